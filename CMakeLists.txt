@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.25)
+project(Triptych VERSION 0.1.0 LANGUAGES C CXX)
+
+option(TRIPTYCH_CUDA "Compile the kernels for CUDA if nvcc is found" ON)
+option(TRIPTYCH_TESTS "Build the tests" OFF)
+option(TRIPTYCH_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(third_party/dependencies.cmake)
+include(cmake/cuda_kernels.cmake)
+include(cmake/embed.cmake)
+
+add_library(triptych_options INTERFACE)
+target_include_directories(triptych_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(triptych_options INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dtor $<$<BOOL:${TRIPTYCH_WERROR}>:-Werror>
+  # Fusing a multiplication and an addition changes the rounding, and every device must get the same bits.
+  -ffp-contract=off
+  -fno-math-errno
+  # GCC 12 reports overlaps that are not there in std::string's concatenation.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+target_link_libraries(triptych_options INTERFACE fmt::fmt Threads::Threads)
+
+# Every .cpp file below a layer's folder belongs to that layer.
+function(triptych_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC triptych_options)
+endfunction()
+
+add_subdirectory(compute)
+add_subdirectory(render)
+add_subdirectory(app)
+
+if(TRIPTYCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

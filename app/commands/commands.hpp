@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+
+#include "app/scene/scene_file.hpp"
+#include "compute/device/catalog.hpp"
+#include "render/image.hpp"
+
+namespace triptych {
+
+/// What the command line said. Each command reads the part that it offers.
+struct Options {
+    std::string file;
+    std::optional<std::string> device;
+    unsigned threads = 0;
+    std::vector<std::string> settings;
+
+    std::string output;
+    std::optional<std::string> steps;
+    std::optional<Size> size;
+    std::optional<std::uint64_t> frames;
+    double frames_per_second = 30;
+    bool final_states = false;
+    bool pairs = false;
+    bool json = false;
+    std::string benchmark;
+    double seconds = 1;
+    std::string screenshot;
+    unsigned after_frames = 1;
+
+    /// `file`, with `--set` and `--steps` applied.
+    [[nodiscard]] OpenedScene open() const;
+    /// The one that `--device` names, or else every one that is available.
+    [[nodiscard]] std::vector<std::string> devices_to_try() const;
+};
+
+/// Each throws on failure, and returns false if it has reported one itself.
+bool window_command(const Options& options);
+bool run_command(const Options& options);
+bool render_command(const Options& options);
+bool devices_command(const Options& options);
+bool selftest_command(const Options& options);
+bool bench_command(const Options& options);
+bool keys_command(const Options& options);
+
+/// Every world's keys as Markdown tables, which `keys` prints.
+std::string key_reference();
+
+}  // namespace triptych

@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/commands/commands.hpp"
+#include "app/export/photographer.hpp"
+#include "render/context.hpp"
+
+namespace triptych {
+namespace {
+
+class Report {
+public:
+    void check(const std::string& name, const std::function<void()>& test) {
+        try {
+            test();
+            fmt::print("  ok       {}\n", name);
+            ++passed_;
+        } catch (const UnsupportedError& error) {
+            skip(name, error.what());
+        } catch (const std::runtime_error& error) {
+            fmt::print("  FAILED   {}: {}\n", name, error.what());
+            ++failed_;
+        }
+        std::fflush(stdout);
+    }
+
+    void skip(std::string_view name, std::string_view reason) {
+        fmt::print("  skipped  {}: {}\n", name, reason);
+        ++skipped_;
+    }
+
+    [[nodiscard]] bool close() const {
+        fmt::print("selftest: {} ok, {} failed, {} skipped\n", passed_, failed_, skipped_);
+        return failed_ == 0;
+    }
+
+private:
+    int passed_ = 0;
+    int failed_ = 0;
+    int skipped_ = 0;
+};
+
+/// Several frames, since a buffer that is handed over wrongly may still be right the first time.
+std::vector<Image> sample_pictures(const World& world, const std::shared_ptr<Device>& device, SharingPath path) {
+    const Scene scene = parse_scene({std::string(world.sample_scene), Place("built-in")});
+    Timeline timeline(scene, device);
+    Photographer photographer(timeline, scene, {160, 120}, path);
+    return {photographer.take(0), photographer.take(3), photographer.take(7)};
+}
+
+void check_pictures(const World& world, const std::shared_ptr<Device>& device, SharingPath path) {
+    const std::vector<Image> found = sample_pictures(world, device, path);
+    const std::vector<Image> wanted = sample_pictures(world, open_device("cpu"), SharingPath::host_copy);
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        if (i != 0 && !differ(found[i], found[i - 1])) throw std::runtime_error("the picture does not change from step to step");
+        if (differ(found[i], wanted[i])) throw std::runtime_error(fmt::format("picture {} is not the one that the processor gives", i + 1));
+    }
+}
+
+void check_device(const std::shared_ptr<Device>& device, bool has_gl, Report& report) {
+    for (const World& world : worlds()) report.check(fmt::format("{}, known answers", world.kind), [&] { world.check_answers(*device); });
+    for (const SharingPath path : sharing_paths) {
+        const DeviceKind kind = device->info().kind;
+        const bool exists = path == SharingPath::interop ? kind != DeviceKind::cpu : path == SharingPath::host_copy || kind != DeviceKind::cuda;
+        if (!has_gl || !exists) continue;
+        if (!SharedBuffer::create(device, 4096, path)) {
+            report.skip(name_of(path, kind), "this device and OpenGL context do not offer it");
+            continue;
+        }
+        for (const World& world : worlds()) {
+            report.check(fmt::format("{}, drawn by {}", world.kind, name_of(path, kind)), [&] { check_pictures(world, device, path); });
+        }
+    }
+}
+
+}  // namespace
+
+bool selftest_command(const Options& options) {
+    Report report;
+    std::optional<HeadlessContext> context;
+    try {
+        context.emplace();
+        fmt::print("OpenGL: {}\n", gl_description());
+    } catch (const std::runtime_error& error) {
+        fmt::print("OpenGL: not available\n");
+        report.skip("all sharing paths", error.what());
+    }
+    for (const std::string& id : options.devices_to_try()) {
+        const std::shared_ptr<Device> device = open_device(id, {options.threads, context ? current_gl_binding() : GlBinding{}});
+        fmt::print("{}: {} ({})\n", device->info().id, device->info().name, device->info().driver);
+        check_device(device, context.has_value(), report);
+    }
+    for (const DeviceInfo& info : options.device ? std::vector<DeviceInfo>() : list_devices({options.threads})) {
+        if (!info.available) fmt::print("{}: not tested, because {}\n", info.id, info.reason);
+    }
+    return report.close();
+}
+
+}  // namespace triptych

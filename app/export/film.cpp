@@ -1,0 +1,101 @@
+#include "app/export/film.hpp"
+
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "compute/common/text.hpp"
+
+namespace triptych {
+namespace {
+
+/// Empty for an unknown extension.
+std::vector<std::string> encoder_options(const std::filesystem::path& path, Size size) {
+    const std::string extension = lower_case(path.extension().string());
+    if (extension == ".gif") {
+        // A palette for each frame: one for the whole film would hold every frame in memory.
+        return {"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1", "-f", "gif"};
+    }
+    // Halved colour resolution plays everywhere, but needs even sides.
+    const bool is_even = size.width % 2 == 0 && size.height % 2 == 0;
+    std::vector<std::string> options{"-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709", "-pix_fmt", is_even ? "yuv420p" : "yuv444p"};
+    if (extension == ".mp4") {
+        options.insert(options.end(), {"-c:v", "libx264", "-crf", "17", "-movflags", "+faststart", "-f", "mp4"});
+    } else if (extension == ".webm") {
+        options.insert(options.end(), {"-c:v", "libvpx-vp9", "-crf", "24", "-b:v", "0", "-cpu-used", "4", "-row-mt", "1", "-f", "webm"});
+    } else {
+        options.clear();
+    }
+    return options;
+}
+
+}  // namespace
+
+bool names_film(const std::filesystem::path& path) {
+    return !encoder_options(path, {}).empty();
+}
+
+Film::Film(const std::filesystem::path& path, Size size, double frames_per_second) : path_(path) {
+    std::vector<std::string> words{"ffmpeg", "-v", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgb24",
+                                   "-video_size", fmt::format("{}x{}", size.width, size.height),
+                                   "-framerate", fmt::format("{}", frames_per_second), "-i", "pipe:0"};
+    for (std::string& option : encoder_options(path, size)) words.push_back(std::move(option));
+    words.push_back("file:" + path_.path().string());
+    std::vector<char*> arguments(words.size() + 1);
+    for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
+
+    // A socket, because sending on one can report a dead reader without raising SIGPIPE.
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot start ffmpeg");
+    }
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
+    const int error = posix_spawnp(&encoder_, "ffmpeg", &actions, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[0]);
+    pipe_ = ends[1];
+    if (error == 0) return;
+    close(pipe_);
+    throw std::runtime_error("films need the ffmpeg program, which did not start (" + std::generic_category().message(error) +
+                             "); install it, on Debian with 'apt install ffmpeg'");
+}
+
+Film::~Film() {
+    if (pipe_ >= 0) stop();
+}
+
+void Film::add(const Image& frame) {
+    for (std::span rest(frame.rgb); !rest.empty();) {
+        const ssize_t sent = send(pipe_, rest.data(), rest.size(), MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) fail();
+        if (sent > 0) rest = rest.subspan(static_cast<std::size_t>(sent));
+    }
+}
+
+void Film::finish() {
+    if (!stop()) fail();
+    path_.commit();
+}
+
+bool Film::stop() {
+    close(std::exchange(pipe_, -1));
+    int status = -1;
+    while (waitpid(encoder_, &status, 0) < 0 && errno == EINTR) {
+    }
+    return status == 0;
+}
+
+void Film::fail() const {
+    throw std::runtime_error("ffmpeg could not write '" + path_.target().string() + "'; its message is above");
+}
+
+}  // namespace triptych

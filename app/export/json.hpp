@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace triptych {
+
+using JsonValue = std::variant<bool, std::uint64_t, double, std::string, std::vector<double>, std::vector<std::int64_t>,
+                               std::map<std::string, std::uint64_t>>;
+/// Keeps its order.
+using JsonObject = std::vector<std::pair<std::string, JsonValue>>;
+
+/// Indented, with a last newline.
+std::string to_json(const JsonObject& object);
+std::string to_json(const std::vector<JsonObject>& objects);
+
+}  // namespace triptych

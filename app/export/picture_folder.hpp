@@ -1,0 +1,10 @@
+#pragma once
+
+#include <filesystem>
+
+namespace triptych {
+
+/// `triptych-<stem>.png`, numbered if that is taken, in the user's pictures folder or else the working folder.
+std::filesystem::path unused_picture_path(std::string_view stem);
+
+}  // namespace triptych

@@ -1,0 +1,5 @@
+#include "app/commands/command_line.hpp"
+
+int main(int argc, char** argv) {
+    return triptych::run_command_line({argv + 1, argv + argc});
+}

@@ -1,0 +1,154 @@
+#include "app/scene/scene.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/worlds/world.hpp"
+#include "compute/common/text.hpp"
+
+namespace triptych {
+
+Scene::Scene(const World& world, std::filesystem::path file) : world_(&world), file_(std::move(file)) {
+    const Place place(file_.string());
+    for (const Parameter& parameter : world.parameters) {
+        slots_.push_back({nullptr, parameter.fallback.empty() ? nullptr : yaml::parse({std::string(parameter.fallback), place})});
+    }
+}
+
+std::string Scene::title() const {
+    return find("title") ? text("title") : file_.stem().string();
+}
+
+const Parameter& Scene::parameter(std::string_view key, const Place& place) const {
+    const auto found = std::ranges::find(world_->parameters, key, &Parameter::key);
+    if (found != world_->parameters.end()) return *found;
+    std::vector<std::string_view> known;
+    for (const Parameter& parameter : world_->parameters) {
+        known.push_back(parameter.key);
+        const std::string_view group = parameter.key.substr(0, parameter.key.find('.'));
+        if (std::ranges::find(known, group) == known.end()) known.push_back(group);
+    }
+    throw InputError(place, fmt::format("unknown key {} for kind {}; {}", quote(key), world_->kind, suggest(key, known)));
+}
+
+std::size_t Scene::index_of(std::string_view key) const {
+    return static_cast<std::size_t>(&parameter(key) - world_->parameters.data());
+}
+
+void Scene::set(std::string_view key, const yaml::SharedNode& value, const Place& key_place) {
+    const std::string prefix = std::string(key) + ".";
+    const auto is_member = [&](const Parameter& parameter) { return parameter.key.starts_with(prefix); };
+    const auto member = std::ranges::find_if(world_->parameters, is_member);
+    const bool is_empty = !value || value->is_null();
+    if (member == world_->parameters.end()) {
+        const Parameter& target = parameter(key, key_place);
+        if (!is_empty) target.check(*value);
+        slots_[index_of(key)].given = is_empty ? nullptr : value;
+    } else if (is_empty) {
+        for (std::size_t i = 0; i < slots_.size(); ++i) {
+            if (is_member(world_->parameters[i])) slots_[i].given = nullptr;
+        }
+    } else {
+        if (!value->is_map()) value->refuse(key, fmt::format("a mapping, such as {{{}: ...}}", member->key.substr(prefix.size())));
+        for (const yaml::Entry& entry : value->entries) set(prefix + entry.key->text, entry.value, entry.key->place);
+    }
+}
+
+const yaml::SharedNode& Scene::find(std::string_view key) const {
+    const Slot& slot = slots_[index_of(key)];
+    return slot.given ? slot.given : slot.fallback;
+}
+
+const yaml::Node& Scene::require(std::string_view key) const {
+    if (const yaml::SharedNode& value = find(key)) return *value;
+    throw InputError(place_of(key), fmt::format("the scene has no '{}'. {}", key, parameter(key).help));
+}
+
+bool Scene::is_given(std::string_view key) const {
+    return slots_[index_of(key)].given != nullptr;
+}
+
+Place Scene::place_of(std::string_view key) const {
+    return is_given(key) && find(key)->place.file ? find(key)->place : Place(file_.string()).at(1);
+}
+
+std::uint64_t Scene::whole(std::string_view key) const {
+    return static_cast<std::uint64_t>(require(key).as_integer(key, 0, INT64_MAX));
+}
+
+double Scene::real(std::string_view key) const {
+    return require(key).as_real(key);
+}
+
+bool Scene::flag(std::string_view key) const {
+    return require(key).as_flag(key);
+}
+
+std::size_t Scene::choice(std::string_view key) const {
+    const std::vector<std::string>& choices = parameter(key).choices;
+    return static_cast<std::size_t>(std::ranges::find(choices, lower_case(require(key).text)) - choices.begin());
+}
+
+std::string Scene::text(std::string_view key) const {
+    return find(key) ? find(key)->text : "";
+}
+
+std::optional<std::array<double, 3>> Scene::numbers(std::string_view key) const {
+    const yaml::SharedNode& value = find(key);
+    if (!value) return std::nullopt;
+    std::array<double, 3> numbers{};
+    for (std::size_t i = 0; i < value->items.size(); ++i) numbers.at(i) = value->items[i]->as_real(key);
+    return numbers;
+}
+
+std::filesystem::path Scene::folder() const {
+    if (!is_given("folder")) return file_.parent_path();
+    // A picture that came from another machine names a folder that is not here.
+    const std::filesystem::path named = file_.parent_path() / text("folder");
+    std::error_code ignored;
+    return std::filesystem::is_directory(named, ignored) ? named : file_.parent_path();
+}
+
+SourceText Scene::read_file(const yaml::Node& name, std::string_view what) const {
+    if (!name.is_scalar() || name.text.empty()) name.refuse(what, "the name of a file");
+    return read_text(folder() / name.text, name.place);
+}
+
+void Scene::record(std::uint64_t step, const Edit& edit) {
+    const Parameter& target = parameter(edit.key, edit.value->place);
+    if (target.effect != Parameter::Effect::live) {
+        throw InputError(edit.value->place, fmt::format("{} cannot change during a run", edit.key));
+    }
+    target.check(*edit.value);
+    while (!journal_.empty() && journal_.back().step > step) journal_.pop_back();
+    if (!journal_.empty() && journal_.back().step == step && journal_.back().edit.key == edit.key) journal_.pop_back();
+    if (step == 0) {
+        set(edit.key, edit.value);
+    } else {
+        journal_.push_back({step, edit});
+    }
+}
+
+Scene Scene::at(std::uint64_t step) const {
+    Scene then = *this;
+    then.journal_.clear();
+    for (const JournalEntry& entry : journal_) {
+        if (entry.step <= step) then.slots_[index_of(entry.edit.key)].given = entry.edit.value;
+    }
+    return then;
+}
+
+std::uint64_t Scene::next_change_after(std::uint64_t step) const {
+    const auto next = std::ranges::upper_bound(journal_, step, {}, &JournalEntry::step);
+    return next != journal_.end() ? next->step : UINT64_MAX;
+}
+
+bool Scene::computes_same_as(const Scene& other) const {
+    for (std::size_t i = 0; i < slots_.size(); ++i) {
+        if (world_->parameters[i].effect != Parameter::Effect::draw && slots_[i].given != other.slots_[i].given) return false;
+    }
+    return true;
+}
+
+}  // namespace triptych

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/scene/scene.hpp"
+
+namespace triptych {
+
+struct OpenedScene {
+    Scene scene;
+    bool is_picture = false;  ///< it came from a PNG, and `steps` is the step that the PNG shows
+};
+
+/// Reads a scene file, or the scene in a PNG that this program wrote.
+OpenedScene open_scene(const std::filesystem::path& file);
+
+Scene parse_scene(const SourceText& source);
+
+/// Applies `KEY=VALUE`, where the value is YAML.
+void apply_setting(Scene& scene, std::string_view setting);
+
+/// The scene as a file that opens at `step` from any folder.
+std::string scene_text(const Scene& scene, std::uint64_t step);
+
+}  // namespace triptych

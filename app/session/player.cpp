@@ -1,0 +1,180 @@
+#include "app/session/player.hpp"
+
+namespace triptych {
+namespace {
+
+/// A batch that takes longer shows how far it has got, so that a long jump can be watched and cancelled.
+constexpr double batch_seconds = 0.1;
+
+}  // namespace
+
+Player::Player(Scene scene, std::shared_ptr<Device> device, std::function<void()> on_progress)
+    : scene_(std::move(scene)), present_(scene_.at(0)), view_(scene_.world().make_view()), worker_(std::move(on_progress)) {
+    worker_.start([this, loaded = scene_, device = std::move(device)] { timeline_ = std::make_unique<Timeline>(loaded, device); });
+}
+
+bool Player::is_at_rest() const {
+    if (is_busy() || next_device_) return false;
+    return has_failed_ || (!is_playing_ && !is_stale_ && !wants_rewind_ && target_ == step_ && !frame_.is_coarse);
+}
+
+bool Player::update(Size size) {
+    if (size != request_.size) {
+        is_stale_ = true;
+        if (!request_.is_draft) stop_.request_stop();
+    }
+    if (is_working()) return false;
+    try {
+        const bool has_new_frame = is_busy() && collect();
+        if (!timeline_ || is_at_rest()) return has_new_frame;
+        if (next_device_) {
+            task_ = Task::moving;
+            worker_.start([this, device = std::exchange(next_device_, nullptr)] { timeline_->move_to(device); });
+            is_stale_ = true;
+            has_failed_ = false;
+        } else {
+            start_batch(size);
+        }
+        return has_new_frame;
+    } catch (...) {
+        loan_.reset();
+        is_playing_ = false;
+        has_failed_ = true;
+        step_ = target_ = timeline_ ? timeline_->step() : 0;
+        throw;
+    }
+}
+
+bool Player::collect() {
+    const Task task = std::exchange(task_, Task::none);
+    worker_.collect();
+    const std::uint64_t before = std::exchange(step_, timeline_->step());
+    if (std::exchange(stops_short_, false)) target_ = step_;
+    if (task != Task::batch || !loan_) return false;
+
+    loan_->finish(painted_ ? batch_bytes_ : 0);
+    loan_.reset();
+    measure_rate(step_ >= before ? step_ - before : step_);
+    if (!painted_) {
+        is_stale_ = true;
+        return false;
+    }
+    frame_ = std::move(*painted_);
+    std::swap(front_, back_);
+    bytes_read_back_ = front_->device().bytes_read_back() - bytes_before_;
+    canvas_is_stale_ = true;
+    if (pending_.empty() && !wants_rewind_) present_ = scene_.at(step_);  // the journal may have changed something
+    return true;
+}
+
+void Player::choose_target(Size size) {
+    if (std::exchange(wants_rewind_, false)) {
+        scene_ = present_;
+        pending_.clear();
+    }
+    for (const Edit& edit : std::exchange(pending_, {})) scene_.record(step_, edit);
+    if (is_playing_ && target_ == step_) target_ += present_.whole("steps_per_frame");
+
+    const StepLimit limit = timeline_->simulation().limit(present_, size);
+    const bool is_at_limit = static_cast<std::int64_t>(target_) > limit.last_step;
+    if (is_at_limit && target_ > step_) {
+        target_ = std::max(step_, static_cast<std::uint64_t>(std::max<std::int64_t>(limit.last_step, 0)));
+        is_playing_ = false;
+    }
+    limit_note_ = static_cast<std::int64_t>(target_) >= limit.last_step ? limit.cause : "";
+}
+
+void Player::start_batch(Size size) {
+    // A rewind replaces the journal, so it must reach step 0 before anything else happens.
+    const bool rewinds = wants_rewind_;
+    choose_target(size);
+    stop_ = {};
+    request_ = {size, std::exchange(is_stale_, false) || target_ != step_, stop_.get_token()};
+    batch_bytes_ = timeline_->simulation().frame_bytes(present_, request_);
+    const std::shared_ptr<Device>& device = timeline_->device();
+    if (!back_ || !back_->suits(*device, batch_bytes_)) {
+        back_.reset();
+        back_ = SharedBuffer::create_best(device, batch_bytes_);
+    }
+    bytes_before_ = device->bytes_read_back();
+    Buffer& buffer = loan_.emplace(*back_).buffer();
+    task_ = Task::batch;
+    worker_.start([this, &buffer, rewinds, scene = scene_, target = target_, request = request_] {
+        painted_.reset();
+        if (rewinds) timeline_->go_to(scene, 0);
+        timeline_->go_to(scene, target, batch_seconds);
+        painted_ = timeline_->simulation().paint(scene.at(timeline_->step()), timeline_->step(), request, buffer);
+        timeline_->device()->finish();
+    });
+}
+
+void Player::measure_rate(std::uint64_t steps) {
+    rate_steps_ += steps;
+    const double seconds = rate_watch_.seconds();
+    if (seconds < 0.5 && steps_per_second_ != 0) return;
+    steps_per_second_ = static_cast<double>(std::exchange(rate_steps_, 0)) / seconds;
+    rate_watch_.restart();
+}
+
+const Canvas& Player::draw(Size size) {
+    if (!canvas_ || canvas_->size() != size) {
+        canvas_.emplace(size);
+        canvas_is_stale_ = true;
+    }
+    if (std::exchange(canvas_is_stale_, false)) {
+        canvas_->bind();
+        view_->draw(sight(size), front_->name());
+        front_->note_drawn();
+    }
+    return *canvas_;
+}
+
+Canvas Player::take_canvas(Size size) {
+    draw(size);
+    return *std::exchange(canvas_, std::nullopt);
+}
+
+void Player::apply(const Edit& edit) {
+    const Parameter::Effect effect = present_.parameter(edit.key).effect;
+    Scene edited = present_;
+    edited.set(edit.key, edit.value);
+    if (edited.world().check != nullptr) edited.world().check(edited);
+    present_ = std::move(edited);
+    canvas_is_stale_ = true;
+    if (effect == Parameter::Effect::live) {
+        pending_.push_back({edit.key, present_.find(edit.key)});
+    } else {
+        scene_.set(edit.key, edit.value);
+    }
+    if (effect == Parameter::Effect::draw) return;
+    is_stale_ = true;
+    has_failed_ = false;
+    if (!request_.is_draft) stop_.request_stop();
+}
+
+void Player::play() {
+    go_to(target_);
+    is_playing_ = true;
+}
+
+void Player::pause() {
+    is_playing_ = false;
+    stops_short_ = is_busy();
+    if (!is_busy()) target_ = step_;
+}
+
+void Player::go_to(std::uint64_t step) {
+    target_ = std::min(step, static_cast<std::uint64_t>(max_whole));
+    is_playing_ = stops_short_ = has_failed_ = false;
+    steps_per_second_ = 0;
+    rate_steps_ = 0;
+    rate_watch_.restart();
+    if (!request_.is_draft) stop_.request_stop();
+}
+
+void Player::rewind() {
+    go_to(0);
+    wants_rewind_ = is_stale_ = true;
+}
+
+}  // namespace triptych

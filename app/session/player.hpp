@@ -1,0 +1,109 @@
+#pragma once
+
+#include "app/session/timeline.hpp"
+#include "app/session/worker.hpp"
+#include "compute/common/stopwatch.hpp"
+#include "render/canvas.hpp"
+#include "render/shared_buffer.hpp"
+
+namespace triptych {
+
+/// Runs one scene for a frame loop. Loading, stepping and painting happen on a worker, in batches that each end
+/// by filling one of two shared buffers, while the other is drawn. No call waits for a batch. Use it on OpenGL's
+/// thread.
+class Player {
+public:
+    /// Starts to load. `on_progress` is called, on another thread, when `update` has something to do.
+    Player(Scene scene, std::shared_ptr<Device> device, std::function<void()> on_progress = {});
+    Player(const Player&) = delete;
+    Player& operator=(const Player&) = delete;
+    ~Player() { abandon(); }
+
+    /// Cuts the running batch short where it can. Once not `is_working`, destroying the player does not wait.
+    void abandon() { stop_.request_stop(); }
+    [[nodiscard]] bool is_working() const { return !worker_.is_done(); }
+
+    /// Once a frame: takes in a finished batch and starts the next. Returns whether there is a new frame. Throws
+    /// what the batch threw, and pauses; the last frame and the state stay.
+    bool update(Size size);
+    /// The newest frame, drawn with the present parameters. Only if `has_frame`.
+    const Canvas& draw(Size size);
+    /// The same, to keep.
+    Canvas take_canvas(Size size);
+
+    [[nodiscard]] bool has_frame() const { return front_ != nullptr; }
+    [[nodiscard]] bool is_busy() const { return task_ != Task::none; }
+    /// Nothing more will happen without a request.
+    [[nodiscard]] bool is_at_rest() const;
+    [[nodiscard]] Sight sight(Size size) const { return {frame_, present_, size}; }
+    [[nodiscard]] const View& view() const { return *view_; }
+    [[nodiscard]] const SharedBuffer& buffer() const { return *front_; }
+    [[nodiscard]] double steps_per_second() const { return is_playing_ || is_seeking() ? steps_per_second_ : 0; }
+    /// In the last batch, from the device to the host.
+    [[nodiscard]] std::uint64_t bytes_read_back() const { return bytes_read_back_; }
+    /// Why it will go no further, if that is so.
+    [[nodiscard]] const std::string& limit_note() const { return limit_note_; }
+
+    /// The run so far, with its journal.
+    [[nodiscard]] const Scene& scene() const { return scene_; }
+    /// The parameters as the user last set them.
+    [[nodiscard]] const Scene& present() const { return present_; }
+    /// For any parameter that needs no restart. Throws InputError for a bad value.
+    void apply(const Edit& edit);
+
+    [[nodiscard]] bool is_playing() const { return is_playing_; }
+    [[nodiscard]] bool is_seeking() const { return !is_playing_ && target_ != step_; }
+    [[nodiscard]] std::uint64_t target() const { return target_; }
+    void play();
+    void pause();
+    void go_to(std::uint64_t step);
+    /// Back to step 0, with the present parameters.
+    void rewind();
+    void move_to(std::shared_ptr<Device> device) { next_device_ = std::move(device); }
+
+private:
+    enum class Task : std::uint8_t { none, loading, moving, batch };
+
+    bool collect();
+    void start_batch(Size size);
+    void choose_target(Size size);
+    void measure_rate(std::uint64_t steps);
+
+    Scene scene_;
+    Scene present_;
+    std::vector<Edit> pending_;  // live edits, which enter the journal between two batches
+    bool wants_rewind_ = false;
+    bool is_playing_ = false;
+    bool is_stale_ = true;      // the frame is older than the parameters
+    bool has_failed_ = false;   // so nothing is tried again unasked
+    bool stops_short_ = false;  // wherever the running batch ends is the target
+    std::uint64_t step_ = 0;
+    std::uint64_t target_ = 0;
+    std::string limit_note_;
+    std::shared_ptr<Device> next_device_;
+
+    std::unique_ptr<Timeline> timeline_;  // the worker's, while it has a task
+    std::optional<Frame> painted_;        // likewise
+    Task task_ = Task::loading;
+    PaintRequest request_;
+    std::size_t batch_bytes_ = 0;
+    std::stop_source stop_;
+
+    Frame frame_;
+    std::unique_ptr<View> view_;
+    std::optional<Canvas> canvas_;
+    bool canvas_is_stale_ = true;
+    std::unique_ptr<SharedBuffer> front_;
+    std::unique_ptr<SharedBuffer> back_;
+    std::optional<SharedBuffer::Loan> loan_;
+
+    Stopwatch rate_watch_;
+    std::uint64_t rate_steps_ = 0;
+    double steps_per_second_ = 0;
+    std::uint64_t bytes_before_ = 0;
+    std::uint64_t bytes_read_back_ = 0;
+
+    Worker worker_;  // last, so that it ends before what it uses
+};
+
+}  // namespace triptych

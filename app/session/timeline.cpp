@@ -1,0 +1,47 @@
+#include "app/session/timeline.hpp"
+
+#include "app/session/stride.hpp"
+
+namespace triptych {
+
+Timeline::Timeline(const Scene& scene, std::shared_ptr<Device> device)
+    : device_(std::move(device)), simulation_(scene.world().load(scene, *device_)), configured_(scene.at(0)) {}
+
+void Timeline::go_to(const Scene& scene, std::uint64_t target, double seconds) {
+    const Stopwatch watch;
+    if (target < step_ || !is_sound_) {
+        simulation_->restart_on(*device_);
+        step_ = 0;
+        is_sound_ = true;
+    }
+    while (step_ < target) {
+        step_ = stride(scene, step_, target, pacer_, [&](const Scene& present, std::uint64_t steps) {
+            configure(present);
+            is_sound_ = false;
+            simulation_->advance(step_, steps);
+            is_sound_ = true;
+        });
+        if (watch.seconds() >= seconds) break;
+    }
+    configure(scene.at(step_));
+}
+
+void Timeline::move_to(std::shared_ptr<Device> device) {
+    if (is_sound_) {
+        simulation_->move_to(*device);
+    } else {
+        simulation_->restart_on(*device);
+        step_ = 0;
+        is_sound_ = true;
+    }
+    device_ = std::move(device);
+    pacer_ = fresh_pacer;
+}
+
+void Timeline::configure(const Scene& present) {
+    if (present.computes_same_as(configured_)) return;
+    simulation_->configure(present);
+    configured_ = present;
+}
+
+}  // namespace triptych

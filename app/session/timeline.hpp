@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/worlds/world.hpp"
+#include "compute/common/pacer.hpp"
+
+namespace triptych {
+
+/// A simulation, its device and its step. It follows a scene's journal, and goes back by replaying from step 0.
+/// The scenes given to it may differ from the loaded one in all but what needs a restart.
+class Timeline {
+public:
+    /// Loads the scene's files.
+    Timeline(const Scene& scene, std::shared_ptr<Device> device);
+
+    [[nodiscard]] std::uint64_t step() const { return step_; }
+    [[nodiscard]] const std::shared_ptr<Device>& device() const { return device_; }
+    [[nodiscard]] Simulation& simulation() const { return *simulation_; }
+
+    /// Gives up on the way, between two steps, once `seconds` have passed.
+    void go_to(const Scene& scene, std::uint64_t target, double seconds = 1e30);
+    /// Keeps the state. If the old device has failed, it starts again from step 0 instead.
+    void move_to(std::shared_ptr<Device> device);
+
+private:
+    static constexpr Pacer fresh_pacer{0.04, 1, std::uint64_t{1} << 40};
+
+    void configure(const Scene& present);
+
+    std::shared_ptr<Device> device_;
+    std::unique_ptr<Simulation> simulation_;
+    Scene configured_;
+    std::uint64_t step_ = 0;
+    bool is_sound_ = true;  // false after a failure in the middle of a step
+    Pacer pacer_ = fresh_pacer;
+};
+
+}  // namespace triptych

@@ -1,0 +1,74 @@
+#include "app/window/actions.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace triptych {
+namespace {
+
+void toggle_play(Desk& desk) {
+    Player& player = *desk.player();
+    player.is_playing() || player.is_seeking() ? player.pause() : player.play();
+}
+
+void step_by(Desk& desk, std::uint64_t steps) {
+    desk.player()->go_to(desk.player()->target() + steps);
+}
+
+void scale_speed(Desk& desk, double factor) {
+    const double steps = static_cast<double>(desk.player()->present().whole("steps_per_frame")) * factor;
+    desk.workbench.edit({{"steps_per_frame", yaml::number(std::clamp(std::floor(steps), 1.0, 1e9))}});
+}
+
+void back_out(Desk& desk) {
+    if (desk.shows_help || desk.shows_file_chooser) {
+        desk.shows_help = desk.shows_file_chooser = false;
+    } else if (desk.workbench.notice()) {
+        desk.workbench.dismiss_notice();
+    } else if (desk.workbench.loading() != nullptr) {
+        desk.workbench.cancel_loading();
+    } else if (Player* player = desk.workbench.player()) {
+        if (player->is_seeking()) player->pause();
+        desk.shows_gallery = false;
+        desk.shows_panels = true;
+    }
+}
+
+constexpr auto table = std::to_array<Action>({
+    {"File", "Gallery", "G", SDLK_g, 0, false, [](Desk& desk) { desk.shows_gallery = !desk.shows_gallery || desk.workbench.player() == nullptr; }},
+    {"File", "Open...", "Ctrl+O", SDLK_o, KMOD_CTRL, false, [](Desk& desk) { desk.shows_file_chooser = true; }},
+    {"File", "Load the file again", "F5", SDLK_F5, 0, true, [](Desk& desk) { desk.workbench.open(desk.player()->scene().file()); }},
+    {"File", "Save a picture", "F12", SDLK_F12, 0, true, [](Desk& desk) { desk.workbench.save_picture(desk.view_size); }},
+    {"File", "Save the whole window", "Shift+F12", SDLK_F12, KMOD_SHIFT, false, [](Desk& desk) { desk.wants_window_picture = true; }},
+    {"File", "Quit", "Ctrl+Q", SDLK_q, KMOD_CTRL, false, [](Desk& desk) { desk.wants_to_quit = true; }},
+    {"Run", "Play or pause", "Space", SDLK_SPACE, 0, true, toggle_play},
+    {"Run", "One step", "Right", SDLK_RIGHT, 0, true, [](Desk& desk) { step_by(desk, 1); }, true},
+    {"Run", "N steps", "Shift+Right", SDLK_RIGHT, KMOD_SHIFT, true, [](Desk& desk) { step_by(desk, desk.step_count); }},
+    {"Run", "Reset", "R", SDLK_r, 0, true, [](Desk& desk) { desk.workbench.reset(); }},
+    {"Run", "Faster", "Up", SDLK_UP, 0, true, [](Desk& desk) { scale_speed(desk, 2); }},
+    {"Run", "Slower", "Down", SDLK_DOWN, 0, true, [](Desk& desk) { scale_speed(desk, 0.5); }},
+    {"View", "Reset the view", "Home", SDLK_HOME, 0, true, [](Desk& desk) { desk.workbench.reset_view(); }},
+    {"View", "Show or hide the panels", "H", SDLK_h, 0, true, [](Desk& desk) { desk.shows_panels = !desk.shows_panels; }},
+    {"View", "Close or cancel", "Esc", SDLK_ESCAPE, 0, false, back_out},
+    {"Help", "Keys and mouse", "F1", SDLK_F1, 0, false, [](Desk& desk) { desk.shows_help = !desk.shows_help; }},
+});
+
+}  // namespace
+
+std::span<const Action> actions() {
+    return table;
+}
+
+const Action& action_named(std::string_view name) {
+    return table.at(static_cast<std::size_t>(std::ranges::find(table, name, &Action::name) - table.begin()));
+}
+
+void perform_shortcut(Desk& desk, const SDL_KeyboardEvent& event) {
+    const int modifiers = ((event.keysym.mod & KMOD_CTRL) != 0 ? KMOD_CTRL : 0) | ((event.keysym.mod & KMOD_SHIFT) != 0 ? KMOD_SHIFT : 0);
+    for (const Action& action : table) {
+        const bool is_pressed = action.key == event.keysym.sym && action.modifiers == modifiers && (event.repeat == 0 || action.repeats);
+        if (is_pressed && action.is_possible(desk)) action.perform(desk);
+    }
+}
+
+}  // namespace triptych

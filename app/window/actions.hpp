@@ -1,0 +1,29 @@
+#pragma once
+
+#include <SDL.h>
+
+#include <span>
+
+#include "app/window/desk.hpp"
+
+namespace triptych {
+
+/// Something that the user can ask for. The menus, the keys, the buttons and the help all come from one table.
+struct Action {
+    const char* menu;
+    const char* name;
+    const char* shortcut;
+    SDL_Keycode key;
+    int modifiers;  ///< KMOD_CTRL and KMOD_SHIFT
+    bool needs_player;
+    void (*perform)(Desk& desk);
+    bool repeats = false;  ///< while its key is held
+
+    [[nodiscard]] bool is_possible(const Desk& desk) const { return !needs_player || desk.player() != nullptr; }
+};
+
+std::span<const Action> actions();
+const Action& action_named(std::string_view name);
+void perform_shortcut(Desk& desk, const SDL_KeyboardEvent& event);
+
+}  // namespace triptych

@@ -1,0 +1,54 @@
+// The menu bar and the status bar.
+
+#include <fmt/core.h>
+
+#include "app/window/actions.hpp"
+#include "app/window/panels.hpp"
+#include "app/window/theme.hpp"
+
+namespace triptych {
+
+void draw_menu_bar(Desk& desk, Area& area) {
+    if (!ImGui::BeginMainMenuBar()) return;
+    for (const std::string_view menu : {"File", "Run", "View", "Help"}) {
+        if (!ImGui::BeginMenu(menu.begin())) continue;
+        for (const Action& action : actions()) {
+            if (action.menu == menu && ImGui::MenuItem(action.name, action.shortcut, false, action.is_possible(desk))) action.perform(desk);
+        }
+        ImGui::EndMenu();
+    }
+    area.position.y += ImGui::GetWindowHeight();
+    area.size.y -= ImGui::GetWindowHeight();
+    ImGui::EndMainMenuBar();
+}
+
+void draw_status_bar(const Desk& desk, Area& area) {
+    const float height = std::round(em(1.7F));
+    area.size.y -= height;
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.8F), em(0.35F)});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {0, 0});
+    ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyleColorVec4(ImGuiCol_MenuBarBg));
+    begin_fixed("status", {area.position.x, area.position.y + area.size.y}, {area.size.x, height}, ImGuiWindowFlags_NoScrollbar);
+    ImGui::PopStyleColor();
+    ImGui::PopStyleVar(2);
+
+    const auto field = [](const char* name, const std::string& value) {
+        ImGui::TextDisabled("%s", name);
+        ImGui::SameLine();
+        ImGui::TextUnformatted(value.c_str());
+        ImGui::SameLine(0, em(1.8F));
+    };
+    const DeviceInfo& device = desk.workbench.device();
+    field("Device", fmt::format("{}, {:.32}", device.id, device.name));
+    if (const Player* player = desk.player()) {
+        field("To OpenGL", std::string(name_of(player->buffer().path(), device.kind)));
+        const double rate = player->steps_per_second();
+        field("Steps/s", fmt::format("{:.{}f}", rate, rate > 0 && rate < 10 ? 1 : 0));
+        field("Frame", fmt::format("{:.1f} ms", 1000 * desk.frame_seconds));
+        const std::uint64_t bytes = player->bytes_read_back();
+        field("Read back", bytes < 10'000 ? fmt::format("{} B", bytes) : fmt::format("{} kB", bytes / 1000));
+    }
+    ImGui::End();
+}
+
+}  // namespace triptych

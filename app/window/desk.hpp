@@ -1,0 +1,31 @@
+#pragma once
+
+#include <imgui.h>
+
+#include "app/session/workbench.hpp"
+
+namespace triptych {
+
+/// The state of the window around the workbench, which the panels and the actions share.
+struct Desk {
+    Workbench& workbench;
+    ImFont* heading_font = nullptr;
+
+    bool shows_gallery = false;
+    bool shows_panels = true;
+    bool shows_help = false;
+    bool shows_file_chooser = false;
+    bool wants_window_picture = false;
+    bool wants_to_quit = false;
+
+    Size view_size{1, 1};                ///< of the world's part of the window
+    std::optional<ViewOffset> cursor{};  ///< while it is over that part
+    double frame_seconds = 0;
+    std::uint64_t step_count = 100;  ///< of "N steps"
+    std::uint64_t step_goal = 1000;  ///< of "go to"
+
+    /// Null while the gallery hides it.
+    [[nodiscard]] Player* player() const { return shows_gallery ? nullptr : workbench.player(); }
+};
+
+}  // namespace triptych

@@ -1,0 +1,127 @@
+#include "app/window/gallery.hpp"
+
+#include <algorithm>
+
+#include "app/window/imgui_backend.hpp"
+#include "app/window/theme.hpp"
+
+namespace triptych {
+namespace {
+
+constexpr Size picture_size{640, 280};
+/// A picture shows the scene's `steps`, or as far as it gets in this time.
+constexpr double picture_seconds = 0.4;
+
+/// Beside the program, or the build folder that holds it, or else in the working folder.
+std::filesystem::path scenes_folder() {
+    std::error_code ignored;
+    const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+    for (const std::filesystem::path& folder : {program / "scenes", program.parent_path() / "scenes"}) {
+        if (std::filesystem::is_directory(folder, ignored)) return folder;
+    }
+    return "scenes";
+}
+
+}  // namespace
+
+void Gallery::find_scenes() {
+    has_looked_ = true;
+    for (const World& world : worlds()) {
+        std::vector<std::filesystem::path> files;
+        std::error_code ignored;
+        for (const auto& entry : std::filesystem::directory_iterator(scenes_folder() / world.kind, ignored)) {
+            if (entry.path().extension() == ".yaml") files.push_back(entry.path());
+        }
+        std::ranges::sort(files);
+        for (const std::filesystem::path& file : files) {
+            Card& card = cards_.emplace_back();
+            card.file = file;
+            try {
+                card.scene = open_scene(file).scene;
+            } catch (const InputError& error) {
+                card.problem = error.what();
+            }
+        }
+    }
+}
+
+void Gallery::paint_next_picture() {
+    if (is_complete()) return;
+    Card& card = cards_[painted_];
+    try {
+        if (card.scene && !painter_) {
+            painter_ = std::make_unique<Player>(*card.scene, open_device("cpu", {threads_}), DesktopWindow::wake);
+            painter_->go_to(card.scene->world().steps_move_camera ? 0 : card.scene->whole("steps"));
+            painting_.restart();
+        }
+        if (painter_) {
+            if (painting_.seconds() > picture_seconds && painter_->has_frame() && painter_->is_seeking()) painter_->pause();
+            painter_->update(picture_size);
+            if (!painter_->is_at_rest()) return;
+            card.picture = painter_->take_canvas(picture_size);
+        }
+    } catch (const std::exception& error) {
+        card.problem = error.what();
+    }
+    painter_.reset();
+    ++painted_;
+    DesktopWindow::wake();
+}
+
+void Gallery::draw_card(Desk& desk, const Card& card, float width, float picture_height) const {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 far{corner.x + width, corner.y + picture_height + em(4.3F)};
+    ImGui::PushID(&card);
+    if (ImGui::InvisibleButton("card", {width, far.y - corner.y})) desk.workbench.open(card.file);
+    ImGui::PopID();
+
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const float rounding = em(0.4F);
+    list.AddRectFilled(corner, far, ImGui::GetColorU32(ImGui::IsItemHovered() ? ImGuiCol_FrameBg : ImGuiCol_Header), rounding);
+    if (card.picture) {
+        const float crop = 0.5F * (1 - picture_height / width * static_cast<float>(picture_size.aspect()));
+        list.AddImageRounded(texture_id(card.picture->texture()), corner, {far.x, corner.y + picture_height}, {0, 1 - crop}, {1, crop},
+                             IM_COL32_WHITE, rounding, ImDrawFlags_RoundCornersTop);
+    }
+    if (ImGui::IsItemHovered()) list.AddRect(corner, far, accent_colour, rounding, 0, 2);
+
+    const auto write = [&](float down, ImU32 colour, const std::string& text, float wrap) {
+        const ImVec4 clip{corner.x, corner.y, far.x - em(0.4F), far.y - em(0.4F)};
+        list.AddText(nullptr, 0, {corner.x + em(0.7F), corner.y + picture_height + down}, colour, text.c_str(), nullptr, wrap, &clip);
+    };
+    write(em(0.5F), text_colour, card.scene ? card.scene->title() : card.file.filename().string(), 0);
+    const bool is_sound = card.scene && card.problem.empty();
+    write(em(1.8F), is_sound ? quiet_colour : error_colour, is_sound ? card.scene->text("description") : card.problem, width - em(1.4F));
+}
+
+void Gallery::draw(Desk& desk, const Area& area) {
+    if (!has_looked_) find_scenes();
+    if (desk.workbench.loading() == nullptr) paint_next_picture();
+
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(1.4F), em(0.9F)});
+    begin_fixed("gallery", area.position, area.size, ImGuiWindowFlags_NoBringToFrontOnFocus);
+    ImGui::PopStyleVar();
+    if (cards_.empty()) paragraph("There is no 'scenes' folder beside the program. Open a scene with Ctrl+O, or drop one here.");
+    ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(0.5F), 0});
+    if (!cards_.empty() && ImGui::BeginTable("worlds", static_cast<int>(worlds().size()))) {
+        for (const World& world : worlds()) {
+            ImGui::TableNextColumn();
+            ImGui::PushFont(desk.heading_font);
+            paragraph(world.title);
+            ImGui::PopFont();
+            const float width = ImGui::GetContentRegionAvail().x;
+            const float tallest = width / static_cast<float>(picture_size.aspect());
+            const float picture_height = std::floor(std::clamp((area.size.y - em(3.6F)) / 3 - em(5.1F), 0.5F * tallest, tallest));
+            for (const Card& card : cards_) {
+                if (card.file.parent_path().filename() != world.kind) continue;
+                ImGui::Spacing();
+                draw_card(desk, card, width, picture_height);
+            }
+        }
+        ImGui::EndTable();
+    }
+    ImGui::PopStyleVar();
+    ImGui::End();
+}
+
+}  // namespace triptych

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/window/panels.hpp"
+
+namespace triptych {
+
+/// The scenes in `scenes/`, each with a picture that is computed when the gallery is first shown.
+class Gallery {
+public:
+    explicit Gallery(unsigned threads) : threads_(threads) {}
+
+    void draw(Desk& desk, const Area& area);
+    [[nodiscard]] bool is_complete() const { return has_looked_ && painted_ == cards_.size(); }
+
+private:
+    struct Card {
+        std::filesystem::path file;
+        std::optional<Scene> scene;
+        std::string problem;
+        std::optional<Canvas> picture;
+    };
+
+    void find_scenes();
+    void paint_next_picture();
+    void draw_card(Desk& desk, const Card& card, float width, float picture_height) const;
+
+    unsigned threads_;
+    bool has_looked_ = false;
+    std::vector<Card> cards_;
+    std::size_t painted_ = 0;
+    std::unique_ptr<Player> painter_;
+    Stopwatch painting_;
+};
+
+}  // namespace triptych

@@ -1,0 +1,74 @@
+#include "app/window/imgui_backend.hpp"
+
+#if __has_include(<backends/imgui_impl_sdl.h>)
+#include <backends/imgui_impl_opengl3.h>
+#include <backends/imgui_impl_sdl.h>
+#elif __has_include(<backends/imgui_impl_sdl2.h>)
+#include <backends/imgui_impl_opengl3.h>
+#include <backends/imgui_impl_sdl2.h>
+#else
+#include <imgui_impl_opengl3.h>
+#include <imgui_impl_sdl2.h>
+#endif
+
+#include <array>
+#include <cmath>
+
+#include "app/window/theme.hpp"
+#include "compute/common/assets.hpp"
+
+namespace triptych {
+namespace {
+
+ImFont* add_font(float pixels) {
+    // Latin, Greek, Cyrillic and punctuation.
+    static constexpr std::array<ImWchar, 7> glyphs{0x20, 0x24F, 0x370, 0x4FF, 0x2010, 0x2030, 0};
+    const std::string_view font = asset("panel-font.ttf");
+    ImFontConfig config;
+    config.FontDataOwnedByAtlas = false;
+    config.OversampleH = 2;
+    return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
+                                                      std::round(pixels), &config, glyphs.data());
+}
+
+}  // namespace
+
+ImGuiBackend::ImGuiBackend(const DesktopWindow& window) {
+    ImGui::CreateContext();
+    ImGuiIO& io = ImGui::GetIO();
+    io.IniFilename = nullptr;  // the layout is fixed, and no file should appear in the working folder
+    const float scale = window.panel_scale() * window.pixel_density();
+    add_font(15 * scale);
+    heading_font_ = add_font(21 * scale);
+    io.FontGlobalScale = 1 / window.pixel_density();
+    apply_theme(window.panel_scale());
+    ImGui_ImplSDL2_InitForOpenGL(window.handle(), window.context());
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+ImGuiBackend::~ImGuiBackend() {
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplSDL2_Shutdown();
+    ImGui::DestroyContext();
+}
+
+void ImGuiBackend::take(const SDL_Event& event) {
+    ImGui_ImplSDL2_ProcessEvent(&event);
+}
+
+void ImGuiBackend::begin_frame() {
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplSDL2_NewFrame();
+    ImGui::NewFrame();
+}
+
+void ImGuiBackend::draw_frame() {
+    ImGui::Render();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+ImTextureID texture_id(unsigned texture) {
+    return (ImTextureID)(std::uintptr_t)texture;  // NOLINT: a pointer in old versions, an integer in new ones
+}
+
+}  // namespace triptych

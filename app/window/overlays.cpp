@@ -1,0 +1,80 @@
+// What lies over the world: its mouse input, notices and the help.
+
+#include "app/window/actions.hpp"
+#include "app/window/panels.hpp"
+#include "app/window/theme.hpp"
+
+namespace triptych {
+namespace {
+
+constexpr double notice_seconds = 6;
+
+}  // namespace
+
+void take_world_input(Desk& desk, const Area& area) {
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+    begin_fixed("world", area.position, area.size,
+                ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+    ImGui::PopStyleVar();
+    ImGui::InvisibleButton("world", area.size, ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
+    const ImGuiIO& io = ImGui::GetIO();
+    const auto in_view_heights = [&](float x, float y) { return ViewOffset{x / area.size.y, -y / area.size.y}; };
+    Gesture gesture;
+    if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
+        gesture.cursor = in_view_heights(io.MousePos.x - area.position.x - area.size.x / 2, io.MousePos.y - area.position.y - area.size.y / 2);
+        gesture.wheel = io.MouseWheel;
+        desk.cursor = gesture.cursor;
+    }
+    if (ImGui::IsItemActive() && !ImGui::IsItemActivated()) {
+        gesture.drag = in_view_heights(io.MouseDelta.x, io.MouseDelta.y);
+        gesture.is_secondary = !ImGui::IsMouseDown(ImGuiMouseButton_Left) || io.KeyShift;
+    }
+    ImGui::End();
+
+    if (gesture.wheel == 0 && gesture.drag.right == 0 && gesture.drag.up == 0) return;
+    const Player& player = *desk.player();
+    desk.workbench.edit(player.view().navigate(player.sight(desk.view_size), gesture));
+}
+
+void draw_notices(Desk& desk, const Area& area) {
+    Workbench& workbench = desk.workbench;
+    const std::optional<Notice>& notice = workbench.notice();
+    if (notice && !notice->is_error && notice->age.seconds() > notice_seconds) workbench.dismiss_notice();
+    const Player* loading = workbench.loading();
+    if (!notice && loading == nullptr) return;
+
+    const float width = std::min(em(40), area.size.x - em(2));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.4F));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
+    begin_fixed("notice", {area.position.x + (area.size.x - width) / 2, area.position.y + em(1)}, {width, 0});
+    ImGui::PopStyleVar(2);
+    if (loading != nullptr) {
+        paragraph("Loading " + loading->scene().title() + "...");
+        if (ImGui::Button("Cancel")) workbench.cancel_loading();
+    }
+    if (notice) paragraph(notice->text, notice->is_error ? error_colour : text_colour);
+    if (notice && notice->is_error) {
+        if (ImGui::Button("Copy")) ImGui::SetClipboardText(notice->text.c_str());
+        ImGui::SameLine();
+        if (ImGui::Button("Close")) workbench.dismiss_notice();
+    }
+    ImGui::End();
+}
+
+void draw_help(Desk& desk, const Area& area) {
+    if (!desk.shows_help) return;
+    ImGui::SetNextWindowPos({area.position.x + area.size.x / 2, area.position.y + area.size.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::SetNextWindowSize({em(28), 0});
+    ImGui::Begin("Keys and mouse", &desk.shows_help, ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+    if (const Player* player = desk.player()) paragraph(player->scene().world().mouse_help);
+    paragraph("Drop a scene, or a picture saved here, on the window to open it. Ctrl+click a slider to type a value.");
+    ImGui::Separator();
+    for (const Action& action : actions()) {
+        paragraph(action.shortcut, accent_colour);
+        ImGui::SameLine(em(8));
+        paragraph(action.name);
+    }
+    ImGui::End();
+}
+
+}  // namespace triptych

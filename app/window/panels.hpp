@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/window/desk.hpp"
+
+namespace triptych {
+
+/// A part of the window, in window units.
+struct Area {
+    ImVec2 position;
+    ImVec2 size;
+};
+
+/// Each of these takes its room from `area`.
+void draw_menu_bar(Desk& desk, Area& area);
+void draw_status_bar(const Desk& desk, Area& area);
+void draw_side_panel(Desk& desk, Area& area);
+
+/// These lie over it.
+void draw_notices(Desk& desk, const Area& area);
+void draw_help(Desk& desk, const Area& area);
+
+/// Passes drags and the wheel to the world's view.
+void take_world_input(Desk& desk, const Area& area);
+
+/// Starts a row of the side panel. The next widget fills the rest of it.
+void begin_row(std::string_view label, std::string_view help);
+/// A row with the widget that edits the parameter.
+void draw_parameter(Desk& desk, const Parameter& parameter);
+void draw_device_chooser(Workbench& workbench);
+
+}  // namespace triptych

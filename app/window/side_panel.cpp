@@ -1,0 +1,123 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/window/actions.hpp"
+#include "app/window/panels.hpp"
+#include "app/window/theme.hpp"
+
+namespace triptych {
+namespace {
+
+bool section(const char* name) {
+    ImGui::Spacing();
+    return ImGui::CollapsingHeader(name, ImGuiTreeNodeFlags_DefaultOpen);
+}
+
+void action_button(Desk& desk, const char* label, std::string_view name, float width) {
+    const Action& action = action_named(name);
+    if (ImGui::Button(label, {width, 0})) action.perform(desk);
+    tooltip(fmt::format("{} ({})", action.name, action.shortcut));
+}
+
+void draw_transport(Desk& desk, Player& player) {
+    const float gap = ImGui::GetStyle().ItemSpacing.x;
+    const float third = std::floor((ImGui::GetContentRegionAvail().x - 2 * gap) / 3);
+    action_button(desk, player.is_playing() || player.is_seeking() ? "Pause###play" : "Play###play", "Play or pause", third);
+    ImGui::SameLine();
+    action_button(desk, "Step", "One step", third);
+    ImGui::SameLine();
+    action_button(desk, "Reset", "Reset", third);
+
+    const auto count_field = [&](const char* id, std::uint64_t& count) {
+        ImGui::SameLine();
+        ImGui::SetNextItemWidth(2 * third + gap);
+        ImGui::InputScalar(id, ImGuiDataType_U64, &count);
+        count = std::min(count, static_cast<std::uint64_t>(max_whole));
+        return ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter));
+    };
+    action_button(desk, "N steps", "N steps", third);
+    if (count_field("##count", desk.step_count)) action_named("N steps").perform(desk);
+    const bool goes = ImGui::Button("Go to step", {third, 0});
+    tooltip("An earlier step is replayed from the start, with your changes.");
+    if (count_field("##goal", desk.step_goal) || goes) player.go_to(desk.step_goal);
+
+    const Scene& scene = player.present();
+    draw_parameter(desk, scene.parameter("steps_per_frame"));
+    draw_device_chooser(desk.workbench);
+    if (!player.limit_note().empty()) paragraph("At the limit: " + player.limit_note() + ".", accent_colour);
+}
+
+/// The part of a key before its dot decides its section.
+void draw_parameters(Desk& desk, const char* heading, const std::function<bool(std::string_view key)>& belongs) {
+    const Scene& scene = desk.player()->present();
+    std::vector<const Parameter*> shown;
+    for (const Parameter& parameter : scene.world().parameters) {
+        const std::string_view group = parameter.key.substr(0, parameter.key.find('.') + 1);
+        const auto is_given_sibling = [&](const Parameter& other) { return other.key.starts_with(group) && scene.is_given(other.key); };
+        const bool is_unused = parameter.effect == Parameter::Effect::restart && !group.empty() &&
+                               std::ranges::none_of(scene.world().parameters, is_given_sibling);
+        if (!parameter.label.empty() && parameter.key != "steps_per_frame" && !is_unused && belongs(parameter.key)) shown.push_back(&parameter);
+    }
+    if (shown.empty() || !section(heading)) return;
+    for (const Parameter* parameter : shown) draw_parameter(desk, *parameter);
+}
+
+void draw_facts(const Desk& desk, const Player& player) {
+    if (!section("Now") || !ImGui::BeginTable("facts", 2)) return;
+    ImGui::TableSetupColumn("name", ImGuiTableColumnFlags_WidthFixed, em(9.2F));
+    for (const Fact& fact : player.view().facts(player.sight(desk.view_size), desk.cursor)) {
+        ImGui::TableNextColumn();
+        if (fact.swatch) {
+            const auto [red, green, blue] = *fact.swatch;
+            const ImVec2 corner = ImGui::GetCursorScreenPos();
+            ImGui::GetWindowDrawList()->AddCircleFilled({corner.x + em(0.4F), corner.y + em(0.5F)}, em(0.36F), ImColor(red, green, blue));
+            ImGui::SetCursorPosX(ImGui::GetCursorPosX() + em(1.2F));
+        }
+        paragraph(fact.name, quiet_colour);
+        ImGui::TableNextColumn();
+        paragraph(fact.value);
+    }
+    ImGui::EndTable();
+}
+
+}  // namespace
+
+void draw_device_chooser(Workbench& workbench) {
+    begin_row("Device", "Switching keeps the state.");
+    if (!ImGui::BeginCombo("##device", workbench.device().id.c_str())) return;
+    for (const DeviceInfo& info : workbench.devices()) {
+        const bool is_current = info.id == workbench.device().id;
+        const std::string label = fmt::format("{}  {}", info.id, info.available ? info.name : "(not available)");
+        if (ImGui::Selectable(label.c_str(), is_current, info.available ? 0 : ImGuiSelectableFlags_Disabled) && !is_current) {
+            workbench.switch_device(info.id);
+        }
+        tooltip(info.available ? info.driver : fmt::format("Not available: {}. {}", info.reason, info.remedy));
+    }
+    ImGui::EndCombo();
+}
+
+void draw_side_panel(Desk& desk, Area& area) {
+    const float width = std::round(em(22));
+    begin_fixed("panel", area.position, {width, area.size.y});
+    area.position.x += width;
+    area.size.x -= width;
+
+    Player& player = *desk.player();
+    ImGui::PushFont(desk.heading_font);
+    paragraph(player.present().title());
+    ImGui::PopFont();
+    tooltip(player.present().file().string() + "\n" + player.present().text("description"));
+    const std::uint64_t step = player.sight(desk.view_size).frame.step;
+    const bool is_far = player.is_seeking() && player.target() != step + 1;
+    paragraph(is_far ? fmt::format("Step {} on the way to {}", step, player.target()) : fmt::format("Step {}", step), accent_colour);
+    draw_transport(desk, player);
+
+    draw_parameters(desk, "Parameters", [](std::string_view key) { return !key.starts_with("view.") && !key.starts_with("grid."); });
+    draw_parameters(desk, "View", [](std::string_view key) { return key.starts_with("view."); });
+    draw_facts(desk, player);
+    draw_parameters(desk, "Hash grid", [](std::string_view key) { return key.starts_with("grid."); });
+    ImGui::End();
+}
+
+}  // namespace triptych

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <string_view>
+
+namespace triptych {
+
+constexpr ImU32 accent_colour = IM_COL32(255, 190, 80, 255);
+constexpr ImU32 error_colour = IM_COL32(255, 130, 120, 255);
+constexpr ImU32 quiet_colour = IM_COL32(140, 150, 168, 255);
+constexpr ImU32 text_colour = IM_COL32(226, 230, 238, 255);
+
+void apply_theme(float scale);
+
+/// Lengths in the panels are multiples of the font's size.
+inline float em(float count) {
+    return count * ImGui::GetFontSize();
+}
+
+/// Wrapped text. It is never read as a format or a label, so users' text stays text.
+void paragraph(std::string_view text, ImU32 colour = text_colour);
+/// For the item before.
+void tooltip(std::string_view text);
+
+/// Begins a window that cannot be moved, at a place of the layout. End it with `ImGui::End`.
+void begin_fixed(const char* name, ImVec2 position, ImVec2 size, ImGuiWindowFlags flags = 0);
+
+}  // namespace triptych

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/worlds/world.hpp"
+
+namespace triptych::asteroids {
+
+World describe_world();
+
+std::unique_ptr<Simulation> load(const Scene& scene, Device& device);
+std::unique_ptr<View> make_view();
+void run(const Scene& scene, Device& device, RunOutput& output);
+std::vector<Benchmark> benchmarks();
+void check_answers(Device& device);
+
+}  // namespace triptych::asteroids

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <any>
+#include <stop_token>
+
+#include "app/scene/scene.hpp"
+#include "compute/device/device.hpp"
+#include "render/image.hpp"
+
+namespace triptych {
+
+struct PaintRequest {
+    Size size;
+    bool is_draft = false;  ///< a quick, coarse result is better than a slow one
+    std::stop_token stop{};
+};
+
+/// What a filled draw buffer holds.
+struct Frame {
+    std::uint64_t step = 0;
+    bool is_coarse = false;  ///< painting again, not as a draft, would look better
+    std::any details;        ///< for the world's View
+};
+
+/// The last step that gives right answers, and why. -1 if not even step 0 does.
+struct StepLimit {
+    std::int64_t last_step = INT64_MAX;
+    std::string cause{};
+    Place place{};
+
+    void require(std::uint64_t step) const {
+        if (static_cast<std::int64_t>(step) > last_step) throw InputError(place, cause);
+    }
+};
+
+/// A loaded scene's state on a device. It uses no OpenGL, and one thread at a time. Scenes given to it hold the
+/// parameters of the present step.
+class Simulation {
+public:
+    Simulation() = default;
+    Simulation(const Simulation&) = delete;
+    Simulation& operator=(const Simulation&) = delete;
+    virtual ~Simulation() = default;
+
+    /// Takes over the parameters that may change without a restart.
+    virtual void configure(const Scene& scene) = 0;
+    virtual void advance(std::uint64_t first_step, std::uint64_t steps) = 0;
+    /// Back to step 0, on `device`. It needs nothing of the old device, so it also recovers from a lost one.
+    virtual void restart_on(Device& device) = 0;
+    /// Carries the state over. If that fails, it stays where it was.
+    virtual void move_to(Device& device) = 0;
+
+    [[nodiscard]] virtual StepLimit limit(const Scene& /*scene*/, Size /*size*/) const { return {}; }
+    /// How many bytes `paint` will fill.
+    [[nodiscard]] virtual std::size_t frame_bytes(const Scene& scene, const PaintRequest& request) const = 0;
+    /// Nothing if it was stopped.
+    virtual std::optional<Frame> paint(const Scene& scene, std::uint64_t step, const PaintRequest& request, Buffer& target) = 0;
+};
+
+}  // namespace triptych

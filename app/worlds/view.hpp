@@ -1,0 +1,53 @@
+#pragma once
+
+#include "app/worlds/simulation.hpp"
+
+namespace triptych {
+
+/// A point or a movement in view heights, right and up; points count from the view's centre.
+struct ViewOffset {
+    double right = 0;
+    double up = 0;
+};
+
+/// What the mouse did in one frame.
+struct Gesture {
+    ViewOffset cursor;
+    ViewOffset drag;
+    bool is_secondary = false;  ///< the drag is with the right or middle button, or Shift
+    double wheel = 0;           ///< notches; positive zooms in
+};
+
+/// A line of the panel's statistics.
+struct Fact {
+    std::string name;
+    std::string value;
+    std::optional<std::array<float, 3>> swatch{};
+};
+
+/// A frame and the circumstances in which it is seen.
+struct Sight {
+    const Frame& frame;
+    const Scene& scene;  ///< its present parameters, which may be newer than the frame
+    Size size;
+};
+
+/// How a world looks and answers the mouse. It keeps no camera: that is in the scene, so pictures carry it.
+class View {
+public:
+    View() = default;
+    View(const View&) = delete;
+    View& operator=(const View&) = delete;
+    virtual ~View() = default;
+
+    /// Draws the frame from its OpenGL buffer, over the whole viewport.
+    virtual void draw(const Sight& sight, unsigned buffer) = 0;
+    [[nodiscard]] virtual std::vector<Edit> navigate(const Sight& sight, const Gesture& gesture) const = 0;
+    [[nodiscard]] virtual std::vector<Fact> facts(const Sight& sight, std::optional<ViewOffset> cursor) const = 0;
+    /// The largest useful value of an integer parameter, where it depends on the scene.
+    [[nodiscard]] virtual std::optional<double> slider_end(const Scene& /*scene*/, std::string_view /*key*/) const {
+        return std::nullopt;
+    }
+};
+
+}  // namespace triptych

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+
+#include "app/export/run_output.hpp"
+#include "app/worlds/simulation.hpp"
+#include "app/worlds/view.hpp"
+
+namespace triptych {
+
+struct Benchmark {
+    std::string_view name;
+    std::string_view unit;
+    /// Sets the work up. Each call of the result does some, and returns how many units that was.
+    std::function<double()> (*prepare)(Device& device);
+};
+
+/// All that the program knows about a kind of scene.
+struct World {
+    std::string_view kind;
+    std::string_view title;
+    std::string_view mouse_help;
+    std::vector<Parameter> parameters;
+    /// Its steps only move the camera, so resetting the run and resetting the view are one.
+    bool steps_move_camera = false;
+
+    /// Throws InputError if the keys, each sound alone, make no sense together. Reads no file. May be null.
+    void (*check)(const Scene& scene) = nullptr;
+    /// Reads the scene's files. Throws InputError for a fault in them or in the scene.
+    std::unique_ptr<Simulation> (*load)(const Scene& scene, Device& device) = nullptr;
+    /// Needs a current OpenGL context.
+    std::unique_ptr<View> (*make_view)() = nullptr;
+    /// `triptych run`.
+    void (*run)(const Scene& scene, Device& device, RunOutput& output) = nullptr;
+    std::vector<std::string_view> run_options{};  ///< that it takes
+
+    std::vector<Benchmark> benchmarks{};
+    /// Throws std::runtime_error if the device gets a known answer wrong.
+    void (*check_answers)(Device& device) = nullptr;
+    /// A small scene that needs no files, and whose picture changes with each step.
+    std::string_view sample_scene{};
+};
+
+const std::vector<World>& worlds();
+
+}  // namespace triptych

@@ -1,0 +1,97 @@
+uniform isamplerBuffer cells;
+uniform ivec2 space;
+uniform ivec2 centre_cell;
+uniform vec2 centre_rest;
+uniform float height;  // of the view, in cells
+uniform float pixel;   // in cells
+uniform bool as_wires;
+uniform vec3 colours[16];
+in vec2 view;
+out vec4 fragment;
+
+const int bin = -1, vacant = 0, wire = 1, token = 2;
+const vec3 beyond = vec3(0.035, 0.043, 0.063);
+
+bool inside(ivec2 cell) {
+    return all(greaterThanEqual(cell, ivec2(0))) && all(lessThan(cell, space));
+}
+
+int state_at(ivec2 cell) {
+    return inside(cell) ? texelFetch(cells, cell.y * space.x + cell.x).r : vacant;
+}
+
+vec3 colour_of(int state) {
+    return colours[state >= bin && state <= token ? state + 1 : 4 + (state + 129) % 12];
+}
+
+// How much of the pixel a shape covers, from the distance to its edge.
+float cover(float edge) {
+    return clamp(0.5 - edge / pixel, 0.0, 1.0);
+}
+
+// Small cells: the mean over the pixel, weighted so that thin wires and single tokens stay visible.
+vec3 from_afar(vec2 position) {
+    float width = max(pixel, 0.6);
+    int taps = clamp(int(ceil(width)) + 1, 2, 8);
+    vec4 sum = vec4(0.0);
+    for (int y = 0; y < taps; ++y) {
+        for (int x = 0; x < taps; ++x) {
+            vec2 tap = position + width * ((vec2(x, y) + 0.5) / float(taps) - 0.5);
+            int state = state_at(centre_cell + ivec2(floor(tap)));
+            float weight = state == vacant ? 1.0 : 1.0 + (state == wire ? 0.5 : 3.0) * pixel * pixel;
+            sum += weight * vec4(colour_of(state), 1.0);
+        }
+    }
+    return sum.rgb / sum.a;
+}
+
+vec3 as_square(int state, vec2 within) {
+    float gap = 0.04 * smoothstep(0.2, 0.08, pixel);
+    float shown = gap > 0.0 ? mix(1.0, cover(max(abs(within.x), abs(within.y)) - 0.5 + gap), gap / 0.04) : 1.0;
+    return mix(beyond, colour_of(state), shown);
+}
+
+vec3 as_wire(ivec2 cell, int state, vec2 within) {
+    // Only the two neighbours on the pixel's side of the centre can reach it.
+    ivec2 side = ivec2(within.x < 0.0 ? -1 : 1, within.y < 0.0 ? -1 : 1);
+    int across = state_at(cell + ivec2(side.x, 0));
+    int down = state_at(cell + ivec2(0, side.y));
+    int diagonal = state_at(cell + side);
+    vec2 away = abs(within);
+
+    vec3 colour = colour_of(vacant);
+    if (state == vacant) {
+        colour = mix(colour, colour_of(wire), 0.35 * smoothstep(0.1, 0.04, pixel) * cover(length(away) - 0.04));
+    } else {
+        float edge = length(away);
+        if (across != vacant) edge = min(edge, away.y);
+        if (down != vacant) edge = min(edge, away.x);
+        colour = mix(colour, colour_of(wire), cover(edge - 0.17));
+    }
+
+    vec4 near = vec4(length(away), length(away - vec2(1, 0)), length(away - vec2(0, 1)), length(away - 1.0));
+    vec4 glow = max(1.0 - near, 0.0) * vec4(equal(ivec4(state, across, down, diagonal), ivec4(token)));
+    colour += 0.75 * dot(glow, glow) * colour_of(token);
+
+    if (state == token) {
+        colour = mix(colour, mix(vec3(1.0, 0.97, 0.85), colour_of(token), near.x / 0.36), cover(near.x - 0.4));
+    } else if (state != vacant && state != wire) {
+        colour = mix(colour, colour_of(state), cover(length(max(away - 0.3, 0.0)) - 0.14));
+    }
+    return colour;
+}
+
+void main() {
+    vec2 position = centre_rest + vec2(view.x, -view.y) * height;
+    ivec2 cell = centre_cell + ivec2(floor(position));
+    vec2 within = fract(position) - 0.5;
+    vec3 colour = beyond;
+    if (inside(cell)) {
+        if (pixel > 0.4) {
+            colour = from_afar(position);
+        } else {
+            colour = as_wires ? as_wire(cell, state_at(cell), within) : as_square(state_at(cell), within);
+        }
+    }
+    fragment = vec4(colour, 1.0);
+}

@@ -1,0 +1,16 @@
+# embed_assets(<target> <name> <file> [<name> <file>]...) defines compute/common/assets.hpp in <target>.
+# The assembler reads the files itself, which is far quicker than compiling them as arrays.
+function(embed_assets target)
+  set(index 0)
+  while(ARGN)
+    list(POP_FRONT ARGN name file)
+    list(APPEND files ${file})
+    string(APPEND ASSET_DEFINITIONS "EMBED(asset_${index}, \"${file}\")\n")
+    string(APPEND ASSET_LOOKUPS "    if (name == \"${name}\") return std::string_view(asset_${index}, asset_${index}_end);\n")
+    math(EXPR index "${index} + 1")
+  endwhile()
+  set(source ${PROJECT_BINARY_DIR}/generated/assets.cpp)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/assets.cpp.in ${source} @ONLY)
+  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${files}")
+  target_sources(${target} PRIVATE ${source})
+endfunction()

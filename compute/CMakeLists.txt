@@ -1,0 +1,26 @@
+triptych_layer(triptych_compute)
+target_include_directories(triptych_compute SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
+target_link_libraries(triptych_compute
+  PUBLIC PkgConfig::MPFR PkgConfig::HIGHWAY
+  PRIVATE PkgConfig::YAML TBB::tbb ${CMAKE_DL_LIBS})
+# SSSE3 adds build time for processors that are older than any with a usable GPU. SVE and RVV vectors cannot be
+# kept in arrays.
+target_compile_definitions(triptych_compute PUBLIC
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+set_source_files_properties(device/cuda/cuda_device.cpp PROPERTIES
+  COMPILE_DEFINITIONS TRIPTYCH_CUDA_TOOLKIT_VERSION=${TRIPTYCH_CUDA_TOOLKIT_VERSION})
+# -O3 unrolls the loops over the three axes.
+set_source_files_properties(asteroids/cpu_passes.cpp asteroids/cpu_engine.cpp circuit/sparse_engine.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} *.cl *.h ${PROJECT_SOURCE_DIR}/assets/*)
+set(assets panel-font.ttf ${PANEL_FONT})
+foreach(name ${embedded})
+  list(APPEND assets ${name} ${PROJECT_SOURCE_DIR}/${name})
+  if(TRIPTYCH_CUDA_TOOLKIT_VERSION AND name MATCHES "\\.cl$")
+    set(fatbin ${PROJECT_BINARY_DIR}/generated/${name}.fatbin)
+    compile_cuda_kernels(${name} ${fatbin})
+    list(APPEND assets ${name}.fatbin ${fatbin})
+  endif()
+endforeach()
+embed_assets(triptych_compute ${assets})

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "compute/asteroids/model.hpp"
+#include "compute/common/file.hpp"
+
+namespace triptych::asteroids {
+
+/// A table with the columns x y z vx vy vz, and optionally radius and mass (both 1 by default) and name.
+/// Where `box` has walls, every body must start between them.
+Population read_bodies(const SourceText& source, const std::optional<Box>& box);
+
+}  // namespace triptych::asteroids

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compute/asteroids/records.h"
+
+namespace triptych::asteroids {
+
+using Triple = std::array<double, 3>;
+
+constexpr std::size_t max_bodies = 50'000'000;
+constexpr u64 max_grid_cells = u64{1} << 28;
+constexpr u32 max_cells_per_axis = 1U << 20;
+/// Of any coordinate, speed, radius or mass. Squares and their products then stay finite.
+constexpr double max_magnitude = 1e60;
+
+enum class Collisions : u8 { bounce, detect, off };
+
+struct Box {
+    Triple min{};
+    Triple max{};
+    bool is_periodic = false;  ///< else it has walls
+};
+
+/// Zero or nothing leaves the choice to `plan_grid`.
+struct GridRequest {
+    double cell_size = 0;
+    std::optional<Triple> centre{};
+    std::array<u32, 3> cells{};
+
+    bool operator==(const GridRequest&) const = default;
+};
+
+struct Physics {
+    double dt = 0.1;
+    Collisions collisions = Collisions::bounce;
+    double restitution = 1;
+    u32 max_rounds = 32;
+    std::optional<Box> box{};
+    std::vector<Attractor> attractors{};
+};
+
+struct Population {
+    std::vector<Body> bodies;        ///< a body's id is its place here
+    std::vector<std::string> names;  ///< empty if they have none
+};
+
+}  // namespace triptych::asteroids

@@ -1,0 +1,39 @@
+#include "compute/circuit/engine.hpp"
+
+#include <bit>
+
+#include "compute/device/cpu/cpu_device.hpp"
+#include "compute/device/kernel_device.hpp"
+
+namespace triptych::circuit {
+namespace {
+
+bool slicing_pays(const Netlist& net, const Trials& trials, unsigned workers) {
+    double candidates = 0;
+    for (const u32 rules : net.site_rules) candidates += std::popcount(rules);
+    if (candidates > 4e6) return false;  // the table of rival pairs would be too large
+
+    // Nanoseconds a step, as measured; a circuit that starts quiet is taken to liven up a little.
+    const double activity = std::max(static_cast<double>(initial_activity(net)), 0.01 * static_cast<double>(net.sites.size()));
+    const double sparse = std::ceil(static_cast<double>(trials.count) / workers) * (40 + 10 * activity);
+    const double blocks = std::ceil(static_cast<double>(trials.count + trials.first % TEAM_SIZE) / static_cast<double>(sliced_width()));
+    const double sliced = std::ceil(blocks / workers) * (1500 + 20 * candidates);
+    return sliced < sparse;
+}
+
+}  // namespace
+
+std::size_t initial_activity(const Netlist& net) {
+    return static_cast<std::size_t>(std::ranges::count_if(net.sites, [&](const Site& site) {
+        return matches_at(&site, net.initial.data(), net.accepts.data(), net.tests_corners) != 0;
+    }));
+}
+
+std::unique_ptr<Engine> make_engine(Device& device, const Netlist& net, const Trials& trials) {
+    auto* cpu = dynamic_cast<CpuDevice*>(&device);
+    if (cpu == nullptr) return make_kernel_engine(dynamic_cast<KernelDevice&>(device), net, trials);
+    return slicing_pays(net, trials, cpu->workers()) ? make_sliced_engine(*cpu, net, trials)
+                                                     : make_sparse_engine(*cpu, net, trials);
+}
+
+}  // namespace triptych::circuit

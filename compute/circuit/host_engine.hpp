@@ -1,0 +1,50 @@
+#pragma once
+
+#include <algorithm>
+
+#include "compute/circuit/engine.hpp"
+#include "compute/device/cpu/cpu_device.hpp"
+
+namespace triptych::circuit {
+
+/// The steps that one call of `advance` asks for.
+struct Stretch {
+    Dynamics dynamics;
+    std::vector<u64> thresholds;  ///< for each rule
+    u64 first_step = 0;
+    u64 end_step = 0;
+};
+
+/// One thread's record of the events that fired.
+struct alignas(64) Tally {
+    std::vector<u64> totals;
+    std::vector<Firing> firings;
+    bool keeps_firings = false;
+};
+
+/// What the two cpu engines have in common: independent units of trials, spread over the threads.
+class HostEngine : public Engine {
+public:
+    void advance(const Dynamics& dynamics, u64 first_step, u64 steps, std::vector<Firing>* log) final;
+    std::vector<i8> save() final;
+    std::vector<u64> event_totals(std::size_t count) final;
+    u32 paint(u32 trial, Buffer& target) final;
+
+protected:
+    HostEngine(CpuDevice& device, const Netlist& net, const Trials& trials);
+
+    [[nodiscard]] const Netlist& net() const { return net_; }
+    [[nodiscard]] const Trials& trials() const { return trials_; }
+
+private:
+    [[nodiscard]] virtual std::size_t unit_count() const = 0;
+    virtual void advance_unit(std::size_t unit, const Stretch& stretch, unsigned worker, Tally& tally) = 0;
+    virtual void read_trial(u32 trial, std::span<i8> slots) const = 0;
+
+    CpuDevice& device_;
+    const Netlist& net_;
+    Trials trials_;
+    std::vector<Tally> tallies_;
+};
+
+}  // namespace triptych::circuit

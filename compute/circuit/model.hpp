@@ -1,0 +1,102 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "compute/common/error.hpp"
+#include "compute/device/dialect.h"
+
+namespace triptych::circuit {
+
+/// States with a conventional meaning. Any other int8 is legal too.
+constexpr i8 recycle_bin = -1;
+constexpr i8 vacant = 0;
+constexpr i8 wire = 1;
+constexpr i8 token = 2;
+
+constexpr i64 max_side = 65'536;
+constexpr i64 max_cells = i64{1} << 26;
+constexpr std::size_t max_rules = 4096;
+constexpr std::size_t max_events = 65'536;
+
+struct Point {
+    i32 x = 0;
+    i32 y = 0;
+
+    bool operator==(const Point&) const = default;
+};
+
+/// A rectangle of cells, in the coordinates of its file; y grows with the row.
+struct CellSpace {
+    Point origin;
+    u32 width = 0;
+    u32 height = 0;
+    std::vector<i8> cells;
+
+    [[nodiscard]] bool contains(Point point) const {
+        const i64 x = i64{point.x} - origin.x;
+        const i64 y = i64{point.y} - origin.y;
+        return x >= 0 && y >= 0 && x < width && y < height;
+    }
+    [[nodiscard]] u32 index_of(Point point) const {
+        return static_cast<u32>(point.y - origin.y) * width + static_cast<u32>(point.x - origin.x);
+    }
+};
+
+/// 3 x 3 states, row by row.
+using Pattern = std::array<i8, 9>;
+
+struct Rule {
+    i64 id = 0;
+    double probability = 1;
+    Pattern prev{};
+    Pattern next{};
+
+    /// The cross always has to match, and a corner only where `prev` is not vacant.
+    [[nodiscard]] bool tests(std::size_t at) const { return at % 2 == 1 || at == 4 || prev[at] != vacant; }
+    [[nodiscard]] bool writes(std::size_t at) const { return next[at] != prev[at] && next[at] != recycle_bin; }
+};
+
+struct Conversion {
+    i8 from = 0;
+    i8 to = 0;
+};
+
+struct RuleSet {
+    std::vector<Rule> rules;
+    std::vector<Conversion> conversions;  ///< of two for one state, the later counts
+};
+
+struct Event {
+    std::string name;
+    Point watched;
+    i8 watched_state = 0;
+    Point written;
+    i8 written_state = 0;
+    double probability = 1;
+    i64 first_step = -1;  ///< inclusive; a negative bound is open
+    i64 last_step = -1;
+};
+
+struct Circuit {
+    CellSpace space;
+    RuleSet rule_set;
+    std::vector<Event> events;  ///< their cells lie inside the space
+    Place place;                ///< of the space, for messages
+};
+
+/// The trials to run: `first` .. `first + count - 1`.
+struct Trials {
+    u64 seed = 1;
+    u64 first = 0;
+    u32 count = 1;
+};
+
+/// What may change between two steps.
+struct Dynamics {
+    double global_probability = 1;
+    u64 conversion_interval = 0;  ///< 0 is never
+};
+
+}  // namespace triptych::circuit

@@ -1,0 +1,233 @@
+#include "compute/circuit/netlist.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "compute/circuit/reach.hpp"
+
+namespace triptych::circuit {
+namespace {
+
+constexpr std::size_t max_sites = std::size_t{1} << 25;
+
+Writes writes_of(const Rule& rule) {
+    Writes writes{};
+    for (u8 i = 0; i < 9; ++i) {
+        if (!rule.writes(pattern_index[i])) continue;
+        writes.neighbours[writes.count] = i;
+        writes.states[writes.count++] = rule.next[pattern_index[i]];
+    }
+    // Engines may do two writes without looking at the count.
+    if (writes.count == 1) {
+        writes.neighbours[1] = writes.neighbours[0];
+        writes.states[1] = writes.states[0];
+    }
+    return writes;
+}
+
+/// A rule that writes nothing can neither change a cell nor hinder another rule, and never matches.
+void add_rule_tables(Netlist& net) {
+    const std::vector<Rule>& rules = net.circuit.rule_set.rules;
+    net.accepts.resize((rules.size() + BANK_SIZE - 1) / BANK_SIZE * std::size_t{BANK_TABLE_WORDS});
+    for (u32 index = 0; index < rules.size(); ++index) {
+        const Rule& rule = rules[index];
+        net.writes.push_back(writes_of(rule));
+        for (u32 entry = 0; entry < BANK_TABLE_WORDS && net.writes.back().count != 0; ++entry) {
+            const std::size_t at = pattern_index[entry / 256];
+            if (rule.tests(at) && static_cast<u8>(rule.prev[at]) != entry % 256) continue;
+            net.accepts[index / BANK_SIZE * BANK_TABLE_WORDS + entry] |= 1U << index % BANK_SIZE;
+        }
+    }
+    for (u32 byte = 0; byte < 256; ++byte) net.converted.push_back(static_cast<i8>(byte));
+    for (const auto [from, to] : net.circuit.rule_set.conversions) net.converted[static_cast<u8>(from)] = to;
+}
+
+void add_slots(Netlist& net, const Reach& reach) {
+    const auto add_slot = [&](u32 cell, i8 state) {
+        const auto slot = static_cast<u32>(net.initial.size());
+        net.initial.push_back(state);
+        bool converts = false;
+        reach.for_each_state(cell, [&](i8 possible) {
+            net.states.items.push_back(possible);
+            converts |= cell != no_cell && net.converted[static_cast<u8>(possible)] != possible;
+        });
+        net.states.end_list();
+        if (converts) net.convertible.push_back(slot);
+        return slot;
+    };
+    std::array<u32, 256> shared_slot{};
+    shared_slot.fill(no_cell);
+    shared_slot[vacant] = add_slot(no_cell, vacant);  // OUTSIDE
+
+    const std::vector<i8>& cells = net.circuit.space.cells;
+    net.slot_of.resize(cells.size());
+    for (u32 cell = 0; cell < cells.size(); ++cell) {
+        u32& shared = shared_slot[static_cast<u8>(cells[cell])];
+        if (!reach.is_written(cell) && shared == no_cell) shared = add_slot(cell, cells[cell]);
+        net.slot_of[cell] = reach.is_written(cell) ? add_slot(cell, cells[cell]) : shared;
+    }
+}
+
+/// Returns the first site of each cell, and after the last cell the number of sites.
+std::vector<u32> add_sites(Netlist& net, const Reach& reach) {
+    const CellSpace& space = net.circuit.space;
+    std::vector<u32> first_site{0};
+    first_site.reserve(space.cells.size() + 1);
+    for (u32 cell = 0; cell < space.cells.size(); ++cell) {
+        const std::array<u32, 9> neighbours = neighbours_of(space, cell);
+        for (u32 bank = 0; std::size_t{bank} * BANK_SIZE < net.writes.size(); ++bank) {
+            const u32 rules = reach.rules_at(neighbours, bank);
+            if (rules == 0) continue;
+            Site site{};
+            site.subject = cell_subject(space.origin.x + static_cast<i32>(cell % space.width),
+                                        space.origin.y + static_cast<i32>(cell / space.width));
+            site.bank = bank;
+            for (std::size_t i = 0; i < 9; ++i) site.slots[i] = neighbours[i] == no_cell ? OUTSIDE : net.slot_of[neighbours[i]];
+            net.sites.push_back(site);
+            net.site_rules.push_back(rules);
+        }
+        if (net.sites.size() > max_sites) {
+            throw InputError(net.circuit.place, fmt::format("the circuit is too large: rules can match at more than the limit of {} cells", max_sites));
+        }
+        first_site.push_back(static_cast<u32>(net.sites.size()));
+    }
+    return first_site;
+}
+
+void add_watchers(Netlist& net) {
+    const std::vector<Rule>& rules = net.circuit.rule_set.rules;
+    std::vector<std::array<u32, 9>> testing((rules.size() + BANK_SIZE - 1) / BANK_SIZE);
+    for (u32 rule = 0; rule < rules.size(); ++rule) {
+        for (std::size_t i = 0; i < 9; ++i) {
+            testing[rule / BANK_SIZE][i] |= static_cast<u32>(rules[rule].tests(pattern_index[i])) << rule % BANK_SIZE;
+        }
+    }
+    const auto for_each_watch = [&](auto visit) {
+        for (u32 index = 0; index < net.sites.size(); ++index) {
+            const Site& site = net.sites[index];
+            for (std::size_t i = 0; i < 9; ++i) {
+                if ((net.site_rules[index] & testing[site.bank][i]) == 0) continue;
+                if (net.states[site.slots[i]].size() > 1) visit(site.slots[i], index);
+            }
+        }
+    };
+    std::vector<u32>& starts = net.watchers.starts;
+    starts.assign(net.initial.size() + 1, 0);
+    for_each_watch([&](u32 slot, u32) { ++starts[slot]; });
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    net.watchers.items.resize(starts.back() + Netlist::watcher_padding);
+    for_each_watch([&](u32 slot, u32 site) { net.watchers.items[--starts[slot]] = site; });
+}
+
+/// Takes the rules that match nowhere out of the tables. If that leaves none that tests a corner, matching
+/// reads only the cross.
+void drop_idle_rules(Netlist& net) {
+    std::vector<u32> used(net.accepts.size() / std::size_t{BANK_TABLE_WORDS});
+    for (std::size_t site = 0; site < net.sites.size(); ++site) used[net.sites[site].bank] |= net.site_rules[site];
+    for (u32 entry = 0; entry < net.accepts.size(); ++entry) {
+        const u32 rules = used[entry / BANK_TABLE_WORDS];
+        net.accepts[entry] &= rules;
+        net.tests_corners |= entry % BANK_TABLE_WORDS >= 5 * 256 && net.accepts[entry] != rules;
+    }
+}
+
+/// Where two matches of `rule`, `dx` and `dy` apart, write the same cell: bits by the first one's neighbours.
+/// None if they cannot match at once.
+u32 shared_writes(const Rule& rule, int dx, int dy) {
+    u32 shared = 0;
+    for (std::size_t i = 0; i < 9; ++i) {
+        const std::size_t here = pattern_index[i];
+        const int x = static_cast<int>(here % 3) - dx;
+        const int y = static_cast<int>(here / 3) - dy;
+        if (x < 0 || x > 2 || y < 0 || y > 2) continue;
+        const std::size_t there = static_cast<std::size_t>(y) * 3 + static_cast<std::size_t>(x);
+        if (rule.tests(here) && rule.tests(there) && rule.prev[here] != rule.prev[there]) return 0;
+        if (rule.writes(here) && rule.writes(there)) shared |= 1U << i;
+    }
+    return shared;
+}
+
+void add_twins(Netlist& net, const std::vector<u32>& first_site) {
+    struct Overlap {
+        int dx, dy;
+        u32 bit, neighbours;
+    };
+    const std::vector<Rule>& rules = net.circuit.rule_set.rules;
+    std::vector<std::vector<Overlap>> overlaps((rules.size() + BANK_SIZE - 1) / BANK_SIZE);  // by bank, then offset
+    for (int offset = 0; offset < 25; ++offset) {
+        const int dx = offset % 5 - 2;
+        const int dy = offset / 5 - 2;
+        for (u32 rule = 0; rule < rules.size() && (dx != 0 || dy != 0); ++rule) {
+            const u32 shared = shared_writes(rules[rule], dx, dy);
+            if (shared != 0) overlaps[rule / BANK_SIZE].push_back({dx, dy, 1U << rule % BANK_SIZE, shared});
+        }
+    }
+
+    const CellSpace& space = net.circuit.space;
+    const auto link = [&](u32 cell, u32 index, const Overlap& overlap) {
+        Site& site = net.sites[index];
+        const u32 x = cell % space.width + static_cast<u32>(overlap.dx);
+        const u32 y = cell / space.width + static_cast<u32>(overlap.dy);
+        bool shares_inside = false;
+        for_each_bit(overlap.neighbours, [&](u32 i) { shares_inside |= site.slots[i] != OUTSIDE; });
+        if (x >= space.width || y >= space.height || !shares_inside) return;
+        for (u32 other = first_site[y * space.width + x]; other < first_site[y * space.width + x + 1]; ++other) {
+            if (net.sites[other].bank != site.bank || (net.site_rules[other] & overlap.bit) == 0) continue;
+            if (site.twins == 0) site.twins = static_cast<u32>(net.twins.size());
+            if (net.twins.back().rules == 0 || net.twins.back().site != other) net.twins.push_back({other, 0});
+            net.twins.back().rules |= overlap.bit;
+        }
+    };
+    net.twins.push_back({});
+    for (u32 cell = 0; cell < space.cells.size(); ++cell) {
+        for (u32 index = first_site[cell]; index < first_site[cell + 1]; ++index) {
+            for (const Overlap& overlap : overlaps[net.sites[index].bank]) {
+                if ((net.site_rules[index] & overlap.bit) != 0) link(cell, index, overlap);
+            }
+            if (net.sites[index].twins != 0) net.twins.push_back({});
+        }
+    }
+}
+
+void add_triggers(Netlist& net) {
+    for (const Event& event : net.circuit.events) {
+        net.triggers.push_back({.threshold = threshold_of(event.probability),
+                                .first_step = static_cast<u64>(std::max<i64>(event.first_step, 0)),
+                                .last_step = event.last_step < 0 ? UINT64_MAX : static_cast<u64>(event.last_step),
+                                .watched_slot = net.slot_of[net.circuit.space.index_of(event.watched)],
+                                .written_slot = net.slot_of[net.circuit.space.index_of(event.written)],
+                                .watched_state = event.watched_state,
+                                .written_state = event.written_state});
+    }
+}
+
+}  // namespace
+
+u64 threshold_of(double probability) {
+    return static_cast<u64>(probability * 0x1p63);
+}
+
+Netlist::Netlist(Circuit source) : circuit(std::move(source)) {
+    add_rule_tables(*this);
+    const Reach reach(circuit, accepts, converted);
+    add_slots(*this, reach);
+    add_twins(*this, add_sites(*this, reach));
+    drop_idle_rules(*this);
+    add_watchers(*this);
+    add_triggers(*this);
+}
+
+std::vector<u64> Netlist::thresholds(const Dynamics& dynamics) const {
+    std::vector<u64> result;
+    result.reserve(writes.size());
+    for (const Rule& rule : circuit.rule_set.rules) result.push_back(threshold_of(dynamics.global_probability * rule.probability));
+    return result;
+}
+
+void Netlist::expand(std::span<const i8> slots, std::span<i8> cells) const {
+    std::ranges::transform(slot_of, cells.begin(), [&](u32 slot) { return slots[slot]; });
+}
+
+}  // namespace triptych::circuit

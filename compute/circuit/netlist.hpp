@@ -1,0 +1,60 @@
+#pragma once
+
+#include <span>
+
+#include "compute/circuit/model.hpp"
+#include "compute/circuit/tables.h"
+
+namespace triptych::circuit {
+
+/// Many short lists in one array: list i is items[starts[i]] .. items[starts[i + 1] - 1].
+template <typename Item>
+struct Lists {
+    std::vector<u32> starts{0};
+    std::vector<Item> items;
+
+    std::span<const Item> operator[](std::size_t list) const {
+        return std::span(items).subspan(starts[list], starts[list + 1] - starts[list]);
+    }
+    void end_list() { starts.push_back(static_cast<u32>(items.size())); }
+};
+
+/// A circuit reduced to what can change and what can fire; every engine runs on this.
+///
+/// A trial's state is one byte for each slot. Each cell that can be written has a slot of its own, and all
+/// other cells of one state share one.
+struct Netlist {
+    explicit Netlist(Circuit source);
+
+    /// Each rule's gate under `dynamics`.
+    [[nodiscard]] std::vector<u64> thresholds(const Dynamics& dynamics) const;
+    [[nodiscard]] bool converts_at(const Dynamics& dynamics, u64 step) const {
+        return !convertible.empty() && dynamics.conversion_interval != 0 && step % dynamics.conversion_interval == 0;
+    }
+    /// Writes out the whole space of one trial.
+    void expand(std::span<const i8> slots, std::span<i8> cells) const;
+
+    Circuit circuit;
+
+    std::vector<u32> slot_of;  ///< for each cell of the space
+    std::vector<i8> initial;   ///< for each slot
+    Lists<i8> states;          ///< that each slot may take
+    /// The sites whose matches depend on each slot. `watcher_padding` items past the end may be read.
+    Lists<u32> watchers;
+    static constexpr std::size_t watcher_padding = 8;
+
+    std::vector<Site> sites;
+    std::vector<u32> site_rules;  ///< the rules of its bank that may match at each site
+    std::vector<Twin> twins;
+    std::vector<u32> accepts;    ///< BANK_TABLE_WORDS for each bank
+    bool tests_corners = false;  ///< whether any rule that may match does
+    std::vector<Writes> writes;  ///< for each rule
+
+    std::vector<i8> converted;     ///< what a conversion makes of each state, by its byte
+    std::vector<u32> convertible;  ///< the slots that it may change
+    std::vector<Trigger> triggers;  ///< for each event
+};
+
+u64 threshold_of(double probability);
+
+}  // namespace triptych::circuit

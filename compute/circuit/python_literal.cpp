@@ -1,0 +1,172 @@
+#include "compute/circuit/python_literal.hpp"
+
+#include <fmt/core.h>
+
+#include "compute/common/text.hpp"
+
+namespace triptych::circuit {
+namespace {
+
+constexpr int max_depth = 16;
+
+bool is_word_letter(char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+
+class LiteralParser {
+public:
+    explicit LiteralParser(const SourceText& source) : text_(source.text), file_(source.place) {}
+
+    // file = { string | word "=" value }
+    yaml::SharedNode assignment_to(std::string_view name) {
+        yaml::SharedNode found;
+        while (skip_blanks() != '\0') {
+            if (peek() == '"' || peek() == '\'') {
+                string();
+                continue;
+            }
+            const Place start = place();
+            const std::string_view target = word();
+            if (target.empty() || skip_blanks() != '=') refuse(start, fmt::format("expected '{} = [...]'", name));
+            advance();
+            yaml::SharedNode assigned = value(0);
+            if (target == name) found = std::move(assigned);
+        }
+        if (!found) throw InputError(file_.at(1), fmt::format("the file has no '{} = [...]'", name));
+        return found;
+    }
+
+private:
+    // value = sequence | string | number
+    yaml::SharedNode value(int depth) {
+        const char first = skip_blanks();
+        const Place start = place();
+        if (depth > max_depth) throw InputError(start, fmt::format("nested deeper than the limit of {}", max_depth));
+        if (first == '[' || first == '(') return sequence(depth);
+        return yaml::scalar(first == '"' || first == '\'' ? string() : number(), start);
+    }
+
+    // sequence = ( "[" | "(" ) [ value { "," value } [ "," ] ] ( "]" | ")" )
+    yaml::SharedNode sequence(int depth) {
+        const Place start = place();
+        const char closing = advance() == '[' ? ']' : ')';
+        std::vector<yaml::SharedNode> items;
+        bool has_comma = false;
+        while (skip_blanks() != closing) {
+            if (peek() == '\0') throw InputError(start, fmt::format("this bracket is never closed with '{}'", closing));
+            items.push_back(value(depth + 1));
+            if (skip_blanks() == ',') {
+                advance();
+                has_comma = true;
+            } else if (peek() != closing && peek() != '\0') {
+                refuse(place(), fmt::format("expected ',' or '{}'", closing));
+            }
+        }
+        advance();
+        if (closing == ')' && items.size() == 1 && !has_comma) return items[0];
+        return yaml::list(std::move(items), start);
+    }
+
+    std::string number() {
+        const Place start = place();
+        std::string digits;
+        if (peek() == '-' || peek() == '+') {
+            digits += advance();
+            skip_blanks();
+        }
+        const auto after_exponent = [&] { return digits.ends_with('e') || digits.ends_with('E'); };
+        while (is_word_letter(peek()) || peek() == '.' || ((peek() == '-' || peek() == '+') && after_exponent())) {
+            digits += advance();
+        }
+        if (!parse_real(digits)) refuse(start, "expected a number, a string or a tuple");
+        return digits;
+    }
+
+    std::string string() {
+        const Place start = place();
+        std::string closing(3, peek());
+        if (!text_.substr(at_).starts_with(closing)) closing.resize(1);
+        at_ += closing.size();
+        std::string content;
+        while (!text_.substr(at_).starts_with(closing)) {
+            if (peek() == '\0' || (peek() == '\n' && closing.size() == 1)) throw InputError(start, "this string is never closed");
+            const char letter = advance();
+            content += letter == '\\' && peek() != '\0' ? escaped() : std::string(1, letter);
+        }
+        at_ += closing.size();
+        return content;
+    }
+
+    /// What follows a backslash.
+    std::string escaped() {
+        const Place start = place();
+        const char letter = advance();
+        if (letter == 'x' || letter == 'u' || letter == 'U') {
+            // YAML spells these escapes as Python does.
+            const std::size_t length = letter == 'x' ? 2 : (letter == 'u' ? 4 : 8);
+            const std::string_view digits = text_.substr(at_, length);
+            at_ += digits.size();
+            try {
+                return yaml::parse({fmt::format("\"\\{}{}\"", letter, digits), file_})->text;
+            } catch (const InputError&) {
+                throw InputError(start, fmt::format("'\\{}' needs {} hexadecimal digits that name a character", letter, length));
+            }
+        }
+        switch (letter) {
+            case '\n': return "";
+            case 'n': return "\n";
+            case 'r': return "\r";
+            case 't': return "\t";
+            case '\\':
+            case '"':
+            case '\'': return {letter};
+            default: return {'\\', letter};
+        }
+    }
+
+    std::string_view word() {
+        const std::size_t start = at_;
+        while (is_word_letter(peek())) advance();
+        return text_.substr(start, at_ - start);
+    }
+
+    /// Skips white space and comments, and returns what comes next.
+    char skip_blanks() {
+        for (;; advance()) {
+            if (peek() == '#') at_ = std::min(text_.size(), text_.find('\n', at_));
+            const bool joins_lines = text_.substr(at_).starts_with("\\\n");
+            if (peek() != ' ' && peek() != '\t' && peek() != '\n' && !joins_lines) return peek();
+        }
+    }
+
+    [[nodiscard]] char peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
+
+    char advance() {
+        const char letter = text_[at_++];
+        if (letter == '\n') {
+            ++line_;
+            line_start_ = at_;
+        }
+        return letter;
+    }
+
+    [[nodiscard]] Place place() const { return file_.at(line_, at_ - line_start_ + 1); }
+
+    [[noreturn]] static void refuse(const Place& place, const std::string& cause) {
+        throw InputError(place, cause + "; the file is read as plain literals and never run, so write the values out");
+    }
+
+    std::string_view text_;
+    Place file_;
+    std::size_t at_ = 0;
+    std::size_t line_ = 1;
+    std::size_t line_start_ = 0;
+};
+
+}  // namespace
+
+yaml::SharedNode read_python_assignment(const SourceText& source, std::string_view name) {
+    return LiteralParser(source).assignment_to(name);
+}
+
+}  // namespace triptych::circuit

@@ -1,0 +1,141 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compute/circuit/readers.hpp"
+#include "compute/common/text.hpp"
+
+namespace triptych::circuit {
+namespace {
+
+/// `!OccupiedBy 2`, `2`, `Vacant`, nothing, or text around an integer such as `OccupiedBy(2)`.
+i8 read_state(const yaml::Node* node) {
+    if (node == nullptr) return vacant;
+    const std::string& text = node->as_text("a state");
+    if (lower_case(trim(text)) == "vacant") return vacant;
+    auto value = parse_integer(text);
+    if (const std::size_t start = text.find_first_of("-0123456789"); !value && !parse_real(text) && start != std::string::npos) {
+        value = parse_integer(text.substr(start, text.find_first_not_of("0123456789", start + 1) - start));
+    }
+    if (!value || *value < -128 || *value > 127) node->refuse("a state", "Vacant or a whole number from -128 to 127");
+    return static_cast<i8>(*value);
+}
+
+/// As in PyBCA, only the extent of the coordinates matters, and a side of 1 is repeated to fill 3.
+Pattern read_cell_list(const yaml::Node& node, std::string_view what) {
+    struct Cell {
+        i64 x, y;
+        i8 state;
+    };
+    std::vector<Cell> cells;
+    for (const yaml::SharedNode& item : node.as_list(what)) {
+        const yaml::Node* state = item->find("state");
+        if (state == nullptr) item->expect_keys({"coord", "x", "y", "state"}, "a pattern's cell");
+        const yaml::Node* coord = item->find("coord");
+        const yaml::Node& position = coord != nullptr ? *coord : *item;
+        cells.push_back({position.require("x", "a pattern's cell").as_integer("x", INT32_MIN, INT32_MAX),
+                         position.require("y", "a pattern's cell").as_integer("y", INT32_MIN, INT32_MAX), read_state(state)});
+    }
+    Pattern pattern{};
+    if (cells.empty()) return pattern;
+    const auto [left, right] = std::ranges::minmax(cells, {}, &Cell::x);
+    const auto [top, bottom] = std::ranges::minmax(cells, {}, &Cell::y);
+    const i64 width = right.x - left.x + 1;
+    const i64 height = bottom.y - top.y + 1;
+    if ((width != 1 && width != 3) || (height != 1 && height != 3)) {
+        throw InputError(node.place, fmt::format("{} spans {} x {} cells; a rule must span 3 x 3, so list its Vacant cells too",
+                                                 what, width, height));
+    }
+    for (const Cell& cell : cells) {
+        for (i64 at = 0; at < 9; ++at) {
+            if (at % 3 % width == cell.x - left.x && at / 3 % height == cell.y - top.y) {
+                pattern[static_cast<std::size_t>(at)] = cell.state;
+            }
+        }
+    }
+    return pattern;
+}
+
+Pattern read_pattern(const yaml::Node& rule, std::string_view what) {
+    const yaml::Node& node = rule.require(what, "a rule");
+    if (!node.is_scalar()) return read_cell_list(node, what);
+    const auto rows = read_picture(node, what);
+    if (rows.size() != 3 || std::ranges::any_of(rows, [](const auto& row) { return row.size() != 3; })) {
+        node.refuse(what, "three rows of three cells, such as .../211/...");
+    }
+    Pattern pattern{};
+    for (std::size_t at = 0; at < 9; ++at) pattern[at] = rows[at / 3][at % 3];
+    return pattern;
+}
+
+Pattern turned_clockwise(const Pattern& pattern) {
+    Pattern turned{};
+    for (std::size_t at = 0; at < 9; ++at) turned[at] = pattern[(2 - at % 3) * 3 + at / 3];
+    return turned;
+}
+
+/// Other keys are people's notes, and PyBCA allows them; but a misspelt probability would mean "always".
+void refuse_misspellings(const yaml::Node& item) {
+    constexpr std::array<std::string_view, 2> optional_keys{"probability", "symmetry"};
+    for (const yaml::Entry& entry : item.entries) {
+        const std::string& key = entry.key->text;
+        if (key == "id" || key == "rule" || std::ranges::find(optional_keys, key) != optional_keys.end()) continue;
+        const std::string hint = suggest(key, optional_keys);
+        if (key.size() > 3 && hint.starts_with("did you mean")) {
+            throw InputError(entry.key->place, fmt::format("unknown key {} in a rule; {}", quote(key), hint));
+        }
+    }
+}
+
+void read_rule(const yaml::Node& item, std::vector<Rule>& rules) {
+    const yaml::Node& body = item.require("rule", "an item of the rule list");
+    refuse_misspellings(item);
+    Rule rule{.prev = read_pattern(body, "prev"), .next = read_pattern(body, "next")};
+    if (const yaml::Node* id = item.find("id")) rule.id = id->as_integer("id", INT32_MIN, INT32_MAX);
+    if (const yaml::Node* chance = item.find("probability")) rule.probability = chance->as_real("probability", 0, 1);
+    rules.push_back(rule);
+
+    const yaml::Node* symmetry = item.find("symmetry");
+    if (symmetry != nullptr && symmetry->text != "none") {
+        if (symmetry->text != "rotations") symmetry->refuse("symmetry", "rotations or none");
+        Rule turned = rule;
+        for (int turn = 1; turn < 4; ++turn) {
+            turned = {turned.id + 1, rule.probability, turned_clockwise(turned.prev), turned_clockwise(turned.next)};
+            if (turned.prev == rule.prev && turned.next == rule.next) break;
+            rules.push_back(turned);
+        }
+    }
+    if (rules.size() > max_rules) throw InputError(item.place, fmt::format("more rules than the limit of {}", max_rules));
+}
+
+/// In a mapping, PyBCA takes the first list whose first item has an id, whatever its name.
+const yaml::Node* find_rule_list(const yaml::Node& root) {
+    const yaml::Node* first_list = nullptr;
+    for (const auto& [key, value] : root.entries) {
+        if (!value->is_list() || key->text == "conv") continue;
+        if (!value->items.empty() && value->items[0]->find("id") != nullptr) return value.get();
+        if (first_list == nullptr) first_list = value.get();
+    }
+    return first_list;
+}
+
+}  // namespace
+
+void read_rules(const yaml::Node& root, RuleSet& rule_set) {
+    if (const yaml::Node* format = root.find("format"); format != nullptr && parse_integer(format->text) != 1) {
+        format->refuse("format", "1, the only one that this version reads");
+    }
+    const yaml::Node* list = root.is_list() ? &root : find_rule_list(root);
+    const yaml::Node* conversions = root.find("conv");
+    if (list == nullptr && conversions == nullptr) root.refuse("a rule file", "a list of rules, or a mapping with 'rules'");
+    if (list != nullptr) {
+        for (const yaml::SharedNode& item : list->items) read_rule(*item, rule_set.rules);
+    }
+    if (conversions == nullptr) return;
+    for (const yaml::SharedNode& item : conversions->as_list("conv")) {
+        rule_set.conversions.push_back({read_state(&item->require("prev", "a conversion")),
+                                        read_state(&item->require("next", "a conversion"))});
+    }
+}
+
+}  // namespace triptych::circuit

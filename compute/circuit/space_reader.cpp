@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compute/circuit/readers.hpp"
+#include "compute/common/text.hpp"
+
+namespace triptych::circuit {
+namespace {
+
+/// Leaves room to add a side of a space to any coordinate.
+constexpr i64 max_coordinate = 2'100'000'000;
+
+i32 coordinate(const yaml::Node& node, std::string_view what) {
+    return static_cast<i32>(node.as_integer(what, -max_coordinate, max_coordinate));
+}
+
+void check_size(i64 width, i64 height, const Place& place) {
+    if (width <= max_side && height <= max_side && width * height <= max_cells) return;
+    throw InputError(place, fmt::format("the cell space is too large: {} x {} cells; the limit is {} a side and {} in all",
+                                        width, height, max_side, max_cells));
+}
+
+CellSpace vacant_space(Point origin, i64 width, i64 height) {
+    return {origin, static_cast<u32>(width), static_cast<u32>(height), std::vector<i8>(static_cast<std::size_t>(width * height))};
+}
+
+}  // namespace
+
+CellSpace read_space(const SourceText& source) {
+    std::vector<std::pair<Point, i8>> listed;
+    Point low{INT32_MAX, INT32_MAX};
+    Point high{INT32_MIN, INT32_MIN};
+    const yaml::SharedNode root = yaml::parse(source, [&](const yaml::Node& item) {
+        const yaml::Node& coord = item.require("coord", "a cell");
+        const Point point{coordinate(coord.require("x", "coord"), "x"), coordinate(coord.require("y", "coord"), "y")};
+        const yaml::Node* value = item.find("value");
+        if (value == nullptr) item.expect_keys({"coord", "value"}, "a cell");  // a misspelt value would read as 0
+        listed.emplace_back(point, value != nullptr ? static_cast<i8>(value->as_integer("a cell's value", -128, 127)) : vacant);
+        low = {std::min(low.x, point.x), std::min(low.y, point.y)};
+        high = {std::max(high.x, point.x), std::max(high.y, point.y)};
+        check_size(i64{high.x} - low.x + 1, i64{high.y} - low.y + 1, item.place);
+    });
+    if (!root->is_list() && !root->is_null()) root->refuse("a cell space", "a list of cells, each {coord: {x, y}, value}");
+    if (listed.empty()) throw InputError(root->place, "the cell space is empty; list at least one cell");
+
+    CellSpace space = vacant_space(low, i64{high.x} - low.x + 1, i64{high.y} - low.y + 1);
+    for (const auto& [point, state] : listed) space.cells[space.index_of(point)] = state;
+    return space;
+}
+
+std::vector<std::vector<i8>> read_picture(const yaml::Node& node, std::string_view what) {
+    std::vector<std::vector<i8>> rows(1);
+    for (const char letter : node.as_text(what)) {
+        if (letter == '\n' || letter == '/') {
+            rows.emplace_back();
+        } else if (letter >= '0' && letter <= '9') {
+            rows.back().push_back(static_cast<i8>(letter - '0'));
+        } else if (letter == '.' || letter == ' ' || letter == 'B' || letter == 'b') {
+            rows.back().push_back(letter == '.' || letter == ' ' ? vacant : recycle_bin);
+        } else {
+            throw InputError(node.place, fmt::format("row {}, column {} of {} is no state; use '.' (vacant), 'B' (bin) or a digit",
+                                                     rows.size(), rows.back().size() + 1, what));
+        }
+    }
+    while (!rows.empty() && rows.back().empty()) rows.pop_back();
+    return rows;
+}
+
+CellSpace read_space_picture(const yaml::Node& node) {
+    node.expect_keys({"picture", "origin"}, "space");
+    const auto rows = read_picture(node.require("picture", "space"), "the picture");
+    if (rows.empty()) throw InputError(node.place, "the picture is empty");
+    Point origin;
+    if (const yaml::Node* given = node.find("origin")) {
+        if (given->items.size() != 2) given->refuse("origin", "[x, y]");
+        origin = {coordinate(*given->items[0], "x"), coordinate(*given->items[1], "y")};
+    }
+    const auto width = std::ssize(*std::ranges::max_element(rows, {}, &std::vector<i8>::size));
+    check_size(width, std::ssize(rows), node.place);
+    CellSpace space = vacant_space(origin, width, std::ssize(rows));
+    for (std::size_t y = 0; y < rows.size(); ++y) std::ranges::copy(rows[y], &space.cells[y * space.width]);
+    return space;
+}
+
+}  // namespace triptych::circuit

@@ -1,0 +1,173 @@
+#include "compute/common/csv.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compute/common/text.hpp"
+
+namespace triptych {
+namespace {
+
+constexpr std::size_t max_title_lines = 200;
+
+bool looks_like_formula(std::string_view text) {
+    return text.find_first_of("=+-@\t\r") == 0 && !parse_real(text);
+}
+
+/// `# X [km]` names the column `x`.
+std::string column_name(std::string_view heading) {
+    heading = trim(heading);
+    if (heading.starts_with('#')) heading.remove_prefix(1);
+    return lower_case(trim(heading.substr(0, heading.find_first_of("[("))));
+}
+
+}  // namespace
+
+CsvReader::CsvReader(const SourceText& source, std::span<const std::string_view> required)
+    : source_(source), rest_(source.text) {
+    if (trim(rest_).empty()) throw InputError(source.place.at(1), "the file is empty");
+    find_header(required);
+}
+
+void CsvReader::find_header(std::span<const std::string_view> required) {
+    std::size_t best_line = 1;
+    std::vector<std::string_view> fewest_missing(required.begin(), required.end());
+    while (!rest_.empty() && next_line_ <= max_title_lines) {
+        const std::string_view start = rest_;
+        const std::size_t line = next_line_;
+        for (const char separator : {',', ';', '\t', '|', ' '}) {
+            rest_ = start;
+            next_line_ = line;
+            separator_ = separator;
+            split_row(false);
+            header_.clear();
+            for (const Field& field : fields_) header_.push_back(column_name(field.text));
+            if (separator == ' ' && fields_[0].text == "#") header_.erase(header_.begin());
+            std::vector<std::string_view> missing;
+            std::ranges::copy_if(required, std::back_inserter(missing), [&](std::string_view name) {
+                return std::ranges::find(header_, name) == header_.end();
+            });
+            if (missing.empty()) return;
+            if (missing.size() < fewest_missing.size()) {
+                fewest_missing = missing;
+                best_line = line;
+            }
+        }
+    }
+    std::string names;
+    for (const std::string_view name : fewest_missing) names += (names.empty() ? "" : ", ") + std::string(name);
+    throw InputError(source_.place.at(best_line), "the table needs a header row that names its columns; it lacks " + names);
+}
+
+std::optional<std::size_t> CsvReader::column(std::string_view name) const {
+    const auto found = std::ranges::find(header_, name);
+    if (found == header_.end()) return std::nullopt;
+    if (std::find(found + 1, header_.end(), name) != header_.end()) {
+        throw InputError(source_.place.at(line_), "two columns are named " + quote(name));
+    }
+    return found - header_.begin();
+}
+
+bool CsvReader::at_separator() const {
+    return rest_.starts_with(separator_) || (separator_ == ' ' && rest_.starts_with('\t'));
+}
+
+void CsvReader::split_row(bool strict) {
+    line_ = next_line_;
+    fields_.clear();
+    const char* line_start = rest_.data();
+    const auto skip_blanks = [&] {
+        while (rest_.starts_with(' ') || (separator_ != '\t' && rest_.starts_with('\t'))) rest_.remove_prefix(1);
+    };
+    for (bool more = true; more;) {
+        skip_blanks();
+        Field field{"", static_cast<std::size_t>(rest_.data() - line_start) + 1};
+        const bool is_quoted = rest_.starts_with('"');
+        if (is_quoted) field.text = quoted_field(strict);
+        const char* start = rest_.data();
+        while (!rest_.empty() && rest_[0] != '\n' && !at_separator()) rest_.remove_prefix(1);
+        field.text += trim({start, rest_.data()});
+        fields_.push_back(std::move(field));
+        more = at_separator();
+        if (!rest_.empty()) rest_.remove_prefix(1);
+    }
+    ++next_line_;
+}
+
+std::string CsvReader::quoted_field(bool strict) {
+    std::string text;
+    for (rest_.remove_prefix(1); !rest_.empty() && (strict || rest_[0] != '\n'); rest_.remove_prefix(1)) {
+        if (rest_[0] == '"') {
+            rest_.remove_prefix(1);
+            if (!rest_.starts_with('"')) return text;
+        }
+        next_line_ += static_cast<std::size_t>(rest_[0] == '\n');
+        text += rest_[0];
+    }
+    if (strict) throw InputError(source_.place.at(line_), "a quote that opens on this line is never closed");
+    return text;
+}
+
+bool CsvReader::next_row() {
+    const auto is_filled = [](const Field& field) { return !field.text.empty(); };
+    while (!rest_.empty()) {
+        const bool is_comment = rest_.starts_with('#');
+        split_row(!is_comment);
+        const bool is_named_row = fields_.size() == header_.size() && header_[0] == "name";
+        if ((is_comment && !is_named_row) || std::ranges::none_of(fields_, is_filled)) continue;
+        if (fields_.size() > header_.size() &&
+            std::ranges::any_of(std::span(fields_).subspan(header_.size()), is_filled)) {
+            throw InputError(place(header_.size()),
+                             fmt::format("this row has {} fields and the header {}; if its numbers have decimal "
+                                         "commas, separate the fields with semicolons", fields_.size(), header_.size()));
+        }
+        return true;
+    }
+    return false;
+}
+
+Place CsvReader::place(std::size_t column) const {
+    return source_.place.at(line_, column < fields_.size() ? fields_[column].column : 0);
+}
+
+std::string_view CsvReader::text(std::size_t column) const {
+    if (column >= fields_.size()) return "";
+    const std::string_view field = fields_[column].text;
+    return field.starts_with('\'') && looks_like_formula(field.substr(1)) ? field.substr(1) : field;
+}
+
+double CsvReader::number(std::size_t column, std::optional<double> fallback) {
+    std::string digits(trim(text(column)));
+    const auto refuse = [&](std::string_view cause) {
+        return InputError(place(column), fmt::format("{} is {}, {}", header_[column], quote(text(column)), cause));
+    };
+    if (digits.empty()) {
+        if (fallback) return *fallback;
+        throw InputError(place(column), "this row has no value for " + header_[column]);
+    }
+    if (constexpr std::string_view minus_sign = "\u2212"; digits.starts_with(minus_sign)) digits.replace(0, minus_sign.size(), "-");
+
+    const std::size_t mark_at = digits.find_first_of(".,");
+    const char mark = mark_at != std::string::npos ? digits[mark_at] : '\0';
+    if (mark != '\0') digits[mark_at] = '.';
+    const auto value = parse_real(digits);
+    if (!value) throw refuse("which is not a finite number");
+    if (mark == '\0') return *value;
+    const bool may_be_thousands = digits.size() - mark_at == 4 && std::abs(*value) >= 1;
+    if (may_be_thousands && ((decimal_mark_ != '\0' && mark != decimal_mark_) || (decimal_mark_ == '\0' && mark == separator_))) {
+        throw refuse("where the mark could be a decimal mark or group thousands; write all numbers one way, ungrouped");
+    }
+    if (decimal_mark_ == '\0') decimal_mark_ = mark;
+    return *value;
+}
+
+std::string csv_field(std::string_view text) {
+    std::string field = (looks_like_formula(text) ? "'" : "") + std::string(text);
+    if (field.find_first_of(",\"\n\r") == std::string::npos && trim(field) == field) return field;
+    std::string quoted = "\"";
+    for (const char letter : field) quoted.append(letter == '"' ? 2 : 1, letter);
+    return quoted + '"';
+}
+
+}  // namespace triptych

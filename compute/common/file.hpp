@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "compute/common/error.hpp"
+
+namespace triptych {
+
+/// Decoded text, with the place to name in messages about it.
+struct SourceText {
+    std::string text;
+    Place place;
+};
+
+/// `named_at` is where the user gave the path, which is the place to blame when it cannot be read.
+std::string read_bytes(const std::filesystem::path& path, const Place& named_at);
+SourceText read_text(const std::filesystem::path& path, const Place& named_at);
+
+/// Throws InputError unless a file can be put at `path`, so that long work does not end with nowhere to go.
+void require_folder_of(const std::filesystem::path& path);
+
+/// A path beside `target` that takes its place on `commit`, and is removed otherwise. A failed or
+/// interrupted write therefore never harms an earlier file.
+class PendingPath {
+public:
+    explicit PendingPath(std::filesystem::path target);
+    PendingPath(const PendingPath&) = delete;
+    PendingPath& operator=(const PendingPath&) = delete;
+    ~PendingPath();
+
+    [[nodiscard]] const std::filesystem::path& path() const { return temporary_; }
+    [[nodiscard]] const std::filesystem::path& target() const { return target_; }
+    void commit();
+
+private:
+    std::filesystem::path target_;
+    std::filesystem::path temporary_;
+};
+
+/// A file that appears under its name only once it is complete.
+class OutputFile {
+public:
+    explicit OutputFile(std::filesystem::path target);
+
+    void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+    void write(std::span<const std::byte> bytes);
+    void commit();
+
+private:
+    [[noreturn]] void fail() const;
+
+    PendingPath path_;
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+};
+
+}  // namespace triptych

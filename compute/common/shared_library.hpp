@@ -1,0 +1,30 @@
+#pragma once
+
+#include <dlfcn.h>
+
+#include <string>
+
+#include "compute/common/error.hpp"
+
+namespace triptych {
+
+/// A driver library that is opened at run time. It is never closed: drivers leave threads and exit
+/// handlers behind that point into it.
+class SharedLibrary {
+public:
+    explicit SharedLibrary(const char* name) : name_(name), handle_(dlopen(name, RTLD_NOW | RTLD_LOCAL)) {}
+
+    [[nodiscard]] bool is_open() const { return handle_ != nullptr; }
+
+    template <typename Function>
+    void bind(Function& function, const char* symbol) const {
+        function = reinterpret_cast<Function>(dlsym(handle_, symbol));
+        if (function == nullptr) throw DeviceError(name_ + " is too old: it lacks " + symbol);
+    }
+
+private:
+    std::string name_;
+    void* handle_;
+};
+
+}  // namespace triptych

@@ -1,0 +1,182 @@
+#include "compute/common/text.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+namespace triptych {
+namespace {
+
+void append_utf8(std::string& out, std::uint32_t code) {
+    if (code < 0x80) {
+        out += static_cast<char>(code);
+        return;
+    }
+    const int trailing = 1 + static_cast<int>(code >= 0x800) + static_cast<int>(code >= 0x10000);
+    out += static_cast<char>((0xFF80U >> trailing) | (code >> (6 * trailing)));
+    for (int i = trailing - 1; i >= 0; --i) out += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F));
+}
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+    const auto unit = [&](std::size_t at) -> std::uint32_t {
+        const auto first = static_cast<unsigned char>(bytes[at]);
+        const auto second = static_cast<unsigned char>(bytes[at + 1]);
+        return big_endian ? first << 8 | second : second << 8 | first;
+    };
+    std::string out;
+    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+        std::uint32_t code = unit(at);
+        if ((code & 0xFC00) == 0xD800 && at + 3 < bytes.size() && (unit(at + 2) & 0xFC00) == 0xDC00) {
+            at += 2;
+            code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
+        }
+        append_utf8(out, (code & 0x1FF800) == 0xD800 ? 0xFFFD : code);
+    }
+    return out;
+}
+
+bool is_utf8(std::string_view bytes) {
+    for (std::size_t at = 0; at < bytes.size();) {
+        const auto lead = static_cast<unsigned char>(bytes[at++]);
+        if (lead < 0x80) continue;
+        if (lead < 0xC2 || lead > 0xF4) return false;
+        const int trailing = 1 + static_cast<int>(lead >= 0xE0) + static_cast<int>(lead >= 0xF0);
+        for (int i = 0; i < trailing; ++i) {
+            if (at == bytes.size() || (bytes[at++] & 0xC0) != 0x80) return false;
+        }
+    }
+    return true;
+}
+
+std::string from_latin1(std::string_view bytes) {
+    std::string out;
+    for (const char byte : bytes) {
+        const auto code = static_cast<unsigned char>(byte);
+        append_utf8(out, code >= 0x80 && code < 0xA0 ? 0xFFFD : code);  // YAML forbids these controls
+    }
+    return out;
+}
+
+std::string to_utf8(std::string bytes) {
+    if (bytes.size() >= 2) {
+        const bool big_endian = bytes.starts_with("\xFE\xFF") || (bytes[0] == '\0' && bytes[1] >= '\t');
+        const bool little_endian = bytes.starts_with("\xFF\xFE") || (bytes[0] >= '\t' && bytes[1] == '\0');
+        if (big_endian || little_endian) return from_utf16(bytes, big_endian);
+    }
+    return is_utf8(bytes) ? std::move(bytes) : from_latin1(bytes);
+}
+
+/// Drops a leading plus and the underscores between digits, which `from_chars` does not take.
+std::string_view plain_spelling(std::string_view text, std::string& storage) {
+    text = trim(text);
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+    if (text.find('_') == std::string_view::npos) return text;
+    const auto digit_at = [&](std::size_t at) { return at < text.size() && std::isdigit(text[at]) != 0; };
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text[at] != '_' || !digit_at(at - 1) || !digit_at(at + 1)) storage += text[at];
+    }
+    return storage;
+}
+
+template <typename Number>
+std::optional<Number> parse_whole_text(std::string_view text) {
+    std::string storage;
+    text = plain_spelling(text, storage);
+    Number value{};
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    if (error != std::errc{} || end != text.end()) return std::nullopt;
+    return value;
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        std::size_t diagonal = row[0];
+        row[0] = i;
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            const std::size_t substitute = diagonal + static_cast<std::size_t>(a[i - 1] != b[j - 1]);
+            diagonal = row[j];
+            row[j] = std::min({substitute, row[j] + 1, row[j - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+std::string decode_text(std::string bytes, const Place& place) {
+    std::string text = to_utf8(std::move(bytes));
+    std::size_t kept = 0;
+    std::size_t line = 1;
+    for (std::size_t at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < text.size(); ++at) {
+        char letter = text[at];
+        if (letter == '\r') {
+            if (at + 1 < text.size() && text[at + 1] == '\n') continue;
+            letter = '\n';
+        }
+        if (letter == '\0') throw InputError(place.at(line), "this is binary data, not a text file");
+        line += static_cast<std::size_t>(letter == '\n');
+        text[kept++] = letter;
+    }
+    text.resize(kept);
+    return text;
+}
+
+std::string_view trim(std::string_view text) {
+    const auto blank = [](char letter) { return letter == ' ' || letter == '\t' || letter == '\n'; };
+    while (!text.empty() && blank(text.front())) text.remove_prefix(1);
+    while (!text.empty() && blank(text.back())) text.remove_suffix(1);
+    return text;
+}
+
+std::string lower_case(std::string_view text) {
+    std::string result(text);
+    for (char& letter : result) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    return result;
+}
+
+std::string quote(std::string_view text) {
+    std::size_t length = std::min({text.size(), text.find('\n'), std::size_t{60}});
+    while (length < text.size() && (text[length] & 0xC0) == 0x80) ++length;  // end on a whole character
+    return "'" + std::string(text.substr(0, length)) + (length < text.size() ? "...'" : "'");
+}
+
+std::optional<double> parse_real(std::string_view text) {
+    const auto value = parse_whole_text<double>(text);
+    return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+std::optional<std::int64_t> parse_integer(std::string_view text) {
+    if (const auto exact = parse_whole_text<std::int64_t>(text)) return exact;
+    const auto real = parse_real(text);
+    if (!real || *real != std::floor(*real) || std::abs(*real) > 0x1p53) return std::nullopt;
+    return static_cast<std::int64_t>(*real);
+}
+
+std::string suggest(std::string_view word, std::span<const std::string_view> known) {
+    const std::string typed = lower_case(word.substr(0, 80));
+    std::string_view nearest;
+    std::size_t least = SIZE_MAX;
+    std::string all;
+    for (const std::string_view candidate : known) {
+        const std::string_view leaf = candidate.substr(candidate.rfind('.') + 1);
+        std::size_t distance = std::min(edit_distance(typed, candidate), edit_distance(typed, leaf) + 1);
+        if (typed.size() >= 3 && candidate.find(typed) != std::string_view::npos) {
+            distance = std::min<std::size_t>(distance, 2);
+        }
+        if (distance < least) {
+            least = distance;
+            nearest = candidate;
+        }
+        all += (all.empty() ? "" : ", ") + std::string(candidate);
+    }
+    if (least <= std::max<std::size_t>(2, typed.size() / 2)) return "did you mean " + quote(nearest) + "?";
+    return "expected one of: " + all;
+}
+
+}  // namespace triptych

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "compute/common/error.hpp"
+
+namespace triptych {
+
+/// Turns the bytes of a text file into UTF-8 with LF line ends. Takes UTF-8, UTF-16 and Latin-1,
+/// with or without a byte-order mark. Refuses binary data.
+std::string decode_text(std::string bytes, const Place& place);
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+
+/// `text` in quotes for a message, shortened if it is long.
+std::string quote(std::string_view text);
+
+/// A finite decimal number in any usual spelling: `+1`, `.5`, `1.`, `1e-3`, `20_000`.
+std::optional<double> parse_real(std::string_view text);
+/// A whole number, also when it is spelled `1e6` or `3.0`.
+std::optional<std::int64_t> parse_integer(std::string_view text);
+
+/// The end of a message about an unknown `word`: the nearest of the `known` ones, or all of them.
+std::string suggest(std::string_view word, std::span<const std::string_view> known);
+
+}  // namespace triptych

@@ -1,0 +1,132 @@
+#include "compute/common/yaml.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compute/common/text.hpp"
+
+namespace triptych::yaml {
+namespace {
+
+std::string describe(const Node& node) {
+    switch (node.kind) {
+        case Node::Kind::scalar: return quote(node.text);
+        case Node::Kind::list: return fmt::format("a list of {}", node.items.size());
+        case Node::Kind::map: return "a mapping";
+        default: return "empty";
+    }
+}
+
+std::string scalar_text(const std::string& text) {
+    const auto safe = [](char c) { return std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-' || c == '+'; };
+    if (!text.empty() && text != "-" && lower_case(text) != "null" && std::ranges::all_of(text, safe)) return text;
+    std::string quoted = "\"";
+    for (const char letter : text) {
+        if (letter == '\n') {
+            quoted += "\\n";
+        } else if (static_cast<unsigned char>(letter) < ' ' || letter == '\x7F') {
+            quoted += fmt::format("\\x{:02x}", static_cast<int>(letter));
+        } else {
+            if (letter == '"' || letter == '\\') quoted += '\\';
+            quoted += letter;
+        }
+    }
+    return quoted + '"';
+}
+
+}  // namespace
+
+const Node* Node::find(std::string_view key) const {
+    for (const Entry& entry : entries) {
+        if (entry.key->text == key) return entry.value->is_null() ? nullptr : entry.value.get();
+    }
+    return nullptr;
+}
+
+const Node& Node::require(std::string_view key, std::string_view what) const {
+    if (!is_map()) refuse(what, fmt::format("a mapping with '{}'", key));
+    const Node* value = find(key);
+    if (value == nullptr) throw InputError(place, fmt::format("{} has no '{}'", what, key));
+    return *value;
+}
+
+void Node::expect_keys(std::initializer_list<std::string_view> known, std::string_view what) const {
+    if (!is_map()) refuse(what, "a mapping");
+    for (const Entry& entry : entries) {
+        if (std::ranges::find(known, entry.key->text) != known.end()) continue;
+        throw InputError(entry.key->place, fmt::format("unknown key {} in {}; {}", quote(entry.key->text), what,
+                                                       suggest(entry.key->text, known)));
+    }
+}
+
+const std::string& Node::as_text(std::string_view what) const {
+    if (!is_scalar()) refuse(what, "text");
+    return text;
+}
+
+const std::vector<SharedNode>& Node::as_list(std::string_view what) const {
+    if (!is_list() && !is_null()) refuse(what, "a list");
+    return items;
+}
+
+bool Node::as_flag(std::string_view what) const {
+    const std::string word = lower_case(text);
+    if (word == "true" || word == "yes" || word == "on" || word == "1") return true;
+    if (word == "false" || word == "no" || word == "off" || word == "0") return false;
+    refuse(what, "true or false");
+}
+
+std::int64_t Node::as_integer(std::string_view what, std::int64_t min, std::int64_t max) const {
+    const auto value = parse_integer(text);
+    if (!value || *value < min || *value > max) refuse(what, fmt::format("a whole number from {} to {}", min, max));
+    return *value;
+}
+
+double Node::as_real(std::string_view what, double min, double max) const {
+    const auto value = parse_real(text);
+    if (value && *value >= min && *value <= max) return *value;
+    if (!value && min <= -1e100) refuse(what, "a number");
+    refuse(what, fmt::format("a number from {} to {}", min, max));
+}
+
+std::array<double, 3> Node::as_triple(std::string_view what, double min, double max) const {
+    if (items.size() != 3) refuse(what, "three numbers, [x, y, z]");
+    return {items[0]->as_real(what, min, max), items[1]->as_real(what, min, max), items[2]->as_real(what, min, max)};
+}
+
+void Node::refuse(std::string_view what, std::string_view expected) const {
+    throw InputError(place, fmt::format("{} must be {}, not {}", what, expected, describe(*this)));
+}
+
+SharedNode scalar(std::string text, Place place) {
+    return std::make_shared<const Node>(Node{Node::Kind::scalar, std::move(place), std::move(text), {}, {}});
+}
+
+SharedNode number(double value) {
+    return scalar(fmt::format("{}", value));
+}
+
+SharedNode triple(const std::array<double, 3>& values) {
+    return list({number(values[0]), number(values[1]), number(values[2])});
+}
+
+SharedNode list(std::vector<SharedNode> items, Place place) {
+    return std::make_shared<const Node>(Node{Node::Kind::list, std::move(place), {}, std::move(items), {}});
+}
+
+SharedNode map(std::vector<Entry> entries) {
+    return std::make_shared<const Node>(Node{Node::Kind::map, {}, {}, {}, std::move(entries)});
+}
+
+std::string to_flow_text(const Node& node) {
+    if (node.is_null()) return "null";
+    if (node.is_scalar()) return scalar_text(node.text);
+    std::string inside;
+    const auto add = [&](const std::string& part) { inside += (inside.empty() ? "" : ", ") + part; };
+    for (const SharedNode& item : node.items) add(to_flow_text(*item));
+    for (const Entry& entry : node.entries) add(to_flow_text(*entry.key) + ": " + to_flow_text(*entry.value));
+    return node.is_list() ? "[" + inside + "]" : "{" + inside + "}";
+}
+
+}  // namespace triptych::yaml

@@ -1,0 +1,190 @@
+// Builds yaml::Node trees from libyaml's events, within limits on nesting and alias expansion.
+
+#include <fmt/core.h>
+#include <yaml.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "compute/common/text.hpp"
+#include "compute/common/yaml.hpp"
+
+namespace triptych::yaml {
+namespace {
+
+constexpr int max_depth = 64;
+constexpr std::size_t max_aliased_values = 10'000'000;
+
+std::string text_of(const yaml_char_t* text) {
+    return text != nullptr ? reinterpret_cast<const char*>(text) : "";
+}
+
+class Parser {
+public:
+    Parser(const SourceText& source, const std::function<void(const Node&)>& take_item)
+        : source_(source), take_item_(take_item) {
+        if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
+        yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(source.text.data()),
+                                     source.text.size());
+    }
+    Parser(const Parser&) = delete;
+    Parser& operator=(const Parser&) = delete;
+    ~Parser() {
+        yaml_event_delete(&event_);
+        yaml_parser_delete(&parser_);
+    }
+
+    SharedNode document() {
+        SharedNode root = std::make_shared<const Node>(Node{Node::Kind::null, source_.place.at(1), {}, {}, {}});
+        next();
+        while (next() == YAML_DOCUMENT_START_EVENT) {
+            next();
+            SharedNode found = value(0);
+            if (!found->is_null() && !root->is_null()) {
+                throw InputError(found->place, "a second YAML document starts here; a file holds only one");
+            }
+            if (!found->is_null()) root = std::move(found);
+            next();
+        }
+        return root;
+    }
+
+private:
+    struct Anchored {
+        SharedNode node;
+        std::size_t values = 0;  // with every alias inside written out
+    };
+
+    yaml_event_type_t next() {
+        yaml_event_delete(&event_);
+        if (yaml_parser_parse(&parser_, &event_) == 0) fail();
+        return event_.type;
+    }
+
+    [[noreturn]] void fail() const {
+        if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
+        Place place = place_of(parser_.problem_mark);
+        if (parser_.error == YAML_READER_ERROR) {
+            const std::string_view before = std::string_view(source_.text).substr(0, parser_.problem_offset);
+            place = source_.place.at(1 + static_cast<std::size_t>(std::ranges::count(before, '\n')));
+        }
+        std::string cause = fmt::format("not valid YAML: {}", parser_.problem);
+        if (parser_.context != nullptr) {
+            cause += fmt::format(" {} that starts on line {}", parser_.context, parser_.context_mark.line + 1);
+        }
+        throw InputError(place, cause);
+    }
+
+    [[nodiscard]] Place place_of(const yaml_mark_t& mark) const {
+        return source_.place.at(mark.line + 1, mark.column + 1);
+    }
+
+    /// The value that starts at the current event.
+    SharedNode value(int depth) {
+        const Place place = place_of(event_.start_mark);
+        if (depth > max_depth) throw InputError(place, fmt::format("nested deeper than the limit of {}", max_depth));
+        if (event_.type == YAML_ALIAS_EVENT) return alias(place);
+
+        const std::size_t values_before = values_++;
+        auto node = std::make_shared<Node>();
+        node->place = place;
+        std::string anchor;
+        if (event_.type == YAML_SCALAR_EVENT) {
+            anchor = text_of(event_.data.scalar.anchor);
+            read_scalar(*node);
+        } else if (event_.type == YAML_SEQUENCE_START_EVENT) {
+            anchor = text_of(event_.data.sequence_start.anchor);
+            read_list(*node, depth);
+        } else {
+            anchor = text_of(event_.data.mapping_start.anchor);
+            read_map(*node, depth);
+        }
+        if (!anchor.empty()) anchors_[anchor] = {node, values_ - values_before};
+        return node;
+    }
+
+    SharedNode alias(const Place& place) {
+        const std::string name = text_of(event_.data.alias.anchor);
+        const auto found = anchors_.find(name);
+        if (found == anchors_.end()) throw InputError(place, "no anchor " + quote("&" + name) + " stands above this alias");
+        values_ += found->second.values;
+        aliased_values_ += found->second.values;
+        if (aliased_values_ > max_aliased_values) {
+            throw InputError(place, fmt::format("aliases expand beyond the limit of {} values", max_aliased_values));
+        }
+        return found->second.node;
+    }
+
+    void read_scalar(Node& node) const {
+        const auto& scalar = event_.data.scalar;
+        node.text.assign(reinterpret_cast<const char*>(scalar.value), scalar.length);
+        const bool null_word = node.text.empty() || node.text == "~" || node.text == "null" ||
+                               node.text == "Null" || node.text == "NULL";
+        node.kind = scalar.style == YAML_PLAIN_SCALAR_STYLE && null_word ? Node::Kind::null : Node::Kind::scalar;
+    }
+
+    void read_list(Node& node, int depth) {
+        node.kind = Node::Kind::list;
+        while (next() != YAML_SEQUENCE_END_EVENT) {
+            SharedNode item = value(depth + 1);
+            if (depth == 0 && take_item_) {
+                take_item_(*item);
+            } else {
+                node.items.push_back(std::move(item));
+            }
+        }
+    }
+
+    void read_map(Node& node, int depth) {
+        node.kind = Node::Kind::map;
+        std::vector<SharedNode> merged;
+        while (next() != YAML_MAPPING_END_EVENT) {
+            SharedNode key = value(depth + 1);
+            if (key->is_list() || key->is_map()) key->refuse("a key", "text");
+            next();
+            SharedNode content = value(depth + 1);
+            if (key->text != "<<") {
+                node.entries.push_back({std::move(key), std::move(content)});
+            } else if (content->is_list()) {
+                merged.insert(merged.end(), content->items.begin(), content->items.end());
+            } else {
+                merged.push_back(std::move(content));
+            }
+        }
+        const bool plainly_distinct = node.entries.size() == 2 && node.entries[0].key->text != node.entries[1].key->text;
+        if (!plainly_distinct || !merged.empty()) settle_keys(node, merged);
+    }
+
+    /// Refuses a repeated key, and adds the keys of `<<` mappings that the node lacks.
+    static void settle_keys(Node& node, const std::vector<SharedNode>& merged) {
+        std::unordered_set<std::string_view> seen;
+        for (const Entry& entry : node.entries) {
+            if (!seen.insert(entry.key->text).second) {
+                throw InputError(entry.key->place, "the key " + quote(entry.key->text) + " is given twice");
+            }
+        }
+        for (const SharedNode& other : merged) {
+            if (!other->is_map()) other->refuse("what '<<' merges", "a mapping");
+            for (const Entry& entry : other->entries) {
+                if (seen.insert(entry.key->text).second) node.entries.push_back(entry);
+            }
+        }
+    }
+
+    const SourceText& source_;
+    const std::function<void(const Node&)>& take_item_;
+    yaml_parser_t parser_{};
+    yaml_event_t event_{};
+    std::unordered_map<std::string, Anchored> anchors_;
+    std::size_t values_ = 0;
+    std::size_t aliased_values_ = 0;
+};
+
+}  // namespace
+
+SharedNode parse(const SourceText& source, const std::function<void(const Node&)>& take_item) {
+    return Parser(source, take_item).document();
+}
+
+}  // namespace triptych::yaml

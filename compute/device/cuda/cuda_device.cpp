@@ -1,0 +1,240 @@
+#include "compute/device/cuda/cuda_device.hpp"
+
+#include <fmt/core.h>
+
+#include <optional>
+
+#include "compute/common/assets.hpp"
+#include "compute/device/cuda/cuda_context.hpp"
+#include "compute/device/kernel_device.hpp"
+
+namespace triptych {
+namespace cuda {
+namespace {
+
+/// As the driver counts versions: 13000 is 13.0. 0 in a build without the toolkit.
+constexpr int toolkit_version = TRIPTYCH_CUDA_TOOLKIT_VERSION;
+constexpr int oldest_capability = 75;
+
+class CudaBuffer : public Buffer {
+public:
+    CudaBuffer(Address address, std::size_t bytes) : Buffer(bytes), address_(address) {}
+
+    static const Address& of(const Buffer& buffer) { return dynamic_cast<const CudaBuffer&>(buffer).address_; }
+
+private:
+    Address address_;
+};
+
+class OwnedBuffer final : public CudaBuffer {
+public:
+    OwnedBuffer(const PrimaryContext& context, Address address, std::size_t bytes)
+        : CudaBuffer(address, bytes), context_(context) {}
+    ~OwnedBuffer() override { context_.clean_up(context_.api().free, of(*this)); }
+
+private:
+    const PrimaryContext& context_;
+};
+
+/// Graphics interop. Mapping and unmapping order OpenGL's work against the stream's.
+class RegisteredGlBuffer final : public BorrowedBuffer {
+public:
+    RegisteredGlBuffer(const PrimaryContext& context, GraphicsResource resource) : context_(context), resource_(resource) {}
+    ~RegisteredGlBuffer() override { context_.clean_up(context_.api().unregister, resource_); }
+
+    Buffer& acquire() override {
+        const Api& api = context_.api();
+        const PrimaryContext::Scope scope(context_);
+        api.check(api.map(1, &resource_, context_.stream()), "mapping an OpenGL buffer");
+        Address address = 0;  // each mapping may be somewhere else
+        std::size_t bytes = 0;
+        const Result result = api.mapped_pointer(&address, &bytes, resource_);
+        if (result != success) api.unmap(1, &resource_, context_.stream());
+        api.check(result, "mapping an OpenGL buffer");
+        return mapping_.emplace(address, bytes);
+    }
+
+    void release() override {
+        mapping_.reset();
+        context_.call("unmapping an OpenGL buffer", context_.api().unmap, 1U, &resource_, context_.stream());
+    }
+
+private:
+    const PrimaryContext& context_;
+    GraphicsResource resource_;
+    std::optional<CudaBuffer> mapping_;
+};
+
+class CudaKernel final : public Kernel {
+public:
+    CudaKernel(const PrimaryContext& context, Module module, const char* name)
+        : context_(context), doing_(std::string("launching ") + name) {
+        context.call(std::string("looking up ") + name, context.api().module_function, &function_, module, name);
+        context.call("asking for a kernel's limits", context.api().function_attribute, &max_group_size_,
+                     function_max_threads, function_);
+    }
+
+private:
+    void submit(LaunchShape shape, std::span<const KernelArgument> arguments) override {
+        pointers_.clear();
+        for (const KernelArgument& argument : arguments) {
+            const void* value = argument.value.data();
+            if (argument.buffer != nullptr) value = &CudaBuffer::of(*argument.buffer);
+            pointers_.push_back(const_cast<void*>(value));  // the driver only reads them
+        }
+        const unsigned group_size = std::min(shape.group_size, static_cast<unsigned>(max_group_size_));
+        context_.call(doing_, context_.api().launch, function_, shape.groups, 1U, 1U, group_size, 1U, 1U, 0U,
+                      context_.stream(), pointers_.data(), nullptr);
+    }
+
+    const PrimaryContext& context_;
+    std::string doing_;
+    Function function_ = nullptr;
+    int max_group_size_ = 1;
+    std::vector<void*> pointers_;
+};
+
+class CudaProgram final : public Program {
+public:
+    CudaProgram(const PrimaryContext& context, std::string_view fatbin) : context_(context) {
+        context.call("loading the kernels", context.api().module_load, &module_, fatbin.data());
+    }
+    ~CudaProgram() override { context_.clean_up(context_.api().module_unload, module_); }
+
+    std::unique_ptr<Kernel> kernel(const char* name) override {
+        return std::make_unique<CudaKernel>(context_, module_, name);
+    }
+
+private:
+    const PrimaryContext& context_;
+    Module module_ = nullptr;
+};
+
+class CudaDevice final : public KernelDevice {
+public:
+    CudaDevice(const Api& api, Ordinal device, DeviceInfo info) : KernelDevice(std::move(info)), context_(api, device) {}
+
+    std::unique_ptr<Program> load(std::string_view source) override {
+        return std::make_unique<CudaProgram>(context_, asset(std::string(source) + ".fatbin"));
+    }
+
+    std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
+        bytes = std::max<std::size_t>(bytes, 16);  // CUDA has no empty buffers
+        Address address = 0;
+        context_.call(fmt::format("allocating {} MiB", bytes >> 20), api().allocate, &address, bytes);
+        return std::make_unique<OwnedBuffer>(context_, address, bytes);
+    }
+
+    void fill(Buffer& buffer, std::uint8_t value) override {
+        context_.call("filling a buffer", api().fill, CudaBuffer::of(buffer), value, buffer.bytes(), context_.stream());
+    }
+
+    void finish() override { context_.call("running kernels", api().stream_synchronize, context_.stream()); }
+
+    std::unique_ptr<BorrowedBuffer> borrow_host_memory(std::span<std::byte> /*memory*/) override { return nullptr; }
+
+    std::unique_ptr<BorrowedBuffer> borrow_gl_buffer(unsigned name, std::size_t /*bytes*/) override {
+        const PrimaryContext::Scope scope(context_);
+        GraphicsResource resource = nullptr;
+        if (!drives_gl() || api().gl_register_buffer(&resource, name, register_write_discard) != success) return nullptr;
+        return std::make_unique<RegisteredGlBuffer>(context_, resource);
+    }
+
+private:
+    [[nodiscard]] const Api& api() const { return context_.api(); }
+
+    /// False on a hybrid laptop whose other GPU draws.
+    [[nodiscard]] bool drives_gl() const {
+        std::array<Ordinal, 16> devices{};
+        unsigned count = 0;
+        if (api().gl_devices(&count, devices.data(), devices.size(), gl_device_list_all) != success) return false;
+        const auto drawing = std::span(devices).first(std::min<std::size_t>(count, devices.size()));
+        return std::ranges::find(drawing, context_.device()) != drawing.end();
+    }
+
+    void copy_in(Buffer& buffer, std::size_t offset, std::span<const std::byte> bytes) override {
+        context_.call("copying to the device", api().copy_to_device, CudaBuffer::of(buffer) + offset, bytes.data(),
+                      bytes.size(), context_.stream());
+        finish();
+    }
+
+    void copy_out(const Buffer& buffer, std::size_t offset, std::span<std::byte> bytes) override {
+        context_.call("copying from the device", api().copy_to_host, bytes.data(), CudaBuffer::of(buffer) + offset,
+                      bytes.size(), context_.stream());
+        finish();
+    }
+
+    PrimaryContext context_;
+};
+
+Ordinal ordinal_of(const Api& api, int index) {
+    Ordinal device = 0;
+    api.check(api.device_get(&device, index), "listing the GPUs");
+    return device;
+}
+
+DeviceInfo describe(const Api& api, int index) {
+    constexpr std::string_view doing = "asking about a GPU";
+    const Ordinal device = ordinal_of(api, index);
+    const auto attribute = [&](int which) {
+        int value = 0;
+        api.check(api.device_attribute(&value, which, device), doing);
+        return value;
+    };
+    std::array<char, 256> name{};
+    std::size_t memory = 0;
+    int driver = 0;
+    api.check(api.device_name(name.data(), name.size() - 1, device), doing);
+    api.check(api.device_memory(&memory, device), doing);
+    api.check(api.driver_version(&driver), doing);
+    const int capability = 10 * attribute(attribute_capability_major) + attribute(attribute_capability_minor);
+
+    DeviceInfo info{.kind = DeviceKind::cuda,
+                    .id = fmt::format("cuda:{}", index),
+                    .name = name.data(),
+                    .driver = fmt::format("CUDA {}.{}, sm_{}", driver / 1000, driver % 1000 / 10, capability),
+                    .is_gpu = true,
+                    .is_integrated = attribute(attribute_integrated) != 0,
+                    .compute_units = static_cast<unsigned>(attribute(attribute_multiprocessors)),
+                    .memory_bytes = memory};
+    if (toolkit_version == 0) {
+        info.reason = "this program was built without the CUDA toolkit";
+        info.remedy = "Put nvcc on the PATH and build again, or use --device opencl.";
+    } else if (capability < oldest_capability) {
+        info.reason = fmt::format("this GPU is sm_{}, and the kernels need sm_{} or newer", capability, oldest_capability);
+        info.remedy = "Use --device opencl, which runs the same kernels.";
+    } else if (driver / 1000 < toolkit_version / 1000) {
+        info.reason = fmt::format("the driver runs CUDA {}, and the kernels were built with CUDA {}", driver / 1000,
+                                  toolkit_version / 1000);
+        info.remedy = "Update the NVIDIA driver, build with an older toolkit, or use --device opencl.";
+    }
+    info.available = info.reason.empty();
+    return info;
+}
+
+}  // namespace
+}  // namespace cuda
+
+std::vector<DeviceInfo> list_cuda_devices(const DeviceOptions& /*options*/) {
+    try {
+        const cuda::Api api;
+        int count = 0;
+        api.check(api.device_count(&count), "counting the GPUs");
+        if (count == 0) throw DeviceError("the NVIDIA driver finds no GPU");
+        std::vector<DeviceInfo> devices(static_cast<std::size_t>(count));
+        for (int index = 0; DeviceInfo& info : devices) info = cuda::describe(api, index++);
+        return devices;
+    } catch (const DeviceError& error) {
+        std::string remedy = "CUDA needs an NVIDIA GPU and its driver (on Debian: nvidia-driver and libcuda1).";
+        if (cuda::toolkit_version == 0) remedy += " Then build again with nvcc on the PATH.";
+        return {{.kind = DeviceKind::cuda, .id = "cuda", .name = "CUDA", .reason = error.what(), .remedy = remedy}};
+    }
+}
+
+std::shared_ptr<Device> open_cuda_device(std::size_t index, const DeviceOptions& /*options*/) {
+    const cuda::Api api;
+    const int number = static_cast<int>(index);
+    return std::make_shared<cuda::CudaDevice>(api, cuda::ordinal_of(api, number), cuda::describe(api, number));
+}
+
+}  // namespace triptych

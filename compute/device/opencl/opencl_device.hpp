@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compute/device/catalog.hpp"
+
+namespace triptych {
+
+/// Never empty: with no device, the one row says why.
+std::vector<DeviceInfo> list_opencl_devices(const DeviceOptions& options);
+std::shared_ptr<Device> open_opencl_device(std::size_t index, const DeviceOptions& options);
+
+}  // namespace triptych

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <mpfr.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace triptych::fractal {
+
+/// A real number of any precision and magnitude.
+class BigReal {
+public:
+    BigReal() : BigReal(0, 64) {}
+    BigReal(double value, long bits);
+    BigReal(const BigReal& other);
+    BigReal(BigReal&& other) noexcept;
+    BigReal& operator=(BigReal other) noexcept;
+    ~BigReal();
+
+    /// Decimal text of any length, with enough bits for all its digits. Nothing if it is no finite number,
+    /// or has more than `max_digits`.
+    static std::optional<BigReal> parse(std::string_view text);
+    static constexpr std::size_t max_digits = 1'000'000;
+
+    /// Rounded to `digits` significant ones, without trailing zeros.
+    [[nodiscard]] std::string to_text(int digits) const;
+    [[nodiscard]] double to_double() const;
+    [[nodiscard]] bool is_positive() const;
+    /// Of the magnitude; minus infinity for 0.
+    [[nodiscard]] double log10() const;
+
+    [[nodiscard]] BigReal times(double factor) const;
+    [[nodiscard]] BigReal times_power(double base, double exponent) const;
+    [[nodiscard]] BigReal plus(const BigReal& other, long bits) const;
+    /// (this - other) / unit, without losing what cancels in the difference.
+    [[nodiscard]] double offset_from(const BigReal& other, const BigReal& unit) const;
+
+private:
+    mpfr_t value_;  // NOLINT(modernize-avoid-c-arrays): MPFR's own type
+};
+
+}  // namespace triptych::fractal

@@ -1,0 +1,32 @@
+#include "compute/fractal/location.hpp"
+
+#include <algorithm>
+
+namespace triptych::fractal {
+
+Location Location::panned(double right, double up) const {
+    const long bits = 4L * centre_digits() + 64;
+    return {re.plus(span.times(right), bits), im.plus(span.times(up), bits), span};
+}
+
+Location Location::zoomed(double factor, double right, double up) const {
+    Location result = panned(right * (1 - factor), up * (1 - factor));
+    result.span = span.times(factor);
+    return result;
+}
+
+int Location::centre_digits() const {
+    return 8 + static_cast<int>(std::max(0.0, -span.log10()));
+}
+
+double Location::least_span(u32 rows) const {
+    // Orbits pass through values near 1 wherever c is, so small coordinates gain nothing.
+    const double magnitude = std::max({1.0, fabs(re.to_double()), fabs(im.to_double())});
+    return magnitude * 0x1p-51 * rows;
+}
+
+Raster Location::raster(u32 width, u32 height, u64 max_iterations) const {
+    return {re.to_double(), im.to_double(), span.to_double() / height, max_iterations, width, height};
+}
+
+}  // namespace triptych::fractal

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "compute/fractal/big_real.hpp"
+#include "compute/fractal/escape.h"
+
+namespace triptych::fractal {
+
+/// A view of the complex plane. Offsets within it are in view heights from its centre, right and up.
+struct Location {
+    BigReal re;
+    BigReal im;
+    BigReal span{1, 64};  ///< the view's height
+
+    [[nodiscard]] Location panned(double right, double up) const;
+    /// Multiplies the span by `factor` and keeps the point at the offset where it is.
+    [[nodiscard]] Location zoomed(double factor, double right, double up) const;
+
+    /// Significant digits of the centre that place it to far less than a pixel.
+    [[nodiscard]] int centre_digits() const;
+    /// The least span at which doubles still tell `rows` rows of pixels apart.
+    [[nodiscard]] double least_span(u32 rows) const;
+    [[nodiscard]] Raster raster(u32 width, u32 height, u64 max_iterations) const;
+};
+
+}  // namespace triptych::fractal

@@ -1,0 +1,2 @@
+triptych_layer(triptych_render)
+target_link_libraries(triptych_render PUBLIC triptych_compute glad glm::glm PRIVATE PkgConfig::EGL)

@@ -1,0 +1,39 @@
+#include "render/circuit/renderer.hpp"
+
+#include <array>
+#include <glm/common.hpp>
+
+namespace triptych::circuit {
+namespace {
+
+/// The bin, vacant, wire and token, then twelve that all other states share in turn. circuit.frag agrees.
+constexpr std::array<unsigned, 16> colours{0xF0506E, 0x10141C, 0x41597A, 0xFFC94A, 0x4CD97B, 0xB8C428, 0xE060E0, 0x40D0E0,
+                                           0xFF8A3D, 0x8C7BFF, 0xF2F2F2, 0x1FA38A, 0xFF9EC4, 0x4A90FF, 0xB07A4A, 0xA8F0C0};
+
+glm::vec3 unpack(unsigned rgb) {
+    return glm::vec3(rgb >> 16, rgb >> 8 & 255, rgb & 255) / 255.0F;
+}
+
+}  // namespace
+
+glm::vec3 colour_of(int state) {
+    return unpack(colours[static_cast<std::size_t>(state >= -1 && state <= 2 ? state + 1 : 4 + (state + 129) % 12)]);
+}
+
+void Renderer::draw(GLuint cells, Size space, const Window& window, bool as_wires, Size size) const {
+    std::array<glm::vec3, colours.size()> unpacked{};
+    for (std::size_t i = 0; i < colours.size(); ++i) unpacked[i] = unpack(colours[i]);
+    // A whole cell and a small rest, so that floats place every pixel well in a large space too.
+    const glm::dvec2 centre = glm::clamp(window.centre, -1e8, 1e8);
+    const Shader& shader = pass_.begin(size.aspect());
+    shader.set("colours", unpacked);
+    shader.set("space", glm::ivec2(space.width, space.height));
+    shader.set("centre_cell", glm::ivec2(glm::floor(centre)));
+    shader.set("centre_rest", glm::vec2(glm::fract(centre)));
+    shader.set("height", window.height);
+    shader.set("pixel", window.height / size.height);
+    shader.set("as_wires", static_cast<int>(as_wires));
+    pass_.draw_from(cells, GL_R8I);
+}
+
+}  // namespace triptych::circuit

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+
+#include "compute/device/device.hpp"
+
+namespace triptych {
+
+/// Loads OpenGL's functions for the current context, which must offer 3.3.
+void load_gl(void* (*find_function)(const char*));
+
+/// Asks the window system which of its bindings owns the current context.
+GlBinding current_gl_binding();
+
+/// The current context's renderer and version.
+std::string gl_description();
+
+/// An OpenGL context that needs no display. It is current on the thread that made it.
+class HeadlessContext {
+public:
+    HeadlessContext();
+    HeadlessContext(const HeadlessContext&) = delete;
+    HeadlessContext& operator=(const HeadlessContext&) = delete;
+    ~HeadlessContext();
+
+private:
+    bool start_on(void* display);
+
+    void* display_ = nullptr;
+    void* context_ = nullptr;
+};
+
+}  // namespace triptych

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <glad/gl.h>
+
+#include <utility>
+
+namespace triptych {
+
+/// Owns one OpenGL object. `generate` and `remove` are the loader's variables for its glGen and glDelete.
+template <auto& generate, auto& remove>
+class GlObject {
+public:
+    GlObject() { generate(1, &name_); }
+    GlObject(GlObject&& other) noexcept : name_(std::exchange(other.name_, 0)) {}
+    GlObject& operator=(GlObject&& other) noexcept {
+        std::swap(name_, other.name_);
+        return *this;
+    }
+    ~GlObject() { remove(1, &name_); }
+
+    [[nodiscard]] GLuint name() const { return name_; }
+
+private:
+    GLuint name_ = 0;
+};
+
+using GlBuffer = GlObject<glGenBuffers, glDeleteBuffers>;
+using GlFramebuffer = GlObject<glGenFramebuffers, glDeleteFramebuffers>;
+using GlRenderbuffer = GlObject<glGenRenderbuffers, glDeleteRenderbuffers>;
+using GlTexture = GlObject<glGenTextures, glDeleteTextures>;
+using GlVertexArray = GlObject<glGenVertexArrays, glDeleteVertexArrays>;
+
+}  // namespace triptych

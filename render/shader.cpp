@@ -1,0 +1,64 @@
+#include "render/shader.hpp"
+
+#include <array>
+#include <stdexcept>
+#include <string>
+
+#include "compute/common/assets.hpp"
+
+namespace triptych {
+namespace {
+
+/// Returns the compiler's complaints, if it failed.
+std::string attach(GLuint program, GLenum stage, std::string_view file) {
+    const std::string source = "#version 330 core\n" + std::string(asset("assets/shaders/common.glsl")) + "#line 1\n" +
+                               std::string(asset("assets/shaders/" + std::string(file)));
+    const GLuint shader = glCreateShader(stage);
+    const char* text = source.c_str();
+    glShaderSource(shader, 1, &text, nullptr);
+    glCompileShader(shader);
+    GLint compiled = GL_FALSE;
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    std::array<char, 2048> log{};
+    glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+    return compiled == GL_TRUE ? "" : std::string(file) + ": " + log.data();
+}
+
+}  // namespace
+
+Shader::Shader(std::string_view vertex_file, std::string_view fragment_file) : program_(glCreateProgram()) {
+    const std::string complaints = attach(program_, GL_VERTEX_SHADER, vertex_file) + attach(program_, GL_FRAGMENT_SHADER, fragment_file);
+    glLinkProgram(program_);
+    GLint linked = GL_FALSE;
+    glGetProgramiv(program_, GL_LINK_STATUS, &linked);
+    if (linked == GL_TRUE) return;
+    std::array<char, 2048> log{};
+    glGetProgramInfoLog(program_, log.size(), nullptr, log.data());
+    glDeleteProgram(program_);
+    throw std::runtime_error("the OpenGL driver refused a shader:\n" + complaints + log.data());
+}
+
+const Shader& ScreenPass::begin(double aspect) const {
+    shader_.use();
+    shader_.set("aspect", aspect);
+    return shader_;
+}
+
+void ScreenPass::draw() const {
+    glDisable(GL_DEPTH_TEST);
+    glDisable(GL_BLEND);
+    glBindVertexArray(no_attributes_.name());
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void ScreenPass::draw_from(GLuint buffer, GLenum format) const {
+    glActiveTexture(GL_TEXTURE0);
+    glBindTexture(GL_TEXTURE_BUFFER, texture_.name());
+    glTexBuffer(GL_TEXTURE_BUFFER, format, buffer);
+    draw();
+    glTexBuffer(GL_TEXTURE_BUFFER, format, 0);  // the buffer goes back to its device
+}
+
+}  // namespace triptych

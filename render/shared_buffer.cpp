@@ -1,0 +1,111 @@
+#include "render/shared_buffer.hpp"
+
+#include <algorithm>
+
+#include "compute/common/error.hpp"
+
+namespace triptych {
+namespace {
+
+/// A binding point that no drawing depends on.
+constexpr GLenum target = GL_COPY_WRITE_BUFFER;
+
+void check_allocation(std::size_t bytes) {
+    if (glGetError() != GL_OUT_OF_MEMORY) return;
+    throw DeviceError("OpenGL has no room for a buffer of " + std::to_string(bytes >> 20) + " MiB; use a smaller scene or picture");
+}
+
+}  // namespace
+
+std::string_view name_of(SharingPath path, DeviceKind kind) {
+    if (path == SharingPath::interop) return kind == DeviceKind::cuda ? "CUDA graphics interop" : "cl_khr_gl_sharing";
+    if (path == SharingPath::mapped_memory) return kind == DeviceKind::cpu ? "mapped GL buffer" : "host-pointer sharing";
+    return "copy through the host";
+}
+
+SharedBuffer::Loan::~Loan() {
+    try {
+        if (owner_ != nullptr) owner_->release(0);
+    } catch (const DeviceError&) {
+        return;  // the failure that ended the loan is the one to report
+    }
+}
+
+std::unique_ptr<SharedBuffer> SharedBuffer::create(std::shared_ptr<Device> device, std::size_t bytes, SharingPath path) {
+    std::unique_ptr<SharedBuffer> buffer(new SharedBuffer(std::move(device), std::max<std::size_t>(bytes, 16), path));
+    return buffer->connect() ? std::move(buffer) : nullptr;
+}
+
+std::unique_ptr<SharedBuffer> SharedBuffer::create_best(const std::shared_ptr<Device>& device, std::size_t bytes) {
+    for (const SharingPath path : {SharingPath::interop, SharingPath::mapped_memory}) {
+        if (auto buffer = create(device, bytes, path)) return buffer;
+    }
+    return create(device, bytes, SharingPath::host_copy);
+}
+
+SharedBuffer::~SharedBuffer() {
+    glDeleteSync(drawn_);
+}
+
+bool SharedBuffer::connect() {
+    const auto size = static_cast<GLsizeiptr>(bytes_);
+    glBindBuffer(target, name());
+    if (path_ == SharingPath::mapped_memory) {
+        if (GLAD_GL_ARB_buffer_storage == 0 || device_->info().is_gpu) return false;
+        // OpenCL may read a host pointer's memory too.
+        constexpr GLbitfield access = GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+        glBufferStorage(target, size, nullptr, access);
+        check_allocation(bytes_);
+        auto* memory = static_cast<std::byte*>(glMapBufferRange(target, 0, size, access));
+        if (memory != nullptr) borrowed_ = device_->borrow_host_memory({memory, bytes_});
+        return borrowed_ != nullptr;
+    }
+
+    if (path_ == SharingPath::interop && device_->info().kind == DeviceKind::cpu) return false;
+    glBufferData(target, size, nullptr, path_ == SharingPath::interop ? GL_DYNAMIC_COPY : GL_STREAM_DRAW);
+    check_allocation(bytes_);
+    if (path_ == SharingPath::host_copy) {
+        staging_ = device_->allocate(bytes_);
+        return true;
+    }
+    glFinish();  // the storage must exist before another API wraps it
+    borrowed_ = device_->borrow_gl_buffer(name(), bytes_);
+    if (!borrowed_) return false;
+    try {  // some drivers offer sharing and then refuse the first use
+        Loan(*this).finish(0);
+    } catch (const DeviceError&) {
+        return false;
+    }
+    return true;
+}
+
+void SharedBuffer::note_drawn() {
+    if (path_ != SharingPath::mapped_memory) return;
+    glDeleteSync(drawn_);
+    drawn_ = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+}
+
+Buffer& SharedBuffer::acquire() {
+    if (path_ == SharingPath::host_copy) return *staging_;
+    // CUDA's mapping waits for OpenGL by itself. For OpenCL, glFinish is the only portable way.
+    if (path_ == SharingPath::interop && device_->info().kind == DeviceKind::opencl) glFinish();
+    if (drawn_ != nullptr) {
+        constexpr GLuint64 second = 1'000'000'000;
+        while (glClientWaitSync(drawn_, GL_SYNC_FLUSH_COMMANDS_BIT, second) == GL_TIMEOUT_EXPIRED) {
+        }
+        glDeleteSync(std::exchange(drawn_, nullptr));
+    }
+    return borrowed_->acquire();
+}
+
+void SharedBuffer::release(std::size_t bytes) {
+    if (path_ != SharingPath::host_copy) {
+        borrowed_->release();
+    } else if (bytes != 0) {
+        const std::vector<std::byte> copy = device_->download<std::byte>(*staging_, bytes);
+        glBindBuffer(target, name());
+        glBufferSubData(target, 0, static_cast<GLsizeiptr>(bytes), copy.data());
+    }
+}
+
+}  // namespace triptych

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "compute/device/device.hpp"
+#include "render/gl_object.hpp"
+
+namespace triptych {
+
+/// How a device's results reach OpenGL, best first.
+enum class SharingPath : std::uint8_t {
+    interop,        ///< CUDA graphics interop, or cl_khr_gl_sharing
+    mapped_memory,  ///< the device works in a persistently mapped OpenGL buffer
+    host_copy,
+};
+inline constexpr std::array sharing_paths{SharingPath::interop, SharingPath::mapped_memory, SharingPath::host_copy};
+
+std::string_view name_of(SharingPath path, DeviceKind kind);
+
+/// An OpenGL buffer that a device fills. Use it only on OpenGL's thread; the Buffer of a loan may be filled from
+/// another.
+class SharedBuffer {
+public:
+    /// The device's turn with the buffer. OpenGL must leave it alone until the loan ends.
+    class Loan {
+    public:
+        explicit Loan(SharedBuffer& owner) : owner_(&owner), buffer_(owner.acquire()) {}
+        Loan(const Loan&) = delete;
+        Loan& operator=(const Loan&) = delete;
+        /// Gives the buffer back after a failure, without reporting further ones.
+        ~Loan();
+
+        /// Its contents are undefined.
+        [[nodiscard]] Buffer& buffer() const { return buffer_; }
+        /// Hands the first `bytes` to OpenGL.
+        void finish(std::size_t bytes) { std::exchange(owner_, nullptr)->release(bytes); }
+
+    private:
+        SharedBuffer* owner_;
+        Buffer& buffer_;
+    };
+
+    /// Null if the device and the current context cannot share that way.
+    static std::unique_ptr<SharedBuffer> create(std::shared_ptr<Device> device, std::size_t bytes, SharingPath path);
+    static std::unique_ptr<SharedBuffer> create_best(const std::shared_ptr<Device>& device, std::size_t bytes);
+
+    SharedBuffer(const SharedBuffer&) = delete;
+    SharedBuffer& operator=(const SharedBuffer&) = delete;
+    ~SharedBuffer();
+
+    [[nodiscard]] GLuint name() const { return gl_buffer_.name(); }
+    [[nodiscard]] SharingPath path() const { return path_; }
+    [[nodiscard]] const Device& device() const { return *device_; }
+    [[nodiscard]] bool suits(const Device& device, std::size_t bytes) const { return &device == device_.get() && bytes <= bytes_; }
+
+    /// Call after the commands that draw from the buffer, so that the next loan waits for just those.
+    void note_drawn();
+
+private:
+    SharedBuffer(std::shared_ptr<Device> device, std::size_t bytes, SharingPath path)
+        : device_(std::move(device)), bytes_(bytes), path_(path) {}
+
+    bool connect();
+    Buffer& acquire();
+    void release(std::size_t bytes);
+
+    std::shared_ptr<Device> device_;
+    std::size_t bytes_;
+    SharingPath path_;
+    GlBuffer gl_buffer_;
+    std::unique_ptr<BorrowedBuffer> borrowed_;  // after the OpenGL buffer, so that it lets go first
+    std::unique_ptr<Buffer> staging_;
+    GLsync drawn_ = nullptr;
+};
+
+}  // namespace triptych
