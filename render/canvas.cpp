@@ -22,7 +22,8 @@ Canvas::Canvas(Size size) : size_(size) {
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, colour_.name(), 0);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth_.name());
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
-        throw std::runtime_error(fmt::format("OpenGL has no room for a picture of {} x {} pixels", size.width, size.height));
+        throw std::runtime_error(
+            fmt::format("OpenGL has no room for a picture of {} x {} pixels", size.width, size.height));
     }
 }
 
@@ -38,7 +39,8 @@ Image Canvas::read() const {
 void Canvas::copy_to_window(int x, int y) const {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_.name());
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-    glBlitFramebuffer(0, 0, size_.width, size_.height, x, y, x + size_.width, y + size_.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, size_.width, size_.height, x, y, x + size_.width, y + size_.height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 Image read_framebuffer(GLuint framebuffer, Size size) {

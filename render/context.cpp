@@ -18,15 +18,20 @@ namespace {
 std::vector<EGLDisplay> headless_displays() {
     std::vector<EGLDisplay> displays;
     std::vector<EGLDisplay> software;
-    const auto query_devices = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
-    const auto query_text = reinterpret_cast<PFNEGLQUERYDEVICESTRINGEXTPROC>(eglGetProcAddress("eglQueryDeviceStringEXT"));
+    const auto query_devices =
+        reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+    const auto query_text =
+        reinterpret_cast<PFNEGLQUERYDEVICESTRINGEXTPROC>(eglGetProcAddress("eglQueryDeviceStringEXT"));
     std::array<EGLDeviceEXT, 32> devices{};
     EGLint count = 0;
-    if (query_devices != nullptr && query_text != nullptr) query_devices(devices.size(), devices.data(), &count);
+    if (query_devices != nullptr && query_text != nullptr)
+        query_devices(devices.size(), devices.data(), &count);
     for (EGLDeviceEXT device : std::span(devices).first(static_cast<std::size_t>(count))) {
         const char* extensions = query_text(device, EGL_EXTENSIONS);
-        const bool is_software = extensions != nullptr && std::strstr(extensions, "EGL_MESA_device_software") != nullptr;
-        (is_software ? software : displays).push_back(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr));
+        const bool is_software =
+            extensions != nullptr && std::strstr(extensions, "EGL_MESA_device_software") != nullptr;
+        (is_software ? software : displays)
+            .push_back(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr));
     }
     displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr));
     displays.insert(displays.end(), software.begin(), software.end());
@@ -40,7 +45,8 @@ void load_gl(void* (*find_function)(const char*)) {
         return reinterpret_cast<GLADapiproc>(reinterpret_cast<decltype(find_function)>(finder)(name));
     };
     if (gladLoadGLUserPtr(adapter, reinterpret_cast<void*>(find_function)) < GLAD_MAKE_VERSION(3, 3)) {
-        throw std::runtime_error("OpenGL 3.3 is needed to draw; update the graphics driver, or set LIBGL_ALWAYS_SOFTWARE=1");
+        throw std::runtime_error(
+            "OpenGL 3.3 is needed to draw; update the graphics driver, or set LIBGL_ALWAYS_SOFTWARE=1");
     }
 }
 
@@ -55,11 +61,14 @@ GlBinding current_gl_binding() {
         return function != nullptr ? function() : nullptr;
     };
     void* context = ask("glXGetCurrentContext");
-    return context != nullptr ? GlBinding{GlBinding::Api::glx, ask("glXGetCurrentDisplay"), context} : GlBinding{};
+    return context != nullptr ? GlBinding{GlBinding::Api::glx, ask("glXGetCurrentDisplay"), context}
+                              : GlBinding{};
 }
 
 std::string gl_description() {
-    const auto text = [](GLenum name) { return std::string(reinterpret_cast<const char*>(glGetString(name))); };
+    const auto text = [](GLenum name) {
+        return std::string(reinterpret_cast<const char*>(glGetString(name)));
+    };
     return text(GL_RENDERER) + ", OpenGL " + text(GL_VERSION);
 }
 
@@ -69,22 +78,31 @@ HeadlessContext::HeadlessContext() {
         load_gl([](const char* name) { return reinterpret_cast<void*>(eglGetProcAddress(name)); });
         return;
     }
-    throw std::runtime_error("EGL offers no OpenGL 3.3 context; install your GPU's EGL driver, or libegl-mesa0 and "
-                             "libgl1-mesa-dri to draw in software");
+    throw std::runtime_error(
+        "EGL offers no OpenGL 3.3 context; install your GPU's EGL driver, or libegl-mesa0 and "
+        "libgl1-mesa-dri to draw in software");
 }
 
 bool HeadlessContext::start_on(void* display) {
     if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) == EGL_FALSE) return false;
-    constexpr std::array wanted{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE};
-    constexpr std::array version{EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
-                                 EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+    constexpr std::array wanted{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT,
+                                EGL_NONE};
+    constexpr std::array version{EGL_CONTEXT_MAJOR_VERSION,
+                                 3,
+                                 EGL_CONTEXT_MINOR_VERSION,
+                                 3,
+                                 EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                 EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                 EGL_NONE};
     EGLConfig config = nullptr;
     EGLint configs = 0;
     EGLContext context = EGL_NO_CONTEXT;
-    if (eglBindAPI(EGL_OPENGL_API) == EGL_TRUE && eglChooseConfig(display, wanted.data(), &config, 1, &configs) == EGL_TRUE && configs == 1) {
+    if (eglBindAPI(EGL_OPENGL_API) == EGL_TRUE &&
+        eglChooseConfig(display, wanted.data(), &config, 1, &configs) == EGL_TRUE && configs == 1) {
         context = eglCreateContext(display, config, EGL_NO_CONTEXT, version.data());
     }
-    if (context == EGL_NO_CONTEXT || eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_FALSE) {
+    if (context == EGL_NO_CONTEXT ||
+        eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_FALSE) {
         eglTerminate(display);
         return false;
     }

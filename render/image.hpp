@@ -12,7 +12,9 @@ struct Size {
 
     bool operator==(const Size&) const = default;
     [[nodiscard]] double aspect() const { return static_cast<double>(width) / height; }
-    [[nodiscard]] std::size_t pixels() const { return static_cast<std::size_t>(width) * static_cast<std::size_t>(height); }
+    [[nodiscard]] std::size_t pixels() const {
+        return static_cast<std::size_t>(width) * static_cast<std::size_t>(height);
+    }
 };
 
 /// 8-bit RGB, top row first.
@@ -21,7 +23,8 @@ struct Image {
     std::vector<std::uint8_t> rgb;
 };
 
-/// Whether more than a stray pixel in 500 differs visibly. Devices round colours, and order bodies, differently.
+/// Whether more than a stray pixel in 500 differs visibly. Devices round colours, and order bodies,
+/// differently.
 bool differ(const Image& first, const Image& second);
 
 }  // namespace triptych

@@ -11,8 +11,8 @@ namespace {
 
 /// Returns the compiler's complaints, if it failed.
 std::string attach(GLuint program, GLenum stage, std::string_view file) {
-    const std::string source = "#version 330 core\n" + std::string(asset("assets/shaders/common.glsl")) + "#line 1\n" +
-                               std::string(asset("assets/shaders/" + std::string(file)));
+    const std::string source = "#version 330 core\n" + std::string(asset("assets/shaders/common.glsl")) +
+                               "#line 1\n" + std::string(asset("assets/shaders/" + std::string(file)));
     const GLuint shader = glCreateShader(stage);
     const char* text = source.c_str();
     glShaderSource(shader, 1, &text, nullptr);
@@ -29,7 +29,8 @@ std::string attach(GLuint program, GLenum stage, std::string_view file) {
 }  // namespace
 
 Shader::Shader(std::string_view vertex_file, std::string_view fragment_file) : program_(glCreateProgram()) {
-    const std::string complaints = attach(program_, GL_VERTEX_SHADER, vertex_file) + attach(program_, GL_FRAGMENT_SHADER, fragment_file);
+    const std::string complaints =
+        attach(program_, GL_VERTEX_SHADER, vertex_file) + attach(program_, GL_FRAGMENT_SHADER, fragment_file);
     glLinkProgram(program_);
     GLint linked = GL_FALSE;
     glGetProgramiv(program_, GL_LINK_STATUS, &linked);

@@ -26,7 +26,9 @@ public:
     void set(const char* name, glm::vec2 value) const { glUniform2f(find(name), value.x, value.y); }
     void set(const char* name, glm::vec3 value) const { glUniform3f(find(name), value.x, value.y, value.z); }
     void set(const char* name, glm::vec4 value) const { glUniform4fv(find(name), 1, &value.x); }
-    void set(const char* name, const glm::mat4& value) const { glUniformMatrix4fv(find(name), 1, GL_FALSE, &value[0].x); }
+    void set(const char* name, const glm::mat4& value) const {
+        glUniformMatrix4fv(find(name), 1, GL_FALSE, &value[0].x);
+    }
     void set(const char* name, std::span<const glm::vec3> values) const {
         glUniform3fv(find(name), static_cast<GLsizei>(values.size()), &values[0].x);
     }

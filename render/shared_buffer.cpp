@@ -12,14 +12,17 @@ constexpr GLenum target = GL_COPY_WRITE_BUFFER;
 
 void check_allocation(std::size_t bytes) {
     if (glGetError() != GL_OUT_OF_MEMORY) return;
-    throw DeviceError("OpenGL has no room for a buffer of " + std::to_string(bytes >> 20) + " MiB; use a smaller scene or picture");
+    throw DeviceError("OpenGL has no room for a buffer of " + std::to_string(bytes >> 20) +
+                      " MiB; use a smaller scene or picture");
 }
 
 }  // namespace
 
 std::string_view name_of(SharingPath path, DeviceKind kind) {
-    if (path == SharingPath::interop) return kind == DeviceKind::cuda ? "CUDA graphics interop" : "cl_khr_gl_sharing";
-    if (path == SharingPath::mapped_memory) return kind == DeviceKind::cpu ? "mapped GL buffer" : "host-pointer sharing";
+    if (path == SharingPath::interop)
+        return kind == DeviceKind::cuda ? "CUDA graphics interop" : "cl_khr_gl_sharing";
+    if (path == SharingPath::mapped_memory)
+        return kind == DeviceKind::cpu ? "mapped GL buffer" : "host-pointer sharing";
     return "copy through the host";
 }
 
@@ -31,12 +34,15 @@ SharedBuffer::Loan::~Loan() {
     }
 }
 
-std::unique_ptr<SharedBuffer> SharedBuffer::create(std::shared_ptr<Device> device, std::size_t bytes, SharingPath path) {
-    std::unique_ptr<SharedBuffer> buffer(new SharedBuffer(std::move(device), std::max<std::size_t>(bytes, 16), path));
+std::unique_ptr<SharedBuffer> SharedBuffer::create(std::shared_ptr<Device> device, std::size_t bytes,
+                                                   SharingPath path) {
+    std::unique_ptr<SharedBuffer> buffer(
+        new SharedBuffer(std::move(device), std::max<std::size_t>(bytes, 16), path));
     return buffer->connect() ? std::move(buffer) : nullptr;
 }
 
-std::unique_ptr<SharedBuffer> SharedBuffer::create_best(const std::shared_ptr<Device>& device, std::size_t bytes) {
+std::unique_ptr<SharedBuffer> SharedBuffer::create_best(const std::shared_ptr<Device>& device,
+                                                        std::size_t bytes) {
     for (const SharingPath path : {SharingPath::interop, SharingPath::mapped_memory}) {
         if (auto buffer = create(device, bytes, path)) return buffer;
     }
@@ -53,7 +59,8 @@ bool SharedBuffer::connect() {
     if (path_ == SharingPath::mapped_memory) {
         if (GLAD_GL_ARB_buffer_storage == 0 || device_->info().is_gpu) return false;
         // OpenCL may read a host pointer's memory too.
-        constexpr GLbitfield access = GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+        constexpr GLbitfield access =
+            GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
         glBufferStorage(target, size, nullptr, access);
         check_allocation(bytes_);
         auto* memory = static_cast<std::byte*>(glMapBufferRange(target, 0, size, access));

@@ -14,12 +14,13 @@ enum class SharingPath : std::uint8_t {
     mapped_memory,  ///< the device works in a persistently mapped OpenGL buffer
     host_copy,
 };
-inline constexpr std::array sharing_paths{SharingPath::interop, SharingPath::mapped_memory, SharingPath::host_copy};
+inline constexpr std::array sharing_paths{SharingPath::interop, SharingPath::mapped_memory,
+                                          SharingPath::host_copy};
 
 std::string_view name_of(SharingPath path, DeviceKind kind);
 
-/// An OpenGL buffer that a device fills. Use it only on OpenGL's thread; the Buffer of a loan may be filled from
-/// another.
+/// An OpenGL buffer that a device fills. Use it only on OpenGL's thread; the Buffer of a loan may be filled
+/// from another.
 class SharedBuffer {
 public:
     /// The device's turn with the buffer. OpenGL must leave it alone until the loan ends.
@@ -42,8 +43,10 @@ public:
     };
 
     /// Null if the device and the current context cannot share that way.
-    static std::unique_ptr<SharedBuffer> create(std::shared_ptr<Device> device, std::size_t bytes, SharingPath path);
-    static std::unique_ptr<SharedBuffer> create_best(const std::shared_ptr<Device>& device, std::size_t bytes);
+    static std::unique_ptr<SharedBuffer> create(std::shared_ptr<Device> device, std::size_t bytes,
+                                                SharingPath path);
+    static std::unique_ptr<SharedBuffer> create_best(const std::shared_ptr<Device>& device,
+                                                     std::size_t bytes);
 
     SharedBuffer(const SharedBuffer&) = delete;
     SharedBuffer& operator=(const SharedBuffer&) = delete;
@@ -52,7 +55,9 @@ public:
     [[nodiscard]] GLuint name() const { return gl_buffer_.name(); }
     [[nodiscard]] SharingPath path() const { return path_; }
     [[nodiscard]] const Device& device() const { return *device_; }
-    [[nodiscard]] bool suits(const Device& device, std::size_t bytes) const { return &device == device_.get() && bytes <= bytes_; }
+    [[nodiscard]] bool suits(const Device& device, std::size_t bytes) const {
+        return &device == device_.get() && bytes <= bytes_;
+    }
 
     /// Call after the commands that draw from the buffer, so that the next loan waits for just those.
     void note_drawn();

@@ -19,7 +19,9 @@ std::vector<Benchmark> chosen_benchmarks(const std::string& prefix) {
             if (benchmark.name.starts_with(prefix)) chosen.push_back(benchmark);
         }
     }
-    if (chosen.empty()) throw InputError(Place("bench"), "no benchmark is named " + quote(prefix) + "; " + suggest(prefix, names));
+    if (chosen.empty())
+        throw InputError(Place("bench"),
+                         "no benchmark is named " + quote(prefix) + "; " + suggest(prefix, names));
     return chosen;
 }
 
@@ -48,7 +50,9 @@ bool bench_command(const Options& options) {
         const DeviceInfo& info = device->info();
         if (!options.json) fmt::print("{}: {} ({})\n", info.id, info.name, info.driver);
         for (const Benchmark& benchmark : benchmarks) {
-            JsonObject& row = rows.emplace_back(JsonObject{{"name", std::string(benchmark.name)}, {"device", info.id}, {"device_name", info.name},
+            JsonObject& row = rows.emplace_back(JsonObject{{"name", std::string(benchmark.name)},
+                                                           {"device", info.id},
+                                                           {"device_name", info.name},
                                                            {"unit", fmt::format("{}/s", benchmark.unit)}});
             std::string result;
             try {

@@ -16,23 +16,28 @@ Size parse_size(const std::string& text) {
     constexpr std::int64_t max_side = 65'535;
     const std::size_t cross = text.find_first_of("xX");
     const std::int64_t width = parse_integer(text.substr(0, cross)).value_or(0);
-    const std::int64_t height = cross == std::string::npos ? 0 : parse_integer(text.substr(cross + 1)).value_or(0);
+    const std::int64_t height =
+        cross == std::string::npos ? 0 : parse_integer(text.substr(cross + 1)).value_or(0);
     if (std::min(width, height) < 1 || std::max(width, height) > max_side) {
-        throw InputError(Place("--size"), fmt::format("expected WIDTHxHEIGHT, each from 1 to {}, not {}", max_side, quote(text)));
+        throw InputError(Place("--size"), fmt::format("expected WIDTHxHEIGHT, each from 1 to {}, not {}",
+                                                      max_side, quote(text)));
     }
     return {static_cast<int>(width), static_cast<int>(height)};
 }
 
 /// Numbers on the command line take the same spellings, and give the same messages, as those in files.
 template <typename Whole, typename Target>
-CLI::Option* add_whole(CLI::App& app, const std::string& name, Target& target, Whole max, const std::string& help) {
+CLI::Option* add_whole(CLI::App& app, const std::string& name, Target& target, Whole max,
+                       const std::string& help) {
     const auto store = [&target, name, max](const std::string& text) {
-        target = static_cast<Whole>(yaml::scalar(text, Place(name))->as_integer("the value", 1, static_cast<std::int64_t>(max)));
+        target = static_cast<Whole>(
+            yaml::scalar(text, Place(name))->as_integer("the value", 1, static_cast<std::int64_t>(max)));
     };
     return app.add_option_function<std::string>(name, store, help)->type_name("N");
 }
 
-void add_real(CLI::App& app, const std::string& name, double& target, double min, double max, const std::string& help) {
+void add_real(CLI::App& app, const std::string& name, double& target, double min, double max,
+              const std::string& help) {
     const auto store = [&target, name, min, max](const std::string& text) {
         target = yaml::scalar(text, Place(name))->as_real("the value", min, max);
     };
@@ -40,20 +45,27 @@ void add_real(CLI::App& app, const std::string& name, double& target, double min
 }
 
 void add_shared_options(CLI::App& app, Options& options) {
-    app.add_option_function<std::string>("--device", [&](const std::string& id) { options.device = id; },
-                                         "auto, cpu, opencl[:N] or cuda[:N]")->type_name("ID");
+    app.add_option_function<std::string>(
+           "--device", [&](const std::string& id) { options.device = id; },
+           "auto, cpu, opencl[:N] or cuda[:N]")
+        ->type_name("ID");
     add_whole(app, "--threads", options.threads, 1024U, "Threads on the processor (default: all cores)");
-    app.add_option_function<std::string>("--set", [&](const std::string& setting) { options.settings.push_back(setting); },
-                                         "Set a scene key, such as view.color=speed; repeatable")
+    app.add_option_function<std::string>(
+           "--set", [&](const std::string& setting) { options.settings.push_back(setting); },
+           "Set a scene key, such as view.color=speed; repeatable")
         ->type_name("KEY=VALUE")
         ->trigger_on_parse();
 }
 
 void add_scene_options(CLI::App& app, Options& options, const std::string& size_help) {
     app.add_option("FILE", options.file, "A scene, or a PNG that Triptych saved")->required()->type_name("");
-    app.add_option_function<std::string>("--steps", [&](const std::string& steps) { options.steps = steps; },
-                                         "The step to advance to (default: the scene's steps)")->type_name("N");
-    app.add_option_function<std::string>("--size", [&](const std::string& text) { options.size = parse_size(text); }, size_help)->type_name("WxH");
+    app.add_option_function<std::string>(
+           "--steps", [&](const std::string& steps) { options.steps = steps; },
+           "The step to advance to (default: the scene's steps)")
+        ->type_name("N");
+    app.add_option_function<std::string>(
+           "--size", [&](const std::string& text) { options.size = parse_size(text); }, size_help)
+        ->type_name("WxH");
 }
 
 void declare(CLI::App& app, Options& options, Command& chosen) {
@@ -64,9 +76,14 @@ void declare(CLI::App& app, Options& options, Command& chosen) {
     };
     app.set_version_flag("--version", "triptych " TRIPTYCH_VERSION);
     app.require_subcommand(0, 1);
-    app.add_option("FILE", options.file, "A scene, or a PNG that Triptych saved, to open in the window")->type_name("");
-    CLI::Option* screenshot = app.add_option("--screenshot", options.screenshot, "Save the whole window as a PNG, and exit")->type_name("OUT.png");
-    add_whole(app, "--after-frames", options.after_frames, 1'000'000'000U, "Frames to show before the screenshot")->needs(screenshot);
+    app.add_option("FILE", options.file, "A scene, or a PNG that Triptych saved, to open in the window")
+        ->type_name("");
+    CLI::Option* screenshot =
+        app.add_option("--screenshot", options.screenshot, "Save the whole window as a PNG, and exit")
+            ->type_name("OUT.png");
+    add_whole(app, "--after-frames", options.after_frames, 1'000'000'000U,
+              "Frames to show before the screenshot")
+        ->needs(screenshot);
     add_shared_options(app, options);
 
     CLI::App& run = add_command("run", "Simulate and write data; needs no display", run_command);
@@ -77,14 +94,19 @@ void declare(CLI::App& app, Options& options, Command& chosen) {
 
     CLI::App& render = add_command("render", "Draw a picture or a film; needs no display", render_command);
     add_scene_options(render, options, "In pixels (default: 1920x1080)");
-    render.add_option("-o,--out", options.output, "A .png, .mp4, .webm or .gif file")->required()->type_name("OUT");
-    add_whole(render, "--frames", options.frames, std::uint64_t{100'000'000}, "Frames of the film, which goes from step 0 to --steps");
+    render.add_option("-o,--out", options.output, "A .png, .mp4, .webm or .gif file")
+        ->required()
+        ->type_name("OUT");
+    add_whole(render, "--frames", options.frames, std::uint64_t{100'000'000},
+              "Frames of the film, which goes from step 0 to --steps");
     add_real(render, "--fps", options.frames_per_second, 0.01, 1000, "Frames per second (default: 30)");
 
-    add_command("devices", "List the compute devices, and why any is missing", devices_command).add_flag("--json", options.json, "As JSON");
+    add_command("devices", "List the compute devices, and why any is missing", devices_command)
+        .add_flag("--json", options.json, "As JSON");
     add_command("selftest", "Check every device and sharing path against known answers", selftest_command);
     CLI::App& bench = add_command("bench", "Time each world on each device", bench_command);
-    bench.add_option("NAME", options.benchmark, "Only the benchmarks whose names start with this")->type_name("");
+    bench.add_option("NAME", options.benchmark, "Only the benchmarks whose names start with this")
+        ->type_name("");
     bench.add_flag("--json", options.json, "As JSON");
     add_real(bench, "--seconds", options.seconds, 0, 3600, "How long to time each one (default: 1)");
     add_command("keys", "List every scene key", keys_command);
@@ -102,8 +124,10 @@ int run_command_line(std::vector<std::string> arguments) {
     try {
         Options options;
         Command chosen = window_command;
-        CLI::App app("Triptych: asteroids, the Mandelbrot set and Brownian circuits, on the GPU or the processor.\n"
-                     "With no command it opens the window; with no FILE, on the gallery.", "triptych");
+        CLI::App app(
+            "Triptych: asteroids, the Mandelbrot set and Brownian circuits, on the GPU or the processor.\n"
+            "With no command it opens the window; with no FILE, on the gallery.",
+            "triptych");
         declare(app, options, chosen);
         try {
             std::ranges::reverse(arguments);

@@ -8,9 +8,11 @@ namespace triptych {
 std::string key_reference() {
     std::string text;
     for (const World& world : worlds()) {
-        text += fmt::format("{}## kind: {}\n\n| Key | Values | Default | Meaning |\n|---|---|---|---|\n", text.empty() ? "" : "\n", world.kind);
+        text += fmt::format("{}## kind: {}\n\n| Key | Values | Default | Meaning |\n|---|---|---|---|\n",
+                            text.empty() ? "" : "\n", world.kind);
         for (const Parameter& parameter : world.parameters) {
-            text += fmt::format("| `{}` | {} | {} | {}{} |\n", parameter.key, parameter.accepted(), parameter.fallback, parameter.help,
+            text += fmt::format("| `{}` | {} | {} | {}{} |\n", parameter.key, parameter.accepted(),
+                                parameter.fallback, parameter.help,
                                 parameter.effect == Parameter::Effect::live ? " Live." : "");
         }
     }

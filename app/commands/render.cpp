@@ -29,7 +29,8 @@ Schedule schedule_of(const Scene& scene, const Options& options) {
     const std::uint64_t steps = scene.whole("steps");
     const std::uint64_t steps_per_frame = scene.whole("steps_per_frame");
     if (steps == 0) {
-        const auto frames = options.frames.value_or(std::max<std::uint64_t>(2, static_cast<std::uint64_t>(default_film_seconds * options.frames_per_second)));
+        const auto frames = options.frames.value_or(std::max<std::uint64_t>(
+            2, static_cast<std::uint64_t>(default_film_seconds * options.frames_per_second)));
         return {frames, (frames - 1) * steps_per_frame};
     }
     const std::uint64_t frames = options.frames.value_or((steps + steps_per_frame - 1) / steps_per_frame + 1);
@@ -44,7 +45,8 @@ void check_request(const Options& options, Size size) {
     if (!names_film(path) && options.frames.value_or(1) != 1) {
         throw InputError(Place("--frames"), "a .png is one frame; name an .mp4, .webm or .gif for a film");
     }
-    if (size.pixels() > max_pixels) throw InputError(Place("--size"), fmt::format("a picture is limited to {} pixels", max_pixels));
+    if (size.pixels() > max_pixels)
+        throw InputError(Place("--size"), fmt::format("a picture is limited to {} pixels", max_pixels));
     require_folder_of(path);
 }
 
@@ -58,7 +60,8 @@ bool render_command(const Options& options) {
     const Schedule schedule = is_film ? schedule_of(scene, options) : Schedule{1, scene.whole("steps")};
 
     const HeadlessContext context;
-    Timeline timeline(scene, open_device(options.device.value_or("auto"), {options.threads, current_gl_binding()}));
+    Timeline timeline(scene,
+                      open_device(options.device.value_or("auto"), {options.threads, current_gl_binding()}));
     timeline.simulation().limit(scene, size).require(schedule.last_step);
     Photographer photographer(timeline, scene, size);
     Progress progress("rendering");
@@ -74,10 +77,12 @@ bool render_command(const Options& options) {
             timeline.go_to(scene, schedule.last_step, 0.5);
             progress.report(static_cast<double>(timeline.step()) / static_cast<double>(schedule.last_step));
         }
-        write_png(options.output, photographer.take(schedule.last_step), scene_text(scene, schedule.last_step));
+        write_png(options.output, photographer.take(schedule.last_step),
+                  scene_text(scene, schedule.last_step));
     }
-    fmt::print("{}: {}step {} on {}\n", options.output, is_film ? fmt::format("{} frames to ", schedule.frames) : "",
-               schedule.last_step, timeline.device()->info().id);
+    fmt::print("{}: {}step {} on {}\n", options.output,
+               is_film ? fmt::format("{} frames to ", schedule.frames) : "", schedule.last_step,
+               timeline.device()->info().id);
     return true;
 }
 

@@ -11,14 +11,18 @@ namespace triptych {
 bool run_command(const Options& options) {
     const Scene scene = options.open().scene;
     const World& world = scene.world();
-    for (const auto& [name, is_given] : {std::pair{"--size", options.size.has_value()}, {"--final-states", options.final_states}, {"--pairs", options.pairs}}) {
+    for (const auto& [name, is_given] : {std::pair{"--size", options.size.has_value()},
+                                         {"--final-states", options.final_states},
+                                         {"--pairs", options.pairs}}) {
         if (is_given && std::ranges::find(world.run_options, name) == world.run_options.end()) {
-            throw InputError(Place(name), fmt::format("a scene of kind {} has no use for this option", world.kind));
+            throw InputError(Place(name),
+                             fmt::format("a scene of kind {} has no use for this option", world.kind));
         }
     }
 
     const std::shared_ptr<Device> device = open_device(options.device.value_or("auto"), {options.threads});
-    RunOutput output{options.output, options.size.value_or(Size{1024, 1024}), options.final_states, options.pairs};
+    RunOutput output{options.output, options.size.value_or(Size{1024, 1024}), options.final_states,
+                     options.pairs};
     output.summary = {{"format", std::uint64_t{1}},
                       {"kind", std::string(world.kind)},
                       {"device", device->info().id},
@@ -32,7 +36,8 @@ bool run_command(const Options& options) {
     OutputFile summary(output.file("summary.json"));
     summary.write(to_json(output.summary));
     summary.commit();
-    fmt::print("{}: step {} on {} in {:.2f} s\n", options.output, scene.whole("steps"), device->info().id, seconds);
+    fmt::print("{}: step {} on {} in {:.2f} s\n", options.output, scene.whole("steps"), device->info().id,
+               seconds);
     return true;
 }
 

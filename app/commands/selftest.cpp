@@ -42,7 +42,8 @@ private:
 };
 
 /// Several frames, since a buffer that is handed over wrongly may still be right the first time.
-std::vector<Image> sample_pictures(const World& world, const std::shared_ptr<Device>& device, SharingPath path) {
+std::vector<Image> sample_pictures(const World& world, const std::shared_ptr<Device>& device,
+                                   SharingPath path) {
     const Scene scene = parse_scene({std::string(world.sample_scene), Place("built-in")});
     Timeline timeline(scene, device);
     Photographer photographer(timeline, scene, {160, 120}, path);
@@ -53,23 +54,30 @@ void check_pictures(const World& world, const std::shared_ptr<Device>& device, S
     const std::vector<Image> found = sample_pictures(world, device, path);
     const std::vector<Image> wanted = sample_pictures(world, open_device("cpu"), SharingPath::host_copy);
     for (std::size_t i = 0; i < found.size(); ++i) {
-        if (i != 0 && !differ(found[i], found[i - 1])) throw std::runtime_error("the picture does not change from step to step");
-        if (differ(found[i], wanted[i])) throw std::runtime_error(fmt::format("picture {} is not the one that the processor gives", i + 1));
+        if (i != 0 && !differ(found[i], found[i - 1]))
+            throw std::runtime_error("the picture does not change from step to step");
+        if (differ(found[i], wanted[i]))
+            throw std::runtime_error(
+                fmt::format("picture {} is not the one that the processor gives", i + 1));
     }
 }
 
 void check_device(const std::shared_ptr<Device>& device, bool has_gl, Report& report) {
-    for (const World& world : worlds()) report.check(fmt::format("{}, known answers", world.kind), [&] { world.check_answers(*device); });
+    for (const World& world : worlds())
+        report.check(fmt::format("{}, known answers", world.kind), [&] { world.check_answers(*device); });
     for (const SharingPath path : sharing_paths) {
         const DeviceKind kind = device->info().kind;
-        const bool exists = path == SharingPath::interop ? kind != DeviceKind::cpu : path == SharingPath::host_copy || kind != DeviceKind::cuda;
+        const bool exists = path == SharingPath::interop
+                                ? kind != DeviceKind::cpu
+                                : path == SharingPath::host_copy || kind != DeviceKind::cuda;
         if (!has_gl || !exists) continue;
         if (!SharedBuffer::create(device, 4096, path)) {
             report.skip(name_of(path, kind), "this device and OpenGL context do not offer it");
             continue;
         }
         for (const World& world : worlds()) {
-            report.check(fmt::format("{}, drawn by {}", world.kind, name_of(path, kind)), [&] { check_pictures(world, device, path); });
+            report.check(fmt::format("{}, drawn by {}", world.kind, name_of(path, kind)),
+                         [&] { check_pictures(world, device, path); });
         }
     }
 }
@@ -87,11 +95,13 @@ bool selftest_command(const Options& options) {
         report.skip("all sharing paths", error.what());
     }
     for (const std::string& id : options.devices_to_try()) {
-        const std::shared_ptr<Device> device = open_device(id, {options.threads, context ? current_gl_binding() : GlBinding{}});
+        const std::shared_ptr<Device> device =
+            open_device(id, {options.threads, context ? current_gl_binding() : GlBinding{}});
         fmt::print("{}: {} ({})\n", device->info().id, device->info().name, device->info().driver);
         check_device(device, context.has_value(), report);
     }
-    for (const DeviceInfo& info : options.device ? std::vector<DeviceInfo>() : list_devices({options.threads})) {
+    for (const DeviceInfo& info :
+         options.device ? std::vector<DeviceInfo>() : list_devices({options.threads})) {
         if (!info.available) fmt::print("{}: not tested, because {}\n", info.id, info.reason);
     }
     return report.close();

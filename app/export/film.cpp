@@ -25,11 +25,14 @@ std::vector<std::string> encoder_options(const std::filesystem::path& path, Size
     }
     // Halved colour resolution plays everywhere, but needs even sides.
     const bool is_even = size.width % 2 == 0 && size.height % 2 == 0;
-    std::vector<std::string> options{"-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709", "-pix_fmt", is_even ? "yuv420p" : "yuv444p"};
+    std::vector<std::string> options{"-vf",      "scale=out_color_matrix=bt709", "-colorspace", "bt709",
+                                     "-pix_fmt", is_even ? "yuv420p" : "yuv444p"};
     if (extension == ".mp4") {
-        options.insert(options.end(), {"-c:v", "libx264", "-crf", "17", "-movflags", "+faststart", "-f", "mp4"});
+        options.insert(options.end(),
+                       {"-c:v", "libx264", "-crf", "17", "-movflags", "+faststart", "-f", "mp4"});
     } else if (extension == ".webm") {
-        options.insert(options.end(), {"-c:v", "libvpx-vp9", "-crf", "24", "-b:v", "0", "-cpu-used", "4", "-row-mt", "1", "-f", "webm"});
+        options.insert(options.end(), {"-c:v", "libvpx-vp9", "-crf", "24", "-b:v", "0", "-cpu-used", "4",
+                                       "-row-mt", "1", "-f", "webm"});
     } else {
         options.clear();
     }
@@ -43,9 +46,20 @@ bool names_film(const std::filesystem::path& path) {
 }
 
 Film::Film(const std::filesystem::path& path, Size size, double frames_per_second) : path_(path) {
-    std::vector<std::string> words{"ffmpeg", "-v", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgb24",
-                                   "-video_size", fmt::format("{}x{}", size.width, size.height),
-                                   "-framerate", fmt::format("{}", frames_per_second), "-i", "pipe:0"};
+    std::vector<std::string> words{"ffmpeg",
+                                   "-v",
+                                   "error",
+                                   "-y",
+                                   "-f",
+                                   "rawvideo",
+                                   "-pixel_format",
+                                   "rgb24",
+                                   "-video_size",
+                                   fmt::format("{}x{}", size.width, size.height),
+                                   "-framerate",
+                                   fmt::format("{}", frames_per_second),
+                                   "-i",
+                                   "pipe:0"};
     for (std::string& option : encoder_options(path, size)) words.push_back(std::move(option));
     words.push_back("file:" + path_.path().string());
     std::vector<char*> arguments(words.size() + 1);
@@ -65,7 +79,8 @@ Film::Film(const std::filesystem::path& path, Size size, double frames_per_secon
     pipe_ = ends[1];
     if (error == 0) return;
     close(pipe_);
-    throw std::runtime_error("films need the ffmpeg program, which did not start (" + std::generic_category().message(error) +
+    throw std::runtime_error("films need the ffmpeg program, which did not start (" +
+                             std::generic_category().message(error) +
                              "); install it, on Debian with 'apt install ffmpeg'");
 }
 
@@ -95,7 +110,8 @@ bool Film::stop() {
 }
 
 void Film::fail() const {
-    throw std::runtime_error("ffmpeg could not write '" + path_.target().string() + "'; its message is above");
+    throw std::runtime_error("ffmpeg could not write '" + path_.target().string() +
+                             "'; its message is above");
 }
 
 }  // namespace triptych

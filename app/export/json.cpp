@@ -9,7 +9,8 @@ using Json = nlohmann::ordered_json;
 
 Json convert(const JsonObject& object) {
     Json json = Json::object();
-    for (const auto& member : object) std::visit([&](const auto& value) { json[member.first] = value; }, member.second);
+    for (const auto& member : object)
+        std::visit([&](const auto& value) { json[member.first] = value; }, member.second);
     return json;
 }
 

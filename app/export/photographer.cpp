@@ -3,7 +3,11 @@
 namespace triptych {
 
 Photographer::Photographer(Timeline& timeline, Scene scene, Size size, std::optional<SharingPath> path)
-    : timeline_(timeline), scene_(std::move(scene)), path_(path), canvas_(size), view_(scene_.world().make_view()) {}
+    : timeline_(timeline),
+      scene_(std::move(scene)),
+      path_(path),
+      canvas_(size),
+      view_(scene_.world().make_view()) {}
 
 Image Photographer::take(std::uint64_t step) {
     const PaintRequest request{canvas_.size()};
@@ -15,7 +19,8 @@ Image Photographer::take(std::uint64_t step) {
     const std::size_t bytes = simulation.frame_bytes(present, request);
     const std::shared_ptr<Device>& device = timeline_.device();
     if (!buffer_ || !buffer_->suits(*device, bytes)) {
-        buffer_ = path_ ? SharedBuffer::create(device, bytes, *path_) : SharedBuffer::create_best(device, bytes);
+        buffer_ =
+            path_ ? SharedBuffer::create(device, bytes, *path_) : SharedBuffer::create_best(device, bytes);
         if (!buffer_) throw DeviceError(device->info().id + " cannot share buffers with OpenGL that way");
     }
     SharedBuffer::Loan loan(*buffer_);

@@ -24,7 +24,8 @@ std::filesystem::path picture_folder() {
     }
     if (folder.starts_with("$HOME")) folder.replace(0, 5, home);
     std::error_code ignored;
-    return std::filesystem::is_directory(folder, ignored) ? std::filesystem::path(folder) : std::filesystem::current_path();
+    return std::filesystem::is_directory(folder, ignored) ? std::filesystem::path(folder)
+                                                          : std::filesystem::current_path();
 }
 
 }  // namespace
@@ -32,7 +33,8 @@ std::filesystem::path picture_folder() {
 std::filesystem::path unused_picture_path(std::string_view stem) {
     const std::filesystem::path folder = picture_folder();
     std::filesystem::path path = folder / fmt::format("triptych-{}.png", stem);
-    for (int number = 2; std::filesystem::exists(path); ++number) path = folder / fmt::format("triptych-{}-{}.png", stem, number);
+    for (int number = 2; std::filesystem::exists(path); ++number)
+        path = folder / fmt::format("triptych-{}-{}.png", stem, number);
     return path;
 }
 

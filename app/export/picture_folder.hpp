@@ -4,7 +4,8 @@
 
 namespace triptych {
 
-/// `triptych-<stem>.png`, numbered if that is taken, in the user's pictures folder or else the working folder.
+/// `triptych-<stem>.png`, numbered if that is taken, in the user's pictures folder or else the working
+/// folder.
 std::filesystem::path unused_picture_path(std::string_view stem);
 
 }  // namespace triptych

@@ -36,11 +36,13 @@ void take_bytes(png_structp png, png_bytep data, std::size_t size) {
 bool encode(png_structp png, png_infop info, const Image& image, const std::string& scene, std::string& out) {
     if (setjmp(png_jmpbuf(png)) != 0) return false;
     png_set_write_fn(png, &out, append_bytes, [](png_structp) {});
-    png_set_IHDR(png, info, static_cast<png_uint_32>(image.size.width), static_cast<png_uint_32>(image.size.height), 8,
-                 PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_IHDR(png, info, static_cast<png_uint_32>(image.size.width),
+                 static_cast<png_uint_32>(image.size.height), 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_text text{};
     text.compression = PNG_ITXT_COMPRESSION_zTXt;
-    text.key = const_cast<char*>(keyword.data());  // NOLINT(bugprone-suspicious-stringview-data-usage): a literal
+    text.key =
+        const_cast<char*>(keyword.data());  // NOLINT(bugprone-suspicious-stringview-data-usage): a literal
     text.text = const_cast<char*>(scene.c_str());
     if (!scene.empty()) png_set_text(png, info, &text, 1);
     png_write_info(png, info);
@@ -90,7 +92,10 @@ std::string scene_in_png(std::string_view bytes, const Place& place) {
     }
     png_destroy_read_struct(&png, &info, nullptr);
     if (!is_sound) throw InputError(place, "the PNG is damaged: " + error);
-    if (scene.empty()) throw InputError(place, "this PNG holds no scene; only pictures of a world saved by Triptych do, and editors may strip it");
+    if (scene.empty())
+        throw InputError(place,
+                         "this PNG holds no scene; only pictures of a world saved by Triptych do, and "
+                         "editors may strip it");
     return scene;
 }
 

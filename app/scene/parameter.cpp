@@ -23,7 +23,8 @@ void Parameter::check(const yaml::Node& value) const {
         case Type::text:
         case Type::decimal: (void)value.as_text(key); break;
         case Type::choice:
-            if (std::ranges::find(choices, lower_case(value.text)) == choices.end()) value.refuse(key, accepted());
+            if (std::ranges::find(choices, lower_case(value.text)) == choices.end())
+                value.refuse(key, accepted());
             break;
         case Type::numbers:
             if (value.items.size() != count) value.refuse(key, accepted());
@@ -38,7 +39,8 @@ std::string Parameter::accepted() const {
     const bool is_bounded = range.max < max_whole;
     switch (type) {
         case Type::integer:
-            return is_bounded ? fmt::format("{} to {}", whole(range.min), whole(range.max)) : fmt::format("{} or more", whole(range.min));
+            return is_bounded ? fmt::format("{} to {}", whole(range.min), whole(range.max))
+                              : fmt::format("{} or more", whole(range.min));
         case Type::real:
             if (is_bounded) return fmt::format("{} to {}", range.min, range.max);
             return range.min > -max_whole ? fmt::format("{} or more", range.min) : "a number";
@@ -51,23 +53,45 @@ std::string Parameter::accepted() const {
         case Type::choice: break;
     }
     std::string words;
-    for (const std::string& choice : choices) words += (words.empty() ? "" : (&choice == &choices.back() ? " or " : ", ")) + choice;
+    for (const std::string& choice : choices)
+        words += (words.empty() ? "" : (&choice == &choices.back() ? " or " : ", ")) + choice;
     return words;
 }
 
-std::vector<Parameter> with_common_parameters(std::string_view steps, std::string_view play, std::vector<Parameter> own) {
+std::vector<Parameter> with_common_parameters(std::string_view steps, std::string_view play,
+                                              std::vector<Parameter> own) {
     using enum Parameter::Type;
     using enum Parameter::Effect;
-    own.insert(own.end(), {
-        {.key = "steps", .type = integer, .effect = draw, .fallback = steps,
-         .help = "The step that `run` and `render` advance to.", .range = {0, max_whole}},
-        {.key = "steps_per_frame", .type = integer, .effect = draw, .fallback = "1", .label = "Steps per frame",
-         .help = "Steps between two frames of the window, and of a film without `--frames`.", .range = {1, 1e9}, .slider = {1, 1000}},
-        {.key = "play", .type = flag, .effect = draw, .fallback = play, .help = "Whether the window starts playing."},
-        {.key = "title", .type = text, .effect = draw, .help = "Shown in the gallery and the window. Default: the file's name."},
-        {.key = "description", .type = text, .effect = draw, .help = "Shown under the title."},
-        {.key = "folder", .type = text, .help = "Where relative paths start. Default: the scene file's folder."},
-    });
+    own.insert(own.end(),
+               {
+                   {.key = "steps",
+                    .type = integer,
+                    .effect = draw,
+                    .fallback = steps,
+                    .help = "The step that `run` and `render` advance to.",
+                    .range = {0, max_whole}},
+                   {.key = "steps_per_frame",
+                    .type = integer,
+                    .effect = draw,
+                    .fallback = "1",
+                    .label = "Steps per frame",
+                    .help = "Steps between two frames of the window, and of a film without `--frames`.",
+                    .range = {1, 1e9},
+                    .slider = {1, 1000}},
+                   {.key = "play",
+                    .type = flag,
+                    .effect = draw,
+                    .fallback = play,
+                    .help = "Whether the window starts playing."},
+                   {.key = "title",
+                    .type = text,
+                    .effect = draw,
+                    .help = "Shown in the gallery and the window. Default: the file's name."},
+                   {.key = "description", .type = text, .effect = draw, .help = "Shown under the title."},
+                   {.key = "folder",
+                    .type = text,
+                    .help = "Where relative paths start. Default: the scene file's folder."},
+               });
     return own;
 }
 

@@ -56,6 +56,7 @@ struct Parameter {
 constexpr double max_whole = 9'007'199'254'740'992.0;
 
 /// Adds the keys that every world has. `steps` and `play` are the defaults of those keys.
-std::vector<Parameter> with_common_parameters(std::string_view steps, std::string_view play, std::vector<Parameter> own);
+std::vector<Parameter> with_common_parameters(std::string_view steps, std::string_view play,
+                                              std::vector<Parameter> own);
 
 }  // namespace triptych

@@ -12,7 +12,9 @@ namespace triptych {
 Scene::Scene(const World& world, std::filesystem::path file) : world_(&world), file_(std::move(file)) {
     const Place place(file_.string());
     for (const Parameter& parameter : world.parameters) {
-        slots_.push_back({nullptr, parameter.fallback.empty() ? nullptr : yaml::parse({std::string(parameter.fallback), place})});
+        slots_.push_back({nullptr, parameter.fallback.empty()
+                                       ? nullptr
+                                       : yaml::parse({std::string(parameter.fallback), place})});
     }
 }
 
@@ -29,7 +31,8 @@ const Parameter& Scene::parameter(std::string_view key, const Place& place) cons
         const std::string_view group = parameter.key.substr(0, parameter.key.find('.'));
         if (std::ranges::find(known, group) == known.end()) known.push_back(group);
     }
-    throw InputError(place, fmt::format("unknown key {} for kind {}; {}", quote(key), world_->kind, suggest(key, known)));
+    throw InputError(
+        place, fmt::format("unknown key {} for kind {}; {}", quote(key), world_->kind, suggest(key, known)));
 }
 
 std::size_t Scene::index_of(std::string_view key) const {
@@ -50,8 +53,11 @@ void Scene::set(std::string_view key, const yaml::SharedNode& value, const Place
             if (is_member(world_->parameters[i])) slots_[i].given = nullptr;
         }
     } else {
-        if (!value->is_map()) value->refuse(key, fmt::format("a mapping, such as {{{}: ...}}", member->key.substr(prefix.size())));
-        for (const yaml::Entry& entry : value->entries) set(prefix + entry.key->text, entry.value, entry.key->place);
+        if (!value->is_map())
+            value->refuse(key,
+                          fmt::format("a mapping, such as {{{}: ...}}", member->key.substr(prefix.size())));
+        for (const yaml::Entry& entry : value->entries)
+            set(prefix + entry.key->text, entry.value, entry.key->place);
     }
 }
 
@@ -87,7 +93,8 @@ bool Scene::flag(std::string_view key) const {
 
 std::size_t Scene::choice(std::string_view key) const {
     const std::vector<std::string>& choices = parameter(key).choices;
-    return static_cast<std::size_t>(std::ranges::find(choices, lower_case(require(key).text)) - choices.begin());
+    return static_cast<std::size_t>(std::ranges::find(choices, lower_case(require(key).text)) -
+                                    choices.begin());
 }
 
 std::string Scene::text(std::string_view key) const {
@@ -122,7 +129,8 @@ void Scene::record(std::uint64_t step, const Edit& edit) {
     }
     target.check(*edit.value);
     while (!journal_.empty() && journal_.back().step > step) journal_.pop_back();
-    if (!journal_.empty() && journal_.back().step == step && journal_.back().edit.key == edit.key) journal_.pop_back();
+    if (!journal_.empty() && journal_.back().step == step && journal_.back().edit.key == edit.key)
+        journal_.pop_back();
     if (step == 0) {
         set(edit.key, edit.value);
     } else {
@@ -146,7 +154,9 @@ std::uint64_t Scene::next_change_after(std::uint64_t step) const {
 
 bool Scene::computes_same_as(const Scene& other) const {
     for (std::size_t i = 0; i < slots_.size(); ++i) {
-        if (world_->parameters[i].effect != Parameter::Effect::draw && slots_[i].given != other.slots_[i].given) return false;
+        if (world_->parameters[i].effect != Parameter::Effect::draw &&
+            slots_[i].given != other.slots_[i].given)
+            return false;
     }
     return true;
 }

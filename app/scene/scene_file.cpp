@@ -13,15 +13,21 @@ namespace {
 
 const World& world_of(const yaml::Node& root) {
     const yaml::Node* format = root.find("format");
-    if (format == nullptr) throw InputError(root.place, "this is not a scene: it has no 'format'; a scene starts with 'format: 1' and a 'kind'");
-    if (parse_integer(format->text) != scene_format) format->refuse("format", "1, the only one that this version reads");
+    if (format == nullptr)
+        throw InputError(
+            root.place,
+            "this is not a scene: it has no 'format'; a scene starts with 'format: 1' and a 'kind'");
+    if (parse_integer(format->text) != scene_format)
+        format->refuse("format", "1, the only one that this version reads");
 
     std::vector<std::string_view> kinds;
     for (const World& world : worlds()) kinds.push_back(world.kind);
     const yaml::Node* kind = root.find("kind");
     if (kind == nullptr) throw InputError(root.place, "the scene has no 'kind'; " + suggest("", kinds));
     const auto found = std::ranges::find(worlds(), lower_case(kind->as_text("kind")), &World::kind);
-    if (found == worlds().end()) throw InputError(kind->place, "unknown kind " + quote(kind->text) + "; " + suggest(kind->text, kinds));
+    if (found == worlds().end())
+        throw InputError(kind->place,
+                         "unknown kind " + quote(kind->text) + "; " + suggest(kind->text, kinds));
     return *found;
 }
 
@@ -30,9 +36,11 @@ void read_journal(const yaml::Node& journal, Scene& scene) {
     for (const yaml::SharedNode& entry : journal.as_list("journal")) {
         constexpr std::string_view what = "a journal entry";
         entry->expect_keys({"step", "key", "value"}, what);
-        step = entry->require("step", what).as_integer("the step of a journal entry, in rising order,", step, INT64_MAX);
+        step = entry->require("step", what)
+                   .as_integer("the step of a journal entry, in rising order,", step, INT64_MAX);
         scene.record(static_cast<std::uint64_t>(step),
-                     {entry->require("key", what).as_text("key"), yaml::SharedNode(entry, &entry->require("value", what))});
+                     {entry->require("key", what).as_text("key"),
+                      yaml::SharedNode(entry, &entry->require("value", what))});
     }
 }
 
@@ -44,7 +52,8 @@ yaml::SharedNode anchored(const Scene& scene, const yaml::SharedNode& value) {
         return yaml::list(std::move(items), value->place);
     }
     std::error_code ignored;
-    const bool is_here = value->is_scalar() && !std::filesystem::exists(scene.folder() / value->text, ignored) &&
+    const bool is_here = value->is_scalar() &&
+                         !std::filesystem::exists(scene.folder() / value->text, ignored) &&
                          std::filesystem::is_regular_file(value->text, ignored);
     return is_here ? yaml::scalar(std::filesystem::absolute(value->text).string(), value->place) : value;
 }
@@ -55,14 +64,19 @@ OpenedScene open_scene(const std::filesystem::path& file) {
     const Place place(file.string());
     std::string bytes = read_bytes(file, place);
     const bool is_picture = is_png(bytes);
-    return {parse_scene({is_picture ? scene_in_png(bytes, place) : decode_text(std::move(bytes), place), place}), is_picture};
+    return {
+        parse_scene({is_picture ? scene_in_png(bytes, place) : decode_text(std::move(bytes), place), place}),
+        is_picture};
 }
 
 Scene parse_scene(const SourceText& source) {
     // A cell space opened by mistake is a long list; its items need not be kept.
     const yaml::SharedNode root = yaml::parse(source, [](const yaml::Node&) {});
-    if (root->is_null()) throw InputError(root->place, "the file is empty; a scene starts with 'format: 1' and a 'kind'");
-    if (!root->is_map()) throw InputError(root->place, "this is not a scene; a scene is YAML that starts with 'format: 1' and a 'kind'");
+    if (root->is_null())
+        throw InputError(root->place, "the file is empty; a scene starts with 'format: 1' and a 'kind'");
+    if (!root->is_map())
+        throw InputError(root->place,
+                         "this is not a scene; a scene is YAML that starts with 'format: 1' and a 'kind'");
 
     Scene scene(world_of(*root), *source.place.file);
     for (const auto& [key, value] : root->entries) {
@@ -77,15 +91,19 @@ Scene parse_scene(const SourceText& source) {
 
 void apply_setting(Scene& scene, std::string_view setting) {
     const std::size_t equals = setting.find('=');
-    if (equals == std::string_view::npos) throw InputError(Place("--set"), "expected KEY=VALUE, not " + quote(setting));
+    if (equals == std::string_view::npos)
+        throw InputError(Place("--set"), "expected KEY=VALUE, not " + quote(setting));
     const std::string key(trim(setting.substr(0, equals)));
     const std::string text(setting.substr(equals + 1));
     const Place place("--set " + key);
     const auto& parameters = scene.world().parameters;
     const auto parameter = std::ranges::find(parameters, key, &Parameter::key);
-    const auto has_type = [&](Parameter::Type type) { return parameter != parameters.end() && parameter->type == type; };
+    const auto has_type = [&](Parameter::Type type) {
+        return parameter != parameters.end() && parameter->type == type;
+    };
 
-    const yaml::SharedNode value = has_type(Parameter::Type::text) ? yaml::scalar(text, place) : yaml::parse({text, place});
+    const yaml::SharedNode value =
+        has_type(Parameter::Type::text) ? yaml::scalar(text, place) : yaml::parse({text, place});
     scene.set(key, has_type(Parameter::Type::files) ? anchored(scene, value) : value, place);
 }
 
@@ -94,18 +112,23 @@ std::string scene_text(const Scene& scene, std::uint64_t step) {
     saved.set("steps", yaml::scalar(std::to_string(step)));
     const auto& parameters = scene.world().parameters;
     const bool names_files = std::ranges::any_of(parameters, [&](const Parameter& parameter) {
-        return parameter.type == Parameter::Type::files && scene.is_given(parameter.key) && !scene.find(parameter.key)->is_map();
+        return parameter.type == Parameter::Type::files && scene.is_given(parameter.key) &&
+               !scene.find(parameter.key)->is_map();
     });
-    if (names_files) saved.set("folder", yaml::scalar(std::filesystem::absolute(scene.folder() / "." ).lexically_normal().string()));
+    if (names_files)
+        saved.set("folder",
+                  yaml::scalar(std::filesystem::absolute(scene.folder() / ".").lexically_normal().string()));
 
     std::string text = fmt::format("format: {}\nkind: {}\n", scene_format, scene.world().kind);
     for (const Parameter& parameter : parameters) {
         // Defaults are written too, so that the picture stays the same if a later version changes one.
-        if (const yaml::SharedNode& value = saved.find(parameter.key)) text += fmt::format("{}: {}\n", parameter.key, yaml::to_flow_text(*value));
+        if (const yaml::SharedNode& value = saved.find(parameter.key))
+            text += fmt::format("{}: {}\n", parameter.key, yaml::to_flow_text(*value));
     }
     if (!scene.journal().empty()) text += "journal:\n";
     for (const auto& [at, edit] : scene.journal()) {
-        text += fmt::format("  - {{step: {}, key: {}, value: {}}}\n", at, edit.key, yaml::to_flow_text(*edit.value));
+        text += fmt::format("  - {{step: {}, key: {}, value: {}}}\n", at, edit.key,
+                            yaml::to_flow_text(*edit.value));
     }
     return text;
 }

@@ -9,13 +9,19 @@ constexpr double batch_seconds = 0.1;
 }  // namespace
 
 Player::Player(Scene scene, std::shared_ptr<Device> device, std::function<void()> on_progress)
-    : scene_(std::move(scene)), present_(scene_.at(0)), view_(scene_.world().make_view()), worker_(std::move(on_progress)) {
-    worker_.start([this, loaded = scene_, device = std::move(device)] { timeline_ = std::make_unique<Timeline>(loaded, device); });
+    : scene_(std::move(scene)),
+      present_(scene_.at(0)),
+      view_(scene_.world().make_view()),
+      worker_(std::move(on_progress)) {
+    worker_.start([this, loaded = scene_, device = std::move(device)] {
+        timeline_ = std::make_unique<Timeline>(loaded, device);
+    });
 }
 
 bool Player::is_at_rest() const {
     if (is_busy() || next_device_) return false;
-    return has_failed_ || (!is_playing_ && !is_stale_ && !wants_rewind_ && target_ == step_ && !frame_.is_coarse);
+    return has_failed_ ||
+           (!is_playing_ && !is_stale_ && !wants_rewind_ && target_ == step_ && !frame_.is_coarse);
 }
 
 bool Player::update(Size size) {
@@ -29,7 +35,8 @@ bool Player::update(Size size) {
         if (!timeline_ || is_at_rest()) return has_new_frame;
         if (next_device_) {
             task_ = Task::moving;
-            worker_.start([this, device = std::exchange(next_device_, nullptr)] { timeline_->move_to(device); });
+            worker_.start(
+                [this, device = std::exchange(next_device_, nullptr)] { timeline_->move_to(device); });
             is_stale_ = true;
             has_failed_ = false;
         } else {
@@ -63,7 +70,8 @@ bool Player::collect() {
     std::swap(front_, back_);
     bytes_read_back_ = front_->device().bytes_read_back() - bytes_before_;
     canvas_is_stale_ = true;
-    if (pending_.empty() && !wants_rewind_) present_ = scene_.at(step_);  // the journal may have changed something
+    if (pending_.empty() && !wants_rewind_)
+        present_ = scene_.at(step_);  // the journal may have changed something
     return true;
 }
 
@@ -103,7 +111,8 @@ void Player::start_batch(Size size) {
         painted_.reset();
         if (rewinds) timeline_->go_to(scene, 0);
         timeline_->go_to(scene, target, batch_seconds);
-        painted_ = timeline_->simulation().paint(scene.at(timeline_->step()), timeline_->step(), request, buffer);
+        painted_ =
+            timeline_->simulation().paint(scene.at(timeline_->step()), timeline_->step(), request, buffer);
         timeline_->device()->finish();
     });
 }

@@ -8,9 +8,9 @@
 
 namespace triptych {
 
-/// Runs one scene for a frame loop. Loading, stepping and painting happen on a worker, in batches that each end
-/// by filling one of two shared buffers, while the other is drawn. No call waits for a batch. Use it on OpenGL's
-/// thread.
+/// Runs one scene for a frame loop. Loading, stepping and painting happen on a worker, in batches that each
+/// end by filling one of two shared buffers, while the other is drawn. No call waits for a batch. Use it on
+/// OpenGL's thread.
 class Player {
 public:
     /// Starts to load. `on_progress` is called, on another thread, when `update` has something to do.
@@ -23,8 +23,8 @@ public:
     void abandon() { stop_.request_stop(); }
     [[nodiscard]] bool is_working() const { return !worker_.is_done(); }
 
-    /// Once a frame: takes in a finished batch and starts the next. Returns whether there is a new frame. Throws
-    /// what the batch threw, and pauses; the last frame and the state stay.
+    /// Once a frame: takes in a finished batch and starts the next. Returns whether there is a new frame.
+    /// Throws what the batch threw, and pauses; the last frame and the state stay.
     bool update(Size size);
     /// The newest frame, drawn with the present parameters. Only if `has_frame`.
     const Canvas& draw(Size size);
@@ -38,7 +38,9 @@ public:
     [[nodiscard]] Sight sight(Size size) const { return {frame_, present_, size}; }
     [[nodiscard]] const View& view() const { return *view_; }
     [[nodiscard]] const SharedBuffer& buffer() const { return *front_; }
-    [[nodiscard]] double steps_per_second() const { return is_playing_ || is_seeking() ? steps_per_second_ : 0; }
+    [[nodiscard]] double steps_per_second() const {
+        return is_playing_ || is_seeking() ? steps_per_second_ : 0;
+    }
     /// In the last batch, from the device to the host.
     [[nodiscard]] std::uint64_t bytes_read_back() const { return bytes_read_back_; }
     /// Why it will go no further, if that is so.

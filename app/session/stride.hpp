@@ -6,10 +6,11 @@
 
 namespace triptych {
 
-/// Goes some of the way from `step` to `target`: about as long as `pacer` aims for, and not past a journal entry.
-/// Calls `advance(present parameters, steps)` and returns the step reached.
+/// Goes some of the way from `step` to `target`: about as long as `pacer` aims for, and not past a journal
+/// entry. Calls `advance(present parameters, steps)` and returns the step reached.
 template <typename Advance>
-std::uint64_t stride(const Scene& scene, std::uint64_t step, std::uint64_t target, Pacer& pacer, Advance advance) {
+std::uint64_t stride(const Scene& scene, std::uint64_t step, std::uint64_t target, Pacer& pacer,
+                     Advance advance) {
     const std::uint64_t end = std::min({target, scene.next_change_after(step), step + pacer.size()});
     const Stopwatch watch;
     advance(scene.at(step), end - step);

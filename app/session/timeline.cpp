@@ -5,7 +5,9 @@
 namespace triptych {
 
 Timeline::Timeline(const Scene& scene, std::shared_ptr<Device> device)
-    : device_(std::move(device)), simulation_(scene.world().load(scene, *device_)), configured_(scene.at(0)) {}
+    : device_(std::move(device)),
+      simulation_(scene.world().load(scene, *device_)),
+      configured_(scene.at(0)) {}
 
 void Timeline::go_to(const Scene& scene, std::uint64_t target, double seconds) {
     const Stopwatch watch;

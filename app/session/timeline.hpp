@@ -5,8 +5,8 @@
 
 namespace triptych {
 
-/// A simulation, its device and its step. It follows a scene's journal, and goes back by replaying from step 0.
-/// The scenes given to it may differ from the loaded one in all but what needs a restart.
+/// A simulation, its device and its step. It follows a scene's journal, and goes back by replaying from step
+/// 0. The scenes given to it may differ from the loaded one in all but what needs a restart.
 class Timeline {
 public:
     /// Loads the scene's files.

@@ -9,7 +9,10 @@
 namespace triptych {
 
 Workbench::Workbench(std::string_view device, unsigned threads, std::function<void()> on_progress)
-    : threads_(threads), on_progress_(std::move(on_progress)), unused_device_(open_named(device)), device_(unused_device_->info()) {}
+    : threads_(threads),
+      on_progress_(std::move(on_progress)),
+      unused_device_(open_named(device)),
+      device_(unused_device_->info()) {}
 
 std::shared_ptr<Device> Workbench::open_named(std::string_view id) const {
     return open_device(id, {threads_, current_gl_binding()});
@@ -28,8 +31,10 @@ void Workbench::attempt(const std::function<void()>& action) {
 bool Workbench::update(Size size) {
     std::erase_if(retired_, [](const std::unique_ptr<Player>& player) { return !player->is_working(); });
     const Player* before = player_.get();
-    if (loading_ && insists_) update_loading(size);
-    else if (loading_) attempt([&] { update_loading(size); });
+    if (loading_ && insists_)
+        update_loading(size);
+    else if (loading_)
+        attempt([&] { update_loading(size); });
 
     bool has_new_frame = player_.get() != before;
     if (player_ && !has_new_frame) attempt([&] { has_new_frame = player_->update(size); });
@@ -68,8 +73,10 @@ void Workbench::open(OpenedScene opened) {
 
 void Workbench::load(Scene scene) {
     // Each player has a device of its own, so that the running one goes on while another loads.
-    std::shared_ptr<Device> device = unused_device_ ? std::exchange(unused_device_, nullptr) : open_named(device_.id);
-    retire(std::exchange(loading_, std::make_unique<Player>(std::move(scene), std::move(device), on_progress_)));
+    std::shared_ptr<Device> device =
+        unused_device_ ? std::exchange(unused_device_, nullptr) : open_named(device_.id);
+    retire(
+        std::exchange(loading_, std::make_unique<Player>(std::move(scene), std::move(device), on_progress_)));
     next_as_opened_.reset();
     notice_.reset();
 }
@@ -108,14 +115,16 @@ void Workbench::reset_view() {
     const World& world = player_->scene().world();
     if (world.steps_move_camera) player_->go_to(0);
     for (const Parameter& parameter : world.parameters) {
-        if (parameter.is_camera && as_opened_) edit({{std::string(parameter.key), as_opened_->find(parameter.key)}});
+        if (parameter.is_camera && as_opened_)
+            edit({{std::string(parameter.key), as_opened_->find(parameter.key)}});
     }
 }
 
 void Workbench::save_picture(Size size) {
     attempt([&] {
         const std::uint64_t step = player_->sight(size).frame.step;
-        const std::filesystem::path path = unused_picture_path(fmt::format("{}-step{}", player_->scene().world().kind, step));
+        const std::filesystem::path path =
+            unused_picture_path(fmt::format("{}-step{}", player_->scene().world().kind, step));
         write_png(path, player_->draw(size).read(), scene_text(player_->scene(), step));
         notice_ = {"Saved " + path.string()};
     });

@@ -12,8 +12,8 @@ struct Notice {
     Stopwatch age{};
 };
 
-/// What the window does, without the window: the running scene, the one that is loading to replace it, and the
-/// device. A failure becomes a notice, and the running scene stays. Use it on OpenGL's thread.
+/// What the window does, without the window: the running scene, the one that is loading to replace it, and
+/// the device. A failure becomes a notice, and the running scene stays. Use it on OpenGL's thread.
 class Workbench {
 public:
     /// Throws if the device cannot be opened. `on_progress` is given to each Player.

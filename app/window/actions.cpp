@@ -35,22 +35,30 @@ void back_out(Desk& desk) {
 }
 
 constexpr auto table = std::to_array<Action>({
-    {"File", "Gallery", "G", SDLK_g, 0, false, [](Desk& desk) { desk.shows_gallery = !desk.shows_gallery || desk.workbench.player() == nullptr; }},
-    {"File", "Open...", "Ctrl+O", SDLK_o, KMOD_CTRL, false, [](Desk& desk) { desk.shows_file_chooser = true; }},
-    {"File", "Load the file again", "F5", SDLK_F5, 0, true, [](Desk& desk) { desk.workbench.open(desk.player()->scene().file()); }},
-    {"File", "Save a picture", "F12", SDLK_F12, 0, true, [](Desk& desk) { desk.workbench.save_picture(desk.view_size); }},
-    {"File", "Save the whole window", "Shift+F12", SDLK_F12, KMOD_SHIFT, false, [](Desk& desk) { desk.wants_window_picture = true; }},
+    {"File", "Gallery", "G", SDLK_g, 0, false,
+     [](Desk& desk) { desk.shows_gallery = !desk.shows_gallery || desk.workbench.player() == nullptr; }},
+    {"File", "Open...", "Ctrl+O", SDLK_o, KMOD_CTRL, false,
+     [](Desk& desk) { desk.shows_file_chooser = true; }},
+    {"File", "Load the file again", "F5", SDLK_F5, 0, true,
+     [](Desk& desk) { desk.workbench.open(desk.player()->scene().file()); }},
+    {"File", "Save a picture", "F12", SDLK_F12, 0, true,
+     [](Desk& desk) { desk.workbench.save_picture(desk.view_size); }},
+    {"File", "Save the whole window", "Shift+F12", SDLK_F12, KMOD_SHIFT, false,
+     [](Desk& desk) { desk.wants_window_picture = true; }},
     {"File", "Quit", "Ctrl+Q", SDLK_q, KMOD_CTRL, false, [](Desk& desk) { desk.wants_to_quit = true; }},
     {"Run", "Play or pause", "Space", SDLK_SPACE, 0, true, toggle_play},
     {"Run", "One step", "Right", SDLK_RIGHT, 0, true, [](Desk& desk) { step_by(desk, 1); }, true},
-    {"Run", "N steps", "Shift+Right", SDLK_RIGHT, KMOD_SHIFT, true, [](Desk& desk) { step_by(desk, desk.step_count); }},
+    {"Run", "N steps", "Shift+Right", SDLK_RIGHT, KMOD_SHIFT, true,
+     [](Desk& desk) { step_by(desk, desk.step_count); }},
     {"Run", "Reset", "R", SDLK_r, 0, true, [](Desk& desk) { desk.workbench.reset(); }},
     {"Run", "Faster", "Up", SDLK_UP, 0, true, [](Desk& desk) { scale_speed(desk, 2); }},
     {"Run", "Slower", "Down", SDLK_DOWN, 0, true, [](Desk& desk) { scale_speed(desk, 0.5); }},
     {"View", "Reset the view", "Home", SDLK_HOME, 0, true, [](Desk& desk) { desk.workbench.reset_view(); }},
-    {"View", "Show or hide the panels", "H", SDLK_h, 0, true, [](Desk& desk) { desk.shows_panels = !desk.shows_panels; }},
+    {"View", "Show or hide the panels", "H", SDLK_h, 0, true,
+     [](Desk& desk) { desk.shows_panels = !desk.shows_panels; }},
     {"View", "Close or cancel", "Esc", SDLK_ESCAPE, 0, false, back_out},
-    {"Help", "Keys and mouse", "F1", SDLK_F1, 0, false, [](Desk& desk) { desk.shows_help = !desk.shows_help; }},
+    {"Help", "Keys and mouse", "F1", SDLK_F1, 0, false,
+     [](Desk& desk) { desk.shows_help = !desk.shows_help; }},
 });
 
 }  // namespace
@@ -64,9 +72,11 @@ const Action& action_named(std::string_view name) {
 }
 
 void perform_shortcut(Desk& desk, const SDL_KeyboardEvent& event) {
-    const int modifiers = ((event.keysym.mod & KMOD_CTRL) != 0 ? KMOD_CTRL : 0) | ((event.keysym.mod & KMOD_SHIFT) != 0 ? KMOD_SHIFT : 0);
+    const int modifiers = ((event.keysym.mod & KMOD_CTRL) != 0 ? KMOD_CTRL : 0) |
+                          ((event.keysym.mod & KMOD_SHIFT) != 0 ? KMOD_SHIFT : 0);
     for (const Action& action : table) {
-        const bool is_pressed = action.key == event.keysym.sym && action.modifiers == modifiers && (event.repeat == 0 || action.repeats);
+        const bool is_pressed = action.key == event.keysym.sym && action.modifiers == modifiers &&
+                                (event.repeat == 0 || action.repeats);
         if (is_pressed && action.is_possible(desk)) action.perform(desk);
     }
 }

@@ -8,7 +8,8 @@
 
 namespace triptych {
 
-/// Something that the user can ask for. The menus, the keys, the buttons and the help all come from one table.
+/// Something that the user can ask for. The menus, the keys, the buttons and the help all come from one
+/// table.
 struct Action {
     const char* menu;
     const char* name;
@@ -19,7 +20,9 @@ struct Action {
     void (*perform)(Desk& desk);
     bool repeats = false;  ///< while its key is held
 
-    [[nodiscard]] bool is_possible(const Desk& desk) const { return !needs_player || desk.player() != nullptr; }
+    [[nodiscard]] bool is_possible(const Desk& desk) const {
+        return !needs_player || desk.player() != nullptr;
+    }
 };
 
 std::span<const Action> actions();

@@ -13,7 +13,9 @@ void draw_menu_bar(Desk& desk, Area& area) {
     for (const std::string_view menu : {"File", "Run", "View", "Help"}) {
         if (!ImGui::BeginMenu(menu.begin())) continue;
         for (const Action& action : actions()) {
-            if (action.menu == menu && ImGui::MenuItem(action.name, action.shortcut, false, action.is_possible(desk))) action.perform(desk);
+            if (action.menu == menu &&
+                ImGui::MenuItem(action.name, action.shortcut, false, action.is_possible(desk)))
+                action.perform(desk);
         }
         ImGui::EndMenu();
     }
@@ -28,7 +30,8 @@ void draw_status_bar(const Desk& desk, Area& area) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.8F), em(0.35F)});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {0, 0});
     ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyleColorVec4(ImGuiCol_MenuBarBg));
-    begin_fixed("status", {area.position.x, area.position.y + area.size.y}, {area.size.x, height}, ImGuiWindowFlags_NoScrollbar);
+    begin_fixed("status", {area.position.x, area.position.y + area.size.y}, {area.size.x, height},
+                ImGuiWindowFlags_NoScrollbar);
     ImGui::PopStyleColor();
     ImGui::PopStyleVar(2);
 

@@ -12,14 +12,18 @@ namespace triptych {
 namespace {
 
 [[noreturn]] void fail(const std::string& cause) {
-    throw std::runtime_error("cannot open a window: " + cause + ". 'triptych run' and 'triptych render' need no display");
+    throw std::runtime_error("cannot open a window: " + cause +
+                             ". 'triptych run' and 'triptych render' need no display");
 }
 
 float detect_panel_scale() {
-    if (const char* asked = std::getenv("TRIPTYCH_SCALE")) return static_cast<float>(std::clamp(parse_real(asked).value_or(1), 0.5, 4.0));
+    if (const char* asked = std::getenv("TRIPTYCH_SCALE"))
+        return static_cast<float>(std::clamp(parse_real(asked).value_or(1), 0.5, 4.0));
     // Wayland scales the window's units itself.
     float dots_per_inch = 0;
-    if (std::string_view(SDL_GetCurrentVideoDriver()) != "x11" || SDL_GetDisplayDPI(0, nullptr, nullptr, &dots_per_inch) != 0) return 1;
+    if (std::string_view(SDL_GetCurrentVideoDriver()) != "x11" ||
+        SDL_GetDisplayDPI(0, nullptr, nullptr, &dots_per_inch) != 0)
+        return 1;
     return std::clamp(std::floor(dots_per_inch / 96 * 4 + 0.25F) / 4, 1.0F, 3.0F);
 }
 
@@ -42,13 +46,15 @@ DesktopWindow::DesktopWindow() : panel_scale_(detect_panel_scale()) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);  // worlds draw into canvases, which have their own
-    for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE}) SDL_GL_SetAttribute(channel, 8);
+    for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
+        SDL_GL_SetAttribute(channel, 8);
 
     SDL_Rect room{0, 0, 1280, 720};
     SDL_GetDisplayUsableBounds(0, &room);
     const auto scaled = [&](float units) { return static_cast<int>(units * panel_scale_); };
-    window_.reset(SDL_CreateWindow("Triptych", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, std::min(scaled(1440), room.w),
-                                   std::min(scaled(900), room.h), SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
+    window_.reset(SDL_CreateWindow("Triptych", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                   std::min(scaled(1440), room.w), std::min(scaled(900), room.h),
+                                   SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
     if (!window_) fail(SDL_GetError());
     SDL_SetWindowMinimumSize(handle(), 480, 320);
     context_.reset(SDL_GL_CreateContext(handle()));

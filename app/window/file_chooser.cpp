@@ -17,7 +17,8 @@ void FileChooser::choose(Desk& desk, const std::filesystem::path& path) {
     folder_ = std::filesystem::absolute(path / ".", error).lexically_normal();
     typed_ = {};
     items_ = {{false, ".."}};
-    for (std::filesystem::directory_iterator entry(folder_, error), end; !error && entry != end; entry.increment(error)) {
+    for (std::filesystem::directory_iterator entry(folder_, error), end; !error && entry != end;
+         entry.increment(error)) {
         std::error_code unreadable;
         const Item item{!entry->is_directory(unreadable), entry->path().filename().string()};
         const std::string extension = lower_case(entry->path().extension().string());
@@ -29,7 +30,8 @@ void FileChooser::choose(Desk& desk, const std::filesystem::path& path) {
 
 void FileChooser::draw(Desk& desk, const Area& area) {
     if (!desk.shows_file_chooser) return;
-    ImGui::SetNextWindowPos({area.position.x + area.size.x / 2, area.position.y + area.size.y / 2}, ImGuiCond_Appearing, {0.5F, 0.5F});
+    ImGui::SetNextWindowPos({area.position.x + area.size.x / 2, area.position.y + area.size.y / 2},
+                            ImGuiCond_Appearing, {0.5F, 0.5F});
     ImGui::SetNextWindowSize({em(36), em(26)}, ImGuiCond_Appearing);
     ImGui::Begin("Open a scene or a picture", &desk.shows_file_chooser, ImGuiWindowFlags_NoCollapse);
     if (ImGui::IsWindowAppearing()) choose(desk, folder_.empty() ? "." : folder_);
@@ -37,7 +39,8 @@ void FileChooser::draw(Desk& desk, const Area& area) {
     if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(-1);
     std::optional<std::filesystem::path> chosen;
-    if (ImGui::InputTextWithHint("##path", "Type a path and press Enter", typed_.data(), typed_.size(), ImGuiInputTextFlags_EnterReturnsTrue)) {
+    if (ImGui::InputTextWithHint("##path", "Type a path and press Enter", typed_.data(), typed_.size(),
+                                 ImGuiInputTextFlags_EnterReturnsTrue)) {
         chosen = folder_ / typed_.data();
     }
     ImGui::BeginChild("items");

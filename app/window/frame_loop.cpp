@@ -15,7 +15,9 @@ namespace {
 class FrameLoop {
 public:
     FrameLoop(const Options& options, std::optional<OpenedScene> first)
-        : options_(options), workbench_(options.device.value_or("auto"), options.threads, DesktopWindow::wake), gallery_(options.threads) {
+        : options_(options),
+          workbench_(options.device.value_or("auto"), options.threads, DesktopWindow::wake),
+          gallery_(options.threads) {
         desk_.shows_gallery = !first;
         if (!first) return;
         workbench_.open(std::move(*first));
@@ -29,9 +31,11 @@ public:
             const bool is_news = frame();
             capture(is_news);
             SDL_GL_SwapWindow(window_.handle());
-            desk_.frame_seconds += (desk_.frame_seconds == 0 ? 1 : 0.1) * (watch.seconds() - desk_.frame_seconds);
+            desk_.frame_seconds +=
+                (desk_.frame_seconds == 0 ? 1 : 0.1) * (watch.seconds() - desk_.frame_seconds);
             // Where the swap does not wait for the display, frames that nobody could see are not drawn.
-            std::this_thread::sleep_for(std::chrono::duration<double>(0.9 * window_.refresh_seconds() - watch.seconds()));
+            std::this_thread::sleep_for(
+                std::chrono::duration<double>(0.9 * window_.refresh_seconds() - watch.seconds()));
         }
     }
 
@@ -39,8 +43,10 @@ private:
     /// Sleeps until there is input, or a worker has finished something.
     void take_events() {
         SDL_Event event{};
-        const bool has_timers = !workbench_.is_at_rest() || workbench_.notice() || ImGui::GetIO().WantTextInput;
-        const bool is_eager = eager_frames_ > 0 || ImGui::IsAnyMouseDown() || (workbench_.is_at_rest() && !options_.screenshot.empty());
+        const bool has_timers =
+            !workbench_.is_at_rest() || workbench_.notice() || ImGui::GetIO().WantTextInput;
+        const bool is_eager = eager_frames_ > 0 || ImGui::IsAnyMouseDown() ||
+                              (workbench_.is_at_rest() && !options_.screenshot.empty());
         eager_frames_ = std::max(0, eager_frames_ - 1);
         const int patience = is_eager ? 0 : (has_timers ? 250 : -1);
         for (int found = SDL_WaitEventTimeout(&event, patience); found != 0; found = SDL_PollEvent(&event)) {
@@ -48,7 +54,9 @@ private:
             eager_frames_ = 3;  // ImGui takes a few frames to settle
             ImGuiBackend::take(event);
             if (event.type == SDL_QUIT) desk_.wants_to_quit = true;
-            if (event.type == SDL_KEYDOWN && (!ImGui::GetIO().WantTextInput || (desk_.shows_file_chooser && event.key.keysym.sym == SDLK_ESCAPE))) {
+            if (event.type == SDL_KEYDOWN &&
+                (!ImGui::GetIO().WantTextInput ||
+                 (desk_.shows_file_chooser && event.key.keysym.sym == SDLK_ESCAPE))) {
                 perform_shortcut(desk_, event.key);
             }
             if (event.type == SDL_DROPFILE) {
@@ -56,7 +64,9 @@ private:
                 workbench_.open(path.get());
             }
             // ImGui 1.86 sees only each frame's last state, so a key or button gets a frame for each change.
-            if (event.type == SDL_KEYDOWN || event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP) break;
+            if (event.type == SDL_KEYDOWN || event.type == SDL_MOUSEBUTTONDOWN ||
+                event.type == SDL_MOUSEBUTTONUP)
+                break;
         }
     }
 
@@ -72,7 +82,8 @@ private:
         area.size = {std::max(area.size.x, 16.0F), std::max(area.size.y, 16.0F)};
         const float density = window_.pixel_density();
         const auto pixels = [&](float units) { return static_cast<int>(std::lround(units * density)); };
-        if (!desk_.shows_gallery || workbench_.player() == nullptr) desk_.view_size = {pixels(area.size.x), pixels(area.size.y)};
+        if (!desk_.shows_gallery || workbench_.player() == nullptr)
+            desk_.view_size = {pixels(area.size.x), pixels(area.size.y)};
         desk_.cursor.reset();
         if (desk_.player() != nullptr) take_world_input(desk_, area);
         if (desk_.shows_gallery) gallery_.draw(desk_, area);
@@ -87,33 +98,40 @@ private:
         glViewport(0, 0, whole.width, whole.height);
         glClearColor(0.04F, 0.05F, 0.07F, 1);
         glClear(GL_COLOR_BUFFER_BIT);
-        if (canvas != nullptr) canvas->copy_to_window(pixels(area.position.x), whole.height - pixels(area.position.y + area.size.y));
+        if (canvas != nullptr)
+            canvas->copy_to_window(pixels(area.position.x),
+                                   whole.height - pixels(area.position.y + area.size.y));
         ImGuiBackend::draw_frame();
 
         if (desk_.shows_gallery) return gallery_.is_complete();
-        return desk_.player() != nullptr && eager_frames_ == 0 && (desk_.player()->is_playing() ? has_new_frame : workbench_.is_at_rest());
+        return desk_.player() != nullptr && eager_frames_ == 0 &&
+               (desk_.player()->is_playing() ? has_new_frame : workbench_.is_at_rest());
     }
 
     bool update_workbench() {
         const Player* before = workbench_.player();
         const bool was_at_rest = workbench_.is_at_rest();
         // Behind the gallery, the running scene waits.
-        const bool has_new_frame = (!desk_.shows_gallery || workbench_.loading() != nullptr) && workbench_.update(desk_.view_size);
+        const bool has_new_frame =
+            (!desk_.shows_gallery || workbench_.loading() != nullptr) && workbench_.update(desk_.view_size);
         const Player* player = workbench_.player();
         if (player != before) {
             desk_.shows_gallery = false;
             eager_frames_ = 2;
         }
         if (player == nullptr && workbench_.loading() == nullptr) desk_.shows_gallery = true;
-        if (was_at_rest != workbench_.is_at_rest()) eager_frames_ = std::max(eager_frames_, 1);  // the panels are a frame behind
+        if (was_at_rest != workbench_.is_at_rest())
+            eager_frames_ = std::max(eager_frames_, 1);  // the panels are a frame behind
         window_.set_title(player != nullptr ? player->present().title() + " - Triptych" : "Triptych");
         return has_new_frame;
     }
 
     void capture(bool is_news) {
-        if (std::exchange(desk_.wants_window_picture, false)) workbench_.save_picture(read_framebuffer(0, window_.size_in_pixels()));
+        if (std::exchange(desk_.wants_window_picture, false))
+            workbench_.save_picture(read_framebuffer(0, window_.size_in_pixels()));
         if (options_.screenshot.empty()) return;
-        if (workbench_.notice() && workbench_.notice()->is_error) throw std::runtime_error(workbench_.notice()->text);
+        if (workbench_.notice() && workbench_.notice()->is_error)
+            throw std::runtime_error(workbench_.notice()->text);
         if (!is_news || ++frames_shown_ < options_.after_frames) return;
         const Player* player = desk_.player();
         write_png(options_.screenshot, read_framebuffer(0, window_.size_in_pixels()),
@@ -135,7 +153,8 @@ private:
 }  // namespace
 
 bool window_command(const Options& options) {
-    if (options.file.empty() && !options.settings.empty()) throw InputError(Place("--set"), "it changes a scene, so name one");
+    if (options.file.empty() && !options.settings.empty())
+        throw InputError(Place("--set"), "it changes a scene, so name one");
     if (!options.screenshot.empty()) require_folder_of(options.screenshot);
     FrameLoop(options, options.file.empty() ? std::nullopt : std::optional(options.open())).run();
     return true;

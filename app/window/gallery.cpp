@@ -15,7 +15,8 @@ constexpr double picture_seconds = 0.4;
 /// Beside the program, or the build folder that holds it, or else in the working folder.
 std::filesystem::path scenes_folder() {
     std::error_code ignored;
-    const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+    const std::filesystem::path program =
+        std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
     for (const std::filesystem::path& folder : {program / "scenes", program.parent_path() / "scenes"}) {
         if (std::filesystem::is_directory(folder, ignored)) return folder;
     }
@@ -50,12 +51,14 @@ void Gallery::paint_next_picture() {
     Card& card = cards_[painted_];
     try {
         if (card.scene && !painter_) {
-            painter_ = std::make_unique<Player>(*card.scene, open_device("cpu", {threads_}), DesktopWindow::wake);
+            painter_ =
+                std::make_unique<Player>(*card.scene, open_device("cpu", {threads_}), DesktopWindow::wake);
             painter_->go_to(card.scene->world().steps_move_camera ? 0 : card.scene->whole("steps"));
             painting_.restart();
         }
         if (painter_) {
-            if (painting_.seconds() > picture_seconds && painter_->has_frame() && painter_->is_seeking()) painter_->pause();
+            if (painting_.seconds() > picture_seconds && painter_->has_frame() && painter_->is_seeking())
+                painter_->pause();
             painter_->update(picture_size);
             if (!painter_->is_at_rest()) return;
             card.picture = painter_->take_canvas(picture_size);
@@ -77,21 +80,25 @@ void Gallery::draw_card(Desk& desk, const Card& card, float width, float picture
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const float rounding = em(0.4F);
-    list.AddRectFilled(corner, far, ImGui::GetColorU32(ImGui::IsItemHovered() ? ImGuiCol_FrameBg : ImGuiCol_Header), rounding);
+    list.AddRectFilled(corner, far,
+                       ImGui::GetColorU32(ImGui::IsItemHovered() ? ImGuiCol_FrameBg : ImGuiCol_Header),
+                       rounding);
     if (card.picture) {
         const float crop = 0.5F * (1 - picture_height / width * static_cast<float>(picture_size.aspect()));
-        list.AddImageRounded(texture_id(card.picture->texture()), corner, {far.x, corner.y + picture_height}, {0, 1 - crop}, {1, crop},
-                             IM_COL32_WHITE, rounding, ImDrawFlags_RoundCornersTop);
+        list.AddImageRounded(texture_id(card.picture->texture()), corner, {far.x, corner.y + picture_height},
+                             {0, 1 - crop}, {1, crop}, IM_COL32_WHITE, rounding, ImDrawFlags_RoundCornersTop);
     }
     if (ImGui::IsItemHovered()) list.AddRect(corner, far, accent_colour, rounding, 0, 2);
 
     const auto write = [&](float down, ImU32 colour, const std::string& text, float wrap) {
         const ImVec4 clip{corner.x, corner.y, far.x - em(0.4F), far.y - em(0.4F)};
-        list.AddText(nullptr, 0, {corner.x + em(0.7F), corner.y + picture_height + down}, colour, text.c_str(), nullptr, wrap, &clip);
+        list.AddText(nullptr, 0, {corner.x + em(0.7F), corner.y + picture_height + down}, colour,
+                     text.c_str(), nullptr, wrap, &clip);
     };
     write(em(0.5F), text_colour, card.scene ? card.scene->title() : card.file.filename().string(), 0);
     const bool is_sound = card.scene && card.problem.empty();
-    write(em(1.8F), is_sound ? quiet_colour : error_colour, is_sound ? card.scene->text("description") : card.problem, width - em(1.4F));
+    write(em(1.8F), is_sound ? quiet_colour : error_colour,
+          is_sound ? card.scene->text("description") : card.problem, width - em(1.4F));
 }
 
 void Gallery::draw(Desk& desk, const Area& area) {
@@ -101,7 +108,9 @@ void Gallery::draw(Desk& desk, const Area& area) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(1.4F), em(0.9F)});
     begin_fixed("gallery", area.position, area.size, ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::PopStyleVar();
-    if (cards_.empty()) paragraph("There is no 'scenes' folder beside the program. Open a scene with Ctrl+O, or drop one here.");
+    if (cards_.empty())
+        paragraph(
+            "There is no 'scenes' folder beside the program. Open a scene with Ctrl+O, or drop one here.");
     ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(0.5F), 0});
     if (!cards_.empty() && ImGui::BeginTable("worlds", static_cast<int>(worlds().size()))) {
         for (const World& world : worlds()) {
@@ -111,7 +120,8 @@ void Gallery::draw(Desk& desk, const Area& area) {
             ImGui::PopFont();
             const float width = ImGui::GetContentRegionAvail().x;
             const float tallest = width / static_cast<float>(picture_size.aspect());
-            const float picture_height = std::floor(std::clamp((area.size.y - em(3.6F)) / 3 - em(5.1F), 0.5F * tallest, tallest));
+            const float picture_height =
+                std::floor(std::clamp((area.size.y - em(3.6F)) / 3 - em(5.1F), 0.5F * tallest, tallest));
             for (const Card& card : cards_) {
                 if (card.file.parent_path().filename() != world.kind) continue;
                 ImGui::Spacing();

@@ -27,8 +27,9 @@ ImFont* add_font(float pixels) {
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;
     config.OversampleH = 2;
-    return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
-                                                      std::round(pixels), &config, glyphs.data());
+    return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()),
+                                                      static_cast<int>(font.size()), std::round(pixels),
+                                                      &config, glyphs.data());
 }
 
 }  // namespace

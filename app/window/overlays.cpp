@@ -14,14 +14,20 @@ constexpr double notice_seconds = 6;
 void take_world_input(Desk& desk, const Area& area) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
     begin_fixed("world", area.position, area.size,
-                ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+                ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar |
+                    ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::PopStyleVar();
-    ImGui::InvisibleButton("world", area.size, ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
+    ImGui::InvisibleButton("world", area.size,
+                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                               ImGuiButtonFlags_MouseButtonMiddle);
     const ImGuiIO& io = ImGui::GetIO();
-    const auto in_view_heights = [&](float x, float y) { return ViewOffset{x / area.size.y, -y / area.size.y}; };
+    const auto in_view_heights = [&](float x, float y) {
+        return ViewOffset{x / area.size.y, -y / area.size.y};
+    };
     Gesture gesture;
     if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
-        gesture.cursor = in_view_heights(io.MousePos.x - area.position.x - area.size.x / 2, io.MousePos.y - area.position.y - area.size.y / 2);
+        gesture.cursor = in_view_heights(io.MousePos.x - area.position.x - area.size.x / 2,
+                                         io.MousePos.y - area.position.y - area.size.y / 2);
         gesture.wheel = io.MouseWheel;
         desk.cursor = gesture.cursor;
     }
@@ -63,11 +69,15 @@ void draw_notices(Desk& desk, const Area& area) {
 
 void draw_help(Desk& desk, const Area& area) {
     if (!desk.shows_help) return;
-    ImGui::SetNextWindowPos({area.position.x + area.size.x / 2, area.position.y + area.size.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::SetNextWindowPos({area.position.x + area.size.x / 2, area.position.y + area.size.y / 2},
+                            ImGuiCond_Always, {0.5F, 0.5F});
     ImGui::SetNextWindowSize({em(28), 0});
-    ImGui::Begin("Keys and mouse", &desk.shows_help, ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+    ImGui::Begin("Keys and mouse", &desk.shows_help,
+                 ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
     if (const Player* player = desk.player()) paragraph(player->scene().world().mouse_help);
-    paragraph("Drop a scene, or a picture saved here, on the window to open it. Ctrl+click a slider to type a value.");
+    paragraph(
+        "Drop a scene, or a picture saved here, on the window to open it. Ctrl+click a slider to type a "
+        "value.");
     ImGui::Separator();
     for (const Action& action : actions()) {
         paragraph(action.shortcut, accent_colour);

@@ -20,7 +20,9 @@ Entered text_field(const Parameter& parameter, const yaml::SharedNode& value) {
     std::string text = shown;
     text.resize(text.size() + 4096);
     const char* hint = parameter.type == Parameter::Type::numbers ? "automatic, or x, y, z" : "";
-    const bool is_entered = ImGui::InputTextWithHint("##value", hint, text.data(), text.size(), ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_EnterReturnsTrue);
+    const bool is_entered =
+        ImGui::InputTextWithHint("##value", hint, text.data(), text.size(),
+                                 ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_EnterReturnsTrue);
     text.resize(text.find('\0'));
     if (!(is_entered || ImGui::IsItemDeactivatedAfterEdit()) || text == shown) return std::nullopt;
 
@@ -28,7 +30,8 @@ Entered text_field(const Parameter& parameter, const yaml::SharedNode& value) {
     if (text.empty()) return yaml::SharedNode();
     if (parameter.type != Parameter::Type::numbers) return yaml::scalar(text, place);
     std::vector<yaml::SharedNode> items;
-    for (std::size_t end = 0, start = 0; (start = text.find_first_not_of(" ,[]", end)) != std::string::npos;) {
+    for (std::size_t end = 0, start = 0;
+         (start = text.find_first_not_of(" ,[]", end)) != std::string::npos;) {
         end = text.find_first_of(" ,[]", start);
         items.push_back(yaml::scalar(text.substr(start, end - start), place));
     }
@@ -40,17 +43,20 @@ Entered slider(const Parameter& parameter, double value, Parameter::Range ends) 
     const bool is_whole = parameter.type == Parameter::Type::integer;
     const bool is_logarithmic = ends.min > 0 && ends.max >= 100 * ends.min;
     const char* format = is_whole ? "%.0f" : (value != 0 && std::abs(value) < 1e-3 ? "%.3e" : "%.4g");
-    if (!ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &ends.min, &ends.max, format, is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0)) {
+    if (!ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &ends.min, &ends.max, format,
+                             is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0)) {
         return std::nullopt;
     }
-    return yaml::number(std::clamp(is_whole ? std::round(value) : value, parameter.range.min, parameter.range.max));
+    return yaml::number(
+        std::clamp(is_whole ? std::round(value) : value, parameter.range.min, parameter.range.max));
 }
 
 Entered chooser(const Parameter& parameter, std::size_t chosen) {
     Entered entered;
     if (!ImGui::BeginCombo("##value", parameter.choices[chosen].c_str())) return entered;
     for (std::size_t i = 0; i < parameter.choices.size(); ++i) {
-        if (ImGui::Selectable(parameter.choices[i].c_str(), i == chosen)) entered = yaml::scalar(parameter.choices[i]);
+        if (ImGui::Selectable(parameter.choices[i].c_str(), i == chosen))
+            entered = yaml::scalar(parameter.choices[i]);
     }
     ImGui::EndCombo();
     return entered;
@@ -61,10 +67,13 @@ Entered widget(const Player& player, const Parameter& parameter) {
     if (parameter.type == Parameter::Type::choice) return chooser(parameter, scene.choice(parameter.key));
     if (parameter.type == Parameter::Type::flag) {
         bool is_on = scene.flag(parameter.key);
-        return ImGui::Checkbox("##value", &is_on) ? Entered(yaml::scalar(is_on ? "true" : "false")) : std::nullopt;
+        return ImGui::Checkbox("##value", &is_on) ? Entered(yaml::scalar(is_on ? "true" : "false"))
+                                                  : std::nullopt;
     }
-    if (const auto end = player.view().slider_end(scene, parameter.key)) return slider(parameter, std::min(scene.real(parameter.key), *end), {0, *end});
-    if (parameter.slider.max > parameter.slider.min) return slider(parameter, scene.real(parameter.key), parameter.slider);
+    if (const auto end = player.view().slider_end(scene, parameter.key))
+        return slider(parameter, std::min(scene.real(parameter.key), *end), {0, *end});
+    if (parameter.slider.max > parameter.slider.min)
+        return slider(parameter, scene.real(parameter.key), parameter.slider);
     return text_field(parameter, scene.find(parameter.key));
 }
 
@@ -79,10 +88,12 @@ void begin_row(std::string_view label, std::string_view help) {
 }
 
 void draw_parameter(Desk& desk, const Parameter& parameter) {
-    const char* note = parameter.effect == Parameter::Effect::restart ? " Changing it starts the run again." : "";
+    const char* note =
+        parameter.effect == Parameter::Effect::restart ? " Changing it starts the run again." : "";
     ImGui::PushID(parameter.key.begin(), parameter.key.end());
     begin_row(parameter.label, fmt::format("{}{}\nScene key: {}", parameter.help, note, parameter.key));
-    if (const Entered entered = widget(*desk.player(), parameter)) desk.workbench.edit({{std::string(parameter.key), *entered}});
+    if (const Entered entered = widget(*desk.player(), parameter))
+        desk.workbench.edit({{std::string(parameter.key), *entered}});
     ImGui::PopID();
 }
 

@@ -23,7 +23,8 @@ void action_button(Desk& desk, const char* label, std::string_view name, float w
 void draw_transport(Desk& desk, Player& player) {
     const float gap = ImGui::GetStyle().ItemSpacing.x;
     const float third = std::floor((ImGui::GetContentRegionAvail().x - 2 * gap) / 3);
-    action_button(desk, player.is_playing() || player.is_seeking() ? "Pause###play" : "Play###play", "Play or pause", third);
+    action_button(desk, player.is_playing() || player.is_seeking() ? "Pause###play" : "Play###play",
+                  "Play or pause", third);
     ImGui::SameLine();
     action_button(desk, "Step", "One step", third);
     ImGui::SameLine();
@@ -49,15 +50,20 @@ void draw_transport(Desk& desk, Player& player) {
 }
 
 /// The part of a key before its dot decides its section.
-void draw_parameters(Desk& desk, const char* heading, const std::function<bool(std::string_view key)>& belongs) {
+void draw_parameters(Desk& desk, const char* heading,
+                     const std::function<bool(std::string_view key)>& belongs) {
     const Scene& scene = desk.player()->present();
     std::vector<const Parameter*> shown;
     for (const Parameter& parameter : scene.world().parameters) {
         const std::string_view group = parameter.key.substr(0, parameter.key.find('.') + 1);
-        const auto is_given_sibling = [&](const Parameter& other) { return other.key.starts_with(group) && scene.is_given(other.key); };
+        const auto is_given_sibling = [&](const Parameter& other) {
+            return other.key.starts_with(group) && scene.is_given(other.key);
+        };
         const bool is_unused = parameter.effect == Parameter::Effect::restart && !group.empty() &&
                                std::ranges::none_of(scene.world().parameters, is_given_sibling);
-        if (!parameter.label.empty() && parameter.key != "steps_per_frame" && !is_unused && belongs(parameter.key)) shown.push_back(&parameter);
+        if (!parameter.label.empty() && parameter.key != "steps_per_frame" && !is_unused &&
+            belongs(parameter.key))
+            shown.push_back(&parameter);
     }
     if (shown.empty() || !section(heading)) return;
     for (const Parameter* parameter : shown) draw_parameter(desk, *parameter);
@@ -71,7 +77,8 @@ void draw_facts(const Desk& desk, const Player& player) {
         if (fact.swatch) {
             const auto [red, green, blue] = *fact.swatch;
             const ImVec2 corner = ImGui::GetCursorScreenPos();
-            ImGui::GetWindowDrawList()->AddCircleFilled({corner.x + em(0.4F), corner.y + em(0.5F)}, em(0.36F), ImColor(red, green, blue));
+            ImGui::GetWindowDrawList()->AddCircleFilled({corner.x + em(0.4F), corner.y + em(0.5F)}, em(0.36F),
+                                                        ImColor(red, green, blue));
             ImGui::SetCursorPosX(ImGui::GetCursorPosX() + em(1.2F));
         }
         paragraph(fact.name, quiet_colour);
@@ -88,11 +95,15 @@ void draw_device_chooser(Workbench& workbench) {
     if (!ImGui::BeginCombo("##device", workbench.device().id.c_str())) return;
     for (const DeviceInfo& info : workbench.devices()) {
         const bool is_current = info.id == workbench.device().id;
-        const std::string label = fmt::format("{}  {}", info.id, info.available ? info.name : "(not available)");
-        if (ImGui::Selectable(label.c_str(), is_current, info.available ? 0 : ImGuiSelectableFlags_Disabled) && !is_current) {
+        const std::string label =
+            fmt::format("{}  {}", info.id, info.available ? info.name : "(not available)");
+        if (ImGui::Selectable(label.c_str(), is_current,
+                              info.available ? 0 : ImGuiSelectableFlags_Disabled) &&
+            !is_current) {
             workbench.switch_device(info.id);
         }
-        tooltip(info.available ? info.driver : fmt::format("Not available: {}. {}", info.reason, info.remedy));
+        tooltip(info.available ? info.driver
+                               : fmt::format("Not available: {}. {}", info.reason, info.remedy));
     }
     ImGui::EndCombo();
 }
@@ -110,10 +121,14 @@ void draw_side_panel(Desk& desk, Area& area) {
     tooltip(player.present().file().string() + "\n" + player.present().text("description"));
     const std::uint64_t step = player.sight(desk.view_size).frame.step;
     const bool is_far = player.is_seeking() && player.target() != step + 1;
-    paragraph(is_far ? fmt::format("Step {} on the way to {}", step, player.target()) : fmt::format("Step {}", step), accent_colour);
+    paragraph(is_far ? fmt::format("Step {} on the way to {}", step, player.target())
+                     : fmt::format("Step {}", step),
+              accent_colour);
     draw_transport(desk, player);
 
-    draw_parameters(desk, "Parameters", [](std::string_view key) { return !key.starts_with("view.") && !key.starts_with("grid."); });
+    draw_parameters(desk, "Parameters", [](std::string_view key) {
+        return !key.starts_with("view.") && !key.starts_with("grid.");
+    });
     draw_parameters(desk, "View", [](std::string_view key) { return key.starts_with("view."); });
     draw_facts(desk, player);
     draw_parameters(desk, "Hash grid", [](std::string_view key) { return key.starts_with("grid."); });

@@ -21,10 +21,13 @@ void apply_theme(float scale) {
     paint(text_colour, {ImGuiCol_Text});
     paint(quiet_colour, {ImGuiCol_TextDisabled});
     paint(IM_COL32(21, 24, 32, 255), {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg});
-    paint(IM_COL32(29, 33, 44, 255), {ImGuiCol_MenuBarBg, ImGuiCol_PopupBg, ImGuiCol_Header, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
+    paint(IM_COL32(29, 33, 44, 255),
+          {ImGuiCol_MenuBarBg, ImGuiCol_PopupBg, ImGuiCol_Header, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
     paint(IM_COL32(38, 44, 58, 255), {ImGuiCol_FrameBg});
-    paint(IM_COL32(48, 57, 77, 255), {ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_HeaderHovered, ImGuiCol_Separator, ImGuiCol_Border});
-    paint(IM_COL32(66, 79, 107, 255), {ImGuiCol_ButtonHovered, ImGuiCol_FrameBgActive, ImGuiCol_HeaderActive});
+    paint(IM_COL32(48, 57, 77, 255), {ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_HeaderHovered,
+                                      ImGuiCol_Separator, ImGuiCol_Border});
+    paint(IM_COL32(66, 79, 107, 255),
+          {ImGuiCol_ButtonHovered, ImGuiCol_FrameBgActive, ImGuiCol_HeaderActive});
     paint(IM_COL32(86, 103, 140, 255), {ImGuiCol_ButtonActive});
     paint(IM_COL32(255, 190, 80, 130), {ImGuiCol_SliderGrab, ImGuiCol_PlotHistogram});
     paint(accent_colour, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive});

@@ -33,8 +33,8 @@ struct StepLimit {
     }
 };
 
-/// A loaded scene's state on a device. It uses no OpenGL, and one thread at a time. Scenes given to it hold the
-/// parameters of the present step.
+/// A loaded scene's state on a device. It uses no OpenGL, and one thread at a time. Scenes given to it hold
+/// the parameters of the present step.
 class Simulation {
 public:
     Simulation() = default;
@@ -54,7 +54,8 @@ public:
     /// How many bytes `paint` will fill.
     [[nodiscard]] virtual std::size_t frame_bytes(const Scene& scene, const PaintRequest& request) const = 0;
     /// Nothing if it was stopped.
-    virtual std::optional<Frame> paint(const Scene& scene, std::uint64_t step, const PaintRequest& request, Buffer& target) = 0;
+    virtual std::optional<Frame> paint(const Scene& scene, std::uint64_t step, const PaintRequest& request,
+                                       Buffer& target) = 0;
 };
 
 }  // namespace triptych

@@ -43,9 +43,11 @@ public:
     /// Draws the frame from its OpenGL buffer, over the whole viewport.
     virtual void draw(const Sight& sight, unsigned buffer) = 0;
     [[nodiscard]] virtual std::vector<Edit> navigate(const Sight& sight, const Gesture& gesture) const = 0;
-    [[nodiscard]] virtual std::vector<Fact> facts(const Sight& sight, std::optional<ViewOffset> cursor) const = 0;
+    [[nodiscard]] virtual std::vector<Fact> facts(const Sight& sight,
+                                                  std::optional<ViewOffset> cursor) const = 0;
     /// The largest useful value of an integer parameter, where it depends on the scene.
-    [[nodiscard]] virtual std::optional<double> slider_end(const Scene& /*scene*/, std::string_view /*key*/) const {
+    [[nodiscard]] virtual std::optional<double> slider_end(const Scene& /*scene*/,
+                                                           std::string_view /*key*/) const {
         return std::nullopt;
     }
 };

@@ -7,7 +7,8 @@
 namespace triptych {
 
 const std::vector<World>& worlds() {
-    static const std::vector<World> all{asteroids::describe_world(), fractal::describe_world(), circuit::describe_world()};
+    static const std::vector<World> all{asteroids::describe_world(), fractal::describe_world(),
+                                        circuit::describe_world()};
     return all;
 }
 

@@ -9,15 +9,18 @@ namespace {
 
 constexpr std::array<std::string_view, 6> required_columns{"x", "y", "z", "vx", "vy", "vz"};
 
-void check_fit(const Body& body, const Box& box, const CsvReader& table, const std::array<std::size_t, 6>& columns) {
+void check_fit(const Body& body, const Box& box, const CsvReader& table,
+               const std::array<std::size_t, 6>& columns) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const double position = body.position[axis];
         if (position < box.min[axis] || position > box.max[axis]) {
-            throw InputError(table.place(columns[axis]), fmt::format("{} is {}, outside the walls at {} and {}",
-                                                                     required_columns[axis], position, box.min[axis], box.max[axis]));
+            throw InputError(table.place(columns[axis]),
+                             fmt::format("{} is {}, outside the walls at {} and {}", required_columns[axis],
+                                         position, box.min[axis], box.max[axis]));
         }
         if (2 * body.radius >= box.max[axis] - box.min[axis]) {
-            throw InputError(table.place(columns[axis]), fmt::format("a body of radius {} does not fit between the walls", body.radius));
+            throw InputError(table.place(columns[axis]),
+                             fmt::format("a body of radius {} does not fit between the walls", body.radius));
         }
     }
 }
@@ -27,14 +30,17 @@ void check_fit(const Body& body, const Box& box, const CsvReader& table, const s
 Population read_bodies(const SourceText& source, const std::optional<Box>& box) {
     CsvReader table(source, required_columns);
     std::array<std::size_t, 6> columns{};
-    for (std::size_t i = 0; i < columns.size(); ++i) columns[i] = table.column(required_columns[i]).value_or(0);
+    for (std::size_t i = 0; i < columns.size(); ++i)
+        columns[i] = table.column(required_columns[i]).value_or(0);
     const auto radius = table.column("radius");
     const auto mass = table.column("mass");
     const auto name = table.column("name");
-    const auto read = [&](std::size_t column, std::string_view what, double min, std::optional<double> fallback) {
+    const auto read = [&](std::size_t column, std::string_view what, double min,
+                          std::optional<double> fallback) {
         const double value = table.number(column, fallback);
         if (value >= min && value <= max_magnitude) return value;
-        throw InputError(table.place(column), fmt::format("{} must be from {} to {}, not {}", what, min, max_magnitude, value));
+        throw InputError(table.place(column),
+                         fmt::format("{} must be from {} to {}, not {}", what, min, max_magnitude, value));
     };
 
     Population population;
@@ -44,7 +50,8 @@ Population read_bodies(const SourceText& source, const std::optional<Box>& box) 
         }
         Body body{};
         for (std::size_t i = 0; i < columns.size(); ++i) {
-            (i < 3 ? body.position : body.velocity)[i % 3] = read(columns[i], required_columns[i], -max_magnitude, {});
+            (i < 3 ? body.position : body.velocity)[i % 3] =
+                read(columns[i], required_columns[i], -max_magnitude, {});
         }
         body.radius = radius ? read(*radius, "radius", 0, 1) : 1;
         body.mass = mass ? read(*mass, "mass", 1 / max_magnitude, 1) : 1;

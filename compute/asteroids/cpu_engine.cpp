@@ -106,9 +106,11 @@ private:
         const bool alone = device_.workers() == 1 || count_ <= body_grain;
         device_.parallel_for(count_, body_grain, [&](std::size_t begin, std::size_t end, unsigned) {
             passes_.locate(setup, physics_.attractors.data(), levels_.data(), ends_step,
-                           std::span(bodies_).subspan(begin, end - begin), &entries_[begin], &buckets_[begin]);
+                           std::span(bodies_).subspan(begin, end - begin), &entries_[begin],
+                           &buckets_[begin]);
             u32* counts = counts_.data();
-            for (std::size_t i = begin; i < end; ++i) ranks_[i] = alone ? counts[buckets_[i]]++ : ATOMIC_ADD(&counts[buckets_[i]], 1U);
+            for (std::size_t i = begin; i < end; ++i)
+                ranks_[i] = alone ? counts[buckets_[i]]++ : ATOMIC_ADD(&counts[buckets_[i]], 1U);
         });
 
         std::exclusive_scan(counts_.begin(), counts_.end(), starts_.begin(), 0U);
@@ -127,8 +129,9 @@ private:
         });
         std::swap(bodies_, spare_bodies_);
         std::swap(ids_, spare_ids_);
-        return {&setup, levels_.data(), starts_.data(), bodies_.data(), ids_.data(), places_.data(), bounds_.data(),
-                tracks_.data(), choices_.data(), lists_.data(), counters_.data()};
+        return {&setup,          levels_.data(), starts_.data(),  bodies_.data(),
+                ids_.data(),     places_.data(), bounds_.data(),  tracks_.data(),
+                choices_.data(), lists_.data(),  counters_.data()};
     }
 
     void collide(const Field& field) {
@@ -136,16 +139,20 @@ private:
             passes_.wake_contacts(field, static_cast<u32>(begin), static_cast<u32>(end));
         });
         if (physics_.collisions == Collisions::detect) {
-            const std::span<const u32> awake(AWAKE_LIST(&field, 0U), std::exchange(counters_[AWAKE_COUNT(0)], 0));
-            device_.parallel_for(awake.size(), awake_grain, [&](std::size_t begin, std::size_t end, unsigned) {
-                for (const u32 index : awake.subspan(begin, end - begin)) count_passing(&field, index);
-            });
+            const std::span<const u32> awake(AWAKE_LIST(&field, 0U),
+                                             std::exchange(counters_[AWAKE_COUNT(0)], 0));
+            device_.parallel_for(awake.size(), awake_grain,
+                                 [&](std::size_t begin, std::size_t end, unsigned) {
+                                     for (const u32 index : awake.subspan(begin, end - begin))
+                                         count_passing(&field, index);
+                                 });
         }
         for (u32 round = 0; round <= setup_.max_rounds && counters_[AWAKE_COUNT(round)] != 0; ++round) {
             const auto run = [&](auto pass, std::span<const u32> list) {
-                device_.parallel_for(list.size(), awake_grain, [&](std::size_t begin, std::size_t end, unsigned) {
-                    pass(field, list.subspan(begin, end - begin), round);
-                });
+                device_.parallel_for(list.size(), awake_grain,
+                                     [&](std::size_t begin, std::size_t end, unsigned) {
+                                         pass(field, list.subspan(begin, end - begin), round);
+                                     });
             };
             const std::span<const u32> awake(AWAKE_LIST(&field, round), counters_[AWAKE_COUNT(round)]);
             run(passes_.choose, awake);

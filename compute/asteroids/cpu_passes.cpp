@@ -48,8 +48,11 @@ public:
             const u32 y_before = (y == 0 ? ny : y) - 1;
             const u32 y_after = y + 1 == ny ? 0 : y + 1;
             const u32 z_after = z + 1 == nz ? 0 : z + 1;
-            const auto row = [&](u32 row_y, u32 row_z) { return field_.starts + std::size_t{row_z * setup_.cells[1] + row_y} * setup_.cells[0]; };
-            const std::array rows{row(y, z), row(y_after, z), row(y_before, z_after), row(y, z_after), row(y_after, z_after)};
+            const auto row = [&](u32 row_y, u32 row_z) {
+                return field_.starts + std::size_t{row_z * setup_.cells[1] + row_y} * setup_.cells[0];
+            };
+            const std::array rows{row(y, z), row(y_after, z), row(y_before, z_after), row(y, z_after),
+                                  row(y_after, z_after)};
             for (const u32 row_end = std::min(end, rows[0][nx]); index < row_end; ++index) sweep(index, rows);
         }
         examine_near_pairs();
@@ -86,13 +89,16 @@ private:
             for (std::size_t axis = 0; axis < 3; ++axis) {
                 const auto ticks = hn::Sub(hn::LoadU(integers, places + axis * setup_.stride + first),
                                            hn::Set(integers, static_cast<i32>(entry.place[axis])));
-                const auto gap = hn::Mul(hn::ConvertTo(floats, ticks), hn::Set(floats, setup_.units_per_tick[axis]));
+                const auto gap =
+                    hn::Mul(hn::ConvertTo(floats, ticks), hn::Set(floats, setup_.units_per_tick[axis]));
                 squared = hn::MulAdd(gap, gap, squared);
             }
-            const auto limit = hn::Add(hn::LoadU(floats, field_.bounds + first), hn::Set(floats, entry.bound));
+            const auto limit =
+                hn::Add(hn::LoadU(floats, field_.bounds + first), hn::Set(floats, entry.bound));
             std::array<u8, 8> hit{};
             hn::StoreMaskBits(floats, hn::Le(squared, hn::Mul(limit, limit)), hit.data());
-            if (hit[0] != 0) [[unlikely]] note({index, first, hit[0]});
+            if (hit[0] != 0) [[unlikely]]
+                note({index, first, hit[0]});
             first += lanes;
         } while (first < end);
     }
@@ -126,11 +132,13 @@ void wake_contacts(const Field& field, u32 begin, u32 end) {
     // The few larger bodies look for the many smaller ones, which spares those a search of every level.
     for (u32 index = std::max(begin, fine_end); index < end; ++index) {
         Search search = start_search(&field, SEARCH_WAKE, index, 0);
-        for (u32 level = 0; level < setup.levels && field.starts[field.levels[level].first_bucket] <= index; ++level) {
+        for (u32 level = 0; level < setup.levels && field.starts[field.levels[level].first_bucket] <= index;
+             ++level) {
             search_level(&field, &search, level, 0);
         }
     }
-    for (u32 index = begin; index < end && setup.boundary == BOUNDARY_WALLS; ++index) wake_at_wall(&field, index);
+    for (u32 index = begin; index < end && setup.boundary == BOUNDARY_WALLS; ++index)
+        wake_at_wall(&field, index);
 }
 
 void choose_each(const Field& field, std::span<const u32> bodies, u32 round) {

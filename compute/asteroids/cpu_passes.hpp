@@ -6,8 +6,8 @@
 
 namespace triptych::asteroids {
 
-/// The inner loops of the cpu engine, compiled for the best instruction set that the processor has. Each is one
-/// thread's share of a pass.
+/// The inner loops of the cpu engine, compiled for the best instruction set that the processor has. Each is
+/// one thread's share of a pass.
 struct CpuPasses {
     /// Ends the step before if `ends_step`, kicks, and finds each body's entry and bucket.
     void (*locate)(const Setup& setup, const Attractor* attractors, const Level* levels, bool ends_step,

@@ -43,8 +43,8 @@ std::unique_ptr<Engine> make_kernel_engine(KernelDevice& device, const std::vect
 std::vector<u32> first_ids(std::size_t count);
 /// For engines: the setup of a search among the bodies as they stand, in which nothing moves.
 Setup frozen(Setup setup);
-/// For engines: gathers overlaps through `search(capacity)`, which returns how many there are and writes at most
-/// `capacity`. Returns their number.
+/// For engines: gathers overlaps through `search(capacity)`, which returns how many there are and writes at
+/// most `capacity`. Returns their number.
 template <typename Search>
 u32 search_until_all_fit(u32 capacity, Search search) {
     const u32 count = search(capacity);

@@ -32,7 +32,8 @@ private:
 /// The bodies placed so far, each entered in every cell that its bounding cube touches.
 class Placed {
 public:
-    Placed(const Physics& physics, double width, std::size_t count) : heads_(std::bit_ceil(4 * count), NOBODY) {
+    Placed(const Physics& physics, double width, std::size_t count)
+        : heads_(std::bit_ceil(4 * count), NOBODY) {
         const bool wraps = physics.box && physics.box->is_periodic;
         setup_.boundary = wraps ? BOUNDARY_PERIODIC : BOUNDARY_OPEN;
         for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -67,15 +68,18 @@ private:
     template <typename Visit>
     void for_each_cell(const Body& body, Visit visit) {
         const auto cell = [&](std::size_t axis, double side) {
-            return static_cast<i64>(std::clamp(floor((body.position[axis] + side * body.radius) / widths_[axis]), -1e18, 1e18));
+            return static_cast<i64>(
+                std::clamp(floor((body.position[axis] + side * body.radius) / widths_[axis]), -1e18, 1e18));
         };
         const auto wrapped = [&](i64 index, std::size_t axis) {
-            return static_cast<u64>(setup_.boundary == BOUNDARY_OPEN ? index : (index % laps_[axis] + laps_[axis]) % laps_[axis]);
+            return static_cast<u64>(
+                setup_.boundary == BOUNDARY_OPEN ? index : (index % laps_[axis] + laps_[axis]) % laps_[axis]);
         };
         for (i64 z = cell(2, -1); z <= cell(2, 1); ++z) {
             for (i64 y = cell(1, -1); y <= cell(1, 1); ++y) {
                 for (i64 x = cell(0, -1); x <= cell(0, 1); ++x) {
-                    const u64 hash = (wrapped(z, 2) * 0x9E3779B97F4A7C15 + wrapped(y, 1)) * 0xBF58476D1CE4E5B9;
+                    const u64 hash =
+                        (wrapped(z, 2) * 0x9E3779B97F4A7C15 + wrapped(y, 1)) * 0xBF58476D1CE4E5B9;
                     visit(heads_[((hash >> 32) + wrapped(x, 0)) & (heads_.size() - 1)]);
                 }
             }
@@ -94,7 +98,8 @@ std::vector<double> draw_radii(const Recipe& recipe, Dice& dice) {
     std::vector<double> radii(recipe.count, recipe.min_radius);
     if (recipe.max_radius <= recipe.min_radius) return radii;
     const double tail = std::pow(recipe.min_radius / recipe.max_radius, recipe.size_exponent);
-    for (double& radius : radii) radius *= std::pow(1 - dice.uniform() * (1 - tail), -1 / recipe.size_exponent);
+    for (double& radius : radii)
+        radius *= std::pow(1 - dice.uniform() * (1 - tail), -1 / recipe.size_exponent);
     std::ranges::sort(radii, std::greater());
     return radii;
 }
@@ -114,7 +119,8 @@ void put_in_ring(Body& body, const Recipe& recipe, const Physics& physics, Dice&
     const double distance = recipe.size * sqrt(hole + (1 - dice.uniform()) * (1 - hole));
     const double angle = 2 * std::numbers::pi * dice.uniform();
     const double speed = sqrt(std::max(centre.gm, 0.0) / distance);
-    const Triple offset{distance * std::cos(angle), distance * std::sin(angle), 0.5 * recipe.thickness * recipe.size * dice.normal()};
+    const Triple offset{distance * std::cos(angle), distance * std::sin(angle),
+                        0.5 * recipe.thickness * recipe.size * dice.normal()};
     const Triple velocity{-speed * std::sin(angle), speed * std::cos(angle), 0};
     for (std::size_t axis = 0; axis < 3; ++axis) {
         body.position[axis] = centre.position[axis] + offset[axis];
@@ -124,7 +130,9 @@ void put_in_ring(Body& body, const Recipe& recipe, const Physics& physics, Dice&
 
 bool clears_walls(const Body& body, const std::optional<Box>& box) {
     for (std::size_t axis = 0; axis < 3 && box && !box->is_periodic; ++axis) {
-        if (body.position[axis] - body.radius <= box->min[axis] || body.position[axis] + body.radius >= box->max[axis]) return false;
+        if (body.position[axis] - body.radius <= box->min[axis] ||
+            body.position[axis] + body.radius >= box->max[axis])
+            return false;
     }
     return true;
 }
@@ -141,13 +149,17 @@ std::vector<Body> generate_bodies(const Recipe& recipe, const Physics& physics, 
         Body body{{}, radius, {}, std::pow(radius / recipe.min_radius, 3)};
         for (int tries = 0;; ++tries) {
             if (tries == max_tries) {
-                throw InputError(place, fmt::format("only {} of the {} bodies fit without overlap; ask for fewer or smaller "
-                                                    "ones, or for more room", bodies.size(), radii.size()));
+                throw InputError(
+                    place,
+                    fmt::format("only {} of the {} bodies fit without overlap; ask for fewer or smaller "
+                                "ones, or for more room",
+                                bodies.size(), radii.size()));
             }
             (recipe.shape == Recipe::Shape::box ? put_in_box : put_in_ring)(body, recipe, physics, dice);
             if (clears_walls(body, physics.box) && placed.try_add(body, bodies)) break;
         }
-        for (double& speed : bodies.back().velocity) speed += recipe.speed * std::numbers::inv_sqrt3 * dice.normal();
+        for (double& speed : bodies.back().velocity)
+            speed += recipe.speed * std::numbers::inv_sqrt3 * dice.normal();
     }
     return bodies;
 }

@@ -29,7 +29,8 @@ SHARED_FUNCTION Entry entry_of(const Body* body, const Setup* setup) {
         entry.place[axis] = place_on_axis(middle, setup, axis);
         spread += fabs(middle) + fabs(setup->origin[axis]);
     }
-    entry.bound = generous_bound(body->radius + sqrt(dot_3(body->velocity, body->velocity)) * (0.5 * setup->dt), spread, setup);
+    entry.bound = generous_bound(
+        body->radius + sqrt(dot_3(body->velocity, body->velocity)) * (0.5 * setup->dt), spread, setup);
     return entry;
 }
 
@@ -40,7 +41,8 @@ SHARED_FUNCTION u32 cell_on_axis(u32 place, u32 cells) {
 SHARED_FUNCTION u32 bucket_of(Entry entry, const Setup* setup, GLOBAL const Level* levels) {
     GLOBAL const Level* level = levels;
     while (level + 1 < levels + setup->levels && entry.bound > level->reach) ++level;
-    const u32 row = cell_on_axis(entry.place[2], level->cells[2]) * level->cells[1] + cell_on_axis(entry.place[1], level->cells[1]);
+    const u32 row = cell_on_axis(entry.place[2], level->cells[2]) * level->cells[1] +
+                    cell_on_axis(entry.place[1], level->cells[1]);
     return level->first_bucket + row * level->cells[0] + cell_on_axis(entry.place[0], level->cells[0]);
 }
 

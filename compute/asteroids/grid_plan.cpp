@@ -15,8 +15,10 @@ constexpr double tolerable_crowding = 2;
 template <typename Measure>
 double quantile(std::span<const Body> bodies, double share, Measure measure) {
     std::vector<double> values;
-    for (std::size_t i = 0; i < bodies.size(); i += 1 + bodies.size() / 20'000) values.push_back(measure(bodies[i]));
-    const auto nth = values.begin() + static_cast<std::ptrdiff_t>(std::round(share * static_cast<double>(values.size() - 1)));
+    for (std::size_t i = 0; i < bodies.size(); i += 1 + bodies.size() / 20'000)
+        values.push_back(measure(bodies[i]));
+    const auto nth = values.begin() +
+                     static_cast<std::ptrdiff_t>(std::round(share * static_cast<double>(values.size() - 1)));
     std::ranges::nth_element(values, nth);
     return *nth;
 }
@@ -24,12 +26,14 @@ double quantile(std::span<const Body> bodies, double share, Measure measure) {
 void add_levels(GridPlan& grid) {
     const double unit = std::ranges::min(grid.cell_size);
     for (u32 halvings = 0; grid.levels.empty() || grid.levels.back().reach < 1e18F; ++halvings) {
-        // Two spheres within reach that meet lie in adjacent cells. Up to three cells are all adjacent anyway.
+        // Two spheres within reach that meet lie in adjacent cells. Up to three cells are all adjacent
+        // anyway.
         Level level{{}, grid.buckets, 2e18F};
         for (std::size_t axis = 0; axis < 3; ++axis) {
             level.cells[axis] = std::max(1U, grid.cells[axis] >> halvings);
             const double width = grid.cell_size[axis] * grid.cells[axis] / level.cells[axis] / unit;
-            if (level.cells[axis] > 3) level.reach = std::min(level.reach, static_cast<float>(0.4999 * width));
+            if (level.cells[axis] > 3)
+                level.reach = std::min(level.reach, static_cast<float>(0.4999 * width));
         }
         grid.buckets += level.cells[0] * level.cells[1] * level.cells[2];
         grid.levels.push_back(level);
@@ -57,10 +61,12 @@ GridPlan lay_out(const Box& region, double width, double budget, const GridReque
         if (region.is_periodic) {  // the grid's period must divide the box
             const double laps = across[axis] / grid.cells[axis];
             const double whole_laps = request.cells[axis] != 0 ? std::max(1.0, floor(laps)) : std::ceil(laps);
-            if (request.cells[axis] == 0) grid.cells[axis] = static_cast<u32>(std::max(1.0, floor(across[axis] / whole_laps)));
+            if (request.cells[axis] == 0)
+                grid.cells[axis] = static_cast<u32>(std::max(1.0, floor(across[axis] / whole_laps)));
             grid.cell_size[axis] = (region.max[axis] - region.min[axis]) / (whole_laps * grid.cells[axis]);
         }
-        const double centre = request.centre ? (*request.centre)[axis] : 0.5 * (region.min[axis] + region.max[axis]);
+        const double centre =
+            request.centre ? (*request.centre)[axis] : 0.5 * (region.min[axis] + region.max[axis]);
         grid.origin[axis] = centre - 0.5 * grid.cells[axis] * grid.cell_size[axis];
     }
     add_levels(grid);
@@ -71,7 +77,8 @@ double crowding(std::span<const Body> bodies, const GridPlan& grid, const Physic
     const Setup setup = make_setup(grid, physics, bodies.size());
     std::vector<u32> counts(grid.buckets);
     double meetings = 0;
-    for (const Body& body : bodies) meetings += counts[bucket_of(entry_of(&body, &setup), &setup, grid.levels.data())]++;
+    for (const Body& body : bodies)
+        meetings += counts[bucket_of(entry_of(&body, &setup), &setup, grid.levels.data())]++;
     return 2 * meetings / static_cast<double>(bodies.size());
 }
 
@@ -81,7 +88,8 @@ double covering_width(const Box& region, double budget) {
     for (std::size_t axis = 0; axis < 3; ++axis) width = std::max(width, region.max[axis] - region.min[axis]);
     const auto cells_at = [&](double tried) {
         double cells = 1;
-        for (std::size_t axis = 0; axis < 3; ++axis) cells *= std::max(1.0, std::ceil((region.max[axis] - region.min[axis]) / tried));
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            cells *= std::max(1.0, std::ceil((region.max[axis] - region.min[axis]) / tried));
         return cells;
     };
     while (width > 1e-200 && cells_at(0.98 * width) <= budget) width *= 0.98;
@@ -103,8 +111,8 @@ Box bulk_of(std::span<const Body> bodies, double share) {
 GridPlan plan_grid(std::span<const Body> bodies, const Physics& physics, const GridRequest& request) {
     // The finest level should take nine bodies in ten, with room for a bounce.
     const double snug = 2.01 * quantile(bodies, 0.9, [&](const Body& body) {
-        return body.radius + sqrt(dot_3(body.velocity, body.velocity)) * physics.dt;
-    });
+                            return body.radius + sqrt(dot_3(body.velocity, body.velocity)) * physics.dt;
+                        });
     Box region = physics.box ? *physics.box : bulk_of(bodies, 0.002);
     if (!physics.box) {  // a flat field may thicken
         for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -114,8 +122,9 @@ GridPlan plan_grid(std::span<const Body> bodies, const Physics& physics, const G
     }
 
     const bool is_counted = request.cells[0] != 0;
-    const double budget = is_counted ? static_cast<double>(request.cells[0]) * request.cells[1] * request.cells[2]
-                                     : std::max(64.0, cells_per_body * static_cast<double>(bodies.size()));
+    const double budget = is_counted
+                              ? static_cast<double>(request.cells[0]) * request.cells[1] * request.cells[2]
+                              : std::max(64.0, cells_per_body * static_cast<double>(bodies.size()));
     if (request.cell_size > 0) return lay_out(region, request.cell_size, budget, request);
 
     double width = std::max(snug, covering_width(region, budget));

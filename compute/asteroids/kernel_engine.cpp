@@ -98,18 +98,20 @@ private:
 
     template <typename... More>
     void launch_on_field(Kernel& kernel, LaunchShape shape, const Setup& setup, const More&... more) {
-        kernel.launch(shape, setup, levels_, starts_, bodies_, ids_, places_, bounds_, tracks_, choices_, lists_, counters_, more...);
+        kernel.launch(shape, setup, levels_, starts_, bodies_, ids_, places_, bounds_, tracks_, choices_,
+                      lists_, counters_, more...);
     }
 
     void sort(const Setup& setup, bool ends_step) {
-        locate_->launch(per_body(), setup, attractors_, levels_, static_cast<u32>(ends_step), bodies_, entries_, seats_, counts_);
+        locate_->launch(per_body(), setup, attractors_, levels_, static_cast<u32>(ends_step), bodies_,
+                        entries_, seats_, counts_);
         const u32 length = setup.buckets + 1;
         const LaunchShape scan{std::min((length + 2047) / 2048, max_scan_groups), MAX_GROUP_SIZE};
         const u32 share = (length + scan.groups - 1) / scan.groups;
         sum_counts_->launch(scan, length, share, counts_, sums_);
         scan_counts_->launch(scan, length, share, sums_, counts_, starts_);
-        scatter_->launch(per_body(), setup, starts_, seats_, entries_, bodies_, ids_, spare_bodies_, spare_ids_, places_,
-                         bounds_, tracks_, counters_);
+        scatter_->launch(per_body(), setup, starts_, seats_, entries_, bodies_, ids_, spare_bodies_,
+                         spare_ids_, places_, bounds_, tracks_, counters_);
         std::swap(bodies_, spare_bodies_);
         std::swap(ids_, spare_ids_);
     }

@@ -1,10 +1,11 @@
-// A step: locate, sum_counts, scan_counts, scatter (a counting sort), wake_contacts, some rounds over the whole
-// device, and close_step, in which one group runs the remaining, nearly empty rounds. The host never waits.
+// A step: locate, sum_counts, scan_counts, scatter (a counting sort), wake_contacts, some rounds over the
+// whole device, and close_step, in which one group runs the remaining, nearly empty rounds. The host never
+// waits.
 #include "compute/asteroids/rounds.h"
 
-#define FIELD_PARAMETERS                                                                                   \
-    Setup setup, GLOBAL const Level *levels, GLOBAL const u32 *starts, GLOBAL Body *bodies,                \
-        GLOBAL const u32 *ids, GLOBAL const u32 *places, GLOBAL float *bounds, GLOBAL Track *tracks,       \
+#define FIELD_PARAMETERS                                                                             \
+    Setup setup, GLOBAL const Level *levels, GLOBAL const u32 *starts, GLOBAL Body *bodies,          \
+        GLOBAL const u32 *ids, GLOBAL const u32 *places, GLOBAL float *bounds, GLOBAL Track *tracks, \
         GLOBAL Choice *choices, GLOBAL u32 *lists, GLOBAL u32 *counters
 #define FIELD {&setup, levels, starts, bodies, ids, places, bounds, tracks, choices, lists, counters}
 
@@ -28,8 +29,8 @@ KERNEL void end_last_step(Setup setup, GLOBAL const Attractor* attractors, GLOBA
     }
 }
 
-/// Ends the step before if `ends_step`, kicks, and counts each body into its bucket. `seats` gets its bucket and
-/// its rank there.
+/// Ends the step before if `ends_step`, kicks, and counts each body into its bucket. `seats` gets its bucket
+/// and its rank there.
 KERNEL void locate(Setup setup, GLOBAL const Attractor* attractors, GLOBAL const Level* levels, u32 ends_step,
                    GLOBAL Body* bodies, GLOBAL Entry* entries, GLOBAL u32* seats, GLOBAL u32* counts) {
     FOR_EACH_GLOBAL(index, setup.bodies) {
@@ -60,7 +61,8 @@ KERNEL void sum_counts(u32 buckets, u32 share, GLOBAL const u32* counts, GLOBAL 
 #define SCAN_RUN 8U
 
 /// Turns the counts into starts, and clears them for the next step.
-KERNEL void scan_counts(u32 buckets, u32 share, GLOBAL const u32* sums, GLOBAL u32* counts, GLOBAL u32* starts) {
+KERNEL void scan_counts(u32 buckets, u32 share, GLOBAL const u32* sums, GLOBAL u32* counts,
+                        GLOBAL u32* starts) {
     LOCAL u32 before;
     LOCAL u32 partial[2][MAX_GROUP_SIZE];
     if (LOCAL_ID == 0) before = 0;
@@ -80,7 +82,8 @@ KERNEL void scan_counts(u32 buckets, u32 share, GLOBAL const u32* sums, GLOBAL u
         GROUP_BARRIER();
         u32 side = 0;
         for (u32 distance = 1; distance < LOCAL_SIZE; distance *= 2) {
-            partial[side ^ 1][LOCAL_ID] = partial[side][LOCAL_ID] + (LOCAL_ID >= distance ? partial[side][LOCAL_ID - distance] : 0);
+            partial[side ^ 1][LOCAL_ID] =
+                partial[side][LOCAL_ID] + (LOCAL_ID >= distance ? partial[side][LOCAL_ID - distance] : 0);
             side ^= 1;
             GROUP_BARRIER();
         }
@@ -95,9 +98,10 @@ KERNEL void scan_counts(u32 buckets, u32 share, GLOBAL const u32* sums, GLOBAL u
     }
 }
 
-KERNEL void scatter(Setup setup, GLOBAL const u32* starts, GLOBAL const u32* seats, GLOBAL const Entry* entries,
-                    GLOBAL const Body* old_bodies, GLOBAL const u32* old_ids, GLOBAL Body* bodies, GLOBAL u32* ids,
-                    GLOBAL u32* places, GLOBAL float* bounds, GLOBAL Track* tracks, GLOBAL u32* counters) {
+KERNEL void scatter(Setup setup, GLOBAL const u32* starts, GLOBAL const u32* seats,
+                    GLOBAL const Entry* entries, GLOBAL const Body* old_bodies, GLOBAL const u32* old_ids,
+                    GLOBAL Body* bodies, GLOBAL u32* ids, GLOBAL u32* places, GLOBAL float* bounds,
+                    GLOBAL Track* tracks, GLOBAL u32* counters) {
     FOR_EACH_GLOBAL(index, setup.bodies) {
         const u32 to = starts[seats[index]] + seats[setup.stride + index];
         const Entry entry = entries[index];
@@ -142,7 +146,8 @@ KERNEL void settle_round(FIELD_PARAMETERS, u32 round) {
     const Field field = FIELD;
     const u32 awake = counters[AWAKE_COUNT(round)];
     const u32 count = awake + counters[POKED_COUNT(round)];
-    FOR_EACH_GLOBAL(i, count) settle(&field, i < awake ? AWAKE_LIST(&field, round)[i] : POKED_LIST(&field)[i - awake], round);
+    FOR_EACH_GLOBAL(i, count)
+    settle(&field, i < awake ? AWAKE_LIST(&field, round)[i] : POKED_LIST(&field)[i - awake], round);
 }
 
 /// For one group. Runs the rounds from `round` on, and adds the step to the totals.
@@ -173,7 +178,8 @@ KERNEL void list_overlaps(FIELD_PARAMETERS, GLOBAL Pair* pairs, u32 capacity) {
     }
 }
 
-KERNEL void find_cells(Setup setup, GLOBAL const Body* bodies, GLOBAL const u32* ids, GLOBAL GridCell* cells) {
+KERNEL void find_cells(Setup setup, GLOBAL const Body* bodies, GLOBAL const u32* ids,
+                       GLOBAL GridCell* cells) {
     FOR_EACH_GLOBAL(index, setup.bodies) {
         const Body body = bodies[index];
         cells[ids[index]] = grid_cell_of(&body, &setup);

@@ -20,7 +20,8 @@ SHARED_FUNCTION double dot_3(const double* a, const double* b) {
 SHARED_FUNCTION void kick(Body* body, const Setup* setup, GLOBAL const Attractor* attractors) {
     for (u32 i = 0; i < setup->attractors; ++i) {
         double towards[3];
-        for (int axis = 0; axis < 3; ++axis) towards[axis] = attractors[i].position[axis] - body->position[axis];
+        for (int axis = 0; axis < 3; ++axis)
+            towards[axis] = attractors[i].position[axis] - body->position[axis];
         const double squared = dot_3(towards, towards);
         if (squared == 0) continue;
         const double factor = 0.5 * setup->dt * attractors[i].gm / (squared * sqrt(squared));
@@ -59,7 +60,8 @@ SHARED_FUNCTION void end_step(Body* body, const Setup* setup, GLOBAL const Attra
 }
 
 /// From `a` to the nearest image of `b` at `time`, and the velocity of that.
-SHARED_FUNCTION void separation(const Body* a, const Body* b, double time, const Setup* setup, double* r, double* v) {
+SHARED_FUNCTION void separation(const Body* a, const Body* b, double time, const Setup* setup, double* r,
+                                double* v) {
     for (int axis = 0; axis < 3; ++axis) {
         v[axis] = b->velocity[axis] - a->velocity[axis];
         r[axis] = (b->position[axis] - a->position[axis]) + v[axis] * time;
@@ -108,15 +110,18 @@ SHARED_FUNCTION double cross_to_next_image(double* r, const double* v, double ho
 
 /// When the two first touch between `time` and the step's end, or NEVER. The same bits whichever is `a`.
 /// With `just_met` their nearest images are passed over.
-SHARED_FUNCTION double contact_time(const Body* a, const Body* b, double time, bool just_met, const Setup* setup) {
+SHARED_FUNCTION double contact_time(const Body* a, const Body* b, double time, bool just_met,
+                                    const Setup* setup) {
     double r[3];
     double v[3];
     separation(a, b, time, setup, r, v);
     const double speeds_squared = dot_3(a->velocity, a->velocity) + dot_3(b->velocity, b->velocity);
     for (int image = 0; image < MAX_IMAGES; ++image) {
         const double horizon = setup->dt - time;
-        const double touch = just_met && image == 0 ? NEVER : time_to_touch(r, v, a->radius + b->radius, speeds_squared);
-        const double leave = setup->boundary == BOUNDARY_PERIODIC ? cross_to_next_image(r, v, horizon, setup) : NEVER;
+        const double touch =
+            just_met && image == 0 ? NEVER : time_to_touch(r, v, a->radius + b->radius, speeds_squared);
+        const double leave =
+            setup->boundary == BOUNDARY_PERIODIC ? cross_to_next_image(r, v, horizon, setup) : NEVER;
         if (touch <= horizon && touch <= leave) return time + touch;
         if (leave == NEVER) break;
         time += leave;
@@ -129,7 +134,8 @@ SHARED_FUNCTION Choice wall_contact(const Body* body, double time, const Setup* 
     Choice choice = {NEVER, NOBODY, 0};
     for (u32 axis = 0; axis < 3 && setup->boundary == BOUNDARY_WALLS; ++axis) {
         const double speed = body->velocity[axis];
-        const double wall = setup->box_min[axis] + (speed > 0 ? setup->box_size[axis] - body->radius : body->radius);
+        const double wall =
+            setup->box_min[axis] + (speed > 0 ? setup->box_size[axis] - body->radius : body->radius);
         const double distance = wall - body->position[axis];
         if (speed == 0 || (speed > 0 ? distance > speed * setup->dt : distance < speed * setup->dt)) continue;
         const double touch = distance / speed > time ? distance / speed : time;

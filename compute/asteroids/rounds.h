@@ -46,8 +46,10 @@ SHARED_FUNCTION void redirect(const Field* field, u32 index, const Body* body, d
         end[axis] = place_on_axis(coordinate, setup, axis);
         spread += fabs(coordinate) + fabs(setup->origin[axis]);
     }
-    const float travel = generous_bound(sqrt(dot_3(body->velocity, body->velocity)) * (setup->dt - time), spread, setup);
-    float bound = sqrt(squared_distance(entry.place, end, setup)) * 1.00001F + generous_bound(body->radius, spread, setup);
+    const float travel =
+        generous_bound(sqrt(dot_3(body->velocity, body->velocity)) * (setup->dt - time), spread, setup);
+    float bound = sqrt(squared_distance(entry.place, end, setup)) * 1.00001F +
+                  generous_bound(body->radius, spread, setup);
     for (int axis = 0; axis < 3; ++axis) {
         if ((entry.bound + travel) * setup->ticks_per_unit[axis] > 2e9F) bound = entry.bound + travel;
     }
@@ -55,7 +57,8 @@ SHARED_FUNCTION void redirect(const Field* field, u32 index, const Body* body, d
     field->bounds[index] = bound;
 
     u32 level = 0;
-    while (level + 1 < setup->levels && index >= field->starts[field->levels[level + 1].first_bucket]) ++level;
+    while (level + 1 < setup->levels && index >= field->starts[field->levels[level + 1].first_bucket])
+        ++level;
     if (entry.bound <= field->levels[level].reach && bound > field->levels[level].reach) {
         STRAY_LIST(field)[ATOMIC_ADD(&field->counters[STRAY_COUNT], 1U)] = index;
     }
@@ -63,7 +66,8 @@ SHARED_FUNCTION void redirect(const Field* field, u32 index, const Body* body, d
 
 /// Of two bodies that chose each other, the one with the lower id acts for both.
 SHARED_FUNCTION bool is_junior(const Field* field, u32 index, u32 partner) {
-    return partner < FIRST_WALL && field->choices[partner].partner == index && field->ids[index] > field->ids[partner];
+    return partner < FIRST_WALL && field->choices[partner].partner == index &&
+           field->ids[index] > field->ids[partner];
 }
 
 /// Acts on a body's choice. After the last round, it only counts what is left.
@@ -78,7 +82,8 @@ SHARED_FUNCTION void settle(const Field* field, u32 index, u32 round) {
     if (choice.partner >= FIRST_WALL) {
         Body body = field->bodies[index];
         for (int axis = 0; axis < 3; ++axis) {
-            if (FIRST_WALL + (u32)axis == choice.partner) change_velocity(&body, axis, -2 * body.velocity[axis], choice.time);
+            if (FIRST_WALL + (u32)axis == choice.partner)
+                change_velocity(&body, axis, -2 * body.velocity[axis], choice.time);
         }
         redirect(field, index, &body, choice.time, choice.partner);
     } else if (field->choices[choice.partner].partner == index && !is_junior(field, index, choice.partner)) {
@@ -96,7 +101,8 @@ SHARED_FUNCTION void add_up(const Field* field, GLOBAL Totals* totals, u32 few) 
     totals->collisions += field->counters[COLLISION_COUNT];
     totals->leftover += field->counters[LEFTOVER_COUNT];
     totals->busy_rounds = 0;
-    for (u32 round = 0; round <= field->setup->max_rounds && field->counters[AWAKE_COUNT(round)] != 0; ++round) {
+    for (u32 round = 0; round <= field->setup->max_rounds && field->counters[AWAKE_COUNT(round)] != 0;
+         ++round) {
         if (round > totals->most_rounds) totals->most_rounds = round;
         if (field->counters[AWAKE_COUNT(round)] > few) totals->busy_rounds = round + 1;
     }

@@ -51,7 +51,8 @@ typedef struct {
 
 SHARED_FUNCTION Entry entry_at(const Field* field, u32 index) {
     Entry entry;
-    for (u32 axis = 0; axis < 3; ++axis) entry.place[axis] = field->places[(u64)axis * field->setup->stride + index];
+    for (u32 axis = 0; axis < 3; ++axis)
+        entry.place[axis] = field->places[(u64)axis * field->setup->stride + index];
     entry.bound = field->bounds[index];
     return entry;
 }
@@ -66,7 +67,8 @@ SHARED_FUNCTION bool mark_listed(const Field* field, u32 index, u32 round) {
 }
 
 SHARED_FUNCTION void wake(const Field* field, u32 index, u32 round) {
-    if (mark_listed(field, index, round)) AWAKE_LIST(field, round)[ATOMIC_ADD(&field->counters[AWAKE_COUNT(round)], 1U)] = index;
+    if (mark_listed(field, index, round))
+        AWAKE_LIST(field, round)[ATOMIC_ADD(&field->counters[AWAKE_COUNT(round)], 1U)] = index;
 }
 
 /// The exact test of the searching body against another.
@@ -86,8 +88,10 @@ SHARED_FUNCTION void examine(const Field* field, Search* search, u32 other) {
     double from = 0;
     bool just_met = false;
     if (search->purpose == SEARCH_CHOOSE && search->round != 0) {
-        from = field->tracks[index].since > field->tracks[other].since ? field->tracks[index].since : field->tracks[other].since;
-        just_met = field->tracks[index].last_partner == other + 1 && field->tracks[other].last_partner == index + 1;
+        from = field->tracks[index].since > field->tracks[other].since ? field->tracks[index].since
+                                                                       : field->tracks[other].since;
+        just_met =
+            field->tracks[index].last_partner == other + 1 && field->tracks[other].last_partner == index + 1;
     }
     const double time = contact_time(&body, &other_body, from, just_met, field->setup);
     if (time == NEVER) return;
@@ -102,7 +106,8 @@ SHARED_FUNCTION void examine(const Field* field, Search* search, u32 other) {
             POKED_LIST(field)[ATOMIC_ADD(&field->counters[POKED_COUNT(search->round)], 1U)] = other;
         }
         const u32 rival = search->best.partner;
-        if (time < search->best.time || (time == search->best.time && rival < FIRST_WALL && field->ids[other] < field->ids[rival])) {
+        if (time < search->best.time ||
+            (time == search->best.time && rival < FIRST_WALL && field->ids[other] < field->ids[rival])) {
             search->best.time = time;
             search->best.partner = other;
         }
@@ -120,7 +125,8 @@ SHARED_FUNCTION void consider(const Field* field, Search* search, u32 other) {
 SHARED_FUNCTION void search_level(const Field* field, Search* search, u32 level_index, u32 from) {
     const Level level = field->levels[level_index];
     const u32 level_start = field->starts[level.first_bucket];
-    const u32 level_end = field->starts[level.first_bucket + level.cells[0] * level.cells[1] * level.cells[2]];
+    const u32 level_end =
+        field->starts[level.first_bucket + level.cells[0] * level.cells[1] * level.cells[2]];
     if (level_end <= from || level_end == level_start) return;
 
     u32 first[3];
@@ -141,12 +147,14 @@ SHARED_FUNCTION void search_level(const Field* field, Search* search, u32 level_
         const u32 z = first[2] + k < level.cells[2] ? first[2] + k : first[2] + k - level.cells[2];
         for (u32 j = 0; j < (takes_all ? 1 : count[1]); ++j) {
             const u32 y = first[1] + j < level.cells[1] ? first[1] + j : first[1] + j - level.cells[1];
-            GLOBAL const u32* row = field->starts + (level.first_bucket + (z * level.cells[1] + y) * level.cells[0]);
+            GLOBAL const u32* row =
+                field->starts + (level.first_bucket + (z * level.cells[1] + y) * level.cells[0]);
             for (u32 part = 0; part < parts; ++part) {
                 const u32 past = first[0] + count[0] - part * level.cells[0];
                 const u32 begin = takes_all ? level_start : row[part == 0 ? first[0] : 0];
                 const u32 end = takes_all ? level_end : row[past < level.cells[0] ? past : level.cells[0]];
-                for (u32 other = begin > from ? begin : from; other < end; ++other) consider(field, search, other);
+                for (u32 other = begin > from ? begin : from; other < end; ++other)
+                    consider(field, search, other);
             }
         }
     }

@@ -14,9 +14,11 @@ bool slicing_pays(const Netlist& net, const Trials& trials, unsigned workers) {
     if (candidates > 4e6) return false;  // the table of rival pairs would be too large
 
     // Nanoseconds a step, as measured; a circuit that starts quiet is taken to liven up a little.
-    const double activity = std::max(static_cast<double>(initial_activity(net)), 0.01 * static_cast<double>(net.sites.size()));
+    const double activity =
+        std::max(static_cast<double>(initial_activity(net)), 0.01 * static_cast<double>(net.sites.size()));
     const double sparse = std::ceil(static_cast<double>(trials.count) / workers) * (40 + 10 * activity);
-    const double blocks = std::ceil(static_cast<double>(trials.count + trials.first % TEAM_SIZE) / static_cast<double>(sliced_width()));
+    const double blocks = std::ceil(static_cast<double>(trials.count + trials.first % TEAM_SIZE) /
+                                    static_cast<double>(sliced_width()));
     const double sliced = std::ceil(blocks / workers) * (1500 + 20 * candidates);
     return sliced < sparse;
 }

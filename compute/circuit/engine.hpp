@@ -18,7 +18,8 @@ public:
     Engine& operator=(const Engine&) = delete;
     virtual ~Engine() = default;
 
-    /// Runs the steps `first_step` .. `first_step + steps - 1`. Firings go to `log`, in no order, if it is given.
+    /// Runs the steps `first_step` .. `first_step + steps - 1`. Firings go to `log`, in no order, if it is
+    /// given.
     virtual void advance(const Dynamics& dynamics, u64 first_step, u64 steps, std::vector<Firing>* log) = 0;
 
     /// The slots of every trial, one trial after another. A new engine holds the netlist's initial ones.

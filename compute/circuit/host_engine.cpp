@@ -12,7 +12,8 @@ void HostEngine::advance(const Dynamics& dynamics, u64 first_step, u64 steps, st
     for (Tally& tally : tallies_) tally.keeps_firings = log != nullptr;
     const std::size_t grain = 1 + unit_count() / (std::size_t{16} * device_.workers());
     device_.parallel_for(unit_count(), grain, [&](std::size_t begin, std::size_t end, unsigned worker) {
-        for (std::size_t unit = begin; unit < end; ++unit) advance_unit(unit, stretch, worker, tallies_[worker]);
+        for (std::size_t unit = begin; unit < end; ++unit)
+            advance_unit(unit, stretch, worker, tallies_[worker]);
     });
     if (log == nullptr) return;
     for (Tally& tally : tallies_) {
@@ -24,7 +25,8 @@ void HostEngine::advance(const Dynamics& dynamics, u64 first_step, u64 steps, st
 std::vector<i8> HostEngine::save() {
     const std::size_t size = net_.initial.size();
     std::vector<i8> slots(size * trials_.count);
-    for (u32 trial = 0; trial < trials_.count; ++trial) read_trial(trial, std::span(slots).subspan(trial * size, size));
+    for (u32 trial = 0; trial < trials_.count; ++trial)
+        read_trial(trial, std::span(slots).subspan(trial * size, size));
     return slots;
 }
 
@@ -41,7 +43,8 @@ u32 HostEngine::paint(u32 trial, Buffer& target) {
     read_trial(trial, slots);
     net_.expand(slots, CpuDevice::view<i8>(target));
     // Counted from the slots, because reading OpenGL's mapped memory can be very slow.
-    return static_cast<u32>(std::ranges::count_if(net_.slot_of, [&](u32 slot) { return slots[slot] == token; }));
+    return static_cast<u32>(
+        std::ranges::count_if(net_.slot_of, [&](u32 slot) { return slots[slot] == token; }));
 }
 
 }  // namespace triptych::circuit

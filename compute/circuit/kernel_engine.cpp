@@ -22,15 +22,20 @@ Launch describe(const Netlist& net, const Trials& trials) {
     return launch;
 }
 
-LaunchShape choose_shape(const DeviceInfo& device, const Netlist& net, const Launch& launch, unsigned group_size) {
+LaunchShape choose_shape(const DeviceInfo& device, const Netlist& net, const Launch& launch,
+                         unsigned group_size) {
     if (group_size == 0) {
         // A processor runs a group's work-items one after another, so more than one only adds barriers.
         const std::size_t busy = std::max(initial_activity(net), net.sites.size() / 32);
-        group_size = device.is_gpu ? static_cast<unsigned>(std::clamp<std::size_t>(std::bit_ceil(busy), 32, MAX_GROUP_SIZE)) : 1;
+        group_size =
+            device.is_gpu
+                ? static_cast<unsigned>(std::clamp<std::size_t>(std::bit_ceil(busy), 32, MAX_GROUP_SIZE))
+                : 1;
     }
     const u64 resident = u64{device.compute_units} * (device.is_gpu ? std::min(32U, 1024 / group_size) : 4);
     const u64 affordable = device.memory_bytes / 8 / (scratch_words(launch) * sizeof(u32));
-    return {static_cast<unsigned>(std::clamp<u64>(std::min(resident, affordable), 1, launch.trials)), group_size};
+    return {static_cast<unsigned>(std::clamp<u64>(std::min(resident, affordable), 1, launch.trials)),
+            group_size};
 }
 
 class KernelEngine final : public Engine {
@@ -54,7 +59,8 @@ public:
         launch_.conversion_interval = net_.convertible.empty() ? 0 : dynamics.conversion_interval;
         launch_.log_limit = log != nullptr && launch_.events != 0 ? log_limit_ : 0;
         if (launch_.log_limit != 0 && !has_log_) {
-            firings_ = device_.allocate((log_limit_ + std::size_t{shape_.groups} * launch_.events) * sizeof(Firing));
+            firings_ =
+                device_.allocate((log_limit_ + std::size_t{shape_.groups} * launch_.events) * sizeof(Firing));
             has_log_ = true;
         }
         set_steps_->launch(device_.shape_for(launch_.trials), launch_.trials, first_step, steps_);
@@ -68,19 +74,24 @@ public:
         }
     }
 
-    std::vector<i8> save() override { return device_.download<i8>(*cells_, std::size_t{launch_.trials} * launch_.slots); }
+    std::vector<i8> save() override {
+        return device_.download<i8>(*cells_, std::size_t{launch_.trials} * launch_.slots);
+    }
 
     void restore(std::span<const i8> slots) override {
         device_.write(*cells_, slots);
         match_all();
     }
 
-    std::vector<u64> event_totals(std::size_t count) override { return device_.download<u64>(*totals_, count); }
+    std::vector<u64> event_totals(std::size_t count) override {
+        return device_.download<u64>(*totals_, count);
+    }
 
     u32 paint(u32 trial, Buffer& target) override {
         const auto cells = static_cast<u32>(net_.slot_of.size());
         device_.fill(*counter_, 0);
-        paint_->launch(device_.shape_for(cells), cells, u64{trial} * launch_.slots, i32{token}, slot_of_, cells_, target, counter_);
+        paint_->launch(device_.shape_for(cells), cells, u64{trial} * launch_.slots, i32{token}, slot_of_,
+                       cells_, target, counter_);
         return device_.download<u32>(*counter_, 1)[0];
     }
 
@@ -88,8 +99,9 @@ private:
     /// True if the log filled up, so that some trials may not have reached the end.
     bool launch_once(std::vector<Firing>* log) {
         device_.fill(*counter_, 0);
-        advance_->launch(shape_, launch_, sites_, twins_, accepts_, writes_, thresholds_, watcher_starts_, watchers_,
-                         convertible_, converted_, triggers_, cells_, matches_, steps_, scratch_, totals_, firings_, counter_);
+        advance_->launch(shape_, launch_, sites_, twins_, accepts_, writes_, thresholds_, watcher_starts_,
+                         watchers_, convertible_, converted_, triggers_, cells_, matches_, steps_, scratch_,
+                         totals_, firings_, counter_);
         if (launch_.log_limit == 0) {
             device_.finish();
             return false;
@@ -102,7 +114,9 @@ private:
 
     [[nodiscard]] LaunchShape copy_shape() const { return {std::min(launch_.trials, 1U << 16), 128}; }
 
-    void match_all() { program_->kernel("match_all")->launch(copy_shape(), launch_, sites_, accepts_, cells_, matches_); }
+    void match_all() {
+        program_->kernel("match_all")->launch(copy_shape(), launch_, sites_, accepts_, cells_, matches_);
+    }
 
     KernelDevice& device_;
     const Netlist& net_;
@@ -131,7 +145,8 @@ private:
     std::unique_ptr<Buffer> thresholds_ = device_.allocate(net_.writes.size() * sizeof(u64));
 
     std::unique_ptr<Buffer> cells_ = device_.allocate(std::size_t{launch_.trials} * launch_.slots);
-    std::unique_ptr<Buffer> matches_ = device_.allocate(std::size_t{launch_.trials} * launch_.sites * sizeof(u32));
+    std::unique_ptr<Buffer> matches_ =
+        device_.allocate(std::size_t{launch_.trials} * launch_.sites * sizeof(u32));
     std::unique_ptr<Buffer> steps_ = device_.allocate(launch_.trials * sizeof(u64));
     std::unique_ptr<Buffer> scratch_ = device_.allocate(shape_.groups * scratch_words(launch_) * sizeof(u32));
     std::unique_ptr<Buffer> totals_ = device_.allocate_filled(launch_.events * sizeof(u64));

@@ -28,27 +28,30 @@ typedef struct {
 
 /// Runs the statement that follows for each write of the `rules`: the `nth` of `rule`, whose mask is
 /// `bit`, goes to `slot`.
-#define FOR_EACH_WRITE(trial, site, rules)                                                              \
-    for (u32 rest = (rules); rest != 0; rest &= rest - 1)                                               \
-        for (u32 bit = rest & (0U - rest), rule = (trial)->sites[site].bank * BANK_SIZE + LOWEST_BIT(rest), nth = 0, slot; \
-             nth < (trial)->writes[rule].count && bit != 0; ++nth)                                      \
+#define FOR_EACH_WRITE(trial, site, rules)                                                                  \
+    for (u32 rest = (rules); rest != 0; rest &= rest - 1)                                                   \
+        for (u32 bit = rest & (0U - rest), rule = (trial)->sites[site].bank * BANK_SIZE + LOWEST_BIT(rest), \
+                 nth = 0, slot;                                                                             \
+             nth < (trial)->writes[rule].count && bit != 0; ++nth)                                          \
             if ((slot = (trial)->sites[site].slots[(trial)->writes[rule].neighbours[nth]]) != OUTSIDE)
 
 SHARED_FUNCTION u32 survivors_at(const Trial* trial, u32 site, u32 rules) {
     u32 passed = 0;
     for (u32 rest = rules; rest != 0; rest &= rest - 1) {
         const u32 rule = trial->sites[site].bank * BANK_SIZE + LOWEST_BIT(rest);
-        if (gate_passes(trial->key, trial->member, trial->sites[site].subject, RULE_PURPOSE(rule), trial->thresholds[rule])) {
+        if (gate_passes(trial->key, trial->member, trial->sites[site].subject, RULE_PURPOSE(rule),
+                        trial->thresholds[rule])) {
             passed |= 1U << LOWEST_BIT(rest);
         }
     }
     if (passed == 0 || trial->sites[site].twins == 0) return passed;
-    return passed & ~clashing_rules(trial->sites, site, passed, trial->twins, trial->matches, trial->thresholds,
-                                    trial->key, trial->member);
+    return passed & ~clashing_rules(trial->sites, site, passed, trial->twins, trial->matches,
+                                    trial->thresholds, trial->key, trial->member);
 }
 
 SHARED_FUNCTION void stake(const Trial* trial, u32 site, u32 rules) {
-    FOR_EACH_WRITE(trial, site, rules) ATOMIC_MIN(&trial->claims[slot], turn_of(trial->key, trial->member, rule));
+    FOR_EACH_WRITE(trial, site, rules)
+    ATOMIC_MIN(&trial->claims[slot], turn_of(trial->key, trial->member, rule));
 }
 
 /// A match that has the earliest turn on all its cells fires.
@@ -82,7 +85,8 @@ SHARED_FUNCTION bool drop_beaten(const Trial* trial, u32 entry) {
 /// Matches a site anew, and lists it if it starts to match.
 SHARED_FUNCTION void refresh(const Trial* trial, u32 site, LOCAL_POINTER u32* count) {
     const u32 rules = matches_at(&trial->sites[site], trial->cells, trial->accepts, trial->tests_corners);
-    if (ATOMIC_EXCHANGE(&trial->matches[site], rules) == 0 && rules != 0) trial->active[ATOMIC_ADD(count, 1U)] = site;
+    if (ATOMIC_EXCHANGE(&trial->matches[site], rules) == 0 && rules != 0)
+        trial->active[ATOMIC_ADD(count, 1U)] = site;
 }
 
 SHARED_FUNCTION void refresh_around(const Trial* trial, u32 slot, LOCAL_POINTER u32* count) {
@@ -95,12 +99,12 @@ SHARED_FUNCTION void count_firing(GLOBAL u32* totals, u32 event) {
 }
 
 /// Takes each trial from its own `steps` entry to `launch.end_step`, or until the log is full.
-KERNEL void advance(Launch launch, GLOBAL const Site* sites, GLOBAL const Twin* twins, GLOBAL const u32* accepts,
-                    GLOBAL const Writes* writes, GLOBAL const u64* thresholds, GLOBAL const u32* watcher_starts,
-                    GLOBAL const u32* watchers, GLOBAL const u32* convertible, GLOBAL const i8* converted,
-                    GLOBAL const Trigger* triggers, GLOBAL i8* all_cells, GLOBAL u32* all_matches,
-                    GLOBAL u64* steps, GLOBAL u32* all_scratch, GLOBAL u32* totals, GLOBAL Firing* firings,
-                    GLOBAL u32* firing_count) {
+KERNEL void advance(Launch launch, GLOBAL const Site* sites, GLOBAL const Twin* twins,
+                    GLOBAL const u32* accepts, GLOBAL const Writes* writes, GLOBAL const u64* thresholds,
+                    GLOBAL const u32* watcher_starts, GLOBAL const u32* watchers,
+                    GLOBAL const u32* convertible, GLOBAL const i8* converted, GLOBAL const Trigger* triggers,
+                    GLOBAL i8* all_cells, GLOBAL u32* all_matches, GLOBAL u64* steps, GLOBAL u32* all_scratch,
+                    GLOBAL u32* totals, GLOBAL Firing* firings, GLOBAL u32* firing_count) {
     LOCAL u32 active_count;
     LOCAL u32 any_left;
     LOCAL u32 any_fired;
@@ -182,7 +186,8 @@ KERNEL void advance(Launch launch, GLOBAL const Site* sites, GLOBAL const Twin* 
 
             const bool converts = launch.conversion_interval != 0 && step % launch.conversion_interval == 0;
             const u32 conversions = converts ? launch.convertible : 0;
-            FOR_EACH_LOCAL(i, conversions) trial.cells[convertible[i]] = converted[(u8)trial.cells[convertible[i]]];
+            FOR_EACH_LOCAL(i, conversions)
+            trial.cells[convertible[i]] = converted[(u8)trial.cells[convertible[i]]];
             GROUP_BARRIER();
             FOR_EACH_LOCAL(event, launch.events) {
                 fired[event] = trigger_fires(triggers, event, trial.cells, trial.key, trial.member, step);
@@ -228,12 +233,12 @@ KERNEL void start(Launch launch, GLOBAL const i8* initial, GLOBAL i8* all_cells)
     }
 }
 
-KERNEL void match_all(Launch launch, GLOBAL const Site* sites, GLOBAL const u32* accepts, GLOBAL const i8* all_cells,
-                      GLOBAL u32* all_matches) {
+KERNEL void match_all(Launch launch, GLOBAL const Site* sites, GLOBAL const u32* accepts,
+                      GLOBAL const i8* all_cells, GLOBAL u32* all_matches) {
     for (u32 index = GROUP_ID; index < launch.trials; index += GROUP_COUNT) {
         FOR_EACH_LOCAL(site, launch.sites) {
-            all_matches[(u64)index * launch.sites + site] =
-                matches_at(&sites[site], all_cells + (u64)index * launch.slots, accepts, launch.tests_corners != 0);
+            all_matches[(u64)index * launch.sites + site] = matches_at(
+                &sites[site], all_cells + (u64)index * launch.slots, accepts, launch.tests_corners != 0);
         }
     }
 }
@@ -243,8 +248,8 @@ KERNEL void set_steps(u32 trials, u64 step, GLOBAL u64* steps) {
 }
 
 /// Writes out the whole space of the trial whose slots start at `offset`, and counts its cells of one state.
-KERNEL void paint(u32 cells, u64 offset, i32 counted_state, GLOBAL const u32* slot_of, GLOBAL const i8* all_cells,
-                  GLOBAL i8* target, GLOBAL u32* count) {
+KERNEL void paint(u32 cells, u64 offset, i32 counted_state, GLOBAL const u32* slot_of,
+                  GLOBAL const i8* all_cells, GLOBAL i8* target, GLOBAL u32* count) {
     u32 found = 0;
     FOR_EACH_GLOBAL(cell, cells) {
         const i8 state = all_cells[offset + slot_of[cell]];

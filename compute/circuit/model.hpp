@@ -55,7 +55,9 @@ struct Rule {
 
     /// The cross always has to match, and a corner only where `prev` is not vacant.
     [[nodiscard]] bool tests(std::size_t at) const { return at % 2 == 1 || at == 4 || prev[at] != vacant; }
-    [[nodiscard]] bool writes(std::size_t at) const { return next[at] != prev[at] && next[at] != recycle_bin; }
+    [[nodiscard]] bool writes(std::size_t at) const {
+        return next[at] != prev[at] && next[at] != recycle_bin;
+    }
 };
 
 struct Conversion {

@@ -84,12 +84,16 @@ std::vector<u32> add_sites(Netlist& net, const Reach& reach) {
             site.subject = cell_subject(space.origin.x + static_cast<i32>(cell % space.width),
                                         space.origin.y + static_cast<i32>(cell / space.width));
             site.bank = bank;
-            for (std::size_t i = 0; i < 9; ++i) site.slots[i] = neighbours[i] == no_cell ? OUTSIDE : net.slot_of[neighbours[i]];
+            for (std::size_t i = 0; i < 9; ++i)
+                site.slots[i] = neighbours[i] == no_cell ? OUTSIDE : net.slot_of[neighbours[i]];
             net.sites.push_back(site);
             net.site_rules.push_back(rules);
         }
         if (net.sites.size() > max_sites) {
-            throw InputError(net.circuit.place, fmt::format("the circuit is too large: rules can match at more than the limit of {} cells", max_sites));
+            throw InputError(
+                net.circuit.place,
+                fmt::format("the circuit is too large: rules can match at more than the limit of {} cells",
+                            max_sites));
         }
         first_site.push_back(static_cast<u32>(net.sites.size()));
     }
@@ -101,7 +105,8 @@ void add_watchers(Netlist& net) {
     std::vector<std::array<u32, 9>> testing((rules.size() + BANK_SIZE - 1) / BANK_SIZE);
     for (u32 rule = 0; rule < rules.size(); ++rule) {
         for (std::size_t i = 0; i < 9; ++i) {
-            testing[rule / BANK_SIZE][i] |= static_cast<u32>(rules[rule].tests(pattern_index[i])) << rule % BANK_SIZE;
+            testing[rule / BANK_SIZE][i] |= static_cast<u32>(rules[rule].tests(pattern_index[i]))
+                                            << rule % BANK_SIZE;
         }
     }
     const auto for_each_watch = [&](auto visit) {
@@ -125,7 +130,8 @@ void add_watchers(Netlist& net) {
 /// reads only the cross.
 void drop_idle_rules(Netlist& net) {
     std::vector<u32> used(net.accepts.size() / std::size_t{BANK_TABLE_WORDS});
-    for (std::size_t site = 0; site < net.sites.size(); ++site) used[net.sites[site].bank] |= net.site_rules[site];
+    for (std::size_t site = 0; site < net.sites.size(); ++site)
+        used[net.sites[site].bank] |= net.site_rules[site];
     for (u32 entry = 0; entry < net.accepts.size(); ++entry) {
         const u32 rules = used[entry / BANK_TABLE_WORDS];
         net.accepts[entry] &= rules;
@@ -155,7 +161,8 @@ void add_twins(Netlist& net, const std::vector<u32>& first_site) {
         u32 bit, neighbours;
     };
     const std::vector<Rule>& rules = net.circuit.rule_set.rules;
-    std::vector<std::vector<Overlap>> overlaps((rules.size() + BANK_SIZE - 1) / BANK_SIZE);  // by bank, then offset
+    std::vector<std::vector<Overlap>> overlaps((rules.size() + BANK_SIZE - 1) /
+                                               BANK_SIZE);  // by bank, then offset
     for (int offset = 0; offset < 25; ++offset) {
         const int dx = offset % 5 - 2;
         const int dy = offset / 5 - 2;
@@ -173,10 +180,12 @@ void add_twins(Netlist& net, const std::vector<u32>& first_site) {
         bool shares_inside = false;
         for_each_bit(overlap.neighbours, [&](u32 i) { shares_inside |= site.slots[i] != OUTSIDE; });
         if (x >= space.width || y >= space.height || !shares_inside) return;
-        for (u32 other = first_site[y * space.width + x]; other < first_site[y * space.width + x + 1]; ++other) {
+        for (u32 other = first_site[y * space.width + x]; other < first_site[y * space.width + x + 1];
+             ++other) {
             if (net.sites[other].bank != site.bank || (net.site_rules[other] & overlap.bit) == 0) continue;
             if (site.twins == 0) site.twins = static_cast<u32>(net.twins.size());
-            if (net.twins.back().rules == 0 || net.twins.back().site != other) net.twins.push_back({other, 0});
+            if (net.twins.back().rules == 0 || net.twins.back().site != other)
+                net.twins.push_back({other, 0});
             net.twins.back().rules |= overlap.bit;
         }
     };
@@ -193,13 +202,14 @@ void add_twins(Netlist& net, const std::vector<u32>& first_site) {
 
 void add_triggers(Netlist& net) {
     for (const Event& event : net.circuit.events) {
-        net.triggers.push_back({.threshold = threshold_of(event.probability),
-                                .first_step = static_cast<u64>(std::max<i64>(event.first_step, 0)),
-                                .last_step = event.last_step < 0 ? UINT64_MAX : static_cast<u64>(event.last_step),
-                                .watched_slot = net.slot_of[net.circuit.space.index_of(event.watched)],
-                                .written_slot = net.slot_of[net.circuit.space.index_of(event.written)],
-                                .watched_state = event.watched_state,
-                                .written_state = event.written_state});
+        net.triggers.push_back(
+            {.threshold = threshold_of(event.probability),
+             .first_step = static_cast<u64>(std::max<i64>(event.first_step, 0)),
+             .last_step = event.last_step < 0 ? UINT64_MAX : static_cast<u64>(event.last_step),
+             .watched_slot = net.slot_of[net.circuit.space.index_of(event.watched)],
+             .written_slot = net.slot_of[net.circuit.space.index_of(event.written)],
+             .watched_state = event.watched_state,
+             .written_state = event.written_state});
     }
 }
 
@@ -222,7 +232,8 @@ Netlist::Netlist(Circuit source) : circuit(std::move(source)) {
 std::vector<u64> Netlist::thresholds(const Dynamics& dynamics) const {
     std::vector<u64> result;
     result.reserve(writes.size());
-    for (const Rule& rule : circuit.rule_set.rules) result.push_back(threshold_of(dynamics.global_probability * rule.probability));
+    for (const Rule& rule : circuit.rule_set.rules)
+        result.push_back(threshold_of(dynamics.global_probability * rule.probability));
     return result;
 }
 

@@ -29,7 +29,8 @@ struct Netlist {
     /// Each rule's gate under `dynamics`.
     [[nodiscard]] std::vector<u64> thresholds(const Dynamics& dynamics) const;
     [[nodiscard]] bool converts_at(const Dynamics& dynamics, u64 step) const {
-        return !convertible.empty() && dynamics.conversion_interval != 0 && step % dynamics.conversion_interval == 0;
+        return !convertible.empty() && dynamics.conversion_interval != 0 &&
+               step % dynamics.conversion_interval == 0;
     }
     /// Writes out the whole space of one trial.
     void expand(std::span<const i8> slots, std::span<i8> cells) const;
@@ -50,8 +51,8 @@ struct Netlist {
     bool tests_corners = false;  ///< whether any rule that may match does
     std::vector<Writes> writes;  ///< for each rule
 
-    std::vector<i8> converted;     ///< what a conversion makes of each state, by its byte
-    std::vector<u32> convertible;  ///< the slots that it may change
+    std::vector<i8> converted;      ///< what a conversion makes of each state, by its byte
+    std::vector<u32> convertible;   ///< the slots that it may change
     std::vector<Trigger> triggers;  ///< for each event
 };
 

@@ -27,7 +27,8 @@ public:
             }
             const Place start = place();
             const std::string_view target = word();
-            if (target.empty() || skip_blanks() != '=') refuse(start, fmt::format("expected '{} = [...]'", name));
+            if (target.empty() || skip_blanks() != '=')
+                refuse(start, fmt::format("expected '{} = [...]'", name));
             advance();
             yaml::SharedNode assigned = value(0);
             if (target == name) found = std::move(assigned);
@@ -41,7 +42,8 @@ private:
     yaml::SharedNode value(int depth) {
         const char first = skip_blanks();
         const Place start = place();
-        if (depth > max_depth) throw InputError(start, fmt::format("nested deeper than the limit of {}", max_depth));
+        if (depth > max_depth)
+            throw InputError(start, fmt::format("nested deeper than the limit of {}", max_depth));
         if (first == '[' || first == '(') return sequence(depth);
         return yaml::scalar(first == '"' || first == '\'' ? string() : number(), start);
     }
@@ -53,7 +55,8 @@ private:
         std::vector<yaml::SharedNode> items;
         bool has_comma = false;
         while (skip_blanks() != closing) {
-            if (peek() == '\0') throw InputError(start, fmt::format("this bracket is never closed with '{}'", closing));
+            if (peek() == '\0')
+                throw InputError(start, fmt::format("this bracket is never closed with '{}'", closing));
             items.push_back(value(depth + 1));
             if (skip_blanks() == ',') {
                 advance();
@@ -75,7 +78,8 @@ private:
             skip_blanks();
         }
         const auto after_exponent = [&] { return digits.ends_with('e') || digits.ends_with('E'); };
-        while (is_word_letter(peek()) || peek() == '.' || ((peek() == '-' || peek() == '+') && after_exponent())) {
+        while (is_word_letter(peek()) || peek() == '.' ||
+               ((peek() == '-' || peek() == '+') && after_exponent())) {
             digits += advance();
         }
         if (!parse_real(digits)) refuse(start, "expected a number, a string or a tuple");
@@ -89,7 +93,8 @@ private:
         at_ += closing.size();
         std::string content;
         while (!text_.substr(at_).starts_with(closing)) {
-            if (peek() == '\0' || (peek() == '\n' && closing.size() == 1)) throw InputError(start, "this string is never closed");
+            if (peek() == '\0' || (peek() == '\n' && closing.size() == 1))
+                throw InputError(start, "this string is never closed");
             const char letter = advance();
             content += letter == '\\' && peek() != '\0' ? escaped() : std::string(1, letter);
         }
@@ -109,7 +114,9 @@ private:
             try {
                 return yaml::parse({fmt::format("\"\\{}{}\"", letter, digits), file_})->text;
             } catch (const InputError&) {
-                throw InputError(start, fmt::format("'\\{}' needs {} hexadecimal digits that name a character", letter, length));
+                throw InputError(
+                    start,
+                    fmt::format("'\\{}' needs {} hexadecimal digits that name a character", letter, length));
             }
         }
         switch (letter) {
@@ -153,7 +160,8 @@ private:
     [[nodiscard]] Place place() const { return file_.at(line_, at_ - line_start_ + 1); }
 
     [[noreturn]] static void refuse(const Place& place, const std::string& cause) {
-        throw InputError(place, cause + "; the file is read as plain literals and never run, so write the values out");
+        throw InputError(
+            place, cause + "; the file is read as plain literals and never run, so write the values out");
     }
 
     std::string_view text_;

@@ -4,8 +4,9 @@
 
 namespace triptych::circuit {
 
-/// The value that a Python file assigns to `name`. The file may hold only comments, docstrings and assignments
-/// of literals; nothing is executed. Lists and tuples become lists, and numbers and strings scalars.
+/// The value that a Python file assigns to `name`. The file may hold only comments, docstrings and
+/// assignments of literals; nothing is executed. Lists and tuples become lists, and numbers and strings
+/// scalars.
 yaml::SharedNode read_python_assignment(const SourceText& source, std::string_view name);
 
 }  // namespace triptych::circuit

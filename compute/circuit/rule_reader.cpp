@@ -14,10 +14,12 @@ i8 read_state(const yaml::Node* node) {
     const std::string& text = node->as_text("a state");
     if (lower_case(trim(text)) == "vacant") return vacant;
     auto value = parse_integer(text);
-    if (const std::size_t start = text.find_first_of("-0123456789"); !value && !parse_real(text) && start != std::string::npos) {
+    if (const std::size_t start = text.find_first_of("-0123456789");
+        !value && !parse_real(text) && start != std::string::npos) {
         value = parse_integer(text.substr(start, text.find_first_not_of("0123456789", start + 1) - start));
     }
-    if (!value || *value < -128 || *value > 127) node->refuse("a state", "Vacant or a whole number from -128 to 127");
+    if (!value || *value < -128 || *value > 127)
+        node->refuse("a state", "Vacant or a whole number from -128 to 127");
     return static_cast<i8>(*value);
 }
 
@@ -34,7 +36,8 @@ Pattern read_cell_list(const yaml::Node& node, std::string_view what) {
         const yaml::Node* coord = item->find("coord");
         const yaml::Node& position = coord != nullptr ? *coord : *item;
         cells.push_back({position.require("x", "a pattern's cell").as_integer("x", INT32_MIN, INT32_MAX),
-                         position.require("y", "a pattern's cell").as_integer("y", INT32_MIN, INT32_MAX), read_state(state)});
+                         position.require("y", "a pattern's cell").as_integer("y", INT32_MIN, INT32_MAX),
+                         read_state(state)});
     }
     Pattern pattern{};
     if (cells.empty()) return pattern;
@@ -43,8 +46,10 @@ Pattern read_cell_list(const yaml::Node& node, std::string_view what) {
     const i64 width = right.x - left.x + 1;
     const i64 height = bottom.y - top.y + 1;
     if ((width != 1 && width != 3) || (height != 1 && height != 3)) {
-        throw InputError(node.place, fmt::format("{} spans {} x {} cells; a rule must span 3 x 3, so list its Vacant cells too",
-                                                 what, width, height));
+        throw InputError(
+            node.place,
+            fmt::format("{} spans {} x {} cells; a rule must span 3 x 3, so list its Vacant cells too", what,
+                        width, height));
     }
     for (const Cell& cell : cells) {
         for (i64 at = 0; at < 9; ++at) {
@@ -79,7 +84,8 @@ void refuse_misspellings(const yaml::Node& item) {
     constexpr std::array<std::string_view, 2> optional_keys{"probability", "symmetry"};
     for (const yaml::Entry& entry : item.entries) {
         const std::string& key = entry.key->text;
-        if (key == "id" || key == "rule" || std::ranges::find(optional_keys, key) != optional_keys.end()) continue;
+        if (key == "id" || key == "rule" || std::ranges::find(optional_keys, key) != optional_keys.end())
+            continue;
         const std::string hint = suggest(key, optional_keys);
         if (key.size() > 3 && hint.starts_with("did you mean")) {
             throw InputError(entry.key->place, fmt::format("unknown key {} in a rule; {}", quote(key), hint));
@@ -92,7 +98,8 @@ void read_rule(const yaml::Node& item, std::vector<Rule>& rules) {
     refuse_misspellings(item);
     Rule rule{.prev = read_pattern(body, "prev"), .next = read_pattern(body, "next")};
     if (const yaml::Node* id = item.find("id")) rule.id = id->as_integer("id", INT32_MIN, INT32_MAX);
-    if (const yaml::Node* chance = item.find("probability")) rule.probability = chance->as_real("probability", 0, 1);
+    if (const yaml::Node* chance = item.find("probability"))
+        rule.probability = chance->as_real("probability", 0, 1);
     rules.push_back(rule);
 
     const yaml::Node* symmetry = item.find("symmetry");
@@ -100,12 +107,14 @@ void read_rule(const yaml::Node& item, std::vector<Rule>& rules) {
         if (symmetry->text != "rotations") symmetry->refuse("symmetry", "rotations or none");
         Rule turned = rule;
         for (int turn = 1; turn < 4; ++turn) {
-            turned = {turned.id + 1, rule.probability, turned_clockwise(turned.prev), turned_clockwise(turned.next)};
+            turned = {turned.id + 1, rule.probability, turned_clockwise(turned.prev),
+                      turned_clockwise(turned.next)};
             if (turned.prev == rule.prev && turned.next == rule.next) break;
             rules.push_back(turned);
         }
     }
-    if (rules.size() > max_rules) throw InputError(item.place, fmt::format("more rules than the limit of {}", max_rules));
+    if (rules.size() > max_rules)
+        throw InputError(item.place, fmt::format("more rules than the limit of {}", max_rules));
 }
 
 /// In a mapping, PyBCA takes the first list whose first item has an id, whatever its name.
@@ -122,12 +131,14 @@ const yaml::Node* find_rule_list(const yaml::Node& root) {
 }  // namespace
 
 void read_rules(const yaml::Node& root, RuleSet& rule_set) {
-    if (const yaml::Node* format = root.find("format"); format != nullptr && parse_integer(format->text) != 1) {
+    if (const yaml::Node* format = root.find("format");
+        format != nullptr && parse_integer(format->text) != 1) {
         format->refuse("format", "1, the only one that this version reads");
     }
     const yaml::Node* list = root.is_list() ? &root : find_rule_list(root);
     const yaml::Node* conversions = root.find("conv");
-    if (list == nullptr && conversions == nullptr) root.refuse("a rule file", "a list of rules, or a mapping with 'rules'");
+    if (list == nullptr && conversions == nullptr)
+        root.refuse("a rule file", "a list of rules, or a mapping with 'rules'");
     if (list != nullptr) {
         for (const yaml::SharedNode& item : list->items) read_rule(*item, rule_set.rules);
     }

@@ -55,7 +55,8 @@ public:
     void run(Block& block, const Trials& trials, const Stretch& stretch, Tally& tally) {
         planes_ = block.planes.data();
         std::array<u64, lanes> teams{};
-        for (std::size_t lane = 0; lane < lanes; ++lane) teams[lane] = team_key(trials.seed, block.first_team + lane);
+        for (std::size_t lane = 0; lane < lanes; ++lane)
+            teams[lane] = team_key(trials.seed, block.first_team + lane);
         for (u64 step = stretch.first_step; step < stretch.end_step; ++step) {
             for (std::size_t lane = 0; lane < lanes; ++lane) {
                 const StepKey key = step_key(teams[lane], step);
@@ -101,7 +102,8 @@ private:
             passed = hn::Or(passed, hn::AndNot(drawn, hn::And(trials, wanted)));
             trials = hn::AndNot(hn::Xor(drawn, wanted), trials);
             rest <<= 1;
-            if (purpose % 4 == 3 && !any(trials)) break;  // asking less often spares wrong guesses of the branch
+            if (purpose % 4 == 3 && !any(trials))
+                break;  // asking less often spares wrong guesses of the branch
         }
         return passed;
     }
@@ -175,7 +177,8 @@ private:
             contests_[count].rivals = &rivals;
             count += static_cast<std::size_t>(any(both_waiting(rivals)));
         }
-        for (Contest& contest : std::span(contests_).first(count)) contest.first_leads = &first_leads(*contest.rivals);
+        for (Contest& contest : std::span(contests_).first(count))
+            contest.first_leads = &first_leads(*contest.rivals);
 
         while (count != 0) {
             const std::span contests = std::span(contests_).first(count);
@@ -183,7 +186,8 @@ private:
                 blocked_[rivals->first].add(hn::AndNot(leads->get(), both_waiting(*rivals)));
                 blocked_[rivals->second].add(hn::And(leads->get(), both_waiting(*rivals)));
             }
-            // Whoever waits and is not blocked has won. Beating its rivals unblocks nobody until the next round.
+            // Whoever waits and is not blocked has won. Beating its rivals unblocks nobody until the next
+            // round.
             for (const auto [rivals, leads] : contests) {
                 const Words both = both_waiting(*rivals);
                 waiting_[rivals->second].remove(hn::AndNot(blocked_[rivals->first].get(), both));
@@ -216,7 +220,8 @@ private:
         for (u32 event = 0; event < held_.size(); ++event) {
             const Trigger& trigger = net_.triggers[event];
             const u32 plane = plane_of(net_, trigger.watched_slot, static_cast<i8>(trigger.watched_state));
-            const bool is_due = plane != SlicedLayout::no_plane && step >= trigger.first_step && step <= trigger.last_step;
+            const bool is_due =
+                plane != SlicedLayout::no_plane && step >= trigger.first_step && step <= trigger.last_step;
             const Words seen = is_due ? hn::And(planes_[plane].get(), block.in_use.get()) : hn::Zero(d);
             held_[event].put(any(seen) ? gate(seen, event, EVENT_PURPOSE, trigger.threshold) : seen);
         }
@@ -224,7 +229,8 @@ private:
             const Words fired = held_[event].get();
             if (!any(fired)) continue;
             const u32 slot = net_.triggers[event].written_slot;
-            for (u32 plane = net_.states.starts[slot]; plane < net_.states.starts[slot + 1]; ++plane) planes_[plane].remove(fired);
+            for (u32 plane = net_.states.starts[slot]; plane < net_.states.starts[slot + 1]; ++plane)
+                planes_[plane].remove(fired);
             planes_[plane_of(net_, slot, static_cast<i8>(net_.triggers[event].written_state))].add(fired);
             for (std::size_t lane = 0; lane < lanes; ++lane) {
                 const u32 members = held_[event].words[lane];
@@ -264,10 +270,11 @@ public:
             const Seat seat = seat_of(trial);
             blocks_[seat.block].in_use.words[seat.lane] |= seat.bit;
         }
-        for (u64 team = trials.first / TEAM_SIZE; Block& block : blocks_) {
+        for (u64 team = trials.first / TEAM_SIZE; Block & block : blocks_) {
             block.first_team = std::exchange(team, team + lanes);
             block.planes.resize(net.states.items.size());
-            for (u32 slot = 0; slot < net.initial.size(); ++slot) block.planes[plane_of(net, slot, net.initial[slot])] = block.in_use;
+            for (u32 slot = 0; slot < net.initial.size(); ++slot)
+                block.planes[plane_of(net, slot, net.initial[slot])] = block.in_use;
         }
     }
 

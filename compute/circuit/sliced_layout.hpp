@@ -27,9 +27,9 @@ struct SlicedLayout {
     static constexpr u32 no_plane = UINT32_MAX;
 
     std::vector<Move> moves;
-    Lists<u32> tested;   ///< the planes that each move needs
-    Lists<u32> cleared;  ///< the planes that each move takes its trials out of
-    Lists<u32> set;      ///< and those that it puts them in
+    Lists<u32> tested;           ///< the planes that each move needs
+    Lists<u32> cleared;          ///< the planes that each move takes its trials out of
+    Lists<u32> set;              ///< and those that it puts them in
     std::vector<Rivals> twins;   ///< of one rule
     std::vector<Rivals> rivals;  ///< of two rules, the lower one first
     u32 rule_pairs = 0;

@@ -17,12 +17,14 @@ i32 coordinate(const yaml::Node& node, std::string_view what) {
 
 void check_size(i64 width, i64 height, const Place& place) {
     if (width <= max_side && height <= max_side && width * height <= max_cells) return;
-    throw InputError(place, fmt::format("the cell space is too large: {} x {} cells; the limit is {} a side and {} in all",
-                                        width, height, max_side, max_cells));
+    throw InputError(
+        place, fmt::format("the cell space is too large: {} x {} cells; the limit is {} a side and {} in all",
+                           width, height, max_side, max_cells));
 }
 
 CellSpace vacant_space(Point origin, i64 width, i64 height) {
-    return {origin, static_cast<u32>(width), static_cast<u32>(height), std::vector<i8>(static_cast<std::size_t>(width * height))};
+    return {origin, static_cast<u32>(width), static_cast<u32>(height),
+            std::vector<i8>(static_cast<std::size_t>(width * height))};
 }
 
 }  // namespace
@@ -33,15 +35,20 @@ CellSpace read_space(const SourceText& source) {
     Point high{INT32_MIN, INT32_MIN};
     const yaml::SharedNode root = yaml::parse(source, [&](const yaml::Node& item) {
         const yaml::Node& coord = item.require("coord", "a cell");
-        const Point point{coordinate(coord.require("x", "coord"), "x"), coordinate(coord.require("y", "coord"), "y")};
+        const Point point{coordinate(coord.require("x", "coord"), "x"),
+                          coordinate(coord.require("y", "coord"), "y")};
         const yaml::Node* value = item.find("value");
-        if (value == nullptr) item.expect_keys({"coord", "value"}, "a cell");  // a misspelt value would read as 0
-        listed.emplace_back(point, value != nullptr ? static_cast<i8>(value->as_integer("a cell's value", -128, 127)) : vacant);
+        if (value == nullptr)
+            item.expect_keys({"coord", "value"}, "a cell");  // a misspelt value would read as 0
+        listed.emplace_back(point, value != nullptr
+                                       ? static_cast<i8>(value->as_integer("a cell's value", -128, 127))
+                                       : vacant);
         low = {std::min(low.x, point.x), std::min(low.y, point.y)};
         high = {std::max(high.x, point.x), std::max(high.y, point.y)};
         check_size(i64{high.x} - low.x + 1, i64{high.y} - low.y + 1, item.place);
     });
-    if (!root->is_list() && !root->is_null()) root->refuse("a cell space", "a list of cells, each {coord: {x, y}, value}");
+    if (!root->is_list() && !root->is_null())
+        root->refuse("a cell space", "a list of cells, each {coord: {x, y}, value}");
     if (listed.empty()) throw InputError(root->place, "the cell space is empty; list at least one cell");
 
     CellSpace space = vacant_space(low, i64{high.x} - low.x + 1, i64{high.y} - low.y + 1);
@@ -59,8 +66,10 @@ std::vector<std::vector<i8>> read_picture(const yaml::Node& node, std::string_vi
         } else if (letter == '.' || letter == ' ' || letter == 'B' || letter == 'b') {
             rows.back().push_back(letter == '.' || letter == ' ' ? vacant : recycle_bin);
         } else {
-            throw InputError(node.place, fmt::format("row {}, column {} of {} is no state; use '.' (vacant), 'B' (bin) or a digit",
-                                                     rows.size(), rows.back().size() + 1, what));
+            throw InputError(
+                node.place,
+                fmt::format("row {}, column {} of {} is no state; use '.' (vacant), 'B' (bin) or a digit",
+                            rows.size(), rows.back().size() + 1, what));
         }
     }
     while (!rows.empty() && rows.back().empty()) rows.pop_back();

@@ -1,6 +1,6 @@
-// Each trial keeps the list of sites that match, and a step looks again only at the sites around what it wrote.
-// A step is a few passes over short arrays. Whether an item stays is a coin toss, so the passes store it
-// anyway and add the outcome to the count, instead of branching.
+// Each trial keeps the list of sites that match, and a step looks again only at the sites around what it
+// wrote. A step is a few passes over short arrays. Whether an item stays is a coin toss, so the passes store
+// it anyway and add the outcome to the count, instead of branching.
 
 #include <cstring>
 #include <utility>
@@ -35,8 +35,8 @@ public:
     explicit Stepper(const Netlist& net)
         : net_(net), matches_(net.sites.size()), active_(net.sites.size() + 1), claims_(net.initial.size()) {}
 
-    void run(std::span<i8> cells, std::vector<u32>& active, const Trials& trials, u32 trial, const Stretch& stretch,
-             Tally& tally) {
+    void run(std::span<i8> cells, std::vector<u32>& active, const Trials& trials, u32 trial,
+             const Stretch& stretch, Tally& tally) {
         cells_ = cells.data();
         thresholds_ = stretch.thresholds.data();
         member_ = (trials.first + trial) % TEAM_SIZE;
@@ -132,13 +132,16 @@ private:
             const u32 index = survivors_.sites[i];
             const u32 rule = survivors_.rules[i];
             const Site& site = net_.sites[index];
-            if (site.twins != 0 && clashing_rules(net_.sites.data(), index, 1U << rule % BANK_SIZE, net_.twins.data(),
-                                                  matches_.data(), thresholds_, key_, member_) != 0) {
+            if (site.twins != 0 &&
+                clashing_rules(net_.sites.data(), index, 1U << rule % BANK_SIZE, net_.twins.data(),
+                               matches_.data(), thresholds_, key_, member_) != 0) {
                 continue;
             }
             const Writes& writes = net_.writes[rule];
             const Claimant claimant{{site.slots[writes.neighbours[0]], site.slots[writes.neighbours[1]]},
-                                    index, rule, round | ~survivors_.words[i]};
+                                    index,
+                                    rule,
+                                    round | ~survivors_.words[i]};
             stake(claimant);
             claimants_[kept++] = claimant;
         }
@@ -199,7 +202,8 @@ private:
     }
 
     [[gnu::always_inline]] void stake(const Claimant& claimant) {
-        for_each_write(claimant, [&](u32 slot, i8) { claims_[slot] = std::max(claims_[slot], claimant.claim); });
+        for_each_write(claimant,
+                       [&](u32 slot, i8) { claims_[slot] = std::max(claims_[slot], claimant.claim); });
     }
 
     template <typename Visit>
@@ -232,7 +236,8 @@ private:
     void fire_events(u64 step, u32 trial, Tally& tally) {
         fired_.clear();
         for (u32 event = 0; event < net_.triggers.size(); ++event) {
-            if (trigger_fires(net_.triggers.data(), event, cells_, key_, member_, step)) fired_.push_back(event);
+            if (trigger_fires(net_.triggers.data(), event, cells_, key_, member_, step))
+                fired_.push_back(event);
         }
         for (const u32 event : fired_) {
             write(net_.triggers[event].written_slot, static_cast<i8>(net_.triggers[event].written_state));
@@ -266,7 +271,9 @@ private:
     }
 
     /// Matches the `sites` anew. A site that starts to match joins the active ones.
-    void refresh(std::span<const u32> sites) { net_.tests_corners ? refresh<true>(sites) : refresh<false>(sites); }
+    void refresh(std::span<const u32> sites) {
+        net_.tests_corners ? refresh<true>(sites) : refresh<false>(sites);
+    }
 
     template <bool tests_corners>
     void refresh(std::span<const u32> sites) {
@@ -311,7 +318,8 @@ public:
 
     void restore(std::span<const i8> slots) override {
         for (std::size_t trial = 0; trial < cells_.size(); ++trial) {
-            std::ranges::copy(slots.subspan(trial * cells_[trial].size(), cells_[trial].size()), cells_[trial].begin());
+            std::ranges::copy(slots.subspan(trial * cells_[trial].size(), cells_[trial].size()),
+                              cells_[trial].begin());
             active_[trial] = matching_sites(cells_[trial]);
         }
     }
@@ -320,7 +328,8 @@ private:
     [[nodiscard]] std::vector<u32> matching_sites(const std::vector<i8>& cells) const {
         std::vector<u32> sites;
         for (u32 site = 0; site < net().sites.size(); ++site) {
-            if (matches_at(&net().sites[site], cells.data(), net().accepts.data(), net().tests_corners) != 0) sites.push_back(site);
+            if (matches_at(&net().sites[site], cells.data(), net().accepts.data(), net().tests_corners) != 0)
+                sites.push_back(site);
         }
         return sites;
     }
@@ -332,7 +341,9 @@ private:
         steppers_[worker]->run(cells_[unit], active_[unit], trials(), static_cast<u32>(unit), stretch, tally);
     }
 
-    void read_trial(u32 trial, std::span<i8> slots) const override { std::ranges::copy(cells_[trial], slots.begin()); }
+    void read_trial(u32 trial, std::span<i8> slots) const override {
+        std::ranges::copy(cells_[trial], slots.begin());
+    }
 
     std::vector<std::vector<i8>> cells_;
     std::vector<std::vector<u32>> active_;

@@ -2,9 +2,9 @@
 // and what it decides, so no engine, device, thread count or split of the trials changes a trajectory.
 // Saved pictures replay from their seed: a change here needs a new version beside this one.
 //
-// Trials come in teams of 32. A gate compares a uniform number with its threshold bit by bit, from the top, and
-// one hashed word holds that bit for the whole team. A gate of 1/2 therefore costs one hash for 32 trials when
-// they run bit-sliced, and any gate costs two hashes on average when a trial runs alone.
+// Trials come in teams of 32. A gate compares a uniform number with its threshold bit by bit, from the top,
+// and one hashed word holds that bit for the whole team. A gate of 1/2 therefore costs one hash for 32 trials
+// when they run bit-sliced, and any gate costs two hashes on average when a trial runs alone.
 #ifndef TRIPTYCH_CIRCUIT_STREAM_H
 #define TRIPTYCH_CIRCUIT_STREAM_H
 

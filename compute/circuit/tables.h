@@ -79,8 +79,8 @@ SHARED_FUNCTION u32 clashing_rules(GLOBAL const Site* sites, u32 site, u32 rules
     return clashing;
 }
 
-SHARED_FUNCTION bool trigger_fires(GLOBAL const Trigger* triggers, u32 event, GLOBAL const i8* cells, StepKey key,
-                                   u32 member, u64 step) {
+SHARED_FUNCTION bool trigger_fires(GLOBAL const Trigger* triggers, u32 event, GLOBAL const i8* cells,
+                                   StepKey key, u32 member, u64 step) {
     GLOBAL const Trigger* trigger = triggers + event;
     return cells[trigger->watched_slot] == trigger->watched_state && step >= trigger->first_step &&
            step <= trigger->last_step && gate_passes(key, member, event, EVENT_PURPOSE, trigger->threshold);

@@ -9,9 +9,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace triptych::circuit::HWY_NAMESPACE {
 
-void draw_gate_words_here(StepKey key, u32 digit, const u32* subjects, const u32* rules, std::size_t count, u32* words) {
+void draw_gate_words_here(StepKey key, u32 digit, const u32* subjects, const u32* rules, std::size_t count,
+                          u32* words) {
     for (std::size_t i = 0; i < count; i += lanes) {
-        const Words mixed = mix_subjects(hn::Set(d, key.first), hn::Set(d, key.second), hn::LoadU(d, subjects + i));
+        const Words mixed =
+            mix_subjects(hn::Set(d, key.first), hn::Set(d, key.second), hn::LoadU(d, subjects + i));
         const Words purposes = hn::Add(hn::ShiftLeft<8>(hn::LoadU(d, rules + i)), hn::Set(d, digit));
         hn::StoreU(random_words(mixed, purposes), d, words + i);
     }
@@ -19,7 +21,8 @@ void draw_gate_words_here(StepKey key, u32 digit, const u32* subjects, const u32
 
 void draw_turns_here(StepKey key, u32 member, const u32* rules, std::size_t count, u32* turns) {
     for (std::size_t i = 0; i < count; i += lanes) {
-        const Words mixed = mix_subjects(hn::Set(d, key.first), hn::Set(d, key.second), hn::LoadU(d, rules + i));
+        const Words mixed =
+            mix_subjects(hn::Set(d, key.first), hn::Set(d, key.second), hn::LoadU(d, rules + i));
         hn::StoreU(random_words(mixed, hn::Set(d, ORDER_PURPOSE(member))), d, turns + i);
     }
 }
@@ -33,7 +36,8 @@ namespace triptych::circuit {
 HWY_EXPORT(draw_gate_words_here);
 HWY_EXPORT(draw_turns_here);
 
-void draw_gate_words(StepKey key, u32 digit, const u32* subjects, const u32* rules, std::size_t count, u32* words) {
+void draw_gate_words(StepKey key, u32 digit, const u32* subjects, const u32* rules, std::size_t count,
+                     u32* words) {
     HWY_DYNAMIC_DISPATCH(draw_gate_words_here)(key, digit, subjects, rules, count, words);
 }
 

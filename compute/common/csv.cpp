@@ -56,8 +56,10 @@ void CsvReader::find_header(std::span<const std::string_view> required) {
         }
     }
     std::string names;
-    for (const std::string_view name : fewest_missing) names += (names.empty() ? "" : ", ") + std::string(name);
-    throw InputError(source_.place.at(best_line), "the table needs a header row that names its columns; it lacks " + names);
+    for (const std::string_view name : fewest_missing)
+        names += (names.empty() ? "" : ", ") + std::string(name);
+    throw InputError(source_.place.at(best_line),
+                     "the table needs a header row that names its columns; it lacks " + names);
 }
 
 std::optional<std::size_t> CsvReader::column(std::string_view name) const {
@@ -78,7 +80,8 @@ void CsvReader::split_row(bool strict) {
     fields_.clear();
     const char* line_start = rest_.data();
     const auto skip_blanks = [&] {
-        while (rest_.starts_with(' ') || (separator_ != '\t' && rest_.starts_with('\t'))) rest_.remove_prefix(1);
+        while (rest_.starts_with(' ') || (separator_ != '\t' && rest_.starts_with('\t')))
+            rest_.remove_prefix(1);
     };
     for (bool more = true; more;) {
         skip_blanks();
@@ -118,9 +121,11 @@ bool CsvReader::next_row() {
         if ((is_comment && !is_named_row) || std::ranges::none_of(fields_, is_filled)) continue;
         if (fields_.size() > header_.size() &&
             std::ranges::any_of(std::span(fields_).subspan(header_.size()), is_filled)) {
-            throw InputError(place(header_.size()),
-                             fmt::format("this row has {} fields and the header {}; if its numbers have decimal "
-                                         "commas, separate the fields with semicolons", fields_.size(), header_.size()));
+            throw InputError(
+                place(header_.size()),
+                fmt::format("this row has {} fields and the header {}; if its numbers have decimal "
+                            "commas, separate the fields with semicolons",
+                            fields_.size(), header_.size()));
         }
         return true;
     }
@@ -140,13 +145,15 @@ std::string_view CsvReader::text(std::size_t column) const {
 double CsvReader::number(std::size_t column, std::optional<double> fallback) {
     std::string digits(trim(text(column)));
     const auto refuse = [&](std::string_view cause) {
-        return InputError(place(column), fmt::format("{} is {}, {}", header_[column], quote(text(column)), cause));
+        return InputError(place(column),
+                          fmt::format("{} is {}, {}", header_[column], quote(text(column)), cause));
     };
     if (digits.empty()) {
         if (fallback) return *fallback;
         throw InputError(place(column), "this row has no value for " + header_[column]);
     }
-    if (constexpr std::string_view minus_sign = "\u2212"; digits.starts_with(minus_sign)) digits.replace(0, minus_sign.size(), "-");
+    if (constexpr std::string_view minus_sign = "\u2212"; digits.starts_with(minus_sign))
+        digits.replace(0, minus_sign.size(), "-");
 
     const std::size_t mark_at = digits.find_first_of(".,");
     const char mark = mark_at != std::string::npos ? digits[mark_at] : '\0';
@@ -155,8 +162,11 @@ double CsvReader::number(std::size_t column, std::optional<double> fallback) {
     if (!value) throw refuse("which is not a finite number");
     if (mark == '\0') return *value;
     const bool may_be_thousands = digits.size() - mark_at == 4 && std::abs(*value) >= 1;
-    if (may_be_thousands && ((decimal_mark_ != '\0' && mark != decimal_mark_) || (decimal_mark_ == '\0' && mark == separator_))) {
-        throw refuse("where the mark could be a decimal mark or group thousands; write all numbers one way, ungrouped");
+    if (may_be_thousands &&
+        ((decimal_mark_ != '\0' && mark != decimal_mark_) || (decimal_mark_ == '\0' && mark == separator_))) {
+        throw refuse(
+            "where the mark could be a decimal mark or group thousands; write all numbers one way, "
+            "ungrouped");
     }
     if (decimal_mark_ == '\0') decimal_mark_ = mark;
     return *value;

@@ -12,8 +12,8 @@ namespace triptych {
 /// fields, quotes, decimal commas, a title above the header, comments and empty rows.
 class CsvReader {
 public:
-    /// The header is the first row that has all `required` columns, in any order and letter case. `source` must
-    /// outlive the reader.
+    /// The header is the first row that has all `required` columns, in any order and letter case. `source`
+    /// must outlive the reader.
     CsvReader(const SourceText& source, std::span<const std::string_view> required);
 
     [[nodiscard]] std::optional<std::size_t> column(std::string_view name) const;

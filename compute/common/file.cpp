@@ -49,7 +49,8 @@ SourceText read_text(const std::filesystem::path& path, const Place& named_at) {
 void require_folder_of(const std::filesystem::path& path) {
     const Place place(path.string());
     std::error_code ignored;
-    if (std::filesystem::is_directory(path, ignored)) throw InputError(place, "this is a folder; name a file");
+    if (std::filesystem::is_directory(path, ignored))
+        throw InputError(place, "this is a folder; name a file");
     const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
     if (access((folder / ".").c_str(), W_OK) != 0) {
         const std::string cause = last_error();

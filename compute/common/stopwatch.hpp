@@ -6,7 +6,9 @@ namespace triptych {
 
 class Stopwatch {
 public:
-    [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+    [[nodiscard]] double seconds() const {
+        return std::chrono::duration<double>(Clock::now() - start_).count();
+    }
     void restart() { start_ = Clock::now(); }
 
 private:

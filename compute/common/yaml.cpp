@@ -19,8 +19,11 @@ std::string describe(const Node& node) {
 }
 
 std::string scalar_text(const std::string& text) {
-    const auto safe = [](char c) { return std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-' || c == '+'; };
-    if (!text.empty() && text != "-" && lower_case(text) != "null" && std::ranges::all_of(text, safe)) return text;
+    const auto safe = [](char c) {
+        return std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-' || c == '+';
+    };
+    if (!text.empty() && text != "-" && lower_case(text) != "null" && std::ranges::all_of(text, safe))
+        return text;
     std::string quoted = "\"";
     for (const char letter : text) {
         if (letter == '\n') {
@@ -55,8 +58,8 @@ void Node::expect_keys(std::initializer_list<std::string_view> known, std::strin
     if (!is_map()) refuse(what, "a mapping");
     for (const Entry& entry : entries) {
         if (std::ranges::find(known, entry.key->text) != known.end()) continue;
-        throw InputError(entry.key->place, fmt::format("unknown key {} in {}; {}", quote(entry.key->text), what,
-                                                       suggest(entry.key->text, known)));
+        throw InputError(entry.key->place, fmt::format("unknown key {} in {}; {}", quote(entry.key->text),
+                                                       what, suggest(entry.key->text, known)));
     }
 }
 
@@ -79,7 +82,8 @@ bool Node::as_flag(std::string_view what) const {
 
 std::int64_t Node::as_integer(std::string_view what, std::int64_t min, std::int64_t max) const {
     const auto value = parse_integer(text);
-    if (!value || *value < min || *value > max) refuse(what, fmt::format("a whole number from {} to {}", min, max));
+    if (!value || *value < min || *value > max)
+        refuse(what, fmt::format("a whole number from {} to {}", min, max));
     return *value;
 }
 
@@ -92,7 +96,8 @@ double Node::as_real(std::string_view what, double min, double max) const {
 
 std::array<double, 3> Node::as_triple(std::string_view what, double min, double max) const {
     if (items.size() != 3) refuse(what, "three numbers, [x, y, z]");
-    return {items[0]->as_real(what, min, max), items[1]->as_real(what, min, max), items[2]->as_real(what, min, max)};
+    return {items[0]->as_real(what, min, max), items[1]->as_real(what, min, max),
+            items[2]->as_real(what, min, max)};
 }
 
 void Node::refuse(std::string_view what, std::string_view expected) const {

@@ -36,7 +36,8 @@ public:
     }
 
     SharedNode document() {
-        SharedNode root = std::make_shared<const Node>(Node{Node::Kind::null, source_.place.at(1), {}, {}, {}});
+        SharedNode root =
+            std::make_shared<const Node>(Node{Node::Kind::null, source_.place.at(1), {}, {}, {}});
         next();
         while (next() == YAML_DOCUMENT_START_EVENT) {
             next();
@@ -71,7 +72,8 @@ private:
         }
         std::string cause = fmt::format("not valid YAML: {}", parser_.problem);
         if (parser_.context != nullptr) {
-            cause += fmt::format(" {} that starts on line {}", parser_.context, parser_.context_mark.line + 1);
+            cause +=
+                fmt::format(" {} that starts on line {}", parser_.context, parser_.context_mark.line + 1);
         }
         throw InputError(place, cause);
     }
@@ -83,7 +85,8 @@ private:
     /// The value that starts at the current event.
     SharedNode value(int depth) {
         const Place place = place_of(event_.start_mark);
-        if (depth > max_depth) throw InputError(place, fmt::format("nested deeper than the limit of {}", max_depth));
+        if (depth > max_depth)
+            throw InputError(place, fmt::format("nested deeper than the limit of {}", max_depth));
         if (event_.type == YAML_ALIAS_EVENT) return alias(place);
 
         const std::size_t values_before = values_++;
@@ -107,11 +110,13 @@ private:
     SharedNode alias(const Place& place) {
         const std::string name = text_of(event_.data.alias.anchor);
         const auto found = anchors_.find(name);
-        if (found == anchors_.end()) throw InputError(place, "no anchor " + quote("&" + name) + " stands above this alias");
+        if (found == anchors_.end())
+            throw InputError(place, "no anchor " + quote("&" + name) + " stands above this alias");
         values_ += found->second.values;
         aliased_values_ += found->second.values;
         if (aliased_values_ > max_aliased_values) {
-            throw InputError(place, fmt::format("aliases expand beyond the limit of {} values", max_aliased_values));
+            throw InputError(place,
+                             fmt::format("aliases expand beyond the limit of {} values", max_aliased_values));
         }
         return found->second.node;
     }
@@ -121,7 +126,8 @@ private:
         node.text.assign(reinterpret_cast<const char*>(scalar.value), scalar.length);
         const bool null_word = node.text.empty() || node.text == "~" || node.text == "null" ||
                                node.text == "Null" || node.text == "NULL";
-        node.kind = scalar.style == YAML_PLAIN_SCALAR_STYLE && null_word ? Node::Kind::null : Node::Kind::scalar;
+        node.kind =
+            scalar.style == YAML_PLAIN_SCALAR_STYLE && null_word ? Node::Kind::null : Node::Kind::scalar;
     }
 
     void read_list(Node& node, int depth) {
@@ -152,7 +158,8 @@ private:
                 merged.push_back(std::move(content));
             }
         }
-        const bool plainly_distinct = node.entries.size() == 2 && node.entries[0].key->text != node.entries[1].key->text;
+        const bool plainly_distinct =
+            node.entries.size() == 2 && node.entries[0].key->text != node.entries[1].key->text;
         if (!plainly_distinct || !merged.empty()) settle_keys(node, merged);
     }
 

@@ -25,7 +25,8 @@ constexpr std::array drivers{Driver{"cuda", list_cuda_devices, open_cuda_device}
 /// The index of the device that is likely the fastest.
 std::size_t best_of(const std::vector<DeviceInfo>& devices) {
     const auto merit = [](const DeviceInfo& info) {
-        return std::tuple(info.available, info.has_doubles, info.is_gpu, !info.is_integrated, info.compute_units);
+        return std::tuple(info.available, info.has_doubles, info.is_gpu, !info.is_integrated,
+                          info.compute_units);
     };
     return static_cast<std::size_t>(std::ranges::max_element(devices, {}, merit) - devices.begin());
 }
@@ -62,7 +63,8 @@ std::shared_ptr<Device> open_device(std::string_view request, const DeviceOption
     if (kind == "auto" && colon == std::string_view::npos) return open_fastest(options);
     const auto* driver = std::ranges::find(drivers, kind, &Driver::name);
     if (driver == drivers.end()) {
-        throw InputError(place, "unknown device " + quote(request) + "; use auto, cpu, opencl[:N] or cuda[:N]");
+        throw InputError(place,
+                         "unknown device " + quote(request) + "; use auto, cpu, opencl[:N] or cuda[:N]");
     }
 
     const std::vector<DeviceInfo> devices = driver->list(options);
@@ -70,12 +72,14 @@ std::shared_ptr<Device> open_device(std::string_view request, const DeviceOption
     if (colon != std::string_view::npos && devices[index].available) {
         const auto number = parse_integer(request.substr(colon + 1));
         if (!number || *number < 0 || static_cast<std::size_t>(*number) >= devices.size()) {
-            throw InputError(place, "there is no device " + quote(request) + "; 'triptych devices' lists them");
+            throw InputError(place,
+                             "there is no device " + quote(request) + "; 'triptych devices' lists them");
         }
         index = static_cast<std::size_t>(*number);
     }
     const DeviceInfo& info = devices[index];
-    if (!info.available) throw DeviceError(info.id + " is not available: " + info.reason + ". " + info.remedy);
+    if (!info.available)
+        throw DeviceError(info.id + " is not available: " + info.reason + ". " + info.remedy);
     return driver->open(index, options);
 }
 

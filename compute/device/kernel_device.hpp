@@ -74,7 +74,7 @@ public:
     void require_doubles(std::string_view world) const {
         if (info().has_doubles) return;
         throw UnsupportedError(info().id + " (" + info().name + ") has no double precision, which " +
-                          std::string(world) + " needs; choose another device, such as cpu");
+                               std::string(world) + " needs; choose another device, such as cpu");
     }
 };
 

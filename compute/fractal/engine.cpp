@@ -14,16 +14,21 @@ public:
     explicit CpuEngine(CpuDevice& device) : device_(device) {}
 
     void count(const Raster& raster, u32 first_pixel, std::span<u64> counts) override {
-        device_.parallel_for(counts.size(), max_strip_pixels, [&](std::size_t begin, std::size_t end, unsigned) {
-            count_strip(raster, first_pixel + static_cast<u32>(begin), counts.subspan(begin, end - begin));
-        });
+        device_.parallel_for(counts.size(), max_strip_pixels,
+                             [&](std::size_t begin, std::size_t end, unsigned) {
+                                 count_strip(raster, first_pixel + static_cast<u32>(begin),
+                                             counts.subspan(begin, end - begin));
+                             });
     }
 
     bool paint(const Raster& raster, Buffer& target, const std::stop_token& stop) override {
-        const std::span smooth = CpuDevice::view<float>(target).first(std::size_t{raster.width} * raster.height);
-        device_.parallel_for(smooth.size(), max_strip_pixels, [&](std::size_t begin, std::size_t end, unsigned) {
-            if (!stop.stop_requested()) paint_strip(raster, static_cast<u32>(begin), smooth.subspan(begin, end - begin), stop);
-        });
+        const std::span smooth =
+            CpuDevice::view<float>(target).first(std::size_t{raster.width} * raster.height);
+        device_.parallel_for(
+            smooth.size(), max_strip_pixels, [&](std::size_t begin, std::size_t end, unsigned) {
+                if (!stop.stop_requested())
+                    paint_strip(raster, static_cast<u32>(begin), smooth.subspan(begin, end - begin), stop);
+            });
         return !stop.stop_requested();
     }
 
@@ -70,9 +75,9 @@ private:
             const Stopwatch watch;
             const u64 until = std::min(raster.max_iterations, start + std::max<u64>(iterations.size(), 512));
             device_.fill(*unfinished_, 0);
-            escape_->launch(device_.shape_for(pixels), raster, static_cast<u32>(first_pixel), static_cast<u32>(pixels),
-                            start, until, static_cast<u32>(smooth != nullptr), orbits_, counts_,
-                            smooth != nullptr ? *smooth : *counts_, unfinished_);
+            escape_->launch(device_.shape_for(pixels), raster, static_cast<u32>(first_pixel),
+                            static_cast<u32>(pixels), start, until, static_cast<u32>(smooth != nullptr),
+                            orbits_, counts_, smooth != nullptr ? *smooth : *counts_, unfinished_);
             device_.read(*unfinished_, std::span(&unfinished, 1));
             iterations.record(until - start, watch.seconds());
             start = until;

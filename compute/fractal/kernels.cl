@@ -40,7 +40,8 @@ SHARED_FUNCTION Orbit follow(Orbit z, double c_re, double c_im, u64 until, u64 l
 }
 
 SHARED_FUNCTION float smooth_count(Orbit z, double c_re, double c_im) {
-    for (u32 i = 0; i < SMOOTH_EXTRA_ITERATIONS && norm_of(z) <= SMOOTH_RADIUS_SQUARED; ++i) iterate(&z, c_re, c_im);
+    for (u32 i = 0; i < SMOOTH_EXTRA_ITERATIONS && norm_of(z) <= SMOOTH_RADIUS_SQUARED; ++i)
+        iterate(&z, c_re, c_im);
     return fmax(0.0F, (float)z.done + 2.0F - log2(log2((float)fmin(norm_of(z), 1e38))));
 }
 

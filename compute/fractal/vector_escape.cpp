@@ -60,7 +60,8 @@ public:
         start(first_pixel);
         for (u64 done = 0, pass = 1; live_.count != 0 && done < raster_.max_iterations; ++pass) {
             if (stop.stop_requested()) return;
-            const u64 length = std::min(std::clamp<u64>(done / 32 * 8, 16, 128), raster_.max_iterations - done);
+            const u64 length =
+                std::min(std::clamp<u64>(done / 32 * 8, 16, 128), raster_.max_iterations - done);
             advance(length, (pass & (pass - 1)) == 0);
             replay(done, length);
             done += length;
@@ -78,7 +79,8 @@ private:
         for (u32 index = 0; index < results_.size();) {
             const u32 pixel = first_pixel + index;
             const double im = pixel_im(raster_, pixel / raster_.width);
-            for (u32 column = pixel % raster_.width; column < raster_.width && index < results_.size(); ++column) {
+            for (u32 column = pixel % raster_.width; column < raster_.width && index < results_.size();
+                 ++column) {
                 const double re = pixel_re(raster_, column);
                 live_.c_re[count] = re;
                 live_.c_im[count] = im;
@@ -87,7 +89,8 @@ private:
             }
         }
         live_.count = count;
-        for (Column* column : {&live_.re, &live_.im, &seen_re_, &seen_im_}) std::fill_n(column->data(), count + batch, 0);
+        for (Column* column : {&live_.re, &live_.im, &seen_re_, &seen_im_})
+            std::fill_n(column->data(), count + batch, 0);
     }
 
     /// An orbit that is exactly where it was at the last `remember` is periodic, and so interior.
@@ -105,12 +108,14 @@ private:
 #pragma GCC unroll 4
             for (std::size_t k = 0; k < in_flight; ++k) {
                 const std::size_t at = base + k * lanes;
-                if (at < count) sort_out(at, hn::FirstN(d, std::min(lanes, count - at)), re[k], im[k], remember);
+                if (at < count)
+                    sort_out(at, hn::FirstN(d, std::min(lanes, count - at)), re[k], im[k], remember);
             }
         }
     }
 
-    HWY_INLINE static void load(const Orbits& from, std::size_t base, auto& re, auto& im, auto& c_re, auto& c_im) {
+    HWY_INLINE static void load(const Orbits& from, std::size_t base, auto& re, auto& im, auto& c_re,
+                                auto& c_im) {
 #pragma GCC unroll 4
         for (std::size_t k = 0; k < in_flight; ++k) {
             re[k] = hn::LoadU(d, &from.re[base + k * lanes]);
@@ -154,7 +159,8 @@ private:
         const Vector limit = hn::Set(d, smooth ? SMOOTH_RADIUS_SQUARED : 4);
         const u64 turns = length + (smooth ? SMOOTH_EXTRA_ITERATIONS : 0);
         for (std::size_t base = 0; base < escaped_.count; base += batch) {
-            std::array<Vector, in_flight> re, im, c_re, c_im, norm, taken;  // NOLINT(readability-isolate-declaration)
+            std::array<Vector, in_flight> re, im, c_re, c_im, norm,
+                taken;  // NOLINT(readability-isolate-declaration)
             load(escaped_, base, re, im, c_re, c_im);
             norm.fill(hn::Zero(d));
             taken.fill(hn::Zero(d));
@@ -200,7 +206,8 @@ void count_strip_here(const Raster& raster, u32 first_pixel, std::span<u64> coun
     Strip<u64>(raster, counts).run(first_pixel, {});
 }
 
-void paint_strip_here(const Raster& raster, u32 first_pixel, std::span<float> smooth, const std::stop_token& stop) {
+void paint_strip_here(const Raster& raster, u32 first_pixel, std::span<float> smooth,
+                      const std::stop_token& stop) {
     Strip<float>(raster, smooth).run(first_pixel, stop);
 }
 
@@ -217,7 +224,8 @@ void count_strip(const Raster& raster, u32 first_pixel, std::span<u64> counts) {
     HWY_DYNAMIC_DISPATCH(count_strip_here)(raster, first_pixel, counts);
 }
 
-void paint_strip(const Raster& raster, u32 first_pixel, std::span<float> smooth, const std::stop_token& stop) {
+void paint_strip(const Raster& raster, u32 first_pixel, std::span<float> smooth,
+                 const std::stop_token& stop) {
     HWY_DYNAMIC_DISPATCH(paint_strip_here)(raster, first_pixel, smooth, stop);
 }
 

@@ -19,9 +19,12 @@ struct OrbitCamera {
     /// From the target towards the eye.
     [[nodiscard]] glm::dvec3 back() const {
         const double level = std::cos(glm::radians(pitch));
-        return {level * std::cos(glm::radians(yaw)), level * std::sin(glm::radians(yaw)), std::sin(glm::radians(pitch))};
+        return {level * std::cos(glm::radians(yaw)), level * std::sin(glm::radians(yaw)),
+                std::sin(glm::radians(pitch))};
     }
-    [[nodiscard]] glm::dvec3 right() const { return {-std::sin(glm::radians(yaw)), std::cos(glm::radians(yaw)), 0}; }
+    [[nodiscard]] glm::dvec3 right() const {
+        return {-std::sin(glm::radians(yaw)), std::cos(glm::radians(yaw)), 0};
+    }
     [[nodiscard]] glm::dvec3 up() const { return glm::cross(back(), right()); }
     [[nodiscard]] glm::dvec3 eye() const { return target + distance * back(); }
     /// Of the view, at distance 1.

@@ -17,7 +17,8 @@ constexpr GLuint id_and_hash = 2;
 /// Shaders work relative to the eye and in units of the camera's distance, so floats suffice at any scale.
 void set_camera(const Shader& shader, const Tableau& tableau, const OrbitCamera& camera, Size size) {
     const double far = 4 + 8 * tableau.extent / camera.distance;
-    const glm::dmat4 projection = glm::perspective(glm::radians(OrbitCamera::field_of_view), size.aspect(), 0.01, 100 * far);
+    const glm::dmat4 projection =
+        glm::perspective(glm::radians(OrbitCamera::field_of_view), size.aspect(), 0.01, 100 * far);
     shader.use();
     shader.set("to_clip", glm::mat4(projection * glm::lookAt(glm::dvec3(0), -camera.back(), camera.up())));
     shader.set("eye", glm::vec3(camera.eye() - tableau.anchor));
@@ -29,8 +30,10 @@ void point_at_sprites(GLuint sprites) {
     glBindBuffer(GL_ARRAY_BUFFER, sprites);
     // NOLINTBEGIN(performance-no-int-to-ptr): OpenGL takes offsets as pointers
     glVertexAttribPointer(sphere, 4, GL_FLOAT, GL_FALSE, sizeof(Sprite), nullptr);
-    glVertexAttribPointer(corner_and_speed, 4, GL_FLOAT, GL_FALSE, sizeof(Sprite), reinterpret_cast<void*>(offsetof(Sprite, cell_corner)));
-    glVertexAttribIPointer(id_and_hash, 2, GL_UNSIGNED_INT, sizeof(Sprite), reinterpret_cast<void*>(offsetof(Sprite, id)));
+    glVertexAttribPointer(corner_and_speed, 4, GL_FLOAT, GL_FALSE, sizeof(Sprite),
+                          reinterpret_cast<void*>(offsetof(Sprite, cell_corner)));
+    glVertexAttribIPointer(id_and_hash, 2, GL_UNSIGNED_INT, sizeof(Sprite),
+                           reinterpret_cast<void*>(offsetof(Sprite, id)));
     // NOLINTEND(performance-no-int-to-ptr)
     for (const GLuint attribute : {sphere, corner_and_speed, id_and_hash}) {
         glEnableVertexAttribArray(attribute);
@@ -85,7 +88,8 @@ void Renderer::draw_planets(const Tableau& tableau, const Look& look) const {
     glm::vec4 shadow_caster{};
     if (!tableau.planets.empty()) {
         const Planet& largest = *std::ranges::max_element(tableau.planets, {}, &Planet::radius);
-        shadow_caster = glm::dvec4(largest.position - look.camera.eye(), largest.radius) / look.camera.distance;
+        shadow_caster =
+            glm::dvec4(largest.position - look.camera.eye(), largest.radius) / look.camera.distance;
     }
     bodies_.set("shadow_caster", shadow_caster);
     bodies_.set("is_planet", 1);

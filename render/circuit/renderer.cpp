@@ -7,8 +7,9 @@ namespace triptych::circuit {
 namespace {
 
 /// The bin, vacant, wire and token, then twelve that all other states share in turn. circuit.frag agrees.
-constexpr std::array<unsigned, 16> colours{0xF0506E, 0x10141C, 0x41597A, 0xFFC94A, 0x4CD97B, 0xB8C428, 0xE060E0, 0x40D0E0,
-                                           0xFF8A3D, 0x8C7BFF, 0xF2F2F2, 0x1FA38A, 0xFF9EC4, 0x4A90FF, 0xB07A4A, 0xA8F0C0};
+constexpr std::array<unsigned, 16> colours{0xF0506E, 0x10141C, 0x41597A, 0xFFC94A, 0x4CD97B, 0xB8C428,
+                                           0xE060E0, 0x40D0E0, 0xFF8A3D, 0x8C7BFF, 0xF2F2F2, 0x1FA38A,
+                                           0xFF9EC4, 0x4A90FF, 0xB07A4A, 0xA8F0C0};
 
 glm::vec3 unpack(unsigned rgb) {
     return glm::vec3(rgb >> 16, rgb >> 8 & 255, rgb & 255) / 255.0F;
@@ -17,7 +18,8 @@ glm::vec3 unpack(unsigned rgb) {
 }  // namespace
 
 glm::vec3 colour_of(int state) {
-    return unpack(colours[static_cast<std::size_t>(state >= -1 && state <= 2 ? state + 1 : 4 + (state + 129) % 12)]);
+    return unpack(
+        colours[static_cast<std::size_t>(state >= -1 && state <= 2 ? state + 1 : 4 + (state + 129) % 12)]);
 }
 
 void Renderer::draw(GLuint cells, Size space, const Window& window, bool as_wires, Size size) const {

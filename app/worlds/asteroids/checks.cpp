@@ -33,7 +33,8 @@ std::function<double()> stepping(Device& device, std::size_t count, u64 steps) {
 }
 
 void expect_near(std::string_view what, double found, double wanted, double tolerance) {
-    if (!(fabs(found - wanted) <= tolerance)) throw std::runtime_error(fmt::format("{} is {}, not {}", what, found, wanted));
+    if (!(fabs(found - wanted) <= tolerance))
+        throw std::runtime_error(fmt::format("{} is {}, not {}", what, found, wanted));
 }
 
 double energy_of(const std::vector<Body>& bodies) {
@@ -45,13 +46,15 @@ double energy_of(const std::vector<Body>& bodies) {
 }  // namespace
 
 std::vector<Benchmark> benchmarks() {
-    return {{"asteroids-gas", "body-steps", [](Device& device) { return stepping(device, 100'000, 20); }},
-            {"asteroids-million", "body-steps", [](Device& device) { return stepping(device, 1'000'000, 4); }}};
+    return {
+        {"asteroids-gas", "body-steps", [](Device& device) { return stepping(device, 100'000, 20); }},
+        {"asteroids-million", "body-steps", [](Device& device) { return stepping(device, 1'000'000, 4); }}};
 }
 
 void check_answers(Device& device) {
     // Worked out by hand: they touch at t = 1.2, with the normal (0.8, 0.6, 0).
-    const auto impact = start(device, {{{0, 0, 0}, 1, {2, 0, 0}, 1}, {{6, 1.8, 0}, 2, {-1, 0, 0}, 3}}, {.dt = 0.5});
+    const auto impact =
+        start(device, {{{0, 0, 0}, 1, {2, 0, 0}, 1}, {{6, 1.8, 0}, 2, {-1, 0, 0}, 3}}, {.dt = 0.5});
     impact->advance(4);
     const Body light = impact->bodies()[0];
     expect_near("x after an oblique impact", light.position[0], 1.696, 1e-12);
@@ -63,7 +66,9 @@ void check_answers(Device& device) {
     const double energy = energy_of(gas->bodies());
     gas->advance(100);
     expect_near("a gas's energy", energy_of(gas->bodies()), energy, 1e-10 * energy);
-    expect_near("its collision rate over Enskog's", static_cast<double>(gas->totals().collisions) / (100 * count * enskog_pairs_per_body_step), 1, 0.07);
+    expect_near("its collision rate over Enskog's",
+                static_cast<double>(gas->totals().collisions) / (100 * count * enskog_pairs_per_body_step), 1,
+                0.07);
     expect_near("its number of overlaps", static_cast<double>(gas->overlaps().size()), 0, 0);
 }
 

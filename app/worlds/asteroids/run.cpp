@@ -12,8 +12,8 @@
 namespace triptych::asteroids {
 namespace {
 
-void write_bodies(const std::filesystem::path& path, const std::vector<Body>& bodies, const std::vector<GridCell>& cells,
-                  const std::vector<std::string>& names) {
+void write_bodies(const std::filesystem::path& path, const std::vector<Body>& bodies,
+                  const std::vector<GridCell>& cells, const std::vector<std::string>& names) {
     OutputFile file(path);
     file.write("id,x,y,z,vx,vy,vz,radius,mass,grid_x,grid_y,grid_z,hash_index,hash_x,hash_y,hash_z");
     file.write(names.empty() ? "\n" : ",name\n");
@@ -21,8 +21,10 @@ void write_bodies(const std::filesystem::path& path, const std::vector<Body>& bo
     for (std::size_t id = 0; id < bodies.size(); ++id) {
         const Body& body = bodies[id];
         row.clear();
-        fmt::format_to(fmt::appender(row), "{},{},{},{},{},{},{},{}", id, fmt::join(body.position, ","), fmt::join(body.velocity, ","),
-                       body.radius, body.mass, fmt::join(cells[id].position, ","), cells[id].index, fmt::join(cells[id].wrapped, ","));
+        fmt::format_to(fmt::appender(row), "{},{},{},{},{},{},{},{}", id, fmt::join(body.position, ","),
+                       fmt::join(body.velocity, ","), body.radius, body.mass,
+                       fmt::join(cells[id].position, ","), cells[id].index,
+                       fmt::join(cells[id].wrapped, ","));
         if (!names.empty()) row.append("," + csv_field(names[id]));
         row.push_back('\n');
         file.write(std::string_view(row.data(), row.size()));
@@ -44,8 +46,10 @@ void run(const Scene& scene, Device& device, RunOutput& output) {
     FieldSimulation field(scene, device);
     const std::filesystem::path table = output.file("bodies.csv");
     std::error_code ignored;
-    if (scene.find("bodies") && std::filesystem::equivalent(table, scene.folder() / scene.text("bodies"), ignored)) {
-        throw InputError(scene.place_of("bodies"), "the run would write its bodies.csv over this input; choose another --out");
+    if (scene.find("bodies") &&
+        std::filesystem::equivalent(table, scene.folder() / scene.text("bodies"), ignored)) {
+        throw InputError(scene.place_of("bodies"),
+                         "the run would write its bodies.csv over this input; choose another --out");
     }
 
     const u64 steps = scene.whole("steps");
@@ -66,7 +70,8 @@ void run(const Scene& scene, Device& device, RunOutput& output) {
         energy += kinetic_energy(&body);
         for (std::size_t axis = 0; axis < 3; ++axis) momentum[axis] += body.mass * body.velocity[axis];
     }
-    if (!std::isfinite(energy)) throw std::runtime_error("a speed overflowed; a body came too close to an attractor for this dt");
+    if (!std::isfinite(energy))
+        throw std::runtime_error("a speed overflowed; a body came too close to an attractor for this dt");
     write_bodies(table, bodies, field.engine().grid_cells(), field.names());
 
     const Totals totals = field.totals();
@@ -88,7 +93,10 @@ void run(const Scene& scene, Device& device, RunOutput& output) {
         output.summary.emplace_back("pairs", u64{pairs.size()});
     }
     if (totals.leftover != 0) {
-        fmt::print(stderr, "warning: {} contacts were left over when steps ran out of rounds; raise max_rounds or lower dt\n", totals.leftover);
+        fmt::print(stderr,
+                   "warning: {} contacts were left over when steps ran out of rounds; raise max_rounds or "
+                   "lower dt\n",
+                   totals.leftover);
     }
 }
 

@@ -35,11 +35,13 @@ void FieldSimulation::set_stage(const Scene& scene) {
     }
     middle_ = 0.5 * (low + high);
     tableau_.bodies = start_.bodies.size();
-    tableau_.typical_speed = squared_speeds > 0 ? sqrt(squared_speeds / static_cast<double>(tableau_.bodies)) : 1;
+    tableau_.typical_speed =
+        squared_speeds > 0 ? sqrt(squared_speeds / static_cast<double>(tableau_.bodies)) : 1;
     tableau_.extent = 0.5 * glm::length(high - low) + (physics_.box ? 0 : 2 * largest_radius);
     if (tableau_.extent == 0) tableau_.extent = 1;
     for (std::size_t i = 0; const double radius : attractor_radii(scene)) {
-        tableau_.planets.push_back({glm::make_vec3(physics_.attractors[i++].position), radius > 0 ? radius : 0.03 * tableau_.extent});
+        tableau_.planets.push_back({glm::make_vec3(physics_.attractors[i++].position),
+                                    radius > 0 ? radius : 0.03 * tableau_.extent});
     }
 }
 
@@ -53,7 +55,9 @@ void FieldSimulation::configure(const Scene& scene) {
     Physics physics = physics_of(scene);
     const GridRequest request = grid_request_of(scene);
     const bool replans = physics.dt != physics_.dt || request != request_;
-    const auto contact_rules = [](const Physics& of) { return std::tuple(of.collisions, of.restitution, of.max_rounds); };
+    const auto contact_rules = [](const Physics& of) {
+        return std::tuple(of.collisions, of.restitution, of.max_rounds);
+    };
     if (!replans && contact_rules(physics) == contact_rules(physics_)) return;
     // From the bodies of step 0, so that a replay shows the same grid and the device sends nothing back.
     if (replans) grid_ = plan_grid(start_.bodies, physics, request);
@@ -94,7 +98,8 @@ std::size_t FieldSimulation::frame_bytes(const Scene& /*scene*/, const PaintRequ
     return start_.bodies.size() * sizeof(Sprite);
 }
 
-std::optional<Frame> FieldSimulation::paint(const Scene& scene, u64 step, const PaintRequest& /*request*/, Buffer& target) {
+std::optional<Frame> FieldSimulation::paint(const Scene& scene, u64 step, const PaintRequest& /*request*/,
+                                            Buffer& target) {
     Snapshot snapshot{tableau_, middle_, grid_, totals(), time()};
     const auto looked_at = scene.numbers("view.target");
     const glm::dvec3 anchor = looked_at ? glm::make_vec3(looked_at->data()) : middle_;

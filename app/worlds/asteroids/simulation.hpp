@@ -25,14 +25,17 @@ public:
     void restart_on(Device& device) override;
     void move_to(Device& device) override;
     [[nodiscard]] std::size_t frame_bytes(const Scene& scene, const PaintRequest& request) const override;
-    std::optional<Frame> paint(const Scene& scene, u64 step, const PaintRequest& request, Buffer& target) override;
+    std::optional<Frame> paint(const Scene& scene, u64 step, const PaintRequest& request,
+                               Buffer& target) override;
 
     [[nodiscard]] Engine& engine() const { return *engine_; }
     [[nodiscard]] const std::vector<std::string>& names() const { return start_.names; }
     [[nodiscard]] const GridPlan& grid() const { return grid_; }
     /// Since step 0.
     [[nodiscard]] Totals totals() const;
-    [[nodiscard]] double time() const { return earlier_time_ + static_cast<double>(steps_at_this_dt_) * physics_.dt; }
+    [[nodiscard]] double time() const {
+        return earlier_time_ + static_cast<double>(steps_at_this_dt_) * physics_.dt;
+    }
 
 private:
     void set_stage(const Scene& scene);

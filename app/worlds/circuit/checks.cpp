@@ -16,7 +16,8 @@ namespace {
 constexpr std::string_view join_gate = "....2.../...111../.1..1.1./2111.111/.1..1.1./...111../....1...";
 
 Circuit circuit_from(std::string_view picture) {
-    return circuit_of(parse_scene({fmt::format("{{format: 1, kind: circuit, space: {{picture: {}}}}}", picture), Place("built-in")}));
+    return circuit_of(parse_scene(
+        {fmt::format("{{format: 1, kind: circuit, space: {{picture: {}}}}}", picture), Place("built-in")}));
 }
 
 /// 735 x 911 cells of crossing wires, with a token on every 50th wire cell.
@@ -49,9 +50,12 @@ std::function<double()> stepping(Device& device, Circuit circuit, u32 trials, u6
 }  // namespace
 
 std::vector<Benchmark> benchmarks() {
-    return {{"circuit-large", "trial-steps", [](Device& device) { return stepping(device, weave(), 8, 200); }},
-            {"circuit-large-512", "trial-steps", [](Device& device) { return stepping(device, weave(), 512, 10); }},
-            {"circuit-tiny", "trial-steps", [](Device& device) { return stepping(device, circuit_from(join_gate), 100'000, 25); }}};
+    return {
+        {"circuit-large", "trial-steps", [](Device& device) { return stepping(device, weave(), 8, 200); }},
+        {"circuit-large-512", "trial-steps",
+         [](Device& device) { return stepping(device, weave(), 512, 10); }},
+        {"circuit-tiny", "trial-steps",
+         [](Device& device) { return stepping(device, circuit_from(join_gate), 100'000, 25); }}};
 }
 
 void check_answers(Device& device) {
@@ -70,7 +74,9 @@ void check_answers(Device& device) {
         net.expand(std::span(slots).subspan(at), cells);
         for (const i8 state : cells) digest = mix_64(digest + static_cast<u8>(state));
     }
-    if (digest != known_digest) throw std::runtime_error(fmt::format("the final states have the digest {:#x}, not {:#x}", digest, known_digest));
+    if (digest != known_digest)
+        throw std::runtime_error(
+            fmt::format("the final states have the digest {:#x}, not {:#x}", digest, known_digest));
 }
 
 }  // namespace triptych::circuit

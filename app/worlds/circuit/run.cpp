@@ -16,15 +16,20 @@ namespace {
 /// Trials run in turns of this many, which bounds the memory of their states and histories.
 u32 trials_per_turn(const Netlist& net, const DeviceInfo& device) {
     const u64 fitting = std::min(device.memory_bytes / 8, u64{2} << 30) / bytes_per_trial(net);
-    return static_cast<u32>(std::clamp<u64>(fitting > 512 ? fitting / 512 * 512 : fitting, 1, device.is_gpu ? 1 << 18 : 1 << 16));
+    return static_cast<u32>(
+        std::clamp<u64>(fitting > 512 ? fitting / 512 * 512 : fitting, 1, device.is_gpu ? 1 << 18 : 1 << 16));
 }
 
 /// Sorted by trial, then step, then the events' order in their file.
-void write_firings(OutputFile& file, std::vector<Firing>& firings, u64 first_trial, const std::vector<std::string>& names) {
-    std::ranges::sort(firings, {}, [](const Firing& firing) { return std::tuple(firing.trial, firing.step, firing.event); });
+void write_firings(OutputFile& file, std::vector<Firing>& firings, u64 first_trial,
+                   const std::vector<std::string>& names) {
+    std::ranges::sort(firings, {}, [](const Firing& firing) {
+        return std::tuple(firing.trial, firing.step, firing.event);
+    });
     fmt::memory_buffer text;
     for (const Firing& firing : firings) {
-        fmt::format_to(fmt::appender(text), "{},{},{}\n", first_trial + firing.trial, names[firing.event], firing.step);
+        fmt::format_to(fmt::appender(text), "{},{},{}\n", first_trial + firing.trial, names[firing.event],
+                       firing.step);
         if (text.size() < (1 << 16) && &firing != &firings.back()) continue;
         file.write(std::string_view(text.data(), text.size()));
         text.clear();
@@ -56,7 +61,9 @@ void run(const Scene& scene, Device& device, RunOutput& output) {
     OutputFile events(output.file("events.csv"));
     events.write("trial,event,step\n");
     std::optional<OutputFile> states;
-    if (output.wants_final_states) states.emplace(output.file("states.npy")).write(npy_header("|i1", {all.count, space.height, space.width}));
+    if (output.wants_final_states)
+        states.emplace(output.file("states.npy"))
+            .write(npy_header("|i1", {all.count, space.height, space.width}));
 
     Progress progress("stepping");
     Pacer pacer(0.5, 4, u64{1} << 40);
@@ -66,26 +73,30 @@ void run(const Scene& scene, Device& device, RunOutput& output) {
         const std::unique_ptr<Engine> engine = make_engine(device, net, trials);
         std::vector<Firing> firings;
         for (u64 step = 0; step < steps;) {
-            step = stride(scene, step, steps, pacer, [&](const Scene& present, u64 count) { engine->advance(dynamics_of(present), step, count, &firings); });
-            progress.report((done + static_cast<double>(trials.count) * static_cast<double>(step) / static_cast<double>(steps)) / all.count);
+            step = stride(scene, step, steps, pacer, [&](const Scene& present, u64 count) {
+                engine->advance(dynamics_of(present), step, count, &firings);
+            });
+            progress.report((done + static_cast<double>(trials.count) * static_cast<double>(step) /
+                                        static_cast<double>(steps)) /
+                            all.count);
         }
         write_firings(events, firings, trials.first, names);
         if (states) write_states(*states, net, engine->save());
-        for (std::size_t event = 0; const u64 total : engine->event_totals(names.size())) totals[net.circuit.events[event++].name] += total;
+        for (std::size_t event = 0; const u64 total : engine->event_totals(names.size()))
+            totals[net.circuit.events[event++].name] += total;
     }
     events.commit();
     if (states) states->commit();
 
-    output.summary.insert(output.summary.end(),
-                          {{"trials", u64{all.count}},
-                           {"first_trial", all.first},
-                           {"seed", all.seed},
-                           {"stream_version", u64{STREAM_VERSION}},
-                           {"origin", std::vector<i64>{space.origin.x, space.origin.y}},
-                           {"width", u64{space.width}},
-                           {"height", u64{space.height}},
-                           {"rules", u64{net.writes.size()}},
-                           {"events", totals}});
+    output.summary.insert(output.summary.end(), {{"trials", u64{all.count}},
+                                                 {"first_trial", all.first},
+                                                 {"seed", all.seed},
+                                                 {"stream_version", u64{STREAM_VERSION}},
+                                                 {"origin", std::vector<i64>{space.origin.x, space.origin.y}},
+                                                 {"width", u64{space.width}},
+                                                 {"height", u64{space.height}},
+                                                 {"rules", u64{net.writes.size()}},
+                                                 {"events", totals}});
 }
 
 }  // namespace triptych::circuit

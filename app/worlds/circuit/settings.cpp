@@ -26,8 +26,10 @@ Circuit circuit_of(const Scene& scene) {
     circuit.space = space.is_map() ? read_space_picture(space) : read_space(scene.read_file(space, "space"));
 
     const yaml::SharedNode& rules = scene.find("rules");
-    for (const yaml::SharedNode& item : rules->is_list() ? rules->items : std::vector{rules}) add_rules(scene, item, circuit.rule_set);
-    if (const yaml::SharedNode& events = scene.find("events")) circuit.events = read_events(scene.read_file(*events, "events"), circuit.space);
+    for (const yaml::SharedNode& item : rules->is_list() ? rules->items : std::vector{rules})
+        add_rules(scene, item, circuit.rule_set);
+    if (const yaml::SharedNode& events = scene.find("events"))
+        circuit.events = read_events(scene.read_file(*events, "events"), circuit.space);
     return circuit;
 }
 

@@ -23,7 +23,9 @@ public:
           engine_(engine_on(device)) {}
 
     void configure(const Scene& scene) override { dynamics_ = dynamics_of(scene); }
-    void advance(u64 first_step, u64 steps) override { engine_->advance(dynamics_, first_step, steps, nullptr); }
+    void advance(u64 first_step, u64 steps) override {
+        engine_->advance(dynamics_, first_step, steps, nullptr);
+    }
 
     void restart_on(Device& device) override {
         engine_ = engine_on(device);
@@ -37,22 +39,26 @@ public:
         engine_ = std::move(moved);
     }
 
-    [[nodiscard]] std::size_t frame_bytes(const Scene& /*scene*/, const PaintRequest& /*request*/) const override {
+    [[nodiscard]] std::size_t frame_bytes(const Scene& /*scene*/,
+                                          const PaintRequest& /*request*/) const override {
         return net_->slot_of.size();
     }
 
-    std::optional<Frame> paint(const Scene& scene, u64 step, const PaintRequest& /*request*/, Buffer& target) override {
+    std::optional<Frame> paint(const Scene& scene, u64 step, const PaintRequest& /*request*/,
+                               Buffer& target) override {
         const auto trial = static_cast<u32>(std::min<u64>(scene.whole("view.trial"), trials_.count - 1));
-        return Frame{step, false, Snapshot{net_, trials_, trial, engine_->paint(trial, target), event_totals()}};
+        return Frame{step, false,
+                     Snapshot{net_, trials_, trial, engine_->paint(trial, target), event_totals()}};
     }
 
 private:
     [[nodiscard]] std::unique_ptr<Engine> engine_on(Device& device) const {
         const u64 fitting = device.info().memory_bytes / 3 / bytes_per_trial(*net_);
         if (trials_.count > fitting) {
-            throw InputError(trials_place_, fmt::format("{} has memory for {} trials of this circuit at once, not {}; "
-                                                        "'triptych run' takes any number, in turns",
-                                                        device.info().id, fitting, trials_.count));
+            throw InputError(trials_place_,
+                             fmt::format("{} has memory for {} trials of this circuit at once, not {}; "
+                                         "'triptych run' takes any number, in turns",
+                                         device.info().id, fitting, trials_.count));
         }
         return make_engine(device, *net_, trials_);
     }

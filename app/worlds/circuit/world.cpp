@@ -6,29 +6,78 @@ namespace {
 std::vector<Parameter> parameters() {
     using enum Parameter::Type;
     using enum Parameter::Effect;
-    return with_common_parameters("100", "true", {
-        {.key = "space", .type = files, .help = "A PyBCA cell space file, or `{picture: TEXT, origin: [x, y]}`."},
-        {.key = "rules", .type = files, .fallback = "[base]",
-         .help = "A list of `base`, rule files and rules written in place, which add to each other."},
-        {.key = "events", .type = files, .help = "A PyBCA event file."},
-        {.key = "global_probability", .type = real, .effect = live, .fallback = "0.5", .label = "Global probability",
-         .help = "A match survives with this times its rule's probability.", .range = {0, 1}, .slider = {0, 1}},
-        {.key = "conversion_interval", .type = integer, .effect = live, .fallback = "0", .label = "Conversion interval",
-         .help = "The rule files' `conv` table applies at every step that this divides; 0 is never.", .range = {0, max_whole}},
-        {.key = "trials", .type = integer, .fallback = "1", .label = "Trials", .help = "How many independent trials run.", .range = {1, 1e9}},
-        {.key = "first_trial", .type = integer, .fallback = "0",
-         .help = "The first trial's number. A seed and a number fix a trial's course.", .range = {0, max_whole}},
-        {.key = "seed", .type = integer, .fallback = "1", .label = "Seed", .help = "Of the random numbers.", .range = {0, 1e100}},
-        {.key = "view.trial", .type = integer, .effect = repaint, .fallback = "0", .label = "Trial",
-         .help = "The trial that is shown, counted from the first; beyond the last, the last.", .range = {0, 1e9}},
-        {.key = "view.style", .type = choice, .effect = draw, .fallback = "wires", .label = "Style",
-         .help = "Cells joined into wires, or plain squares.", .choices = {"wires", "cells"}},
-        {.key = "view.center", .type = numbers, .effect = draw,
-         .help = "The point at the view's centre, in the space's coordinates. Default: the space's centre.",
-         .range = {-1e10, 1e10}, .count = 2, .is_camera = true},
-        {.key = "view.height", .type = real, .effect = draw, .help = "Of the view, in cells. Default: the whole space fits.",
-         .range = {1, 1e6}, .is_camera = true},
-    });
+    return with_common_parameters(
+        "100", "true",
+        {
+            {.key = "space",
+             .type = files,
+             .help = "A PyBCA cell space file, or `{picture: TEXT, origin: [x, y]}`."},
+            {.key = "rules",
+             .type = files,
+             .fallback = "[base]",
+             .help = "A list of `base`, rule files and rules written in place, which add to each other."},
+            {.key = "events", .type = files, .help = "A PyBCA event file."},
+            {.key = "global_probability",
+             .type = real,
+             .effect = live,
+             .fallback = "0.5",
+             .label = "Global probability",
+             .help = "A match survives with this times its rule's probability.",
+             .range = {0, 1},
+             .slider = {0, 1}},
+            {.key = "conversion_interval",
+             .type = integer,
+             .effect = live,
+             .fallback = "0",
+             .label = "Conversion interval",
+             .help = "The rule files' `conv` table applies at every step that this divides; 0 is never.",
+             .range = {0, max_whole}},
+            {.key = "trials",
+             .type = integer,
+             .fallback = "1",
+             .label = "Trials",
+             .help = "How many independent trials run.",
+             .range = {1, 1e9}},
+            {.key = "first_trial",
+             .type = integer,
+             .fallback = "0",
+             .help = "The first trial's number. A seed and a number fix a trial's course.",
+             .range = {0, max_whole}},
+            {.key = "seed",
+             .type = integer,
+             .fallback = "1",
+             .label = "Seed",
+             .help = "Of the random numbers.",
+             .range = {0, 1e100}},
+            {.key = "view.trial",
+             .type = integer,
+             .effect = repaint,
+             .fallback = "0",
+             .label = "Trial",
+             .help = "The trial that is shown, counted from the first; beyond the last, the last.",
+             .range = {0, 1e9}},
+            {.key = "view.style",
+             .type = choice,
+             .effect = draw,
+             .fallback = "wires",
+             .label = "Style",
+             .help = "Cells joined into wires, or plain squares.",
+             .choices = {"wires", "cells"}},
+            {.key = "view.center",
+             .type = numbers,
+             .effect = draw,
+             .help =
+                 "The point at the view's centre, in the space's coordinates. Default: the space's centre.",
+             .range = {-1e10, 1e10},
+             .count = 2,
+             .is_camera = true},
+            {.key = "view.height",
+             .type = real,
+             .effect = draw,
+             .help = "Of the view, in cells. Default: the whole space fits.",
+             .range = {1, 1e6},
+             .is_camera = true},
+        });
 }
 
 }  // namespace
@@ -44,8 +93,9 @@ World describe_world() {
             .run_options = {"--final-states"},
             .benchmarks = benchmarks(),
             .check_answers = check_answers,
-            .sample_scene = "{format: 1, kind: circuit, global_probability: 1, trials: 3, "
-                            "space: {picture: ...2...2.../...1...1.../B111111111B/...1...1.../...1...1...}}"};
+            .sample_scene =
+                "{format: 1, kind: circuit, global_probability: 1, trials: 3, "
+                "space: {picture: ...2...2.../...1...1.../B111111111B/...1...1.../...1...1...}}"};
 }
 
 }  // namespace triptych::circuit

@@ -29,9 +29,11 @@ u64 plain_count(double c_re, double c_im, u64 limit) {
 }  // namespace
 
 std::vector<Benchmark> benchmarks() {
-    return {{"fractal-shallow", "pixels", [](Device& device) { return counting(device, {-0.745, 0.11, 0.001, 1200, 1024, 1024}); }},
-            {"fractal-spiral", "pixels",
-             [](Device& device) { return counting(device, {-0.743643887037, 0.131825904205, 1e-11, 10'000, 1024, 576}); }}};
+    return {{"fractal-shallow", "pixels",
+             [](Device& device) { return counting(device, {-0.745, 0.11, 0.001, 1200, 1024, 1024}); }},
+            {"fractal-spiral", "pixels", [](Device& device) {
+                 return counting(device, {-0.743643887037, 0.131825904205, 1e-11, 10'000, 1024, 576});
+             }}};
 }
 
 void check_answers(Device& device) {
@@ -39,8 +41,11 @@ void check_answers(Device& device) {
     std::vector<u64> counts(std::size_t{raster.width} * raster.height);
     make_engine(device)->count(raster, 0, counts);
     for (u32 pixel = 0; pixel < counts.size(); ++pixel) {
-        const u64 wanted = plain_count(pixel_re(raster, pixel % raster.width), pixel_im(raster, pixel / raster.width), raster.max_iterations);
-        if (counts[pixel] != wanted) throw std::runtime_error(fmt::format("pixel {} has the count {}, not {}", pixel, counts[pixel], wanted));
+        const u64 wanted = plain_count(pixel_re(raster, pixel % raster.width),
+                                       pixel_im(raster, pixel / raster.width), raster.max_iterations);
+        if (counts[pixel] != wanted)
+            throw std::runtime_error(
+                fmt::format("pixel {} has the count {}, not {}", pixel, counts[pixel], wanted));
     }
 }
 

@@ -12,7 +12,9 @@ void run(const Scene& scene, Device& device, RunOutput& output) {
     const u64 step = scene.whole("steps");
     depth_limit(scene, output.size).require(step);
     const Location location = location_at(scene, step);
-    const Raster raster = location.raster(static_cast<u32>(output.size.width), static_cast<u32>(output.size.height), scene.whole("max_iterations"));
+    const Raster raster =
+        location.raster(static_cast<u32>(output.size.width), static_cast<u32>(output.size.height),
+                        scene.whole("max_iterations"));
     const std::unique_ptr<Engine> engine = make_engine(device);
 
     const bool is_wide = raster.max_iterations > UINT32_MAX;

@@ -22,23 +22,28 @@ public:
     void restart_on(Device& device) override { move_to(device); }
     void move_to(Device& device) override { engine_ = make_engine(device); }
 
-    [[nodiscard]] StepLimit limit(const Scene& scene, Size size) const override { return depth_limit(scene, size); }
+    [[nodiscard]] StepLimit limit(const Scene& scene, Size size) const override {
+        return depth_limit(scene, size);
+    }
 
     [[nodiscard]] std::size_t frame_bytes(const Scene& scene, const PaintRequest& request) const override {
         return samples_for(scene, request).pixels() * sizeof(float);
     }
 
-    std::optional<Frame> paint(const Scene& scene, u64 step, const PaintRequest& request, Buffer& target) override {
+    std::optional<Frame> paint(const Scene& scene, u64 step, const PaintRequest& request,
+                               Buffer& target) override {
         const Size samples = samples_for(scene, request);
         const Location location = location_at(scene, step);
         const u64 max_iterations = scene.whole("max_iterations");
         const Stopwatch watch;
-        const Raster raster = location.raster(static_cast<u32>(samples.width), static_cast<u32>(samples.height), max_iterations);
+        const Raster raster = location.raster(static_cast<u32>(samples.width),
+                                              static_cast<u32>(samples.height), max_iterations);
         if (!engine_->paint(raster, target, request.stop)) return std::nullopt;
         const double seconds = watch.seconds();
         seconds_per_sample_ = seconds / static_cast<double>(samples.pixels());
         measured_iterations_ = static_cast<double>(max_iterations);
-        return Frame{step, samples != samples_for(scene, {request.size}), Snapshot{location, samples, seconds}};
+        return Frame{step, samples != samples_for(scene, {request.size}),
+                     Snapshot{location, samples, seconds}};
     }
 
 private:
@@ -49,7 +54,8 @@ private:
             const int factor = scene.flag("view.antialias") && 4 * size.pixels() <= max_samples ? 2 : 1;
             return {factor * size.width, factor * size.height};
         }
-        const double harder = std::max(1.0, static_cast<double>(scene.whole("max_iterations")) / measured_iterations_);
+        const double harder =
+            std::max(1.0, static_cast<double>(scene.whole("max_iterations")) / measured_iterations_);
         const double seconds = harder * seconds_per_sample_ * static_cast<double>(size.pixels());
         const int divisor = static_cast<int>(std::clamp(std::ceil(sqrt(seconds / draft_seconds)), 1.0, 32.0));
         const int height = (size.height + divisor - 1) / divisor;
@@ -64,7 +70,8 @@ private:
 }  // namespace
 
 std::unique_ptr<Simulation> load(const Scene& scene, Device& device) {
-    depth_limit(scene, {1, 16}).require(0);  // a window shows a blocky picture with a note, but not a blank one
+    depth_limit(scene, {1, 16})
+        .require(0);  // a window shows a blocky picture with a note, but not a blank one
     return std::make_unique<FractalSimulation>(device);
 }
 

@@ -14,7 +14,8 @@ std::string_view advice_for(Result result) {
         case error_no_binary_for_gpu:
         case error_unsupported_ptx_version:
             return "; update the NVIDIA driver, build with an older CUDA toolkit, or use --device opencl";
-        case error_launch_timeout: return "; the display's watchdog stopped a kernel, and the program must be restarted";
+        case error_launch_timeout:
+            return "; the display's watchdog stopped a kernel, and the program must be restarted";
         default: return "";
     }
 }
@@ -36,7 +37,8 @@ void Api::check(Result result, std::string_view doing) const {
     if (result == success) return;
     const char* text = nullptr;
     if (error_string(result, &text) != success || text == nullptr) text = "unknown error";
-    throw DeviceError(fmt::format("CUDA failed while {}: {} (error {}){}", doing, text, result, advice_for(result)));
+    throw DeviceError(
+        fmt::format("CUDA failed while {}: {} (error {}){}", doing, text, result, advice_for(result)));
 }
 
 }  // namespace triptych::cuda

@@ -20,7 +20,9 @@ class CudaBuffer : public Buffer {
 public:
     CudaBuffer(Address address, std::size_t bytes) : Buffer(bytes), address_(address) {}
 
-    static const Address& of(const Buffer& buffer) { return dynamic_cast<const CudaBuffer&>(buffer).address_; }
+    static const Address& of(const Buffer& buffer) {
+        return dynamic_cast<const CudaBuffer&>(buffer).address_;
+    }
 
 private:
     Address address_;
@@ -39,7 +41,8 @@ private:
 /// Graphics interop. Mapping and unmapping order OpenGL's work against the stream's.
 class RegisteredGlBuffer final : public BorrowedBuffer {
 public:
-    RegisteredGlBuffer(const PrimaryContext& context, GraphicsResource resource) : context_(context), resource_(resource) {}
+    RegisteredGlBuffer(const PrimaryContext& context, GraphicsResource resource)
+        : context_(context), resource_(resource) {}
     ~RegisteredGlBuffer() override { context_.clean_up(context_.api().unregister, resource_); }
 
     Buffer& acquire() override {
@@ -69,7 +72,8 @@ class CudaKernel final : public Kernel {
 public:
     CudaKernel(const PrimaryContext& context, Module module, const char* name)
         : context_(context), doing_(std::string("launching ") + name) {
-        context.call(std::string("looking up ") + name, context.api().module_function, &function_, module, name);
+        context.call(std::string("looking up ") + name, context.api().module_function, &function_, module,
+                     name);
         context.call("asking for a kernel's limits", context.api().function_attribute, &max_group_size_,
                      function_max_threads, function_);
     }
@@ -112,7 +116,8 @@ private:
 
 class CudaDevice final : public KernelDevice {
 public:
-    CudaDevice(const Api& api, Ordinal device, DeviceInfo info) : KernelDevice(std::move(info)), context_(api, device) {}
+    CudaDevice(const Api& api, Ordinal device, DeviceInfo info)
+        : KernelDevice(std::move(info)), context_(api, device) {}
 
     std::unique_ptr<Program> load(std::string_view source) override {
         return std::make_unique<CudaProgram>(context_, asset(std::string(source) + ".fatbin"));
@@ -126,17 +131,21 @@ public:
     }
 
     void fill(Buffer& buffer, std::uint8_t value) override {
-        context_.call("filling a buffer", api().fill, CudaBuffer::of(buffer), value, buffer.bytes(), context_.stream());
+        context_.call("filling a buffer", api().fill, CudaBuffer::of(buffer), value, buffer.bytes(),
+                      context_.stream());
     }
 
     void finish() override { context_.call("running kernels", api().stream_synchronize, context_.stream()); }
 
-    std::unique_ptr<BorrowedBuffer> borrow_host_memory(std::span<std::byte> /*memory*/) override { return nullptr; }
+    std::unique_ptr<BorrowedBuffer> borrow_host_memory(std::span<std::byte> /*memory*/) override {
+        return nullptr;
+    }
 
     std::unique_ptr<BorrowedBuffer> borrow_gl_buffer(unsigned name, std::size_t /*bytes*/) override {
         const PrimaryContext::Scope scope(context_);
         GraphicsResource resource = nullptr;
-        if (!drives_gl() || api().gl_register_buffer(&resource, name, register_write_discard) != success) return nullptr;
+        if (!drives_gl() || api().gl_register_buffer(&resource, name, register_write_discard) != success)
+            return nullptr;
         return std::make_unique<RegisteredGlBuffer>(context_, resource);
     }
 
@@ -147,20 +156,21 @@ private:
     [[nodiscard]] bool drives_gl() const {
         std::array<Ordinal, 16> devices{};
         unsigned count = 0;
-        if (api().gl_devices(&count, devices.data(), devices.size(), gl_device_list_all) != success) return false;
+        if (api().gl_devices(&count, devices.data(), devices.size(), gl_device_list_all) != success)
+            return false;
         const auto drawing = std::span(devices).first(std::min<std::size_t>(count, devices.size()));
         return std::ranges::find(drawing, context_.device()) != drawing.end();
     }
 
     void copy_in(Buffer& buffer, std::size_t offset, std::span<const std::byte> bytes) override {
-        context_.call("copying to the device", api().copy_to_device, CudaBuffer::of(buffer) + offset, bytes.data(),
-                      bytes.size(), context_.stream());
+        context_.call("copying to the device", api().copy_to_device, CudaBuffer::of(buffer) + offset,
+                      bytes.data(), bytes.size(), context_.stream());
         finish();
     }
 
     void copy_out(const Buffer& buffer, std::size_t offset, std::span<std::byte> bytes) override {
-        context_.call("copying from the device", api().copy_to_host, bytes.data(), CudaBuffer::of(buffer) + offset,
-                      bytes.size(), context_.stream());
+        context_.call("copying from the device", api().copy_to_host, bytes.data(),
+                      CudaBuffer::of(buffer) + offset, bytes.size(), context_.stream());
         finish();
     }
 
@@ -201,11 +211,12 @@ DeviceInfo describe(const Api& api, int index) {
         info.reason = "this program was built without the CUDA toolkit";
         info.remedy = "Put nvcc on the PATH and build again, or use --device opencl.";
     } else if (capability < oldest_capability) {
-        info.reason = fmt::format("this GPU is sm_{}, and the kernels need sm_{} or newer", capability, oldest_capability);
+        info.reason = fmt::format("this GPU is sm_{}, and the kernels need sm_{} or newer", capability,
+                                  oldest_capability);
         info.remedy = "Use --device opencl, which runs the same kernels.";
     } else if (driver / 1000 < toolkit_version / 1000) {
-        info.reason = fmt::format("the driver runs CUDA {}, and the kernels were built with CUDA {}", driver / 1000,
-                                  toolkit_version / 1000);
+        info.reason = fmt::format("the driver runs CUDA {}, and the kernels were built with CUDA {}",
+                                  driver / 1000, toolkit_version / 1000);
         info.remedy = "Update the NVIDIA driver, build with an older toolkit, or use --device opencl.";
     }
     info.available = info.reason.empty();
@@ -222,19 +233,25 @@ std::vector<DeviceInfo> list_cuda_devices(const DeviceOptions& /*options*/) {
         api.check(api.device_count(&count), "counting the GPUs");
         if (count == 0) throw DeviceError("the NVIDIA driver finds no GPU");
         std::vector<DeviceInfo> devices(static_cast<std::size_t>(count));
-        for (int index = 0; DeviceInfo& info : devices) info = cuda::describe(api, index++);
+        for (int index = 0; DeviceInfo & info : devices) info = cuda::describe(api, index++);
         return devices;
     } catch (const DeviceError& error) {
-        std::string remedy = "CUDA needs an NVIDIA GPU and its driver (on Debian: nvidia-driver and libcuda1).";
+        std::string remedy =
+            "CUDA needs an NVIDIA GPU and its driver (on Debian: nvidia-driver and libcuda1).";
         if (cuda::toolkit_version == 0) remedy += " Then build again with nvcc on the PATH.";
-        return {{.kind = DeviceKind::cuda, .id = "cuda", .name = "CUDA", .reason = error.what(), .remedy = remedy}};
+        return {{.kind = DeviceKind::cuda,
+                 .id = "cuda",
+                 .name = "CUDA",
+                 .reason = error.what(),
+                 .remedy = remedy}};
     }
 }
 
 std::shared_ptr<Device> open_cuda_device(std::size_t index, const DeviceOptions& /*options*/) {
     const cuda::Api api;
     const int number = static_cast<int>(index);
-    return std::make_shared<cuda::CudaDevice>(api, cuda::ordinal_of(api, number), cuda::describe(api, number));
+    return std::make_shared<cuda::CudaDevice>(api, cuda::ordinal_of(api, number),
+                                              cuda::describe(api, number));
 }
 
 }  // namespace triptych

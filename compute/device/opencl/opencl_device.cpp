@@ -19,7 +19,8 @@ struct Queue {
 
 class ClBuffer final : public Buffer {
 public:
-    ClBuffer(const Api& api, cl_mem memory, std::size_t bytes) : Buffer(bytes), memory_(memory, api.clReleaseMemObject) {}
+    ClBuffer(const Api& api, cl_mem memory, std::size_t bytes)
+        : Buffer(bytes), memory_(memory, api.clReleaseMemObject) {}
 
     static cl_mem of(const Buffer& buffer) { return dynamic_cast<const ClBuffer&>(buffer).memory_.get(); }
 
@@ -30,7 +31,8 @@ private:
 /// `cl_khr_gl_sharing`. The caller finishes OpenGL's work before `acquire`.
 class SharedGlBuffer final : public BorrowedBuffer {
 public:
-    SharedGlBuffer(const Queue& queue, cl_mem memory, std::size_t bytes) : queue_(queue), buffer_(queue.api, memory, bytes) {}
+    SharedGlBuffer(const Queue& queue, cl_mem memory, std::size_t bytes)
+        : queue_(queue), buffer_(queue.api, memory, bytes) {}
 
     Buffer& acquire() override {
         cl_mem memory = ClBuffer::of(buffer_);
@@ -55,7 +57,8 @@ private:
 /// stays mapped for as long as OpenGL has it.
 class HostPointerBuffer final : public BorrowedBuffer {
 public:
-    HostPointerBuffer(const Queue& queue, cl_mem memory, std::size_t bytes) : queue_(queue), buffer_(queue.api, memory, bytes) {}
+    HostPointerBuffer(const Queue& queue, cl_mem memory, std::size_t bytes)
+        : queue_(queue), buffer_(queue.api, memory, bytes) {}
     ~HostPointerBuffer() override {
         unmap();
         queue_.api.clFinish(queue_.commands);  // the memory goes away next
@@ -68,8 +71,8 @@ public:
 
     void release() override {
         cl_int status = CL_SUCCESS;
-        mapping_ = queue_.api.clEnqueueMapBuffer(queue_.commands, ClBuffer::of(buffer_), CL_TRUE, CL_MAP_READ, 0,
-                                                 buffer_.bytes(), 0, nullptr, nullptr, &status);
+        mapping_ = queue_.api.clEnqueueMapBuffer(queue_.commands, ClBuffer::of(buffer_), CL_TRUE, CL_MAP_READ,
+                                                 0, buffer_.bytes(), 0, nullptr, nullptr, &status);
         check(status, "mapping a buffer");
     }
 
@@ -88,7 +91,9 @@ private:
 class ClKernel final : public Kernel {
 public:
     ClKernel(const Queue& queue, cl_program program, const char* name)
-        : queue_(queue), kernel_(nullptr, queue.api.clReleaseKernel), doing_(std::string("launching ") + name) {
+        : queue_(queue),
+          kernel_(nullptr, queue.api.clReleaseKernel),
+          doing_(std::string("launching ") + name) {
         cl_int status = CL_SUCCESS;
         kernel_.reset(queue.api.clCreateKernel(program, name, &status));
         check(status, std::string("looking up ") + name);
@@ -104,14 +109,19 @@ private:
         for (const KernelArgument& argument : arguments) {
             if (argument.buffer != nullptr) {
                 cl_mem memory = ClBuffer::of(*argument.buffer);
-                check(api.clSetKernelArg(kernel_.get(), index++, sizeof(cl_mem), static_cast<const void*>(&memory)), doing_);
+                check(api.clSetKernelArg(kernel_.get(), index++, sizeof(cl_mem),
+                                         static_cast<const void*>(&memory)),
+                      doing_);
             } else {
-                check(api.clSetKernelArg(kernel_.get(), index++, argument.value.size(), argument.value.data()), doing_);
+                check(
+                    api.clSetKernelArg(kernel_.get(), index++, argument.value.size(), argument.value.data()),
+                    doing_);
             }
         }
         const std::size_t local = std::min<std::size_t>(shape.group_size, max_group_size_);
         const std::size_t global = local * shape.groups;
-        check(api.clEnqueueNDRangeKernel(queue_.commands, kernel_.get(), 1, nullptr, &global, &local, 0, nullptr, nullptr),
+        check(api.clEnqueueNDRangeKernel(queue_.commands, kernel_.get(), 1, nullptr, &global, &local, 0,
+                                         nullptr, nullptr),
               doing_);
     }
 
@@ -156,7 +166,8 @@ public:
     ~ClDevice() override { api_.clFinish(commands_.get()); }
 
     std::unique_ptr<Program> load(std::string_view source) override {
-        return std::make_unique<ClProgram>(queue(), build_program(api_, context_.get(), id_, assemble_source(source)));
+        return std::make_unique<ClProgram>(queue(),
+                                           build_program(api_, context_.get(), id_, assemble_source(source)));
     }
 
     std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
@@ -168,7 +179,8 @@ public:
     }
 
     void fill(Buffer& buffer, std::uint8_t value) override {
-        check(api_.clEnqueueFillBuffer(commands_.get(), ClBuffer::of(buffer), &value, 1, 0, buffer.bytes(), 0, nullptr, nullptr),
+        check(api_.clEnqueueFillBuffer(commands_.get(), ClBuffer::of(buffer), &value, 1, 0, buffer.bytes(), 0,
+                                       nullptr, nullptr),
               "filling a buffer");
     }
 
@@ -177,9 +189,10 @@ public:
     std::unique_ptr<BorrowedBuffer> borrow_host_memory(std::span<std::byte> memory) override {
         // A GPU's driver may be unable to pin another driver's mapping, so only processors take this path.
         if (info().is_gpu || !info().is_integrated) return nullptr;
-        cl_mem wrapped = api_.clCreateBuffer(context_.get(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, memory.size(),
-                                             memory.data(), nullptr);
-        return wrapped != nullptr ? std::make_unique<HostPointerBuffer>(queue(), wrapped, memory.size()) : nullptr;
+        cl_mem wrapped = api_.clCreateBuffer(context_.get(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                                             memory.size(), memory.data(), nullptr);
+        return wrapped != nullptr ? std::make_unique<HostPointerBuffer>(queue(), wrapped, memory.size())
+                                  : nullptr;
     }
 
     std::unique_ptr<BorrowedBuffer> borrow_gl_buffer(unsigned name, std::size_t bytes) override {
@@ -216,7 +229,8 @@ private:
 std::vector<DeviceInfo> list_opencl_devices(const DeviceOptions& options) {
     try {
         std::vector<DeviceInfo> devices;
-        for (const auto& found : opencl::find_devices(opencl::Api(options.threads))) devices.push_back(found.info);
+        for (const auto& found : opencl::find_devices(opencl::Api(options.threads)))
+            devices.push_back(found.info);
         return devices;
     } catch (const DeviceError& error) {
         return {{.kind = DeviceKind::opencl,

@@ -54,7 +54,8 @@ Handle<cl_program> load_cached(const Api& api, cl_context context, cl_device_id 
     const std::size_t size = binary.size();
     const auto* data = reinterpret_cast<const unsigned char*>(binary.data());
     program.reset(api.clCreateProgramWithBinary(context, 1, &device, &size, &data, nullptr, nullptr));
-    if (program && api.clBuildProgram(program.get(), 1, &device, build_options, nullptr, nullptr) != CL_SUCCESS) {
+    if (program &&
+        api.clBuildProgram(program.get(), 1, &device, build_options, nullptr, nullptr) != CL_SUCCESS) {
         program.reset();
     }
     return program;
@@ -65,8 +66,8 @@ void store(const Api& api, cl_program program, const std::filesystem::path& path
     api.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr);
     std::string binary(size, '\0');
     char* data = binary.data();
-    if (size == 0 || api.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof data, static_cast<void*>(&data),
-                                          nullptr) != CL_SUCCESS) {
+    if (size == 0 || api.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof data,
+                                          static_cast<void*>(&data), nullptr) != CL_SUCCESS) {
         return;
     }
     try {
@@ -106,7 +107,8 @@ std::filesystem::path cache_folder() {
 
 Handle<cl_program> build_program(const Api& api, cl_context context, cl_device_id device,
                                  const std::string& source) {
-    const std::string identity = api.device_text(device, CL_DEVICE_NAME) + api.device_text(device, CL_DEVICE_VERSION) +
+    const std::string identity = api.device_text(device, CL_DEVICE_NAME) +
+                                 api.device_text(device, CL_DEVICE_VERSION) +
                                  api.device_text(device, CL_DRIVER_VERSION) + build_options + source;
     const std::filesystem::path folder = cache_folder();
     const std::filesystem::path path = folder / (digest(identity) + ".bin");
@@ -121,7 +123,8 @@ Handle<cl_program> build_program(const Api& api, cl_context context, cl_device_i
     check(status, "creating a program");
     status = api.clBuildProgram(program.get(), 1, &device, build_options, nullptr, nullptr);
     if (status == CL_BUILD_PROGRAM_FAILURE) {
-        throw DeviceError("the OpenCL driver could not compile the kernels:\n" + build_log(api, program.get(), device));
+        throw DeviceError("the OpenCL driver could not compile the kernels:\n" +
+                          build_log(api, program.get(), device));
     }
     check(status, "compiling the kernels");
     if (!folder.empty()) store(api, program.get(), path);
