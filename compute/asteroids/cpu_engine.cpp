@@ -85,7 +85,7 @@ public:
         device_.parallel_for(count_, body_grain, [&](std::size_t begin, std::size_t end, unsigned) {
             double energy = 0;
             for (std::size_t index = begin; index < end; ++index) {
-                sprites[index] = sprite_of(&bodies_[index], ids_[index], &setup_, &anchor);
+                sprites[ids_[index]] = sprite_of(&bodies_[index], ids_[index], &setup_, &anchor);
                 energy += kinetic_energy(&bodies_[index]);
             }
             energies[begin / body_grain] = energy;

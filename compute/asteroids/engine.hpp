@@ -30,7 +30,8 @@ public:
     /// Each pair of overlapping bodies once, in no order.
     virtual std::vector<Pair> overlaps() = 0;
 
-    /// Fills `target` with a Sprite for each body, and returns their kinetic energy.
+    /// Fills `target` with a Sprite for each body, and returns their kinetic energy. They are in order of id,
+    /// because blended edges depend on the order of drawing.
     virtual double paint(const Anchor& anchor, Buffer& target) = 0;
 };
 

@@ -193,7 +193,7 @@ KERNEL void paint(Setup setup, Anchor anchor, GLOBAL const Body* bodies, GLOBAL 
     double energy = 0;
     FOR_EACH_GLOBAL(index, setup.bodies) {
         const Body body = bodies[index];
-        sprites[index] = sprite_of(&body, ids[index], &setup, &anchor);
+        sprites[ids[index]] = sprite_of(&body, ids[index], &setup, &anchor);
         energy += kinetic_energy(&body);
     }
     partial[LOCAL_ID] = energy;

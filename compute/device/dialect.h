@@ -19,7 +19,8 @@ typedef ulong u64;
 
 #define BEGIN_SHARED_CODE(world)
 #define END_SHARED_CODE
-#define SHARED_FUNCTION static inline
+// PoCL 3.1 loses track of a local variable whose address is folded into a function that was not inlined.
+#define SHARED_FUNCTION static inline __attribute__((always_inline))
 #define KERNEL __kernel
 #define GLOBAL __global
 #define LOCAL __local
