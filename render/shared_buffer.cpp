@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/common/error.hpp"
+#include "render/context.hpp"
 
 namespace triptych {
 namespace {
@@ -26,6 +27,11 @@ std::string_view name_of(SharingPath path, DeviceKind kind) {
     return "copy through the host";
 }
 
+std::string host_copy_warning(const DeviceInfo& device) {
+    return device.id + " cannot share buffers with OpenGL, which draws on " + gl_description() +
+           ". Frames are copied through the host, which is slower.";
+}
+
 SharedBuffer::Loan::~Loan() {
     try {
         if (owner_ != nullptr) owner_->release(0);
@@ -42,8 +48,9 @@ std::unique_ptr<SharedBuffer> SharedBuffer::create(std::shared_ptr<Device> devic
 }
 
 std::unique_ptr<SharedBuffer> SharedBuffer::create_best(const std::shared_ptr<Device>& device,
-                                                        std::size_t bytes) {
+                                                        std::size_t bytes, SharingPath first) {
     for (const SharingPath path : {SharingPath::interop, SharingPath::mapped_memory}) {
+        if (path < first) continue;
         if (auto buffer = create(device, bytes, path)) return buffer;
     }
     return create(device, bytes, SharingPath::host_copy);

@@ -19,6 +19,9 @@ inline constexpr std::array sharing_paths{SharingPath::interop, SharingPath::map
 
 std::string_view name_of(SharingPath path, DeviceKind kind);
 
+/// For a device whose frames are copied through the host though nobody asked for that.
+std::string host_copy_warning(const DeviceInfo& device);
+
 /// An OpenGL buffer that a device fills. Use it only on OpenGL's thread; the Buffer of a loan may be filled
 /// from another.
 class SharedBuffer {
@@ -45,9 +48,9 @@ public:
     /// Null if the device and the current context cannot share that way.
     static std::unique_ptr<SharedBuffer> create(std::shared_ptr<Device> device, std::size_t bytes,
                                                 SharingPath path);
-    static std::unique_ptr<SharedBuffer> create_best(const std::shared_ptr<Device>& device,
-                                                     std::size_t bytes);
-
+    /// The first way that works, from `first` on.
+    static std::unique_ptr<SharedBuffer> create_best(const std::shared_ptr<Device>& device, std::size_t bytes,
+                                                     SharingPath first);
     SharedBuffer(const SharedBuffer&) = delete;
     SharedBuffer& operator=(const SharedBuffer&) = delete;
     ~SharedBuffer();

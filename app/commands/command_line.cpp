@@ -57,6 +57,19 @@ void add_shared_options(CLI::App& app, Options& options) {
         ->trigger_on_parse();
 }
 
+void add_sharing_option(CLI::App& app, Options& options) {
+    const auto store = [&options](const std::string& text) {
+        constexpr std::array<std::string_view, sharing_paths.size()> names{"interop", "mapped", "copy"};
+        const auto* found = std::ranges::find(names, lower_case(text));
+        if (found == names.end())
+            throw InputError(Place("--sharing"), "unknown way " + quote(text) + "; " + suggest(text, names));
+        options.sharing = sharing_paths.at(static_cast<std::size_t>(found - names.begin()));
+    };
+    app.add_option_function<std::string>("--sharing", store,
+                                         "The first way to OpenGL to try: interop (default), mapped or copy")
+        ->type_name("WAY");
+}
+
 void add_scene_options(CLI::App& app, Options& options, const std::string& size_help) {
     app.add_option("FILE", options.file, "A scene, or a PNG that Triptych saved")->required()->type_name("");
     app.add_option_function<std::string>(
@@ -85,6 +98,7 @@ void declare(CLI::App& app, Options& options, Command& chosen) {
               "Frames to show before the screenshot")
         ->needs(screenshot);
     add_shared_options(app, options);
+    add_sharing_option(app, options);
 
     CLI::App& run = add_command("run", "Simulate and write data; needs no display", run_command);
     add_scene_options(run, options, "fractal: the pixels of counts.npy (default: 1024x1024)");
@@ -99,6 +113,7 @@ void declare(CLI::App& app, Options& options, Command& chosen) {
         ->type_name("OUT");
     add_whole(render, "--frames", options.frames, std::uint64_t{100'000'000},
               "Frames of the film, which goes from step 0 to --steps");
+    add_sharing_option(render, options);
     add_real(render, "--fps", options.frames_per_second, 0.01, 1000, "Frames per second (default: 30)");
 
     add_command("devices", "List the compute devices, and why any is missing", devices_command)

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "app/scene/scene_file.hpp"
 #include "compute/device/catalog.hpp"
 #include "render/image.hpp"
+#include "render/shared_buffer.hpp"
 
 namespace triptych {
 
@@ -13,6 +15,7 @@ struct Options {
     std::string file;
     std::optional<std::string> device;
     unsigned threads = 0;
+    SharingPath sharing = SharingPath::interop;
     std::vector<std::string> settings;
 
     std::string output;
@@ -30,6 +33,9 @@ struct Options {
 
     /// `file`, with `--set` and `--steps` applied.
     [[nodiscard]] OpenedScene open() const;
+    /// Does `work` on the device that `--device` names. With `auto`, it starts again on the next best device
+    /// when one fails.
+    void work_on_device(GlBinding gl, const std::function<void(const std::shared_ptr<Device>&)>& work) const;
     /// The one that `--device` names, or else every one that is available.
     [[nodiscard]] std::vector<std::string> devices_to_try() const;
 };

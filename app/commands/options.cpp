@@ -1,4 +1,5 @@
 #include "app/commands/commands.hpp"
+#include "compute/common/text.hpp"
 
 namespace triptych {
 
@@ -7,6 +8,21 @@ OpenedScene Options::open() const {
     for (const std::string& setting : settings) apply_setting(opened.scene, setting);
     if (steps) opened.scene.set("steps", yaml::scalar(*steps, Place("--steps")));
     return opened;
+}
+
+void Options::work_on_device(GlBinding gl,
+                             const std::function<void(const std::shared_ptr<Device>&)>& work) const {
+    const std::string request = device.value_or("auto");
+    for (std::shared_ptr<Device> opened = open_device(request, {threads, gl});;) {
+        try {
+            work(opened);
+            return;
+        } catch (const DeviceError& error) {
+            if (lower_case(request) != "auto") throw;
+            opened = open_fallback(opened->info(), error.what(), {threads, gl});
+            if (!opened) throw;
+        }
+    }
 }
 
 std::vector<std::string> Options::devices_to_try() const {

@@ -50,20 +50,12 @@ void check_request(const Options& options, Size size) {
     require_folder_of(path);
 }
 
-}  // namespace
-
-bool render_command(const Options& options) {
-    const Scene scene = options.open().scene;
-    const Size size = options.size.value_or(Size{1920, 1080});
-    check_request(options, size);
+void render_on(const std::shared_ptr<Device>& device, const Scene& scene, Size size, const Options& options) {
     const bool is_film = names_film(options.output);
     const Schedule schedule = is_film ? schedule_of(scene, options) : Schedule{1, scene.whole("steps")};
-
-    const HeadlessContext context;
-    Timeline timeline(scene,
-                      open_device(options.device.value_or("auto"), {options.threads, current_gl_binding()}));
+    Timeline timeline(scene, device);
     timeline.simulation().limit(scene, size).require(schedule.last_step);
-    Photographer photographer(timeline, scene, size);
+    Photographer photographer(timeline, scene, size, options.sharing);
     Progress progress("rendering");
     if (is_film) {
         Film film(options.output, size, options.frames_per_second);
@@ -80,9 +72,24 @@ bool render_command(const Options& options) {
         write_png(options.output, photographer.take(schedule.last_step),
                   scene_text(scene, schedule.last_step));
     }
+    if (device->info().is_gpu && photographer.path() == SharingPath::host_copy &&
+        options.sharing == SharingPath::interop)
+        warn_on_stderr(host_copy_warning(device->info()));
     fmt::print("{}: {}step {} on {}\n", options.output,
                is_film ? fmt::format("{} frames to ", schedule.frames) : "", schedule.last_step,
-               timeline.device()->info().id);
+               device->info().id);
+}
+
+}  // namespace
+
+bool render_command(const Options& options) {
+    const Scene scene = options.open().scene;
+    const Size size = options.size.value_or(Size{1920, 1080});
+    check_request(options, size);
+    const HeadlessContext context;
+    options.work_on_device(current_gl_binding(), [&](const std::shared_ptr<Device>& device) {
+        render_on(device, scene, size, options);
+    });
     return true;
 }
 

@@ -2,10 +2,10 @@
 
 namespace triptych {
 
-Photographer::Photographer(Timeline& timeline, Scene scene, Size size, std::optional<SharingPath> path)
+Photographer::Photographer(Timeline& timeline, Scene scene, Size size, SharingPath sharing)
     : timeline_(timeline),
       scene_(std::move(scene)),
-      path_(path),
+      sharing_(sharing),
       canvas_(size),
       view_(scene_.world().make_view()) {}
 
@@ -18,11 +18,8 @@ Image Photographer::take(std::uint64_t step) {
 
     const std::size_t bytes = simulation.frame_bytes(present, request);
     const std::shared_ptr<Device>& device = timeline_.device();
-    if (!buffer_ || !buffer_->suits(*device, bytes)) {
-        buffer_ =
-            path_ ? SharedBuffer::create(device, bytes, *path_) : SharedBuffer::create_best(device, bytes);
-        if (!buffer_) throw DeviceError(device->info().id + " cannot share buffers with OpenGL that way");
-    }
+    if (!buffer_ || !buffer_->suits(*device, bytes))
+        buffer_ = SharedBuffer::create_best(device, bytes, sharing_);
     SharedBuffer::Loan loan(*buffer_);
     const std::optional<Frame> frame = simulation.paint(present, step, request, loan.buffer());
     loan.finish(bytes);

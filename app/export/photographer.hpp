@@ -9,15 +9,17 @@ namespace triptych {
 /// Takes pictures of a run at chosen steps, and waits for each. Needs a current OpenGL context.
 class Photographer {
 public:
-    /// `timeline` must outlive it. `path` forces one way of sharing.
-    Photographer(Timeline& timeline, Scene scene, Size size, std::optional<SharingPath> path = {});
+    /// `timeline` must outlive it. `sharing` is the first way of sharing to try.
+    Photographer(Timeline& timeline, Scene scene, Size size, SharingPath sharing = SharingPath::interop);
 
     Image take(std::uint64_t step);
+    /// Of the last picture.
+    [[nodiscard]] SharingPath path() const { return buffer_->path(); }
 
 private:
     Timeline& timeline_;
     Scene scene_;
-    std::optional<SharingPath> path_;
+    SharingPath sharing_;
     Canvas canvas_;
     std::unique_ptr<View> view_;
     std::unique_ptr<SharedBuffer> buffer_;

@@ -8,9 +8,12 @@ constexpr double batch_seconds = 0.1;
 
 }  // namespace
 
-Player::Player(Scene scene, std::shared_ptr<Device> device, std::function<void()> on_progress)
+Player::Player(Scene scene, std::shared_ptr<Device> device, SharingPath sharing,
+               std::function<void()> on_progress)
     : scene_(std::move(scene)),
       present_(scene_.at(0)),
+      device_(device->info()),
+      sharing_(sharing),
       view_(scene_.world().make_view()),
       worker_(std::move(on_progress)) {
     worker_.start([this, loaded = scene_, device = std::move(device)] {
@@ -30,31 +33,52 @@ bool Player::update(Size size) {
         if (!request_.is_draft) stop_.request_stop();
     }
     if (is_working()) return false;
+    const bool is_moving = task_ == Task::moving;
     try {
         const bool has_new_frame = is_busy() && collect();
         if (!timeline_ || is_at_rest()) return has_new_frame;
         if (next_device_) {
             task_ = Task::moving;
-            worker_.start(
-                [this, device = std::exchange(next_device_, nullptr)] { timeline_->move_to(device); });
+            device_ = next_device_->info();
+            worker_.start([this, device = std::exchange(next_device_, nullptr), is_rescue = is_stranded()] {
+                timeline_->move_to(device, is_rescue);
+            });
             is_stale_ = true;
             has_failed_ = false;
         } else {
             start_batch(size);
         }
         return has_new_frame;
+    } catch (const DeviceError&) {
+        const bool was_refused = is_moving && timeline_->device()->info().id != device_.id;
+        if (!was_refused && !interrupted_) interrupted_ = {target_, is_playing_};
+        give_up();
+        throw;
     } catch (...) {
-        loan_.reset();
-        is_playing_ = false;
-        has_failed_ = true;
-        step_ = target_ = timeline_ ? timeline_->step() : 0;
+        give_up();
         throw;
     }
+}
+
+void Player::give_up() {
+    loan_.reset();
+    back_.reset();
+    is_playing_ = false;
+    has_failed_ = true;
+    step_ = target_ = timeline_ ? timeline_->step() : 0;
+}
+
+void Player::move_to(std::shared_ptr<Device> device) {
+    next_device_ = std::move(device);
+    if (!interrupted_) return;
+    target_ = interrupted_->target;
+    is_playing_ = interrupted_->is_playing;
 }
 
 bool Player::collect() {
     const Task task = std::exchange(task_, Task::none);
     worker_.collect();
+    interrupted_.reset();
     const std::uint64_t before = std::exchange(step_, timeline_->step());
     if (std::exchange(stops_short_, false)) target_ = step_;
     if (task != Task::batch || !loan_) return false;
@@ -102,8 +126,9 @@ void Player::start_batch(Size size) {
     const std::shared_ptr<Device>& device = timeline_->device();
     if (!back_ || !back_->suits(*device, batch_bytes_)) {
         back_.reset();
-        back_ = SharedBuffer::create_best(device, batch_bytes_);
+        back_ = SharedBuffer::create_best(device, batch_bytes_, sharing_);
     }
+    device_ = device->info();
     bytes_before_ = device->bytes_read_back();
     Buffer& buffer = loan_.emplace(*back_).buffer();
     task_ = Task::batch;

@@ -13,8 +13,10 @@ namespace triptych {
 /// OpenGL's thread.
 class Player {
 public:
-    /// Starts to load. `on_progress` is called, on another thread, when `update` has something to do.
-    Player(Scene scene, std::shared_ptr<Device> device, std::function<void()> on_progress = {});
+    /// Starts to load. `sharing` is the first way of sharing to try. `on_progress` is called, on another
+    /// thread, when `update` has something to do.
+    Player(Scene scene, std::shared_ptr<Device> device, SharingPath sharing,
+           std::function<void()> on_progress);
     Player(const Player&) = delete;
     Player& operator=(const Player&) = delete;
     ~Player() { abandon(); }
@@ -61,11 +63,22 @@ public:
     void go_to(std::uint64_t step);
     /// Back to step 0, with the present parameters.
     void rewind();
-    void move_to(std::shared_ptr<Device> device) { next_device_ = std::move(device); }
+    /// A stranded player goes on with what it was doing, and replays the steps whose state was lost.
+    void move_to(std::shared_ptr<Device> device);
+    /// Its device failed, and it has not yet arrived on another.
+    [[nodiscard]] bool is_stranded() const { return interrupted_.has_value(); }
+    /// The device that it last tried to work on.
+    [[nodiscard]] const DeviceInfo& device() const { return device_; }
 
 private:
     enum class Task : std::uint8_t { none, loading, moving, batch };
 
+    struct Intent {
+        std::uint64_t target;
+        bool is_playing;
+    };
+
+    void give_up();
     bool collect();
     void start_batch(Size size);
     void choose_target(Size size);
@@ -82,7 +95,10 @@ private:
     std::uint64_t step_ = 0;
     std::uint64_t target_ = 0;
     std::string limit_note_;
+    DeviceInfo device_;
+    SharingPath sharing_;
     std::shared_ptr<Device> next_device_;
+    std::optional<Intent> interrupted_;
 
     std::unique_ptr<Timeline> timeline_;  // the worker's, while it has a task
     std::optional<Frame> painted_;        // likewise

@@ -1,5 +1,6 @@
 #include "app/session/timeline.hpp"
 
+#include <utility>
 #include "app/session/stride.hpp"
 
 namespace triptych {
@@ -28,10 +29,15 @@ void Timeline::go_to(const Scene& scene, std::uint64_t target, double seconds) {
     configure(scene.at(step_));
 }
 
-void Timeline::move_to(std::shared_ptr<Device> device) {
-    if (is_sound_) {
-        simulation_->move_to(*device);
-    } else {
+void Timeline::move_to(std::shared_ptr<Device> device, bool is_rescue) {
+    bool has_moved = false;
+    try {
+        if (is_sound_) simulation_->move_to(*device);
+        has_moved = is_sound_;
+    } catch (const DeviceError&) {
+        if (!is_rescue) throw;
+    }
+    if (!has_moved) {
         simulation_->restart_on(*device);
         step_ = 0;
         is_sound_ = true;
@@ -42,7 +48,9 @@ void Timeline::move_to(std::shared_ptr<Device> device) {
 
 void Timeline::configure(const Scene& present) {
     if (present.computes_same_as(configured_)) return;
+    const bool was_sound = std::exchange(is_sound_, false);
     simulation_->configure(present);
+    is_sound_ = was_sound;
     configured_ = present;
 }
 

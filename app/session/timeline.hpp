@@ -18,8 +18,9 @@ public:
 
     /// Gives up on the way, between two steps, once `seconds` have passed.
     void go_to(const Scene& scene, std::uint64_t target, double seconds = 1e30);
-    /// Keeps the state. If the old device has failed, it starts again from step 0 instead.
-    void move_to(std::shared_ptr<Device> device);
+    /// Keeps the state; if that fails, it stays where it was. A rescue from a device that has failed goes
+    /// back to step 0 if the state cannot be saved.
+    void move_to(std::shared_ptr<Device> device, bool is_rescue = false);
 
 private:
     static constexpr Pacer fresh_pacer{0.04, 1, std::uint64_t{1} << 40};

@@ -4,47 +4,82 @@
 
 #include "app/export/picture_folder.hpp"
 #include "app/export/png.hpp"
+#include "compute/common/text.hpp"
 #include "render/context.hpp"
 
 namespace triptych {
 
-Workbench::Workbench(std::string_view device, unsigned threads, std::function<void()> on_progress)
-    : threads_(threads),
-      on_progress_(std::move(on_progress)),
-      unused_device_(open_named(device)),
+Workbench::Workbench(WorkbenchOptions options)
+    : options_(std::move(options)),
+      unused_device_(open_device(options_.device, device_options())),
       device_(unused_device_->info()) {}
 
-std::shared_ptr<Device> Workbench::open_named(std::string_view id) const {
-    return open_device(id, {threads_, current_gl_binding()});
+DeviceOptions Workbench::device_options() {
+    return {options_.threads, current_gl_binding(), [this](const std::string& message) { warn(message); }};
+}
+
+void Workbench::warn(const std::string& message) {
+    warn_on_stderr(message);
+    const bool adds = notice_ && notice_->kind == Notice::Kind::warning;
+    notice_ = {adds ? notice_->text + "\n" + message : message, Notice::Kind::warning};
 }
 
 void Workbench::attempt(const std::function<void()>& action) {
     try {
         action();
     } catch (const std::bad_alloc&) {
-        notice_ = {"Out of memory; use a smaller scene.", true};
+        notice_ = {"Out of memory; use a smaller scene.", Notice::Kind::error};
     } catch (const std::exception& error) {
-        notice_ = {error.what(), true};
+        notice_ = {error.what(), Notice::Kind::error};
     }
 }
 
 bool Workbench::update(Size size) {
     std::erase_if(retired_, [](const std::unique_ptr<Player>& player) { return !player->is_working(); });
     const Player* before = player_.get();
-    if (loading_ && insists_)
+    if (loading_ && insists_) {
         update_loading(size);
-    else if (loading_)
+    } else if (loading_) {
         attempt([&] { update_loading(size); });
-
+    }
     bool has_new_frame = player_.get() != before;
-    if (player_ && !has_new_frame) attempt([&] { has_new_frame = player_->update(size); });
-    if (player_ && has_new_frame) device_ = player_->buffer().device().info();
+    if (player_ && !has_new_frame) attempt([&] { has_new_frame = update_player(size); });
+    if (player_ && has_new_frame) note_device();
     return has_new_frame;
+}
+
+bool Workbench::update_player(Size size) {
+    try {
+        return player_->update(size);
+    } catch (const DeviceError& error) {
+        auto next = player_->is_stranded() ? open_fallback(player_->device(), error.what(), device_options())
+                                           : nullptr;
+        if (!next) throw;
+        player_->move_to(std::move(next));
+        return false;
+    }
+}
+
+void Workbench::note_device() {
+    const SharedBuffer& buffer = player_->buffer();
+    device_ = buffer.device().info();
+    const bool copies_unasked =
+        buffer.path() == SharingPath::host_copy && options_.sharing == SharingPath::interop;
+    if (copies_unasked && device_.is_gpu && std::exchange(warned_of_copies_, device_.id) != device_.id)
+        warn(host_copy_warning(device_));
 }
 
 void Workbench::update_loading(Size size) {
     try {
         loading_->update(size);
+    } catch (const DeviceError& error) {
+        const std::unique_ptr<Player> failed = std::move(loading_);
+        const bool may_replace = !insists_ || lower_case(options_.device) == "auto";
+        auto next = may_replace ? open_fallback(failed->device(), error.what(), device_options()) : nullptr;
+        if (!next) throw;
+        loading_ = std::make_unique<Player>(failed->scene(), std::move(next), options_.sharing,
+                                            options_.on_progress);
+        loading_->go_to(step_when_loaded_);
     } catch (...) {
         loading_.reset();
         throw;
@@ -67,18 +102,24 @@ void Workbench::open(const std::filesystem::path& file) {
 void Workbench::open(OpenedScene opened) {
     load(opened.scene);
     plays_when_loaded_ = !opened.is_picture && opened.scene.flag("play");
-    if (opened.is_picture) loading_->go_to(opened.scene.whole("steps"));
+    if (opened.is_picture) step_when_loaded_ = opened.scene.whole("steps");
+    loading_->go_to(step_when_loaded_);
     next_as_opened_ = std::move(opened.scene);
 }
 
 void Workbench::load(Scene scene) {
     // Each player has a device of its own, so that the running one goes on while another loads.
-    std::shared_ptr<Device> device =
-        unused_device_ ? std::exchange(unused_device_, nullptr) : open_named(device_.id);
-    retire(
-        std::exchange(loading_, std::make_unique<Player>(std::move(scene), std::move(device), on_progress_)));
+    if (notice_ && notice_->kind != Notice::Kind::warning) notice_.reset();
+    std::shared_ptr<Device> device = std::exchange(unused_device_, nullptr);
+    try {
+        if (!device) device = open_device(device_.id, device_options());
+    } catch (const DeviceError& error) {
+        device = open_fallback(device_, error.what(), device_options());
+    }
+    retire(std::exchange(loading_, std::make_unique<Player>(std::move(scene), std::move(device),
+                                                            options_.sharing, options_.on_progress)));
     next_as_opened_.reset();
-    notice_.reset();
+    step_when_loaded_ = 0;
 }
 
 void Workbench::cancel_loading() {
@@ -144,7 +185,7 @@ const DeviceInfo& Workbench::device() const {
 
 void Workbench::switch_device(std::string_view id) {
     attempt([&] {
-        std::shared_ptr<Device> opened = open_named(id);
+        std::shared_ptr<Device> opened = open_device(id, device_options());
         if (player_) {
             player_->move_to(std::move(opened));
         } else {
@@ -155,7 +196,7 @@ void Workbench::switch_device(std::string_view id) {
 }
 
 const std::vector<DeviceInfo>& Workbench::devices() {
-    if (devices_.empty()) devices_ = list_devices({threads_});
+    if (devices_.empty()) devices_ = list_devices({options_.threads});
     return devices_;
 }
 

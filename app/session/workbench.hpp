@@ -7,17 +7,26 @@
 namespace triptych {
 
 struct Notice {
+    enum class Kind : std::uint8_t { success, warning, error };
     std::string text;
-    bool is_error = false;
+    Kind kind = Kind::success;
     Stopwatch age{};
 };
 
+struct WorkbenchOptions {
+    std::string device = "auto";
+    unsigned threads = 0;
+    SharingPath sharing = SharingPath::interop;  ///< the first way to try
+    std::function<void()> on_progress{};         ///< given to each Player
+};
+
 /// What the window does, without the window: the running scene, the one that is loading to replace it, and
-/// the device. A failure becomes a notice, and the running scene stays. Use it on OpenGL's thread.
+/// the device. A failure becomes a notice, and the running scene stays; if it was the device that failed, the
+/// scene goes on with the next best one. Use it on OpenGL's thread.
 class Workbench {
 public:
-    /// Throws if the device cannot be opened. `on_progress` is given to each Player.
-    Workbench(std::string_view device, unsigned threads, std::function<void()> on_progress = {});
+    /// Throws if the device cannot be opened.
+    explicit Workbench(WorkbenchOptions options);
 
     /// Once a frame. Returns whether there is a new frame of the running scene.
     bool update(Size size);
@@ -28,7 +37,7 @@ public:
     [[nodiscard]] const Player* loading() const { return loading_.get(); }
     void open(const std::filesystem::path& file);
     void open(OpenedScene opened);
-    /// While this is set, `update` throws a failure to load instead of making a notice of it.
+    /// Until a scene has loaded, `update` throws a failure to load, and no device that was named is replaced.
     void insist_on_loading() { insists_ = true; }
     void cancel_loading();
 
@@ -52,13 +61,16 @@ public:
 private:
     void load(Scene scene);
     void update_loading(Size size);
+    bool update_player(Size size);
+    void note_device();
+    void warn(const std::string& message);
     void retire(std::unique_ptr<Player> player);
     void attempt(const std::function<void()>& action);
-    [[nodiscard]] std::shared_ptr<Device> open_named(std::string_view id) const;
+    [[nodiscard]] DeviceOptions device_options();
 
-    unsigned threads_;
-    std::function<void()> on_progress_;
-    std::shared_ptr<Device> unused_device_;  // opened at the start, for the first scene
+    WorkbenchOptions options_;
+    std::optional<Notice> notice_;
+    std::shared_ptr<Device> unused_device_;  // opened already, for the next scene
     DeviceInfo device_;
     std::vector<DeviceInfo> devices_;
 
@@ -67,9 +79,10 @@ private:
     std::vector<std::unique_ptr<Player>> retired_;  // until their workers finish
     std::optional<Scene> as_opened_;                // for `reset_view`
     std::optional<Scene> next_as_opened_;
+    std::uint64_t step_when_loaded_ = 0;
     bool plays_when_loaded_ = false;
     bool insists_ = false;
-    std::optional<Notice> notice_;
+    std::string warned_of_copies_;  // the id of that device
 };
 
 }  // namespace triptych

@@ -16,7 +16,8 @@ class FrameLoop {
 public:
     FrameLoop(const Options& options, std::optional<OpenedScene> first)
         : options_(options),
-          workbench_(options.device.value_or("auto"), options.threads, DesktopWindow::wake),
+          workbench_(
+              {options.device.value_or("auto"), options.threads, options.sharing, DesktopWindow::wake}),
           gallery_(options.threads) {
         desk_.shows_gallery = !first;
         if (!first) return;
@@ -130,7 +131,7 @@ private:
         if (std::exchange(desk_.wants_window_picture, false))
             workbench_.save_picture(read_framebuffer(0, window_.size_in_pixels()));
         if (options_.screenshot.empty()) return;
-        if (workbench_.notice() && workbench_.notice()->is_error)
+        if (workbench_.notice() && workbench_.notice()->kind == Notice::Kind::error)
             throw std::runtime_error(workbench_.notice()->text);
         if (!is_news || ++frames_shown_ < options_.after_frames) return;
         const Player* player = desk_.player();

@@ -51,8 +51,8 @@ void Gallery::paint_next_picture() {
     Card& card = cards_[painted_];
     try {
         if (card.scene && !painter_) {
-            painter_ =
-                std::make_unique<Player>(*card.scene, open_device("cpu", {threads_}), DesktopWindow::wake);
+            painter_ = std::make_unique<Player>(*card.scene, open_device("cpu", {threads_}),
+                                                SharingPath::interop, DesktopWindow::wake);
             painter_->go_to(card.scene->world().steps_move_camera ? 0 : card.scene->whole("steps"));
             painting_.restart();
         }

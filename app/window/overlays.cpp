@@ -45,7 +45,8 @@ void take_world_input(Desk& desk, const Area& area) {
 void draw_notices(Desk& desk, const Area& area) {
     Workbench& workbench = desk.workbench;
     const std::optional<Notice>& notice = workbench.notice();
-    if (notice && !notice->is_error && notice->age.seconds() > notice_seconds) workbench.dismiss_notice();
+    if (notice && notice->kind == Notice::Kind::success && notice->age.seconds() > notice_seconds)
+        workbench.dismiss_notice();
     const Player* loading = workbench.loading();
     if (!notice && loading == nullptr) return;
 
@@ -58,8 +59,10 @@ void draw_notices(Desk& desk, const Area& area) {
         paragraph("Loading " + loading->scene().title() + "...");
         if (ImGui::Button("Cancel")) workbench.cancel_loading();
     }
-    if (notice) paragraph(notice->text, notice->is_error ? error_colour : text_colour);
-    if (notice && notice->is_error) {
+    if (notice)
+        paragraph(notice->text, std::array{text_colour, accent_colour, error_colour}.at(
+                                    static_cast<std::size_t>(notice->kind)));
+    if (notice && notice->kind != Notice::Kind::success) {
         if (ImGui::Button("Copy")) ImGui::SetClipboardText(notice->text.c_str());
         ImGui::SameLine();
         if (ImGui::Button("Close")) workbench.dismiss_notice();

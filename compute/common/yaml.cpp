@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "compute/common/text.hpp"
 
@@ -25,13 +26,22 @@ std::string scalar_text(const std::string& text) {
     if (!text.empty() && text != "-" && lower_case(text) != "null" && std::ranges::all_of(text, safe))
         return text;
     std::string quoted = "\"";
-    for (const char letter : text) {
-        if (letter == '\n') {
+    for (std::size_t at = 0; at < text.size();) {
+        // YAML folds or forbids controls and line separators unless they are escaped.
+        const auto lead = static_cast<unsigned char>(text[at]);
+        const std::string_view letter = std::string_view(text).substr(
+            at, lead < 0xC0 ? 1 : static_cast<std::size_t>(std::countl_one(lead)));
+        at += letter.size();
+        std::uint32_t code = letter.size() == 1 ? lead : lead & 0x7FU >> letter.size();
+        for (const char trailing : letter.substr(1))
+            code = code << 6 | (static_cast<unsigned char>(trailing) & 0x3FU);
+        if (code == '\n') {
             quoted += "\\n";
-        } else if (static_cast<unsigned char>(letter) < ' ' || letter == '\x7F') {
-            quoted += fmt::format("\\x{:02x}", static_cast<int>(letter));
+        } else if (code < ' ' || (code >= 0x7F && code < 0xA0) || code >> 1 == 0x2028 >> 1 ||
+                   code >> 1 == 0xFFFE >> 1) {
+            quoted += fmt::format("\\u{:04x}", code);
         } else {
-            if (letter == '"' || letter == '\\') quoted += '\\';
+            if (code == '"' || code == '\\') quoted += '\\';
             quoted += letter;
         }
     }

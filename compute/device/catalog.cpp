@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include <fmt/core.h>
 #include "compute/common/text.hpp"
 #include "compute/device/cpu/cpu_device.hpp"
 #include "compute/device/cuda/cuda_device.hpp"
@@ -31,21 +32,36 @@ std::size_t best_of(const std::vector<DeviceInfo>& devices) {
     return static_cast<std::size_t>(std::ranges::max_element(devices, {}, merit) - devices.begin());
 }
 
-std::shared_ptr<Device> open_fastest(const DeviceOptions& options) {
-    for (const Driver& driver : drivers) {
+std::shared_ptr<Device> open_fastest(std::span<const Driver> candidates, const DeviceOptions& options) {
+    for (const Driver& driver : candidates) {
         const std::vector<DeviceInfo> devices = driver.list(options);
         const std::size_t best = best_of(devices);
-        if (!devices[best].available || !devices[best].is_gpu || !devices[best].has_doubles) continue;
+        const DeviceInfo& info = devices[best];
+        if (!info.is_gpu || !info.has_doubles) continue;
         try {
-            return driver.open(best, options);
+            if (info.available) return driver.open(best, options);
+            options.warn(fmt::format("Not using {}: {}. {}", info.id, info.reason, info.remedy));
         } catch (const DeviceError& error) {
-            std::fprintf(stderr, "triptych: passing over %s: %s\n", devices[best].id.c_str(), error.what());
+            options.warn(fmt::format("Not using {}: {}.", info.id, error.what()));
         }
     }
     return open_cpu_device(0, options);
 }
 
 }  // namespace
+
+void warn_on_stderr(const std::string& message) {
+    fmt::print(stderr, "triptych: {}\n", message);
+}
+
+std::shared_ptr<Device> open_fallback(const DeviceInfo& failed, std::string_view cause,
+                                      const DeviceOptions& options) {
+    if (failed.kind == DeviceKind::cpu) return nullptr;
+    std::shared_ptr<Device> next =
+        open_fastest(std::span(drivers).subspan(failed.kind == DeviceKind::cuda ? 1 : 2), options);
+    options.warn(fmt::format("{}. Going on with {} in place of {}.", cause, next->info().id, failed.id));
+    return next;
+}
 
 std::vector<DeviceInfo> list_devices(const DeviceOptions& options) {
     std::vector<DeviceInfo> all;
@@ -60,7 +76,7 @@ std::shared_ptr<Device> open_device(std::string_view request, const DeviceOption
     const Place place("--device");
     const std::size_t colon = request.find(':');
     const std::string kind = lower_case(request.substr(0, colon));
-    if (kind == "auto" && colon == std::string_view::npos) return open_fastest(options);
+    if (kind == "auto" && colon == std::string_view::npos) return open_fastest(drivers, options);
     const auto* driver = std::ranges::find(drivers, kind, &Driver::name);
     if (driver == drivers.end()) {
         throw InputError(place,

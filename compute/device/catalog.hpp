@@ -1,14 +1,19 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include "compute/device/device.hpp"
 
 namespace triptych {
 
+void warn_on_stderr(const std::string& message);
+
 struct DeviceOptions {
     unsigned threads = 0;  ///< for devices that run on the processor; 0 is every core
     GlBinding gl{};
+    /// Is told why a GPU was passed over. By default that goes to stderr.
+    std::function<void(const std::string&)> warn = warn_on_stderr;
 };
 
 /// Every device, and a row with the reason and the remedy for each kind that has none.
@@ -17,5 +22,10 @@ std::vector<DeviceInfo> list_devices(const DeviceOptions& options = {});
 /// Opens `auto`, `cpu`, `opencl[:N]` or `cuda[:N]`. Only `auto` falls back to another device, and only
 /// the drivers that the request needs are loaded.
 std::shared_ptr<Device> open_device(std::string_view request, const DeviceOptions& options = {});
+
+/// The next best device after one that failed with `cause`: after CUDA a GPU through OpenCL, and last `cpu`.
+/// Warns of the change. Null if it was `cpu` that failed.
+std::shared_ptr<Device> open_fallback(const DeviceInfo& failed, std::string_view cause,
+                                      const DeviceOptions& options);
 
 }  // namespace triptych

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/scene/scene_file.hpp"
+#include "app/worlds/circuit/known_answer.hpp"
 #include "app/worlds/circuit/settings.hpp"
 #include "app/worlds/circuit/world.hpp"
 #include "compute/circuit/engine.hpp"
@@ -12,8 +13,10 @@
 namespace triptych::circuit {
 namespace {
 
-/// A C-Join with a token on each input, and a crossing on the way to each output.
-constexpr std::string_view join_gate = "....2.../...111../.1..1.1./2111.111/.1..1.1./...111../....1...";
+/// A C-Join with a token on each of its two inputs.
+constexpr std::string_view join_gate =
+    "......2...../......1...../......1...../.....111..../....121...../211111.11111/"
+    "....1.1...../......1...../......1...../......1.....";
 
 Circuit circuit_from(std::string_view picture) {
     return circuit_of(parse_scene(
@@ -58,25 +61,32 @@ std::vector<Benchmark> benchmarks() {
          [](Device& device) { return stepping(device, circuit_from(join_gate), 100'000, 25); }}};
 }
 
-void check_answers(Device& device) {
-    // The digest of what the plain implementation in the tests gives for these trials.
-    constexpr u64 known_digest = 0;
-    Circuit circuit = circuit_from(join_gate);
-    circuit.events = {{"out", {7, 3}, token, {7, 3}, wire}, {"in", {0, 3}, wire, {0, 3}, token, 0.1}};
-    const Netlist net(std::move(circuit));
-    const std::unique_ptr<Engine> engine = make_engine(device, net, {7, 20, 70});
-    engine->advance({0.7, 0}, 0, 200, nullptr);
+KnownAnswer known_answer() {
+    KnownAnswer known{circuit_from(join_gate), {7, 20, 70}, {0.7, 0}, 200, 0xDC1C2E274715A009};
+    known.circuit.events = {{"out", {10, 5}, token, {10, 5}, wire}, {"in", {0, 5}, wire, {0, 5}, token, 0.1}};
+    return known;
+}
 
+u64 add_to_digest(u64 digest, std::span<const i8> cells) {
+    for (const i8 state : cells) digest = mix_64(digest + static_cast<u8>(state));
+    return digest;
+}
+
+void check_answers(Device& device) {
+    const KnownAnswer known = known_answer();
+    const Netlist net(known.circuit);
+    const std::unique_ptr<Engine> engine = make_engine(device, net, known.trials);
+    engine->advance(known.dynamics, 0, known.steps, nullptr);
     const std::vector<i8> slots = engine->save();
     std::vector<i8> cells(net.slot_of.size());
     u64 digest = 0;
     for (std::size_t at = 0; at < slots.size(); at += net.initial.size()) {
         net.expand(std::span(slots).subspan(at), cells);
-        for (const i8 state : cells) digest = mix_64(digest + static_cast<u8>(state));
+        digest = add_to_digest(digest, cells);
     }
-    if (digest != known_digest)
+    if (digest != known.digest)
         throw std::runtime_error(
-            fmt::format("the final states have the digest {:#x}, not {:#x}", digest, known_digest));
+            fmt::format("the final states have the digest {:#x}, not {:#x}", digest, known.digest));
 }
 
 }  // namespace triptych::circuit

@@ -94,8 +94,8 @@ World describe_world() {
             .benchmarks = benchmarks(),
             .check_answers = check_answers,
             .sample_scene =
-                "{format: 1, kind: circuit, global_probability: 1, trials: 3, "
-                "space: {picture: ...2...2.../...1...1.../B111111111B/...1...1.../...1...1...}}"};
+                "{format: 1, kind: circuit, trials: 3, space: {picture: "
+                "B112112111B/.........../B111211211B/.........../B121111121B}}"};
 }
 
 }  // namespace triptych::circuit

@@ -107,7 +107,9 @@ World describe_world() {
         .run_options = {"--size"},
         .benchmarks = benchmarks(),
         .check_answers = check_answers,
-        .sample_scene = "{format: 1, kind: fractal, zoom_per_step: 1.5, max_iterations: 200}"};
+        .sample_scene =
+            "{format: 1, kind: fractal, center: {re: -0.745, im: 0.11}, zoom_per_step: 1.5, max_iterations: "
+            "200}"};
 }
 
 }  // namespace triptych::fractal

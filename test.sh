@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs the tests. Arguments go to ctest: try `-R Circuit`.
+# With TRIPTYCH_WERROR=ON, compiler warnings are errors.
+set -euo pipefail
+cd "$(dirname "$(readlink -f "$0")")"
+
+source third_party/packages.sh
+install_packages "${program_packages[@]}" "${test_packages[@]}"
+cmake -S . -B build -G Ninja -DTRIPTYCH_TESTS=ON ${TRIPTYCH_WERROR:+"-DTRIPTYCH_WERROR=$TRIPTYCH_WERROR"}
+ninja -C build
+ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"

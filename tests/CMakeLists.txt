@@ -1,0 +1,19 @@
+find_package(GTest REQUIRED)
+set(TRIPTYCH_PEER_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
+  "Files from and recordings of other programs; the tests that need them are skipped without them")
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS app/*.cpp compute/*.cpp render/*.cpp support/*.cpp)
+add_executable(triptych_tests ${sources})
+target_link_libraries(triptych_tests PRIVATE triptych_app GTest::gmock_main nlohmann_json::nlohmann_json)
+target_compile_definitions(triptych_tests PRIVATE
+  TRIPTYCH_SOURCE="${PROJECT_SOURCE_DIR}" TRIPTYCH_PEER_DATA="${TRIPTYCH_PEER_DATA}")
+target_compile_options(triptych_tests PRIVATE -O1)
+target_precompile_headers(triptych_tests PRIVATE <gmock/gmock.h> <filesystem> <fmt/format.h>)
+
+include(GoogleTest)
+gtest_discover_tests(triptych_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+  PROPERTIES TIMEOUT 300 ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache)
+
+add_test(NAME Window COMMAND xvfb-run -a -s "-screen 0 1280x720x24"
+  ${CMAKE_CURRENT_SOURCE_DIR}/window_test.sh $<TARGET_FILE:triptych>)
+set_tests_properties(Window PROPERTIES TIMEOUT 120)

@@ -1,0 +1,61 @@
+#include "compute/asteroids/body_reader.hpp"
+#include "compute/asteroids/generator.hpp"
+#include "tests/compute/asteroids/reference.hpp"
+#include "tests/support/input.hpp"
+
+namespace triptych::asteroids {
+namespace {
+
+TEST(BodyReader, TakesColumnsByNameAndFillsInTheOptionalOnes) {
+    const Population read =
+        read_bodies(test::source("name,VZ,vy,vx,z,y,x,mass\nCeres,6,5,4,3,2,1,\nVesta,0,0,0,0,0,0,7\n"), {});
+    EXPECT_THAT(read.names, testing::ElementsAre("Ceres", "Vesta"));
+    EXPECT_THAT(read.bodies[0].position, testing::ElementsAre(1, 2, 3));
+    EXPECT_THAT(read.bodies[0].velocity, testing::ElementsAre(4, 5, 6));
+    EXPECT_EQ(std::tuple(read.bodies[0].radius, read.bodies[0].mass, read.bodies[1].mass),
+              std::tuple(1, 1, 7));
+}
+
+TEST(BodyReader, NamesFaults) {
+    for (const auto& [row, cause] :
+         std::vector<std::array<std::string, 2>>{{"1,1,1,0,0,0,-1,1", "radius"},
+                                                 {"1,1,1,0,0,0,1,0", "mass"},
+                                                 {"11,1,1,0,0,0,1,1", "outside the walls"},
+                                                 {"5,5,5,0,0,0,5,1", "does not fit"}}) {
+        const SourceText file = test::source("x,y,z,vx,vy,vz,radius,mass\n" + row);
+        EXPECT_THAT(([&] { read_bodies(file, Box{{}, {10, 10, 10}}); }), test::refuses("input:2", cause));
+    }
+}
+
+TEST(Generator, MakesBodiesThatDoNotOverlapAndThatFollowTheSeed) {
+    for (u64 seed = 0; seed < 6; ++seed) {
+        Physics physics;
+        if (seed % 3 != 0) physics.box = Box{{-20, -20, -20}, {20, 20, 20}, seed % 3 == 1};
+        const Recipe recipe{.count = 700, .seed = seed, .max_radius = 6, .size = 40};
+        const std::vector<Body> bodies = generate_bodies(recipe, physics, {});
+        ASSERT_EQ(bodies.size(), 700);
+        EXPECT_THAT(reference::overlapping_pairs(bodies, physics), testing::IsEmpty());
+        EXPECT_EQ(generate_bodies(recipe, physics, {}).back().velocity[0], bodies.back().velocity[0]);
+        EXPECT_NE(generate_bodies({.count = 700, .seed = 99}, physics, {}).back().velocity[0],
+                  bodies.back().velocity[0]);
+    }
+}
+
+TEST(Generator, PutsARingOnCircularOrbits) {
+    for (const Body& body :
+         generate_bodies({.shape = Recipe::Shape::ring, .count = 50, .speed = 0, .thickness = 0},
+                         {.attractors = {{{}, 900}}}, {})) {
+        const double distance = std::hypot(body.position[0], body.position[1]);
+        EXPECT_NEAR(distance, 80, 20);
+        EXPECT_NEAR(body.position[0] * body.velocity[1] - body.position[1] * body.velocity[0],
+                    std::sqrt(900 * distance), 1e-9);
+    }
+}
+
+TEST(Generator, SaysWhenTheBodiesDoNotFit) {
+    EXPECT_THAT(([] { generate_bodies({.count = 1000, .size = 10}, {}, Place("scene")); }),
+                test::refuses("scene", "fit"));
+}
+
+}  // namespace
+}  // namespace triptych::asteroids

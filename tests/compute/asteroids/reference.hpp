@@ -1,0 +1,20 @@
+// Plain asteroid fields, with no grid: every body is tested against every other.
+#pragma once
+
+#include <vector>
+
+#include "compute/asteroids/model.hpp"
+
+namespace triptych::asteroids::reference {
+
+/// One step in rounds, with the engines' own contact arithmetic, so that they must give these bits.
+void step_in_rounds(std::vector<Body>& bodies, const Physics& physics, Totals& totals);
+
+/// Exact hard-sphere dynamics, one collision at a time and with arithmetic of its own. It knows no
+/// attractors. Returns the number of pair collisions.
+u64 follow_events(std::vector<Body>& bodies, const Physics& physics, double duration);
+
+/// Sorted.
+std::vector<std::pair<u32, u32>> overlapping_pairs(const std::vector<Body>& bodies, const Physics& physics);
+
+}  // namespace triptych::asteroids::reference

@@ -1,0 +1,23 @@
+// The plain, dense Brownian circuit: every rule at every cell, one trial at a time. It shares nothing with
+// the engines but the model and the random stream.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "compute/circuit/model.hpp"
+
+namespace triptych::circuit::reference {
+
+/// Whether a rule's match at a point survives its gate.
+using Gate = std::function<bool(u32 rule, Point point)>;
+
+/// Matches, gates, and writes the rules in `order`.
+void apply_rules(CellSpace& space, const std::vector<Rule>& rules, const std::vector<u32>& order,
+                 const Gate& survives);
+
+/// One whole step with the stream's random numbers. Returns the events that fired.
+std::vector<u32> step(CellSpace& space, const Circuit& circuit, const Dynamics& dynamics, u64 seed, u64 trial,
+                      u64 step);
+
+}  // namespace triptych::circuit::reference

@@ -1,0 +1,27 @@
+#include "tests/support/devices.hpp"
+
+#include <cstdlib>
+#include <sstream>
+
+namespace triptych::test {
+
+std::vector<std::string> device_ids() {
+    std::vector<std::string> ids;
+    if (const char* listed = std::getenv("TRIPTYCH_TEST_DEVICES")) {
+        std::istringstream list(listed);
+        for (std::string id; std::getline(list, id, ',');) ids.push_back(id);
+        return ids;
+    }
+    for (const DeviceInfo& info : list_devices()) {
+        if (info.available) ids.push_back(info.id);
+    }
+    return ids;
+}
+
+std::string name_of_device(const testing::TestParamInfo<std::string>& info) {
+    std::string name = info.param;
+    std::erase(name, ':');
+    return name;
+}
+
+}  // namespace triptych::test

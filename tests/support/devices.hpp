@@ -1,0 +1,37 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compute/device/catalog.hpp"
+
+namespace triptych::test {
+
+/// Those that TRIPTYCH_TEST_DEVICES lists, with commas between them, or else all that are available.
+std::vector<std::string> device_ids();
+
+/// `opencl:0` becomes `opencl0`.
+std::string name_of_device(const testing::TestParamInfo<std::string>& info);
+
+/// A fixture whose tests run once on each device. Instantiate it with ON_EVERY_DEVICE.
+class DeviceTest : public testing::TestWithParam<std::string> {
+protected:
+    std::shared_ptr<Device> device_ = open_device(GetParam());
+};
+
+/// The same, skipped on devices that lack double precision.
+class DoubleDeviceTest : public DeviceTest {
+protected:
+    void SetUp() override {
+        if (!device_->info().has_doubles) GTEST_SKIP() << "the device has no double precision";
+    }
+};
+
+}  // namespace triptych::test
+
+#define ON_EVERY_DEVICE(fixture)                                                                      \
+    INSTANTIATE_TEST_SUITE_P(EveryDevice, fixture, testing::ValuesIn(::triptych::test::device_ids()), \
+                             ::triptych::test::name_of_device)
