@@ -71,7 +71,7 @@ void Gallery::paint_next_picture() {
     DesktopWindow::wake();
 }
 
-void Gallery::draw_card(Desk& desk, const Card& card, float width, float picture_height) const {
+void Gallery::draw_card(Desk& desk, const Card& card, float width, float picture_height) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 far{corner.x + width, corner.y + picture_height + em(4.3F)};
     ImGui::PushID(&card);

@@ -22,7 +22,7 @@ private:
 
     void find_scenes();
     void paint_next_picture();
-    void draw_card(Desk& desk, const Card& card, float width, float picture_height) const;
+    static void draw_card(Desk& desk, const Card& card, float width, float picture_height);
 
     unsigned threads_;
     bool has_looked_ = false;

@@ -34,7 +34,9 @@ SHARED_FUNCTION void fold_between_walls(Body* body, const Setup* setup, int axis
     const double low = setup->box_min[axis] + body->radius;
     const double room = setup->box_size[axis] - 2 * body->radius;
     const double offset = body->position[axis] - low;
-    if (!(offset < 0 && body->velocity[axis] < 0) && !(offset > room && body->velocity[axis] > 0)) return;
+    const bool is_leaving =
+        (offset < 0 && body->velocity[axis] < 0) || (offset > room && body->velocity[axis] > 0);
+    if (!is_leaving) return;
     const double crossings = floor(offset / room);
     const double rest = offset - crossings * room;
     const bool mirrored = crossings != 2 * floor(0.5 * crossings);

@@ -112,7 +112,7 @@ private:
             const std::string_view digits = text_.substr(at_, length);
             at_ += digits.size();
             try {
-                return yaml::parse({fmt::format("\"\\{}{}\"", letter, digits), file_})->text;
+                return yaml::parse({fmt::format(R"("\{}{}")", letter, digits), file_})->text;
             } catch (const InputError&) {
                 throw InputError(
                     start,

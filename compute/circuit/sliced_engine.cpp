@@ -326,8 +326,6 @@ private:
     std::vector<std::unique_ptr<Stepper>> steppers_;
 };
 
-}  // namespace
-
 std::unique_ptr<Engine> make_sliced_here(CpuDevice& device, const Netlist& net, const Trials& trials) {
     return std::make_unique<SlicedEngine>(device, net, trials);
 }
@@ -335,6 +333,8 @@ std::unique_ptr<Engine> make_sliced_here(CpuDevice& device, const Netlist& net, 
 std::size_t sliced_width_here() {
     return block_trials;
 }
+
+}  // namespace
 
 }  // namespace triptych::circuit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

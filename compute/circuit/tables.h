@@ -9,7 +9,7 @@ BEGIN_SHARED_CODE(circuit)
 /// Rules come in banks, so that the matches of a bank are the bits of one word.
 #define BANK_SIZE 32U
 /// A bank's table says, for each of the 9 neighbours and each of its 256 states, which rules accept it.
-#define BANK_TABLE_WORDS (9U * 256U)
+#define BANK_TABLE_WORDS 2304U
 /// The slot that stands for every cell outside the space. It reads vacant and is never written.
 #define OUTSIDE 0U
 

@@ -9,6 +9,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace triptych::circuit::HWY_NAMESPACE {
 
+namespace {
+
 void draw_gate_words_here(StepKey key, u32 digit, const u32* subjects, const u32* rules, std::size_t count,
                           u32* words) {
     for (std::size_t i = 0; i < count; i += lanes) {
@@ -27,6 +29,7 @@ void draw_turns_here(StepKey key, u32 member, const u32* rules, std::size_t coun
     }
 }
 
+}  // namespace
 }  // namespace triptych::circuit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

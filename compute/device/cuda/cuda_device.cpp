@@ -100,7 +100,7 @@ private:
 
 class CudaProgram final : public Program {
 public:
-    CudaProgram(const PrimaryContext& context, std::string_view fatbin) : context_(context) {
+    CudaProgram(const PrimaryContext& context, std::span<const char> fatbin) : context_(context) {
         context.call("loading the kernels", context.api().module_load, &module_, fatbin.data());
     }
     ~CudaProgram() override { context_.clean_up(context_.api().module_unload, module_); }
