@@ -12,6 +12,25 @@ namespace {
 
 constexpr std::size_t max_sites = std::size_t{1} << 25;
 
+/// Slots and sites are numbered tile by tile, so that cells which are close share cache lines.
+template <typename Visit>
+void for_each_cell(const CellSpace& space, Visit visit) {
+    constexpr u32 side = 8;
+    for (u32 top = 0; top < space.height; top += side) {
+        for (u32 left = 0; left < space.width; left += side) {
+            for (u32 y = top; y < std::min(top + side, space.height); ++y) {
+                for (u32 x = left; x < std::min(left + side, space.width); ++x) visit(y * space.width + x);
+            }
+        }
+    }
+}
+
+/// The sites of a cell, one for each bank that may match there.
+struct SiteRange {
+    u32 first = 0;
+    u32 end = 0;
+};
+
 Writes writes_of(const Rule& rule) {
     Writes writes{};
     for (u8 i = 0; i < 9; ++i) {
@@ -63,19 +82,18 @@ void add_slots(Netlist& net, const Reach& reach) {
 
     const std::vector<i8>& cells = net.circuit.space.cells;
     net.slot_of.resize(cells.size());
-    for (u32 cell = 0; cell < cells.size(); ++cell) {
+    for_each_cell(net.circuit.space, [&](u32 cell) {
         u32& shared = shared_slot[static_cast<u8>(cells[cell])];
         if (!reach.is_written(cell) && shared == no_cell) shared = add_slot(cell, cells[cell]);
         net.slot_of[cell] = reach.is_written(cell) ? add_slot(cell, cells[cell]) : shared;
-    }
+    });
 }
 
-/// Returns the first site of each cell, and after the last cell the number of sites.
-std::vector<u32> add_sites(Netlist& net, const Reach& reach) {
+std::vector<SiteRange> add_sites(Netlist& net, const Reach& reach) {
     const CellSpace& space = net.circuit.space;
-    std::vector<u32> first_site{0};
-    first_site.reserve(space.cells.size() + 1);
-    for (u32 cell = 0; cell < space.cells.size(); ++cell) {
+    std::vector<SiteRange> sites_of(space.cells.size());
+    for_each_cell(space, [&](u32 cell) {
+        sites_of[cell].first = static_cast<u32>(net.sites.size());
         const std::array<u32, 9> neighbours = neighbours_of(space, cell);
         for (u32 bank = 0; std::size_t{bank} * BANK_SIZE < net.writes.size(); ++bank) {
             const u32 rules = reach.rules_at(neighbours, bank);
@@ -95,9 +113,9 @@ std::vector<u32> add_sites(Netlist& net, const Reach& reach) {
                 fmt::format("the circuit is too large: rules can match at more than the limit of {} cells",
                             max_sites));
         }
-        first_site.push_back(static_cast<u32>(net.sites.size()));
-    }
-    return first_site;
+        sites_of[cell].end = static_cast<u32>(net.sites.size());
+    });
+    return sites_of;
 }
 
 void add_watchers(Netlist& net) {
@@ -122,7 +140,7 @@ void add_watchers(Netlist& net) {
     starts.assign(net.initial.size() + 1, 0);
     for_each_watch([&](u32 slot, u32) { ++starts[slot]; });
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    net.watchers.items.resize(starts.back() + Netlist::watcher_padding);
+    net.watchers.items.resize(starts.back());
     for_each_watch([&](u32 slot, u32 site) { net.watchers.items[--starts[slot]] = site; });
 }
 
@@ -155,7 +173,7 @@ u32 shared_writes(const Rule& rule, int dx, int dy) {
     return shared;
 }
 
-void add_twins(Netlist& net, const std::vector<u32>& first_site) {
+void add_twins(Netlist& net, const std::vector<SiteRange>& sites_of) {
     struct Overlap {
         int dx, dy;
         u32 bit, neighbours;
@@ -180,8 +198,8 @@ void add_twins(Netlist& net, const std::vector<u32>& first_site) {
         bool shares_inside = false;
         for_each_bit(overlap.neighbours, [&](u32 i) { shares_inside |= site.slots[i] != OUTSIDE; });
         if (x >= space.width || y >= space.height || !shares_inside) return;
-        for (u32 other = first_site[y * space.width + x]; other < first_site[y * space.width + x + 1];
-             ++other) {
+        const SiteRange there = sites_of[y * space.width + x];
+        for (u32 other = there.first; other < there.end; ++other) {
             if (net.sites[other].bank != site.bank || (net.site_rules[other] & overlap.bit) == 0) continue;
             if (site.twins == 0) site.twins = static_cast<u32>(net.twins.size());
             if (net.twins.back().rules == 0 || net.twins.back().site != other)
@@ -191,7 +209,7 @@ void add_twins(Netlist& net, const std::vector<u32>& first_site) {
     };
     net.twins.push_back({});
     for (u32 cell = 0; cell < space.cells.size(); ++cell) {
-        for (u32 index = first_site[cell]; index < first_site[cell + 1]; ++index) {
+        for (u32 index = sites_of[cell].first; index < sites_of[cell].end; ++index) {
             for (const Overlap& overlap : overlaps[net.sites[index].bank]) {
                 if ((net.site_rules[index] & overlap.bit) != 0) link(cell, index, overlap);
             }

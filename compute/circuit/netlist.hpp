@@ -40,9 +40,7 @@ struct Netlist {
     std::vector<u32> slot_of;  ///< for each cell of the space
     std::vector<i8> initial;   ///< for each slot
     Lists<i8> states;          ///< that each slot may take
-    /// The sites whose matches depend on each slot. `watcher_padding` items past the end may be read.
-    Lists<u32> watchers;
-    static constexpr std::size_t watcher_padding = 8;
+    Lists<u32> watchers;       ///< the sites whose matches depend on each slot
 
     std::vector<Site> sites;
     std::vector<u32> site_rules;  ///< the rules of its bank that may match at each site

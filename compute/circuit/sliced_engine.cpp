@@ -29,10 +29,6 @@ struct alignas(lanes * sizeof(u32)) Plane {
     HWY_INLINE void remove(Words trials) { put(hn::AndNot(trials, get())); }
 };
 
-HWY_INLINE bool any(Words trials) {
-    return !hn::AllTrue(d, hn::Eq(trials, hn::Zero(d)));
-}
-
 struct Block {
     std::vector<Plane> planes;
     Plane in_use;

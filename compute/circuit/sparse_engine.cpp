@@ -1,193 +1,312 @@
-// Each trial keeps the list of sites that match, and a step looks again only at the sites around what it
+// Each trial keeps the set of sites that match, and a step looks again only at the sites around what it
 // wrote. A step is a few passes over short arrays. Whether an item stays is a coin toss, so the passes store
 // it anyway and add the outcome to the count, instead of branching.
-
-#include <cstring>
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <utility>
 
 #include "compute/circuit/host_engine.hpp"
-#include "compute/circuit/vector_stream.hpp"
+#include "compute/circuit/sparse_layout.hpp"
 
-namespace triptych::circuit {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "compute/circuit/sparse_engine.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/cache_control.h>
+
+#include "compute/circuit/vector_stream-inl.hpp"
+#include "compute/device/cpu/packer-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace triptych::circuit::HWY_NAMESPACE {
 namespace {
 
-/// Matches, as parallel arrays.
-struct Matches {
-    std::vector<u32> sites, rules, subjects, words;
+using Matching = SparseLayout::Matching;
 
-    void reserve(std::size_t count) {
-        if (sites.size() >= count + vector_padding) return;
-        for (auto* column : {&sites, &rules, &subjects, &words}) column->resize(2 * count + vector_padding);
-    }
+struct SparseTrial {
+    std::vector<i8> cells;   ///< for each slot
+    std::vector<u32> codes;  ///< for each site
+    /// For each site, 1 if it matches; padded to a multiple of 64. Unlike a list this stays in order, so
+    /// every pass walks forwards in memory.
+    std::vector<u8> matching;
 };
 
-/// A surviving match, with its first two written slots at hand. Most rules write no more.
+/// Scratch memory that only grows. Growing keeps the contents.
+template <typename Item>
+class Room {
+public:
+    /// With a vector's worth to spare.
+    HWY_INLINE Item* at_least(std::size_t count) {
+        if (items_.size() < count + lanes) [[unlikely]]
+            items_.resize(2 * count + lanes);
+        return items_.data();
+    }
+    [[nodiscard]] HWY_INLINE Item* data() { return items_.data(); }
+
+private:
+    std::vector<Item> items_;
+};
+
+/// A surviving match. Most write two cells and no more, and those are at hand.
 struct Claimant {
-    std::array<u32, 2> slots;
+    u64 claim;
+    u32 first_slot;
+    u32 second_slot;  ///< OUTSIDE if the match writes anything else
     u32 site;
     u32 rule;
-    u64 claim;
 };
 
 /// One thread's stepping of one trial after another.
-class alignas(64) Stepper {
+class alignas(64) SparseStepper {
 public:
-    explicit Stepper(const Netlist& net)
-        : net_(net), matches_(net.sites.size()), active_(net.sites.size() + 1), claims_(net.initial.size()) {}
+    SparseStepper(const Netlist& net, const SparseLayout& layout)
+        : net_(net), layout_(layout), claims_(net.initial.size()) {}
 
-    void run(std::span<i8> cells, std::vector<u32>& active, const Trials& trials, u32 trial,
-             const Stretch& stretch, Tally& tally) {
-        cells_ = cells.data();
-        thresholds_ = stretch.thresholds.data();
+    template <Matching matching>
+    void run(SparseTrial& state, const Trials& trials, u32 trial, const Stretch& stretch, Tally& tally) {
+        cells_ = state.cells.data();
+        codes_ = state.codes.data();
+        matching_ = state.matching;
+        set_thresholds(stretch.thresholds);
         member_ = (trials.first + trial) % TEAM_SIZE;
         const u64 team = team_key(trials.seed, (trials.first + trial) / TEAM_SIZE);
-        active_count_ = 0;
-        refresh(active);
-
         for (u64 step = stretch.first_step; step < stretch.end_step; ++step) {
             key_ = step_key(team, step);
-            written_count_ = 0;
-            resolve(claim(gate(collect())));
+            change_count_ = 0;
+            resolve(claim(gate(collect<matching>())));
             if (net_.converts_at(stretch.dynamics, step)) convert();
             if (!net_.triggers.empty()) fire_events(step, trial, tally);
-            refresh(watchers_of_written());
-        }
-
-        active.clear();
-        for (const u32 site : std::span(active_).first(active_count_)) {
-            if (std::exchange(matches_[site], 0) != 0) active.push_back(site);
+            update_codes<matching>();
         }
     }
 
 private:
-    /// Lists every match as a candidate, and drops the sites that no longer have one.
-    std::size_t collect() {
-        candidates_.reserve(active_count_ + BANK_SIZE);
-        const Site* sites = net_.sites.data();
-        const std::size_t active_count = active_count_;
-        std::size_t kept = 0;
-        for (std::size_t i = 0; i < active_count; ++i) {
-            active_[kept] = active_[i];
-            kept += static_cast<std::size_t>(matches_[active_[i]] != 0);
-        }
-        active_count_ = kept;
+    /// Of a gate, that vectors compare. The few gates that are still open then are finished one by one.
+    static constexpr u32 vector_digits = 8;
 
+    /// A rule's gate word has its first digits at the top. Bit 0 says that more follow, and bit 1 that it
+    /// always passes.
+    void set_thresholds(const std::vector<u64>& thresholds) {
+        thresholds_ = thresholds.data();
+        gate_words_.assign(std::max<std::size_t>(thresholds.size(), 1), 0);
+        for (std::size_t rule = 0; const u64 threshold : thresholds) {
+            gate_words_[rule++] = static_cast<u32>(threshold >> (63 - vector_digits))
+                                      << (32 - vector_digits) |
+                                  static_cast<u32>(threshold << (1 + vector_digits) != 0) |
+                                  static_cast<u32>(threshold >> 63) << 1;
+        }
+    }
+
+    template <Matching matching>
+    [[nodiscard]] HWY_INLINE auto matcher() const {
+        return [sites = net_.sites.data(), cells = cells_, accepts = net_.accepts.data(),
+                cross_rules = layout_.cross_rules.data(),
+                corner_rules = layout_.corner_rules.data()](u32 site, u32 code) HWY_ATTR {
+            if (matching == Matching::by_cells) return matches_at(&sites[site], cells, accepts, true);
+            const u32 rules = cross_rules[code >> SparseLayout::cross_shift];
+            return matching == Matching::by_cross
+                       ? rules
+                       : rules & corner_rules[code >> SparseLayout::bank_shift << 12 | (code & 0xFFF)];
+        };
+    }
+
+    HWY_INLINE std::size_t list_matching_sites() {
         std::size_t count = 0;
-        for (std::size_t i = 0; i < kept; ++i) {
-            const u32 site = active_[i];
-            u32 rules = matches_[site];
-            if ((rules & (rules - 1)) != 0) candidates_.reserve(count + kept - i + BANK_SIZE);
-            do {
-                candidates_.sites[count] = site;
-                candidates_.rules[count] = sites[site].bank * BANK_SIZE + LOWEST_BIT(rules);
-                candidates_.subjects[count++] = sites[site].subject;
-                rules &= rules - 1;
-            } while (rules != 0);
+        constexpr hn::CappedTag<u8, 64> bytes;
+        const std::span flags = matching_;
+        u32* const sites = sites_.at_least(flags.size() + 6);
+        for (u32 first = 0; first < flags.size(); first += 64) {
+            u64 word = 0;
+            for (std::size_t i = 0; i < 64; i += hn::MaxLanes(bytes)) {
+                std::array<u8, 8> bits{};
+                hn::StoreMaskBits(bytes, hn::Eq(hn::LoadU(bytes, &flags[first + i]), hn::Set(bytes, 1)),
+                                  bits.data());
+                word |= std::bit_cast<u64>(bits) << i;
+            }
+            u32* next = sites + count;
+            count += static_cast<std::size_t>(std::popcount(word));
+            for (; word != 0; next += 6) {
+#pragma GCC unroll 6
+                for (int i = 0; i < 6; ++i, word &= word - 1)
+                    next[i] =
+                        first + static_cast<u32>(hwy::Num0BitsBelowLS1Bit_Nonzero64(word | u64{1} << 63));
+            }
         }
         return count;
     }
 
-    /// `gate_passes` for all candidates, one binary digit at a time. Returns the number of survivors.
-    std::size_t gate(std::size_t count) {
-        survivors_.reserve(count);
-        u32* sites = candidates_.sites.data();
-        u32* rules = candidates_.rules.data();
-        u32* subjects = candidates_.subjects.data();
-        u32* words = candidates_.words.data();
-        u32* surviving_sites = survivors_.sites.data();
-        u32* surviving_rules = survivors_.rules.data();
-        const u32 member = member_;
+    /// Makes a candidate of every match.
+    template <Matching matching>
+    HWY_NOINLINE std::size_t collect() {
+        const auto rules_at = matcher<matching>();
+        const u32* subject_of = layout_.subjects.data();
+        const u32* codes = codes_;
+        const std::size_t sites = list_matching_sites();
+        u32* candidates = sites_.data();
+        u32* rules = rules_.at_least(sites);
+        u32* subjects = subjects_.at_least(sites);
+        further_.clear();
+        for (std::size_t i = 0; i < sites; ++i) {
+            const u32 site = candidates[i];
+            const u32 code = codes[site];
+            const u32 matches = rules_at(site, code);
+            const u32 first_rule =
+                BANK_SIZE *
+                (matching == Matching::by_cells ? net_.sites[site].bank : code >> SparseLayout::bank_shift);
+            rules[i] = first_rule + LOWEST_BIT(matches);
+            subjects[i] = subject_of[site];
+            for (u32 rest = matches & (matches - 1); rest != 0; rest &= rest - 1) [[unlikely]]
+                further_.emplace_back(site, first_rule + LOWEST_BIT(rest));
+        }
+        std::size_t count = sites;
+        for (const auto& [site, rule] : further_) {
+            sites_.at_least(count + 1)[count] = site;
+            rules_.at_least(count + 1)[count] = rule;
+            subjects_.at_least(count + 1)[count] = subject_of[site];
+            ++count;
+        }
+        return count;
+    }
+
+    /// `gate_passes` for all candidates. The survivors take their places; returns their number.
+    HWY_NOINLINE std::size_t gate(std::size_t count) {
+        const hn::RebindToSigned<WordTag> indices;
+        const Words key_first = hn::Set(d, key_.first);
+        const Words key_second = hn::Set(d, key_.second);
+        const Words member = hn::Set(d, 1U << member_);
+        const Words top = hn::Set(d, 1U << 31);
+        u32* sites = sites_.data();
+        u32* rules = rules_.data();
+        const u32* subjects = subjects_.data();
         std::size_t passed = 0;
-        for (u32 digit = 0; count != 0; ++digit) {
-            draw_gate_words(key_, digit, subjects, rules, count, words);
-            std::size_t undecided = 0;
-            for (std::size_t i = 0; i < count; ++i) {
-                const u32 site = sites[i];
-                const u32 rule = rules[i];
-                const u64 threshold = thresholds_[rule];
-                const u64 rest = threshold << 1 << digit;
-                const u64 wanted = rest >> 63;
-                const u64 drawn = words[i] >> member & 1;
-                surviving_sites[passed] = site;
-                surviving_rules[passed] = rule;
-                passed += threshold >> 63 | (wanted & ~drawn);
-                sites[undecided] = site;
-                rules[undecided] = rule;
-                subjects[undecided] = subjects[i];
-                undecided += (wanted ^ drawn ^ 1) & static_cast<u64>(rest << 1 != 0);
-            }
-            count = undecided;
+        for (std::size_t i = 0; i < count; i += lanes) {
+            const auto used = hn::FirstN(d, std::min(lanes, count - i));
+            const Words rule = hn::IfThenElseZero(used, hn::LoadU(d, rules + i));
+            const Words mixed = mix_subjects(key_first, key_second, hn::LoadU(d, subjects + i));
+            Words rest =
+                hn::IfThenElseZero(used, hn::GatherIndex(d, gate_words_.data(), hn::BitCast(indices, rule)));
+            auto passes = hn::TestBit(rest, hn::Set(d, 2));
+            rest = hn::IfThenZeroElse(passes, rest);
+            u32 digit = 0;
+            do {
+                const auto drawn = hn::TestBit(
+                    random_words(mixed, hn::Add(hn::ShiftLeft<8>(rule), hn::Set(d, digit))), member);
+                const auto wanted = hn::TestBit(rest, top);
+                passes = hn::Or(passes, hn::AndNot(drawn, wanted));
+                rest = hn::IfThenZeroElse(hn::Xor(drawn, wanted), hn::Add(rest, rest));
+            } while (++digit < vector_digits && any(rest));
+            if (digit == vector_digits && any(rest)) [[unlikely]]
+                passes = hn::Ne(finish_gates(hn::VecFromMask(d, passes), rest, i), hn::Zero(d));
+            const triptych::HWY_NAMESPACE::Packer<WordTag> survivors(passes);
+            survivors.store(hn::LoadU(d, sites + i), sites + passed);
+            survivors.store(rule, rules + passed);
+            passed += survivors.count();
         }
         return passed;
     }
 
+    HWY_NOINLINE Words finish_gates(Words passes, Words open, std::size_t first) {
+        std::array<u32, lanes> results{};
+        std::array<u32, lanes> is_open{};
+        hn::StoreU(passes, d, results.data());
+        hn::StoreU(open, d, is_open.data());
+        for (std::size_t lane = 0; lane < lanes; ++lane) {
+            if (is_open[lane] == 0) continue;
+            const u32 rule = rules_.data()[first + lane];
+            results[lane] = static_cast<u32>(gate_passes(key_, member_, subjects_.data()[first + lane],
+                                                         RULE_PURPOSE(rule), thresholds_[rule]));
+        }
+        return hn::LoadU(d, results.data());
+    }
+
+    /// Whether a surviving match of the same rule gets in the way.
+    [[nodiscard]] HWY_NOINLINE bool clashes(const Site& site, u32 rule) const {
+        for (const Twin* twin = &net_.twins[site.twins]; twin->rules != 0; ++twin) {
+            const Site& other = net_.sites[twin->site];
+            if ((twin->rules >> rule % BANK_SIZE & 1) != 0 &&
+                (matches_at(&other, cells_, net_.accepts.data(), true) >> rule % BANK_SIZE & 1) != 0 &&
+                gate_passes(key_, member_, other.subject, RULE_PURPOSE(rule), thresholds_[rule])) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /// Turns the survivors into claimants, without those that clash with a match of their own rule.
-    std::size_t claim(std::size_t count) {
-        if (claimants_.size() < count) claimants_.resize(2 * count);
-        if (winners_.size() < count) winners_.resize(2 * count);
-        draw_turns(key_, member_, survivors_.rules.data(), count, survivors_.words.data());
+    HWY_NOINLINE std::size_t claim(std::size_t count) {
+        const u32* survivors = sites_.data();
+        const u32* rules = rules_.data();
+        u32* turns = subjects_.data();
+        for (std::size_t i = 0; i < count; i += lanes) {
+            const Words mixed =
+                mix_subjects(hn::Set(d, key_.first), hn::Set(d, key_.second), hn::LoadU(d, rules + i));
+            hn::StoreU(hn::Not(random_words(mixed, hn::Set(d, ORDER_PURPOSE(member_)))), d, turns + i);
+        }
+        const Tables tables = tables_at_hand();
         const u64 round = next_round();
+        Claimant* claimants = claimants_.at_least(count);
         std::size_t kept = 0;
         for (std::size_t i = 0; i < count; ++i) {
-            const u32 index = survivors_.sites[i];
-            const u32 rule = survivors_.rules[i];
-            const Site& site = net_.sites[index];
-            if (site.twins != 0 &&
-                clashing_rules(net_.sites.data(), index, 1U << rule % BANK_SIZE, net_.twins.data(),
-                               matches_.data(), thresholds_, key_, member_) != 0) {
+            hwy::Prefetch(&tables.sites[survivors[std::min(i + 16, count - 1)]].twins);
+            const Site& site = tables.sites[survivors[i]];
+            if (site.twins != 0 && clashes(site, rules[i])) [[unlikely]]
                 continue;
-            }
-            const Writes& writes = net_.writes[rule];
-            const Claimant claimant{{site.slots[writes.neighbours[0]], site.slots[writes.neighbours[1]]},
-                                    index,
-                                    rule,
-                                    round | ~survivors_.words[i]};
-            stake(claimant);
-            claimants_[kept++] = claimant;
+            const Writes& writes = tables.writes[rules[i]];
+            Claimant& claimant = claimants[kept++];
+            claimant.first_slot = site.slots[writes.neighbours[0]];
+            claimant.rule = rules[i];
+            claimant.second_slot = writes.count <= 2 && claimant.first_slot != OUTSIDE
+                                       ? site.slots[writes.neighbours[1]]
+                                       : OUTSIDE;
+            claimant.claim = round | turns[i];
+            claimant.site = survivors[i];
+            hwy::Prefetch(&tables.claims[claimant.first_slot]);
         }
+        for (const Claimant& claimant : std::span(claimants, kept)) tables.stake(claimant);
         return kept;
     }
 
     /// Taking the rules in turn comes to this: a match that has the earliest turn on all its cells fires,
     /// those that share a cell with it are out, and the rest try again.
-    void resolve(std::size_t count) {
+    HWY_NOINLINE void resolve(std::size_t count) {
+        const Tables tables = tables_at_hand();
+        Claimant* claimants = claimants_.data();
+        u32* winners = sites_.data();
+        u32* losers = rules_.data();
         while (count != 0) {
             std::size_t won = 0;
-            std::size_t lost = 0;
-            for (std::size_t i = 0; i < count; ++i) {
-                const Claimant claimant = claimants_[i];
+            for (u32 i = 0; i < count; ++i) {
                 u64 beaten = 0;
-                for_each_write(claimant, [&](u32 slot, i8) { beaten |= claims_[slot] ^ claimant.claim; });
-                winners_[won] = claimant;
-                claimants_[lost] = claimant;
+                tables.for_each_write(claimants[i], [&](u32 slot, i8) HWY_ATTR {
+                    beaten |= tables.claims[slot] ^ claimants[i].claim;
+                });
+                winners[won] = i;
+                losers[i - won] = i;
                 won += static_cast<std::size_t>(beaten == 0);
-                lost += static_cast<std::size_t>(beaten != 0);
             }
-
             const u64 taken = next_round();
-            u32* written = room_to_write(9 * won);
-            i8* cells = cells_;
-            u64* claims = claims_.data();
-            for (const Claimant& winner : std::span(winners_).first(won)) {
-                for_each_write(winner, [&](u32 slot, i8 state) {
-                    cells[slot] = state;
-                    claims[slot] = taken;
-                    *written++ = slot;
+            u64* const changes =
+                changes_.at_least(change_count_ + won * layout_.most_changes + SparseLayout::watch_padding);
+            u64* end = changes + change_count_;
+            for (const u32 i : std::span(winners, won)) {
+                tables.for_each_write(claimants[i], [&](u32 slot, i8 state) HWY_ATTR {
+                    tables.claims[slot] = taken;
+                    end = tables.write(slot, state, end);
                 });
             }
-            written_count_ = static_cast<std::size_t>(written - written_.data());
-
-            count = 0;
-            for (std::size_t i = 0; i < lost; ++i) {
+            change_count_ = static_cast<std::size_t>(end - changes);
+            for (const u32 i : std::span(losers, std::exchange(count, 0) - won)) {
                 bool is_free = true;
-                for_each_write(claimants_[i], [&](u32 slot, i8) { is_free &= claims[slot] != taken; });
-                claimants_[count] = claimants_[i];
+                tables.for_each_write(
+                    claimants[i], [&](u32 slot, i8) HWY_ATTR { is_free &= tables.claims[slot] != taken; });
+                claimants[count] = claimants[i];
                 count += static_cast<std::size_t>(is_free);
             }
             const u64 round = next_round();
-            for (Claimant& claimant : std::span(claimants_).first(count)) {
+            for (Claimant& claimant : std::span(claimants, count)) {
                 claimant.claim = round | static_cast<u32>(claimant.claim);
-                stake(claimant);
+                tables.stake(claimant);
             }
         }
     }
@@ -201,32 +320,68 @@ private:
         return u64{round_} << 32;
     }
 
-    [[gnu::always_inline]] void stake(const Claimant& claimant) {
-        for_each_write(claimant,
-                       [&](u32 slot, i8) { claims_[slot] = std::max(claims_[slot], claimant.claim); });
-    }
+    /// Pointers that a pass copies, because after each write of a cell the compiler would load members again.
+    struct Tables {
+        const Site* sites;
+        const Writes* writes;
+        const u32* watch_starts;
+        const u64* watches;
+        const u8* digit_of;
+        u64* claims;
+        i8* cells;
 
-    template <typename Visit>
-    [[gnu::always_inline]] void for_each_write(const Claimant& claimant, Visit visit) const {
-        const Writes& writes = net_.writes[claimant.rule];
-        const u32 count = writes.count;
-        if (claimant.slots[0] != OUTSIDE) visit(claimant.slots[0], writes.states[0]);
-        if (claimant.slots[1] != OUTSIDE) visit(claimant.slots[1], writes.states[1]);
-        for (u32 i = 2; i < count; ++i) {
-            const u32 slot = net_.sites[claimant.site].slots[writes.neighbours[i]];
-            if (slot != OUTSIDE) visit(slot, writes.states[i]);
+        template <typename Visit>
+        HWY_INLINE void for_each_write(const Claimant& claimant, Visit visit) const {
+            const Writes& of_rule = writes[claimant.rule];
+            if (claimant.second_slot != OUTSIDE) [[likely]] {
+                const u32 second_slot = claimant.second_slot;
+                visit(claimant.first_slot, of_rule.states[0]);
+                visit(second_slot, of_rule.states[1]);
+                return;
+            }
+            for (u32 i = 0; i < of_rule.count; ++i) {
+                const u32 slot = sites[claimant.site].slots[of_rule.neighbours[i]];
+                if (slot != OUTSIDE) visit(slot, of_rule.states[i]);
+            }
         }
-    }
 
-    u32* room_to_write(std::size_t count) {
-        if (written_.size() < written_count_ + count) written_.resize(2 * (written_count_ + count));
-        return written_.data() + written_count_;
+        HWY_INLINE void stake(const Claimant& claimant) const {
+            for_each_write(claimant, [&](u32 slot, i8)
+                                         HWY_ATTR { claims[slot] = std::max(claims[slot], claimant.claim); });
+        }
+
+        /// Notes the changes to the watchers' codes at `end`, and returns their new end.
+        HWY_INLINE u64* write(u32 slot, i8 state, u64* end) const {
+            const u32 flips = digit_of[static_cast<u8>(state)] ^ digit_of[static_cast<u8>(cells[slot])];
+            const u64* from = watches + watch_starts[slot];
+            const std::size_t length = watch_starts[slot + 1] - watch_starts[slot];
+            cells[slot] = state;
+            constexpr hn::CappedTag<u64, SparseLayout::watch_padding> block;
+            const auto mask = hn::Set(block, u64{flips * SparseLayout::every_digit} << 32 | UINT32_MAX);
+            std::size_t i = 0;
+            do {
+                hn::StoreU(hn::And(hn::LoadU(block, from + i), mask), block, end + i);
+            } while ((i += hn::MaxLanes(block)) < length);
+            return end + length;
+        }
+    };
+
+    HWY_INLINE Tables tables_at_hand() {
+        return {net_.sites.data(),
+                net_.writes.data(),
+                net_.watchers.starts.data(),
+                layout_.watches.data(),
+                layout_.digit_of.data(),
+                claims_.data(),
+                cells_};
     }
 
     void write(u32 slot, i8 state) {
-        if (std::exchange(cells_[slot], state) == state) return;
-        *room_to_write(1) = slot;
-        ++written_count_;
+        if (cells_[slot] == state) return;
+        u64* changes =
+            changes_.at_least(change_count_ + net_.watchers[slot].size() + SparseLayout::watch_padding);
+        change_count_ =
+            static_cast<std::size_t>(tables_at_hand().write(slot, state, changes + change_count_) - changes);
     }
 
     void convert() {
@@ -246,65 +401,40 @@ private:
         }
     }
 
-    std::span<const u32> watchers_of_written() {
-        constexpr std::size_t block = Netlist::watcher_padding;
-        const u32* starts = net_.watchers.starts.data();
-        const u32* watchers = net_.watchers.items.data();
-        const std::span written = std::span(written_).first(written_count_);
-        const auto make_room = [&](std::size_t needed) {
-            if (stale_.size() < needed) stale_.resize(2 * needed);
-            return stale_.data();
-        };
-        u32* stale = make_room(block * written.size());
-        std::size_t count = 0;
-        for (const u32 slot : written) {
-            const u32 length = starts[slot + 1] - starts[slot];
-            if (length <= block) {
-                std::memcpy(stale + count, watchers + starts[slot], block * sizeof(u32));
-            } else {
-                stale = make_room(count + length + block * written.size());
-                std::copy_n(watchers + starts[slot], length, stale + count);
-            }
-            count += length;
+    template <Matching matching>
+    HWY_NOINLINE void update_codes() {
+        const auto rules_at = matcher<matching>();
+        u32* codes = codes_;
+        u8* flags = matching_.data();
+        const u8* cross_matches = layout_.cross_matches.data();
+        const u64* changes = changes_.data();
+        const std::size_t count = change_count_;
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < count; ++i) {
+            const u32 site = static_cast<u32>(changes[i]);
+            const u32 code = codes[site] ^= static_cast<u32>(changes[i] >> 32);
+            flags[site] = matching == Matching::by_cross ? cross_matches[code >> SparseLayout::cross_shift]
+                                                         : static_cast<u8>(rules_at(site, code) != 0);
         }
-        return {stale, count};
-    }
-
-    /// Matches the `sites` anew. A site that starts to match joins the active ones.
-    void refresh(std::span<const u32> sites) {
-        net_.tests_corners ? refresh<true>(sites) : refresh<false>(sites);
-    }
-
-    template <bool tests_corners>
-    void refresh(std::span<const u32> sites) {
-        std::size_t count = active_count_;
-        for (const u32 site : sites) {
-            const u32 rules = matches_at(&net_.sites[site], cells_, net_.accepts.data(), tests_corners);
-            const u32 before = std::exchange(matches_[site], rules);
-            active_[count] = site;
-            count += static_cast<std::size_t>(before == 0) & static_cast<std::size_t>(rules != 0);
-        }
-        active_count_ = count;
     }
 
     const Netlist& net_;
+    const SparseLayout& layout_;
     i8* cells_ = nullptr;
+    u32* codes_ = nullptr;
+    std::span<u8> matching_;
     const u64* thresholds_ = nullptr;
+    std::vector<u32> gate_words_;
     StepKey key_{};
     u32 member_ = 0;
 
-    std::vector<u32> matches_;  // for each site; all 0 between trials
-    std::vector<u32> active_;
-    std::size_t active_count_ = 0;
-    Matches candidates_;
-    Matches survivors_;
-    std::vector<Claimant> claimants_;
-    std::vector<Claimant> winners_;
+    std::vector<std::pair<u32, u32>> further_;  // the site and rule of each match but a site's first
+    Room<u32> sites_, rules_, subjects_;        // of the candidates; later passes use the room again
+    Room<Claimant> claimants_;
     std::vector<u64> claims_;  // for each slot
     u32 round_ = 0;
-    std::vector<u32> written_;
-    std::size_t written_count_ = 0;
-    std::vector<u32> stale_;
+    Room<u64> changes_;  // watches, with only the bits to flip
+    std::size_t change_count_ = 0;
     std::vector<u32> fired_;
 };
 
@@ -312,48 +442,66 @@ class SparseEngine final : public HostEngine {
 public:
     SparseEngine(CpuDevice& device, const Netlist& net, const Trials& trials)
         : HostEngine(device, net, trials),
-          cells_(trials.count, net.initial),
-          active_(trials.count, matching_sites(net.initial)),
+          layout_(net),
+          states_(trials.count, state_of(net.initial)),
           steppers_(device.workers()) {}
 
     void restore(std::span<const i8> slots) override {
-        for (std::size_t trial = 0; trial < cells_.size(); ++trial) {
-            std::ranges::copy(slots.subspan(trial * cells_[trial].size(), cells_[trial].size()),
-                              cells_[trial].begin());
-            active_[trial] = matching_sites(cells_[trial]);
-        }
+        const std::size_t size = net().initial.size();
+        for (std::size_t trial = 0; trial < states_.size(); ++trial)
+            states_[trial] = state_of(slots.subspan(trial * size, size));
     }
 
 private:
-    [[nodiscard]] std::vector<u32> matching_sites(const std::vector<i8>& cells) const {
-        std::vector<u32> sites;
-        for (u32 site = 0; site < net().sites.size(); ++site) {
-            if (matches_at(&net().sites[site], cells.data(), net().accepts.data(), net().tests_corners) != 0)
-                sites.push_back(site);
+    [[nodiscard]] SparseTrial state_of(std::span<const i8> slots) const {
+        SparseTrial state{{slots.begin(), slots.end()},
+                          std::vector<u32>(net().sites.size()),
+                          std::vector<u8>((net().sites.size() + 63) / 64 * 64)};
+        for (u32 index = 0; const Site& site : net().sites) {
+            const bool matches =
+                matches_at(&site, slots.data(), net().accepts.data(), net().tests_corners) != 0;
+            state.matching[index] = static_cast<u8>(matches);
+            state.codes[index++] = layout_.code_of(site, slots.data());
         }
-        return sites;
+        return state;
     }
 
-    [[nodiscard]] std::size_t unit_count() const override { return cells_.size(); }
+    [[nodiscard]] std::size_t unit_count() const override { return states_.size(); }
 
     void advance_unit(std::size_t unit, const Stretch& stretch, unsigned worker, Tally& tally) override {
-        if (!steppers_[worker]) steppers_[worker] = std::make_unique<Stepper>(net());
-        steppers_[worker]->run(cells_[unit], active_[unit], trials(), static_cast<u32>(unit), stretch, tally);
+        if (!steppers_[worker]) steppers_[worker] = std::make_unique<SparseStepper>(net(), layout_);
+        constexpr std::array runs{&SparseStepper::run<Matching::by_cross>,
+                                  &SparseStepper::run<Matching::by_cross_and_corners>,
+                                  &SparseStepper::run<Matching::by_cells>};
+        std::invoke(runs[static_cast<std::size_t>(layout_.matching)], steppers_[worker], states_[unit],
+                    trials(), static_cast<u32>(unit), stretch, tally);
     }
 
     void read_trial(u32 trial, std::span<i8> slots) const override {
-        std::ranges::copy(cells_[trial], slots.begin());
+        std::ranges::copy(states_[trial].cells, slots.begin());
     }
 
-    std::vector<std::vector<i8>> cells_;
-    std::vector<std::vector<u32>> active_;
-    std::vector<std::unique_ptr<Stepper>> steppers_;
+    SparseLayout layout_;
+    std::vector<SparseTrial> states_;
+    std::vector<std::unique_ptr<SparseStepper>> steppers_;
 };
 
-}  // namespace
-
-std::unique_ptr<Engine> make_sparse_engine(CpuDevice& device, const Netlist& net, const Trials& trials) {
+std::unique_ptr<Engine> make_sparse_here(CpuDevice& device, const Netlist& net, const Trials& trials) {
     return std::make_unique<SparseEngine>(device, net, trials);
 }
 
+}  // namespace
+}  // namespace triptych::circuit::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace triptych::circuit {
+
+HWY_EXPORT(make_sparse_here);
+
+std::unique_ptr<Engine> make_sparse_engine(CpuDevice& device, const Netlist& net, const Trials& trials) {
+    return HWY_DYNAMIC_DISPATCH(make_sparse_here)(device, net, trials);
+}
+
 }  // namespace triptych::circuit
+#endif

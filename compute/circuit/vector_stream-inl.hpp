@@ -19,6 +19,10 @@ using Words = hn::Vec<WordTag>;
 constexpr WordTag d;
 constexpr std::size_t lanes = hn::MaxLanes(d);
 
+HWY_INLINE bool any(Words words) {
+    return !hn::AllTrue(d, hn::Eq(words, hn::Zero(d)));
+}
+
 /// The two halves of `random_word`, apart because gates draw many purposes for one subject.
 HWY_INLINE Words mix_subjects(Words key_first, Words key_second, Words subjects) {
     const Words x = hn::Mul(hn::Xor(subjects, key_first), hn::Set(d, 0x2C1B3C6DU));

@@ -14,6 +14,8 @@
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
+#include "compute/device/cpu/packer-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace triptych::fractal::HWY_NAMESPACE {
 namespace {
@@ -45,8 +47,10 @@ HWY_INLINE void iterate(Vector& re, Vector& im, Vector c_re, Vector c_im) {
     im = hn::MulAdd(product, hn::Set(d, 2), c_im);  // doubling is exact, so fusing changes no bit
 }
 
-HWY_INLINE void pack(Vector values, hn::Mask<Doubles> kept, Column& column, std::size_t at) {
-    hn::StoreU(hn::Compress(values, kept), d, column.data() + at);
+using Packer = triptych::HWY_NAMESPACE::Packer<Doubles>;
+
+HWY_INLINE void pack(Vector values, const Packer& kept, Column& column, std::size_t at) {
+    kept.store(values, column.data() + at);
 }
 
 template <typename Result>
@@ -133,17 +137,16 @@ private:
         const Vector seen_im = hn::LoadU(d, &seen_im_[at]);
         const auto bounded = re * re + im * im <= hn::Set(d, 4);  // false after an overflow too
 
-        const auto gone = hn::AndNot(bounded, used);
-        if (!hn::AllFalse(d, gone)) {
+        if (const Packer gone(hn::AndNot(bounded, used)); gone.count() != 0) {
             pack(hn::LoadU(d, &live_.re[at]), gone, escaped_.re, escaped_.count);
             pack(hn::LoadU(d, &live_.im[at]), gone, escaped_.im, escaped_.count);
             pack(c_re, gone, escaped_.c_re, escaped_.count);
             pack(c_im, gone, escaped_.c_im, escaped_.count);
             pack(pixel, gone, escaped_.pixel, escaped_.count);
-            escaped_.count += hn::CountTrue(d, gone);
+            escaped_.count += gone.count();
         }
 
-        const auto kept = hn::AndNot(hn::And(re == seen_re, im == seen_im), hn::And(bounded, used));
+        const Packer kept(hn::AndNot(hn::And(re == seen_re, im == seen_im), hn::And(bounded, used)));
         pack(re, kept, live_.re, live_.count);
         pack(im, kept, live_.im, live_.count);
         pack(c_re, kept, live_.c_re, live_.count);
@@ -151,7 +154,7 @@ private:
         pack(pixel, kept, live_.pixel, live_.count);
         pack(remember ? re : seen_re, kept, seen_re_, live_.count);
         pack(remember ? im : seen_im, kept, seen_im_, live_.count);
-        live_.count += hn::CountTrue(d, kept);
+        live_.count += kept.count();
     }
 
     void replay(u64 done, u64 length) {

@@ -41,7 +41,11 @@ Circuit random_anything(u64 seed) {
     test::Dice dice(seed);
     const i8 odd_state = dice.one_of<i8>({-128, -1, 2, 127});
     const double variety = dice.between(0.05, 0.5);
-    const auto state = [&] { return dice.chance(variety) ? odd_state : dice.one_of<i8>({0, 1}); };
+    const double rarities = dice.one_of({0.0, 0.0, 0.02, 0.15});
+    const auto state = [&] {
+        if (dice.chance(rarities)) return static_cast<i8>(dice.below(256));
+        return dice.chance(variety) ? odd_state : dice.one_of<i8>({0, 1});
+    };
     const auto probability = [&] { return dice.one_of({1.0, 1.0, 0.5, 0.3, 0.97, 0.01, 0.0}); };
 
     Circuit circuit;
