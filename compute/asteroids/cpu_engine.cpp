@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -117,21 +118,31 @@ private:
         std::ranges::fill(counts_, 0);
         std::ranges::fill(counters_, 0);
 
-        const std::size_t stride = setup.stride;
-        for_each_body([&](u32 index) {
-            const u32 to = starts_[buckets_[index]] + ranks_[index];
-            const Entry entry = entries_[index];
-            spare_bodies_[to] = bodies_[index];
-            spare_ids_[to] = ids_[index];
-            for (std::size_t axis = 0; axis < 3; ++axis) places_[axis * stride + to] = entry.place[axis];
-            bounds_[to] = entry.bound;
-            tracks_[index] = {};
+        device_.parallel_for(count_, body_grain, [&](std::size_t begin, std::size_t end, unsigned) {
+            scatter(begin, end, setup.stride);
         });
         std::swap(bodies_, spare_bodies_);
         std::swap(ids_, spare_ids_);
         return {&setup,          levels_.data(), starts_.data(),  bodies_.data(),
                 ids_.data(),     places_.data(), bounds_.data(),  tracks_.data(),
                 choices_.data(), lists_.data(),  counters_.data()};
+    }
+
+    /// In passes, so that each keeps few streams of memory going.
+    void scatter(std::size_t begin, std::size_t end, std::size_t stride) {
+        u32* seats = ranks_.data();
+        for (std::size_t i = begin; i < end; ++i) seats[i] += starts_[buckets_[i]];
+        const Body* from = bodies_.data();
+        Body* to = spare_bodies_.data();
+        for (std::size_t i = begin; i < end; ++i) to[seats[i]] = from[i];
+        for (std::size_t i = begin; i < end; ++i) {
+            const Entry entry = entries_[i];
+            const u32 seat = seats[i];
+            for (std::size_t axis = 0; axis < 3; ++axis) places_[axis * stride + seat] = entry.place[axis];
+            bounds_[seat] = entry.bound;
+            spare_ids_[seat] = ids_[i];
+        }
+        std::memset(&tracks_[begin], 0, (end - begin) * sizeof(Track));
     }
 
     void collide(const Field& field) {

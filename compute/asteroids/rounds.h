@@ -14,14 +14,23 @@ SHARED_FUNCTION void wake_at_wall(const Field* field, u32 index) {
     if (wall_contact(&body, 0.0, field->setup).partner != NOBODY) wake(field, index, 0);
 }
 
-SHARED_FUNCTION void choose(const Field* field, u32 index, u32 round) {
+SHARED_FUNCTION Search start_choosing(const Field* field, u32 index, u32 round) {
     Search search = start_search(field, SEARCH_CHOOSE, index, round);
     const Body body = field->bodies[index];
     search.best = wall_contact(&body, field->tracks[index].since, field->setup);
-    search_grid(field, &search, 0);
+    return search;
+}
+
+SHARED_FUNCTION void finish_choosing(const Field* field, Search* search) {
     const u32 strays = field->counters[STRAY_COUNT];
-    for (u32 i = 0; i < strays; ++i) consider(field, &search, STRAY_LIST(field)[i]);
-    field->choices[index] = search.best;
+    for (u32 i = 0; i < strays; ++i) consider(field, search, STRAY_LIST(field)[i]);
+    field->choices[search->index] = search->best;
+}
+
+SHARED_FUNCTION void choose(const Field* field, u32 index, u32 round) {
+    Search search = start_choosing(field, index, round);
+    search_grid(field, &search, 0);
+    finish_choosing(field, &search);
 }
 
 SHARED_FUNCTION void count_passing(const Field* field, u32 index) {

@@ -160,12 +160,16 @@ SHARED_FUNCTION void search_level(const Field* field, Search* search, u32 level_
     }
 }
 
-/// With `from` just past the body's own index, all bodies together meet each pair once.
-SHARED_FUNCTION void search_grid(const Field* field, Search* search, u32 from) {
-    for (u32 level = 0; level < field->setup->levels; ++level) {
+SHARED_FUNCTION void search_levels(const Field* field, Search* search, u32 first_level, u32 from) {
+    for (u32 level = first_level; level < field->setup->levels; ++level) {
         if (field->starts[field->levels[level].first_bucket] == field->setup->bodies) break;
         search_level(field, search, level, from);
     }
+}
+
+/// With `from` just past the body's own index, all bodies together meet each pair once.
+SHARED_FUNCTION void search_grid(const Field* field, Search* search, u32 from) {
+    search_levels(field, search, 0, from);
 }
 
 END_SHARED_CODE

@@ -86,8 +86,21 @@ void CpuDevice::parallel_for(std::size_t count, std::size_t grain, const RangeTa
     }
     if (!threads_) threads_ = std::make_unique<Threads>(workers());
     threads_->arena.execute([&] {
-        tbb::parallel_for(std::size_t{0}, ranges, [&](std::size_t range) {
-            run(range, static_cast<unsigned>(tbb::this_task_arena::current_thread_index()));
+        // Each worker starts on the same share in every pass, which its cache still holds, and then helps the
+        // others.
+        struct alignas(64) Share {
+            std::atomic<std::size_t> taken = 0;
+        };
+        std::vector<Share> shares(workers());
+        tbb::parallel_for(0U, workers(), [&](unsigned) {
+            const auto worker = static_cast<unsigned>(tbb::this_task_arena::current_thread_index());
+            for (std::size_t i = 0; i < shares.size(); ++i) {
+                const std::size_t share = (worker + i) % shares.size();
+                const std::size_t first = ranges * share / shares.size();
+                const std::size_t end = ranges * (share + 1) / shares.size();
+                for (std::size_t range = 0; (range = first + shares[share].taken++) < end;)
+                    run(range, worker);
+            }
         });
     });
 }
