@@ -8,3 +8,7 @@ set_source_files_properties(commands/command_line.cpp PROPERTIES
 
 add_executable(triptych main.cpp)
 target_link_libraries(triptych PRIVATE triptych_app)
+
+add_custom_target(pack
+  COMMAND ${PROJECT_SOURCE_DIR}/cmake/pack/pack.sh $<TARGET_FILE:triptych> ${PROJECT_BINARY_DIR}/pack
+  DEPENDS triptych VERBATIM)

@@ -14,18 +14,21 @@ if(TRIPTYCH_CUDA AND NVCC)
 endif()
 if(TRIPTYCH_CUDA_TOOLKIT_VERSION)
   message(STATUS "CUDA kernels: compiled with ${NVCC}")
+  file(REAL_PATH ${NVCC} nvcc_file)
+  cmake_path(GET nvcc_file PARENT_PATH nvcc_folder)
+  find_path(CUDA_INCLUDE_DIR cudaGLTypedefs.h HINTS ${nvcc_folder}/../include)  # for the tests
 else()
   message(STATUS "CUDA kernels: left out (they need nvcc 12 or newer); NVIDIA GPUs still run through OpenCL")
 endif()
 
 # Machine code for each generation, since a driver older than the toolkit cannot compile its PTX, and PTX for
-# newer cards. sm_80 code also runs on sm_86 and sm_89.
+# newer cards. sm_80 code also runs on sm_86 and sm_89. The PTX stays plain text, which the tests' driver reads.
 function(compile_cuda_kernels source fatbin)
   cmake_path(GET fatbin PARENT_PATH folder)
   file(MAKE_DIRECTORY ${folder})
   add_custom_command(
     OUTPUT ${fatbin}
-    COMMAND ${NVCC} -x cu -fatbin -O3 --fmad=false -I ${PROJECT_SOURCE_DIR}
+    COMMAND ${NVCC} -x cu -fatbin -O3 --fmad=false --no-compress -Xptxas --warn-on-spills -I ${PROJECT_SOURCE_DIR}
             -gencode arch=compute_75,code=sm_75 -gencode arch=compute_80,code=sm_80
             -gencode arch=compute_90,code=[sm_90,compute_90]
             $<$<BOOL:${TRIPTYCH_WERROR}>:--Werror=all-warnings>

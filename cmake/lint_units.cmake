@@ -3,9 +3,12 @@
 # sources only if the unit's name holds "UnifiedSource".
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} app/*.cpp compute/*.cpp render/*.cpp tests/*.cpp)
+if(NOT TARGET cuda_stand_in)
+  list(FILTER sources EXCLUDE REGEX "^tests/stand_ins/cuda/")
+endif()
 set(units)
 foreach(source ${sources})
-  string(REGEX MATCH "^(render|[^/]+/[^/]+/|[^/]+)" unit ${source})
+  string(REGEX MATCH "^(render|tests/stand_ins/[^/]+/|[^/]+/[^/]+/|[^/]+)" unit ${source})
   string(REGEX REPLACE "/$" "" unit ${unit})
   string(REPLACE "/" "-" unit ${unit})
   list(APPEND units ${unit})
@@ -23,6 +26,9 @@ foreach(target triptych_compute triptych_render triptych_app triptych_tests)
   target_include_directories(triptych_lint SYSTEM PRIVATE
     $<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,EXCLUDE,^${PROJECT_SOURCE_DIR}$>)
 endforeach()
+if(TARGET cuda_stand_in)
+  target_include_directories(triptych_lint SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+endif()
 target_include_directories(triptych_lint PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(triptych_lint PRIVATE
   HWY_COMPILE_ONLY_STATIC TRIPTYCH_VERSION="0" TRIPTYCH_CUDA_TOOLKIT_VERSION=12000

@@ -12,7 +12,10 @@ namespace {
 constexpr GLenum target = GL_COPY_WRITE_BUFFER;
 
 void check_allocation(std::size_t bytes) {
-    if (glGetError() != GL_OUT_OF_MEMORY) return;
+    // Several errors may be pending, in any order. A lost context reports itself for ever.
+    bool is_full = false;
+    for (int flag = 0; flag < 8; ++flag) is_full |= glGetError() == GL_OUT_OF_MEMORY;
+    if (!is_full) return;
     throw DeviceError("OpenGL has no room for a buffer of " + std::to_string(bytes >> 20) +
                       " MiB; use a smaller scene or picture");
 }

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 set(TRIPTYCH_PEER_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
   "Files from and recordings of other programs; the tests that need them are skipped without them")
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS app/*.cpp compute/*.cpp render/*.cpp support/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS app/*.cpp compute/*.cpp render/*.cpp support/*.cpp stand_ins/*_test.cpp)
 add_executable(triptych_tests ${sources})
 target_link_libraries(triptych_tests PRIVATE triptych_app GTest::gmock_main nlohmann_json::nlohmann_json)
 target_compile_definitions(triptych_tests PRIVATE
@@ -10,10 +10,14 @@ target_compile_definitions(triptych_tests PRIVATE
 target_compile_options(triptych_tests PRIVATE -O1)
 target_precompile_headers(triptych_tests PRIVATE <gmock/gmock.h> <filesystem> <fmt/format.h>)
 
+set(test_cache XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache)
+add_subdirectory(stand_ins)
+
 include(GoogleTest)
 gtest_discover_tests(triptych_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-  PROPERTIES TIMEOUT 300 ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache)
+  TEST_FILTER -Simulated* PROPERTIES TIMEOUT 300 ENVIRONMENT ${test_cache})
 
 add_test(NAME Window COMMAND xvfb-run -a -s "-screen 0 1280x720x24"
   ${CMAKE_CURRENT_SOURCE_DIR}/window_test.sh $<TARGET_FILE:triptych>)
-set_tests_properties(Window PROPERTIES TIMEOUT 120)
+set_tests_properties(Window PROPERTIES TIMEOUT 120 RESOURCE_LOCK xvfb)
+add_test(NAME Pack COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/pack_test.sh $<TARGET_FILE:triptych>)

@@ -127,6 +127,17 @@ void declare(CLI::App& app, Options& options, Command& chosen) {
     add_command("keys", "List every scene key", keys_command);
 }
 
+void refuse_misspelt_command(const CLI::App& app, const std::string& word) {
+    std::vector<std::string_view> names;
+    for (const CLI::App* command : app.get_subcommands({})) names.emplace_back(command->get_name());
+    std::error_code ignored;
+    if (word.find_first_of("-./") != std::string::npos || std::ranges::find(names, word) != names.end() ||
+        std::filesystem::exists(word, ignored))
+        return;
+    throw InputError(Place("triptych"),
+                     quote(word) + " is neither a command nor a file; " + suggest(word, names));
+}
+
 int report(const std::string& message, int status) {
     std::fflush(stdout);
     fmt::print(stderr, "{}\n", message);
@@ -144,6 +155,7 @@ int run_command_line(std::vector<std::string> arguments) {
             "With no command it opens the window; with no FILE, on the gallery.",
             "triptych");
         declare(app, options, chosen);
+        if (!arguments.empty()) refuse_misspelt_command(app, arguments[0]);
         try {
             std::ranges::reverse(arguments);
             app.parse(arguments);

@@ -18,7 +18,10 @@ void Options::work_on_device(GlBinding gl,
             work(opened);
             return;
         } catch (const DeviceError& error) {
-            if (lower_case(request) != "auto") throw;
+            if (lower_case(request) != "auto")
+                throw DeviceError(
+                    error.what() +
+                    std::string(". A device that is named is never replaced; try --device cpu, or auto"));
             opened = open_fallback(opened->info(), error.what(), {threads, gl});
             if (!opened) throw;
         }

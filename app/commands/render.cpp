@@ -45,6 +45,9 @@ void check_request(const Options& options, Size size) {
     if (!names_film(path) && options.frames.value_or(1) != 1) {
         throw InputError(Place("--frames"), "a .png is one frame; name an .mp4, .webm or .gif for a film");
     }
+    if (lower_case(path.extension().string()) == ".gif" && options.frames_per_second > 50)
+        throw InputError(Place("--fps"),
+                         "a GIF plays at most 50 frames a second; use .mp4 or .webm for more");
     if (size.pixels() > max_pixels)
         throw InputError(Place("--size"), fmt::format("a picture is limited to {} pixels", max_pixels));
     require_folder_of(path);
@@ -76,7 +79,7 @@ void render_on(const std::shared_ptr<Device>& device, const Scene& scene, Size s
         options.sharing == SharingPath::interop)
         warn_on_stderr(host_copy_warning(device->info()));
     fmt::print("{}: {}step {} on {}\n", options.output,
-               is_film ? fmt::format("{} frames to ", schedule.frames) : "", schedule.last_step,
+               is_film ? counted(schedule.frames, "frame") + " to " : "", schedule.last_step,
                device->info().id);
 }
 

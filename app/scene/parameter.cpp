@@ -42,8 +42,8 @@ std::string Parameter::accepted() const {
             return is_bounded ? fmt::format("{} to {}", whole(range.min), whole(range.max))
                               : fmt::format("{} or more", whole(range.min));
         case Type::real:
-            if (is_bounded) return fmt::format("{} to {}", range.min, range.max);
-            return range.min > -max_whole ? fmt::format("{} or more", range.min) : "a number";
+            if (range.max < Range().max) return fmt::format("{} to {}", range.min, range.max);
+            return range.min > Range().min ? fmt::format("{} to {}", range.min, range.max) : "a number";
         case Type::flag: return "true or false";
         case Type::text: return "text";
         case Type::decimal: return "a decimal of any length";

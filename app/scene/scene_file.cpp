@@ -76,7 +76,8 @@ Scene parse_scene(const SourceText& source) {
         throw InputError(root->place, "the file is empty; a scene starts with 'format: 1' and a 'kind'");
     if (!root->is_map())
         throw InputError(root->place,
-                         "this is not a scene; a scene is YAML that starts with 'format: 1' and a 'kind'");
+                         "this is not a scene; a scene is YAML that starts with 'format: 1' and a 'kind', "
+                         "and names a cell space under 'space', or a table under 'bodies'");
 
     Scene scene(world_of(*root), *source.place.file);
     for (const auto& [key, value] : root->entries) {
@@ -96,6 +97,7 @@ void apply_setting(Scene& scene, std::string_view setting) {
     const std::string key(trim(setting.substr(0, equals)));
     const std::string text(setting.substr(equals + 1));
     const Place place("--set " + key);
+    if (key == "journal") return read_journal(*yaml::parse({text, place}), scene);
     const auto& parameters = scene.world().parameters;
     const auto parameter = std::ranges::find(parameters, key, &Parameter::key);
     const auto has_type = [&](Parameter::Type type) {

@@ -75,6 +75,12 @@ void Player::move_to(std::shared_ptr<Device> device) {
     is_playing_ = interrupted_->is_playing;
 }
 
+std::optional<std::string> Player::destination() const {
+    if (next_device_) return next_device_->info().id;
+    return !has_failed_ && front_ && front_->device().info().id != device_.id ? std::optional(device_.id)
+                                                                              : std::nullopt;
+}
+
 bool Player::collect() {
     const Task task = std::exchange(task_, Task::none);
     worker_.collect();

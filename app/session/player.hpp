@@ -41,7 +41,7 @@ public:
     [[nodiscard]] const View& view() const { return *view_; }
     [[nodiscard]] const SharedBuffer& buffer() const { return *front_; }
     [[nodiscard]] double steps_per_second() const {
-        return is_playing_ || is_seeking() ? steps_per_second_ : 0;
+        return (is_playing_ || is_seeking()) && !destination() ? steps_per_second_ : 0;
     }
     /// In the last batch, from the device to the host.
     [[nodiscard]] std::uint64_t bytes_read_back() const { return bytes_read_back_; }
@@ -65,6 +65,8 @@ public:
     void rewind();
     /// A stranded player goes on with what it was doing, and replays the steps whose state was lost.
     void move_to(std::shared_ptr<Device> device);
+    /// The id of the device that it is on its way to, until that has given a frame.
+    [[nodiscard]] std::optional<std::string> destination() const;
     /// Its device failed, and it has not yet arrived on another.
     [[nodiscard]] bool is_stranded() const { return interrupted_.has_value(); }
     /// The device that it last tried to work on.

@@ -45,6 +45,8 @@ bool Workbench::update(Size size) {
     bool has_new_frame = player_.get() != before;
     if (player_ && !has_new_frame) attempt([&] { has_new_frame = update_player(size); });
     if (player_ && has_new_frame) note_device();
+    if (player_.get() != before) picture_is_due_ = false;
+    if (picture_is_due_ && !player_->sight(size).frame.is_coarse) save_picture(size);
     return has_new_frame;
 }
 
@@ -112,7 +114,9 @@ void Workbench::load(Scene scene) {
     if (notice_ && notice_->kind != Notice::Kind::warning) notice_.reset();
     std::shared_ptr<Device> device = std::exchange(unused_device_, nullptr);
     try {
-        if (!device) device = open_device(device_.id, device_options());
+        if (!device)
+            device = open_device(player_ ? player_->destination().value_or(device_.id) : device_.id,
+                                 device_options());
     } catch (const DeviceError& error) {
         device = open_fallback(device_, error.what(), device_options());
     }
@@ -136,6 +140,8 @@ void Workbench::edit(const std::vector<Edit>& edits) {
     attempt([&] {
         for (const Edit& change : edits) {
             if (player_->present().parameter(change.key).effect != Parameter::Effect::restart) {
+                for (const Edit& companion : player_->view().companions(player_->sight({}), change))
+                    player_->apply(companion);
                 player_->apply(change);
                 continue;
             }
@@ -145,11 +151,6 @@ void Workbench::edit(const std::vector<Edit>& edits) {
             plays_when_loaded_ = player_->is_playing();
         }
     });
-}
-
-void Workbench::reset() {
-    player_->rewind();
-    if (player_->scene().world().steps_move_camera) reset_view();
 }
 
 void Workbench::reset_view() {
@@ -162,6 +163,12 @@ void Workbench::reset_view() {
 }
 
 void Workbench::save_picture(Size size) {
+    picture_is_due_ = player_->sight(size).frame.is_coarse;
+    if (picture_is_due_) {
+        player_->pause();
+        notice_ = {"The picture will be saved once it is complete."};
+        return;
+    }
     attempt([&] {
         const std::uint64_t step = player_->sight(size).frame.step;
         const std::filesystem::path path =

@@ -43,9 +43,10 @@ public:
 
     /// These need a player. An edit that needs a restart loads the scene again.
     void edit(const std::vector<Edit>& edits);
-    void reset();
+
     void reset_view();
-    /// Saves the world as it is shown, under a new name in the user's pictures folder.
+    /// Saves the world as it is shown, under a new name in the user's pictures folder. A draft is paused and
+    /// completed first.
     void save_picture(Size size);
     /// The same for a picture that the caller has taken, which need not show a scene.
     void save_picture(const Image& image);
@@ -82,6 +83,7 @@ private:
     std::uint64_t step_when_loaded_ = 0;
     bool plays_when_loaded_ = false;
     bool insists_ = false;
+    bool picture_is_due_ = false;
     std::string warned_of_copies_;  // the id of that device
 };
 

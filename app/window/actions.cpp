@@ -50,7 +50,7 @@ constexpr auto table = std::to_array<Action>({
     {"Run", "One step", "Right", SDLK_RIGHT, 0, true, [](Desk& desk) { step_by(desk, 1); }, true},
     {"Run", "N steps", "Shift+Right", SDLK_RIGHT, KMOD_SHIFT, true,
      [](Desk& desk) { step_by(desk, desk.step_count); }},
-    {"Run", "Reset", "R", SDLK_r, 0, true, [](Desk& desk) { desk.workbench.reset(); }},
+    {"Run", "Reset", "R", SDLK_r, 0, true, [](Desk& desk) { desk.player()->rewind(); }},
     {"Run", "Faster", "Up", SDLK_UP, 0, true, [](Desk& desk) { scale_speed(desk, 2); }},
     {"Run", "Slower", "Down", SDLK_DOWN, 0, true, [](Desk& desk) { scale_speed(desk, 0.5); }},
     {"View", "Reset the view", "Home", SDLK_HOME, 0, true, [](Desk& desk) { desk.workbench.reset_view(); }},

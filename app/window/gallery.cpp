@@ -12,8 +12,10 @@ constexpr Size picture_size{640, 280};
 /// A picture shows the scene's `steps`, or as far as it gets in this time.
 constexpr double picture_seconds = 0.4;
 
-/// Beside the program, or the build folder that holds it, or else in the working folder.
+/// Where TRIPTYCH_SCENES says, or beside the program, or the build folder that holds it, or else in the
+/// working folder.
 std::filesystem::path scenes_folder() {
+    if (const char* named = std::getenv("TRIPTYCH_SCENES")) return named;
     std::error_code ignored;
     const std::filesystem::path program =
         std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();

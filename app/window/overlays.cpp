@@ -48,15 +48,21 @@ void draw_notices(Desk& desk, const Area& area) {
     if (notice && notice->kind == Notice::Kind::success && notice->age.seconds() > notice_seconds)
         workbench.dismiss_notice();
     const Player* loading = workbench.loading();
-    if (!notice && loading == nullptr) return;
+    const auto destination = desk.player() != nullptr ? desk.player()->destination() : std::nullopt;
+    if (!notice && loading == nullptr && !destination) return;
 
     const float width = std::min(em(40), area.size.x - em(2));
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.4F));
     ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
     begin_fixed("notice", {area.position.x + (area.size.x - width) / 2, area.position.y + em(1)}, {width, 0});
     ImGui::PopStyleVar(2);
+    constexpr std::string_view patience =
+        "OpenCL compiles each kernel at its first use, which can take a while.";
+    if (destination) paragraph("Switching to " + *destination + "...");
+    if (destination && destination->starts_with("opencl")) paragraph(patience, quiet_colour);
     if (loading != nullptr) {
         paragraph("Loading " + loading->scene().title() + "...");
+        if (loading->device().kind == DeviceKind::opencl) paragraph(patience, quiet_colour);
         if (ImGui::Button("Cancel")) workbench.cancel_loading();
     }
     if (notice)

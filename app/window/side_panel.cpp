@@ -46,7 +46,6 @@ void draw_transport(Desk& desk, Player& player) {
     const Scene& scene = player.present();
     draw_parameter(desk, scene.parameter("steps_per_frame"));
     draw_device_chooser(desk.workbench);
-    if (!player.limit_note().empty()) paragraph("At the limit: " + player.limit_note() + ".", accent_colour);
 }
 
 /// The part of a key before its dot decides its section.
@@ -130,6 +129,7 @@ void draw_side_panel(Desk& desk, Area& area) {
         return !key.starts_with("view.") && !key.starts_with("grid.");
     });
     draw_parameters(desk, "View", [](std::string_view key) { return key.starts_with("view."); });
+    if (!player.limit_note().empty()) paragraph("At the limit: " + player.limit_note() + ".", accent_colour);
     draw_facts(desk, player);
     draw_parameters(desk, "Hash grid", [](std::string_view key) { return key.starts_with("grid."); });
     ImGui::End();

@@ -29,8 +29,9 @@ void apply_theme(float scale) {
     paint(IM_COL32(66, 79, 107, 255),
           {ImGuiCol_ButtonHovered, ImGuiCol_FrameBgActive, ImGuiCol_HeaderActive});
     paint(IM_COL32(86, 103, 140, 255), {ImGuiCol_ButtonActive});
-    paint(IM_COL32(255, 190, 80, 130), {ImGuiCol_SliderGrab, ImGuiCol_PlotHistogram});
-    paint(accent_colour, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive});
+    paint(IM_COL32(72, 88, 122, 255), {ImGuiCol_SliderGrab});  // dark, since the value is written over it
+    paint(IM_COL32(96, 118, 164, 255), {ImGuiCol_SliderGrabActive});
+    paint(accent_colour, {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram});
 }
 
 void paragraph(std::string_view text, ImU32 colour) {

@@ -43,6 +43,10 @@ public:
     /// Draws the frame from its OpenGL buffer, over the whole viewport.
     virtual void draw(const Sight& sight, unsigned buffer) = 0;
     [[nodiscard]] virtual std::vector<Edit> navigate(const Sight& sight, const Gesture& gesture) const = 0;
+    /// What must change together with an edit, so that what is shown does not jump.
+    [[nodiscard]] virtual std::vector<Edit> companions(const Sight& /*sight*/, const Edit& /*edit*/) const {
+        return {};
+    }
     [[nodiscard]] virtual std::vector<Fact> facts(const Sight& sight,
                                                   std::optional<ViewOffset> cursor) const = 0;
     /// The largest useful value of an integer parameter, where it depends on the scene.

@@ -21,7 +21,7 @@ struct World {
     std::string_view title;
     std::string_view mouse_help;
     std::vector<Parameter> parameters;
-    /// Its steps only move the camera, so resetting the run and resetting the view are one.
+    /// Its steps only move the camera, so resetting the view resets the run too.
     bool steps_move_camera = false;
 
     /// Throws InputError if the keys, each sound alone, make no sense together. Reads no file. May be null.

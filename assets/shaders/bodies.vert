@@ -8,6 +8,7 @@ uniform vec3 camera_up;
 uniform float per_distance;
 uniform float fade_range;
 uniform float pixel;  // in radians
+uniform float least_pixels;  // of a radius
 uniform float magnification;
 uniform float typical_speed;
 uniform int tint;  // rock, speed or cell
@@ -36,9 +37,9 @@ void main() {
     right = normalize(cross(centre, camera_up));
     up = cross(right, centre / from_eye);
 
-    // A body smaller than a pixel is drawn one pixel wide, and dimmer.
+    // A body that is too small to see is drawn larger; in a crowd it is dimmer for that.
     float true_pixels = radius * inversesqrt(from_eye * from_eye - radius * radius) / pixel;
-    float pixels = max(true_pixels, 0.75);
+    float pixels = max(true_pixels, least_pixels);
     disc = (vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0) * (1.0 + 0.6 / pixels);
     gl_Position = to_clip * vec4(centre + (disc.x * right + disc.y * up) * (pixels * pixel * from_eye), 1.0);
 
@@ -52,6 +53,6 @@ void main() {
     if (!is_planet && shadow_caster.w > 0.0 && dot(to_caster, sun) > 0.0) {
         sunlit = smoothstep(0.94, 1.06, length(cross(to_caster, sun)) / shadow_caster.w);
     }
-    float dimming = is_planet ? 1.0 : depth_fade(from_eye, fade_range) * mix(0.45, 1.0, true_pixels / pixels);
+    float dimming = is_planet ? 1.0 : depth_fade(from_eye, fade_range) * mix(least_pixels > 1.0 ? 1.0 : 0.45, 1.0, true_pixels / pixels);
     details = vec3(pixels, sunlit, dimming);
 }

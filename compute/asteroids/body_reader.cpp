@@ -13,14 +13,14 @@ void check_fit(const Body& body, const Box& box, const CsvReader& table,
                const std::array<std::size_t, 6>& columns) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const double position = body.position[axis];
-        if (position < box.min[axis] || position > box.max[axis]) {
+        if (!box.is_periodic && (position < box.min[axis] || position > box.max[axis])) {
             throw InputError(table.place(columns[axis]),
                              fmt::format("{} is {}, outside the walls at {} and {}", required_columns[axis],
                                          position, box.min[axis], box.max[axis]));
         }
         if (2 * body.radius >= box.max[axis] - box.min[axis]) {
             throw InputError(table.place(columns[axis]),
-                             fmt::format("a body of radius {} does not fit between the walls", body.radius));
+                             fmt::format("a body of radius {} does not fit in the box", body.radius));
         }
     }
 }
@@ -32,8 +32,8 @@ Population read_bodies(const SourceText& source, const std::optional<Box>& box) 
     std::array<std::size_t, 6> columns{};
     for (std::size_t i = 0; i < columns.size(); ++i)
         columns[i] = table.column(required_columns[i]).value_or(0);
-    const auto radius = table.column("radius");
-    const auto mass = table.column("mass");
+    const auto radius = table.optional_column("radius");
+    const auto mass = table.optional_column("mass");
     const auto name = table.column("name");
     const auto read = [&](std::size_t column, std::string_view what, double min,
                           std::optional<double> fallback) {
@@ -54,8 +54,8 @@ Population read_bodies(const SourceText& source, const std::optional<Box>& box) 
                 read(columns[i], required_columns[i], -max_magnitude, {});
         }
         body.radius = radius ? read(*radius, "radius", 0, 1) : 1;
-        body.mass = mass ? read(*mass, "mass", 1 / max_magnitude, 1) : 1;
-        if (box && !box->is_periodic) check_fit(body, *box, table, columns);
+        body.mass = mass ? read(*mass, "mass", min_magnitude, 1) : 1;
+        if (box) check_fit(body, *box, table, columns);
         population.bodies.push_back(body);
         if (name) population.names.emplace_back(table.text(*name));
     }

@@ -38,7 +38,9 @@ public:
 /// There must be at least one body.
 std::unique_ptr<Engine> make_engine(Device& device, const std::vector<Body>& bodies);
 std::unique_ptr<Engine> make_cpu_engine(CpuDevice& device, const std::vector<Body>& bodies);
-std::unique_ptr<Engine> make_kernel_engine(KernelDevice& device, const std::vector<Body>& bodies);
+/// Up to `small_field` bodies, one group runs many steps in a launch.
+std::unique_ptr<Engine> make_kernel_engine(KernelDevice& device, const std::vector<Body>& bodies,
+                                           std::size_t small_field = 1024);
 
 /// For engines: 0, 1, 2 ...
 std::vector<u32> first_ids(std::size_t count);

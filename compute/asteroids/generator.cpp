@@ -128,8 +128,10 @@ void put_in_ring(Body& body, const Recipe& recipe, const Physics& physics, Dice&
     }
 }
 
-bool clears_walls(const Body& body, const std::optional<Box>& box) {
-    for (std::size_t axis = 0; axis < 3 && box && !box->is_periodic; ++axis) {
+bool fits_box(const Body& body, const std::optional<Box>& box) {
+    for (std::size_t axis = 0; axis < 3 && box; ++axis) {
+        if (2 * body.radius >= box->max[axis] - box->min[axis]) return false;
+        if (box->is_periodic) continue;
         if (body.position[axis] - body.radius <= box->min[axis] ||
             body.position[axis] + body.radius >= box->max[axis])
             return false;
@@ -156,7 +158,7 @@ std::vector<Body> generate_bodies(const Recipe& recipe, const Physics& physics, 
                                 bodies.size(), radii.size()));
             }
             (recipe.shape == Recipe::Shape::box ? put_in_box : put_in_ring)(body, recipe, physics, dice);
-            if (clears_walls(body, physics.box) && placed.try_add(body, bodies)) break;
+            if (fits_box(body, physics.box) && placed.try_add(body, bodies)) break;
         }
         for (double& speed : bodies.back().velocity)
             speed += recipe.speed * std::numbers::inv_sqrt3 * dice.normal();

@@ -11,8 +11,9 @@ namespace {
 
 class KernelEngine final : public Engine {
 public:
-    KernelEngine(KernelDevice& device, const std::vector<Body>& bodies)
+    KernelEngine(KernelDevice& device, const std::vector<Body>& bodies, std::size_t small_field)
         : device_(device),
+          small_field_(small_field),
           count_(bodies.size()),
           bodies_(device.upload(bodies)),
           ids_(device.upload(first_ids(bodies.size()))) {}
@@ -39,12 +40,17 @@ public:
     void advance(u64 steps) override {
         while (steps != 0) {
             const Stopwatch watch;
-            Pacer& pacer = collisions_ == Collisions::off ? coasting_pacer_ : colliding_pacer_;
+            const bool is_small = count_ <= small_field_ && setup_.buckets <= 16 * small_field_;
+            Pacer& pacer = collisions_ == Collisions::off ? coasting_pacer_
+                                                          : (is_small ? small_pacer_ : queueing_pacer_);
             const auto batch = static_cast<u32>(std::min(steps, pacer.size()));
             if (collisions_ == Collisions::off) {
                 coast_->launch(per_body(), setup_, attractors_, batch, bodies_);
             } else {
-                for (u32 step = 0; step < batch; ++step) begin_step(step != 0);
+                if (is_small)
+                    launch_with_lobby(*step_in_one_group_, one_group(), setup_, attractors_, bounces(), batch,
+                                      totals_);
+                for (u32 step = 0; step < batch && !is_small; ++step) begin_step(step != 0);
                 end_last_step_->launch(per_body(), setup_, attractors_, bodies_);
             }
             device_.read(*totals_, std::span(&known_totals_, 1));
@@ -94,7 +100,10 @@ private:
     static constexpr unsigned max_paint_groups = 256;
     static constexpr unsigned max_scan_groups = 1024;
 
-    [[nodiscard]] LaunchShape per_body() const { return device_.shape_for(count_); }
+    [[nodiscard]] LaunchShape per_body() const { return KernelDevice::shape_for(count_); }
+    /// A processor runs a group's work-items one after another, so more than one only adds barriers.
+    [[nodiscard]] LaunchShape one_group() const { return {1, device_.info().is_gpu ? MAX_GROUP_SIZE : 1U}; }
+    [[nodiscard]] u32 bounces() const { return static_cast<u32>(collisions_ == Collisions::bounce); }
 
     template <typename... More>
     void launch_on_field(Kernel& kernel, LaunchShape shape, const Setup& setup, const More&... more) {
@@ -102,46 +111,46 @@ private:
                       lists_, counters_, more...);
     }
 
+    template <typename... More>
+    void launch_with_lobby(Kernel& kernel, LaunchShape shape, const Setup& setup, const More&... more) {
+        launch_on_field(kernel, shape, setup, waiting_bodies_, waiting_ids_, entries_, seats_, counts_,
+                        more...);
+    }
+
     void sort(const Setup& setup, bool ends_step) {
-        locate_->launch(per_body(), setup, attractors_, levels_, static_cast<u32>(ends_step), bodies_,
-                        entries_, seats_, counts_);
+        launch_with_lobby(*locate_, per_body(), setup, attractors_, static_cast<u32>(ends_step));
         const u32 length = setup.buckets + 1;
         const LaunchShape scan{std::min((length + 2047) / 2048, max_scan_groups), MAX_GROUP_SIZE};
         const u32 share = (length + scan.groups - 1) / scan.groups;
         sum_counts_->launch(scan, length, share, counts_, sums_);
         scan_counts_->launch(scan, length, share, sums_, counts_, starts_);
-        scatter_->launch(per_body(), setup, starts_, seats_, entries_, bodies_, ids_, spare_bodies_,
-                         spare_ids_, places_, bounds_, tracks_, counters_);
-        std::swap(bodies_, spare_bodies_);
-        std::swap(ids_, spare_ids_);
+        launch_with_lobby(*scatter_, per_body(), setup);
     }
 
     /// All of a step but its drift, which the next step's first kernel does.
     void begin_step(bool ends_step) {
         sort(setup_, ends_step);
+        launch_on_field(*find_contacts_, per_body(), setup_, bounces());
+        // As many rounds get the whole device as were busy lately. Few bodies are awake in them.
+        const LaunchShape wide = KernelDevice::shape_for(count_ / 8);
         u32 round = 0;
-        if (collisions_ == Collisions::detect) {
-            launch_on_field(*count_all_passing_, per_body(), setup_);
-        } else {
-            launch_on_field(*wake_contacts_, per_body(), setup_);
-            // As many rounds get the whole device as were busy lately. Few bodies are awake in them.
-            const LaunchShape wide = device_.shape_for(count_ / 8);
-            for (; round < std::min(known_totals_.busy_rounds, setup_.max_rounds); ++round) {
-                launch_on_field(*choose_awake_, wide, setup_, round);
-                if (round != 0) launch_on_field(*choose_poked_, wide, setup_, round);
-                launch_on_field(*settle_round_, wide, setup_, round);
-            }
+        for (; round < std::min(known_totals_.busy_rounds, setup_.max_rounds); ++round) {
+            for (u32 poked = 0; poked < (round == 0 ? 1 : 2); ++poked)
+                launch_on_field(*choose_round_, wide, setup_, round, poked);
+            launch_on_field(*settle_round_, wide, setup_, round);
         }
-        launch_on_field(*close_step_, {1, MAX_GROUP_SIZE}, setup_, round, u32{MAX_GROUP_SIZE}, totals_);
+        launch_on_field(*close_step_, one_group(), setup_, round, totals_);
     }
 
     KernelDevice& device_;
+    std::size_t small_field_;
     std::size_t count_;
     Setup setup_{};
     Collisions collisions_ = Collisions::off;
     Totals known_totals_{0, 0, 0, 2};
     Pacer coasting_pacer_{0.03, 1, 1 << 20};  // steps in a launch
-    Pacer colliding_pacer_{0.1, 1, 256};      // steps queued before the host waits
+    Pacer small_pacer_{0.03, 1, 4096};        // likewise
+    Pacer queueing_pacer_{0.1, 1, 256};       // steps queued before the host waits
 
     std::unique_ptr<Program> program_ = device_.load("compute/asteroids/kernels.cl");
     std::unique_ptr<Kernel> coast_ = program_->kernel("coast");
@@ -150,18 +159,17 @@ private:
     std::unique_ptr<Kernel> sum_counts_ = program_->kernel("sum_counts");
     std::unique_ptr<Kernel> scan_counts_ = program_->kernel("scan_counts");
     std::unique_ptr<Kernel> scatter_ = program_->kernel("scatter");
-    std::unique_ptr<Kernel> wake_contacts_ = program_->kernel("wake_contacts");
-    std::unique_ptr<Kernel> count_all_passing_ = program_->kernel("count_all_passing");
-    std::unique_ptr<Kernel> choose_awake_ = program_->kernel("choose_awake");
-    std::unique_ptr<Kernel> choose_poked_ = program_->kernel("choose_poked");
+    std::unique_ptr<Kernel> find_contacts_ = program_->kernel("find_contacts");
+    std::unique_ptr<Kernel> choose_round_ = program_->kernel("choose_round");
+    std::unique_ptr<Kernel> step_in_one_group_ = program_->kernel("step_in_one_group");
     std::unique_ptr<Kernel> settle_round_ = program_->kernel("settle_round");
     std::unique_ptr<Kernel> close_step_ = program_->kernel("close_step");
     std::unique_ptr<Kernel> paint_ = program_->kernel("paint");
 
     std::unique_ptr<Buffer> bodies_;
     std::unique_ptr<Buffer> ids_;
-    std::unique_ptr<Buffer> spare_bodies_ = device_.allocate(bodies_->bytes());
-    std::unique_ptr<Buffer> spare_ids_ = device_.allocate(ids_->bytes());
+    std::unique_ptr<Buffer> waiting_bodies_ = device_.allocate(bodies_->bytes());
+    std::unique_ptr<Buffer> waiting_ids_ = device_.allocate(ids_->bytes());
     std::unique_ptr<Buffer> entries_ = device_.allocate(count_ * sizeof(Entry));
     std::unique_ptr<Buffer> bounds_ = device_.allocate(count_ * sizeof(float));
     std::unique_ptr<Buffer> tracks_ = device_.allocate(count_ * sizeof(Track));
@@ -174,8 +182,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Engine> make_kernel_engine(KernelDevice& device, const std::vector<Body>& bodies) {
-    return std::make_unique<KernelEngine>(device, bodies);
+std::unique_ptr<Engine> make_kernel_engine(KernelDevice& device, const std::vector<Body>& bodies,
+                                           std::size_t small_field) {
+    return std::make_unique<KernelEngine>(device, bodies, small_field);
 }
 
 }  // namespace triptych::asteroids

@@ -1,13 +1,18 @@
-// A step: locate, sum_counts, scan_counts, scatter (a counting sort), wake_contacts, some rounds over the
+// A step: locate, sum_counts, scan_counts, scatter (a counting sort), find_contacts, some rounds over the
 // whole device, and close_step, in which one group runs the remaining, nearly empty rounds. The host never
-// waits.
+// waits. A small field would spend its time on launches, so step_in_one_group does all that, many times over.
 #include "compute/asteroids/rounds.h"
+#include "compute/asteroids/sorting.h"
 
-#define FIELD_PARAMETERS                                                                             \
-    Setup setup, GLOBAL const Level *levels, GLOBAL const u32 *starts, GLOBAL Body *bodies,          \
-        GLOBAL const u32 *ids, GLOBAL const u32 *places, GLOBAL float *bounds, GLOBAL Track *tracks, \
-        GLOBAL Choice *choices, GLOBAL u32 *lists, GLOBAL u32 *counters
+#define FIELD_PARAMETERS                                                                               \
+    Setup setup, GLOBAL const Level *levels, GLOBAL u32 *starts, GLOBAL Body *bodies, GLOBAL u32 *ids, \
+        GLOBAL u32 *places, GLOBAL float *bounds, GLOBAL Track *tracks, GLOBAL Choice *choices,        \
+        GLOBAL u32 *lists, GLOBAL u32 *counters
 #define FIELD {&setup, levels, starts, bodies, ids, places, bounds, tracks, choices, lists, counters}
+#define LOBBY_PARAMETERS                                                                            \
+    GLOBAL Body *waiting_bodies, GLOBAL u32 *waiting_ids, GLOBAL Entry *entries, GLOBAL u32 *seats, \
+        GLOBAL u32 *counts
+#define LOBBY {waiting_bodies, waiting_ids, entries, seats, counts}
 
 /// Whole steps with no collisions.
 KERNEL void coast(Setup setup, GLOBAL const Attractor* attractors, u32 steps, GLOBAL Body* bodies) {
@@ -29,20 +34,10 @@ KERNEL void end_last_step(Setup setup, GLOBAL const Attractor* attractors, GLOBA
     }
 }
 
-/// Ends the step before if `ends_step`, kicks, and counts each body into its bucket. `seats` gets its bucket
-/// and its rank there.
-KERNEL void locate(Setup setup, GLOBAL const Attractor* attractors, GLOBAL const Level* levels, u32 ends_step,
-                   GLOBAL Body* bodies, GLOBAL Entry* entries, GLOBAL u32* seats, GLOBAL u32* counts) {
+KERNEL void locate(FIELD_PARAMETERS, LOBBY_PARAMETERS, GLOBAL const Attractor* attractors, u32 ends_step) {
+    const Lobby lobby = LOBBY;
     FOR_EACH_GLOBAL(index, setup.bodies) {
-        Body body = bodies[index];
-        if (ends_step) end_step(&body, &setup, attractors);
-        kick(&body, &setup, attractors);
-        bodies[index] = body;
-        const Entry entry = entry_of(&body, &setup);
-        const u32 bucket = bucket_of(entry, &setup, levels);
-        entries[index] = entry;
-        seats[index] = bucket;
-        seats[setup.stride + index] = ATOMIC_ADD(&counts[bucket], 1U);
+        enter_lobby(&lobby, index, bodies[index], ids[index], ends_step != 0, &setup, attractors, levels);
     }
 }
 
@@ -58,114 +53,101 @@ KERNEL void sum_counts(u32 buckets, u32 share, GLOBAL const u32* counts, GLOBAL 
     if (LOCAL_ID == 0) sums[GROUP_ID] = total;
 }
 
-#define SCAN_RUN 8U
-
-/// Turns the counts into starts, and clears them for the next step.
 KERNEL void scan_counts(u32 buckets, u32 share, GLOBAL const u32* sums, GLOBAL u32* counts,
                         GLOBAL u32* starts) {
     LOCAL u32 before;
-    LOCAL u32 partial[2][MAX_GROUP_SIZE];
+    LOCAL u32 partial[2 * MAX_GROUP_SIZE];
     if (LOCAL_ID == 0) before = 0;
     GROUP_BARRIER();
     u32 earlier = 0;
     FOR_EACH_LOCAL(group, GROUP_ID) earlier += sums[group];
     ATOMIC_ADD(&before, earlier);
     GROUP_BARRIER();
-
-    u32 carry = before;
-    const u32 end = min(buckets, (GROUP_ID + 1) * share);
-    for (u32 tile = GROUP_ID * share; tile < end; tile += SCAN_RUN * LOCAL_SIZE) {
-        const u32 first = tile + SCAN_RUN * LOCAL_ID;
-        u32 own = 0;
-        for (u32 i = first; i < min(end, first + SCAN_RUN); ++i) own += counts[i];
-        partial[0][LOCAL_ID] = own;
-        GROUP_BARRIER();
-        u32 side = 0;
-        for (u32 distance = 1; distance < LOCAL_SIZE; distance *= 2) {
-            partial[side ^ 1][LOCAL_ID] =
-                partial[side][LOCAL_ID] + (LOCAL_ID >= distance ? partial[side][LOCAL_ID - distance] : 0);
-            side ^= 1;
-            GROUP_BARRIER();
-        }
-        u32 start = carry + partial[side][LOCAL_ID] - own;
-        carry += partial[side][LOCAL_SIZE - 1];
-        for (u32 i = first; i < min(end, first + SCAN_RUN); ++i) {
-            starts[i] = start;
-            start += counts[i];
-            counts[i] = 0;
-        }
-        GROUP_BARRIER();
-    }
+    scan_in_group(GROUP_ID * share, min(buckets, (GROUP_ID + 1) * share), before, counts, starts, partial);
 }
 
-KERNEL void scatter(Setup setup, GLOBAL const u32* starts, GLOBAL const u32* seats,
-                    GLOBAL const Entry* entries, GLOBAL const Body* old_bodies, GLOBAL const u32* old_ids,
-                    GLOBAL Body* bodies, GLOBAL u32* ids, GLOBAL u32* places, GLOBAL float* bounds,
-                    GLOBAL Track* tracks, GLOBAL u32* counters) {
-    FOR_EACH_GLOBAL(index, setup.bodies) {
-        const u32 to = starts[seats[index]] + seats[setup.stride + index];
-        const Entry entry = entries[index];
-        const Track fresh = {0.0, 0, 0};
-        bodies[to] = old_bodies[index];
-        ids[to] = old_ids[index];
-        for (u32 axis = 0; axis < 3; ++axis) places[(u64)axis * setup.stride + to] = entry.place[axis];
-        bounds[to] = entry.bound;
-        tracks[index] = fresh;
-    }
+KERNEL void scatter(FIELD_PARAMETERS, LOBBY_PARAMETERS) {
+    const Lobby lobby = LOBBY;
+    FOR_EACH_GLOBAL(index, setup.bodies)
+    leave_lobby(&lobby, index, &setup, starts, bodies, ids, places, bounds, tracks);
     FOR_EACH_GLOBAL(index, COUNTER_WORDS(setup.max_rounds)) counters[index] = 0;
 }
 
-KERNEL void wake_contacts(FIELD_PARAMETERS) {
-    const Field field = FIELD;
-    FOR_EACH_GLOBAL(index, setup.bodies) {
-        Search search = start_search(&field, SEARCH_WAKE, index, 0);
-        search_grid(&field, &search, index + 1);
-        wake_at_wall(&field, index);
-    }
+/// Wakes the body if it has a contact in this step, or only counts the contacts of bodies that pass.
+SHARED_FUNCTION void find_contacts_of(const Field* field, u32 index, bool bounces) {
+    Search search = start_search(field, bounces ? SEARCH_WAKE : SEARCH_PASSING, index, 0);
+    search_grid(field, &search, index + 1);
+    if (bounces) wake_at_wall(field, index);
 }
 
-KERNEL void count_all_passing(FIELD_PARAMETERS) {
+KERNEL void find_contacts(FIELD_PARAMETERS, u32 bounces) {
     const Field field = FIELD;
-    FOR_EACH_GLOBAL(index, setup.bodies) count_passing(&field, index);
+    FOR_EACH_GLOBAL(index, setup.bodies) find_contacts_of(&field, index, bounces != 0);
 }
 
-KERNEL void choose_awake(FIELD_PARAMETERS, u32 round) {
-    const Field field = FIELD;
-    const u32 count = counters[AWAKE_COUNT(round)];
-    FOR_EACH_GLOBAL(i, count) choose(&field, AWAKE_LIST(&field, round)[i], round);
+/// The awake bodies choose first, and then those that they poked. A poked body's contacts are all with awake
+/// ones, so it pokes nobody new and its list holds still.
+SHARED_FUNCTION void choose_some(const Field* field, u32 round, bool poked, u32 first, u32 stride) {
+    const u32 count = field->counters[poked ? POKED_COUNT(round) : AWAKE_COUNT(round)];
+    GLOBAL const u32* list = poked ? POKED_LIST(field) : AWAKE_LIST(field, round);
+    for (u32 i = first; i < count; i += stride) choose(field, list[i], round);
 }
 
-/// A poked body's contacts are all with awake ones, so it pokes nobody new and the list holds still.
-KERNEL void choose_poked(FIELD_PARAMETERS, u32 round) {
+SHARED_FUNCTION void settle_some(const Field* field, u32 round, u32 first, u32 stride) {
+    const u32 awake = field->counters[AWAKE_COUNT(round)];
+    const u32 count = awake + field->counters[POKED_COUNT(round)];
+    for (u32 i = first; i < count; i += stride)
+        settle(field, i < awake ? AWAKE_LIST(field, round)[i] : POKED_LIST(field)[i - awake], round);
+}
+
+KERNEL void choose_round(FIELD_PARAMETERS, u32 round, u32 poked) {
     const Field field = FIELD;
-    const u32 count = counters[POKED_COUNT(round)];
-    FOR_EACH_GLOBAL(i, count) choose(&field, POKED_LIST(&field)[i], round);
+    choose_some(&field, round, poked != 0, GLOBAL_ID, GLOBAL_SIZE);
 }
 
 KERNEL void settle_round(FIELD_PARAMETERS, u32 round) {
     const Field field = FIELD;
-    const u32 awake = counters[AWAKE_COUNT(round)];
-    const u32 count = awake + counters[POKED_COUNT(round)];
-    FOR_EACH_GLOBAL(i, count)
-    settle(&field, i < awake ? AWAKE_LIST(&field, round)[i] : POKED_LIST(&field)[i - awake], round);
+    settle_some(&field, round, GLOBAL_ID, GLOBAL_SIZE);
 }
 
-/// For one group. Runs the rounds from `round` on, and adds the step to the totals.
-KERNEL void close_step(FIELD_PARAMETERS, u32 round, u32 few, GLOBAL Totals* totals) {
-    const Field field = FIELD;
-    for (; round <= setup.max_rounds && counters[AWAKE_COUNT(round)] != 0; ++round) {
-        const u32 awake = counters[AWAKE_COUNT(round)];
-        FOR_EACH_LOCAL(i, awake) choose(&field, AWAKE_LIST(&field, round)[i], round);
-        GROUP_BARRIER();
-        const u32 poked = counters[POKED_COUNT(round)];
-        FOR_EACH_LOCAL(i, poked) choose(&field, POKED_LIST(&field)[i], round);
-        GROUP_BARRIER();
-        FOR_EACH_LOCAL(i, awake + poked) {
-            settle(&field, i < awake ? AWAKE_LIST(&field, round)[i] : POKED_LIST(&field)[i - awake], round);
+/// For a whole group. Runs the rounds from `round` on, and adds the step to the totals.
+SHARED_FUNCTION void close_in_group(const Field* field, u32 round, GLOBAL Totals* totals) {
+    for (; round <= field->setup->max_rounds && field->counters[AWAKE_COUNT(round)] != 0; ++round) {
+        for (u32 poked = 0; poked < (round == 0 ? 1 : 2); ++poked) {
+            choose_some(field, round, poked != 0, LOCAL_ID, LOCAL_SIZE);
+            GROUP_BARRIER();
         }
+        settle_some(field, round, LOCAL_ID, LOCAL_SIZE);
         GROUP_BARRIER();
     }
-    if (LOCAL_ID == 0) add_up(&field, totals, few);
+    if (LOCAL_ID == 0) add_up(field, totals, MAX_GROUP_SIZE);
+}
+
+KERNEL void close_step(FIELD_PARAMETERS, u32 round, GLOBAL Totals* totals) {
+    const Field field = FIELD;
+    close_in_group(&field, round, totals);
+}
+
+/// Leaves the last step's drift to `end_last_step`.
+KERNEL void step_in_one_group(FIELD_PARAMETERS, LOBBY_PARAMETERS, GLOBAL const Attractor* attractors,
+                              u32 bounces, u32 steps, GLOBAL Totals* totals) {
+    LOCAL u32 partial[2 * MAX_GROUP_SIZE];
+    const Field field = FIELD;
+    const Lobby lobby = LOBBY;
+    for (u32 step = 0; step < steps; ++step) {
+        FOR_EACH_LOCAL(index, setup.bodies) {
+            enter_lobby(&lobby, index, bodies[index], ids[index], step != 0, &setup, attractors, levels);
+        }
+        GROUP_BARRIER();
+        scan_in_group(0, setup.buckets + 1, 0, counts, starts, partial);
+        FOR_EACH_LOCAL(index, setup.bodies)
+        leave_lobby(&lobby, index, &setup, starts, bodies, ids, places, bounds, tracks);
+        FOR_EACH_LOCAL(index, COUNTER_WORDS(setup.max_rounds)) counters[index] = 0;
+        GROUP_BARRIER();
+        FOR_EACH_LOCAL(index, setup.bodies) find_contacts_of(&field, index, bounces != 0);
+        GROUP_BARRIER();
+        close_in_group(&field, 0, totals);
+    }
 }
 
 KERNEL void list_overlaps(FIELD_PARAMETERS, GLOBAL Pair* pairs, u32 capacity) {

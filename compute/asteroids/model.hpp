@@ -16,6 +16,7 @@ constexpr u64 max_grid_cells = u64{1} << 28;
 constexpr u32 max_cells_per_axis = 1U << 20;
 /// Of any coordinate, speed, radius or mass. Squares and their products then stay finite.
 constexpr double max_magnitude = 1e60;
+constexpr double min_magnitude = 1e-60;
 
 enum class Collisions : u8 { bounce, detect, off };
 

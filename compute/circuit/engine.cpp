@@ -16,10 +16,10 @@ bool slicing_pays(const Netlist& net, const Trials& trials, unsigned workers) {
     // Nanoseconds a step, as measured; a circuit that starts quiet is taken to liven up a little.
     const double activity =
         std::max(static_cast<double>(initial_activity(net)), 0.01 * static_cast<double>(net.sites.size()));
-    const double sparse = std::ceil(static_cast<double>(trials.count) / workers) * (40 + 10 * activity);
+    const double sparse = std::ceil(static_cast<double>(trials.count) / workers) * (150 + 20 * activity);
     const double blocks = std::ceil(static_cast<double>(trials.count + trials.first % TEAM_SIZE) /
                                     static_cast<double>(sliced_width()));
-    const double sliced = std::ceil(blocks / workers) * (1500 + 20 * candidates);
+    const double sliced = std::ceil(blocks / workers) * (600 + (candidates < 5000 ? 12 : 32) * candidates);
     return sliced < sparse;
 }
 

@@ -45,6 +45,7 @@ std::size_t sliced_width();
 struct KernelTuning {
     unsigned group_size = 0;             ///< work-items on one trial; 0 chooses
     std::size_t log_capacity = 1 << 20;  ///< firings that the device holds before the host collects them
+    unsigned groups = 0;                 ///< the most trials at once; 0 chooses
 };
 
 /// One work-group for each trial, with many steps in a launch.

@@ -11,6 +11,7 @@ namespace {
 
 Launch describe(const Netlist& net, const Trials& trials) {
     Launch launch{};
+    launch.test_turns = 3;
     launch.seed = trials.seed;
     launch.first_trial = trials.first;
     launch.trials = trials.count;
@@ -24,6 +25,11 @@ Launch describe(const Netlist& net, const Trials& trials) {
 
 LaunchShape choose_shape(const DeviceInfo& device, const Netlist& net, const Launch& launch,
                          unsigned group_size) {
+    if (device.cuts_loops) {  // as few turns for each work-item as can be
+        const u64 affordable = device.memory_bytes / 8 / (scratch_words(launch) * sizeof(u32));
+        return {static_cast<unsigned>(std::clamp<u64>(affordable, 1, std::min(launch.trials, 65'535U))),
+                net.sites.size() > 2048 ? 256U : 32U};
+    }
     if (group_size == 0) {
         // A processor runs a group's work-items one after another, so more than one only adds barriers.
         const std::size_t busy = std::max(initial_activity(net), net.sites.size() / 32);
@@ -46,6 +52,7 @@ public:
           launch_(describe(net, trials)),
           shape_(choose_shape(device.info(), net, launch_, tuning.group_size)),
           log_limit_(static_cast<u32>(tuning.log_capacity)) {
+        if (tuning.groups != 0) shape_.groups = std::min(shape_.groups, tuning.groups);
         program_->kernel("start")->launch(copy_shape(), launch_, device.upload(net.initial), cells_);
         match_all();
     }
@@ -63,7 +70,7 @@ public:
                 device_.allocate((log_limit_ + std::size_t{shape_.groups} * launch_.events) * sizeof(Firing));
             has_log_ = true;
         }
-        set_steps_->launch(device_.shape_for(launch_.trials), launch_.trials, first_step, steps_);
+        set_steps_->launch(KernelDevice::shape_for(launch_.trials), launch_.trials, first_step, steps_);
 
         for (u64 step = first_step; step < first_step + steps; step = launch_.end_step) {
             const Stopwatch watch;
@@ -90,8 +97,8 @@ public:
     u32 paint(u32 trial, Buffer& target) override {
         const auto cells = static_cast<u32>(net_.slot_of.size());
         device_.fill(*counter_, 0);
-        paint_->launch(device_.shape_for(cells), cells, u64{trial} * launch_.slots, i32{token}, slot_of_,
-                       cells_, target, counter_);
+        paint_->launch(KernelDevice::shape_for(cells), cells, u64{trial} * launch_.slots, i32{token},
+                       slot_of_, cells_, target, counter_);
         return device_.download<u32>(*counter_, 1)[0];
     }
 
@@ -102,11 +109,15 @@ private:
         advance_->launch(shape_, launch_, sites_, twins_, accepts_, writes_, thresholds_, watcher_starts_,
                          watchers_, convertible_, converted_, triggers_, cells_, matches_, steps_, scratch_,
                          totals_, firings_, counter_);
-        if (launch_.log_limit == 0) {
-            device_.finish();
-            return false;
+        std::array<u32, 2> counters{};
+        device_.read(*counter_, std::span<u32>(counters));
+        const auto [count, was_cut_short] = counters;
+        if (was_cut_short != 0) {
+            throw UnsupportedError(device_.info().id + " (" + device_.info().name +
+                                   ") ends long loops early, so it cannot run this much at once; choose "
+                                   "another device, such as cpu");
         }
-        const u32 count = device_.download<u32>(*counter_, 1)[0];
+        if (launch_.log_limit == 0) return false;
         log->resize(log->size() + count);
         device_.read(*firings_, std::span(*log).last(count));
         return count >= launch_.log_limit;
@@ -124,8 +135,8 @@ private:
     LaunchShape shape_;
     u32 log_limit_;
     bool has_log_ = false;
-    double global_probability_ = -1;  // that `thresholds_` was made for
-    Pacer pacer_{0.05, 1, 1 << 16};   // steps in a launch
+    double global_probability_ = -1;                                   // that `thresholds_` was made for
+    Pacer pacer_{0.05, 1, device_.info().cuts_loops ? 1U : 1U << 16};  // steps in a launch
 
     std::unique_ptr<Program> program_ = device_.load("compute/circuit/kernels.cl");
     std::unique_ptr<Kernel> advance_ = program_->kernel("advance");
@@ -151,7 +162,7 @@ private:
     std::unique_ptr<Buffer> scratch_ = device_.allocate(shape_.groups * scratch_words(launch_) * sizeof(u32));
     std::unique_ptr<Buffer> totals_ = device_.allocate_filled(launch_.events * sizeof(u64));
     std::unique_ptr<Buffer> firings_ = device_.allocate(sizeof(Firing));
-    std::unique_ptr<Buffer> counter_ = device_.allocate(sizeof(u32));
+    std::unique_ptr<Buffer> counter_ = device_.allocate(2 * sizeof(u32));
 };
 
 }  // namespace

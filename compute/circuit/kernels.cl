@@ -98,7 +98,8 @@ SHARED_FUNCTION void count_firing(GLOBAL u32* totals, u32 event) {
     if (ATOMIC_ADD(&totals[2 * event], 1U) == 0xFFFFFFFFU) ATOMIC_ADD(&totals[2 * event + 1], 1U);
 }
 
-/// Takes each trial from its own `steps` entry to `launch.end_step`, or until the log is full.
+/// Takes each trial from its own `steps` entry to `launch.end_step`, or until the log is full. The word after
+/// `firing_count` is set if the driver spoiled the result.
 KERNEL void advance(Launch launch, GLOBAL const Site* sites, GLOBAL const Twin* twins,
                     GLOBAL const u32* accepts, GLOBAL const Writes* writes, GLOBAL const u64* thresholds,
                     GLOBAL const u32* watcher_starts, GLOBAL const u32* watchers,
@@ -224,6 +225,11 @@ KERNEL void advance(Launch launch, GLOBAL const Site* sites, GLOBAL const Twin* 
         GROUP_BARRIER();
         if (LOCAL_ID == 0) steps[index] = step;
     }
+
+    // A driver that has begun to cut loops short ends this one after its first turn too.
+    u32 hash = 1;
+    for (u32 turn = 0; turn < launch.test_turns; ++turn) hash = hash * hash + 1;
+    if (hash != 26) ATOMIC_EXCHANGE(&firing_count[1], 1U);
 }
 
 /// Gives every trial the `initial` slots.

@@ -15,7 +15,7 @@ typedef struct {
     /// With this many firings in the log, trials pause. The log has room for one more step of every group.
     /// 0 turns logging off.
     u32 log_limit;
-    u32 padding;
+    u32 test_turns;  ///< 3, which the compiler must not know
 } Launch;
 
 /// Words of scratch memory that one group needs: four lists over the sites, two tables over the slots, and a

@@ -15,6 +15,13 @@ bool looks_like_formula(std::string_view text) {
     return text.find_first_of("=+-@\t\r") == 0 && !parse_real(text);
 }
 
+/// `#N/A`, `#DIV/0!` and `####` look like comments, but stand where a spreadsheet had no value.
+bool is_spreadsheet_error(std::string_view field) {
+    return field.size() > 2 && field[0] == '#' &&
+           (field == "#N/A" || field == "#NV" || field.ends_with('!') || field.ends_with('?') ||
+            field.find_first_not_of('#') == std::string_view::npos);
+}
+
 /// `# X [km]` names the column `x`.
 std::string column_name(std::string_view heading) {
     heading = trim(heading);
@@ -71,6 +78,21 @@ std::optional<std::size_t> CsvReader::column(std::string_view name) const {
     return found - header_.begin();
 }
 
+std::optional<std::size_t> CsvReader::optional_column(std::string_view name) const {
+    if (const auto found = column(name)) return found;
+    for (const std::string& heading : header_) {
+        const bool is_alike = heading.size() > 1 && heading[0] == name[0] &&
+                              (name.starts_with(heading) || edit_distance(heading, name) <= name.size() / 3);
+        if (is_alike || heading == name.substr(0, 1)) {
+            throw InputError(source_.place.at(line_),
+                             fmt::format("the column {} is not read; name it '{}' if it is that, and else "
+                                         "something further from it",
+                                         quote(heading), name));
+        }
+    }
+    return std::nullopt;
+}
+
 bool CsvReader::at_separator() const {
     return rest_.starts_with(separator_) || (separator_ == ' ' && rest_.starts_with('\t'));
 }
@@ -117,8 +139,9 @@ bool CsvReader::next_row() {
     while (!rest_.empty()) {
         const bool is_comment = rest_.starts_with('#');
         split_row(!is_comment);
-        const bool is_named_row = fields_.size() == header_.size() && header_[0] == "name";
-        if ((is_comment && !is_named_row) || std::ranges::none_of(fields_, is_filled)) continue;
+        const bool is_data = fields_.size() == header_.size() &&
+                             (header_[0] == "name" || is_spreadsheet_error(fields_[0].text));
+        if ((is_comment && !is_data) || std::ranges::none_of(fields_, is_filled)) continue;
         if (fields_.size() > header_.size() &&
             std::ranges::any_of(std::span(fields_).subspan(header_.size()), is_filled)) {
             throw InputError(

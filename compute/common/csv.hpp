@@ -18,6 +18,10 @@ public:
 
     [[nodiscard]] std::optional<std::size_t> column(std::string_view name) const;
 
+    /// Throws if it is missing but another column looks meant for it, since a default would then be taken
+    /// unnoticed.
+    [[nodiscard]] std::optional<std::size_t> optional_column(std::string_view name) const;
+
     /// Moves to the next row that holds anything. False at the end.
     bool next_row();
     [[nodiscard]] Place place(std::size_t column) const;

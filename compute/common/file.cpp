@@ -1,5 +1,6 @@
 #include "compute/common/file.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
@@ -60,15 +61,27 @@ void require_folder_of(const std::filesystem::path& path) {
 
 PendingPath::PendingPath(std::filesystem::path target)
     : target_(std::move(target)),
-      temporary_(target_.parent_path() / (".triptych-" + std::to_string(getpid()) + "-" +
-                                          std::to_string(std::filesystem::hash_value(target_)))) {}
+      temporary_(target_.parent_path() / ("triptych-partial-" + std::to_string(getpid()) + "-" +
+                                          std::to_string(std::filesystem::hash_value(target_)))),
+      unnamed_(open((std::filesystem::absolute(target_).parent_path()).c_str(),
+                    O_TMPFILE | O_RDWR | O_CLOEXEC, 0666)),
+      path_("/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(unnamed_)) {
+    if (unnamed_ < 0 || access(path_.c_str(), W_OK) != 0) path_ = temporary_;
+}
 
 PendingPath::~PendingPath() {
+    if (unnamed_ >= 0) close(unnamed_);
     std::error_code ignored;
     std::filesystem::remove(temporary_, ignored);
 }
 
 void PendingPath::commit() {
+    // Only a rename replaces a file in one move.
+    if (path_ != temporary_ &&
+        linkat(AT_FDCWD, path_.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+        const std::string cause = last_error();
+        throw std::runtime_error("cannot write '" + target_.string() + "': " + cause);
+    }
     std::error_code error;
     std::filesystem::rename(temporary_, target_, error);
     if (error) throw std::runtime_error("cannot write '" + target_.string() + "': " + error.message());

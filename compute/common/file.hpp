@@ -24,7 +24,8 @@ SourceText read_text(const std::filesystem::path& path, const Place& named_at);
 void require_folder_of(const std::filesystem::path& path);
 
 /// A path beside `target` that takes its place on `commit`, and is removed otherwise. A failed or
-/// interrupted write therefore never harms an earlier file.
+/// interrupted write therefore never harms an earlier file. Where the file system allows, the file has no
+/// name until then, so that not even a killed process leaves it behind.
 class PendingPath {
 public:
     explicit PendingPath(std::filesystem::path target);
@@ -32,13 +33,15 @@ public:
     PendingPath& operator=(const PendingPath&) = delete;
     ~PendingPath();
 
-    [[nodiscard]] const std::filesystem::path& path() const { return temporary_; }
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
     [[nodiscard]] const std::filesystem::path& target() const { return target_; }
     void commit();
 
 private:
     std::filesystem::path target_;
     std::filesystem::path temporary_;
+    int unnamed_;
+    std::filesystem::path path_;
 };
 
 /// A file that appears under its name only once it is complete.

@@ -90,6 +90,8 @@ std::optional<Number> parse_whole_text(std::string_view text) {
     return value;
 }
 
+}  // namespace
+
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), 0);
@@ -104,8 +106,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     }
     return row.back();
 }
-
-}  // namespace
 
 std::string decode_text(std::string bytes, const Place& place) {
     std::string text = to_utf8(std::move(bytes));
@@ -156,6 +156,10 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
     const auto real = parse_real(text);
     if (!real || *real != std::floor(*real) || std::abs(*real) > 0x1p53) return std::nullopt;
     return static_cast<std::int64_t>(*real);
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+    return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
 }
 
 std::string suggest(std::string_view word, std::span<const std::string_view> known) {

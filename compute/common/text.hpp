@@ -25,6 +25,12 @@ std::optional<double> parse_real(std::string_view text);
 /// A whole number, also when it is spelled `1e6` or `3.0`.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
+/// The fewest letters to insert, delete or change.
+std::size_t edit_distance(std::string_view a, std::string_view b);
+
+/// `1 frame`, `2 frames`.
+std::string counted(std::uint64_t count, std::string_view noun);
+
 /// The end of a message about an unknown `word`: the nearest of the `known` ones, or all of them.
 std::string suggest(std::string_view word, std::span<const std::string_view> known);
 

@@ -23,6 +23,8 @@ struct DeviceInfo {
     bool is_gpu = false;
     bool is_integrated = false;
     bool has_doubles = true;
+    bool cuts_loops =
+        false;  ///< it silently ends a work-item's loops after 65,535 turns in all, as llvmpipe does
     unsigned compute_units = 1;
     std::uint64_t memory_bytes = 0;
 };

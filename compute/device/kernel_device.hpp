@@ -41,7 +41,6 @@ public:
         submit(shape, packed);
     }
 
-private:
     virtual void submit(LaunchShape shape, std::span<const KernelArgument> arguments) = 0;
 };
 
@@ -65,7 +64,7 @@ public:
     virtual std::unique_ptr<Program> load(std::string_view source) = 0;
 
     /// A launch that keeps the device busy with `count` items, for a kernel that strides over them.
-    [[nodiscard]] LaunchShape shape_for(std::size_t count) const {
+    [[nodiscard]] static LaunchShape shape_for(std::size_t count) {
         constexpr std::size_t group_size = 128;
         const std::size_t groups = std::clamp<std::size_t>((count + group_size - 1) / group_size, 1, 1 << 16);
         return {static_cast<unsigned>(groups), group_size};

@@ -75,7 +75,7 @@ private:
             const Stopwatch watch;
             const u64 until = std::min(raster.max_iterations, start + std::max<u64>(iterations.size(), 512));
             device_.fill(*unfinished_, 0);
-            escape_->launch(device_.shape_for(pixels), raster, static_cast<u32>(first_pixel),
+            escape_->launch(KernelDevice::shape_for(pixels), raster, static_cast<u32>(first_pixel),
                             static_cast<u32>(pixels), start, until, static_cast<u32>(smooth != nullptr),
                             orbits_, counts_, smooth != nullptr ? *smooth : *counts_, unfinished_);
             device_.read(*unfinished_, std::span(&unfinished, 1));

@@ -77,7 +77,7 @@ KERNEL void escape(Raster raster, u32 first_pixel, u32 pixels, u64 start, u64 un
         } else {
             ATOMIC_EXCHANGE(&group_unfinished, 1U);
         }
-        orbits[index] = z;
+        if (until != raster.max_iterations) orbits[index] = z;
     }
 
     GROUP_BARRIER();

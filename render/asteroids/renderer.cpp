@@ -59,6 +59,7 @@ void Renderer::draw(GLuint sprites, const Tableau& tableau, const Look& look, Si
     set_camera(bodies_, tableau, camera, size);
     bodies_.set("camera_up", glm::vec3(camera.up()));
     bodies_.set("pixel", OrbitCamera::unit_height() / size.height);
+    bodies_.set("least_pixels", std::clamp(40 / std::sqrt(static_cast<double>(tableau.bodies)), 0.75, 3.0));
     bodies_.set("tint", static_cast<int>(look.tint));
     bodies_.set("typical_speed", tableau.typical_speed);
     draw_planets(tableau, look);

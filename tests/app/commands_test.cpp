@@ -91,6 +91,9 @@ TEST(Commands, BadInputExitsWith2AndHarmsNoEarlierOutput) {
              {{"render", scene, "-o", out + "a.png", "--size", "0x9"}, "--size"},
              {{"render", scene, "-o", out + "a.png", "--sharing", "cpy"}, "did you mean 'copy'"},
              {{"render", folder.write("cut.png", "\x89PNG\r\n\x1A\n"), "-o", out + "a.png"}, "damaged"},
+             {{"rnu", scene}, "did you mean 'run'"},
+             {{"run", scene, "--out", out, "--set", "rules=[bse]"}, "'base'"},
+             {{"render", scene, "-o", out + "a.gif", "--fps", "60"}, "at most 50"},
              {{"bench", "nothing"}, "no benchmark"},
              {{broken, "--set", "seed"}, "KEY=VALUE"}}) {
         const Outcome outcome = call(arguments);

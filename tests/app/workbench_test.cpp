@@ -33,7 +33,7 @@ TEST_F(WorkbenchTest, EveryWorldPlaysPausesStepsAndResets) {
         driven_.picture_at(step + 1);
         EXPECT_EQ(driven_.step(), step + 1);
         EXPECT_EQ(driven_.picture_at(step).rgb, paused.rgb);
-        driven_.bench.reset();
+        driven_.player().rewind();
         EXPECT_EQ(driven_.picture().rgb, start.rgb);
         EXPECT_EQ(driven_.notice(), "");
     }
@@ -86,6 +86,39 @@ TEST_F(WorkbenchTest, AZoomStopsWhereDoublesEndAndSaysSo) {
     driven_.settle();
     EXPECT_EQ(driven_.step(), 4);
     EXPECT_THAT(driven_.player().limit_note(), testing::HasSubstr("double precision"));
+}
+
+TEST_F(WorkbenchTest, ChangingTheZoomsSpeedKeepsTheViewAndResetKeepsThePlace) {
+    driven_.open(worlds()[1].sample_scene);
+    driven_.set("span", "0.5");
+    const Image start = driven_.picture();
+    const Image zoomed = driven_.picture_at(6);
+    driven_.player().rewind();
+    EXPECT_EQ(driven_.picture().rgb, start.rgb);
+    driven_.picture_at(6);
+    driven_.set("zoom_per_step", "1.1");
+    EXPECT_FALSE(differ(driven_.picture(), zoomed));
+}
+
+TEST_F(WorkbenchTest, ADraftIsCompletedBeforeItIsSaved) {
+    const ScopedVariable pictures("XDG_PICTURES_DIR", folder_.path());
+    driven_.open(worlds()[1].sample_scene);
+    driven_.player().play();
+    while (driven_.step() < 2) driven_.frame();
+    driven_.bench.save_picture(driven_.size);
+    EXPECT_TRUE(std::filesystem::is_empty(folder_.path()));
+    driven_.settle();
+    EXPECT_TRUE(std::filesystem::exists(
+        folder_.path("triptych-fractal-step" + std::to_string(driven_.step()) + ".png")));
+}
+
+TEST_F(WorkbenchTest, ADeviceThatWasJustChosenIsKeptForTheNextScene) {
+    driven_.open(worlds()[1].sample_scene);
+    driven_.bench.switch_device("opencl:0");
+    EXPECT_EQ(driven_.player().destination(), "opencl:0");
+    driven_.open(worlds()[2].sample_scene);
+    EXPECT_EQ(driven_.bench.device().id, "opencl:0");
+    EXPECT_FALSE(driven_.player().destination());
 }
 
 TEST_F(WorkbenchTest, TheWheelZoomsAtTheCursor) {

@@ -18,6 +18,11 @@ std::vector<std::string> device_ids() {
     return ids;
 }
 
+std::uint64_t seeds(std::uint64_t usual) {
+    const char* asked = std::getenv("TRIPTYCH_TEST_SEEDS");
+    return asked != nullptr ? std::stoull(asked) : usual;
+}
+
 std::string name_of_device(const testing::TestParamInfo<std::string>& info) {
     std::string name = info.param;
     std::erase(name, ':');

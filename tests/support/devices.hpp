@@ -13,6 +13,10 @@ namespace triptych::test {
 /// Those that TRIPTYCH_TEST_DEVICES lists, with commas between them, or else all that are available.
 std::vector<std::string> device_ids();
 
+/// How many random cases a test on a device takes: `usual`, or TRIPTYCH_TEST_SEEDS for a slow simulator or a
+/// long hunt.
+std::uint64_t seeds(std::uint64_t usual);
+
 /// `opencl:0` becomes `opencl0`.
 std::string name_of_device(const testing::TestParamInfo<std::string>& info);
 

@@ -8,6 +8,7 @@
 #include "app/worlds/asteroids/world.hpp"
 #include "compute/asteroids/grid.h"
 #include "compute/common/csv.hpp"
+#include "compute/common/text.hpp"
 
 namespace triptych::asteroids {
 namespace {
@@ -94,9 +95,8 @@ void run(const Scene& scene, Device& device, RunOutput& output) {
     }
     if (totals.leftover != 0) {
         fmt::print(stderr,
-                   "warning: {} contacts were left over when steps ran out of rounds; raise max_rounds or "
-                   "lower dt\n",
-                   totals.leftover);
+                   "warning: steps ran out of rounds with {} left over; raise max_rounds or lower dt\n",
+                   counted(totals.leftover, "contact"));
     }
 }
 

@@ -19,7 +19,7 @@ std::optional<Box> box_of(const Scene& scene) {
                          "a box needs both 'min' and 'max'");
     }
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        if ((*max)[axis] - (*min)[axis] < 1 / max_magnitude)
+        if ((*max)[axis] - (*min)[axis] < min_magnitude)
             throw InputError(scene.place_of("box.max"), "box.max must be above box.min on every axis");
     }
     return Box{*min, *max, scene.find("box.boundary") && scene.choice("box.boundary") == 1};
@@ -79,9 +79,9 @@ std::vector<double> attractor_radii(const Scene& scene) {
 
 GridRequest grid_request_of(const Scene& scene) {
     GridRequest request{scene.real("grid.cell_size"), scene.numbers("grid.center")};
-    if (request.cell_size != 0 && request.cell_size < 1 / max_magnitude) {
+    if (request.cell_size != 0 && request.cell_size < min_magnitude) {
         scene.require("grid.cell_size")
-            .refuse("grid.cell_size", fmt::format("0, or at least {}", 1 / max_magnitude));
+            .refuse("grid.cell_size", fmt::format("0, or at least {}", min_magnitude));
     }
     if (const yaml::SharedNode& cells = scene.find("grid.cells")) {
         for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -101,7 +101,8 @@ Population population_of(const Scene& scene, const Physics& physics) {
     if (static_cast<bool>(table) == scene.is_given("generator.count")) {
         throw InputError(
             scene.place_of("bodies"),
-            "an asteroid scene needs either 'bodies', a CSV file, or a 'generator' with a 'count'");
+            table ? "the scene has both 'bodies' and a 'generator'; remove one, as --set generator= does"
+                  : "an asteroid scene needs either 'bodies', a CSV file, or a 'generator' with a 'count'");
     }
     if (table) return read_bodies(scene.read_file(*table, "bodies"), physics.box);
     return {generate_bodies(recipe_of(scene), physics, scene.place_of("generator.count")), {}};

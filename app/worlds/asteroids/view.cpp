@@ -66,7 +66,8 @@ public:
                 {"Contacts left over", std::to_string(snapshot.totals.leftover)},
                 {"Most rounds", std::to_string(snapshot.totals.most_rounds)},
                 {"Grid cells", fmt::format("{} x {} x {}", grid.cells[0], grid.cells[1], grid.cells[2])},
-                {"Cell size", fmt::format("{:.4g}", std::ranges::min(grid.cell_size))}};
+                {"Cell size", fmt::format("{:.3g} x {:.3g} x {:.3g}", grid.cell_size[0], grid.cell_size[1],
+                                          grid.cell_size[2])}};
     }
 
 private:

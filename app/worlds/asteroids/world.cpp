@@ -9,7 +9,7 @@ std::vector<Parameter> parameters() {
     using enum Parameter::Type;
     using enum Parameter::Effect;
     constexpr Parameter::Range any{-max_magnitude, max_magnitude};
-    constexpr Parameter::Range positive{1 / max_magnitude, max_magnitude};
+    constexpr Parameter::Range positive{min_magnitude, max_magnitude};
     return with_common_parameters(
         "100", "true",
         {
@@ -155,12 +155,12 @@ std::vector<Parameter> parameters() {
             {.key = "view.target",
              .type = numbers,
              .effect = repaint,
-             .help = "What the camera looks at. Default: the middle of the field.",
+             .help = "What the camera looks at. Default: the middle of the field at step 0.",
              .is_camera = true},
             {.key = "view.distance",
              .type = real,
              .effect = draw,
-             .help = "From the target. Default: the whole field fits.",
+             .help = "From the target. Default: the field fits as it is at step 0.",
              .range = {1e-100, 1e100},
              .is_camera = true},
             {.key = "view.yaw",

@@ -2,6 +2,7 @@
 
 #include "compute/circuit/readers.hpp"
 #include "compute/common/assets.hpp"
+#include "compute/common/text.hpp"
 
 namespace triptych::circuit {
 namespace {
@@ -12,6 +13,10 @@ void add_rules(const Scene& scene, const yaml::SharedNode& item, RuleSet& rule_s
         read_rules(*(is_one_rule ? yaml::list({item}) : item), rule_set);
     } else if (const auto built_in = find_asset("assets/rules/" + item->text + ".yaml")) {
         read_rules(*yaml::parse({std::string(*built_in), Place(item->text)}), rule_set);
+    } else if (edit_distance(lower_case(item->text), "base") <= 2 &&
+               !std::filesystem::exists(scene.folder() / item->text)) {
+        throw InputError(item->place, "there is no rule file " + quote(item->text) +
+                                          "; did you mean the built-in 'base'?");
     } else {
         read_rules(*yaml::parse(scene.read_file(*item, "an item of rules")), rule_set);
     }

@@ -13,7 +13,7 @@ struct Snapshot {
 };
 
 Location location_at(const Scene& scene, u64 step);
-/// The edits after which `location_at(scene, step)` is `location`.
+/// The edits after which `location_at(scene, step)` is `location`. The last is the span's.
 std::vector<Edit> edits_to_show(const Location& location, const Scene& scene, u64 step);
 
 /// How far doubles can zoom at this size.

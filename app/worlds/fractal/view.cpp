@@ -37,14 +37,22 @@ public:
                              sight.frame.step);
     }
 
+    [[nodiscard]] std::vector<Edit> companions(const Sight& sight, const Edit& edit) const override {
+        if (edit.key != "zoom_per_step" || sight.frame.step == 0) return {};
+        Scene changed = sight.scene;
+        changed.set(edit.key, edit.value);
+        return {edits_to_show(location_at(sight.scene, sight.frame.step), changed, sight.frame.step).back()};
+    }
+
     [[nodiscard]] std::vector<Fact> facts(const Sight& sight,
                                           std::optional<ViewOffset> cursor) const override {
         const auto& snapshot = std::any_cast<const Snapshot&>(sight.frame.details);
         const Location now = location_at(sight.scene, sight.frame.step);
         std::vector<Fact> facts{{"Span", now.span.to_text(4)},
                                 {"Magnification", BigReal(4, 64).times(1 / now.span.to_double()).to_text(3)},
-                                {"Samples", fmt::format("{} x {} in {:.0f} ms", snapshot.samples.width,
-                                                        snapshot.samples.height, 1000 * snapshot.seconds)}};
+                                {sight.frame.is_coarse ? "Samples, a draft" : "Samples",
+                                 fmt::format("{} x {} in {:.0f} ms", snapshot.samples.width,
+                                             snapshot.samples.height, 1000 * snapshot.seconds)}};
         if (cursor) {
             const Location point = now.panned(cursor->right, cursor->up);
             facts.push_back({"Cursor, real", point.re.to_text(now.centre_digits() - 3)});

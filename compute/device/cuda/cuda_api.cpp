@@ -24,12 +24,13 @@ std::string_view advice_for(Result result) {
 
 Api::Api() {
     const SharedLibrary library("libcuda.so.1");
-    if (!library.is_open()) throw DeviceError("no NVIDIA driver is installed (libcuda.so.1 was not found)");
+    if (!library.is_open())
+        throw UnsupportedError("no NVIDIA driver is installed (libcuda.so.1 was not found)");
 #define TRIPTYCH_BIND(name, symbol, parameters) library.bind(name, #symbol);
     TRIPTYCH_CUDA_FUNCTIONS(TRIPTYCH_BIND)
 #undef TRIPTYCH_BIND
     const Result result = init(0);
-    if (result == error_no_device) throw DeviceError("the NVIDIA driver finds no GPU");
+    if (result == error_no_device) throw UnsupportedError("the NVIDIA driver finds no GPU");
     check(result, "starting the driver");
 }
 

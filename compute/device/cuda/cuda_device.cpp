@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <iterator>
 #include <optional>
+#include <utility>
 
 #include "compute/common/assets.hpp"
 #include "compute/device/cuda/cuda_context.hpp"
@@ -79,13 +81,23 @@ public:
     }
 
 private:
+    static std::span<const std::byte> bytes_of(const KernelArgument& argument) {
+        return argument.buffer != nullptr ? std::as_bytes(std::span(&CudaBuffer::of(*argument.buffer), 1))
+                                          : argument.value;
+    }
+
     void submit(LaunchShape shape, std::span<const KernelArgument> arguments) override {
+        // The driver copies the values, and reads only as many pointers as the kernel has parameters. With
+        // the values end to end, and their end and a null after the last, the tests' driver can check each
+        // size and the count.
+        values_.clear();
         pointers_.clear();
-        for (const KernelArgument& argument : arguments) {
-            const void* value = argument.value.data();
-            if (argument.buffer != nullptr) value = &CudaBuffer::of(*argument.buffer);
-            pointers_.push_back(const_cast<void*>(value));  // the driver only reads them
-        }
+        for (const KernelArgument& argument : arguments)
+            std::ranges::copy(bytes_of(argument), std::back_inserter(values_));
+        std::byte* next = values_.data();
+        for (const KernelArgument& argument : arguments)
+            pointers_.push_back(std::exchange(next, next + bytes_of(argument).size()));
+        pointers_.insert(pointers_.end(), {next, nullptr});
         const unsigned group_size = std::min(shape.group_size, static_cast<unsigned>(max_group_size_));
         context_.call(doing_, context_.api().launch, function_, shape.groups, 1U, 1U, group_size, 1U, 1U, 0U,
                       context_.stream(), pointers_.data(), nullptr);
@@ -95,6 +107,7 @@ private:
     std::string doing_;
     Function function_ = nullptr;
     int max_group_size_ = 1;
+    std::vector<std::byte> values_;
     std::vector<void*> pointers_;
 };
 
@@ -231,7 +244,7 @@ std::vector<DeviceInfo> list_cuda_devices(const DeviceOptions& /*options*/) {
         const cuda::Api api;
         int count = 0;
         api.check(api.device_count(&count), "counting the GPUs");
-        if (count == 0) throw DeviceError("the NVIDIA driver finds no GPU");
+        if (count == 0) throw UnsupportedError("the NVIDIA driver finds no GPU");
         std::vector<DeviceInfo> devices(static_cast<std::size_t>(count));
         for (int index = 0; DeviceInfo & info : devices) info = cuda::describe(api, index++);
         return devices;
@@ -239,11 +252,17 @@ std::vector<DeviceInfo> list_cuda_devices(const DeviceOptions& /*options*/) {
         std::string remedy =
             "CUDA needs an NVIDIA GPU and its driver (on Debian: nvidia-driver and libcuda1).";
         if (cuda::toolkit_version == 0) remedy += " Then build again with nvcc on the PATH.";
+        // A driver that is there but fails most likely has a GPU, and `auto` should say why it does not use
+        // that.
+        const bool has_driver = dynamic_cast<const UnsupportedError*>(&error) == nullptr;
+        if (has_driver)
+            remedy = "Restart the machine if its NVIDIA driver was updated, or install a current one.";
         return {{.kind = DeviceKind::cuda,
                  .id = "cuda",
                  .name = "CUDA",
                  .reason = error.what(),
-                 .remedy = remedy}};
+                 .remedy = remedy,
+                 .is_gpu = has_driver}};
     }
 }
 

@@ -20,6 +20,7 @@ DeviceInfo describe(const Api& api, cl_device_id id, std::size_t index) {
         .has_doubles = api.device_value<cl_device_fp_config>(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
         .compute_units = api.device_value<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS),
         .memory_bytes = api.device_value<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE)};
+    info.cuts_loops = info.name.find("llvmpipe") != std::string::npos;
     if (version.starts_with("OpenCL 1.0") || version.starts_with("OpenCL 1.1")) {
         info.reason = "its driver offers " + version + ", and 1.2 is needed";
     } else if (api.device_value<cl_bool>(id, CL_DEVICE_AVAILABLE) == 0) {

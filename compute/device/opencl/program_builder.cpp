@@ -7,6 +7,7 @@
 
 #include "compute/common/assets.hpp"
 #include "compute/common/file.hpp"
+#include "compute/common/text.hpp"
 
 namespace triptych::opencl {
 namespace {
@@ -110,7 +111,11 @@ Handle<cl_program> build_program(const Api& api, cl_context context, cl_device_i
     const std::string identity = api.device_text(device, CL_DEVICE_NAME) +
                                  api.device_text(device, CL_DEVICE_VERSION) +
                                  api.device_text(device, CL_DRIVER_VERSION) + build_options + source;
-    const std::filesystem::path folder = cache_folder();
+    // PoCL keeps the kernels that it has run in a cache of its own. Asking it for a binary would compile
+    // every kernel once more, for any group size, which takes three times as long as all the rest.
+    const bool caches_itself =
+        lower_case(api.device_text(device, CL_DEVICE_VERSION)).find("pocl") != std::string::npos;
+    const std::filesystem::path folder = caches_itself ? "" : cache_folder();
     const std::filesystem::path path = folder / (digest(identity) + ".bin");
     if (!folder.empty()) {
         if (Handle<cl_program> cached = load_cached(api, context, device, path)) return cached;

@@ -7,6 +7,7 @@
 #include "compute/asteroids/generator.hpp"
 #include "compute/asteroids/grid.h"
 #include "compute/device/cpu/cpu_device.hpp"
+#include "compute/device/kernel_device.hpp"
 #include "tests/compute/asteroids/reference.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/dice.hpp"
@@ -20,8 +21,10 @@ struct Case {
     Physics physics{};
     GridRequest grid{};
 
-    [[nodiscard]] std::unique_ptr<Engine> start(Device& device) const {
-        std::unique_ptr<Engine> engine = make_engine(device, bodies);
+    [[nodiscard]] std::unique_ptr<Engine> start(Device& device, bool as_if_large = false) const {
+        std::unique_ptr<Engine> engine =
+            as_if_large ? make_kernel_engine(dynamic_cast<KernelDevice&>(device), bodies, 0)
+                        : make_engine(device, bodies);
         engine->configure(physics, plan_grid(bodies, physics, grid));
         return engine;
     }
@@ -70,11 +73,11 @@ bool have_same_bits(const std::vector<Body>& a, const std::vector<Body>& b) {
     return a.size() == b.size() && std::memcmp(a.data(), b.data(), a.size() * sizeof(Body)) == 0;
 }
 
-void expect_reference_steps(Device& device, u64 seeds) {
+void expect_reference_steps(Device& device, u64 seeds, bool as_if_large = false) {
     for (u64 seed = 0; seed < seeds; ++seed) {
         SCOPED_TRACE(testing::Message() << "seed " << seed);
         Case wanted = awkward_case(seed);
-        const std::unique_ptr<Engine> engine = wanted.start(device);
+        const std::unique_ptr<Engine> engine = wanted.start(device, as_if_large);
         Totals totals{};
         for (const u64 steps : {1U, 1U, 3U}) {
             engine->advance(steps);
@@ -90,7 +93,8 @@ using AsteroidEngine = test::DoubleDeviceTest;
 ON_EVERY_DEVICE(AsteroidEngine);
 
 TEST_P(AsteroidEngine, GivesTheBitsOfTestingEveryPair) {
-    expect_reference_steps(*device_, 100);
+    expect_reference_steps(*device_, test::seeds(100));
+    if (device_->info().kind != DeviceKind::cpu) expect_reference_steps(*device_, test::seeds(100), true);
 }
 
 TEST(AsteroidVectors, EveryInstructionSetGivesTheBitsOfTestingEveryPair) {
@@ -113,7 +117,7 @@ TEST_P(AsteroidEngine, FollowsExactHardSphereDynamics) {
 }
 
 TEST_P(AsteroidEngine, FindsEachOverlapOnce) {
-    for (u64 seed = 0; seed < 40; ++seed) {
+    for (u64 seed = 0; seed < test::seeds(40); ++seed) {
         Case made = awkward_case(seed);
         if (seed % 8 == 0)
             made.bodies.insert(made.bodies.end(), 50, made.bodies[0]);  // more pairs than bodies

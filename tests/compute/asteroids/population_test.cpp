@@ -27,6 +27,15 @@ TEST(BodyReader, NamesFaults) {
     }
 }
 
+TEST(BodyReader, TakesNoDefaultForAColumnThatIsMisspelt) {
+    const auto read_with = [](const std::string& heading) {
+        read_bodies(test::source("x,y,z,vx,vy,vz," + heading + "\n0,0,0,0,0,0,5"), {});
+    };
+    for (const char* heading : {"raduis", "r", "rad", "m", "mas"})
+        EXPECT_THAT([&] { read_with(heading); }, test::refuses("input:1", heading));
+    for (const char* heading : {"id", "rank", "mag", "grid_x"}) EXPECT_NO_THROW(read_with(heading));
+}
+
 TEST(Generator, MakesBodiesThatDoNotOverlapAndThatFollowTheSeed) {
     for (u64 seed = 0; seed < 6; ++seed) {
         Physics physics;

@@ -115,14 +115,16 @@ using CircuitEngine = test::DeviceTest;
 ON_EVERY_DEVICE(CircuitEngine);
 
 TEST_P(CircuitEngine, FollowsTheReference) {
-    expect_reference_runs([&](auto& net, auto& trials) { return make_engine(*device_, net, trials); }, 45);
+    expect_reference_runs([&](auto& net, auto& trials) { return make_engine(*device_, net, trials); },
+                          test::seeds(45));
 }
 
 TEST_P(CircuitEngine, FollowsItInWideGroupsAndWithALogThatKeepsFilling) {
     auto* kernels = dynamic_cast<KernelDevice*>(device_.get());
     if (kernels == nullptr) GTEST_SKIP() << "the device runs no kernels";
     expect_reference_runs(
-        [&](auto& net, auto& trials) { return make_kernel_engine(*kernels, net, trials, {32, 7}); }, 45);
+        [&](auto& net, auto& trials) { return make_kernel_engine(*kernels, net, trials, {32, 7}); },
+        test::seeds(45));
 }
 
 TEST_P(CircuitEngine, GoesOnFromAnotherEnginesStateAndPaintsIt) {

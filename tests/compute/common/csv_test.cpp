@@ -33,6 +33,8 @@ TEST(Csv, FaultsAreNamedWithTheirPlace) {
                                                  {"x,z\n1,2\n", "input:1", "lacks y"},
                                                  {"x,y\n1,2\n3,four\n", "input:3:3", "'four'"},
                                                  {"x,y\n1,nan\n", "input:2:3", "finite"},
+                                                 {"x,y\n#N/A,2\n", "input:2:1", "finite"},
+                                                 {"x,y\n#DIV/0!,2\n", "input:2:1", "finite"},
                                                  {"x,y\n1\n", "input:2", "no value for y"},
                                                  {"x,y\n1,5,2,5\n", "input:2", "decimal commas"},
                                                  {"x;y\n1,5;1.234\n", "input:2:5", "thousands"},

@@ -19,6 +19,12 @@ TEST(OutputFile, ReplacesAFileOnlyOnceItIsComplete) {
     EXPECT_EQ(folder.read("data"), "new");
 }
 
+TEST(OutputFile, LeavesNothingWhenTheProcessDies) {
+    const ScratchFolder folder;
+    const OutputFile file(folder.path("data"));
+    EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+}
+
 TEST(ReadText, BlamesThePlaceThatNamedAMissingFile) {
     const ScratchFolder folder;
     EXPECT_THAT([&] { read_text(folder.path("absent"), Place("scene").at(4)); },

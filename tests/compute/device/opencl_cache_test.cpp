@@ -1,8 +1,10 @@
 #include <gtest/gtest.h>
 
+#include "compute/circuit/engine.hpp"
+#include "compute/common/text.hpp"
 #include "compute/device/catalog.hpp"
 #include "compute/device/opencl/program_builder.hpp"
-#include "compute/fractal/engine.hpp"
+#include "tests/compute/circuit/samples.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace triptych::test {
@@ -10,12 +12,18 @@ namespace {
 
 class OpenClCache : public testing::Test {
 protected:
+    void SetUp() override {
+        if (lower_case(device_->info().driver).find("pocl") != std::string::npos)
+            GTEST_SKIP() << "PoCL has a cache of its own";
+    }
+
     /// Builds a program and runs it. Returns the one file in the cache.
-    static std::filesystem::path build() {
-        const std::shared_ptr<Device> device = open_device("opencl");
-        std::array<u64, 1> count{};
-        fractal::make_engine(*device)->count({1, 0, 1, 10, 1, 1}, 0, count);
-        EXPECT_EQ(count[0], 3);
+    std::filesystem::path build() {
+        const circuit::Netlist net(
+            {circuit::samples::space_from("211"), circuit::samples::base_rules(), {}, {}});
+        const auto engine = circuit::make_engine(*device_, net, {});
+        engine->advance({1, 0}, 0, 1, nullptr);
+        EXPECT_EQ(engine->save()[net.slot_of[1]], circuit::token);
         const std::vector<std::filesystem::path> files(
             std::filesystem::directory_iterator(opencl::cache_folder()), {});
         EXPECT_EQ(files.size(), 1);
@@ -24,7 +32,7 @@ protected:
 
 private:
     // The driver starts first, so that its own cache does not move into a folder that goes away.
-    std::shared_ptr<Device> started_ = open_device("opencl");
+    std::shared_ptr<Device> device_ = open_device("opencl");
     ScratchFolder folder_;
     ScopedVariable cache_{"XDG_CACHE_HOME", folder_.path()};
 };

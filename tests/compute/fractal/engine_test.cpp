@@ -68,7 +68,7 @@ using FractalEngine = test::DoubleDeviceTest;
 ON_EVERY_DEVICE(FractalEngine);
 
 TEST_P(FractalEngine, GivesThePlainCounts) {
-    expect_plain_results(*device_, 60);
+    expect_plain_results(*device_, test::seeds(60));
 }
 
 TEST_P(FractalEngine, CountsTheEdgeCasesOfTheDefinition) {

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Packs the program and its libraries into a folder that runs on another Linux machine with only a GPU driver.
+# Usage: pack.sh PROGRAM FOLDER
+set -euo pipefail
+program=$1
+folder=$2
+here=$(dirname "$(readlink -f "$0")")
+limit_mib=55
+
+rm -rf "${folder:?}"/{bin,lib,spare,scenes,licences}
+mkdir -p "$folder"/{bin,lib,spare,licences}
+strip -o "$folder/bin/triptych" "$program"
+cp "$here/triptych" "$here/report" "$folder"
+cp -r "$here/../../scenes" "$folder"
+readelf --program-headers "$program" | sed -n 's/.*interpreter: \(.*\)]/\1/p' >"$folder/loader"
+
+# The OpenCL loader is opened at run time, so ldd does not list it.
+opened=$(PATH=$PATH:/sbin ldconfig -p | sed -n 's/^\slibOpenCL\.so\.1 .*=> //p' | tail -n 1)
+mapfile -t libraries < <({ cat "$folder/loader"; ldd "$program" | sed -n 's/.* => \(\/.*\) (0x.*/\1/p'; echo "$opened"; } | grep .)
+for library in "${libraries[@]}"; do
+    name=$(basename "$library")
+    case $name in
+        libfmt* | libhwy* | libtbb* | libmpfr* | libstb* | libyaml*) cp -L "$library" "$folder/lib" ;;
+        *) cp -L "$library" "$folder/spare" ;;
+    esac
+    package=$(dpkg-query --search "*/$(basename "$(readlink -f "$library")")" 2>/dev/null | sed -n '1s/:.*//p') || continue
+    cp "/usr/share/doc/$package/copyright" "$folder/licences/$package" 2>/dev/null || true
+done
+
+mib=$(du -sm --apparent-size "$folder" | cut -f1)
+echo "$folder: $mib MiB. Copy it to the other machine, and run ./report there."
+((mib < limit_mib)) || { echo "That is over the limit of $limit_mib MiB." >&2; exit 1; }

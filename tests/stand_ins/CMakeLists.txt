@@ -1,0 +1,58 @@
+# Simulated drivers. They are never installed, and only the environment of a test makes the program load them.
+find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+
+add_library(stand_in_common OBJECT referee.cpp gl_access.cpp)
+target_link_libraries(stand_in_common PUBLIC triptych_options OpenGL::OpenGL)
+
+add_library(opencl_stand_in MODULE opencl/layer.cpp)
+target_include_directories(opencl_stand_in SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+target_link_libraries(opencl_stand_in PRIVATE stand_in_common OpenGL::EGL ${CMAKE_DL_LIBS})
+
+if(TRIPTYCH_CUDA_TOOLKIT_VERSION)
+  add_library(cuda_stand_in SHARED cuda/driver.cpp cuda/fatbin.cpp cuda/gpu.cpp cuda/signatures.cpp)
+  set_target_properties(cuda_stand_in PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+  target_include_directories(cuda_stand_in SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+  target_compile_definitions(cuda_stand_in PRIVATE TRIPTYCH_SOURCE="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(cuda_stand_in PRIVATE stand_in_common triptych_compute)
+endif()
+
+# Runs the tests that match <filter> on <device>, with the further arguments added to the environment.
+function(add_driver_test name device filter)
+  add_test(NAME ${name} COMMAND triptych_tests --gtest_brief=1 --gtest_filter=${filter})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 COST 100 FAIL_REGULAR_EXPRESSION " 0 tests from"
+    ENVIRONMENT "${test_cache};TRIPTYCH_TEST_DEVICES=${device};${ARGN}")
+endfunction()
+
+# The real window, under both of OpenGL's bindings.
+function(add_window_test name device)
+  add_test(NAME ${name} COMMAND xvfb-run -a -s "-screen 0 800x600x24"
+    ${CMAKE_CURRENT_SOURCE_DIR}/window_test.sh $<TARGET_FILE:triptych> ${device})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 RESOURCE_LOCK xvfb ENVIRONMENT "${test_cache};${ARGN}")
+endfunction()
+
+set(pocl OCL_ICD_VENDORS=pocl.icd)
+set(layer ${pocl} OPENCL_LAYERS=$<TARGET_FILE:opencl_stand_in> TRIPTYCH_STAND_IN=$<TARGET_FILE:opencl_stand_in>
+  TRIPTYCH_TEST_NEEDS_INTEROP=1)
+add_driver_test(Simulated.OpenClGpu opencl:0 EveryDevice/* ${layer})
+add_driver_test(Simulated.OpenClGpu.Faults opencl:0 SimulatedGpu.* ${layer})
+add_driver_test(Simulated.OpenClProcessor opencl:0 EveryDevice/Sharing.* ${layer} OPENCL_STAND_IN=processor)
+add_window_test(Simulated.OpenClGpu.Window opencl ${layer})
+
+if(TARGET cuda_stand_in)
+  set(cuda ${pocl} LD_LIBRARY_PATH=$<TARGET_FILE_DIR:cuda_stand_in> TRIPTYCH_STAND_IN=$<TARGET_SONAME_FILE:cuda_stand_in>
+    TRIPTYCH_TEST_NEEDS_INTEROP=1)
+  add_driver_test(Simulated.Cuda cuda:0 EveryDevice/* ${cuda})
+  add_driver_test(Simulated.Cuda.Faults cuda:0 SimulatedGpu.*:SimulatedCuda.* ${cuda})
+  add_window_test(Simulated.Cuda.Window cuda ${cuda})
+endif()
+
+add_driver_test(Rusticl opencl:0 EveryDevice/*:OpenClCache.*:LoopLimit.* OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe)
+
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/compute/*.cl)
+foreach(file ${kernel_files})
+  cmake_path(GET file PARENT_PATH folder)
+  cmake_path(GET folder FILENAME world)
+  add_test(NAME Oclgrind.${world} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind_test.sh
+    $<TARGET_FILE:triptych_tests> $<TARGET_FILE:opencl_stand_in> ${file} *EveryKernel.Of_${world}/*)
+  set_tests_properties(Oclgrind.${world} PROPERTIES TIMEOUT 600 COST 100)
+endforeach()

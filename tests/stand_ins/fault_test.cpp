@@ -1,0 +1,299 @@
+// What the program does when a GPU's driver fails. These run only under a stand-in, whose library
+// TRIPTYCH_STAND_IN names.
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "compute/asteroids/engine.hpp"
+#include "compute/asteroids/generator.hpp"
+#include "compute/circuit/engine.hpp"
+#include "compute/device/kernel_device.hpp"
+#include "tests/compute/circuit/samples.hpp"
+#include "tests/stand_ins/control.hpp"
+#include "tests/support/devices.hpp"
+#include "tests/support/driven.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace triptych::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// A stand-in's names and codes.
+struct Dialect {
+    int out_of_memory;
+    int device_lost;
+    const char* launch;
+    const char* wait;
+    const char* gl_setting;
+    std::vector<const char*> allocating;
+    std::vector<const char*> working;
+    std::vector<const char*> handing_over;
+};
+
+Dialect cuda_dialect() {
+    return {
+        2,
+        702,
+        "cuLaunchKernel",
+        "cuStreamSynchronize",
+        "CUDA_STAND_IN_GL",
+        {"cuDevicePrimaryCtxRetain", "cuStreamCreate", "cuMemAlloc_v2", "cuModuleLoadData",
+         "cuGraphicsGLRegisterBuffer", "cuGraphicsMapResources", "cuGraphicsResourceGetMappedPointer_v2"},
+        {"cuLaunchKernel", "cuStreamSynchronize", "cuMemsetD8Async", "cuMemcpyHtoDAsync_v2",
+         "cuMemcpyDtoHAsync_v2", "cuModuleGetFunction", "cuGraphicsMapResources", "cuGraphicsUnmapResources"},
+        {"cuGraphicsMapResources", "cuGraphicsUnmapResources"}};
+}
+
+Dialect opencl_dialect() {
+    return {-4,
+            -5,
+            "clEnqueueNDRangeKernel",
+            "clEnqueueReadBuffer",
+            "OPENCL_STAND_IN",
+            {"clCreateContext", "clCreateCommandQueue", "clCreateBuffer", "clCreateKernel",
+             "clCreateFromGLBuffer", "clEnqueueAcquireGLObjects", "clEnqueueNDRangeKernel"},
+            {"clEnqueueNDRangeKernel", "clFinish", "clEnqueueWriteBuffer", "clEnqueueReadBuffer",
+             "clSetKernelArg", "clEnqueueAcquireGLObjects", "clEnqueueReleaseGLObjects"},
+            {"clEnqueueAcquireGLObjects", "clEnqueueReleaseGLObjects"}};
+}
+
+class SimulatedGpu : public testing::Test {
+protected:
+    template <typename Function>
+    static Function* control(const char* name) {
+        static void* const library = dlopen(std::getenv("TRIPTYCH_STAND_IN"), RTLD_NOW);
+        return reinterpret_cast<Function*>(dlsym(library, name));
+    }
+    static void fail(const char* function, int skip, int code) {
+        control<decltype(stand_in_fail)>("stand_in_fail")(function, skip, code);
+    }
+    static bool has_failed() { return control<decltype(stand_in_has_failed)>("stand_in_has_failed")(); }
+    static int calls(const char* function) {
+        return control<decltype(stand_in_calls)>("stand_in_calls")(function);
+    }
+    static int live_objects() { return control<decltype(stand_in_live_objects)>("stand_in_live_objects")(); }
+
+    void SetUp() override {
+        if (std::getenv("TRIPTYCH_STAND_IN") == nullptr) GTEST_SKIP() << "no stand-in is loaded";
+    }
+    void TearDown() override {
+        if (IsSkipped()) return;
+        fail("", 0, 0);
+        EXPECT_EQ(live_objects(), 0);
+    }
+
+    /// Loads a scene, steps, resizes and steps again. Returns the picture, and leaves the notice in
+    /// `notice_`.
+    Image use(const std::string& device, const World& world, SharingPath sharing = SharingPath::interop) {
+        Driven driven(device, sharing);
+        driven.open(world.sample_scene);
+        driven.picture_at(3);
+        driven.size = {120, 70};
+        Image image = driven.picture_at(7);
+        notice_ = driven.bench.notice().value_or(Notice{});
+        return image;
+    }
+
+    /// Fails each of the first calls of each function in turn, and ever fewer of the later ones.
+    void expect_recovery(const std::vector<const char*>& functions, int code) {
+        const HeadlessContext context;
+        for (const World& world : worlds()) {
+            const Image wanted = use("cpu", world);
+            for (const char* function : functions) {
+                for (int skip = 0;; skip += 1 + skip / 2) {
+                    SCOPED_TRACE(fmt::format("{}, call {} of {}", world.kind, skip + 1, function));
+                    fail(function, skip, code);
+                    testing::internal::CaptureStderr();
+                    const Image found = use("auto", world);
+                    testing::internal::GetCapturedStderr();
+                    ASSERT_FALSE(differ(found, wanted)) << notice_.text;
+                    ASSERT_NE(notice_.kind, Notice::Kind::error) << notice_.text;
+                    ASSERT_EQ(live_objects(), 0);
+                    if (!has_failed()) break;
+                }
+            }
+        }
+    }
+
+    std::string device_ = device_ids().at(0);
+    Dialect dialect_ = device_.starts_with("cuda") ? cuda_dialect() : opencl_dialect();
+    Notice notice_;
+    ScratchFolder folder_;
+};
+
+TEST_F(SimulatedGpu, IsChosenByAutoAndSaysThatItIsSimulated) {
+    const DeviceInfo info = open_device("auto")->info();
+    EXPECT_EQ(info.id, device_);
+    EXPECT_THAT(info.name, testing::StartsWith("simulated"));
+}
+
+TEST_F(SimulatedGpu, TheWindowSurvivesRunningOutOfMemoryAnywhere) {
+    expect_recovery(dialect_.allocating, dialect_.out_of_memory);
+}
+
+TEST_F(SimulatedGpu, TheWindowSurvivesLosingTheDeviceAnywhere) {
+    expect_recovery(dialect_.working, dialect_.device_lost);
+}
+
+TEST_F(SimulatedGpu, APlayingSceneSaysThatItsDeviceIsLostAndPlaysOnWithItsJournal) {
+    const HeadlessContext context;
+    Driven driven(device_);
+    Driven plain("cpu");
+    for (Driven* each : {&driven, &plain}) {
+        each->open(worlds()[0].sample_scene);
+        each->picture_at(2);
+        each->set("dt", "0.3");
+        each->picture_at(5);
+    }
+    fail(dialect_.launch, 2, dialect_.device_lost);
+    driven.player().play();
+    while (driven.step() < 12 && !driven.bench.is_at_rest()) driven.frame();
+    EXPECT_THAT(driven.notice(), HasSubstr("Going on with cpu in place of " + device_));
+    EXPECT_EQ(driven.bench.device().id, "cpu");
+    driven.player().pause();
+    const Image found = driven.picture();
+    EXPECT_GE(driven.step(), 12);
+    EXPECT_EQ(found.rgb, plain.picture_at(driven.step()).rgb);
+}
+
+TEST_F(SimulatedGpu, SwitchingToADeviceThatIsFullKeepsTheOldOneAndItsState) {
+    const HeadlessContext context;
+    Driven driven("cpu");
+    driven.open(worlds()[0].sample_scene);
+    const Image before = driven.picture_at(4);
+    fail(dialect_.allocating[2], 3, dialect_.out_of_memory);
+    driven.bench.switch_device(device_);
+    EXPECT_EQ(driven.picture().rgb, before.rgb);
+    EXPECT_THAT(driven.notice(), HasSubstr("out of memory"));
+    EXPECT_TRUE(differ(driven.picture_at(5), before));
+    EXPECT_EQ(driven.bench.device().id, "cpu");
+}
+
+TEST_F(SimulatedGpu, CommandsFallBackFromAutoButNotFromANamedDevice) {
+    const std::string scene = folder_.write("scene.yaml", worlds()[0].sample_scene);
+    for (std::vector<std::string> command :
+         {std::vector<std::string>{"run", scene, "--out", folder_.path()},
+          {"render", scene, "-o", folder_.path("a.png"), "--size", "64x48"}}) {
+        for (const auto& [function, code] : {std::pair{dialect_.allocating[2], dialect_.out_of_memory},
+                                             {dialect_.launch, dialect_.device_lost}}) {
+            fail(function, 1, code);
+            const Outcome outcome = call(command);
+            EXPECT_EQ(outcome.status, 0);
+            EXPECT_THAT(outcome.errors, HasSubstr("Going on with cpu"));
+            EXPECT_THAT(outcome.out, HasSubstr("on cpu"));
+        }
+        fail(dialect_.launch, 1, dialect_.device_lost);
+        command.insert(command.end(), {"--device", device_});
+        const Outcome outcome = call(command);
+        EXPECT_EQ(outcome.status, 1);
+        EXPECT_THAT(outcome.errors, HasSubstr("--device cpu"));
+    }
+}
+
+TEST_F(SimulatedGpu, WithOpenGlOnAnotherGpuFramesAreCopiedAndItSaysSo) {
+    const ScopedVariable elsewhere(dialect_.gl_setting, "elsewhere");
+    const HeadlessContext context;
+    for (const World& world : worlds()) {
+        const Image wanted = use("cpu", world);
+        EXPECT_FALSE(differ(use(device_, world), wanted));
+        EXPECT_THAT(notice_.text, HasSubstr("copied through the host"));
+    }
+}
+
+TEST_F(SimulatedGpu, SmallStepsNeedNeitherALaunchNorAWaitEach) {
+    const std::shared_ptr<Device> device = open_device(device_);
+    const auto calls_in = [&](const char* function, const auto& work) {
+        const int before = calls(function);
+        work();
+        return calls(function) - before;
+    };
+    const circuit::Netlist net(circuit::samples::random_wiring(1, 8, true));
+    const auto trials = circuit::make_engine(*device, net, {});
+    EXPECT_LT(calls_in(dialect_.launch, [&] { trials->advance({0.5, 0}, 0, 1000, nullptr); }), 100);
+    for (const std::size_t count : {30U, 1100U}) {
+        const std::vector<asteroids::Body> bodies = asteroids::generate_bodies({.count = count}, {}, {});
+        const auto field = asteroids::make_engine(*device, bodies);
+        field->configure({}, asteroids::plan_grid(bodies, {}, {}));
+        EXPECT_LT(calls_in(count < 1000 ? dialect_.launch : dialect_.wait, [&] { field->advance(300); }),
+                  100);
+    }
+}
+
+/// The stand-in reports success for a call and does nothing, which is what removing it from the program does.
+TEST_F(SimulatedGpu, AnyHandOverThatIsLeftOutIsNoticed) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const auto use_without = [&](const char* function, int skip, SharingPath sharing) {
+        const HeadlessContext context;
+        const Image wanted = use("cpu", worlds()[2]);
+        fail(function, skip, 0);
+        if (differ(use(device_, worlds()[2], sharing), wanted)) {
+            std::fputs("simulated driver: the picture is spoiled", stderr);
+            std::abort();
+        }
+    };
+    for (const char* function : dialect_.handing_over) {
+        for (const int skip : {0, 3})
+            EXPECT_DEATH(use_without(function, skip, SharingPath::interop), "simulated driver") << function;
+    }
+    if (device_.starts_with("cuda")) return;
+    const ScopedVariable processor("OPENCL_STAND_IN", "processor");
+    for (const char* function : {"clEnqueueMapBuffer", "clEnqueueUnmapMemObject"}) {
+        for (const int skip : {0, 2})
+            EXPECT_DEATH(use_without(function, skip, SharingPath::mapped_memory), "simulated driver")
+                << function;
+    }
+}
+
+class SimulatedCuda : public SimulatedGpu {
+protected:
+    /// With `auto`.
+    Outcome run() {
+        return call({"run", folder_.write("scene.yaml", worlds()[2].sample_scene), "--out", folder_.path()});
+    }
+};
+
+TEST_F(SimulatedCuda, ADriverOlderThanTheToolkitIsExplainedAndPassedOver) {
+    const ScopedVariable old_driver("CUDA_STAND_IN_DRIVER", "11080");
+    const Outcome outcome = run();
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.errors,
+                testing::AllOf(HasSubstr("the driver runs CUDA 11"), HasSubstr("Update the NVIDIA driver")));
+    EXPECT_THAT(call({"devices"}).out, HasSubstr("the driver runs CUDA 11"));
+    EXPECT_THROW(open_device("cuda"), DeviceError);
+}
+
+TEST_F(SimulatedCuda, ADriverThatRefusesToStartOrToCompileIsExplainedAndPassedOver) {
+    for (const auto& [function, code] : {std::pair{"cuInit", 803}, {"cuModuleLoadData", 222}}) {
+        fail(function, 0, code);
+        const Outcome outcome = run();
+        EXPECT_EQ(outcome.status, 0);
+        EXPECT_THAT(outcome.errors, HasSubstr(fmt::format("(error {})", code)));
+        EXPECT_THAT(outcome.out, HasSubstr("on cpu"));
+    }
+}
+
+TEST_F(SimulatedCuda, TheKernelsLoadOnEveryGenerationFromTuringOn) {
+    for (const char* architecture : {"61", "75", "80", "89", "90", "100", "120"}) {
+        const ScopedVariable gpu("CUDA_STAND_IN_SM", architecture);
+        EXPECT_THAT(run().out, HasSubstr(std::stoi(architecture) < 75 ? "on cpu" : "on cuda:0"))
+            << architecture;
+    }
+}
+
+TEST_F(SimulatedCuda, TheStandInRefusesArgumentsThatDoNotFitThePtx) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const auto launch = [&](const auto&... first) {
+        const std::shared_ptr<Device> device = open_device(device_);
+        const auto program = dynamic_cast<KernelDevice&>(*device).load("compute/circuit/kernels.cl");
+        program->kernel("set_steps")->launch({}, first..., device->allocate(8));
+    };
+    launch(u32{1}, u64{2});
+    EXPECT_DEATH(launch(u32{1}, u32{2}), "another size");
+    EXPECT_DEATH(launch(u32{1}), "fewer arguments");
+    EXPECT_DEATH(launch(u32{1}, u64{2}, u64{3}), "not allocated");
+}
+
+}  // namespace
+}  // namespace triptych::test
