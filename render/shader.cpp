@@ -54,7 +54,12 @@ void ScreenPass::draw() const {
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-void ScreenPass::draw_from(GLuint buffer, GLenum format) const {
+void ScreenPass::draw_from(GLuint buffer, GLenum format, Size texels) const {
+    GLint largest = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &largest);
+    if (texels.pixels() > static_cast<std::size_t>(largest))
+        throw std::runtime_error("this OpenGL driver draws from at most " + std::to_string(largest) +
+                                 " samples or cells; use a smaller picture or space");
     glActiveTexture(GL_TEXTURE0);
     glBindTexture(GL_TEXTURE_BUFFER, texture_.name());
     glTexBuffer(GL_TEXTURE_BUFFER, format, buffer);

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "render/gl_object.hpp"
+#include "render/image.hpp"
 
 namespace triptych {
 
@@ -49,7 +50,7 @@ public:
     [[nodiscard]] const Shader& begin(double aspect) const;
     void draw() const;
     /// Draws with `buffer` as the buffer texture of unit 0, so that the shader reads it where it lies.
-    void draw_from(GLuint buffer, GLenum format) const;
+    void draw_from(GLuint buffer, GLenum format, Size texels) const;
 
 private:
     Shader shader_;

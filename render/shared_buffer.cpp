@@ -30,9 +30,12 @@ std::string_view name_of(SharingPath path, DeviceKind kind) {
     return "copy through the host";
 }
 
-std::string host_copy_warning(const DeviceInfo& device) {
-    return device.id + " cannot share buffers with OpenGL, which draws on " + gl_description() +
-           ". Frames are copied through the host, which is slower.";
+std::string SharedBuffer::host_copy_warning() const {
+    const std::string cause =
+        !failure_.empty()
+            ? failure_
+            : device_->info().id + " cannot share buffers with OpenGL, which draws on " + gl_description();
+    return cause + ". Frames are copied through the host, which is slower.";
 }
 
 SharedBuffer::Loan::~Loan() {
@@ -52,11 +55,17 @@ std::unique_ptr<SharedBuffer> SharedBuffer::create(std::shared_ptr<Device> devic
 
 std::unique_ptr<SharedBuffer> SharedBuffer::create_best(const std::shared_ptr<Device>& device,
                                                         std::size_t bytes, SharingPath first) {
+    std::string failure;
     for (const SharingPath path : {SharingPath::interop, SharingPath::mapped_memory}) {
-        if (path < first) continue;
-        if (auto buffer = create(device, bytes, path)) return buffer;
+        try {
+            if (auto buffer = path < first ? nullptr : create(device, bytes, path)) return buffer;
+        } catch (const DeviceError& error) {
+            failure = error.what();
+        }
     }
-    return create(device, bytes, SharingPath::host_copy);
+    std::unique_ptr<SharedBuffer> copied = create(device, bytes, SharingPath::host_copy);
+    copied->failure_ = failure;
+    return copied;
 }
 
 SharedBuffer::~SharedBuffer() {
@@ -88,11 +97,7 @@ bool SharedBuffer::connect() {
     glFinish();  // the storage must exist before another API wraps it
     borrowed_ = device_->borrow_gl_buffer(name(), bytes_);
     if (!borrowed_) return false;
-    try {  // some drivers offer sharing and then refuse the first use
-        Loan(*this).finish(0);
-    } catch (const DeviceError&) {
-        return false;
-    }
+    Loan(*this).finish(0);  // some drivers offer sharing and then refuse the first use
     return true;
 }
 

@@ -19,9 +19,6 @@ inline constexpr std::array sharing_paths{SharingPath::interop, SharingPath::map
 
 std::string_view name_of(SharingPath path, DeviceKind kind);
 
-/// For a device whose frames are copied through the host though nobody asked for that.
-std::string host_copy_warning(const DeviceInfo& device);
-
 /// An OpenGL buffer that a device fills. Use it only on OpenGL's thread; the Buffer of a loan may be filled
 /// from another.
 class SharedBuffer {
@@ -45,7 +42,7 @@ public:
         Buffer& buffer_;
     };
 
-    /// Null if the device and the current context cannot share that way.
+    /// Null if the device and the current context do not share that way. Throws if they should, and fail.
     static std::unique_ptr<SharedBuffer> create(std::shared_ptr<Device> device, std::size_t bytes,
                                                 SharingPath path);
     /// The first way that works, from `first` on.
@@ -62,6 +59,9 @@ public:
         return &device == device_.get() && bytes <= bytes_;
     }
 
+    /// Why its path is the host copy, if nobody asked for that.
+    [[nodiscard]] std::string host_copy_warning() const;
+
     /// Call after the commands that draw from the buffer, so that the next loan waits for just those.
     void note_drawn();
 
@@ -76,6 +76,7 @@ private:
     std::shared_ptr<Device> device_;
     std::size_t bytes_;
     SharingPath path_;
+    std::string failure_;  // of a better path
     GlBuffer gl_buffer_;
     std::unique_ptr<BorrowedBuffer> borrowed_;  // after the OpenGL buffer, so that it lets go first
     std::unique_ptr<Buffer> staging_;

@@ -9,6 +9,7 @@ mv "$folder/made" "$folder/moved here"
 cd "$folder"
 
 "moved here/triptych" selftest --device cpu
+[[ -e "moved here/spare/librt.so.1" && -e "moved here/spare/libdl.so.2" ]] # which NVIDIA's driver needs
 export TRIPTYCH_SPARE_FIRST=1
 LD_DEBUG=libs LD_DEBUG_OUTPUT=$folder/loaded \
     "moved here/triptych" run "moved here/scenes/asteroids/3-hash-grid.yaml" --out results --device cpu

@@ -45,8 +45,16 @@ double measure(const Benchmark& benchmark, Device& device, double seconds) {
 bool bench_command(const Options& options) {
     const std::vector<Benchmark> benchmarks = chosen_benchmarks(options.benchmark);
     std::vector<JsonObject> rows;
+    bool is_sound = true;
     for (const std::string& id : options.devices_to_try()) {
-        const std::shared_ptr<Device> device = open_device(id, {options.threads});
+        std::shared_ptr<Device> device;
+        try {
+            device = open_device(id, {options.threads});
+        } catch (const DeviceError& error) {
+            warn_on_stderr(error.what());
+            is_sound = false;
+            continue;
+        }
         const DeviceInfo& info = device->info();
         if (!options.json) fmt::print("{}: {} ({})\n", info.id, info.name, info.driver);
         for (const Benchmark& benchmark : benchmarks) {
@@ -60,6 +68,7 @@ bool bench_command(const Options& options) {
                 row.emplace_back("rate", rate);
                 result = fmt::format("{:9.3g} {}/s", rate, benchmark.unit);
             } catch (const DeviceError& error) {
+                is_sound &= dynamic_cast<const UnsupportedError*>(&error) != nullptr;
                 row.emplace_back("error", std::string(error.what()));
                 result = fmt::format("not run: {}", error.what());
             }
@@ -68,7 +77,7 @@ bool bench_command(const Options& options) {
         }
     }
     if (options.json) fmt::print("{}", to_json(rows));
-    return true;
+    return is_sound;
 }
 
 }  // namespace triptych

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/commands/commands.hpp"
+#include "app/worlds/world.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych {
@@ -81,6 +82,39 @@ void add_scene_options(CLI::App& app, Options& options, const std::string& size_
         ->type_name("WxH");
 }
 
+void add_run_options(CLI::App& run, Options& options) {
+    RunOptions& wants = options.run;
+    CLI::Option* replace =
+        run.add_flag("--replace", options.replaces, "Replace the results that the folder holds");
+    run.add_flag("--pairs", wants.pairs, "asteroids: also write pairs.csv");
+    run.add_flag("--final-states", wants.final_states, "circuit: also write states.npy");
+    const auto add_space = [&wants](const std::string& text) {
+        wants.final_spaces.push_back(static_cast<std::uint64_t>(
+            yaml::scalar(text, Place("--final-space"))->as_integer("the trial", 0, INT64_MAX)));
+    };
+    run.add_option_function<std::string>(
+           "--final-space", add_space,
+           "circuit: also write that trial's cell space, as PyBCA YAML; repeatable")
+        ->type_name("TRIAL")
+        ->trigger_on_parse();
+    const auto add_history = [&wants](const std::string& text) {
+        constexpr std::array<std::string_view, 3> formats{"csv", "jsonl_trials", "stream"};
+        if (std::ranges::find(formats, text) == formats.end())
+            throw InputError(Place("--history"),
+                             "unknown format " + quote(text) + "; " + suggest(text, formats));
+        wants.jsonl_history |= text == formats[1];
+        wants.stream_history |= text == formats[2];
+    };
+    run.add_option_function<std::string>(
+           "--history", add_history, "circuit: besides csv, write PyBCA's jsonl_trials or stream; repeatable")
+        ->type_name("FORMAT")
+        ->trigger_on_parse();
+    add_whole(run, "--checkpoint-every", wants.checkpoint_every, std::uint64_t{1} << 53,
+              "circuit: save every N steps, besides every ten minutes");
+    run.add_flag("--resume", wants.resume, "circuit: go on from the folder's checkpoint, if it has one")
+        ->excludes(replace);
+}
+
 void declare(CLI::App& app, Options& options, Command& chosen) {
     const auto add_command = [&](const char* name, const char* help, Command command) -> CLI::App& {
         CLI::App& added = *app.add_subcommand(name, help)->callback([&chosen, command] { chosen = command; });
@@ -103,8 +137,7 @@ void declare(CLI::App& app, Options& options, Command& chosen) {
     CLI::App& run = add_command("run", "Simulate and write data; needs no display", run_command);
     add_scene_options(run, options, "fractal: the pixels of counts.npy (default: 1024x1024)");
     run.add_option("-o,--out", options.output, "The folder to write into")->required()->type_name("DIR");
-    run.add_flag("--final-states", options.final_states, "circuit: also write states.npy");
-    run.add_flag("--pairs", options.pairs, "asteroids: also write pairs.csv");
+    add_run_options(run, options);
 
     CLI::App& render = add_command("render", "Draw a picture or a film; needs no display", render_command);
     add_scene_options(render, options, "In pixels (default: 1920x1080)");
@@ -130,6 +163,7 @@ void declare(CLI::App& app, Options& options, Command& chosen) {
 void refuse_misspelt_command(const CLI::App& app, const std::string& word) {
     std::vector<std::string_view> names;
     for (const CLI::App* command : app.get_subcommands({})) names.emplace_back(command->get_name());
+    for (const World& world : worlds()) names.push_back(world.kind);
     std::error_code ignored;
     if (word.find_first_of("-./") != std::string::npos || std::ranges::find(names, word) != names.end() ||
         std::filesystem::exists(word, ignored))

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "app/export/run_output.hpp"
 #include "app/scene/scene_file.hpp"
 #include "compute/device/catalog.hpp"
 #include "render/image.hpp"
@@ -23,8 +24,8 @@ struct Options {
     std::optional<Size> size;
     std::optional<std::uint64_t> frames;
     double frames_per_second = 30;
-    bool final_states = false;
-    bool pairs = false;
+    RunOptions run;
+    bool replaces = false;
     bool json = false;
     std::string benchmark;
     double seconds = 1;
@@ -35,7 +36,8 @@ struct Options {
     [[nodiscard]] OpenedScene open() const;
     /// Does `work` on the device that `--device` names. With `auto`, it starts again on the next best device
     /// when one fails.
-    void work_on_device(GlBinding gl, const std::function<void(const std::shared_ptr<Device>&)>& work) const;
+    void work_on_device(const DeviceOptions& how,
+                        const std::function<void(const std::shared_ptr<Device>&)>& work) const;
     /// The one that `--device` names, or else every one that is available.
     [[nodiscard]] std::vector<std::string> devices_to_try() const;
 };

@@ -10,10 +10,10 @@ OpenedScene Options::open() const {
     return opened;
 }
 
-void Options::work_on_device(GlBinding gl,
+void Options::work_on_device(const DeviceOptions& how,
                              const std::function<void(const std::shared_ptr<Device>&)>& work) const {
     const std::string request = device.value_or("auto");
-    for (std::shared_ptr<Device> opened = open_device(request, {threads, gl});;) {
+    for (std::shared_ptr<Device> opened = open_device(request, how);;) {
         try {
             work(opened);
             return;
@@ -22,7 +22,7 @@ void Options::work_on_device(GlBinding gl,
                 throw DeviceError(
                     error.what() +
                     std::string(". A device that is named is never replaced; try --device cpu, or auto"));
-            opened = open_fallback(opened->info(), error.what(), {threads, gl});
+            opened = open_fallback(opened->info(), error.what(), how);
             if (!opened) throw;
         }
     }

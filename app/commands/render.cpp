@@ -57,6 +57,7 @@ void render_on(const std::shared_ptr<Device>& device, const Scene& scene, Size s
     const bool is_film = names_film(options.output);
     const Schedule schedule = is_film ? schedule_of(scene, options) : Schedule{1, scene.whole("steps")};
     Timeline timeline(scene, device);
+    for (const std::string& warning : timeline.simulation().warnings()) fmt::print(stderr, "{}\n", warning);
     timeline.simulation().limit(scene, size).require(schedule.last_step);
     Photographer photographer(timeline, scene, size, options.sharing);
     Progress progress("rendering");
@@ -75,9 +76,9 @@ void render_on(const std::shared_ptr<Device>& device, const Scene& scene, Size s
         write_png(options.output, photographer.take(schedule.last_step),
                   scene_text(scene, schedule.last_step));
     }
-    if (device->info().is_gpu && photographer.path() == SharingPath::host_copy &&
+    if (device->info().is_gpu && photographer.buffer().path() == SharingPath::host_copy &&
         options.sharing == SharingPath::interop)
-        warn_on_stderr(host_copy_warning(device->info()));
+        warn_on_stderr(photographer.buffer().host_copy_warning());
     fmt::print("{}: {}step {} on {}\n", options.output,
                is_film ? counted(schedule.frames, "frame") + " to " : "", schedule.last_step,
                device->info().id);
@@ -90,9 +91,9 @@ bool render_command(const Options& options) {
     const Size size = options.size.value_or(Size{1920, 1080});
     check_request(options, size);
     const HeadlessContext context;
-    options.work_on_device(current_gl_binding(), [&](const std::shared_ptr<Device>& device) {
-        render_on(device, scene, size, options);
-    });
+    options.work_on_device(
+        {options.threads, current_gl_binding()},
+        [&](const std::shared_ptr<Device>& device) { render_on(device, scene, size, options); });
     return true;
 }
 

@@ -9,43 +9,56 @@
 namespace triptych {
 namespace {
 
-void run_on(Device& device, const Scene& scene, const Options& options) {
-    const World& world = scene.world();
-    RunOutput output{options.output, options.size.value_or(Size{1024, 1024}), options.final_states,
-                     options.pairs};
-    output.summary = {{"format", std::uint64_t{1}},
-                      {"kind", std::string(world.kind)},
-                      {"device", device.info().id},
-                      {"device_name", device.info().name},
-                      {"steps", scene.whole("steps")}};
-    const Stopwatch watch;
-    world.run(scene, device, output);
-    const double seconds = watch.seconds();
-    output.summary.emplace_back("seconds", seconds);
-
-    OutputFile summary(output.file("summary.json"));
-    summary.write(to_json(output.summary));
-    summary.commit();
-    fmt::print("{}: step {} on {} in {:.2f} s\n", options.output, scene.whole("steps"), device.info().id,
-               seconds);
+void refuse_unused_options(const World& world, const Options& options, const Ranks& ranks) {
+    const RunOptions& run = options.run;
+    for (const auto& [name, is_given] : {std::pair{"--size", options.size.has_value()},
+                                         {"--pairs", run.pairs},
+                                         {"--final-states", run.final_states},
+                                         {"--final-space", !run.final_spaces.empty()},
+                                         {"--history", run.jsonl_history || run.stream_history},
+                                         {"--checkpoint-every", run.checkpoint_every.has_value()},
+                                         {"--resume", run.resume},
+                                         {"mpirun", ranks.count() > 1}}) {
+        if (is_given && std::ranges::find(world.run_options, name) == world.run_options.end())
+            throw InputError(Place(name), fmt::format("a scene of kind {} has no use for this", world.kind));
+    }
 }
 
 }  // namespace
 
 bool run_command(const Options& options) {
+    Ranks ranks;
+    if (ranks.own() != 0) ranks.meet();  // the first rank reports bad input, and prepares the folder
     const Scene scene = options.open().scene;
     const World& world = scene.world();
-    for (const auto& [name, is_given] : {std::pair{"--size", options.size.has_value()},
-                                         {"--final-states", options.final_states},
-                                         {"--pairs", options.pairs}}) {
-        if (is_given && std::ranges::find(world.run_options, name) == world.run_options.end()) {
-            throw InputError(Place(name),
-                             fmt::format("a scene of kind {} has no use for this option", world.kind));
-        }
-    }
+    refuse_unused_options(world, options, ranks);
 
-    options.work_on_device({},
-                           [&](const std::shared_ptr<Device>& device) { run_on(*device, scene, options); });
+    RunOutput output{{options.output, world.run_files},
+                     ranks,
+                     options.size.value_or(Size{1024, 1024}),
+                     options.run,
+                     options.replaces};
+    const Stopwatch watch;
+    std::string used;
+    options.work_on_device({.threads = options.threads, .local_rank = ranks.local()},
+                           [&](const std::shared_ptr<Device>& device) {
+                               used = device->info().id;
+                               output.summary = {{"format", std::uint64_t{1}},
+                                                 {"kind", std::string(world.kind)},
+                                                 {"device", used},
+                                                 {"device_name", device->info().name},
+                                                 {"steps", scene.whole("steps")}};
+                               world.run(scene, *device, output);
+                           });
+    if (ranks.own() != 0) return true;
+
+    const double seconds = watch.seconds();
+    output.summary.emplace_back("seconds", seconds);
+    OutputFile summary(output.file("summary.json"));
+    summary.write(to_json(output.summary));
+    summary.commit();
+    output.folder.remove_stale();
+    fmt::print("{}: step {} on {} in {:.2f} s\n", options.output, scene.whole("steps"), used, seconds);
     return true;
 }
 

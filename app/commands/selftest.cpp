@@ -19,10 +19,14 @@ public:
         } catch (const UnsupportedError& error) {
             skip(name, error.what());
         } catch (const std::runtime_error& error) {
-            fmt::print("  FAILED   {}: {}\n", name, error.what());
-            ++failed_;
+            fail(name, error.what());
         }
         std::fflush(stdout);
+    }
+
+    void fail(std::string_view name, std::string_view cause) {
+        fmt::print("  FAILED   {}: {}\n", name, cause);
+        ++failed_;
     }
 
     void skip(std::string_view name, std::string_view reason) {
@@ -47,7 +51,13 @@ std::vector<Image> sample_pictures(const World& world, const std::shared_ptr<Dev
     const Scene scene = parse_scene({std::string(world.sample_scene), Place("built-in")});
     Timeline timeline(scene, device);
     Photographer photographer(timeline, scene, {160, 120}, path);
-    return {photographer.take(0), photographer.take(3), photographer.take(7)};
+    std::vector<Image> pictures;
+    for (const std::uint64_t step : {0U, 3U, 7U}) {
+        pictures.push_back(photographer.take(step));
+        if (photographer.buffer().path() != path)
+            throw std::runtime_error(photographer.buffer().host_copy_warning());
+    }
+    return pictures;
 }
 
 void check_pictures(const World& world, const std::shared_ptr<Device>& device, SharingPath path) {
@@ -71,10 +81,12 @@ void check_device(const std::shared_ptr<Device>& device, bool has_gl, Report& re
                                 ? kind != DeviceKind::cpu
                                 : path == SharingPath::host_copy || kind != DeviceKind::cuda;
         if (!has_gl || !exists) continue;
-        if (!SharedBuffer::create(device, 4096, path)) {
-            report.skip(name_of(path, kind), "this device and OpenGL context do not offer it");
-            continue;
-        }
+        bool is_offered = false;
+        report.check(std::string(name_of(path, kind)), [&] {
+            is_offered = SharedBuffer::create(device, 4096, path) != nullptr;
+            if (!is_offered) throw UnsupportedError("this device and OpenGL context do not offer it");
+        });
+        if (!is_offered) continue;
         for (const World& world : worlds()) {
             report.check(fmt::format("{}, drawn by {}", world.kind, name_of(path, kind)),
                          [&] { check_pictures(world, device, path); });
@@ -95,8 +107,14 @@ bool selftest_command(const Options& options) {
         report.skip("all sharing paths", error.what());
     }
     for (const std::string& id : options.devices_to_try()) {
-        const std::shared_ptr<Device> device =
-            open_device(id, {options.threads, context ? current_gl_binding() : GlBinding{}});
+        std::shared_ptr<Device> device;
+        try {
+            device = open_device(id, {options.threads, context ? current_gl_binding() : GlBinding{}});
+        } catch (const DeviceError& error) {
+            fmt::print("{}:\n", id);
+            report.fail("opening it", error.what());
+            continue;
+        }
         fmt::print("{}: {} ({})\n", device->info().id, device->info().name, device->info().driver);
         check_device(device, context.has_value(), report);
     }

@@ -8,8 +8,9 @@
 
 namespace triptych {
 
-using JsonValue = std::variant<bool, std::uint64_t, double, std::string, std::vector<double>,
-                               std::vector<std::int64_t>, std::map<std::string, std::uint64_t>>;
+using JsonValue =
+    std::variant<bool, std::uint64_t, double, std::string, std::vector<double>, std::vector<std::int64_t>,
+                 std::map<std::string, std::uint64_t>, std::map<std::string, double>>;
 /// Keeps its order.
 using JsonObject = std::vector<std::pair<std::string, JsonValue>>;
 

@@ -14,7 +14,7 @@ public:
 
     Image take(std::uint64_t step);
     /// Of the last picture.
-    [[nodiscard]] SharingPath path() const { return buffer_->path(); }
+    [[nodiscard]] const SharedBuffer& buffer() const { return *buffer_; }
 
 private:
     Timeline& timeline_;

@@ -1,22 +1,41 @@
 #pragma once
 
-#include <filesystem>
+#include <optional>
 
 #include "app/export/json.hpp"
+#include "app/export/result_folder.hpp"
+#include "app/session/ranks.hpp"
 #include "render/image.hpp"
 
 namespace triptych {
 
+/// The options of `triptych run` that only some worlds take.
+struct RunOptions {
+    bool pairs = false;
+    bool final_states = false;
+    std::vector<std::uint64_t> final_spaces{};  ///< trial numbers
+    bool jsonl_history = false;
+    bool stream_history = false;
+    std::optional<std::uint64_t> checkpoint_every{};
+    bool resume = false;
+};
+
 /// What `triptych run` was asked for, and what a world reports back.
 struct RunOutput {
-    std::filesystem::path folder;
+    ResultFolder folder;
+    Ranks& ranks;
     Size size;
-    bool wants_final_states = false;
-    bool wants_pairs = false;
+    RunOptions wants;
+    bool replaces = false;
+    /// The folder is prepared. A world is started again when a device fails and hands over to another.
+    bool has_begun = false;
     JsonObject summary{};
 
-    /// The path of an output file. Makes the folder, so ask only once the input has proved sound.
-    [[nodiscard]] std::filesystem::path file(std::string_view name) const;
+    /// The path of an output file. Claims the folder, so ask only once the input has proved sound.
+    [[nodiscard]] std::filesystem::path file(const std::filesystem::path& name) {
+        folder.claim(replaces);
+        return folder.file(name);
+    }
 };
 
 }  // namespace triptych

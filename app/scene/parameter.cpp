@@ -30,6 +30,9 @@ void Parameter::check(const yaml::Node& value) const {
             if (value.items.size() != count) value.refuse(key, accepted());
             for (const yaml::SharedNode& item : value.items) (void)item->as_real(key, range.min, range.max);
             break;
+        case Type::mapping:
+            if (!value.is_map()) value.refuse(key, accepted());
+            break;
         case Type::files:
         case Type::structure: break;
     }
@@ -50,6 +53,7 @@ std::string Parameter::accepted() const {
         case Type::numbers: return count == 2 ? "[x, y]" : "[x, y, z]";
         case Type::files: return "see the meaning";
         case Type::structure: return "a list";
+        case Type::mapping: return "a mapping of names";
         case Type::choice: break;
     }
     std::string words;

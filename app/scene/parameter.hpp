@@ -21,6 +21,7 @@ struct Parameter {
         numbers,    ///< a list of `count` reals
         files,      ///< a path, or a list of paths; its world may take other forms too
         structure,  ///< its world checks it
+        mapping,    ///< likewise; its keys are the user's, and `KEY.NAME` sets one
     };
     /// What a change needs.
     enum class Effect : std::uint8_t {

@@ -9,6 +9,21 @@
 
 namespace triptych {
 
+namespace {
+
+/// A null `value` removes the entry, and a mapping with none left is null.
+yaml::SharedNode with_entry(const yaml::SharedNode& mapping, const yaml::SharedNode& key,
+                            const yaml::SharedNode& value) {
+    std::vector<yaml::Entry> entries = mapping ? mapping->entries : std::vector<yaml::Entry>();
+    const auto found =
+        std::ranges::find(entries, key->text, [](const yaml::Entry& entry) { return entry.key->text; });
+    (found != entries.end() ? *found : entries.emplace_back()) = {key, value};
+    std::erase_if(entries, [](const yaml::Entry& entry) { return !entry.value; });
+    return entries.empty() ? nullptr : yaml::map(std::move(entries));
+}
+
+}  // namespace
+
 Scene::Scene(const World& world, std::filesystem::path file) : world_(&world), file_(std::move(file)) {
     const Place place(file_.string());
     for (const Parameter& parameter : world.parameters) {
@@ -44,7 +59,12 @@ void Scene::set(std::string_view key, const yaml::SharedNode& value, const Place
     const auto is_member = [&](const Parameter& parameter) { return parameter.key.starts_with(prefix); };
     const auto member = std::ranges::find_if(world_->parameters, is_member);
     const bool is_empty = !value || value->is_null();
-    if (member == world_->parameters.end()) {
+    const auto open = std::ranges::find(world_->parameters, key.substr(0, key.find('.')), &Parameter::key);
+    if (open != world_->parameters.end() && open->type == Parameter::Type::mapping && open->key != key) {
+        set(open->key, with_entry(find(open->key),
+                                  yaml::scalar(std::string(key.substr(open->key.size() + 1)), key_place),
+                                  is_empty ? nullptr : value));
+    } else if (member == world_->parameters.end()) {
         const Parameter& target = parameter(key, key_place);
         if (!is_empty) target.check(*value);
         slots_[index_of(key)].given = is_empty ? nullptr : value;

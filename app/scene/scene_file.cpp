@@ -61,6 +61,11 @@ yaml::SharedNode anchored(const Scene& scene, const yaml::SharedNode& value) {
 }  // namespace
 
 OpenedScene open_scene(const std::filesystem::path& file) {
+    std::error_code ignored;
+    const auto named = std::ranges::find(worlds(), file.string(), &World::kind);
+    if (named != worlds().end() && !std::filesystem::is_regular_file(file, ignored))
+        return {Scene(*named, file)};
+
     const Place place(file.string());
     std::string bytes = read_bytes(file, place);
     const bool is_picture = is_png(bytes);

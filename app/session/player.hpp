@@ -45,6 +45,8 @@ public:
     }
     /// In the last batch, from the device to the host.
     [[nodiscard]] std::uint64_t bytes_read_back() const { return bytes_read_back_; }
+    /// Only if `has_frame`.
+    [[nodiscard]] std::vector<std::string> warnings() const { return timeline_->simulation().warnings(); }
     /// Why it will go no further, if that is so.
     [[nodiscard]] const std::string& limit_note() const { return limit_note_; }
 

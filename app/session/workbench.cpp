@@ -68,7 +68,7 @@ void Workbench::note_device() {
     const bool copies_unasked =
         buffer.path() == SharingPath::host_copy && options_.sharing == SharingPath::interop;
     if (copies_unasked && device_.is_gpu && std::exchange(warned_of_copies_, device_.id) != device_.id)
-        warn(host_copy_warning(device_));
+        warn(buffer.host_copy_warning());
 }
 
 void Workbench::update_loading(Size size) {
@@ -88,6 +88,8 @@ void Workbench::update_loading(Size size) {
     }
     if (!loading_->has_frame()) return;
     retire(std::exchange(player_, std::move(loading_)));
+    for (const std::string& warning : next_as_opened_ ? player_->warnings() : std::vector<std::string>())
+        warn(warning);
     if (next_as_opened_) as_opened_ = std::exchange(next_as_opened_, std::nullopt);
     if (plays_when_loaded_) player_->play();
     insists_ = false;
@@ -111,7 +113,8 @@ void Workbench::open(OpenedScene opened) {
 
 void Workbench::load(Scene scene) {
     // Each player has a device of its own, so that the running one goes on while another loads.
-    if (notice_ && notice_->kind != Notice::Kind::warning) notice_.reset();
+    if (player_ || (notice_ && notice_->kind != Notice::Kind::warning))
+        notice_.reset();  // at the start, a warning is about the device
     std::shared_ptr<Device> device = std::exchange(unused_device_, nullptr);
     try {
         if (!device)

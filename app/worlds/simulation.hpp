@@ -42,6 +42,9 @@ public:
     Simulation& operator=(const Simulation&) = delete;
     virtual ~Simulation() = default;
 
+    /// About what was loaded.
+    [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
+
     /// Takes over the parameters that may change without a restart.
     virtual void configure(const Scene& scene) = 0;
     virtual void advance(std::uint64_t first_step, std::uint64_t steps) = 0;

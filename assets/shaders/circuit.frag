@@ -46,7 +46,7 @@ vec3 from_afar(vec2 position) {
 }
 
 vec3 as_square(int state, vec2 within) {
-    float gap = 0.04 * smoothstep(0.2, 0.08, pixel);
+    float gap = 0.04 * (1.0 - smoothstep(0.08, 0.2, pixel));
     float shown = gap > 0.0 ? mix(1.0, cover(max(abs(within.x), abs(within.y)) - 0.5 + gap), gap / 0.04) : 1.0;
     return mix(beyond, colour_of(state), shown);
 }
@@ -61,7 +61,7 @@ vec3 as_wire(ivec2 cell, int state, vec2 within) {
 
     vec3 colour = colour_of(vacant);
     if (state == vacant) {
-        colour = mix(colour, colour_of(wire), 0.35 * smoothstep(0.1, 0.04, pixel) * cover(length(away) - 0.04));
+        colour = mix(colour, colour_of(wire), 0.35 * (1.0 - smoothstep(0.04, 0.1, pixel)) * cover(length(away) - 0.04));
     } else {
         float edge = length(away);
         if (across != vacant) edge = min(edge, away.y);

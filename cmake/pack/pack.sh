@@ -17,6 +17,9 @@ readelf --program-headers "$program" | sed -n 's/.*interpreter: \(.*\)]/\1/p' >"
 # The OpenCL loader is opened at run time, so ldd does not list it.
 opened=$(PATH=$PATH:/sbin ldconfig -p | sed -n 's/^\slibOpenCL\.so\.1 .*=> //p' | tail -n 1)
 mapfile -t libraries < <({ cat "$folder/loader"; ldd "$program" | sed -n 's/.* => \(\/.*\) (0x.*/\1/p'; echo "$opened"; } | grep .)
+# Drivers need these parts of the C library too, and all parts must be of one version.
+libc=$(ldd "$program" | sed -n 's/^\slibc\.so\.6 => \(.*\) (0x.*/\1/p')
+libraries+=("$(dirname "$libc")"/{libdl.so.2,libm.so.6,libpthread.so.0,libresolv.so.2,librt.so.1,libutil.so.1})
 for library in "${libraries[@]}"; do
     name=$(basename "$library")
     case $name in

@@ -134,7 +134,9 @@ private:
         // As many rounds get the whole device as were busy lately. Few bodies are awake in them.
         const LaunchShape wide = KernelDevice::shape_for(count_ / 8);
         u32 round = 0;
-        for (; round < std::min(known_totals_.busy_rounds, setup_.max_rounds); ++round) {
+        // That figure may be a batch old, and a large field must not wake up in one group.
+        const u32 busy_rounds = std::max(known_totals_.busy_rounds, count_ > 20'000 ? 2U : 0U);
+        for (; round < std::min(busy_rounds, setup_.max_rounds); ++round) {
             for (u32 poked = 0; poked < (round == 0 ? 1 : 2); ++poked)
                 launch_on_field(*choose_round_, wide, setup_, round, poked);
             launch_on_field(*settle_round_, wide, setup_, round);

@@ -9,6 +9,7 @@ namespace triptych::circuit {
 namespace {
 
 bool slicing_pays(const Netlist& net, const Trials& trials, unsigned workers) {
+    if (net.varies_by_trial) return false;
     double candidates = 0;
     for (const u32 rules : net.site_rules) candidates += std::popcount(rules);
     if (candidates > 4e6) return false;  // the table of rival pairs would be too large

@@ -28,6 +28,9 @@ public:
 
     /// How often each of the first `count` events has fired on this engine, over all trials.
     virtual std::vector<u64> event_totals(std::size_t count) = 0;
+    /// The same for every rule. One that writes nothing never fires.
+    virtual std::vector<u64> rule_totals() = 0;
+
     /// Fills `target` with the whole space of one trial, a byte a cell, and returns its number of tokens.
     virtual u32 paint(u32 trial, Buffer& target) = 0;
 };
@@ -37,7 +40,8 @@ std::unique_ptr<Engine> make_engine(Device& device, const Netlist& net, const Tr
 
 /// One trial at a time, at a cost that follows its matches.
 std::unique_ptr<Engine> make_sparse_engine(CpuDevice& device, const Netlist& net, const Trials& trials);
-/// A trial in each bit of a vector, at a cost that follows the places where a rule may ever match.
+/// A trial in each bit of a vector, at a cost that follows the places where a rule may ever match. All
+/// trials must have the same probabilities.
 std::unique_ptr<Engine> make_sliced_engine(CpuDevice& device, const Netlist& net, const Trials& trials);
 /// How many trials that engine steps for the price of one.
 std::size_t sliced_width();

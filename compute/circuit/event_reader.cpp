@@ -21,23 +21,41 @@ Point read_cell(const yaml::Node& node, const std::string& event, const CellSpac
 }
 
 Event read_event(const yaml::Node& node, const CellSpace& space) {
-    const auto& fields = node.items;
-    if (fields.size() != 5 && fields.size() != 8) {
-        node.refuse(
-            "an event",
-            "(name, (x, y), state, (x, y), state), optionally with probability, first step and last step");
+    constexpr std::array keys{"name",        "cell",        "state",      "write_cell",
+                              "write_state", "probability", "first_step", "last_step"};
+    std::array<const yaml::Node*, keys.size()> fields{};
+    if (node.is_map()) {
+        node.expect_keys({keys[0], keys[1], keys[2], keys[3], keys[4], keys[5], keys[6], keys[7]},
+                         "an event");
+        for (std::size_t i = 0; i < keys.size(); ++i)
+            fields[i] = i < 3 ? &node.require(keys[i], "an event") : node.find(keys[i]);
+    } else if (node.items.size() == 5 || node.items.size() == 8) {
+        std::ranges::transform(node.items, fields.begin(), &yaml::SharedNode::get);
+    } else {
+        node.refuse("an event",
+                    "(name, (x, y), state, (x, y), state), optionally with probability, first step and last "
+                    "step; or in YAML "
+                    "{name, cell, state, write_cell, write_state}");
     }
     const auto state = [](const yaml::Node& field) {
         return static_cast<i8>(field.as_integer("an event's state", -128, 127));
     };
     const std::string& name = fields[0]->as_text("an event's name");
+    if (fields[3] != nullptr && fields[4] == nullptr)
+        throw InputError(fields[3]->place, "an event with a write_cell needs a write_state");
     Event event{name, read_cell(*fields[1], name, space), state(*fields[2]),
-                read_cell(*fields[3], name, space), state(*fields[4])};
-    if (fields.size() == 5) return event;
-
-    event.probability = fields[5]->as_real("an event's probability", 0, 1);
-    event.first_step = fields[6]->as_integer("an event's first step", INT64_MIN, INT64_MAX);
-    event.last_step = fields[7]->as_integer("an event's last step", INT64_MIN, INT64_MAX);
+                read_cell(*fields[fields[3] != nullptr ? 3 : 1], name, space),
+                state(*fields[fields[4] != nullptr ? 4 : 2])};
+    event.place = node.place;
+    if (fields[5] != nullptr) {
+        const Probability probability = read_probability(*fields[5], "an event's probability");
+        event.probability = probability.value;
+        event.constant = probability.constant;
+    }
+    if (fields[6] != nullptr)
+        event.first_step = fields[6]->as_integer("an event's first step", INT64_MIN, INT64_MAX);
+    if (fields[7] != nullptr)
+        event.last_step = fields[7]->as_integer("an event's last step", INT64_MIN, INT64_MAX);
     if (event.last_step >= 0 && event.first_step > event.last_step) {
         throw InputError(fields[6]->place, fmt::format("event {} starts at step {}, after its last step, {}",
                                                        quote(name), event.first_step, event.last_step));
@@ -47,15 +65,17 @@ Event read_event(const yaml::Node& node, const CellSpace& space) {
 
 }  // namespace
 
-std::vector<Event> read_events(const SourceText& source, const CellSpace& space) {
-    const yaml::SharedNode root = read_python_assignment(source, "events");
-    if (root->as_list("events").size() > max_events) {
-        throw InputError(root->place, fmt::format("more events than the limit of {}", max_events));
-    }
+std::vector<Event> read_events(const yaml::Node& list, const CellSpace& space) {
+    if (list.as_list("events").size() > max_events)
+        throw InputError(list.place, fmt::format("more events than the limit of {}", max_events));
     std::vector<Event> events;
-    events.reserve(root->items.size());
-    for (const yaml::SharedNode& item : root->items) events.push_back(read_event(*item, space));
+    events.reserve(list.items.size());
+    for (const yaml::SharedNode& item : list.items) events.push_back(read_event(*item, space));
     return events;
+}
+
+std::vector<Event> read_events(const SourceText& source, const CellSpace& space) {
+    return read_events(*read_python_assignment(source, "events"), space);
 }
 
 }  // namespace triptych::circuit

@@ -4,11 +4,12 @@ namespace triptych::circuit {
 
 HostEngine::HostEngine(CpuDevice& device, const Netlist& net, const Trials& trials)
     : device_(device), net_(net), trials_(trials), tallies_(device.workers()) {
-    for (Tally& tally : tallies_) tally.totals.resize(net.triggers.size());
+    for (Tally& tally : tallies_)
+        tally.totals.resize(net.triggers.size() + net.writes.size() + 8);  // a cache line apart
 }
 
 void HostEngine::advance(const Dynamics& dynamics, u64 first_step, u64 steps, std::vector<Firing>* log) {
-    const Stretch stretch{dynamics, net_.thresholds(dynamics), first_step, first_step + steps};
+    const Stretch stretch{dynamics, net_.thresholds(dynamics, trials_.first), first_step, first_step + steps};
     for (Tally& tally : tallies_) tally.keeps_firings = log != nullptr;
     const std::size_t grain = 1 + unit_count() / (std::size_t{16} * device_.workers());
     device_.parallel_for(unit_count(), grain, [&](std::size_t begin, std::size_t end, unsigned worker) {
@@ -36,6 +37,11 @@ std::vector<u64> HostEngine::event_totals(std::size_t count) {
         for (std::size_t event = 0; event < count; ++event) totals[event] += tally.totals[event];
     }
     return totals;
+}
+
+std::vector<u64> HostEngine::rule_totals() {
+    const std::vector<u64> all = event_totals(net_.triggers.size() + net_.writes.size());
+    return {all.begin() + std::ssize(net_.triggers), all.end()};
 }
 
 u32 HostEngine::paint(u32 trial, Buffer& target) {

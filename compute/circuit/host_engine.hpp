@@ -10,14 +10,14 @@ namespace triptych::circuit {
 /// The steps that one call of `advance` asks for.
 struct Stretch {
     Dynamics dynamics;
-    std::vector<u64> thresholds;  ///< for each rule
+    std::vector<u64> thresholds;  ///< for each rule, of the first trial
     u64 first_step = 0;
     u64 end_step = 0;
 };
 
-/// One thread's record of the events that fired.
+/// One thread's record of what fired.
 struct alignas(64) Tally {
-    std::vector<u64> totals;
+    std::vector<u64> totals;  ///< of the events, and then of the rules
     std::vector<Firing> firings;
     bool keeps_firings = false;
 };
@@ -28,6 +28,7 @@ public:
     void advance(const Dynamics& dynamics, u64 first_step, u64 steps, std::vector<Firing>* log) final;
     std::vector<i8> save() final;
     std::vector<u64> event_totals(std::size_t count) final;
+    std::vector<u64> rule_totals() final;
     u32 paint(u32 trial, Buffer& target) final;
 
 protected:

@@ -2,6 +2,7 @@
 
 #include "compute/circuit/engine.hpp"
 #include "compute/circuit/launch.h"
+#include "compute/circuit/reach.hpp"
 #include "compute/common/pacer.hpp"
 #include "compute/common/stopwatch.hpp"
 #include "compute/device/kernel_device.hpp"
@@ -19,14 +20,30 @@ Launch describe(const Netlist& net, const Trials& trials) {
     launch.sites = static_cast<u32>(net.sites.size());
     launch.convertible = static_cast<u32>(net.convertible.size());
     launch.events = static_cast<u32>(net.triggers.size());
+    launch.rules = static_cast<u32>(net.writes.size());
+    launch.threshold_stride = net.varies_by_trial ? launch.rules : 0;
+    launch.stop_slot = net.stop_slot;
     launch.tests_corners = static_cast<u32>(net.tests_corners);
     return launch;
 }
 
+/// The most that one trial can add to the log in one step.
+u64 most_firings(const Netlist& net) {
+    u64 count = net.triggers.size();
+    for (std::size_t site = 0; site < net.sites.size(); ++site) {
+        for_each_bit(net.site_rules[site], [&](u32 bit) {
+            count += net.writes[net.sites[site].bank * BANK_SIZE + bit].is_recorded;
+        });
+    }
+    return count;
+}
+
 LaunchShape choose_shape(const DeviceInfo& device, const Netlist& net, const Launch& launch,
                          unsigned group_size) {
+    const u64 affordable =
+        device.memory_bytes / 8 / (scratch_words(launch) * sizeof(u32) + most_firings(net) * sizeof(Firing));
     if (device.cuts_loops) {  // as few turns for each work-item as can be
-        const u64 affordable = device.memory_bytes / 8 / (scratch_words(launch) * sizeof(u32));
+
         return {static_cast<unsigned>(std::clamp<u64>(affordable, 1, std::min(launch.trials, 65'535U))),
                 net.sites.size() > 2048 ? 256U : 32U};
     }
@@ -39,7 +56,7 @@ LaunchShape choose_shape(const DeviceInfo& device, const Netlist& net, const Lau
                 : 1;
     }
     const u64 resident = u64{device.compute_units} * (device.is_gpu ? std::min(32U, 1024 / group_size) : 4);
-    const u64 affordable = device.memory_bytes / 8 / (scratch_words(launch) * sizeof(u32));
+
     return {static_cast<unsigned>(std::clamp<u64>(std::min(resident, affordable), 1, launch.trials)),
             group_size};
 }
@@ -59,15 +76,17 @@ public:
 
     void advance(const Dynamics& dynamics, u64 first_step, u64 steps, std::vector<Firing>* log) override {
         if (dynamics.global_probability != global_probability_) {
-            const std::vector<u64> thresholds = net_.thresholds(dynamics);
-            device_.write(*thresholds_, std::span(thresholds));
+            std::vector<u64> thresholds;
+            for (u32 trial = 0; trial < (net_.varies_by_trial ? launch_.trials : 1); ++trial)
+                std::ranges::copy(net_.thresholds(dynamics, launch_.first_trial + trial),
+                                  std::back_inserter(thresholds));
+            thresholds_ = device_.upload(thresholds);
             global_probability_ = dynamics.global_probability;
         }
         launch_.conversion_interval = net_.convertible.empty() ? 0 : dynamics.conversion_interval;
-        launch_.log_limit = log != nullptr && launch_.events != 0 ? log_limit_ : 0;
+        launch_.log_limit = log != nullptr && most_firings_ != 0 ? log_limit_ : 0;
         if (launch_.log_limit != 0 && !has_log_) {
-            firings_ =
-                device_.allocate((log_limit_ + std::size_t{shape_.groups} * launch_.events) * sizeof(Firing));
+            firings_ = device_.allocate((log_limit_ + shape_.groups * most_firings_) * sizeof(Firing));
             has_log_ = true;
         }
         set_steps_->launch(KernelDevice::shape_for(launch_.trials), launch_.trials, first_step, steps_);
@@ -92,6 +111,12 @@ public:
 
     std::vector<u64> event_totals(std::size_t count) override {
         return device_.download<u64>(*totals_, count);
+    }
+
+    std::vector<u64> rule_totals() override {
+        std::vector<u64> totals(launch_.rules);
+        device_.read(*totals_, std::span(totals), launch_.events);
+        return totals;
     }
 
     u32 paint(u32 trial, Buffer& target) override {
@@ -134,6 +159,7 @@ private:
     Launch launch_;
     LaunchShape shape_;
     u32 log_limit_;
+    u64 most_firings_ = most_firings(net_);
     bool has_log_ = false;
     double global_probability_ = -1;                                   // that `thresholds_` was made for
     Pacer pacer_{0.05, 1, device_.info().cuts_loops ? 1U : 1U << 16};  // steps in a launch
@@ -153,14 +179,14 @@ private:
     std::unique_ptr<Buffer> converted_ = device_.upload(net_.converted);
     std::unique_ptr<Buffer> triggers_ = device_.upload(net_.triggers);
     std::unique_ptr<Buffer> slot_of_ = device_.upload(net_.slot_of);
-    std::unique_ptr<Buffer> thresholds_ = device_.allocate(net_.writes.size() * sizeof(u64));
+    std::unique_ptr<Buffer> thresholds_;
 
     std::unique_ptr<Buffer> cells_ = device_.allocate(std::size_t{launch_.trials} * launch_.slots);
     std::unique_ptr<Buffer> matches_ =
         device_.allocate(std::size_t{launch_.trials} * launch_.sites * sizeof(u32));
     std::unique_ptr<Buffer> steps_ = device_.allocate(launch_.trials * sizeof(u64));
     std::unique_ptr<Buffer> scratch_ = device_.allocate(shape_.groups * scratch_words(launch_) * sizeof(u32));
-    std::unique_ptr<Buffer> totals_ = device_.allocate_filled(launch_.events * sizeof(u64));
+    std::unique_ptr<Buffer> totals_ = device_.allocate_filled((launch_.events + launch_.rules) * sizeof(u64));
     std::unique_ptr<Buffer> firings_ = device_.allocate(sizeof(Firing));
     std::unique_ptr<Buffer> counter_ = device_.allocate(2 * sizeof(u32));
 };

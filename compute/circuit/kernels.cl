@@ -21,9 +21,15 @@ typedef struct {
 
     GLOBAL u32* active;   // sites that match, and some that just stopped
     GLOBAL u32* waiting;  // for each of those, its rules that are still in the running
-    GLOBAL u32* won;      // and those that fire
+    GLOBAL u32* written;  // the slots that rules wrote in this step
     GLOBAL u32* claims;   // for each slot, the earliest turn that wants it
-    GLOBAL u32* taken;    // for each slot, whether a rule wrote it in this step
+    GLOBAL u8* taken;     // for each slot, whether a rule wrote it in this step
+    GLOBAL u32* fired;    // for each event, whether it fires; then for each rule, how often it has
+
+    GLOBAL Firing* firings;
+    GLOBAL u32* firing_count;
+    u32 log_limit, events, index;
+    u64 step;
 } Trial;
 
 /// Runs the statement that follows for each write of the `rules`: the `nth` of `rule`, whose mask is
@@ -54,8 +60,17 @@ SHARED_FUNCTION void stake(const Trial* trial, u32 site, u32 rules) {
     ATOMIC_MIN(&trial->claims[slot], turn_of(trial->key, trial->member, rule));
 }
 
+SHARED_FUNCTION void log_firing(const Trial* trial, u32 event, LOCAL_POINTER u32* must_pause) {
+    if (trial->log_limit == 0) return;
+    const u32 at = ATOMIC_ADD(trial->firing_count, 1U);
+    const Firing firing = {trial->step, trial->index, event};
+    trial->firings[at] = firing;
+    if (at + 1 >= trial->log_limit) ATOMIC_EXCHANGE(must_pause, 1U);
+}
+
 /// A match that has the earliest turn on all its cells fires.
-SHARED_FUNCTION void fire_leaders(const Trial* trial, u32 entry) {
+SHARED_FUNCTION void fire_leaders(const Trial* trial, u32 entry, LOCAL_POINTER u32* written_count,
+                                  LOCAL_POINTER u32* must_pause) {
     const u32 site = trial->active[entry];
     u32 leaders = trial->waiting[entry];
     if (leaders == 0) return;
@@ -65,8 +80,13 @@ SHARED_FUNCTION void fire_leaders(const Trial* trial, u32 entry) {
     FOR_EACH_WRITE(trial, site, leaders) {
         trial->cells[slot] = trial->writes[rule].states[nth];
         trial->taken[slot] = 1;
+        trial->written[ATOMIC_ADD(written_count, 1U)] = slot;
     }
-    trial->won[entry] |= leaders;
+    for (u32 rest = leaders; rest != 0; rest &= rest - 1) {
+        const u32 rule = trial->sites[site].bank * BANK_SIZE + LOWEST_BIT(rest);
+        ATOMIC_ADD(&trial->fired[trial->events + rule], 1U);
+        if (trial->writes[rule].is_recorded != 0) log_firing(trial, trial->events + rule, must_pause);
+    }
     trial->waiting[entry] &= ~leaders;
 }
 
@@ -94,8 +114,9 @@ SHARED_FUNCTION void refresh_around(const Trial* trial, u32 slot, LOCAL_POINTER 
     for (u32 at = trial->watcher_starts[slot]; at < end; ++at) refresh(trial, trial->watchers[at], count);
 }
 
-SHARED_FUNCTION void count_firing(GLOBAL u32* totals, u32 event) {
-    if (ATOMIC_ADD(&totals[2 * event], 1U) == 0xFFFFFFFFU) ATOMIC_ADD(&totals[2 * event + 1], 1U);
+/// The totals have 64 bits, and OpenCL 1.2's atomics 32.
+SHARED_FUNCTION void add_to_total(GLOBAL u32* totals, u32 event, u32 count) {
+    if (ATOMIC_ADD(&totals[2 * event], count) > 0xFFFFFFFFU - count) ATOMIC_ADD(&totals[2 * event + 1], 1U);
 }
 
 /// Takes each trial from its own `steps` entry to `launch.end_step`, or until the log is full. The word after
@@ -109,7 +130,8 @@ KERNEL void advance(Launch launch, GLOBAL const Site* sites, GLOBAL const Twin* 
     LOCAL u32 active_count;
     LOCAL u32 any_left;
     LOCAL u32 any_fired;
-    LOCAL u32 log_is_full;
+    LOCAL u32 written_count;
+    LOCAL u32 must_pause;  // the log is full, or the trial has stopped
 
     GLOBAL u32* scratch = all_scratch + GROUP_ID * scratch_words(launch);
     GLOBAL u32* spare = scratch;
@@ -118,16 +140,21 @@ KERNEL void advance(Launch launch, GLOBAL const Site* sites, GLOBAL const Twin* 
     trial.twins = twins;
     trial.accepts = accepts;
     trial.writes = writes;
-    trial.thresholds = thresholds;
+
     trial.watcher_starts = watcher_starts;
     trial.watchers = watchers;
     trial.tests_corners = launch.tests_corners != 0;
-    trial.active = spare + launch.sites;
-    trial.waiting = trial.active + launch.sites;
-    trial.won = trial.waiting + launch.sites;
-    trial.claims = trial.won + launch.sites;
-    trial.taken = trial.claims + launch.slots;
-    GLOBAL u32* fired = trial.taken + launch.slots;
+    trial.active = spare + list_words(launch);
+    trial.waiting = trial.active + list_words(launch);
+    trial.claims = trial.waiting + list_words(launch);
+    trial.fired = trial.claims + launch.slots;
+    trial.taken = (GLOBAL u8*)(trial.fired + launch.events + launch.rules);
+    trial.firings = firings;
+    trial.firing_count = firing_count;
+    trial.log_limit = launch.log_limit;
+    trial.events = launch.events;
+    GLOBAL u32* fired = trial.fired;
+    FOR_EACH_LOCAL(rule, launch.rules) fired[launch.events + rule] = 0;
     FOR_EACH_LOCAL(slot, launch.slots) {
         trial.claims[slot] = UNCLAIMED;
         trial.taken[slot] = 0;
@@ -136,12 +163,15 @@ KERNEL void advance(Launch launch, GLOBAL const Site* sites, GLOBAL const Twin* 
     for (u32 index = GROUP_ID; index < launch.trials; index += GROUP_COUNT) {
         trial.cells = all_cells + (u64)index * launch.slots;
         trial.matches = all_matches + (u64)index * launch.sites;
+        trial.thresholds = thresholds + (u64)index * launch.threshold_stride;
+        trial.index = index;
         trial.member = (u32)((launch.first_trial + index) % TEAM_SIZE);
         const u64 team = team_key(launch.seed, (launch.first_trial + index) / TEAM_SIZE);
         u64 step = steps[index];
         if (LOCAL_ID == 0) {
             active_count = 0;
-            log_is_full = launch.log_limit != 0 && ATOMIC_ADD(firing_count, 0U) >= launch.log_limit;
+            must_pause = trial.cells[launch.stop_slot] != RUNNING ||
+                         (launch.log_limit != 0 && ATOMIC_ADD(firing_count, 0U) >= launch.log_limit);
         }
         GROUP_BARRIER();
         FOR_EACH_LOCAL(site, launch.sites) {
@@ -149,15 +179,18 @@ KERNEL void advance(Launch launch, GLOBAL const Site* sites, GLOBAL const Twin* 
         }
         GROUP_BARRIER();
 
-        for (; step < launch.end_step && log_is_full == 0; ++step) {
+        for (; step < launch.end_step && must_pause == 0; ++step) {
+            trial.step = step;
             trial.key = step_key(team, step);
             const u32 listed = active_count;
             GLOBAL u32* previous = trial.active;
             trial.active = spare;
             spare = previous;
+            trial.written = previous;  // once that list has been read
             GROUP_BARRIER();
             if (LOCAL_ID == 0) {
                 active_count = 0;
+                written_count = 0;
                 any_fired = 0;
             }
             GROUP_BARRIER();
@@ -168,7 +201,6 @@ KERNEL void advance(Launch launch, GLOBAL const Site* sites, GLOBAL const Twin* 
                 const u32 entry = ATOMIC_ADD(&active_count, 1U);
                 trial.active[entry] = site;
                 trial.waiting[entry] = survivors_at(&trial, site, rules);
-                trial.won[entry] = 0;
             }
             GROUP_BARRIER();
 
@@ -177,7 +209,7 @@ KERNEL void advance(Launch launch, GLOBAL const Site* sites, GLOBAL const Twin* 
                 FOR_EACH_LOCAL(entry, entries) stake(&trial, trial.active[entry], trial.waiting[entry]);
                 GROUP_BARRIER();
                 if (LOCAL_ID == 0) any_left = 0;
-                FOR_EACH_LOCAL(entry, entries) fire_leaders(&trial, entry);
+                FOR_EACH_LOCAL(entry, entries) fire_leaders(&trial, entry, &written_count, &must_pause);
                 GROUP_BARRIER();
                 FOR_EACH_LOCAL(entry, entries) {
                     if (drop_beaten(&trial, entry)) ATOMIC_EXCHANGE(&any_left, 1U);
@@ -199,22 +231,20 @@ KERNEL void advance(Launch launch, GLOBAL const Site* sites, GLOBAL const Twin* 
             for (u32 event = 0; LOCAL_ID == 0 && event < events; ++event) {  // in file order
                 if (fired[event] == 0) continue;
                 trial.cells[triggers[event].written_slot] = (i8)triggers[event].written_state;
-                count_firing(totals, event);
-                if (launch.log_limit == 0) continue;
-                const u32 at = ATOMIC_ADD(firing_count, 1U);
-                const Firing firing = {step, index, event};
-                firings[at] = firing;
-                if (at + 1 >= launch.log_limit) log_is_full = 1;
+                add_to_total(totals, event, 1);
+                log_firing(&trial, event, &must_pause);
+                if (triggers[event].stops == 0) continue;
+                trial.cells[launch.stop_slot] = STOPPED;
+                must_pause = 1;
             }
             GROUP_BARRIER();
 
             // Only now, after every write: a site must not leave the list and join it again within a step.
-            FOR_EACH_LOCAL(entry, entries) {
-                FOR_EACH_WRITE(&trial, trial.active[entry], trial.won[entry]) {
-                    trial.claims[slot] = UNCLAIMED;
-                    trial.taken[slot] = 0;
-                    refresh_around(&trial, slot, &active_count);
-                }
+            FOR_EACH_LOCAL(i, written_count) {
+                const u32 slot = trial.written[i];
+                trial.claims[slot] = UNCLAIMED;
+                trial.taken[slot] = 0;
+                refresh_around(&trial, slot, &active_count);
             }
             FOR_EACH_LOCAL(i, conversions) refresh_around(&trial, convertible[i], &active_count);
             FOR_EACH_LOCAL(event, events) {
@@ -224,6 +254,11 @@ KERNEL void advance(Launch launch, GLOBAL const Site* sites, GLOBAL const Twin* 
         }
         GROUP_BARRIER();
         if (LOCAL_ID == 0) steps[index] = step;
+    }
+
+    FOR_EACH_LOCAL(rule, launch.rules) {
+        if (fired[launch.events + rule] != 0)
+            add_to_total(totals, launch.events + rule, fired[launch.events + rule]);
     }
 
     // A driver that has begun to cut loops short ends this one after its first turn too.

@@ -11,17 +11,24 @@ typedef struct {
     u64 end_step;
     u64 conversion_interval;  ///< 0 also if nothing can be converted
     u32 trials, slots, sites, convertible, events;
-    u32 tests_corners;
+    u32 rules, tests_corners, stop_slot;
+    u32 threshold_stride;  ///< from one trial's thresholds to the next's; 0 if they share them
+    u32 padding;
     /// With this many firings in the log, trials pause. The log has room for one more step of every group.
     /// 0 turns logging off.
     u32 log_limit;
     u32 test_turns;  ///< 3, which the compiler must not know
 } Launch;
 
-/// Words of scratch memory that one group needs: four lists over the sites, two tables over the slots, and a
-/// flag for each event.
+/// A list holds sites or slots.
+SHARED_FUNCTION u64 list_words(Launch launch) {
+    return launch.sites > launch.slots ? launch.sites : launch.slots;
+}
+
+/// Words of scratch memory that one group needs: three lists, a word and a byte for each slot, and a word for
+/// each event and rule.
 SHARED_FUNCTION u64 scratch_words(Launch launch) {
-    return 4 * (u64)launch.sites + 2 * (u64)launch.slots + launch.events;
+    return 3 * list_words(launch) + launch.slots + (launch.slots + 3) / 4 + launch.events + launch.rules;
 }
 
 END_SHARED_CODE

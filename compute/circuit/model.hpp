@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -15,6 +17,8 @@ constexpr i8 vacant = 0;
 constexpr i8 wire = 1;
 constexpr i8 token = 2;
 
+/// Leaves room to add a side of a space to any coordinate.
+constexpr i64 max_coordinate = 2'100'000'000;
 constexpr i64 max_side = 65'536;
 constexpr i64 max_cells = i64{1} << 26;
 constexpr std::size_t max_rules = 4096;
@@ -52,7 +56,14 @@ struct Rule {
     double probability = 1;
     Pattern prev{};
     Pattern next{};
+    std::string constant{};    ///< the name of its probability, if that has one
+    double per_trial = 0;      ///< trial t has probability + t * per_trial, within 0 to 1
+    bool is_recorded = false;  ///< its firings are logged as events are
+    Place place{};
 
+    [[nodiscard]] double probability_in(u64 trial) const {
+        return std::clamp(probability + static_cast<double>(trial) * per_trial, 0.0, 1.0);
+    }
     /// The cross always has to match, and a corner only where `prev` is not vacant.
     [[nodiscard]] bool tests(std::size_t at) const { return at % 2 == 1 || at == 4 || prev[at] != vacant; }
     [[nodiscard]] bool writes(std::size_t at) const {
@@ -63,11 +74,13 @@ struct Rule {
 struct Conversion {
     i8 from = 0;
     i8 to = 0;
+    Place place{};
 };
 
 struct RuleSet {
     std::vector<Rule> rules;
-    std::vector<Conversion> conversions;  ///< of two for one state, the later counts
+    std::vector<Conversion> conversions;        ///< of two for one state, the later counts
+    std::map<std::string, double> constants{};  ///< that the rule files define
 };
 
 struct Event {
@@ -79,6 +92,9 @@ struct Event {
     double probability = 1;
     i64 first_step = -1;  ///< inclusive; a negative bound is open
     i64 last_step = -1;
+    bool stops = false;      ///< its trial, at the end of the step
+    std::string constant{};  ///< the name of its probability, if that has one
+    Place place{};
 };
 
 struct Circuit {

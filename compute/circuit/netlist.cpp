@@ -33,6 +33,7 @@ struct SiteRange {
 
 Writes writes_of(const Rule& rule) {
     Writes writes{};
+    writes.is_recorded = static_cast<u8>(rule.is_recorded);
     for (u8 i = 0; i < 9; ++i) {
         if (!rule.writes(pattern_index[i])) continue;
         writes.neighbours[writes.count] = i;
@@ -53,6 +54,7 @@ void add_rule_tables(Netlist& net) {
     for (u32 index = 0; index < rules.size(); ++index) {
         const Rule& rule = rules[index];
         net.writes.push_back(writes_of(rule));
+        net.varies_by_trial |= rule.per_trial != 0;
         for (u32 entry = 0; entry < BANK_TABLE_WORDS && net.writes.back().count != 0; ++entry) {
             const std::size_t at = pattern_index[entry / 256];
             if (rule.tests(at) && static_cast<u8>(rule.prev[at]) != entry % 256) continue;
@@ -60,7 +62,8 @@ void add_rule_tables(Netlist& net) {
         }
     }
     for (u32 byte = 0; byte < 256; ++byte) net.converted.push_back(static_cast<i8>(byte));
-    for (const auto [from, to] : net.circuit.rule_set.conversions) net.converted[static_cast<u8>(from)] = to;
+    for (const auto& [from, to, place] : net.circuit.rule_set.conversions)
+        net.converted[static_cast<u8>(from)] = to;
 }
 
 void add_slots(Netlist& net, const Reach& reach) {
@@ -87,6 +90,11 @@ void add_slots(Netlist& net, const Reach& reach) {
         if (!reach.is_written(cell) && shared == no_cell) shared = add_slot(cell, cells[cell]);
         net.slot_of[cell] = reach.is_written(cell) ? add_slot(cell, cells[cell]) : shared;
     });
+    if (std::ranges::none_of(net.circuit.events, &Event::stops)) return;
+    net.stop_slot = static_cast<u32>(net.initial.size());
+    net.initial.push_back(RUNNING);
+    net.states.items.insert(net.states.items.end(), {RUNNING, STOPPED});
+    net.states.end_list();
 }
 
 std::vector<SiteRange> add_sites(Netlist& net, const Reach& reach) {
@@ -227,7 +235,9 @@ void add_triggers(Netlist& net) {
              .watched_slot = net.slot_of[net.circuit.space.index_of(event.watched)],
              .written_slot = net.slot_of[net.circuit.space.index_of(event.written)],
              .watched_state = event.watched_state,
-             .written_state = event.written_state});
+             .written_state = event.written_state,
+             .stops = static_cast<u32>(event.stops),
+             .padding = 0});
     }
 }
 
@@ -247,11 +257,11 @@ Netlist::Netlist(Circuit source) : circuit(std::move(source)) {
     add_triggers(*this);
 }
 
-std::vector<u64> Netlist::thresholds(const Dynamics& dynamics) const {
+std::vector<u64> Netlist::thresholds(const Dynamics& dynamics, u64 trial) const {
     std::vector<u64> result;
     result.reserve(writes.size());
     for (const Rule& rule : circuit.rule_set.rules)
-        result.push_back(threshold_of(dynamics.global_probability * rule.probability));
+        result.push_back(threshold_of(dynamics.global_probability * rule.probability_in(trial)));
     return result;
 }
 

@@ -26,8 +26,8 @@ struct Lists {
 struct Netlist {
     explicit Netlist(Circuit source);
 
-    /// Each rule's gate under `dynamics`.
-    [[nodiscard]] std::vector<u64> thresholds(const Dynamics& dynamics) const;
+    /// Each rule's gate. The trial's number counts only if `varies_by_trial`.
+    [[nodiscard]] std::vector<u64> thresholds(const Dynamics& dynamics, u64 trial) const;
     [[nodiscard]] bool converts_at(const Dynamics& dynamics, u64 step) const {
         return !convertible.empty() && dynamics.conversion_interval != 0 &&
                step % dynamics.conversion_interval == 0;
@@ -52,6 +52,8 @@ struct Netlist {
     std::vector<i8> converted;      ///< what a conversion makes of each state, by its byte
     std::vector<u32> convertible;   ///< the slots that it may change
     std::vector<Trigger> triggers;  ///< for each event
+    u32 stop_slot = OUTSIDE;  ///< RUNNING or STOPPED; it is no cell, and OUTSIDE if no event stops a trial
+    bool varies_by_trial = false;
 };
 
 u64 threshold_of(double probability);

@@ -5,6 +5,24 @@
 
 namespace triptych::circuit {
 
+/// Gathers the cells that a file lists. Their bounding box is the space, and of two for one place the later
+/// counts.
+class CellList {
+public:
+    /// Throws InputError at `place` if the space grows too large.
+    void add(Point point, i8 state, const Place& place);
+    /// Throws InputError at `place` if there is no cell.
+    [[nodiscard]] CellSpace space(const Place& place) const;
+
+private:
+    std::vector<std::pair<Point, i8>> listed_;
+    Point low_{INT32_MAX, INT32_MAX};
+    Point high_{INT32_MIN, INT32_MIN};
+};
+
+/// A layout in PyBCA's language BCL 0.1.
+CellSpace read_bcl(const SourceText& source);
+
 /// A PyBCA cell space: a list of `{coord: {x, y}, value}`.
 CellSpace read_space(const SourceText& source);
 
@@ -16,6 +34,20 @@ std::vector<std::vector<i8>> read_picture(const yaml::Node& node, std::string_vi
 
 /// Adds the rules and conversions of a rule file to `rule_set`.
 void read_rules(const yaml::Node& root, RuleSet& rule_set);
+
+/// Until the constant that it names is looked up.
+constexpr double unknown_probability = -1;
+
+struct Probability {
+    double value = 1;
+    std::string constant{};
+};
+
+/// A number, named after its anchor if it has one; or the name of a constant, whose value is not known here.
+Probability read_probability(const yaml::Node& node, std::string_view what);
+
+/// A list of events, each a mapping or PyBCA's tuple.
+std::vector<Event> read_events(const yaml::Node& list, const CellSpace& space);
 
 /// PyBCA's `events = [...]`. The text is parsed as literals and never executed.
 std::vector<Event> read_events(const SourceText& source, const CellSpace& space);

@@ -96,10 +96,13 @@ void refuse_misspellings(const yaml::Node& item) {
 void read_rule(const yaml::Node& item, std::vector<Rule>& rules) {
     const yaml::Node& body = item.require("rule", "an item of the rule list");
     refuse_misspellings(item);
-    Rule rule{.prev = read_pattern(body, "prev"), .next = read_pattern(body, "next")};
+    Rule rule{.prev = read_pattern(body, "prev"), .next = read_pattern(body, "next"), .place = item.place};
     if (const yaml::Node* id = item.find("id")) rule.id = id->as_integer("id", INT32_MIN, INT32_MAX);
-    if (const yaml::Node* chance = item.find("probability"))
-        rule.probability = chance->as_real("probability", 0, 1);
+    if (const yaml::Node* chance = item.find("probability")) {
+        const Probability probability = read_probability(*chance, "probability");
+        rule.probability = probability.value;
+        rule.constant = probability.constant;
+    }
     rules.push_back(rule);
 
     const yaml::Node* symmetry = item.find("symmetry");
@@ -107,8 +110,9 @@ void read_rule(const yaml::Node& item, std::vector<Rule>& rules) {
         if (symmetry->text != "rotations") symmetry->refuse("symmetry", "rotations or none");
         Rule turned = rule;
         for (int turn = 1; turn < 4; ++turn) {
-            turned = {turned.id + 1, rule.probability, turned_clockwise(turned.prev),
-                      turned_clockwise(turned.next)};
+            ++turned.id;
+            turned.prev = turned_clockwise(turned.prev);
+            turned.next = turned_clockwise(turned.next);
             if (turned.prev == rule.prev && turned.next == rule.next) break;
             rules.push_back(turned);
         }
@@ -121,7 +125,7 @@ void read_rule(const yaml::Node& item, std::vector<Rule>& rules) {
 const yaml::Node* find_rule_list(const yaml::Node& root) {
     const yaml::Node* first_list = nullptr;
     for (const auto& [key, value] : root.entries) {
-        if (!value->is_list() || key->text == "conv") continue;
+        if (!value->is_list() || key->text == "conv" || key->text == "constants") continue;
         if (!value->items.empty() && value->items[0]->find("id") != nullptr) return value.get();
         if (first_list == nullptr) first_list = value.get();
     }
@@ -129,6 +133,13 @@ const yaml::Node* find_rule_list(const yaml::Node& root) {
 }
 
 }  // namespace
+
+Probability read_probability(const yaml::Node& node, std::string_view what) {
+    const bool is_name = node.is_scalar() && !node.text.empty() &&
+                         (std::isalpha(static_cast<unsigned char>(node.text[0])) != 0 || node.text[0] == '_');
+    return is_name ? Probability{unknown_probability, node.text}
+                   : Probability{node.as_real(what, 0, 1), node.anchor};
+}
 
 void read_rules(const yaml::Node& root, RuleSet& rule_set) {
     if (const yaml::Node* format = root.find("format");
@@ -142,10 +153,17 @@ void read_rules(const yaml::Node& root, RuleSet& rule_set) {
     if (list != nullptr) {
         for (const yaml::SharedNode& item : list->items) read_rule(*item, rule_set.rules);
     }
+    if (const yaml::Node* constants = root.find("constants")) {
+        for (const auto& [name, value] : constants->entries) {
+            // The mapping is also a place for anchors of any other kind.
+            if (const auto number = parse_real(value->text); number && *number >= 0 && *number <= 1)
+                rule_set.constants[name->text] = *number;
+        }
+    }
     if (conversions == nullptr) return;
     for (const yaml::SharedNode& item : conversions->as_list("conv")) {
         rule_set.conversions.push_back({read_state(&item->require("prev", "a conversion")),
-                                        read_state(&item->require("next", "a conversion"))});
+                                        read_state(&item->require("next", "a conversion")), item->place});
     }
 }
 

@@ -53,22 +53,42 @@ public:
         std::array<u64, lanes> teams{};
         for (std::size_t lane = 0; lane < lanes; ++lane)
             teams[lane] = team_key(trials.seed, block.first_team + lane);
-        for (u64 step = stretch.first_step; step < stretch.end_step; ++step) {
+        Plane& running = planes_[plane_of(net_, net_.stop_slot, RUNNING)];
+        for (u64 step = stretch.first_step; step < stretch.end_step && any(running.get()); ++step) {
+            const Moment now{step, block.first_team * TEAM_SIZE - trials.first, tally};
             for (std::size_t lane = 0; lane < lanes; ++lane) {
                 const StepKey key = step_key(teams[lane], step);
                 key_first_.words[lane] = key.first;
                 key_second_.words[lane] = key.second;
             }
             ++stamp_;
-            match(block.in_use.get(), stretch.thresholds);
+            match(running.get(), stretch.thresholds);
             drop_twins();
             resolve();
-            if (net_.converts_at(stretch.dynamics, step)) convert();
-            fire_events(block, trials, step, tally);
+            fire_moves(now);
+            if (net_.converts_at(stretch.dynamics, step)) convert(running.get());
+            fire_events(running, now);
         }
     }
 
 private:
+    struct Moment {
+        u64 step;
+        u64 first_trial;  ///< of the block, counted from the engine's; it wraps below 0
+        Tally& tally;
+
+        HWY_INLINE void note(const Plane& trials, u32 event, bool is_logged) const {
+            u64 count = 0;
+            for (const u32 members : trials.words) count += hwy::PopCount(members);
+            tally.totals[event] += count;
+            for (std::size_t lane = 0; lane < lanes && is_logged && tally.keeps_firings; ++lane) {
+                for (u32 rest = trials.words[lane]; rest != 0; rest &= rest - 1)
+                    tally.firings.push_back(
+                        {step, static_cast<u32>(first_trial + lane * TEAM_SIZE + LOWEST_BIT(rest)), event});
+            }
+        }
+    };
+
     /// Two rivals that both survived in some trials.
     struct Contest {
         const SlicedLayout::Rivals* rivals = nullptr;
@@ -197,28 +217,37 @@ private:
                 count += static_cast<std::size_t>(any(both_waiting(*contest.rivals)));
             }
         }
+    }
 
+    void fire_moves(const Moment& now) {
         for (const u32 move : std::span(live_).first(live_count_)) {
             const Words trials = waiting_[move].get();
             for (const u32 plane : layout_.cleared[move]) planes_[plane].remove(trials);
             for (const u32 plane : layout_.set[move]) planes_[plane].add(trials);
+            const u32 rule = layout_.moves[move].rule;
+            now.note(waiting_[move], static_cast<u32>(net_.triggers.size()) + rule,
+                     net_.writes[rule].is_recorded != 0);
         }
     }
 
-    void convert() {
-        held_.clear();
-        for (const auto [from, to] : layout_.conversions) held_.push_back(std::exchange(planes_[from], {}));
+    void convert(Words running) {
+        held_.resize(layout_.conversions.size());
+        for (std::size_t i = 0; const auto [from, to] : layout_.conversions) {
+            held_[i++].put(hn::And(planes_[from].get(), running));
+            planes_[from].remove(running);
+        }
         for (std::size_t i = 0; i < held_.size(); ++i) planes_[layout_.conversions[i].to].add(held_[i].get());
     }
 
-    void fire_events(const Block& block, const Trials& trials, u64 step, Tally& tally) {
+    void fire_events(Plane& running, const Moment& now) {
+        const u64 step = now.step;
         held_.resize(net_.triggers.size());
         for (u32 event = 0; event < held_.size(); ++event) {
             const Trigger& trigger = net_.triggers[event];
             const u32 plane = plane_of(net_, trigger.watched_slot, static_cast<i8>(trigger.watched_state));
             const bool is_due =
                 plane != SlicedLayout::no_plane && step >= trigger.first_step && step <= trigger.last_step;
-            const Words seen = is_due ? hn::And(planes_[plane].get(), block.in_use.get()) : hn::Zero(d);
+            const Words seen = is_due ? hn::And(planes_[plane].get(), running.get()) : hn::Zero(d);
             held_[event].put(any(seen) ? gate(seen, event, EVENT_PURPOSE, trigger.threshold) : seen);
         }
         for (u32 event = 0; event < held_.size(); ++event) {
@@ -228,14 +257,10 @@ private:
             for (u32 plane = net_.states.starts[slot]; plane < net_.states.starts[slot + 1]; ++plane)
                 planes_[plane].remove(fired);
             planes_[plane_of(net_, slot, static_cast<i8>(net_.triggers[event].written_state))].add(fired);
-            for (std::size_t lane = 0; lane < lanes; ++lane) {
-                const u32 members = held_[event].words[lane];
-                tally.totals[event] += static_cast<u64>(std::popcount(members));
-                for (u32 rest = tally.keeps_firings ? members : 0; rest != 0; rest &= rest - 1) {
-                    const u64 trial = (block.first_team + lane) * TEAM_SIZE + LOWEST_BIT(rest);
-                    tally.firings.push_back({step, static_cast<u32>(trial - trials.first), event});
-                }
-            }
+            now.note(held_[event], event, true);
+            if (net_.triggers[event].stops == 0) continue;
+            running.remove(fired);
+            planes_[plane_of(net_, net_.stop_slot, STOPPED)].add(fired);
         }
     }
 

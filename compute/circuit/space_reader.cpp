@@ -8,9 +8,6 @@
 namespace triptych::circuit {
 namespace {
 
-/// Leaves room to add a side of a space to any coordinate.
-constexpr i64 max_coordinate = 2'100'000'000;
-
 i32 coordinate(const yaml::Node& node, std::string_view what) {
     return static_cast<i32>(node.as_integer(what, -max_coordinate, max_coordinate));
 }
@@ -29,10 +26,22 @@ CellSpace vacant_space(Point origin, i64 width, i64 height) {
 
 }  // namespace
 
+void CellList::add(Point point, i8 state, const Place& place) {
+    listed_.emplace_back(point, state);
+    low_ = {std::min(low_.x, point.x), std::min(low_.y, point.y)};
+    high_ = {std::max(high_.x, point.x), std::max(high_.y, point.y)};
+    check_size(i64{high_.x} - low_.x + 1, i64{high_.y} - low_.y + 1, place);
+}
+
+CellSpace CellList::space(const Place& place) const {
+    if (listed_.empty()) throw InputError(place, "the cell space is empty; list at least one cell");
+    CellSpace space = vacant_space(low_, i64{high_.x} - low_.x + 1, i64{high_.y} - low_.y + 1);
+    for (const auto& [point, state] : listed_) space.cells[space.index_of(point)] = state;
+    return space;
+}
+
 CellSpace read_space(const SourceText& source) {
-    std::vector<std::pair<Point, i8>> listed;
-    Point low{INT32_MAX, INT32_MAX};
-    Point high{INT32_MIN, INT32_MIN};
+    CellList cells;
     const yaml::SharedNode root = yaml::parse(source, [&](const yaml::Node& item) {
         const yaml::Node& coord = item.require("coord", "a cell");
         const Point point{coordinate(coord.require("x", "coord"), "x"),
@@ -40,20 +49,13 @@ CellSpace read_space(const SourceText& source) {
         const yaml::Node* value = item.find("value");
         if (value == nullptr)
             item.expect_keys({"coord", "value"}, "a cell");  // a misspelt value would read as 0
-        listed.emplace_back(point, value != nullptr
-                                       ? static_cast<i8>(value->as_integer("a cell's value", -128, 127))
-                                       : vacant);
-        low = {std::min(low.x, point.x), std::min(low.y, point.y)};
-        high = {std::max(high.x, point.x), std::max(high.y, point.y)};
-        check_size(i64{high.x} - low.x + 1, i64{high.y} - low.y + 1, item.place);
+        cells.add(point,
+                  value != nullptr ? static_cast<i8>(value->as_integer("a cell's value", -128, 127)) : vacant,
+                  item.place);
     });
     if (!root->is_list() && !root->is_null())
         root->refuse("a cell space", "a list of cells, each {coord: {x, y}, value}");
-    if (listed.empty()) throw InputError(root->place, "the cell space is empty; list at least one cell");
-
-    CellSpace space = vacant_space(low, i64{high.x} - low.x + 1, i64{high.y} - low.y + 1);
-    for (const auto& [point, state] : listed) space.cells[space.index_of(point)] = state;
-    return space;
+    return cells.space(root->place);
 }
 
 std::vector<std::vector<i8>> read_picture(const yaml::Node& node, std::string_view what) {

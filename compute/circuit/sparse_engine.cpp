@@ -68,13 +68,16 @@ public:
         cells_ = state.cells.data();
         codes_ = state.codes.data();
         matching_ = state.matching;
-        set_thresholds(stretch.thresholds);
+        set_thresholds(net_.varies_by_trial ? net_.thresholds(stretch.dynamics, trials.first + trial)
+                                            : stretch.thresholds);
         member_ = (trials.first + trial) % TEAM_SIZE;
         const u64 team = team_key(trials.seed, (trials.first + trial) / TEAM_SIZE);
-        for (u64 step = stretch.first_step; step < stretch.end_step; ++step) {
+        for (u64 step = stretch.first_step; step < stretch.end_step && cells_[net_.stop_slot] == RUNNING;
+             ++step) {
             key_ = step_key(team, step);
             change_count_ = 0;
-            resolve(claim(gate(collect<matching>())));
+            resolve(claim(gate(collect<matching>())), {step, trial, static_cast<u32>(net_.triggers.size())},
+                    tally);
             if (net_.converts_at(stretch.dynamics, step)) convert();
             if (!net_.triggers.empty()) fire_events(step, trial, tally);
             update_codes<matching>();
@@ -88,7 +91,7 @@ private:
     /// A rule's gate word has its first digits at the top. Bit 0 says that more follow, and bit 1 that it
     /// always passes.
     void set_thresholds(const std::vector<u64>& thresholds) {
-        thresholds_ = thresholds.data();
+        thresholds_ = thresholds;
         gate_words_.assign(std::max<std::size_t>(thresholds.size(), 1), 0);
         for (std::size_t rule = 0; const u64 threshold : thresholds) {
             gate_words_[rule++] = static_cast<u32>(threshold >> (63 - vector_digits))
@@ -268,8 +271,10 @@ private:
     }
 
     /// Taking the rules in turn comes to this: a match that has the earliest turn on all its cells fires,
-    /// those that share a cell with it are out, and the rest try again.
-    HWY_NOINLINE void resolve(std::size_t count) {
+    /// those that share a cell with it are out, and the rest try again. `first_rule` is how rule 0 would be
+    /// logged.
+    HWY_NOINLINE void resolve(std::size_t count, Firing first_rule, Tally& tally) {
+        u64* const totals = tally.totals.data() + first_rule.event;
         const Tables tables = tables_at_hand();
         Claimant* claimants = claimants_.data();
         u32* winners = sites_.data();
@@ -290,12 +295,18 @@ private:
                 changes_.at_least(change_count_ + won * layout_.most_changes + SparseLayout::watch_padding);
             u64* end = changes + change_count_;
             for (const u32 i : std::span(winners, won)) {
+                ++totals[claimants[i].rule];
                 tables.for_each_write(claimants[i], [&](u32 slot, i8 state) HWY_ATTR {
                     tables.claims[slot] = taken;
                     end = tables.write(slot, state, end);
                 });
             }
             change_count_ = static_cast<std::size_t>(end - changes);
+            for (const u32 i : std::span(winners, records_ && tally.keeps_firings ? won : 0)) {
+                const u32 rule = claimants[i].rule;
+                if (tables.writes[rule].is_recorded != 0)
+                    tally.firings.push_back({first_rule.step, first_rule.trial, first_rule.event + rule});
+            }
             for (const u32 i : std::span(losers, std::exchange(count, 0) - won)) {
                 bool is_free = true;
                 tables.for_each_write(
@@ -357,7 +368,7 @@ private:
             const std::size_t length = watch_starts[slot + 1] - watch_starts[slot];
             cells[slot] = state;
             constexpr hn::CappedTag<u64, SparseLayout::watch_padding> block;
-            const auto mask = hn::Set(block, u64{flips * SparseLayout::every_digit} << 32 | UINT32_MAX);
+            const auto mask = hn::Set(block, u64{flips} * SparseLayout::every_digit << 32 | UINT32_MAX);
             std::size_t i = 0;
             do {
                 hn::StoreU(hn::And(hn::LoadU(block, from + i), mask), block, end + i);
@@ -396,6 +407,7 @@ private:
         }
         for (const u32 event : fired_) {
             write(net_.triggers[event].written_slot, static_cast<i8>(net_.triggers[event].written_state));
+            if (net_.triggers[event].stops != 0) cells_[net_.stop_slot] = STOPPED;
             ++tally.totals[event];
             if (tally.keeps_firings) tally.firings.push_back({step, trial, event});
         }
@@ -420,10 +432,11 @@ private:
 
     const Netlist& net_;
     const SparseLayout& layout_;
+    bool records_ = std::ranges::any_of(net_.circuit.rule_set.rules, &Rule::is_recorded);
     i8* cells_ = nullptr;
     u32* codes_ = nullptr;
     std::span<u8> matching_;
-    const u64* thresholds_ = nullptr;
+    std::vector<u64> thresholds_;
     std::vector<u32> gate_words_;
     StepKey key_{};
     u32 member_ = 0;

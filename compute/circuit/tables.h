@@ -33,7 +33,8 @@ typedef struct {
     u8 count;
     u8 neighbours[9];
     i8 states[9];
-    u8 padding[13];
+    u8 is_recorded;
+    u8 padding[12];
 } Writes;
 
 typedef struct {
@@ -41,13 +42,18 @@ typedef struct {
     u64 first_step, last_step;  ///< inclusive
     u32 watched_slot, written_slot;
     i32 watched_state, written_state;
+    u32 stops, padding;
 } Trigger;
 
-/// An event that fired.
+/// The states of the slot that says whether a trial has met an event that stops it.
+#define RUNNING 0
+#define STOPPED 1
+
+/// An event, or a recorded rule, that fired.
 typedef struct {
     u64 step;
     u32 trial;  ///< counted from the engine's first
-    u32 event;
+    u32 event;  ///< rules are numbered after the events
 } Firing;
 
 /// The rules of the site's bank that match.

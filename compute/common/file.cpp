@@ -101,6 +101,16 @@ void OutputFile::commit() {
     path_.commit();
 }
 
+void OutputFile::commit_durably() {
+    if (std::fflush(file_.get()) != 0 || fsync(fileno(file_.get())) != 0) fail();
+    commit();
+    const int folder = open(std::filesystem::absolute(path_.target()).parent_path().c_str(),
+                            O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) return;
+    fsync(folder);  // not every file system can
+    close(folder);
+}
+
 void OutputFile::fail() const {
     const std::string cause = last_error();
     throw std::runtime_error("cannot write '" + path_.target().string() + "': " + cause);

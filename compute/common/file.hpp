@@ -35,6 +35,7 @@ public:
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
     [[nodiscard]] const std::filesystem::path& target() const { return target_; }
+    void rename(std::filesystem::path target) { target_ = std::move(target); }
     void commit();
 
 private:
@@ -52,6 +53,10 @@ public:
     void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
     void write(std::span<const std::byte> bytes);
     void commit();
+    /// To another name in the same folder.
+    void rename(const std::filesystem::path& target) { path_.rename(target); }
+    /// On return the file is on the disk, and survives a power cut.
+    void commit_durably();
 
 private:
     [[noreturn]] void fail() const;

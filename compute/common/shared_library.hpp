@@ -12,7 +12,14 @@ namespace triptych {
 /// handlers behind that point into it.
 class SharedLibrary {
 public:
-    explicit SharedLibrary(const char* name) : name_(name), handle_(dlopen(name, RTLD_NOW | RTLD_LOCAL)) {}
+    /// Throws DeviceError if it exists but cannot be loaded. `scope` is RTLD_GLOBAL for a library whose
+    /// plug-ins look for its symbols.
+    explicit SharedLibrary(const char* name, int scope = RTLD_LOCAL)
+        : name_(name), handle_(dlopen(name, RTLD_NOW | scope)) {
+        const std::string cause = handle_ == nullptr ? dlerror() : "";
+        if (handle_ == nullptr && !cause.starts_with(name_ + ": cannot open"))
+            throw DeviceError(name_ + " is there, but does not load: " + cause);
+    }
 
     [[nodiscard]] bool is_open() const { return handle_ != nullptr; }
 

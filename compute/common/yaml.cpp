@@ -136,7 +136,8 @@ SharedNode map(std::vector<Entry> entries) {
 
 std::string to_flow_text(const Node& node) {
     if (node.is_null()) return "null";
-    if (node.is_scalar()) return scalar_text(node.text);
+    if (node.is_scalar())
+        return (node.anchor.empty() ? "" : "&" + node.anchor + " ") + scalar_text(node.text);
     std::string inside;
     const auto add = [&](const std::string& part) { inside += (inside.empty() ? "" : ", ") + part; };
     for (const SharedNode& item : node.items) add(to_flow_text(*item));

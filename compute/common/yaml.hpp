@@ -34,6 +34,7 @@ struct Node {
     std::string text;
     std::vector<SharedNode> items;
     std::vector<Entry> entries;
+    std::string anchor{};  ///< the name after `&`, which aliases share
 
     [[nodiscard]] bool is_null() const { return kind == Kind::null; }
     [[nodiscard]] bool is_scalar() const { return kind == Kind::scalar; }

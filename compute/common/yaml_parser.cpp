@@ -104,6 +104,7 @@ private:
             read_map(*node, depth);
         }
         if (!anchor.empty()) anchors_[anchor] = {node, values_ - values_before};
+        node->anchor = std::move(anchor);
         return node;
     }
 

@@ -24,18 +24,23 @@ constexpr std::array drivers{Driver{"cuda", list_cuda_devices, open_cuda_device}
                              Driver{"cpu", list_cpu_devices, open_cpu_device}};
 
 /// The index of the device that is likely the fastest.
-std::size_t best_of(const std::vector<DeviceInfo>& devices) {
+std::size_t best_of(const std::vector<DeviceInfo>& devices, unsigned local_rank) {
     const auto merit = [](const DeviceInfo& info) {
-        return std::tuple(info.available, info.has_doubles, info.is_gpu, !info.is_integrated,
-                          info.compute_units);
+        return std::tuple(info.available, info.has_doubles, info.is_gpu, !info.is_integrated);
     };
-    return static_cast<std::size_t>(std::ranges::max_element(devices, {}, merit) - devices.begin());
+    std::vector<std::size_t> equals;
+    const DeviceInfo& best = *std::ranges::max_element(devices, {}, merit);
+    for (std::size_t i = 0; i < devices.size(); ++i) {
+        if (merit(devices[i]) == merit(best)) equals.push_back(i);
+    }
+    std::ranges::stable_sort(equals, std::greater(), [&](std::size_t i) { return devices[i].compute_units; });
+    return equals[local_rank % equals.size()];
 }
 
 std::shared_ptr<Device> open_fastest(std::span<const Driver> candidates, const DeviceOptions& options) {
     for (const Driver& driver : candidates) {
         const std::vector<DeviceInfo> devices = driver.list(options);
-        const std::size_t best = best_of(devices);
+        const std::size_t best = best_of(devices, options.local_rank);
         const DeviceInfo& info = devices[best];
         if (!info.is_gpu || !info.has_doubles) continue;
         try {
@@ -84,7 +89,7 @@ std::shared_ptr<Device> open_device(std::string_view request, const DeviceOption
     }
 
     const std::vector<DeviceInfo> devices = driver->list(options);
-    std::size_t index = best_of(devices);
+    std::size_t index = best_of(devices, options.local_rank);
     if (colon != std::string_view::npos && devices[index].available) {
         const auto number = parse_integer(request.substr(colon + 1));
         if (!number || *number < 0 || static_cast<std::size_t>(*number) >= devices.size()) {

@@ -14,6 +14,9 @@ struct DeviceOptions {
     GlBinding gl{};
     /// Is told why a GPU was passed over. By default that goes to stderr.
     std::function<void(const std::string&)> warn = warn_on_stderr;
+    /// Among the processes of one run on this machine. Where the request leaves a choice, they take equal
+    /// devices in turn.
+    unsigned local_rank = 0;
 };
 
 /// Every device, and a row with the reason and the remedy for each kind that has none.

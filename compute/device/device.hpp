@@ -85,7 +85,7 @@ public:
 
     /// Null if this device cannot work in host memory without copying it.
     virtual std::unique_ptr<BorrowedBuffer> borrow_host_memory(std::span<std::byte> memory) = 0;
-    /// Null if this device cannot share with the current OpenGL context.
+    /// Null if this device does not drive the current OpenGL context. Throws if it does, and still fails.
     virtual std::unique_ptr<BorrowedBuffer> borrow_gl_buffer(unsigned name, std::size_t bytes) = 0;
 
     /// `write` and `read` return when the copy is done. Offsets count elements.

@@ -35,7 +35,7 @@ void Renderer::draw(GLuint cells, Size space, const Window& window, bool as_wire
     shader.set("height", window.height);
     shader.set("pixel", window.height / size.height);
     shader.set("as_wires", static_cast<int>(as_wires));
-    pass_.draw_from(cells, GL_R8I);
+    pass_.draw_from(cells, GL_R8I, space);
 }
 
 }  // namespace triptych::circuit

@@ -64,7 +64,7 @@ void Renderer::draw(GLuint smooth_counts, const Placement& placement, const Colo
     shader.set("density", colouring.density);
     shader.set("offset", colouring.offset);
     shader.set("relief", colouring.relief);
-    pass_.draw_from(smooth_counts, GL_R32F);
+    pass_.draw_from(smooth_counts, GL_R32F, placement.samples);
 }
 
 }  // namespace triptych::fractal

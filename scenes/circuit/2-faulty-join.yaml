@@ -1,7 +1,7 @@
 format: 1
 kind: circuit
 title: A faulty C-Join
-description: An error rate is just one more rule. The outputs differ by the errors.
+description: An error rate is just one more rule. Here a token may pass alone.
 rules:
   - base
   # The token from the left passes alone, though none has come from above.

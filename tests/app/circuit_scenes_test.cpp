@@ -22,7 +22,7 @@ protected:
 
     void run(const std::string& scene, const std::vector<std::string>& settings = {}) {
         std::vector<std::string> arguments{"run", TRIPTYCH_SOURCE "/scenes/circuit/" + scene + ".yaml"};
-        arguments.insert(arguments.end(), {"--out", folder_.path("out"), "--device", "cpu"});
+        arguments.insert(arguments.end(), {"--replace", "--out", folder_.path("out"), "--device", "cpu"});
         arguments.insert(arguments.end(), {"--set", fmt::format("trials={}", trials)});
         for (const std::string& setting : settings) arguments.insert(arguments.end(), {"--set", setting});
         EXPECT_TRUE(succeeds(arguments));

@@ -77,6 +77,27 @@ TEST_P(Sharing, ShowsThePlainPathsPicturesThroughResizingSwitchingAndReloading) 
     EXPECT_EQ(tested.player().buffer().path(), path());
 }
 
+/// Software OpenGL finishes too soon to show that race, so the test watches the calls.
+TEST_P(Sharing, ADeviceGetsABufferOnlyOnceOpenGlIsDoneWithIt) {
+    const std::shared_ptr<Device> opened = open_device(device(), {0, current_gl_binding()});
+    if (path() == SharingPath::host_copy || opened->info().kind == DeviceKind::cuda)
+        return;  // their calls wait by themselves
+    static int waits = 0;
+    static const auto real = std::pair(glFinish, glClientWaitSync);
+    glFinish = [] { ++waits, real.first(); };
+    glClientWaitSync = [](GLsync fence, GLbitfield flags, GLuint64 patience) {
+        return ++waits, real.second(fence, flags, patience);
+    };
+    waits = 0;
+    const auto buffer = SharedBuffer::create(opened, 64, path());
+    EXPECT_EQ(std::exchange(waits, 0), path() == SharingPath::interop ? 2 : 0)
+        << "before wrapping it, and before its trial";
+    buffer->note_drawn();
+    SharedBuffer::Loan(*buffer).finish(0);
+    EXPECT_EQ(waits, 1);
+    std::tie(glFinish, glClientWaitSync) = real;
+}
+
 TEST_P(Sharing, ReadsBackOnlyStatisticsUnlessItCopies) {
     std::string wide(20'000, '1');
     wide[9] = '2';

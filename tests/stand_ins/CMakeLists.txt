@@ -42,7 +42,7 @@ if(TARGET cuda_stand_in)
   set(cuda ${pocl} LD_LIBRARY_PATH=$<TARGET_FILE_DIR:cuda_stand_in> TRIPTYCH_STAND_IN=$<TARGET_SONAME_FILE:cuda_stand_in>
     TRIPTYCH_TEST_NEEDS_INTEROP=1)
   add_driver_test(Simulated.Cuda cuda:0 EveryDevice/* ${cuda})
-  add_driver_test(Simulated.Cuda.Faults cuda:0 SimulatedGpu.*:SimulatedCuda.* ${cuda})
+  add_driver_test(Simulated.Cuda.Faults cuda:0 SimulatedGpu.*:SimulatedCuda.*:LongRun.IsExtendedOnAnyDevice ${cuda})
   add_window_test(Simulated.Cuda.Window cuda ${cuda})
 endif()
 

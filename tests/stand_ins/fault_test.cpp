@@ -40,7 +40,8 @@ Dialect cuda_dialect() {
         "cuStreamSynchronize",
         "CUDA_STAND_IN_GL",
         {"cuDevicePrimaryCtxRetain", "cuStreamCreate", "cuMemAlloc_v2", "cuModuleLoadData",
-         "cuGraphicsGLRegisterBuffer", "cuGraphicsMapResources", "cuGraphicsResourceGetMappedPointer_v2"},
+         "cuGraphicsGLRegisterBuffer", "cuGraphicsMapResources", "cuGraphicsResourceGetMappedPointer_v2",
+         "cuGraphicsUnmapResources"},
         {"cuLaunchKernel", "cuStreamSynchronize", "cuMemsetD8Async", "cuMemcpyHtoDAsync_v2",
          "cuMemcpyDtoHAsync_v2", "cuModuleGetFunction", "cuGraphicsMapResources", "cuGraphicsUnmapResources"},
         {"cuGraphicsMapResources", "cuGraphicsUnmapResources"}};
@@ -53,7 +54,8 @@ Dialect opencl_dialect() {
             "clEnqueueReadBuffer",
             "OPENCL_STAND_IN",
             {"clCreateContext", "clCreateCommandQueue", "clCreateBuffer", "clCreateKernel",
-             "clCreateFromGLBuffer", "clEnqueueAcquireGLObjects", "clEnqueueNDRangeKernel"},
+             "clCreateFromGLBuffer", "clEnqueueAcquireGLObjects", "clEnqueueNDRangeKernel",
+             "clEnqueueReleaseGLObjects"},
             {"clEnqueueNDRangeKernel", "clFinish", "clEnqueueWriteBuffer", "clEnqueueReadBuffer",
              "clSetKernelArg", "clEnqueueAcquireGLObjects", "clEnqueueReleaseGLObjects"},
             {"clEnqueueAcquireGLObjects", "clEnqueueReleaseGLObjects"}};
@@ -105,9 +107,9 @@ protected:
                 for (int skip = 0;; skip += 1 + skip / 2) {
                     SCOPED_TRACE(fmt::format("{}, call {} of {}", world.kind, skip + 1, function));
                     fail(function, skip, code);
-                    testing::internal::CaptureStderr();
+
                     const Image found = use("auto", world);
-                    testing::internal::GetCapturedStderr();
+
                     ASSERT_FALSE(differ(found, wanted)) << notice_.text;
                     ASSERT_NE(notice_.kind, Notice::Kind::error) << notice_.text;
                     ASSERT_EQ(live_objects(), 0);
@@ -174,7 +176,7 @@ TEST_F(SimulatedGpu, SwitchingToADeviceThatIsFullKeepsTheOldOneAndItsState) {
 TEST_F(SimulatedGpu, CommandsFallBackFromAutoButNotFromANamedDevice) {
     const std::string scene = folder_.write("scene.yaml", worlds()[0].sample_scene);
     for (std::vector<std::string> command :
-         {std::vector<std::string>{"run", scene, "--out", folder_.path()},
+         {std::vector<std::string>{"run", scene, "--out", folder_.path(), "--replace"},
           {"render", scene, "-o", folder_.path("a.png"), "--size", "64x48"}}) {
         for (const auto& [function, code] : {std::pair{dialect_.allocating[2], dialect_.out_of_memory},
                                              {dialect_.launch, dialect_.device_lost}}) {
@@ -221,6 +223,19 @@ TEST_F(SimulatedGpu, SmallStepsNeedNeitherALaunchNorAWaitEach) {
     }
 }
 
+TEST_F(SimulatedGpu, SelftestAndBenchReportAFailureWithItsCodeAndGoOn) {
+    const std::string code = fmt::format("(error {})", dialect_.out_of_memory);
+    for (const auto& [function, skip] :
+         {std::pair{dialect_.allocating[4], 0}, {dialect_.allocating[4], 1}, {dialect_.allocating[1], 0}}) {
+        fail(function, skip, dialect_.out_of_memory);
+        const Outcome outcome = call({"selftest", "--device", device_});
+        EXPECT_EQ(outcome.status, 1);
+        EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr(code), HasSubstr(" 1 failed")));
+    }
+    fail(dialect_.launch, 0, dialect_.device_lost);
+    EXPECT_EQ(call({"bench", "fractal", "--device", device_}).status, 1);
+}
+
 /// The stand-in reports success for a call and does nothing, which is what removing it from the program does.
 TEST_F(SimulatedGpu, AnyHandOverThatIsLeftOutIsNoticed) {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
@@ -250,7 +265,8 @@ class SimulatedCuda : public SimulatedGpu {
 protected:
     /// With `auto`.
     Outcome run() {
-        return call({"run", folder_.write("scene.yaml", worlds()[2].sample_scene), "--out", folder_.path()});
+        return call({"run", folder_.write("scene.yaml", worlds()[2].sample_scene), "--out", folder_.path(),
+                     "--replace"});
     }
 };
 

@@ -35,6 +35,10 @@ public:
     std::optional<int> interfere(std::string_view function);
     void plan(std::string function, int skip, int code);
     [[nodiscard]] bool has_failed() const { return has_failed_; }
+    /// A program whose call to give a buffer back was refused can only destroy the buffer as it is.
+    [[nodiscard]] bool has_refused(std::string_view function) const {
+        return has_failed_ && code_ != 0 && function == function_;
+    }
     [[nodiscard]] int calls(const char* function) { return calls_[function]; }
 
 private:

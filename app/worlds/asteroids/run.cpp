@@ -45,14 +45,15 @@ void write_pairs(const std::filesystem::path& path, std::vector<Pair>& pairs) {
 
 void run(const Scene& scene, Device& device, RunOutput& output) {
     FieldSimulation field(scene, device);
-    const std::filesystem::path table = output.file("bodies.csv");
+
     std::error_code ignored;
-    if (scene.find("bodies") &&
-        std::filesystem::equivalent(table, scene.folder() / scene.text("bodies"), ignored)) {
+    if (scene.find("bodies") && std::filesystem::equivalent(output.folder.path() / "bodies.csv",
+                                                            scene.folder() / scene.text("bodies"), ignored)) {
         throw InputError(scene.place_of("bodies"),
                          "the run would write its bodies.csv over this input; choose another --out");
     }
 
+    const std::filesystem::path table = output.file("bodies.csv");
     const u64 steps = scene.whole("steps");
     Progress progress("stepping");
     Pacer pacer(0.5, 4, u64{1} << 40);
@@ -88,7 +89,7 @@ void run(const Scene& scene, Device& device, RunOutput& output) {
                            {"grid_origin", std::vector(grid.origin.begin(), grid.origin.end())},
                            {"grid_cell_size", std::vector(grid.cell_size.begin(), grid.cell_size.end())},
                            {"grid_cells", std::vector<i64>(grid.cells.begin(), grid.cells.end())}});
-    if (output.wants_pairs) {
+    if (output.wants.pairs) {
         std::vector<Pair> pairs = field.engine().overlaps();
         write_pairs(output.file("pairs.csv"), pairs);
         output.summary.emplace_back("pairs", u64{pairs.size()});

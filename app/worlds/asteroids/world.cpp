@@ -194,6 +194,7 @@ World describe_world() {
             .make_view = make_view,
             .run = run,
             .run_options = {"--pairs"},
+            .run_files = {"bodies.csv", "pairs.csv"},
             .benchmarks = benchmarks(),
             .check_answers = check_answers,
             .sample_scene = "{format: 1, kind: asteroids, dt: 1, generator: {count: 300, size: 30}}"};

@@ -1,102 +1,166 @@
-#include <fmt/format.h>
+// `triptych run`: each rank takes its trials to the last step through the checkpoint, and the first then
+// writes the results.
+#include <fmt/core.h>
 
-#include <algorithm>
-
-#include "app/export/npy.hpp"
+#include <utility>
 #include "app/export/progress.hpp"
+#include "app/session/interrupt.hpp"
 #include "app/session/stride.hpp"
+#include "app/worlds/circuit/results.hpp"
 #include "app/worlds/circuit/settings.hpp"
 #include "app/worlds/circuit/world.hpp"
 #include "compute/circuit/engine.hpp"
-#include "compute/common/csv.hpp"
 
 namespace triptych::circuit {
 namespace {
 
-/// Trials run in turns of this many, which bounds the memory of their states and histories.
+constexpr double seconds_between_saves = 600;
+/// mpirun gives its ranks one second between asking them to stop and killing them.
+constexpr double stride_seconds = 0.2;
+
+/// Trials run in turns of this many, which bounds the memory of their states.
 u32 trials_per_turn(const Netlist& net, const DeviceInfo& device) {
     const u64 fitting = std::min(device.memory_bytes / 8, u64{2} << 30) / bytes_per_trial(net);
     return static_cast<u32>(
         std::clamp<u64>(fitting > 512 ? fitting / 512 * 512 : fitting, 1, device.is_gpu ? 1 << 18 : 1 << 16));
 }
 
-/// Sorted by trial, then step, then the events' order in their file.
-void write_firings(OutputFile& file, std::vector<Firing>& firings, u64 first_trial,
-                   const std::vector<std::string>& names) {
-    std::ranges::sort(firings, {}, [](const Firing& firing) {
-        return std::tuple(firing.trial, firing.step, firing.event);
-    });
-    fmt::memory_buffer text;
-    for (const Firing& firing : firings) {
-        fmt::format_to(fmt::appender(text), "{},{},{}\n", first_trial + firing.trial, names[firing.event],
-                       firing.step);
-        if (text.size() < (1 << 16) && &firing != &firings.back()) continue;
-        file.write(std::string_view(text.data(), text.size()));
-        text.clear();
-    }
-}
+/// One rank's share of the work.
+class Runner {
+public:
+    Runner(const Scene& scene, const Study& study, const Checkpoint& checkpoint, Device& device,
+           const RunOutput& output)
+        : scene_(scene), study_(study), checkpoint_(checkpoint), device_(device), output_(output) {}
 
-void write_states(OutputFile& file, const Netlist& net, const std::vector<i8>& slots) {
-    std::vector<i8> cells(net.slot_of.size());
-    for (std::size_t at = 0; at < slots.size(); at += net.initial.size()) {
-        net.expand(std::span(slots).subspan(at), cells);
-        file.write(std::as_bytes(std::span(cells)));
+    void run() {
+        const auto share = [&](u64 rank) {
+            return static_cast<u32>(all_.count * rank / output_.ranks.count());
+        };
+        std::vector<std::vector<Extent>> parts;
+        for (u32 point = 0; point < study_.points(); ++point) {
+            parts.push_back(
+                checkpoint_.progress(point, share(output_.ranks.own()), share(output_.ranks.own() + 1)));
+            std::erase_if(parts.back(), [&](const Extent& part) { return part.end_step >= steps_; });
+            for (const Extent& part : parts.back())
+                work_ += part.trials() * static_cast<double>(steps_ - part.end_step);
+        }
+        for (u32 point = 0; point < study_.points(); ++point) {
+            if (parts[point].empty()) continue;
+            const Netlist net(study_.circuit_at(point));
+            const u32 turn = trials_per_turn(net, device_.info());
+            for (const Extent& part : parts[point]) {
+                for (u32 first = part.first_trial; first < part.end_trial; first += turn)
+                    run_turn(net, {point, first, std::min(first + turn, part.end_trial), part.end_step,
+                                   part.end_step});
+            }
+        }
     }
+
+private:
+    /// `unsaved` starts out empty, at the step that its trials have reached.
+    void run_turn(const Netlist& net, Extent unsaved) {
+        const std::unique_ptr<Engine> engine =
+            make_engine(device_, net, {all_.seed, all_.first + unsaved.first_trial, unsaved.trials()});
+        if (unsaved.end_step != 0) engine->restore(checkpoint_.load_states(net, unsaved));
+        Pacer pacer(stride_seconds, 1, u64{1} << 40);
+        std::vector<u64> saved_totals(net.writes.size());
+        while (unsaved.end_step < steps_) {
+            HistoryWriter history(checkpoint_.history_path(unsaved));
+            const u64 every = output_.wants.checkpoint_every.value_or(steps_);
+            const u64 goal = std::min(steps_, (unsaved.end_step / every + 1) * every);
+            const Stopwatch since_save;
+            do {
+                advance(*engine, unsaved, goal, pacer, history);
+            } while (unsaved.end_step < goal && since_save.seconds() < seconds_between_saves &&
+                     !Interrupt::has_come());
+
+            const std::vector<i8> slots = engine->save();
+            std::vector<u64> totals = engine->rule_totals();
+            for (std::size_t rule = 0; rule < totals.size(); ++rule)
+                totals[rule] -= std::exchange(saved_totals[rule], totals[rule]);
+            const std::filesystem::path path = checkpoint_.history_path(unsaved);
+            history.commit(totals, path);
+            checkpoint_.save_states(net, unsaved, slots);
+            unsaved.first_step = unsaved.end_step;
+            if (Interrupt::has_come()) {
+                throw std::runtime_error(fmt::format(
+                    "stopped at step {}, and saved in '{}'; the same command with --resume goes on",
+                    unsaved.end_step, output_.folder.path().string()));
+            }
+        }
+    }
+
+    /// One stride, which is short in time and in firings.
+    void advance(Engine& engine, Extent& unsaved, u64 goal, Pacer& pacer, HistoryWriter& history) {
+        Extent block = unsaved;
+        block.first_step = unsaved.end_step;
+        firings_.clear();
+        block.end_step = stride(
+            scene_, block.first_step, std::min(goal, block.first_step + affordable_steps_), pacer,
+            [&](const Scene& present, u64 count) {
+                engine.advance(study_.dynamics_at(block.point, present), block.first_step, count, &firings_);
+            });
+        const u64 taken = block.end_step - block.first_step;
+        affordable_steps_ =
+            std::clamp<u64>(taken * firings_at_once / (2 * firings_.size() + 1), 1, u64{1} << 40);
+        history.add(firings_, block);
+        unsaved.end_step = block.end_step;
+        done_ += block.trials() * static_cast<double>(taken);
+        if (output_.ranks.own() == 0) progress_.report(done_ / work_);
+    }
+
+    const Scene& scene_;
+    const Study& study_;
+    const Checkpoint& checkpoint_;
+    Device& device_;
+    const RunOutput& output_;
+    Trials all_ = trials_of(scene_);
+    u64 steps_ = scene_.whole("steps");
+    Interrupt interrupt_;
+    Progress progress_{"stepping"};
+    double work_ = 0;  // in trial-steps
+    double done_ = 0;
+    std::vector<Firing> firings_;
+    u64 affordable_steps_ = 1;
+};
+
+/// The first rank's work, before the others start.
+void prepare(const Scene& scene, const Study& study, const Checkpoint& checkpoint, RunOutput& output) {
+    const Trials trials = trials_of(scene);
+    for (const u64 trial : output.wants.final_spaces) {
+        if (trial >= trials.first && trial - trials.first < trials.count) continue;
+        throw InputError(Place("--final-space"),
+                         fmt::format("there is no trial {}; the trials are {} to {}", trial, trials.first,
+                                     trials.first + trials.count - 1));
+    }
+    for (const std::string& warning : study.warnings()) fmt::print(stderr, "{}\n", warning);
+
+    const bool resumes = output.wants.resume && checkpoint.exists();
+    if (checkpoint.exists() && !output.wants.resume && !output.replaces) {
+        output.folder.claim(true);  // a run that is still going is the greater news
+        throw InputError(Place(output.folder.path().string()),
+                         "the folder holds another run; add --resume to go on with it, or --replace to start "
+                         "afresh, or choose another --out");
+    }
+    output.folder.claim(resumes || output.replaces);
+    resumes ? checkpoint.prepare_to_resume() : checkpoint.start_afresh();
 }
 
 }  // namespace
 
 void run(const Scene& scene, Device& device, RunOutput& output) {
-    const Netlist net(circuit_of(scene));
-    const CellSpace& space = net.circuit.space;
-    const Trials all = trials_of(scene);
-    const u64 steps = scene.whole("steps");
-    std::vector<std::string> names;
-    std::map<std::string, u64> totals;
-    for (const Event& event : net.circuit.events) {
-        names.push_back(csv_field(event.name));
-        totals[event.name] = 0;
+    const Study study(scene);
+    const Checkpoint checkpoint(output.folder.path(), study, scene);
+    if (output.ranks.own() == 0 && !output.has_begun) {
+        prepare(scene, study, checkpoint, output);
+        output.has_begun = true;
+        output.ranks.meet();
     }
-
-    OutputFile events(output.file("events.csv"));
-    events.write("trial,event,step\n");
-    std::optional<OutputFile> states;
-    if (output.wants_final_states)
-        states.emplace(output.file("states.npy"))
-            .write(npy_header("|i1", {all.count, space.height, space.width}));
-
-    Progress progress("stepping");
-    Pacer pacer(0.5, 4, u64{1} << 40);
-    const u32 turn = trials_per_turn(net, device.info());
-    for (u32 done = 0; done < all.count; done += turn) {
-        const Trials trials{all.seed, all.first + done, std::min(turn, all.count - done)};
-        const std::unique_ptr<Engine> engine = make_engine(device, net, trials);
-        std::vector<Firing> firings;
-        for (u64 step = 0; step < steps;) {
-            step = stride(scene, step, steps, pacer, [&](const Scene& present, u64 count) {
-                engine->advance(dynamics_of(present), step, count, &firings);
-            });
-            progress.report((done + static_cast<double>(trials.count) * static_cast<double>(step) /
-                                        static_cast<double>(steps)) /
-                            all.count);
-        }
-        write_firings(events, firings, trials.first, names);
-        if (states) write_states(*states, net, engine->save());
-        for (std::size_t event = 0; const u64 total : engine->event_totals(names.size()))
-            totals[net.circuit.events[event++].name] += total;
-    }
-    events.commit();
-    if (states) states->commit();
-
-    output.summary.insert(output.summary.end(), {{"trials", u64{all.count}},
-                                                 {"first_trial", all.first},
-                                                 {"seed", all.seed},
-                                                 {"stream_version", u64{STREAM_VERSION}},
-                                                 {"origin", std::vector<i64>{space.origin.x, space.origin.y}},
-                                                 {"width", u64{space.width}},
-                                                 {"height", u64{space.height}},
-                                                 {"rules", u64{net.writes.size()}},
-                                                 {"events", totals}});
+    Runner(scene, study, checkpoint, device, output).run();
+    output.ranks.finish();
+    if (output.ranks.own() != 0) return;
+    checkpoint.tidy();
+    write_results(scene, study, checkpoint, output);
 }
 
 }  // namespace triptych::circuit

@@ -22,19 +22,70 @@ void add_rules(const Scene& scene, const yaml::SharedNode& item, RuleSet& rule_s
     }
 }
 
+std::vector<yaml::SharedNode> one_or_many(const yaml::SharedNode& node) {
+    if (!node) return {};
+    return node->is_list() ? node->items : std::vector{node};
+}
+
+bool has_extension(const yaml::Node& name, std::string_view extension) {
+    return lower_case(name.text).ends_with(extension);
+}
+
+CellSpace space_of(const Scene& scene) {
+    const yaml::Node& space = scene.require("space");
+    if (space.is_map()) return read_space_picture(space);
+    return (has_extension(space, ".bcl") ? read_bcl : read_space)(scene.read_file(space, "space"));
+}
+
+std::vector<Event> events_of(const Scene& scene, const CellSpace& space) {
+    const yaml::SharedNode& events = scene.find("events");
+    if (!events) return {};
+    if (events->is_list()) return read_events(*events, space);
+    const SourceText file = scene.read_file(*events, "events");
+    if (!has_extension(*events, ".yaml") && !has_extension(*events, ".yml")) return read_events(file, space);
+    const yaml::SharedNode root = yaml::parse(file);
+    if (!root->is_map()) return read_events(*root, space);
+    root->expect_keys({"format", "events"}, "an event file");
+    if (const yaml::Node* format = root->find("format");
+        format != nullptr && parse_integer(format->text) != 1)
+        format->refuse("format", "1, the only one that this version reads");
+    return read_events(root->require("events", "an event file"), space);
+}
+
+void mark_stops(const Scene& scene, std::vector<Event>& events) {
+    for (const yaml::SharedNode& name : one_or_many(scene.find("stop_at"))) {
+        std::vector<std::string_view> known;
+        for (Event& event : events) {
+            event.stops |= event.name == name->as_text("an item of stop_at");
+            known.emplace_back(event.name);
+        }
+        if (std::ranges::find(known, name->text) == known.end())
+            throw InputError(name->place, "no event is named " + quote(name->text) +
+                                              (known.empty() ? "" : "; " + suggest(name->text, known)));
+    }
+}
+
+void mark_recorded(const Scene& scene, std::vector<Rule>& rules) {
+    for (const yaml::SharedNode& item : one_or_many(scene.find("record_rules"))) {
+        const bool is_all = lower_case(item->text) == "all";
+        const i64 id = is_all ? 0 : item->as_integer("an item of record_rules", INT32_MIN, INT32_MAX);
+        if (!is_all && std::ranges::count(rules, id, &Rule::id) == 0)
+            throw InputError(item->place, "no rule has the id " + item->text);
+        for (Rule& rule : rules) rule.is_recorded |= is_all || rule.id == id;
+    }
+}
+
 }  // namespace
 
 Circuit circuit_of(const Scene& scene) {
     Circuit circuit;
-    const yaml::Node& space = scene.require("space");
-    circuit.place = space.place;
-    circuit.space = space.is_map() ? read_space_picture(space) : read_space(scene.read_file(space, "space"));
-
-    const yaml::SharedNode& rules = scene.find("rules");
-    for (const yaml::SharedNode& item : rules->is_list() ? rules->items : std::vector{rules})
+    circuit.place = scene.require("space").place;
+    circuit.space = space_of(scene);
+    for (const yaml::SharedNode& item : one_or_many(scene.find("rules")))
         add_rules(scene, item, circuit.rule_set);
-    if (const yaml::SharedNode& events = scene.find("events"))
-        circuit.events = read_events(scene.read_file(*events, "events"), circuit.space);
+    circuit.events = events_of(scene, circuit.space);
+    mark_stops(scene, circuit.events);
+    mark_recorded(scene, circuit.rule_set.rules);
     return circuit;
 }
 

@@ -14,7 +14,7 @@ struct Snapshot {
     std::vector<u64> event_totals;  ///< of the first events
 };
 
-/// Reads the scene's cell space, rules and events.
+/// Reads the scene's cell space, rules and events. A Study gives the probabilities that are only named.
 Circuit circuit_of(const Scene& scene);
 Trials trials_of(const Scene& scene);
 Dynamics dynamics_of(const Scene& scene);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/worlds/circuit/settings.hpp"
+#include "app/worlds/circuit/study.hpp"
 #include "app/worlds/circuit/world.hpp"
 #include "compute/circuit/engine.hpp"
 
@@ -14,14 +15,17 @@ constexpr std::size_t max_shown_events = 256;
 
 class CircuitSimulation final : public Simulation {
 public:
-    CircuitSimulation(const Scene& scene, Device& device)
-        : net_(std::make_shared<const Netlist>(circuit_of(scene))),
+    /// Of a sweep it runs the first point.
+    CircuitSimulation(const Scene& scene, const Study& study, Device& device)
+        : warnings_(study.warnings()),
+          net_(std::make_shared<const Netlist>(study.circuit_at(0))),
           trials_(trials_of(scene)),
           trials_place_(scene.place_of("trials")),
           dynamics_(dynamics_of(scene)),
           earlier_totals_(std::min(net_->triggers.size(), max_shown_events)),
           engine_(engine_on(device)) {}
 
+    [[nodiscard]] std::vector<std::string> warnings() const override { return warnings_; }
     void configure(const Scene& scene) override { dynamics_ = dynamics_of(scene); }
     void advance(u64 first_step, u64 steps) override {
         engine_->advance(dynamics_, first_step, steps, nullptr);
@@ -69,6 +73,7 @@ private:
         return totals;
     }
 
+    std::vector<std::string> warnings_;
     std::shared_ptr<const Netlist> net_;
     Trials trials_;
     Place trials_place_;
@@ -80,7 +85,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Simulation> load(const Scene& scene, Device& device) {
-    return std::make_unique<CircuitSimulation>(scene, device);
+    return std::make_unique<CircuitSimulation>(scene, Study(scene), device);
 }
 
 }  // namespace triptych::circuit

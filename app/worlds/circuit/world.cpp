@@ -3,6 +3,11 @@
 namespace triptych::circuit {
 namespace {
 
+#define POINT_FILES(folder)                                                                           \
+    folder "events.csv", folder "events.jsonl", folder "rule_events.csv", folder "rule_events.jsonl", \
+        folder "states.npy", folder "space-trial-[0-9]*.yaml", folder "manifest.json",                \
+        folder "history/[0-9]*-[0-9]*.jsonl"
+
 std::vector<Parameter> parameters() {
     using enum Parameter::Type;
     using enum Parameter::Effect;
@@ -11,12 +16,23 @@ std::vector<Parameter> parameters() {
         {
             {.key = "space",
              .type = files,
-             .help = "A PyBCA cell space file, or `{picture: TEXT, origin: [x, y]}`."},
+             .help = "A PyBCA cell space file, a `.bcl` layout, or `{picture: TEXT, origin: [x, y]}`."},
             {.key = "rules",
              .type = files,
              .fallback = "[base]",
              .help = "A list of `base`, rule files and rules written in place, which add to each other."},
-            {.key = "events", .type = files, .help = "A PyBCA event file."},
+            {.key = "events", .type = files, .help = "A PyBCA event file, a YAML file, or a list of events."},
+            {.key = "constants",
+             .type = mapping,
+             .help = "Probabilities by name. They define or override those that rules and events name."},
+            {.key = "sweep",
+             .type = mapping,
+             .help = "For a constant or `global_probability`: a list of values, `{from, to, count, scale}`, "
+                     "or `{base, delta}` over the trials."},
+            {.key = "stop_at", .type = structure, .help = "The names of the events that end their trial."},
+            {.key = "record_rules",
+             .type = structure,
+             .help = "The ids of the rules whose every firing `run` writes, or `all`."},
             {.key = "global_probability",
              .type = real,
              .effect = live,
@@ -83,19 +99,24 @@ std::vector<Parameter> parameters() {
 }  // namespace
 
 World describe_world() {
-    return {.kind = "circuit",
-            .title = "Brownian circuits",
-            .mouse_help = "Drag to pan. Turn the wheel to zoom at the cursor.",
-            .parameters = parameters(),
-            .load = load,
-            .make_view = make_view,
-            .run = run,
-            .run_options = {"--final-states"},
-            .benchmarks = benchmarks(),
-            .check_answers = check_answers,
-            .sample_scene =
-                "{format: 1, kind: circuit, trials: 3, space: {picture: "
-                "B112112111B/.........../B111211211B/.........../B121111121B}}"};
+    return {
+        .kind = "circuit",
+        .title = "Brownian circuits",
+        .mouse_help = "Drag to pan. Turn the wheel to zoom at the cursor.",
+        .parameters = parameters(),
+        .load = load,
+        .make_view = make_view,
+        .run = run,
+        .run_options = {"--final-states", "--final-space", "--history", "--checkpoint-every", "--resume",
+                        "mpirun"},
+        .run_files = {"statistics.csv", "first_passage.csv", "rule_firings.csv", "first_passage.svg",
+                      "first_passage-[0-9]*.svg", "share-[0-9]*.svg", POINT_FILES(""),
+                      POINT_FILES("point-[0-9][0-9][0-9][0-9]/"), "point-[0-9][0-9][0-9][0-9]/summary.json"},
+        .benchmarks = benchmarks(),
+        .check_answers = check_answers,
+        .sample_scene =
+            "{format: 1, kind: circuit, trials: 3, space: {picture: "
+            "B112112111B/.........../B111211211B/.........../B121111121B}}"};
 }
 
 }  // namespace triptych::circuit

@@ -105,6 +105,7 @@ World describe_world() {
         .make_view = make_view,
         .run = run,
         .run_options = {"--size"},
+        .run_files = {"counts.npy"},
         .benchmarks = benchmarks(),
         .check_answers = check_answers,
         .sample_scene =

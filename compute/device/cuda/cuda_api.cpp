@@ -15,7 +15,8 @@ std::string_view advice_for(Result result) {
         case error_unsupported_ptx_version:
             return "; update the NVIDIA driver, build with an older CUDA toolkit, or use --device opencl";
         case error_launch_timeout:
-            return "; the display's watchdog stopped a kernel, and the program must be restarted";
+            return "; the display's watchdog stopped a kernel, and CUDA may stay unusable until the program "
+                   "restarts";
         default: return "";
     }
 }

@@ -139,7 +139,7 @@ public:
     std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
         bytes = std::max<std::size_t>(bytes, 16);  // CUDA has no empty buffers
         Address address = 0;
-        context_.call(fmt::format("allocating {} MiB", bytes >> 20), api().allocate, &address, bytes);
+        context_.call(fmt::format("allocating {} bytes", bytes), api().allocate, &address, bytes);
         return std::make_unique<OwnedBuffer>(context_, address, bytes);
     }
 
@@ -157,8 +157,9 @@ public:
     std::unique_ptr<BorrowedBuffer> borrow_gl_buffer(unsigned name, std::size_t /*bytes*/) override {
         const PrimaryContext::Scope scope(context_);
         GraphicsResource resource = nullptr;
-        if (!drives_gl() || api().gl_register_buffer(&resource, name, register_write_discard) != success)
-            return nullptr;
+        if (!drives_gl()) return nullptr;
+        api().check(api().gl_register_buffer(&resource, name, register_write_discard),
+                    "registering an OpenGL buffer");
         return std::make_unique<RegisteredGlBuffer>(context_, resource);
     }
 

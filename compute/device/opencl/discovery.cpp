@@ -56,7 +56,8 @@ std::vector<FoundDevice> find_devices(const Api& api) {
     return found;
 }
 
-Handle<cl_context> create_sharing_context(const Api& api, const FoundDevice& device, const GlBinding& gl) {
+Handle<cl_context> create_sharing_context(const Api& api, const FoundDevice& device, const GlBinding& gl,
+                                          cl_int& failure) {
     Handle<cl_context> context(nullptr, api.clReleaseContext);
     if (gl.api == GlBinding::Api::none) return context;
     if (api.device_text(device.id, CL_DEVICE_EXTENSIONS).find("cl_khr_gl_sharing") == std::string::npos)
@@ -78,7 +79,7 @@ Handle<cl_context> create_sharing_context(const Api& api, const FoundDevice& dev
     const cl_int status = get_gl_context_info(properties.data(), CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR,
                                               sizeof(cl_device_id), static_cast<void*>(&drawing), &size);
     if (status == CL_SUCCESS && size != 0 && drawing == device.id) {
-        context.reset(api.clCreateContext(properties.data(), 1, &device.id, nullptr, nullptr, nullptr));
+        context.reset(api.clCreateContext(properties.data(), 1, &device.id, nullptr, nullptr, &failure));
     }
     return context;
 }

@@ -15,6 +15,8 @@ struct FoundDevice {
 std::vector<FoundDevice> find_devices(const Api& api);
 
 /// A context that shares objects with OpenGL; null if the device does not drive `gl`, or cannot share.
-Handle<cl_context> create_sharing_context(const Api& api, const FoundDevice& device, const GlBinding& gl);
+/// `failure` gets the error if it should have been able to.
+Handle<cl_context> create_sharing_context(const Api& api, const FoundDevice& device, const GlBinding& gl,
+                                          cl_int& failure);
 
 }  // namespace triptych::opencl

@@ -150,7 +150,7 @@ public:
         : KernelDevice(found.info),
           api_(api),
           id_(found.id),
-          context_(create_sharing_context(api, found, gl)),
+          context_(create_sharing_context(api, found, gl, sharing_status_)),
           shares_with_gl_(context_ != nullptr),
           commands_(nullptr, api.clReleaseCommandQueue) {
         cl_int status = CL_SUCCESS;
@@ -174,7 +174,7 @@ public:
         bytes = std::max<std::size_t>(bytes, 16);  // OpenCL has no empty buffers
         cl_int status = CL_SUCCESS;
         cl_mem memory = api_.clCreateBuffer(context_.get(), CL_MEM_READ_WRITE, bytes, nullptr, &status);
-        check(status, "allocating " + std::to_string(bytes >> 20) + " MiB");
+        check(status, "allocating " + std::to_string(bytes) + " bytes");
         return std::make_unique<ClBuffer>(api_, memory, bytes);
     }
 
@@ -196,9 +196,12 @@ public:
     }
 
     std::unique_ptr<BorrowedBuffer> borrow_gl_buffer(unsigned name, std::size_t bytes) override {
+        check(sharing_status_, "creating a context that shares with OpenGL");
         if (!shares_with_gl_) return nullptr;
-        cl_mem wrapped = api_.clCreateFromGLBuffer(context_.get(), CL_MEM_WRITE_ONLY, name, nullptr);
-        return wrapped != nullptr ? std::make_unique<SharedGlBuffer>(queue(), wrapped, bytes) : nullptr;
+        cl_int status = CL_SUCCESS;
+        cl_mem wrapped = api_.clCreateFromGLBuffer(context_.get(), CL_MEM_WRITE_ONLY, name, &status);
+        check(status, "wrapping an OpenGL buffer");
+        return std::make_unique<SharedGlBuffer>(queue(), wrapped, bytes);
     }
 
 private:
@@ -218,6 +221,7 @@ private:
 
     Api api_;
     cl_device_id id_;
+    cl_int sharing_status_ = CL_SUCCESS;
     Handle<cl_context> context_;
     bool shares_with_gl_;
     Handle<cl_command_queue> commands_;

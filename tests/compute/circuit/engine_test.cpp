@@ -39,7 +39,9 @@ void expect_reference_steps(const Maker& make, u64 seed) {
     const Trials trials{seed, dice.one_of<u64>({0, 30, u64{1} << 40}), dice.one_of({1U, 5U, 35U})};
     const std::unique_ptr<Engine> engine = make(net, trials);
     std::vector<CellSpace> spaces(trials.count, net.circuit.space);
-    std::vector<u64> totals(net.circuit.events.size());
+    const std::vector<Event>& events = net.circuit.events;
+    std::vector<u64> totals(events.size() + net.writes.size());
+    std::vector<bool> has_stopped(trials.count);
     u64 step = 0;
     for (const u64 steps : {1U, 1U, 1U, 1U, 5U, 11U}) {
         const Dynamics dynamics{dice.one_of({1.0, 0.5, 0.5, 0.7}), dice.one_of<u64>({0, 1, 3})};
@@ -48,9 +50,13 @@ void expect_reference_steps(const Maker& make, u64 seed) {
         Log wanted;
         for (const u64 end = step + steps; step < end; ++step) {
             for (u32 trial = 0; trial < trials.count; ++trial) {
+                if (has_stopped[trial]) continue;
                 for (const u32 event : reference::step(spaces[trial], net.circuit, dynamics, seed,
                                                        trials.first + trial, step)) {
-                    wanted.emplace_back(step, trial, event);
+                    const bool is_event = event < events.size();
+                    if (is_event || net.circuit.rule_set.rules[event - events.size()].is_recorded)
+                        wanted.emplace_back(step, trial, event);
+                    if (is_event && events[event].stops) has_stopped[trial] = true;
                     ++totals[event];
                 }
             }
@@ -59,9 +65,12 @@ void expect_reference_steps(const Maker& make, u64 seed) {
         for (u32 trial = 0; trial < trials.count; ++trial)
             ASSERT_EQ(cells_of_trial(net, slots, trial), spaces[trial].cells)
                 << "trial " << trial << ", step " << step;
+        std::ranges::sort(wanted);
         ASSERT_EQ(sorted_log(found), wanted) << "step " << step;
     }
-    EXPECT_EQ(engine->event_totals(totals.size()), totals);
+    std::vector<u64> counted = engine->event_totals(events.size());
+    std::ranges::copy(engine->rule_totals(), std::back_inserter(counted));
+    EXPECT_EQ(counted, totals);
 }
 
 void expect_reference_runs(const Maker& make, u64 seeds) {
@@ -81,7 +90,11 @@ TEST(CircuitCpuEngines, TheSlicedOneFollowsTheReference) {
     CpuDevice device(3);
     test::on_every_vector_target([&] {
         expect_reference_runs(
-            [&](auto& net, auto& trials) { return make_sliced_engine(device, net, trials); }, 120);
+            [&](auto& net, auto& trials) {
+                return net.varies_by_trial ? make_engine(device, net, trials)
+                                           : make_sliced_engine(device, net, trials);
+            },
+            120);
     });
 }
 

@@ -44,15 +44,16 @@ std::vector<WriteSet> surviving_matches(const CellSpace& space, const Rule& rule
 void convert(CellSpace& space, const std::vector<Conversion>& conversions) {
     for (i8& cell : space.cells) {
         const i8 before = cell;
-        for (const auto [from, to] : conversions) cell = from == before ? to : cell;
+        for (const auto& [from, to, place] : conversions) cell = from == before ? to : cell;
     }
 }
 
 }  // namespace
 
-void apply_rules(CellSpace& space, const std::vector<Rule>& rules, const std::vector<u32>& order,
-                 const Gate& survives) {
+std::vector<u32> apply_rules(CellSpace& space, const std::vector<Rule>& rules, const std::vector<u32>& order,
+                             const Gate& survives) {
     const CellSpace start = space;
+    std::vector<u32> fired;
     std::vector<bool> is_written(space.cells.size());
     for (const u32 rule : order) {
         std::vector<WriteSet> found = surviving_matches(start, rules[rule], rule, survives);
@@ -70,7 +71,11 @@ void apply_rules(CellSpace& space, const std::vector<Rule>& rules, const std::ve
                 is_written[cell] = true;
             }
         }
+        const auto changes = [](i8 prev, i8 next) { return prev != next && next != -1; };
+        if (!std::ranges::equal(rules[rule].prev, rules[rule].next, std::not_fn(changes)))
+            fired.insert(fired.end(), found.size(), rule);
     }
+    return fired;
 }
 
 std::vector<u32> step(CellSpace& space, const Circuit& circuit, const Dynamics& dynamics, u64 seed, u64 trial,
@@ -85,9 +90,11 @@ std::vector<u32> step(CellSpace& space, const Circuit& circuit, const Dynamics& 
     std::vector<u32> order(rules.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](u32 rule) { return turn_of(key, member, rule); });
-    apply_rules(space, rules, order, [&](u32 rule, Point point) {
+    const std::vector<u32> fired_rules = apply_rules(space, rules, order, [&](u32 rule, Point point) {
+        const double probability = std::clamp(
+            rules[rule].probability + static_cast<double>(trial) * rules[rule].per_trial, 0.0, 1.0);
         return passes(cell_subject(point.x, point.y), RULE_PURPOSE(rule),
-                      dynamics.global_probability * rules[rule].probability);
+                      dynamics.global_probability * probability);
     });
 
     if (dynamics.conversion_interval != 0 && step % dynamics.conversion_interval == 0)
@@ -104,6 +111,7 @@ std::vector<u32> step(CellSpace& space, const Circuit& circuit, const Dynamics& 
     }
     for (const u32 index : fired)
         space.cells[space.index_of(circuit.events[index].written)] = circuit.events[index].written_state;
+    for (const u32 rule : fired_rules) fired.push_back(static_cast<u32>(circuit.events.size()) + rule);
     return fired;
 }
 

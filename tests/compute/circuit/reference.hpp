@@ -12,11 +12,12 @@ namespace triptych::circuit::reference {
 /// Whether a rule's match at a point survives its gate.
 using Gate = std::function<bool(u32 rule, Point point)>;
 
-/// Matches, gates, and writes the rules in `order`.
-void apply_rules(CellSpace& space, const std::vector<Rule>& rules, const std::vector<u32>& order,
-                 const Gate& survives);
+/// Matches, gates, and writes the rules in `order`. Returns the rule of each match that fired.
+std::vector<u32> apply_rules(CellSpace& space, const std::vector<Rule>& rules, const std::vector<u32>& order,
+                             const Gate& survives);
 
-/// One whole step with the stream's random numbers. Returns the events that fired.
+/// One whole step with the stream's random numbers. Returns what fired: events, and rules numbered after
+/// them.
 std::vector<u32> step(CellSpace& space, const Circuit& circuit, const Dynamics& dynamics, u64 seed, u64 trial,
                       u64 step);
 

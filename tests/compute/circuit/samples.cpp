@@ -62,6 +62,8 @@ Circuit random_anything(u64 seed) {
             rule.prev[at] = at % 2 == 1 || at == 4 || dice.chance(corners) ? state() : vacant;
             rule.next[at] = dice.chance(changes) ? state() : rule.prev[at];
         }
+        rule.is_recorded = dice.chance(0.2);
+        rule.per_trial = seed % 5 == 4 ? dice.one_of({0.0, 0.02, -0.01}) : 0;
         circuit.rule_set.rules.push_back(rule);
     }
     for (u32 count = dice.below(4); count != 0; --count)
@@ -73,7 +75,7 @@ Circuit random_anything(u64 seed) {
     };
     for (u32 count = dice.one_of({0U, 2U, 9U}); count != 0; --count) {
         circuit.events.push_back({"event", point(), state(), point(), state(), probability(),
-                                  dice.one_of({-1, 0, 3}), dice.one_of({-1, -1, 3, 9})});
+                                  dice.one_of({-1, 0, 3}), dice.one_of({-1, -1, 3, 9}), dice.chance(0.1)});
     }
     return circuit;
 }

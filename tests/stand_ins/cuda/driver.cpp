@@ -312,7 +312,8 @@ CUresult cuGraphicsGLRegisterBuffer(CUgraphicsResource* resource, GLuint name, u
 
 CUresult cuGraphicsUnregisterResource(CUgraphicsResource resource) {
     return enter(__func__, Needs::context_even_if_lost, [&](Gpu& gpu) {
-        require(gpu.resources[resource].mapping == 0 || gpu.lost != CUDA_SUCCESS,
+        require(gpu.resources[resource].mapping == 0 || gpu.lost != CUDA_SUCCESS ||
+                    Referee::instance().has_refused("cuGraphicsUnmapResources"),
                 "a buffer was unregistered while it was mapped");
         require(gl_buffer_size(resource->gl_name) == resource->bytes,
                 "a buffer was resized while it was registered");

@@ -3,9 +3,9 @@
 //   discrete    a GPU with memory of its own, which drives OpenGL (the default)
 //   elsewhere   the same, while another GPU drives OpenGL
 //   processor   a processor that keeps copies of host-pointer buffers
-//   plain       nothing. It spares Oclgrind two false alarms: that does not see a fill as initialising, and
-//   keeps
-//               the record of a released buffer for the next one. So fills become writes, and buffers stay.
+//   plain       nothing, but it spares Oclgrind two false alarms
+// Oclgrind does not see a fill as initialising, and keeps the record of a released buffer for the next one.
+// So fills become writes, and under `plain` buffers are never released.
 #define CL_TARGET_OPENCL_VERSION 120
 #pragma GCC visibility push(default)
 #include <CL/cl_layer.h>
@@ -33,7 +33,7 @@ struct Memory {
     std::byte* host = nullptr;  ///< if it uses a host pointer
     /// Outside is OpenGL, or the host while it is mapped. A release is not done until its queue is finished.
     Holder holder = Holder::device;
-    cl_command_queue queue = nullptr;
+    cl_command_queue queue = nullptr;  ///< that acquired it, or that has yet to finish unmapping it
 };
 
 struct Layer {
@@ -92,7 +92,11 @@ cl_int release(Object object) {
     if constexpr (std::is_same_v<Object, cl_mem>) {
         const Memory& memory = layer[object];
         const bool is_given_back = (memory.holder == Memory::Holder::outside) == (memory.gl_name != 0);
-        require(is_given_back || layer.is_lost, "a buffer was released while it was acquired or mapped");
+        require(memory.host == nullptr || memory.queue == nullptr || layer.is_lost,
+                "host memory may go away before its unmapping has finished");
+        require(
+            is_given_back || layer.is_lost || Referee::instance().has_refused("clEnqueueReleaseGLObjects"),
+            "a buffer was released while it was acquired or mapped");
         require(memory.gl_name == 0 || gl_buffer_size(memory.gl_name) == memory.bytes,
                 "a buffer was resized while it was shared");
         layer.memory.erase(object);
@@ -258,6 +262,7 @@ cl_int release_gl_objects(cl_command_queue queue, cl_uint count, const cl_mem* h
 cl_int finish(cl_command_queue queue) {
     return enter("clFinish", [&](Layer& layer) {
         for (auto& [handle, memory] : layer.memory) {
+            if (memory.host != nullptr && memory.queue == queue) memory.queue = nullptr;
             if (memory.holder != Memory::Holder::leaving_device || memory.queue != queue) continue;
             std::vector<std::byte> contents(memory.bytes);
             layer.below.clEnqueueReadBuffer(queue, handle, CL_TRUE, 0, memory.bytes, contents.data(), 0,
@@ -287,12 +292,13 @@ void* map_buffer(cl_command_queue queue, cl_mem handle, cl_bool blocks, cl_map_f
     return mapping;
 }
 
-cl_int unmap(cl_command_queue, cl_mem handle, void* mapping, cl_uint, const cl_event*, cl_event*) {
+cl_int unmap(cl_command_queue queue, cl_mem handle, void* mapping, cl_uint, const cl_event*, cl_event*) {
     return enter("clEnqueueUnmapMemObject", [&](Layer& layer) {
         Memory& memory = layer[handle];
         require(memory.holder == Memory::Holder::outside && mapping == memory.host,
                 "a buffer was unmapped that is not mapped");
         memory.holder = Memory::Holder::device;
+        memory.queue = queue;
         std::fill_n(memory.host, memory.bytes, garbage);
         return CL_SUCCESS;
     });

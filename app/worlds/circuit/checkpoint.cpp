@@ -1,0 +1,255 @@
+#include "app/worlds/circuit/checkpoint.hpp"
+
+#include <fmt/format.h>
+
+#include <cinttypes>
+#include <set>
+
+#include "app/worlds/circuit/settings.hpp"
+
+namespace triptych::circuit {
+namespace {
+
+constexpr std::string_view states_kind = "states";
+constexpr std::string_view history_kind = "history";
+constexpr std::string_view identity_name = "scene.identity";
+
+/// Digests of what was read, not of the files, so that a comment or another spelling changes nothing.
+std::vector<std::pair<std::string_view, std::string>> identity_of(const Study& study, const Scene& scene) {
+    const Circuit circuit = study.circuit_at(0);
+    const CellSpace& space = circuit.space;
+    std::string rules;
+    for (const Rule& rule : circuit.rule_set.rules)
+        rules += fmt::format("{} {} {} {} {};", rule.id, rule.probability, rule.per_trial,
+                             fmt::join(rule.prev, ","), fmt::join(rule.next, ","));
+    for (const Conversion& conversion : circuit.rule_set.conversions)
+        rules += fmt::format("{}>{};", conversion.from, conversion.to);
+    std::string events;
+    for (const Event& event : circuit.events) {
+        events += fmt::format("{}:{} {} {} {} {} {} {} {} {} {} {};", event.name.size(), event.name,
+                              event.watched.x, event.watched.y, event.watched_state, event.written.x,
+                              event.written.y, event.written_state, event.probability, event.first_step,
+                              event.last_step, event.stops);
+    }
+    std::string recorded;
+    for (const Rule& rule : circuit.rule_set.rules) recorded += rule.is_recorded ? '1' : '0';
+    std::string sweep;
+    for (const Study::Axis& axis : study.axes()) {
+        sweep += fmt::format("{} {} of", axis.name, fmt::join(axis.values, ","));
+        const auto add_users = [&](const auto& users) {
+            for (std::size_t i = 0; i < users.size(); ++i)
+                sweep += users[i].constant == axis.name ? fmt::format(" {}", i) : "";
+            sweep += ';';
+        };
+        add_users(circuit.rule_set.rules);
+        add_users(circuit.events);
+    }
+    std::string dynamics;
+    for (u64 step = 0; step != UINT64_MAX; step = scene.next_change_after(step)) {
+        const Dynamics then = study.dynamics_at(0, scene.at(step));
+        dynamics += fmt::format("{} {} {};", step, then.global_probability, then.conversion_interval);
+    }
+    const Trials trials = trials_of(scene);
+    const auto digest = [](const std::string& text) { return Sha256().add(text).text(); };
+    return {{"cell space", Sha256()
+                               .add(fmt::format("{} {} {};", space.origin.x, space.origin.y, space.width))
+                               .add(std::as_bytes(std::span(space.cells)))
+                               .text()},
+            {"sweep", digest(sweep)},
+            {"rules or constants", digest(rules)},
+            {"events or stop_at", digest(events)},
+            {"record_rules", digest(recorded)},
+            {"global_probability, conversion_interval or journal", digest(dynamics)},
+            {"seed", digest(fmt::format("{} in stream {}", trials.seed, STREAM_VERSION))},
+            {"trials or first_trial", digest(fmt::format("{} {}", trials.first, trials.count))}};
+}
+
+/// Where each trial has got to, by the `saved` states of one point.
+std::vector<Extent> progress_in(std::span<const Extent> saved, u32 point, u32 first, u32 end) {
+    std::map<u32, u64> steps{{first, 0}, {end, 0}};  // from each trial up to the next entry
+    for (const Extent& extent : saved) {
+        const u32 low = std::max(extent.first_trial, first);
+        const u32 high = std::min(extent.end_trial, end);
+        if (extent.point != point || low >= high) continue;
+        for (const u32 edge : {low, high}) steps.emplace(edge, std::prev(steps.upper_bound(edge))->second);
+        for (auto at = steps.find(low); at->first != high; ++at)
+            at->second = std::max(at->second, extent.end_step);
+    }
+    std::vector<Extent> parts;
+    for (auto at = steps.begin(); at->first != end; ++at) {
+        if (parts.empty() || parts.back().end_step != at->second)
+            parts.push_back({point, at->first, 0, 0, at->second});
+        parts.back().end_trial = std::next(at)->first;
+    }
+    return parts;
+}
+
+/// In place of a cell: the slot outside the space, and the one that says whether the trial has stopped.
+constexpr u32 outside_mark = UINT32_MAX;
+constexpr u32 stop_mark = UINT32_MAX - 1;
+
+/// For each slot, a cell that has it. Saved states name their cells, and so outlive any numbering of slots.
+std::vector<u32> cells_of_slots(const Netlist& net) {
+    std::vector<u32> cells(net.initial.size(), outside_mark);
+    for (u32 cell = 0; cell < net.slot_of.size(); ++cell) cells[net.slot_of[cell]] = cell;
+    if (net.stop_slot != OUTSIDE) cells[net.stop_slot] = stop_mark;
+    return cells;
+}
+
+}  // namespace
+
+Checkpoint::Checkpoint(const std::filesystem::path& run_folder, const Study& study, const Scene& scene)
+    : folder_(run_folder / "checkpoint"),
+      points_(study.points()),
+      trials_(trials_of(scene).count),
+      steps_(scene.whole("steps")),
+      identity_(identity_of(study, scene)) {}
+
+bool Checkpoint::exists() const {
+    return std::filesystem::exists(folder_ / identity_name) || !list(states_kind).empty();
+}
+
+std::filesystem::path Checkpoint::path_of(std::string_view kind, const Extent& extent) const {
+    return folder_ / fmt::format("p{}-t{}-{}-s{}-{}.{}", extent.point, extent.first_trial, extent.end_trial,
+                                 kind == states_kind ? 0 : extent.first_step, extent.end_step, kind);
+}
+
+std::filesystem::path Checkpoint::history_path(const Extent& extent) const {
+    return path_of(history_kind, extent);
+}
+
+std::vector<Extent> Checkpoint::list(std::string_view kind) const {
+    std::vector<Extent> found;
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(folder_, ignored)) {
+        Extent extent;
+        const int fields =
+            std::sscanf(entry.path().filename().c_str(), "p%u-t%u-%u-s%" SCNu64 "-%" SCNu64, &extent.point,
+                        &extent.first_trial, &extent.end_trial, &extent.first_step, &extent.end_step);
+        if (fields == 5 && path_of(kind, extent) == entry.path()) found.push_back(extent);
+    }
+    return found;
+}
+
+void Checkpoint::start_afresh() const {
+    // States first: without them nothing else counts, wherever this is cut off.
+    for (const std::string_view kind : {states_kind, history_kind}) {
+        for (const Extent& extent : list(kind)) std::filesystem::remove(path_of(kind, extent));
+    }
+    std::filesystem::create_directories(folder_);
+    SealedWriter file(folder_ / identity_name, "identity");
+    for (const auto& part : identity_) file.write(std::span(part.second));
+    file.commit();
+}
+
+void Checkpoint::check_identity() const {
+    SealedReader file(folder_ / identity_name, "identity");
+    file.verify();
+    for (const auto& [part, digest] : identity_) {
+        std::string saved(digest.size(), '\0');
+        file.read(std::span(saved));
+        if (saved == digest) continue;
+        throw InputError(Place(folder_.string()),
+                         fmt::format("the scene has changed since this checkpoint, in its {}; change that "
+                                     "back, or start afresh with --replace instead of --resume",
+                                     part));
+    }
+}
+
+void Checkpoint::prepare_to_resume() const {
+    check_identity();
+    const std::vector<Extent> states = list(states_kind);
+    for (const Extent& extent : states) {
+        SealedReader(path_of(states_kind, extent), states_kind).verify();
+        if (extent.end_step > steps_)
+            throw InputError(Place(folder_.string()),
+                             fmt::format("the checkpoint has reached step {}, beyond the {} that are asked "
+                                         "for; steps count from the run's start",
+                                         extent.end_step, steps_));
+    }
+
+    // The histories must cover exactly the steps that the states have behind them. At most one more, from a
+    // save that was cut off, may follow for each trial.
+    std::vector<Extent> unfinished;
+    for (u32 point = 0; point < points_; ++point) {
+        u64 uncovered = 0;  // trial-steps, modulo 2^64
+        for (const Extent& part : progress_in(states, point, 0, trials_))
+            uncovered += part.trials() * part.end_step;
+        bool has_gap = false;
+        for (const Extent& history : histories(point)) {
+            const std::vector<Extent> parts =
+                progress_in(states, point, history.first_trial, history.end_trial);
+            if (std::ranges::all_of(parts,
+                                    [&](const Extent& part) { return part.end_step >= history.end_step; })) {
+                SealedReader(history_path(history), history_kind).verify();
+                uncovered -= history.trials() * (history.end_step - history.first_step);
+            } else {
+                has_gap |= parts.size() != 1 || parts[0].end_step != history.first_step;
+                unfinished.push_back(history);
+            }
+        }
+        if (uncovered != 0 || has_gap)
+            throw InputError(Place(folder_.string()),
+                             "the checkpoint is damaged: a file of it is missing; put that back, or start "
+                             "afresh with --replace instead of --resume");
+    }
+    for (const Extent& history : unfinished) std::filesystem::remove(history_path(history));
+    tidy();
+}
+
+void Checkpoint::tidy() const {
+    const std::vector<Extent> states = list(states_kind);
+    for (const Extent& extent : states) {
+        const std::vector<Extent> parts =
+            progress_in(states, extent.point, extent.first_trial, extent.end_trial);
+        if (std::ranges::count(parts, extent.end_step, &Extent::end_step) == 0)
+            std::filesystem::remove(path_of(states_kind, extent));
+    }
+}
+
+std::vector<Extent> Checkpoint::progress(u32 point, u32 first, u32 end) const {
+    return progress_in(list(states_kind), point, first, end);
+}
+
+std::vector<Extent> Checkpoint::histories(u32 point) const {
+    std::vector<Extent> found = list(history_kind);
+    std::erase_if(found, [&](const Extent& extent) { return extent.point != point; });
+    std::ranges::sort(found, {}, &Extent::first_step);
+    return found;
+}
+
+std::vector<i8> Checkpoint::load_states(const Netlist& net, const Extent& extent) const {
+    const std::size_t size = net.initial.size();
+    std::vector<i8> slots(size * extent.trials());
+    for (std::size_t at = 0; at < slots.size(); at += size) std::ranges::copy(net.initial, &slots[at]);
+    for (const Extent& saved : list(states_kind)) {
+        const u32 first = std::max(saved.first_trial, extent.first_trial);
+        const u32 end = std::min(saved.end_trial, extent.end_trial);
+        if (saved.point != extent.point || saved.end_step != extent.end_step || first >= end) continue;
+        SealedReader file(path_of(states_kind, saved), states_kind);
+        const std::vector<u32> cells = file.read_list<u32>();
+        file.go_to(file.position() + cells.size() * (first - saved.first_trial));
+        std::vector<i8> states(cells.size());
+        for (u32 trial = first; trial < end; ++trial) {
+            file.read(std::span(states));
+            i8* own = &slots[size * (trial - extent.first_trial)];
+            for (std::size_t i = 0; i < cells.size(); ++i) {
+                if (cells[i] != outside_mark)
+                    own[cells[i] == stop_mark ? net.stop_slot : net.slot_of.at(cells[i])] = states[i];
+            }
+        }
+    }
+    return slots;
+}
+
+void Checkpoint::save_states(const Netlist& net, const Extent& extent, std::span<const i8> slots) const {
+    SealedWriter file(path_of(states_kind, extent), states_kind);
+    file.write_list(cells_of_slots(net));
+    file.write(slots);
+    file.commit();
+    Extent before = extent;
+    before.end_step = extent.first_step;
+    std::filesystem::remove(path_of(states_kind, before));
+}
+
+}  // namespace triptych::circuit

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "app/worlds/circuit/sealed_file.hpp"
+#include "app/worlds/circuit/study.hpp"
+#include "compute/circuit/netlist.hpp"
+
+namespace triptych::circuit {
+
+/// Some trials of one point, over some steps. Trials count from the run's first, and ends are exclusive.
+struct Extent {
+    u32 point = 0;
+    u32 first_trial = 0;
+    u32 end_trial = 0;
+    u64 first_step = 0;
+    u64 end_step = 0;
+
+    [[nodiscard]] u32 trials() const { return end_trial - first_trial; }
+    bool operator==(const Extent&) const = default;
+};
+
+/// A run's saved work, as files that never change and whose names say their extent. Trials are independent,
+/// so any process may take any of them further, and needs no word with the others. A save is a history file,
+/// and then the states file that makes it count.
+class Checkpoint {
+public:
+    Checkpoint(const std::filesystem::path& run_folder, const Study& study, const Scene& scene);
+
+    [[nodiscard]] bool exists() const;
+    /// Throws away what is there.
+    void start_afresh() const;
+    /// Throws InputError, and changes nothing, unless it is whole and belongs to this scene. Then drops what
+    /// a broken save has left.
+    void prepare_to_resume() const;
+    /// Removes the states that later ones have replaced. Only while no process is stepping.
+    void tidy() const;
+
+    /// The trials `first` .. `end - 1`, cut wherever their saved step changes. That step is each extent's
+    /// end.
+    [[nodiscard]] std::vector<Extent> progress(u32 point, u32 first, u32 end) const;
+    /// By rising first step.
+    [[nodiscard]] std::vector<Extent> histories(u32 point) const;
+    [[nodiscard]] std::filesystem::path history_path(const Extent& extent) const;
+
+    /// The slots of those trials at the extent's end.
+    [[nodiscard]] std::vector<i8> load_states(const Netlist& net, const Extent& extent) const;
+    /// Also removes the states of just these trials at the extent's start.
+    void save_states(const Netlist& net, const Extent& extent, std::span<const i8> slots) const;
+
+private:
+    using Identity = std::vector<std::pair<std::string_view, std::string>>;
+
+    /// Of all points.
+    [[nodiscard]] std::vector<Extent> list(std::string_view kind) const;
+    [[nodiscard]] std::filesystem::path path_of(std::string_view kind, const Extent& extent) const;
+    void check_identity() const;
+
+    std::filesystem::path folder_;
+    u32 points_;
+    u32 trials_;
+    u64 steps_;
+    Identity identity_;  // a digest of each part of the scene that decides the trials' course
+};
+
+}  // namespace triptych::circuit

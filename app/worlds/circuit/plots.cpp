@@ -1,0 +1,148 @@
+#include <fmt/core.h>
+
+#include "app/export/svg_plot.hpp"
+#include "app/worlds/circuit/results.hpp"
+#include "app/worlds/circuit/settings.hpp"
+
+namespace triptych::circuit {
+namespace {
+
+constexpr const char* share_label = "share of trials that fired, with 95 % intervals";
+
+/// A user's name as a part of a file's. The number keeps names apart that differ only in what is left out.
+std::string file_part(std::size_t number, std::string_view name) {
+    std::string part(name.substr(0, 60));
+    std::ranges::replace_if(part, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+    return fmt::format("{}-{}", number, part);
+}
+
+/// `error = 0.001, other = 0.5`, without the axis `skipped`.
+std::string values_text(const Study& study, u32 point, std::size_t skipped = SIZE_MAX) {
+    std::string text;
+    for (std::size_t axis = 0; axis < study.axes().size(); ++axis) {
+        if (axis != skipped)
+            text += fmt::format("{}{} = {:.4g}", text.empty() ? "" : ", ", study.axes()[axis].name,
+                                study.value_at(point, axis));
+    }
+    return text;
+}
+
+Plot::Point share_point(double x, u64 hits, u64 trials) {
+    const Share share(hits, trials);
+    return {x, share.value, share.low, share.high};
+}
+
+/// With no more corners than the plot has pixels.
+Plot::Series curve_of(std::string name, const Passages& passages, u64 trials, u64 steps) {
+    Plot::Series curve{std::move(name), {share_point(0, 0, trials)}};
+    u64 fired = 0;
+    double corner = -1e300;
+    for (const auto& [step, count] : passages.trials_by_step) {
+        const auto x = static_cast<double>(step);
+        if (x < corner + static_cast<double>(steps) / 1000) {
+            curve.points.pop_back();
+        } else {
+            corner = x;
+        }
+        curve.points.push_back(share_point(x, fired += count, trials));
+    }
+    curve.points.push_back(share_point(static_cast<double>(steps), fired, trials));
+    return curve;
+}
+
+/// Logarithmic where the values span decades.
+void choose_scales(Plot& plot) {
+    double left = 1;
+    double right = 0;
+    double least = 1;
+    for (Plot::Series& series : plot.series) {
+        std::ranges::sort(series.points, {}, &Plot::Point::x);
+        left = std::min(left, series.points.front().x);
+        right = std::max(right, series.points.back().x);
+        for (const Plot::Point& point : series.points) least = std::min(least, point.y > 0 ? point.y : 1);
+    }
+    plot.is_log_x = left > 0 && right >= 50 * left;
+    plot.is_log_y = plot.is_log_x && least < 0.01;
+}
+
+Plot against_axis(const Study& study, std::size_t axis, const Names& names, const StudyPassages& passages,
+                  u64 trials) {
+    Plot plot{"", study.axes()[axis].name, share_label};
+    for (std::size_t name = 0; name < names.events; ++name) {
+        std::map<std::string, std::size_t> series_of;
+        for (u32 point = 0; point < study.points(); ++point) {
+            const std::string others = values_text(study, point, axis);
+            const auto [entry, is_new] = series_of.emplace(others, plot.series.size());
+            if (is_new) plot.series.push_back({names.all[name] + (others.empty() ? "" : ", " + others), {}});
+            plot.series[entry->second].points.push_back(
+                share_point(study.value_at(point, axis), passages[point][name].fired, trials));
+        }
+    }
+    return plot;
+}
+
+Plot against_ramp(const Study& study, const std::string& constant, const Names& names,
+                  const StudyPassages& passages, const Trials& trials) {
+    Plot plot{"", constant + ", over ranges of trials", share_label};
+    const auto start_of = [&](u64 range) {
+        return (range * trials.count + Passages::ranges - 1) / Passages::ranges;
+    };
+    for (std::size_t name = 0; name < names.events; ++name) {
+        for (u32 point = 0; point < study.points(); ++point) {
+            Plot::Series& series = plot.series.emplace_back(Plot::Series{
+                names.all[name] + (study.axes().empty() ? "" : ", " + values_text(study, point)), {}});
+            for (u32 range = 0; range < Passages::ranges; ++range) {
+                const u64 first = start_of(range);
+                const u64 count = start_of(range + 1) - first;
+                if (count == 0) continue;
+                const Study::Ramp& ramp = study.ramps().at(constant);
+                series.points.push_back(share_point(
+                    (ramp.at(trials.first + first) + ramp.at(trials.first + first + count - 1)) / 2,
+                    passages[point][name].fired_by_range[range], count));
+            }
+        }
+    }
+    return plot;
+}
+
+}  // namespace
+
+void write_plots(const Scene& scene, const Study& study, const StudyPassages& passages, RunOutput& output) {
+    const Names names(study.circuit());
+    const Trials trials = trials_of(scene);
+    const u64 steps = scene.whole("steps");
+    if (names.events == 0) return;
+    const auto write = [&](const std::string& name, Plot plot, const std::string& subject) {
+        plot.title = fmt::format("{}{}: {} trials, {} steps", scene.title(), subject, trials.count, steps);
+        if (!plot.is_staircase) choose_scales(plot);
+        OutputFile file(output.file(name));
+        file.write(svg_text(plot));
+        file.commit();
+    };
+
+    const Plot no_curves{"", "step", "share of trials that have fired, with 95 % intervals", true};
+    Plot all_events = no_curves;
+    for (std::size_t name = 0; name < names.events; ++name) {
+        Plot plot = no_curves;
+        for (u32 point = 0; point < study.points(); ++point)
+            plot.series.push_back(
+                curve_of(values_text(study, point), passages[point][name], trials.count, steps));
+        all_events.series.push_back({names.all[name], plot.series[0].points});
+        if (!study.axes().empty())
+            write("first_passage-" + file_part(name, names.all[name]) + ".svg", std::move(plot),
+                  ", " + names.all[name]);
+    }
+    if (study.axes().empty()) write("first_passage.svg", std::move(all_events), "");
+
+    std::size_t number = 0;
+    for (; number < study.axes().size(); ++number)
+        write("share-" + file_part(number, study.axes()[number].name) + ".svg",
+              against_axis(study, number, names, passages, trials.count), "");
+    for (const auto& [constant, ramp] : study.ramps()) {
+        if (ramp.delta != 0)
+            write("share-" + file_part(number++, constant) + ".svg",
+                  against_ramp(study, constant, names, passages, trials), "");
+    }
+}
+
+}  // namespace triptych::circuit

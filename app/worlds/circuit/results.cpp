@@ -1,0 +1,184 @@
+#include "app/worlds/circuit/results.hpp"
+
+#include <fmt/format.h>
+
+#include "app/export/npy.hpp"
+#include "app/worlds/circuit/settings.hpp"
+#include "compute/circuit/space_writer.hpp"
+#include "compute/common/csv.hpp"
+
+namespace triptych::circuit {
+namespace {
+
+/// Writes events.csv and rule_events.csv, and gathers the statistics on the way.
+std::vector<Passages> write_firings(const FinishedPoint& point) {
+    const Names& names = point.names;
+    std::vector<std::string> fields(names.all.size());
+    std::ranges::transform(names.all, fields.begin(), csv_field);
+    OutputFile events(point.file("events.csv"));
+    std::optional<OutputFile> rules;
+    events.write("trial,event,step\n");
+    if (names.all.size() > names.events)
+        rules.emplace(point.file("rule_events.csv")).write("trial,event,step\n");
+
+    std::vector<Passages> passages(names.events);
+    fmt::memory_buffer row;
+    point.history.for_each_trial([&](u32 trial, std::span<const Firing> firings) {
+        add_trial(passages, point.circuit, names, trial, point.trials.count, firings);
+        for (const Firing& firing : firings) {
+            const u32 name = names.of_firing.at(firing.event);
+            row.clear();
+            fmt::format_to(fmt::appender(row), "{},{},{}\n", point.trials.first + trial, fields.at(name),
+                           firing.step);
+            (name < names.events ? events : *rules).write(std::string_view(row.data(), row.size()));
+        }
+    });
+    events.commit();
+    if (rules) rules->commit();
+    return passages;
+}
+
+void write_states(const FinishedPoint& point, const Netlist& net, const Checkpoint& checkpoint) {
+    CellSpace space = point.circuit.space;
+    const auto slots_of = [&](u32 first, u32 end) {
+        return checkpoint.load_states(net, {point.point, first, end, 0, point.scene.whole("steps")});
+    };
+    for (const u64 number : point.output.wants.final_spaces) {
+        const auto trial = static_cast<u32>(number - point.trials.first);
+        net.expand(slots_of(trial, trial + 1), space.cells);
+        OutputFile file(point.file(fmt::format("space-trial-{}.yaml", number)));
+        file.write(space_text(space));
+        file.commit();
+    }
+    if (!point.output.wants.final_states) return;
+    OutputFile file(point.file("states.npy"));
+    file.write(npy_header("|i1", {point.trials.count, space.height, space.width}));
+    const auto at_once = static_cast<u32>(1 + (std::size_t{16} << 20) / net.initial.size());
+    for (u32 first = 0; first < point.trials.count; first += at_once) {
+        const std::vector<i8> slots = slots_of(first, std::min(first + at_once, point.trials.count));
+        for (std::size_t at = 0; at < slots.size(); at += net.initial.size()) {
+            net.expand(std::span(slots).subspan(at), space.cells);
+            file.write(std::as_bytes(std::span(space.cells)));
+        }
+    }
+    file.commit();
+}
+
+/// The tables that hold all points. Each row starts with its point and the swept values.
+class Tables {
+public:
+    Tables(const Study& study, RunOutput& output)
+        : statistics_(output.file("statistics.csv")),
+          curves_(output.file("first_passage.csv")),
+          rules_(output.file("rule_firings.csv")) {
+        std::string start = "point,";
+        for (const Study::Axis& axis : study.axes()) start += csv_field(axis.name) + ",";
+        statistics_.write(start +
+                          "event,trials,fired,stopped,unfinished,share,share_low,share_high,mean,min,q05,q25,"
+                          "median,q75,q95,max,restricted_mean,firings\n");
+        curves_.write(start + "event,step,fired,share,share_low,share_high\n");
+        rules_.write(start + "index,id,probability,firings\n");
+    }
+
+    void add(const FinishedPoint& point, const std::vector<Passages>& passages) {
+        std::string start = fmt::format("{},", point.point);
+        for (std::size_t axis = 0; axis < point.study.axes().size(); ++axis)
+            start += fmt::format("{},", point.study.value_at(point.point, axis));
+        for (std::size_t name = 0; name < passages.size(); ++name)
+            add_event(start + csv_field(point.names.all[name]), passages[name], point.trials.count,
+                      point.scene.whole("steps"));
+        for (std::size_t index = 0; const Rule& rule : point.circuit.rule_set.rules) {
+            rules_.write(fmt::format("{}{},{},{},{}\n", start, index, rule.id,
+                                     rule.per_trial == 0 ? fmt::format("{}", rule.probability_in(0)) : "",
+                                     point.history.rule_totals()[index]));
+            ++index;
+        }
+    }
+
+    void commit() {
+        for (OutputFile* file : {&statistics_, &curves_, &rules_}) file->commit();
+    }
+
+private:
+    void add_event(const std::string& start, const Passages& passages, u64 trials, u64 steps) {
+        const auto share_text = [&](u64 hits) {
+            const Share share(hits, trials);
+            return fmt::format("{},{},{}", share.value, share.low, share.high);
+        };
+        std::string times = passages.fired == 0 ? "" : fmt::format("{}", passages.mean());
+        for (const double share : {0.0, 0.05, 0.25, 0.5, 0.75, 0.95, 1.0})
+            times += passages.fired == 0 ? "," : fmt::format(",{}", passages.quantile(share));
+        statistics_.write(fmt::format("{},{},{},{},{},{},{},{},{}\n", start, trials, passages.fired,
+                                      passages.stopped, trials - passages.fired - passages.stopped,
+                                      share_text(passages.fired), times,
+                                      passages.restricted_mean(trials, steps), passages.firings));
+        for (u64 fired = 0; const auto& [step, count] : passages.trials_by_step) {
+            fired += count;
+            curves_.write(fmt::format("{},{},{},{}\n", start, step, fired, share_text(fired)));
+        }
+    }
+
+    OutputFile statistics_;
+    OutputFile curves_;
+    OutputFile rules_;
+};
+
+}  // namespace
+
+std::filesystem::path FinishedPoint::file(const std::filesystem::path& name) const {
+    return output.file(study.axes().empty() ? name : fmt::format("point-{:04}", point) / name);
+}
+
+void write_results(const Scene& scene, const Study& study, const Checkpoint& checkpoint, RunOutput& output) {
+    const Trials trials = trials_of(scene);
+    const Circuit& circuit = study.circuit();
+    const CellSpace& space = circuit.space;
+    output.summary.insert(output.summary.end(), {{"ranks", u64{output.ranks.count()}},
+                                                 {"trials", u64{trials.count}},
+                                                 {"first_trial", trials.first},
+                                                 {"seed", trials.seed},
+                                                 {"stream_version", u64{STREAM_VERSION}},
+                                                 {"origin", std::vector<i64>{space.origin.x, space.origin.y}},
+                                                 {"width", u64{space.width}},
+                                                 {"height", u64{space.height}},
+                                                 {"rules", u64{circuit.rule_set.rules.size()}}});
+    std::optional<Netlist> net;  // every point has the same slots
+    if (output.wants.final_states || !output.wants.final_spaces.empty()) net.emplace(study.circuit_at(0));
+
+    Tables tables(study, output);
+    StudyPassages passages;
+    std::map<std::string, u64> all_totals;
+    for (u32 index = 0; index < study.points(); ++index) {
+        const FinishedPoint point{scene,
+                                  study,
+                                  index,
+                                  study.circuit_at(index),
+                                  trials,
+                                  Names(circuit),
+                                  History(checkpoint, index, trials.count, circuit.rule_set.rules.size()),
+                                  output};
+        tables.add(point, passages.emplace_back(write_firings(point)));
+        if (net) write_states(point, *net, checkpoint);
+        if (output.wants.jsonl_history) write_jsonl_history(point);
+        if (output.wants.stream_history) write_stream_history(point);
+
+        std::map<std::string, u64> totals;
+        for (std::size_t name = 0; const Passages& of_event : passages.back()) {
+            totals[point.names.all[name]] = of_event.firings;
+            all_totals[point.names.all[name++]] += of_event.firings;
+        }
+        if (study.axes().empty()) continue;
+        JsonObject summary = output.summary;
+        summary.insert(summary.end(),
+                       {{"point", u64{index}}, {"constants", study.constants_at(index)}, {"events", totals}});
+        OutputFile file(point.file("summary.json"));
+        file.write(to_json(summary));
+        file.commit();
+    }
+    tables.commit();
+    write_plots(scene, study, passages, output);
+    output.summary.insert(output.summary.end(), {{"points", u64{study.points()}}, {"events", all_totals}});
+    if (study.axes().empty()) output.summary.emplace_back("constants", study.constants_at(0));
+}
+
+}  // namespace triptych::circuit

@@ -1,0 +1,36 @@
+// What `triptych run` writes of a study whose trials have all reached their last step.
+#pragma once
+
+#include "app/export/run_output.hpp"
+#include "app/worlds/circuit/history.hpp"
+#include "app/worlds/circuit/statistics.hpp"
+
+namespace triptych::circuit {
+
+/// One point of it.
+struct FinishedPoint {
+    const Scene& scene;
+    const Study& study;
+    u32 point;
+    Circuit circuit;
+    Trials trials;
+    Names names;
+    History history;
+    RunOutput& output;
+
+    /// In the run's folder, or with a sweep in the point's own.
+    [[nodiscard]] std::filesystem::path file(const std::filesystem::path& name) const;
+};
+
+/// For each point, for each event name.
+using StudyPassages = std::vector<std::vector<Passages>>;
+
+void write_results(const Scene& scene, const Study& study, const Checkpoint& checkpoint, RunOutput& output);
+
+/// PyBCA's `jsonl_trials`: events.jsonl, and rule_events.jsonl if rules are recorded.
+void write_jsonl_history(const FinishedPoint& point);
+/// PyBCA's `pybca-stream-v1`: manifest.json and history/.
+void write_stream_history(const FinishedPoint& point);
+void write_plots(const Scene& scene, const Study& study, const StudyPassages& passages, RunOutput& output);
+
+}  // namespace triptych::circuit
