@@ -33,9 +33,15 @@ std::string xml_text(std::string_view text) {
 
 class Axis {
 public:
-    /// Covers `low` to `high`, widened to round numbers, between the two pixels.
-    Axis(double low, double high, bool is_log, double first_pixel, double last_pixel)
-        : is_log_(is_log), first_pixel_(first_pixel), last_pixel_(last_pixel) {
+    /// Covers `low` to `high`, widened to round numbers, between the two pixels. With `starts_at_zero`, a
+    /// logarithmic
+    /// axis has one more tick before those, which stands for 0.
+    Axis(double low, double high, bool is_log, double first_pixel, double last_pixel,
+         bool starts_at_zero = false)
+        : is_log_(is_log),
+          starts_at_zero_(starts_at_zero),
+          first_pixel_(first_pixel),
+          last_pixel_(last_pixel) {
         low = scaled(low);
         high = scaled(high);
         if (high <= low) high = low + 1;
@@ -44,7 +50,7 @@ public:
         step_ = is_log ? std::ceil(rough - 0.4)
                        : decade * (rough > 5 * decade ? 10 : (rough > 2 * decade ? 5 : 2));
         step_ = is_log ? std::max(step_, 1.0) : step_;
-        low_ = std::floor(low / step_ + 1e-9) * step_;
+        low_ = std::floor(low / step_ + 1e-9) * step_ - (starts_at_zero ? step_ : 0);
         high_ = std::ceil(high / step_ - 1e-9) * step_;
     }
 
@@ -57,6 +63,7 @@ public:
         std::vector<double> values;
         for (int i = 0; low_ + (i - 0.5) * step_ < high_; ++i)
             values.push_back(is_log_ ? std::pow(10, low_ + i * step_) : low_ + i * step_);
+        if (starts_at_zero_) values[0] = 0;
         return values;
     }
 
@@ -64,6 +71,7 @@ private:
     [[nodiscard]] double scaled(double value) const { return is_log_ ? std::log10(value) : value; }
 
     bool is_log_;
+    bool starts_at_zero_;
     double first_pixel_, last_pixel_;
     double low_ = 0, high_ = 1, step_ = 1;
 };
@@ -73,15 +81,17 @@ std::pair<Axis, Axis> axes_of(const Plot& plot) {
     double right = -HUGE_VAL;
     double least = 0.1;
     double most = 0;
+    bool has_zero = false;
     for (const Plot::Series& series : plot.series) {
         for (const Plot::Point& point : series.points) {
-            left = std::min(left, point.x);
+            has_zero |= plot.is_log_x && point.x == 0;
+            if (!plot.is_log_x || point.x > 0) left = std::min(left, point.x);
             right = std::max(right, point.x);
             least = std::min(least, point.low > 0 ? point.low : point.high / 2);
             most = std::max(most, point.high);
         }
     }
-    return {Axis(left, right, plot.is_log_x, plot_left, plot_right),
+    return {Axis(left, right, plot.is_log_x, plot_left, plot_right, has_zero),
             Axis(plot.is_log_y ? least : 0, most, plot.is_log_y, plot_bottom, plot_top)};
 }
 
@@ -125,7 +135,7 @@ std::string staircase_text(const Plot::Series& series, const Axis& x, const Axis
 
 /// On a logarithmic axis a share of 0 has only its interval.
 std::string marks_text(const Plot::Series& series, const Axis& x, const Axis& y, const char* colour,
-                       bool is_log_y) {
+                       bool is_log_x, bool is_log_y) {
     std::string line;
     std::string marks;
     for (const Plot::Point& point : series.points) {
@@ -134,7 +144,8 @@ std::string marks_text(const Plot::Series& series, const Axis& x, const Axis& y,
             R"(<path d="M{0:.1f} {1:.1f}V{2:.1f}m-4 0h8M{0:.1f} {1:.1f}m-4 0h8" stroke-width="1" stroke-dasharray="none"/>)",
             across, y.pixel(point.low), y.pixel(point.high));
         if (is_log_y && point.y == 0) continue;
-        line += fmt::format("{}{:.1f} {:.1f}", line.empty() ? 'M' : 'L', across, y.pixel(point.y));
+        if (point.x > 0 || !is_log_x)
+            line += fmt::format("{}{:.1f} {:.1f}", line.empty() ? 'M' : 'L', across, y.pixel(point.y));
         marks += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3.2" fill="{}" stroke="none"/>)", across,
                              y.pixel(point.y), colour);
     }
@@ -169,7 +180,7 @@ std::string svg_text(const Plot& plot) {
                 R"(<g fill="none" stroke="{}" stroke-width="1.8" stroke-dasharray="{}">{}<path d="M{} {}h26"/></g><text x="{}" y="{}">{}</text>)",
                 colour, line_dashes[i / line_colours.size() % line_dashes.size()],
                 plot.is_staircase ? staircase_text(series, x, y, colour)
-                                  : marks_text(series, x, y, colour, plot.is_log_y),
+                                  : marks_text(series, x, y, colour, plot.is_log_x, plot.is_log_y),
                 plot_right + 22, row, plot_right + 54, row + 4, xml_text(series.name)) +
             "\n";
         ++i;

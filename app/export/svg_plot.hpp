@@ -22,7 +22,7 @@ struct Plot {
     std::string x_label;
     std::string y_label;
     bool is_staircase = false;  ///< else marks with error bars
-    bool is_log_x = false;      ///< every x must be positive
+    bool is_log_x = false;      ///< an x of 0 gets a place of its own, left of the rest
     bool is_log_y = false;
     std::vector<Series> series{};
 };

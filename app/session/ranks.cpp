@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "compute/common/shared_library.hpp"
+#include "compute/common/stopwatch.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych {
@@ -68,13 +69,18 @@ Ranks::Ranks() {
 
 Ranks::~Ranks() = default;
 
-void Ranks::meet() {
-    if (!mpi_) return;
+bool Ranks::meet(double seconds) {
+    if (!mpi_) return true;
     // MPI_Barrier would spin, and take a core from a rank that is still working.
     void* request = nullptr;
     check_mpi(mpi_->begin_barrier(mpi_->world, &request));
-    for (int is_done = 0; is_done == 0; std::this_thread::sleep_for(std::chrono::milliseconds(2)))
+    for (const Stopwatch watch; watch.seconds() < seconds;
+         std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
+        int is_done = 0;
         check_mpi(mpi_->test(&request, &is_done, nullptr));
+        if (is_done != 0) return true;
+    }
+    return false;
 }
 
 void Ranks::finish() {

@@ -20,8 +20,8 @@ public:
     /// Among those on this machine.
     [[nodiscard]] unsigned local() const { return local_; }
 
-    /// Returns once every rank has called it.
-    void meet();
+    /// Returns once every rank has called it, or false after `seconds`. No call may follow a false.
+    bool meet(double seconds = 1e30);
     /// The last meeting, after which each is on its own.
     void finish();
 

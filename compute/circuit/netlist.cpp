@@ -10,7 +10,8 @@
 namespace triptych::circuit {
 namespace {
 
-constexpr std::size_t max_sites = std::size_t{1} << 25;
+/// The sparse engine keeps a site's number in 24 bits.
+constexpr std::size_t max_sites = std::size_t{1} << 24;
 
 /// Slots and sites are numbered tile by tile, so that cells which are close share cache lines.
 template <typename Visit>

@@ -13,8 +13,6 @@
 #define HWY_TARGET_INCLUDE "compute/circuit/sparse_engine.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/cache_control.h>
-
 #include "compute/circuit/vector_stream-inl.hpp"
 #include "compute/device/cpu/packer-inl.hpp"
 
@@ -24,10 +22,19 @@ namespace {
 
 using Matching = SparseLayout::Matching;
 
+/// Anything for 0.
+HWY_INLINE u32 lowest_bit(u64 word) {
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
+    return static_cast<u32>(_tzcnt_u64(word));
+#else
+    return static_cast<u32>(std::countr_zero(word));
+#endif
+}
+
 struct SparseTrial {
     std::vector<i8> cells;   ///< for each slot
     std::vector<u32> codes;  ///< for each site
-    /// For each site, 1 if it matches; padded to a multiple of 64. Unlike a list this stays in order, so
+    /// Each site's flag; padded to a multiple of 64. Unlike a list this stays in order, so
     /// every pass walks forwards in memory.
     std::vector<u8> matching;
 };
@@ -52,7 +59,7 @@ private:
 struct Claimant {
     u64 claim;
     u32 first_slot;
-    u32 second_slot;  ///< OUTSIDE if the match writes anything else
+    u32 second_slot;  ///< OUTSIDE if the two must be looked up
     u32 site;
     u32 rule;
 };
@@ -123,7 +130,7 @@ private:
             u64 word = 0;
             for (std::size_t i = 0; i < 64; i += hn::MaxLanes(bytes)) {
                 std::array<u8, 8> bits{};
-                hn::StoreMaskBits(bytes, hn::Eq(hn::LoadU(bytes, &flags[first + i]), hn::Set(bytes, 1)),
+                hn::StoreMaskBits(bytes, hn::Ne(hn::LoadU(bytes, &flags[first + i]), hn::Zero(bytes)),
                                   bits.data());
                 word |= std::bit_cast<u64>(bits) << i;
             }
@@ -131,9 +138,7 @@ private:
             count += static_cast<std::size_t>(std::popcount(word));
             for (; word != 0; next += 6) {
 #pragma GCC unroll 6
-                for (int i = 0; i < 6; ++i, word &= word - 1)
-                    next[i] =
-                        first + static_cast<u32>(hwy::Num0BitsBelowLS1Bit_Nonzero64(word | u64{1} << 63));
+                for (int i = 0; i < 6; ++i, word &= word - 1) next[i] = first + lowest_bit(word);
             }
         }
         return count;
@@ -143,8 +148,9 @@ private:
     template <Matching matching>
     HWY_NOINLINE std::size_t collect() {
         const auto rules_at = matcher<matching>();
-        const u32* subject_of = layout_.subjects.data();
+        const SparseLayout::Brief* briefs = layout_.briefs.data();
         const u32* codes = codes_;
+        const u8* flags = matching_.data();
         const std::size_t sites = list_matching_sites();
         u32* candidates = sites_.data();
         u32* rules = rules_.at_least(sites);
@@ -152,13 +158,16 @@ private:
         further_.clear();
         for (std::size_t i = 0; i < sites; ++i) {
             const u32 site = candidates[i];
+            subjects[i] = briefs[site].subject;
+            rules[i] = flags[site] - 1U;
+            if (flags[site] != SparseLayout::look_up) [[likely]]
+                continue;
             const u32 code = codes[site];
             const u32 matches = rules_at(site, code);
             const u32 first_rule =
                 BANK_SIZE *
                 (matching == Matching::by_cells ? net_.sites[site].bank : code >> SparseLayout::bank_shift);
             rules[i] = first_rule + LOWEST_BIT(matches);
-            subjects[i] = subject_of[site];
             for (u32 rest = matches & (matches - 1); rest != 0; rest &= rest - 1) [[unlikely]]
                 further_.emplace_back(site, first_rule + LOWEST_BIT(rest));
         }
@@ -166,7 +175,7 @@ private:
         for (const auto& [site, rule] : further_) {
             sites_.at_least(count + 1)[count] = site;
             rules_.at_least(count + 1)[count] = rule;
-            subjects_.at_least(count + 1)[count] = subject_of[site];
+            subjects_.at_least(count + 1)[count] = briefs[site].subject;
             ++count;
         }
         return count;
@@ -248,25 +257,32 @@ private:
         }
         const Tables tables = tables_at_hand();
         const u64 round = next_round();
+        const SparseLayout::Brief* briefs = layout_.briefs.data();
+        const u32* bases = layout_.bases.data();
+
         Claimant* claimants = claimants_.at_least(count);
         std::size_t kept = 0;
         for (std::size_t i = 0; i < count; ++i) {
-            hwy::Prefetch(&tables.sites[survivors[std::min(i + 16, count - 1)]].twins);
-            const Site& site = tables.sites[survivors[i]];
-            if (site.twins != 0 && clashes(site, rules[i])) [[unlikely]]
+            const u32 site = survivors[i];
+            const u32 rule = rules[i];
+            const u32 first = briefs[site].offsets[tables.plain_writes[rule].places[0]];
+            const u32 second = briefs[site].offsets[tables.plain_writes[rule].places[1]];
+            const u32 base = bases[site / SparseLayout::Brief::per_base];
+            const bool is_plain = (first | second) < SparseLayout::Brief::unknown;
+            if (!is_plain && clashes(tables.sites[site], rule)) [[unlikely]]
                 continue;
-            const Writes& writes = tables.writes[rules[i]];
             Claimant& claimant = claimants[kept++];
-            claimant.first_slot = site.slots[writes.neighbours[0]];
-            claimant.rule = rules[i];
-            claimant.second_slot = writes.count <= 2 && claimant.first_slot != OUTSIDE
-                                       ? site.slots[writes.neighbours[1]]
-                                       : OUTSIDE;
+            claimant.first_slot = base + first;
+            claimant.rule = rule;
+            claimant.second_slot = is_plain ? base + second : OUTSIDE;
             claimant.claim = round | turns[i];
-            claimant.site = survivors[i];
-            hwy::Prefetch(&tables.claims[claimant.first_slot]);
+            claimant.site = site;
         }
-        for (const Claimant& claimant : std::span(claimants, kept)) tables.stake(claimant);
+        for (const Claimant& claimant : std::span(claimants, kept)) {
+            tables.stake(claimant);
+            if (claimant.second_slot != OUTSIDE)
+                __builtin_prefetch(tables.watches + tables.watch_starts[claimant.second_slot]);
+        }
         return kept;
     }
 
@@ -291,15 +307,12 @@ private:
                 won += static_cast<std::size_t>(beaten == 0);
             }
             const u64 taken = next_round();
-            u64* const changes =
+            u32* const changes =
                 changes_.at_least(change_count_ + won * layout_.most_changes + SparseLayout::watch_padding);
-            u64* end = changes + change_count_;
+            u32* end = changes + change_count_;
             for (const u32 i : std::span(winners, won)) {
                 ++totals[claimants[i].rule];
-                tables.for_each_write(claimants[i], [&](u32 slot, i8 state) HWY_ATTR {
-                    tables.claims[slot] = taken;
-                    end = tables.write(slot, state, end);
-                });
+                end = tables.fire(claimants[i], taken, end);
             }
             change_count_ = static_cast<std::size_t>(end - changes);
             for (const u32 i : std::span(winners, records_ && tally.keeps_firings ? won : 0)) {
@@ -335,9 +348,10 @@ private:
     struct Tables {
         const Site* sites;
         const Writes* writes;
+        const SparseLayout::PlainWrites* plain_writes;
         const u32* watch_starts;
-        const u64* watches;
-        const u8* digit_of;
+        const u32* watches;
+        const u32* flips_of;
         u64* claims;
         i8* cells;
 
@@ -361,18 +375,40 @@ private:
                                          HWY_ATTR { claims[slot] = std::max(claims[slot], claimant.claim); });
         }
 
-        /// Notes the changes to the watchers' codes at `end`, and returns their new end.
-        HWY_INLINE u64* write(u32 slot, i8 state, u64* end) const {
-            const u32 flips = digit_of[static_cast<u8>(state)] ^ digit_of[static_cast<u8>(cells[slot])];
-            const u64* from = watches + watch_starts[slot];
-            const std::size_t length = watch_starts[slot + 1] - watch_starts[slot];
-            cells[slot] = state;
-            constexpr hn::CappedTag<u64, SparseLayout::watch_padding> block;
-            const auto mask = hn::Set(block, u64{flips} * SparseLayout::every_digit << 32 | UINT32_MAX);
-            std::size_t i = 0;
-            do {
-                hn::StoreU(hn::And(hn::LoadU(block, from + i), mask), block, end + i);
-            } while ((i += hn::MaxLanes(block)) < length);
+        /// These note the changes to the watchers' codes at `end`, and return their new end.
+        HWY_INLINE u32* fire(const Claimant claimant, u64 taken, u32* end) const {
+            if (claimant.second_slot == OUTSIDE) [[unlikely]] {
+                for_each_write(claimant, [&](u32 slot, i8 state) HWY_ATTR {
+                    claims[slot] = taken;
+                    end = write(slot, state, end);
+                });
+                return end;
+            }
+            const SparseLayout::PlainWrites plain = plain_writes[claimant.rule];
+            claims[claimant.first_slot] = claims[claimant.second_slot] = taken;
+            cells[claimant.first_slot] = plain.states[0];
+            cells[claimant.second_slot] = plain.states[1];
+            return flip(claimant.second_slot, plain.flips[1], flip(claimant.first_slot, plain.flips[0], end));
+        }
+
+        HWY_INLINE u32* write(u32 slot, i8 state, u32* end) const {
+            return flip(slot,
+                        flips_of[static_cast<u8>(std::exchange(cells[slot], state))] ^
+                            flips_of[static_cast<u8>(state)],
+                        end);
+        }
+
+        HWY_INLINE u32* flip(u32 slot, u32 flips, u32* end) const {
+            constexpr hn::CappedTag<u32, SparseLayout::watch_padding> block;
+            constexpr std::size_t width = hn::MaxLanes(block);
+            const u32* start = watch_starts + slot;
+            const u32* from = watches + start[0];
+            const std::size_t length = start[1] - start[0];
+            hn::StoreU(hn::Or(hn::LoadU(block, from), hn::Set(block, flips)), block, end);
+            if (length > width) [[unlikely]] {
+                for (std::size_t i = width; i < length; i += width)
+                    hn::StoreU(hn::Or(hn::LoadU(block, from + i), hn::Set(block, flips)), block, end + i);
+            }
             return end + length;
         }
     };
@@ -380,16 +416,17 @@ private:
     HWY_INLINE Tables tables_at_hand() {
         return {net_.sites.data(),
                 net_.writes.data(),
+                layout_.plain_writes.data(),
                 net_.watchers.starts.data(),
                 layout_.watches.data(),
-                layout_.digit_of.data(),
+                layout_.watch_digit_of.data(),
                 claims_.data(),
                 cells_};
     }
 
     void write(u32 slot, i8 state) {
         if (cells_[slot] == state) return;
-        u64* changes =
+        u32* changes =
             changes_.at_least(change_count_ + net_.watchers[slot].size() + SparseLayout::watch_padding);
         change_count_ =
             static_cast<std::size_t>(tables_at_hand().write(slot, state, changes + change_count_) - changes);
@@ -418,15 +455,17 @@ private:
         const auto rules_at = matcher<matching>();
         u32* codes = codes_;
         u8* flags = matching_.data();
-        const u8* cross_matches = layout_.cross_matches.data();
-        const u64* changes = changes_.data();
+        const u8* cross_flags = layout_.cross_flags.data();
+        const u32* changes = changes_.data();
         const std::size_t count = change_count_;
 #pragma GCC unroll 4
         for (std::size_t i = 0; i < count; ++i) {
-            const u32 site = static_cast<u32>(changes[i]);
-            const u32 code = codes[site] ^= static_cast<u32>(changes[i] >> 32);
-            flags[site] = matching == Matching::by_cross ? cross_matches[code >> SparseLayout::cross_shift]
-                                                         : static_cast<u8>(rules_at(site, code) != 0);
+            const u32 site = changes[i] >> SparseLayout::watch_site_shift;
+            const u32 code = codes[site] ^= (changes[i] >> SparseLayout::watch_digit_shift & 7)
+                                            << (changes[i] & 31);
+            flags[site] = matching == Matching::by_cross
+                              ? cross_flags[code >> SparseLayout::cross_shift]
+                              : (rules_at(site, code) != 0 ? SparseLayout::look_up : 0);
         }
     }
 
@@ -446,7 +485,7 @@ private:
     Room<Claimant> claimants_;
     std::vector<u64> claims_;  // for each slot
     u32 round_ = 0;
-    Room<u64> changes_;  // watches, with only the bits to flip
+    Room<u32> changes_;  // watches, with the bits of their digit to flip
     std::size_t change_count_ = 0;
     std::vector<u32> fired_;
 };
@@ -473,7 +512,7 @@ private:
         for (u32 index = 0; const Site& site : net().sites) {
             const bool matches =
                 matches_at(&site, slots.data(), net().accepts.data(), net().tests_corners) != 0;
-            state.matching[index] = static_cast<u8>(matches);
+            state.matching[index] = matches ? SparseLayout::look_up : 0;
             state.codes[index++] = layout_.code_of(site, slots.data());
         }
         return state;

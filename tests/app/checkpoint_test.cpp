@@ -45,11 +45,11 @@ protected:
         EXPECT_TRUE(results(out) == results("unbroken"));
     }
 
-    [[nodiscard]] int launch(unsigned ranks, const Words& words) const {
+    [[nodiscard]] int launch(unsigned ranks, const Words& words, std::string_view after = "") const {
         return std::system(fmt::format("mpirun --oversubscribe --allow-run-as-root --mca btl self,vader "
-                                       "--mca oob_tcp_if_include lo -n {} '{}' '{}' 2>{}",
+                                       "--mca oob_tcp_if_include lo -n {} '{}' '{}' 2>{}{}",
                                        ranks, TRIPTYCH_PROGRAM, fmt::join(words, "' '"),
-                                       folder_.path("errors"))
+                                       folder_.path("errors"), after)
                                .c_str());
     }
 
@@ -68,7 +68,7 @@ TEST_F(LongRun, IsExtendedOnAnyDevice) {
             ASSERT_TRUE(succeeds(everything("out", {"--resume", "--checkpoint-every", "3", "--device", device,
                                                     "--steps", std::to_string(steps += more)})));
     }
-    ASSERT_TRUE(succeeds(everything("out", {"--resume"})));
+    ASSERT_TRUE(succeeds(command("out", {"--resume"})));  // it remembers the kinds of result
     expect_unbroken("out");
     ASSERT_TRUE(succeeds(everything("out", {"--resume"})));
     expect_unbroken("out");
@@ -82,6 +82,21 @@ TEST_F(LongRun, ResumesWithAnyNumberOfRanks) {
     expect_unbroken("out");
     EXPECT_NE(launch(2, everything("out")), 0);
     EXPECT_THAT(folder_.read("errors"), testing::HasSubstr("holds another run"));
+}
+
+TEST_F(LongRun, EveryRankSavesWhenTheLauncherIsStopped) {
+    const std::string stop =
+        fmt::format(" & until [ -e '{}' ]; do sleep 0.1; done; sleep 1; kill $!; wait $!",
+                    folder_.path("out/checkpoint/scene.identity"));
+    EXPECT_NE(launch(2,
+                     command("out", {"--steps", "1e15", "--set", "stop_at=", "--set", "events=", "--set",
+                                     "record_rules=", "--threads", "1"}),
+                     stop),
+              0);
+    EXPECT_EQ(
+        std::ranges::count_if(files("out"), [](const auto& file) { return file.first.ends_with(".states"); }),
+        2)
+        << folder_.read("errors");
 }
 
 TEST_F(LongRun, ASaveThatWasCutOffBetweenItsTwoFilesIsDropped) {
@@ -111,8 +126,8 @@ TEST_F(LongRun, SignalsSaveAndStop) {
         words.insert(words.end(), {"--steps", "1e15", "--resume"});
         const Outcome outcome = call(words);
         ASSERT_EQ(outcome.status, 1);
-        ASSERT_THAT(outcome.errors, testing::HasSubstr("stopped at step "));
-        reached = std::to_string(std::stoull(outcome.errors.substr(outcome.errors.find("at step ") + 8)));
+        ASSERT_THAT(outcome.errors, testing::HasSubstr("up to step "));
+        reached = std::to_string(std::stoull(outcome.errors.substr(outcome.errors.find("to step ") + 8)));
     }
     Words words = endless;
     words.insert(words.end(), {"--steps", reached});
@@ -171,7 +186,7 @@ TEST_F(LongRun, AFullDiskLeavesWhatWasSaved) {
     const auto before = files("out");
     rlimit limit{};
     getrlimit(RLIMIT_FSIZE, &limit);
-    const rlimit tight{1000, limit.rlim_max};
+    const rlimit tight{500, limit.rlim_max};
     const auto handler = std::signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &tight);
     const Outcome outcome = call(everything("out", {"--resume"}));

@@ -70,6 +70,15 @@ TEST_F(CircuitStudy, AGridOfSweepsGivesTheGeometricLaw) {
     EXPECT_TRUE(folder_.read("one/events.csv") == folder_.read("out/point-0003/events.csv"));
 }
 
+TEST_F(CircuitStudy, ALogarithmicAxisHasAPlaceForZeroAndTheSummaryHasTheConstants) {
+    ASSERT_TRUE(succeeds(command("out", {"--set", "sweep.decay=[0, 1e-4, 1e-2]"})));
+    EXPECT_THAT(folder_.read("out/share-0-decay.svg"),
+                testing::AllOf(HasSubstr("middle\">0<"), HasSubstr("middle\">0.0001<"),
+                               testing::Not(HasSubstr("inf"))));
+    ASSERT_TRUE(succeeds(command("plain")));
+    EXPECT_EQ(nlohmann::json::parse(folder_.read("plain/summary.json"))["constants"]["decay"], 0.5);
+}
+
 TEST_F(CircuitStudy, ASweepOverTheTrialsFollowsTheirNumbers) {
     ASSERT_TRUE(succeeds(command("out", {"--set", "sweep.decay={base: -7, delta: 1}", "--set",
                                          "first_trial=5", "--set", "trials=5"})));
@@ -168,6 +177,8 @@ TEST_F(CircuitStudy, MistakesAreNamed) {
              {"sweep.decay=[]", "a list of values"},
              {"sweep.decay={from: 0, to: 1, count: 3, scale: log}", "cannot reach 0"},
              {"sweep.global_probability={base: 0, delta: 0.1}", "only the probabilities of rules"},
+             {"sweep.seed=[1, 2]", "cannot be swept"},
+             {"events=" + folder_.write("empty.yaml", ""), "empty.yaml:1"},
              {"stop_at=end", "no event is named 'end'"},
              {"record_rules=[8]", "no rule has the id 8"},
              {"rules=[{probability: nan, rule: {prev: .../.3./..., next: .../.4./...}}]", "neither a number"},

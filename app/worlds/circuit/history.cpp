@@ -32,8 +32,9 @@ void HistoryWriter::commit(const std::vector<u64>& rule_totals, const std::files
     file_.commit();
 }
 
-History::History(const Checkpoint& checkpoint, u32 point, u32 trials, std::size_t rules)
-    : checkpoint_(checkpoint), trials_(trials), rule_totals_(rules) {
+History::History(const Checkpoint& checkpoint, u32 point, u32 trials, std::size_t rules,
+                 std::function<void(double)> on_progress)
+    : checkpoint_(checkpoint), trials_(trials), on_progress_(std::move(on_progress)), rule_totals_(rules) {
     for (const Extent& extent : checkpoint.histories(point)) {
         SealedReader file(checkpoint.history_path(extent), "history");
         while (const u64 count = file.read_number()) {
@@ -86,6 +87,7 @@ void History::for_each_trial(const std::function<void(u32, std::span<const Firin
             });
         }
         for (const std::vector<Firing>& of_trial : firings) visit(first++, of_trial);
+        on_progress_(static_cast<double>(firings.size()) / trials_);
     }
 }
 
@@ -112,6 +114,7 @@ void History::for_each_span(u64 steps,
             return std::tuple(firing.step, firing.trial, firing.event);
         });
         visit(first, end, firings);
+        on_progress_(static_cast<double>(end - first) / static_cast<double>(steps));
     }
 }
 

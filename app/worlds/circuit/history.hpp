@@ -28,7 +28,9 @@ private:
 /// All that fired at one point of a study, read from its checkpoint in bounded memory.
 class History {
 public:
-    History(const Checkpoint& checkpoint, u32 point, u32 trials, std::size_t rules);
+    /// `on_progress` is told each further share of a pass that is done.
+    History(const Checkpoint& checkpoint, u32 point, u32 trials, std::size_t rules,
+            std::function<void(double)> on_progress);
 
     [[nodiscard]] const std::vector<u64>& rule_totals() const { return rule_totals_; }
 
@@ -52,6 +54,7 @@ private:
 
     const Checkpoint& checkpoint_;
     u32 trials_;
+    std::function<void(double)> on_progress_;
     std::vector<Block> blocks_;  // those of one trial are by rising step
     std::vector<u64> rule_totals_;
 };

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <cmath>
 #include "app/export/svg_plot.hpp"
 #include "app/worlds/circuit/results.hpp"
 #include "app/worlds/circuit/settings.hpp"
@@ -11,8 +12,11 @@ constexpr const char* share_label = "share of trials that fired, with 95 % inter
 
 /// A user's name as a part of a file's. The number keeps names apart that differ only in what is left out.
 std::string file_part(std::size_t number, std::string_view name) {
-    std::string part(name.substr(0, 60));
-    std::ranges::replace_if(part, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+    std::size_t length = std::min<std::size_t>(name.size(), 90);
+    while (length < name.size() && (name[length] & 0xC0) == 0x80) --length;  // end on a whole character
+    std::string part(name.substr(0, length));
+    std::ranges::replace_if(
+        part, [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; }, '_');
     return fmt::format("{}-{}", number, part);
 }
 
@@ -50,18 +54,22 @@ Plot::Series curve_of(std::string name, const Passages& passages, u64 trials, u6
     return curve;
 }
 
-/// Logarithmic where the values span decades.
+/// Logarithmic where the values span decades, and are too few for that to come of even spacing.
 void choose_scales(Plot& plot) {
     double left = 1;
     double right = 0;
     double least = 1;
     for (Plot::Series& series : plot.series) {
         std::ranges::sort(series.points, {}, &Plot::Point::x);
-        left = std::min(left, series.points.front().x);
+
         right = std::max(right, series.points.back().x);
-        for (const Plot::Point& point : series.points) least = std::min(least, point.y > 0 ? point.y : 1);
+        for (const Plot::Point& point : series.points) {
+            left = std::min(left, point.x > 0 ? point.x : 1);
+            least = std::min(least, point.y > 0 ? point.y : 1);
+        }
     }
-    plot.is_log_x = left > 0 && right >= 50 * left;
+    plot.is_log_x = right >= 50 * left &&
+                    static_cast<double>(plot.series[0].points.size()) < 5 * std::log10(right / left) + 10;
     plot.is_log_y = plot.is_log_x && least < 0.01;
 }
 

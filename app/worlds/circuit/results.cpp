@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "app/export/npy.hpp"
+#include "app/export/progress.hpp"
+#include "app/session/interrupt.hpp"
 #include "app/worlds/circuit/settings.hpp"
 #include "compute/circuit/space_writer.hpp"
 #include "compute/common/csv.hpp"
@@ -62,6 +64,17 @@ void write_states(const FinishedPoint& point, const Netlist& net, const Checkpoi
         }
     }
     file.commit();
+}
+
+/// Those that are the same in every trial.
+std::map<std::string, double> constants_in(const Circuit& circuit) {
+    std::map<std::string, double> constants;
+    for (const Rule& rule : circuit.rule_set.rules) {
+        if (rule.per_trial == 0) constants[rule.constant] = rule.probability_in(0);
+    }
+    for (const Event& event : circuit.events) constants[event.constant] = event.probability;
+    constants.erase("");
+    return constants;
 }
 
 /// The tables that hold all points. Each row starts with its point and the swept values.
@@ -125,8 +138,12 @@ private:
 
 }  // namespace
 
+std::filesystem::path folder_of_point(const Study& study, u32 point) {
+    return study.axes().empty() ? "" : fmt::format("point-{:04}", point);
+}
+
 std::filesystem::path FinishedPoint::file(const std::filesystem::path& name) const {
-    return output.file(study.axes().empty() ? name : fmt::format("point-{:04}", point) / name);
+    return output.file(folder_of_point(study, point) / name);
 }
 
 void write_results(const Scene& scene, const Study& study, const Checkpoint& checkpoint, RunOutput& output) {
@@ -142,21 +159,41 @@ void write_results(const Scene& scene, const Study& study, const Checkpoint& che
                                                  {"width", u64{space.width}},
                                                  {"height", u64{space.height}},
                                                  {"rules", u64{circuit.rule_set.rules.size()}}});
+    std::map<std::string, double> bases;
+    std::map<std::string, double> deltas;
+    for (const auto& [name, ramp] : study.ramps())
+        std::tie(bases[name], deltas[name]) = std::pair(ramp.base, ramp.delta);
+    if (!bases.empty())
+        output.summary.insert(output.summary.end(), {{"sweep_base", bases}, {"sweep_delta", deltas}});
     std::optional<Netlist> net;  // every point has the same slots
     if (output.wants.final_states || !output.wants.final_spaces.empty()) net.emplace(study.circuit_at(0));
+
+    const bool records_rules = std::ranges::any_of(circuit.rule_set.rules, &Rule::is_recorded);
+    const int passes = 1 + (output.wants.jsonl_history ? 1 + static_cast<int>(records_rules) : 0) +
+                       static_cast<int>(output.wants.stream_history);
+    Progress progress("writing results");
+    double done = 0;
+    const auto on_progress = [&](double share) {
+        progress.report(done += share / passes / study.points());
+        if (Interrupt::has_come())
+            throw std::runtime_error(
+                "stopped while writing the results; all steps are saved, and the same command with --resume "
+                "writes them");
+    };
 
     Tables tables(study, output);
     StudyPassages passages;
     std::map<std::string, u64> all_totals;
     for (u32 index = 0; index < study.points(); ++index) {
-        const FinishedPoint point{scene,
-                                  study,
-                                  index,
-                                  study.circuit_at(index),
-                                  trials,
-                                  Names(circuit),
-                                  History(checkpoint, index, trials.count, circuit.rule_set.rules.size()),
-                                  output};
+        const FinishedPoint point{
+            scene,
+            study,
+            index,
+            study.circuit_at(index),
+            trials,
+            Names(circuit),
+            History(checkpoint, index, trials.count, circuit.rule_set.rules.size(), on_progress),
+            output};
         tables.add(point, passages.emplace_back(write_firings(point)));
         if (net) write_states(point, *net, checkpoint);
         if (output.wants.jsonl_history) write_jsonl_history(point);
@@ -169,8 +206,9 @@ void write_results(const Scene& scene, const Study& study, const Checkpoint& che
         }
         if (study.axes().empty()) continue;
         JsonObject summary = output.summary;
-        summary.insert(summary.end(),
-                       {{"point", u64{index}}, {"constants", study.constants_at(index)}, {"events", totals}});
+        summary.insert(
+            summary.end(),
+            {{"point", u64{index}}, {"constants", constants_in(point.circuit)}, {"events", totals}});
         OutputFile file(point.file("summary.json"));
         file.write(to_json(summary));
         file.commit();
@@ -178,7 +216,9 @@ void write_results(const Scene& scene, const Study& study, const Checkpoint& che
     tables.commit();
     write_plots(scene, study, passages, output);
     output.summary.insert(output.summary.end(), {{"points", u64{study.points()}}, {"events", all_totals}});
-    if (study.axes().empty()) output.summary.emplace_back("constants", study.constants_at(0));
+    std::map<std::string, double> unswept = constants_in(study.circuit_at(0));
+    for (const Study::Axis& axis : study.axes()) unswept.erase(axis.name);
+    output.summary.emplace_back("constants", unswept);
 }
 
 }  // namespace triptych::circuit

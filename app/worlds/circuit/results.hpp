@@ -18,13 +18,16 @@ struct FinishedPoint {
     History history;
     RunOutput& output;
 
-    /// In the run's folder, or with a sweep in the point's own.
     [[nodiscard]] std::filesystem::path file(const std::filesystem::path& name) const;
 };
+
+/// Within the run's folder; empty if there is no sweep.
+std::filesystem::path folder_of_point(const Study& study, u32 point);
 
 /// For each point, for each event name.
 using StudyPassages = std::vector<std::vector<Passages>>;
 
+/// Throws if the program is asked to stop.
 void write_results(const Scene& scene, const Study& study, const Checkpoint& checkpoint, RunOutput& output);
 
 /// PyBCA's `jsonl_trials`: events.jsonl, and rule_events.jsonl if rules are recorded.

@@ -10,6 +10,7 @@
 #include "app/worlds/circuit/settings.hpp"
 #include "app/worlds/circuit/world.hpp"
 #include "compute/circuit/engine.hpp"
+#include "compute/common/text.hpp"
 
 namespace triptych::circuit {
 namespace {
@@ -32,6 +33,7 @@ public:
            const RunOutput& output)
         : scene_(scene), study_(study), checkpoint_(checkpoint), device_(device), output_(output) {}
 
+    /// Saves and returns early if the program is asked to stop.
     void run() {
         const auto share = [&](u64 rank) {
             return static_cast<u32>(all_.count * rank / output_.ranks.count());
@@ -45,11 +47,12 @@ public:
                 work_ += part.trials() * static_cast<double>(steps_ - part.end_step);
         }
         for (u32 point = 0; point < study_.points(); ++point) {
-            if (parts[point].empty()) continue;
+            if (parts[point].empty() || Interrupt::has_come()) continue;
             const Netlist net(study_.circuit_at(point));
             const u32 turn = trials_per_turn(net, device_.info());
             for (const Extent& part : parts[point]) {
-                for (u32 first = part.first_trial; first < part.end_trial; first += turn)
+                for (u32 first = part.first_trial; first < part.end_trial && !Interrupt::has_come();
+                     first += turn)
                     run_turn(net, {point, first, std::min(first + turn, part.end_trial), part.end_step,
                                    part.end_step});
             }
@@ -82,11 +85,7 @@ private:
             history.commit(totals, path);
             checkpoint_.save_states(net, unsaved, slots);
             unsaved.first_step = unsaved.end_step;
-            if (Interrupt::has_come()) {
-                throw std::runtime_error(fmt::format(
-                    "stopped at step {}, and saved in '{}'; the same command with --resume goes on",
-                    unsaved.end_step, output_.folder.path().string()));
-            }
+            if (Interrupt::has_come()) return;
         }
     }
 
@@ -116,13 +115,54 @@ private:
     const RunOutput& output_;
     Trials all_ = trials_of(scene_);
     u64 steps_ = scene_.whole("steps");
-    Interrupt interrupt_;
+
     Progress progress_{"stepping"};
     double work_ = 0;  // in trial-steps
     double done_ = 0;
     std::vector<Firing> firings_;
     u64 affordable_steps_ = 1;
 };
+
+/// A run that goes on writes again every kind of result that its folder has.
+void want_what_is_there(const Study& study, RunOutput& output) {
+    RunOptions& wants = output.wants;
+    std::error_code ignored;
+    for (const auto& entry :
+         std::filesystem::directory_iterator(output.folder.path() / folder_of_point(study, 0), ignored)) {
+        const std::string name = entry.path().filename();
+        wants.final_states |= name == "states.npy";
+        wants.jsonl_history |= name == "events.jsonl";
+        wants.stream_history |= name == "manifest.json";
+        constexpr std::string_view start = "space-trial-";
+        const auto trial = name.starts_with(start)
+                               ? parse_integer(entry.path().stem().string().substr(start.size()))
+                               : std::nullopt;
+        if (trial) wants.final_spaces.push_back(static_cast<u64>(*trial));
+    }
+}
+
+/// Throws unless every trial is at its last step, and nobody has asked to stop.
+void require_finished(const Scene& scene, const Study& study, const Checkpoint& checkpoint,
+                      const RunOutput& output) {
+    const u32 trials = trials_of(scene).count;
+    const u64 steps = scene.whole("steps");
+    double done = 0;
+    u64 furthest = 0;
+    bool is_finished = !Interrupt::has_come();
+    for (u32 point = 0; point < study.points(); ++point) {
+        for (const Extent& part : checkpoint.progress(point, 0, trials)) {
+            done += part.trials() * static_cast<double>(part.end_step);
+            furthest = std::max(furthest, part.end_step);
+            is_finished &= part.end_step == steps;
+        }
+    }
+    if (is_finished) return;
+    throw std::runtime_error(
+        fmt::format("stopped with {:.1f} % of the work saved in '{}', some of it up to step {}; the same "
+                    "command with --resume goes on",
+                    100 * done / std::max(1.0, static_cast<double>(steps) * trials * study.points()),
+                    output.folder.path().string(), furthest));
+}
 
 /// The first rank's work, before the others start.
 void prepare(const Scene& scene, const Study& study, const Checkpoint& checkpoint, RunOutput& output) {
@@ -144,6 +184,8 @@ void prepare(const Scene& scene, const Study& study, const Checkpoint& checkpoin
     }
     output.folder.claim(resumes || output.replaces);
     resumes ? checkpoint.prepare_to_resume() : checkpoint.start_afresh();
+    if (resumes) want_what_is_there(study, output);
+    std::erase_if(output.wants.final_spaces, [&](u64 trial) { return trial - trials.first >= trials.count; });
 }
 
 }  // namespace
@@ -156,7 +198,11 @@ void run(const Scene& scene, Device& device, RunOutput& output) {
         output.has_begun = true;
         output.ranks.meet();
     }
+    const Interrupt interrupt;
     Runner(scene, study, checkpoint, device, output).run();
+    // The launcher kills all ranks once one has left, so each gives the others time to save.
+    const bool have_met = output.ranks.meet(Interrupt::has_come() ? 10 : 1e30);
+    if (output.ranks.own() == 0 || !have_met) require_finished(scene, study, checkpoint, output);
     output.ranks.finish();
     if (output.ranks.own() != 0) return;
     checkpoint.tidy();

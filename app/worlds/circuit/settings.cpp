@@ -44,6 +44,8 @@ std::vector<Event> events_of(const Scene& scene, const CellSpace& space) {
     const SourceText file = scene.read_file(*events, "events");
     if (!has_extension(*events, ".yaml") && !has_extension(*events, ".yml")) return read_events(file, space);
     const yaml::SharedNode root = yaml::parse(file);
+    if (root->is_null())
+        throw InputError(root->place, "the event file is empty; write [] if there are no events");
     if (!root->is_map()) return read_events(*root, space);
     root->expect_keys({"format", "events"}, "an event file");
     if (const yaml::Node* format = root->find("format");

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "app/worlds/circuit/settings.hpp"
+#include "app/worlds/world.hpp"
 #include "compute/circuit/audit.hpp"
 #include "compute/circuit/readers.hpp"
 #include "compute/common/text.hpp"
@@ -46,7 +47,17 @@ Study::Study(const Scene& scene) : circuit_(circuit_of(scene)) {
         for (const auto& [name, value] : constants->entries)
             constants_[name->text] = value->as_real(name->text, 0, 1);
     }
-    if (const yaml::SharedNode& sweep = scene.find("sweep")) read_sweep(*sweep);
+    if (const yaml::SharedNode& sweep = scene.find("sweep")) {
+        for (const auto& [name, values] : sweep->entries) {
+            const bool is_other_key =
+                name->text != global &&
+                std::ranges::count(scene.world().parameters, name->text, &Parameter::key) != 0;
+            if (is_other_key)
+                throw InputError(name->place,
+                                 name->text + " cannot be swept; only constants and global_probability can");
+        }
+        read_sweep(*sweep);
+    }
     check_names(scene);
     for (const auto& [name, value] :
          scene.find("constants") ? scene.find("constants")->entries : std::vector<yaml::Entry>()) {
