@@ -39,7 +39,7 @@ void find_matches(const std::filesystem::path& folder, std::string_view pattern,
 
 }  // namespace
 
-ResultFolder::ResultFolder(std::filesystem::path path, std::vector<std::string_view> patterns)
+ResultFolder::ResultFolder(std::filesystem::path path, std::vector<std::string> patterns)
     : path_(std::move(path)), patterns_(std::move(patterns)) {
     patterns_.emplace_back("summary.json");
 }

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 #include <set>
-#include <string_view>
+#include <string>
 #include <vector>
 
 namespace triptych {
@@ -12,7 +12,7 @@ class ResultFolder {
 public:
     /// `patterns` are shell patterns for all that such a run may write, relative to the folder. Nothing else
     /// in it is ever touched.
-    ResultFolder(std::filesystem::path path, std::vector<std::string_view> patterns);
+    ResultFolder(std::filesystem::path path, std::vector<std::string> patterns);
     ResultFolder(const ResultFolder&) = delete;
     ResultFolder& operator=(const ResultFolder&) = delete;
     ~ResultFolder();
@@ -32,7 +32,7 @@ private:
     [[nodiscard]] std::vector<std::filesystem::path> results() const;
 
     std::filesystem::path path_;
-    std::vector<std::string_view> patterns_;
+    std::vector<std::string> patterns_;
     std::set<std::filesystem::path> written_;
     int lock_ = -1;
     bool is_claimed_ = false;

@@ -33,7 +33,7 @@ struct World {
     /// `triptych run`.
     void (*run)(const Scene& scene, Device& device, RunOutput& output) = nullptr;
     std::vector<std::string_view> run_options{};  ///< that it takes
-    std::vector<std::string_view> run_files{};    ///< shell patterns for the results that it may write
+    std::vector<std::string> run_files{};         ///< shell patterns for the results that it may write
 
     std::vector<Benchmark> benchmarks{};
     /// Throws std::runtime_error if the device gets a known answer wrong.

@@ -13,8 +13,7 @@
 #define HWY_TARGET_INCLUDE "compute/circuit/sparse_engine.cpp"
 #include <hwy/foreach_target.h>
 
-#include "compute/circuit/vector_stream-inl.hpp"
-#include "compute/device/cpu/packer-inl.hpp"
+#include "compute/circuit/vector_gates-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace triptych::circuit::HWY_NAMESPACE {
@@ -65,7 +64,8 @@ struct Claimant {
 };
 
 /// One thread's stepping of one trial after another.
-class alignas(64) SparseStepper {
+class alignas(64)
+    SparseStepper {  // NOLINT(clang-analyzer-optin.performance.Padding): a cache line of its own
 public:
     SparseStepper(const Netlist& net, const SparseLayout& layout)
         : net_(net), layout_(layout), claims_(net.initial.size()) {}
@@ -75,16 +75,18 @@ public:
         cells_ = state.cells.data();
         codes_ = state.codes.data();
         matching_ = state.matching;
-        set_thresholds(net_.varies_by_trial ? net_.thresholds(stretch.dynamics, trials.first + trial)
-                                            : stretch.thresholds);
+        gates_.set_thresholds(net_.varies_by_trial ? net_.thresholds(stretch.dynamics, trials.first + trial)
+                                                   : stretch.thresholds);
         member_ = (trials.first + trial) % TEAM_SIZE;
         const u64 team = team_key(trials.seed, (trials.first + trial) / TEAM_SIZE);
         for (u64 step = stretch.first_step; step < stretch.end_step && cells_[net_.stop_slot] == RUNNING;
              ++step) {
             key_ = step_key(team, step);
             change_count_ = 0;
-            resolve(claim(gate(collect<matching>())), {step, trial, static_cast<u32>(net_.triggers.size())},
-                    tally);
+            gates_.set_step(key_, member_);
+            const std::size_t matches = collect<matching>();
+            resolve(claim(gates_.sift(sites_.data(), rules_.data(), subjects_.data(), matches)),
+                    {step, trial, static_cast<u32>(net_.triggers.size())}, tally);
             if (net_.converts_at(stretch.dynamics, step)) convert();
             if (!net_.triggers.empty()) fire_events(step, trial, tally);
             update_codes<matching>();
@@ -92,22 +94,6 @@ public:
     }
 
 private:
-    /// Of a gate, that vectors compare. The few gates that are still open then are finished one by one.
-    static constexpr u32 vector_digits = 8;
-
-    /// A rule's gate word has its first digits at the top. Bit 0 says that more follow, and bit 1 that it
-    /// always passes.
-    void set_thresholds(const std::vector<u64>& thresholds) {
-        thresholds_ = thresholds;
-        gate_words_.assign(std::max<std::size_t>(thresholds.size(), 1), 0);
-        for (std::size_t rule = 0; const u64 threshold : thresholds) {
-            gate_words_[rule++] = static_cast<u32>(threshold >> (63 - vector_digits))
-                                      << (32 - vector_digits) |
-                                  static_cast<u32>(threshold << (1 + vector_digits) != 0) |
-                                  static_cast<u32>(threshold >> 63) << 1;
-        }
-    }
-
     template <Matching matching>
     [[nodiscard]] HWY_INLINE auto matcher() const {
         return [sites = net_.sites.data(), cells = cells_, accepts = net_.accepts.data(),
@@ -181,64 +167,13 @@ private:
         return count;
     }
 
-    /// `gate_passes` for all candidates. The survivors take their places; returns their number.
-    HWY_NOINLINE std::size_t gate(std::size_t count) {
-        const hn::RebindToSigned<WordTag> indices;
-        const Words key_first = hn::Set(d, key_.first);
-        const Words key_second = hn::Set(d, key_.second);
-        const Words member = hn::Set(d, 1U << member_);
-        const Words top = hn::Set(d, 1U << 31);
-        u32* sites = sites_.data();
-        u32* rules = rules_.data();
-        const u32* subjects = subjects_.data();
-        std::size_t passed = 0;
-        for (std::size_t i = 0; i < count; i += lanes) {
-            const auto used = hn::FirstN(d, std::min(lanes, count - i));
-            const Words rule = hn::IfThenElseZero(used, hn::LoadU(d, rules + i));
-            const Words mixed = mix_subjects(key_first, key_second, hn::LoadU(d, subjects + i));
-            Words rest =
-                hn::IfThenElseZero(used, hn::GatherIndex(d, gate_words_.data(), hn::BitCast(indices, rule)));
-            auto passes = hn::TestBit(rest, hn::Set(d, 2));
-            rest = hn::IfThenZeroElse(passes, rest);
-            u32 digit = 0;
-            do {
-                const auto drawn = hn::TestBit(
-                    random_words(mixed, hn::Add(hn::ShiftLeft<8>(rule), hn::Set(d, digit))), member);
-                const auto wanted = hn::TestBit(rest, top);
-                passes = hn::Or(passes, hn::AndNot(drawn, wanted));
-                rest = hn::IfThenZeroElse(hn::Xor(drawn, wanted), hn::Add(rest, rest));
-            } while (++digit < vector_digits && any(rest));
-            if (digit == vector_digits && any(rest)) [[unlikely]]
-                passes = hn::Ne(finish_gates(hn::VecFromMask(d, passes), rest, i), hn::Zero(d));
-            const triptych::HWY_NAMESPACE::Packer<WordTag> survivors(passes);
-            survivors.store(hn::LoadU(d, sites + i), sites + passed);
-            survivors.store(rule, rules + passed);
-            passed += survivors.count();
-        }
-        return passed;
-    }
-
-    HWY_NOINLINE Words finish_gates(Words passes, Words open, std::size_t first) {
-        std::array<u32, lanes> results{};
-        std::array<u32, lanes> is_open{};
-        hn::StoreU(passes, d, results.data());
-        hn::StoreU(open, d, is_open.data());
-        for (std::size_t lane = 0; lane < lanes; ++lane) {
-            if (is_open[lane] == 0) continue;
-            const u32 rule = rules_.data()[first + lane];
-            results[lane] = static_cast<u32>(gate_passes(key_, member_, subjects_.data()[first + lane],
-                                                         RULE_PURPOSE(rule), thresholds_[rule]));
-        }
-        return hn::LoadU(d, results.data());
-    }
-
     /// Whether a surviving match of the same rule gets in the way.
     [[nodiscard]] HWY_NOINLINE bool clashes(const Site& site, u32 rule) const {
         for (const Twin* twin = &net_.twins[site.twins]; twin->rules != 0; ++twin) {
             const Site& other = net_.sites[twin->site];
             if ((twin->rules >> rule % BANK_SIZE & 1) != 0 &&
                 (matches_at(&other, cells_, net_.accepts.data(), true) >> rule % BANK_SIZE & 1) != 0 &&
-                gate_passes(key_, member_, other.subject, RULE_PURPOSE(rule), thresholds_[rule])) {
+                gates_.passes(other.subject, rule)) {
                 return true;
             }
         }
@@ -475,8 +410,7 @@ private:
     i8* cells_ = nullptr;
     u32* codes_ = nullptr;
     std::span<u8> matching_;
-    std::vector<u64> thresholds_;
-    std::vector<u32> gate_words_;
+    VectorGates gates_;
     StepKey key_{};
     u32 member_ = 0;
 

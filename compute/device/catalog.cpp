@@ -33,7 +33,7 @@ std::size_t best_of(const std::vector<DeviceInfo>& devices, unsigned local_rank)
     for (std::size_t i = 0; i < devices.size(); ++i) {
         if (merit(devices[i]) == merit(best)) equals.push_back(i);
     }
-    std::ranges::stable_sort(equals, std::greater(), [&](std::size_t i) { return devices[i].compute_units; });
+    std::ranges::sort(equals, {}, [&](std::size_t i) { return std::pair(~devices[i].compute_units, i); });
     return equals[local_rank % equals.size()];
 }
 

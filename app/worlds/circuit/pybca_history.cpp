@@ -55,7 +55,7 @@ Record sweep_record(const FinishedPoint& point) {
 }
 
 Record meta_record(const FinishedPoint& point) {
-    std::vector<double> probabilities;
+    Record probabilities = Record::array();
     for (const Rule& rule : point.circuit.rule_set.rules) probabilities.push_back(rule.probability_in(0));
     const JsonObject& summary = point.output.summary;
     return {{"meta_version", 1},
@@ -156,7 +156,7 @@ void write_stream_history(const FinishedPoint& point) {
     const std::vector<i64> recorded = rule_ids(point.circuit, true);
     std::vector<u64> trial_ids(point.trials.count);
     std::iota(trial_ids.begin(), trial_ids.end(), point.trials.first);
-    std::vector<std::string> events;
+    Record events = Record::array();
     for (const Event& event : point.circuit.events) events.push_back(event.name);
     Record config{{"trials", point.trials.count},
                   {"global_prob", dynamics.global_probability},

@@ -3,10 +3,17 @@
 namespace triptych::circuit {
 namespace {
 
-#define POINT_FILES(folder)                                                                           \
-    folder "events.csv", folder "events.jsonl", folder "rule_events.csv", folder "rule_events.jsonl", \
-        folder "states.npy", folder "space-trial-[0-9]*.yaml", folder "manifest.json",                \
-        folder "history/[0-9]*-[0-9]*.jsonl"
+std::vector<std::string> result_patterns() {
+    const std::string in_point = "point-[0-9][0-9][0-9][0-9]/";
+    std::vector<std::string> patterns{
+        "statistics.csv",           "first_passage.csv", "rule_firings.csv",       "first_passage.svg",
+        "first_passage-[0-9]*.svg", "share-[0-9]*.svg",  in_point + "summary.json"};
+    for (const char* name :
+         {"events.csv", "events.jsonl", "rule_events.csv", "rule_events.jsonl", "states.npy",
+          "space-trial-[0-9]*.yaml", "manifest.json", "history/[0-9]*-[0-9]*.jsonl"})
+        patterns.insert(patterns.end(), {name, in_point + name});
+    return patterns;
+}
 
 std::vector<Parameter> parameters() {
     using enum Parameter::Type;
@@ -99,24 +106,21 @@ std::vector<Parameter> parameters() {
 }  // namespace
 
 World describe_world() {
-    return {
-        .kind = "circuit",
-        .title = "Brownian circuits",
-        .mouse_help = "Drag to pan. Turn the wheel to zoom at the cursor.",
-        .parameters = parameters(),
-        .load = load,
-        .make_view = make_view,
-        .run = run,
-        .run_options = {"--final-states", "--final-space", "--history", "--checkpoint-every", "--resume",
-                        "mpirun"},
-        .run_files = {"statistics.csv", "first_passage.csv", "rule_firings.csv", "first_passage.svg",
-                      "first_passage-[0-9]*.svg", "share-[0-9]*.svg", POINT_FILES(""),
-                      POINT_FILES("point-[0-9][0-9][0-9][0-9]/"), "point-[0-9][0-9][0-9][0-9]/summary.json"},
-        .benchmarks = benchmarks(),
-        .check_answers = check_answers,
-        .sample_scene =
-            "{format: 1, kind: circuit, trials: 3, space: {picture: "
-            "B112112111B/.........../B111211211B/.........../B121111121B}}"};
+    return {.kind = "circuit",
+            .title = "Brownian circuits",
+            .mouse_help = "Drag to pan. Turn the wheel to zoom at the cursor.",
+            .parameters = parameters(),
+            .load = load,
+            .make_view = make_view,
+            .run = run,
+            .run_options = {"--final-states", "--final-space", "--history", "--checkpoint-every", "--resume",
+                            "mpirun"},
+            .run_files = result_patterns(),
+            .benchmarks = benchmarks(),
+            .check_answers = check_answers,
+            .sample_scene =
+                "{format: 1, kind: circuit, trials: 3, space: {picture: "
+                "B112112111B/.........../B111211211B/.........../B121111121B}}"};
 }
 
 }  // namespace triptych::circuit

@@ -11,6 +11,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <type_traits>
 
 HWY_BEFORE_NAMESPACE();
 namespace triptych::HWY_NAMESPACE {
@@ -26,6 +27,12 @@ public:
     HWY_INLINE explicit Packer(hn::Mask<Tag> chosen) : chosen_(chosen) {}
 
     HWY_INLINE void store(hn::Vec<Tag> values, hn::TFromD<Tag>* to) const {
+#if HWY_TARGET <= HWY_AVX3
+        if constexpr (std::is_same_v<decltype(values), hn::Vec512<double>>) {
+            _mm512_storeu_pd(to, _mm512_maskz_compress_pd(chosen_.raw, values.raw));
+            return;
+        }
+#endif
         hn::StoreU(hn::Compress(values, chosen_), Tag(), to);
     }
     [[nodiscard]] HWY_INLINE std::size_t count() const { return hn::CountTrue(Tag(), chosen_); }
