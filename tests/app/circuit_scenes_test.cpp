@@ -75,7 +75,7 @@ TEST_F(CircuitScenes, TheHalfAdderAddsAllFourInputs) {
     for (const int a : {0, 1}) {
         for (const int b : {0, 1}) {
             SCOPED_TRACE(fmt::format("{} + {}", a, b));
-            run("0-half-adder", {fmt::format("constants.a0={}", 1 - a), fmt::format("constants.a1={}", a),
+            run("1-half-adder", {fmt::format("constants.a0={}", 1 - a), fmt::format("constants.a1={}", a),
                                  fmt::format("constants.b0={}", 1 - b), fmt::format("constants.b1={}", b)});
             const std::vector<std::string> expected{fmt::format("a {}", a), fmt::format("b {}", b),
                                                     fmt::format("sum {}", (a + b) % 2),
