@@ -130,7 +130,9 @@ public:
     explicit FineSweep(const Field& field) : field_(field), setup_(*field.setup) {}
 
     void run(u32 begin, u32 end) {
-        const auto [nx, ny, nz] = setup_.cells;
+        const u32 nx = setup_.cells[0];
+        const u32 ny = setup_.cells[1];
+        const u32 nz = setup_.cells[2];
         for (u32 index = begin; index < end;) {
             const Entry first = entry_at(&field_, index);
             const u32 y = cell_on_axis(first.place[1], ny);
