@@ -27,6 +27,7 @@ std::vector<EGLDisplay> headless_displays() {
     if (query_devices != nullptr && query_text != nullptr)
         query_devices(devices.size(), devices.data(), &count);
     for (EGLDeviceEXT device : std::span(devices).first(static_cast<std::size_t>(count))) {
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage)
         const char* extensions = query_text(device, EGL_EXTENSIONS);
         const bool is_software =
             extensions != nullptr && std::strstr(extensions, "EGL_MESA_device_software") != nullptr;

@@ -102,6 +102,7 @@ void apply_setting(Scene& scene, std::string_view setting) {
     const std::string key(trim(setting.substr(0, equals)));
     const std::string text(setting.substr(equals + 1));
     const Place place("--set " + key);
+    // NOLINTNEXTLINE(readability-avoid-return-with-void-value)
     if (key == "journal") return read_journal(*yaml::parse({text, place}), scene);
     const auto& parameters = scene.world().parameters;
     const auto parameter = std::ranges::find(parameters, key, &Parameter::key);

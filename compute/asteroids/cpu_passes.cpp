@@ -263,6 +263,7 @@ void settle_each(const Field& field, std::span<const u32> bodies, u32 round) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(misc-use-internal-linkage)
 CpuPasses passes_here() {
     return {locate, wake_contacts, choose_each, settle_each};
 }

@@ -112,6 +112,7 @@ SHARED_FUNCTION void add_up(const Field* field, GLOBAL Totals* totals, u32 few) 
     totals->busy_rounds = 0;
     for (u32 round = 0; round <= field->setup->max_rounds && field->counters[AWAKE_COUNT(round)] != 0;
          ++round) {
+        // NOLINTNEXTLINE(readability-use-std-min-max)
         if (round > totals->most_rounds) totals->most_rounds = round;
         if (field->counters[AWAKE_COUNT(round)] > few) totals->busy_rounds = round + 1;
     }

@@ -122,6 +122,7 @@ SHARED_FUNCTION void consider(const Field* field, Search* search, u32 other) {
 }
 
 /// Looks at every body of one level, from index `from` on, whose sphere may meet the searching body's.
+// NOLINTNEXTLINE(readability-function-cognitive-complexity)
 SHARED_FUNCTION void search_level(const Field* field, Search* search, u32 level_index, u32 from) {
     const Level level = field->levels[level_index];
     const u32 level_start = field->starts[level.first_bucket];

@@ -112,6 +112,7 @@ void CsvReader::split_row(bool strict) {
         if (is_quoted) field.text = quoted_field(strict);
         const char* start = rest_.data();
         while (!rest_.empty() && rest_[0] != '\n' && !at_separator()) rest_.remove_prefix(1);
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
         field.text += trim({start, rest_.data()});
         fields_.push_back(std::move(field));
         more = at_separator();

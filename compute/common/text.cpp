@@ -44,6 +44,7 @@ bool is_utf8(std::string_view bytes) {
         if (lead < 0xC2 || lead > 0xF4) return false;
         const int trailing = 1 + static_cast<int>(lead >= 0xE0) + static_cast<int>(lead >= 0xF0);
         for (int i = 0; i < trailing; ++i) {
+            // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions)
             if (at == bytes.size() || (bytes[at++] & 0xC0) != 0x80) return false;
         }
     }

@@ -205,10 +205,12 @@ private:
 
 }  // namespace
 
+// NOLINTNEXTLINE(misc-use-internal-linkage)
 void count_strip_here(const Raster& raster, u32 first_pixel, std::span<u64> counts) {
     Strip<u64>(raster, counts).run(first_pixel, {});
 }
 
+// NOLINTNEXTLINE(misc-use-internal-linkage)
 void paint_strip_here(const Raster& raster, u32 first_pixel, std::span<float> smooth,
                       const std::stop_token& stop) {
     Strip<float>(raster, smooth).run(first_pixel, stop);

@@ -24,7 +24,7 @@ protected:
         return words;
     }
 
-    void expect_refusal(const Words& words, const std::string& message) {
+    static void expect_refusal(const Words& words, const std::string& message) {
         const Outcome outcome = call(words);
         EXPECT_EQ(outcome.status, 2) << message;
         EXPECT_THAT(outcome.errors, testing::HasSubstr(message));

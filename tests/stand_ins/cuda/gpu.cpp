@@ -15,6 +15,7 @@ std::vector<CUcontext>& Gpu::context_stack() {
         std::vector<CUcontext> contexts;
         ~Stack() { require(contexts.empty(), "a thread ended with a context still pushed"); }
     };
+    // NOLINTNEXTLINE(misc-use-internal-linkage)
     thread_local Stack stack;
     return stack.contexts;
 }

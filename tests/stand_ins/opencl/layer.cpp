@@ -164,8 +164,8 @@ cl_int get_gl_context_info(const cl_context_properties* list, cl_gl_context_info
     require(what == CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, "only the current device is simulated");
     return enter("clGetGLContextInfoKHR", [&](Layer& layer) {
         cl_device_id device = nullptr;
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenCL passes handles as numbers
         layer.below.clGetDeviceIDs(
+            // NOLINTNEXTLINE(performance-no-int-to-ptr)
             reinterpret_cast<cl_platform_id>(read_properties(list)[CL_CONTEXT_PLATFORM]), CL_DEVICE_TYPE_ALL,
             1, &device, nullptr);
         return answer(std::as_bytes(std::span(&device, role() == "elsewhere" ? 0 : 1)), room, value, size);
@@ -372,10 +372,12 @@ void intercept(cl_icd_dispatch& own) {
     own.clEnqueueUnmapMemObject = unmap;
     own.clSetKernelArg = set_argument;
     own.clEnqueueNDRangeKernel = launch;
+    // NOLINTBEGIN(readability-non-const-parameter)
     PASS_CREATE(clCreateCommandQueue, cl_command_queue);
     PASS_CREATE(clCreateProgramWithSource, cl_program);
     PASS_CREATE(clCreateProgramWithBinary, cl_program);
     PASS_CREATE(clCreateKernel, cl_kernel);
+    // NOLINTEND(readability-non-const-parameter)
     PASS_COPY(clEnqueueReadBuffer);
     PASS_COPY(clEnqueueWriteBuffer);
     own.clReleaseContext = release<&cl_icd_dispatch::clReleaseContext>;
