@@ -87,6 +87,15 @@ void add_run_options(CLI::App& run, Options& options) {
     CLI::Option* replace =
         run.add_flag("--replace", options.replaces, "Replace the results that the folder holds");
     run.add_flag("--pairs", wants.pairs, "asteroids: also write pairs.csv");
+    run.add_flag("--collision-log", wants.collision_log, "asteroids: also write collisions.csv");
+    add_whole(run, "--snapshot-every", wants.snapshot_every, std::uint64_t{1} << 53,
+              "asteroids: also write the bodies every N steps");
+    add_whole(run, "--totals-every", wants.totals_every, std::uint64_t{1} << 53,
+              "asteroids: also write energy and momentum every N steps");
+    run.add_flag("--smooth", wants.smooth, "fractal: also write smooth.npy");
+    run.add_flag("--distances", wants.distances, "fractal: also write distances.npy");
+    run.add_flag("--exr", wants.exr,
+                 "fractal: also write counts, smooth counts and distances as fractal.exr");
     run.add_flag("--final-states", wants.final_states, "circuit: also write states.npy");
     const auto add_space = [&wants](const std::string& text) {
         wants.final_spaces.push_back(static_cast<std::uint64_t>(
@@ -110,8 +119,9 @@ void add_run_options(CLI::App& run, Options& options) {
         ->type_name("FORMAT")
         ->trigger_on_parse();
     add_whole(run, "--checkpoint-every", wants.checkpoint_every, std::uint64_t{1} << 53,
-              "circuit: save every N steps, besides every ten minutes");
-    run.add_flag("--resume", wants.resume, "circuit: go on from the folder's checkpoint, if it has one")
+              "asteroids, circuit: save every N steps, besides every ten minutes");
+    run.add_flag("--resume", wants.resume,
+                 "asteroids, circuit: go on from the folder's checkpoint, if it has one")
         ->excludes(replace);
 }
 

@@ -13,6 +13,12 @@ void refuse_unused_options(const World& world, const Options& options, const Ran
     const RunOptions& run = options.run;
     for (const auto& [name, is_given] : {std::pair{"--size", options.size.has_value()},
                                          {"--pairs", run.pairs},
+                                         {"--collision-log", run.collision_log},
+                                         {"--snapshot-every", run.snapshot_every.has_value()},
+                                         {"--totals-every", run.totals_every.has_value()},
+                                         {"--smooth", run.smooth},
+                                         {"--distances", run.distances},
+                                         {"--exr", run.exr},
                                          {"--final-states", run.final_states},
                                          {"--final-space", !run.final_spaces.empty()},
                                          {"--history", run.jsonl_history || run.stream_history},

@@ -12,6 +12,12 @@ namespace triptych {
 /// The options of `triptych run` that only some worlds take.
 struct RunOptions {
     bool pairs = false;
+    bool collision_log = false;
+    std::optional<std::uint64_t> snapshot_every{};
+    std::optional<std::uint64_t> totals_every{};
+    bool smooth = false;
+    bool distances = false;
+    bool exr = false;
     bool final_states = false;
     std::vector<std::uint64_t> final_spaces{};  ///< trial numbers
     bool jsonl_history = false;

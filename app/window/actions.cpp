@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "app/window/tools.hpp"
+
 namespace triptych {
 namespace {
 
@@ -63,18 +65,23 @@ constexpr auto table = std::to_array<Action>({
 
 }  // namespace
 
-std::span<const Action> actions() {
-    return table;
+std::vector<Action> actions(const Desk& desk) {
+    std::vector<Action> all(table.begin(), table.end());
+    if (desk.player() == nullptr) return all;
+    for (const std::shared_ptr<Tools>& tools : desk.tools)
+        std::ranges::copy(tools->actions(), std::back_inserter(all));
+    return all;
 }
 
-const Action& action_named(std::string_view name) {
-    return table.at(static_cast<std::size_t>(std::ranges::find(table, name, &Action::name) - table.begin()));
+Action action_named(const Desk& desk, std::string_view name) {
+    const std::vector<Action> all = actions(desk);
+    return all.at(static_cast<std::size_t>(std::ranges::find(all, name, &Action::name) - all.begin()));
 }
 
 void perform_shortcut(Desk& desk, const SDL_KeyboardEvent& event) {
     const int modifiers = ((event.keysym.mod & KMOD_CTRL) != 0 ? KMOD_CTRL : 0) |
                           ((event.keysym.mod & KMOD_SHIFT) != 0 ? KMOD_SHIFT : 0);
-    for (const Action& action : table) {
+    for (const Action& action : actions(desk)) {
         const bool is_pressed = action.key == event.keysym.sym && action.modifiers == modifiers &&
                                 (event.repeat == 0 || action.repeats);
         if (is_pressed && action.is_possible(desk)) action.perform(desk);

@@ -25,8 +25,9 @@ struct Action {
     }
 };
 
-std::span<const Action> actions();
-const Action& action_named(std::string_view name);
+/// The window's own, and those of the world that is shown.
+std::vector<Action> actions(const Desk& desk);
+Action action_named(const Desk& desk, std::string_view name);
 void perform_shortcut(Desk& desk, const SDL_KeyboardEvent& event);
 
 }  // namespace triptych

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "app/window/actions.hpp"
 #include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
@@ -10,9 +12,14 @@ namespace triptych {
 
 void draw_menu_bar(Desk& desk, Area& area) {
     if (!ImGui::BeginMainMenuBar()) return;
-    for (const std::string_view menu : {"File", "Run", "View", "Help"}) {
+    const std::vector<Action> all = actions(desk);
+    std::vector<std::string_view> menus{"File", "Run", "View", "Help"};
+    for (const Action& action : all) {
+        if (std::ranges::find(menus, action.menu) == menus.end()) menus.insert(menus.end() - 1, action.menu);
+    }
+    for (const std::string_view menu : menus) {
         if (!ImGui::BeginMenu(menu.begin())) continue;
-        for (const Action& action : actions()) {
+        for (const Action& action : all) {
             if (action.menu == menu &&
                 ImGui::MenuItem(action.name, action.shortcut, false, action.is_possible(desk)))
                 action.perform(desk);

@@ -6,10 +6,13 @@
 
 namespace triptych {
 
+class Tools;
+
 /// The state of the window around the workbench, which the panels and the actions share.
 struct Desk {
     Workbench& workbench;
     ImFont* heading_font = nullptr;
+    std::vector<std::shared_ptr<Tools>> tools{};  ///< of the running scene's world
 
     bool shows_gallery = false;
     bool shows_panels = true;

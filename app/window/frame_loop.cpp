@@ -8,6 +8,7 @@
 #include "app/window/file_chooser.hpp"
 #include "app/window/gallery.hpp"
 #include "app/window/imgui_backend.hpp"
+#include "app/window/tools.hpp"
 
 namespace triptych {
 namespace {
@@ -49,7 +50,13 @@ private:
         const bool is_eager = eager_frames_ > 0 || ImGui::IsAnyMouseDown() ||
                               (workbench_.is_at_rest() && !options_.screenshot.empty());
         eager_frames_ = std::max(0, eager_frames_ - 1);
-        const int patience = is_eager ? 0 : (has_timers ? 250 : -1);
+        int patience = is_eager ? 0 : (has_timers ? 250 : -1);
+        for (const std::shared_ptr<Tools>& tools : desk_.tools) {
+            const std::optional<double> seconds = tools->patience_seconds();
+            if (!seconds || desk_.player() == nullptr) continue;
+            const int milliseconds = static_cast<int>(1000 * *seconds);
+            if (patience < 0 || milliseconds < patience) patience = milliseconds;
+        }
         for (int found = SDL_WaitEventTimeout(&event, patience); found != 0; found = SDL_PollEvent(&event)) {
             if (event.type == SDL_USEREVENT) continue;
             eager_frames_ = 3;  // ImGui takes a few frames to settle
@@ -78,7 +85,10 @@ private:
         if (desk_.shows_panels || desk_.shows_gallery) {
             draw_menu_bar(desk_, area);
             draw_status_bar(desk_, area);
-            if (desk_.player() != nullptr) draw_side_panel(desk_, area);
+            if (desk_.player() != nullptr) {
+                draw_side_panel(desk_, area);
+                for (const std::shared_ptr<Tools>& tools : desk_.tools) tools->draw_beside(desk_, area);
+            }
         }
         area.size = {std::max(area.size.x, 16.0F), std::max(area.size.y, 16.0F)};
         const float density = window_.pixel_density();
@@ -119,12 +129,20 @@ private:
         if (player != before) {
             desk_.shows_gallery = false;
             eager_frames_ = 2;
+            take_up_tools(player->scene());
         }
         if (player == nullptr && workbench_.loading() == nullptr) desk_.shows_gallery = true;
         if (was_at_rest != workbench_.is_at_rest())
             eager_frames_ = std::max(eager_frames_, 1);  // the panels are a frame behind
         window_.set_title(player != nullptr ? player->present().title() + " - Triptych" : "Triptych");
         return has_new_frame;
+    }
+
+    void take_up_tools(const Scene& scene) {
+        const std::pair owner(&scene.world(), scene.file());
+        if (std::exchange(tools_owner_, owner) == owner) return;
+        desk_.tools.clear();
+        for (const auto make : scene.world().tools) desk_.tools.push_back(make());
     }
 
     void capture(bool is_news) {
@@ -147,6 +165,7 @@ private:
     Gallery gallery_;
     FileChooser file_chooser_;
     Desk desk_{workbench_, imgui_.heading_font()};
+    std::pair<const World*, std::filesystem::path> tools_owner_;
     int eager_frames_ = 3;  // to draw without waiting for events
     unsigned frames_shown_ = 0;
 };

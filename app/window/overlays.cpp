@@ -3,6 +3,7 @@
 #include "app/window/actions.hpp"
 #include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
+#include "app/window/tools.hpp"
 
 namespace triptych {
 namespace {
@@ -35,6 +36,7 @@ void take_world_input(Desk& desk, const Area& area) {
         gesture.drag = in_view_heights(io.MouseDelta.x, io.MouseDelta.y);
         gesture.is_secondary = !ImGui::IsMouseDown(ImGuiMouseButton_Left) || io.KeyShift;
     }
+    for (const std::shared_ptr<Tools>& tools : desk.tools) tools->update(desk, area, gesture);
     ImGui::End();
 
     if (gesture.wheel == 0 && gesture.drag.right == 0 && gesture.drag.up == 0) return;
@@ -88,7 +90,7 @@ void draw_help(Desk& desk, const Area& area) {
         "Drop a scene, or a picture saved here, on the window to open it. Ctrl+click a slider to type a "
         "value.");
     ImGui::Separator();
-    for (const Action& action : actions()) {
+    for (const Action& action : actions(desk)) {
         paragraph(action.shortcut, accent_colour);
         ImGui::SameLine(em(8));
         paragraph(action.name);

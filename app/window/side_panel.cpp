@@ -5,20 +5,10 @@
 #include "app/window/actions.hpp"
 #include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
+#include "app/window/tools.hpp"
 
 namespace triptych {
 namespace {
-
-bool section(const char* name) {
-    ImGui::Spacing();
-    return ImGui::CollapsingHeader(name, ImGuiTreeNodeFlags_DefaultOpen);
-}
-
-void action_button(Desk& desk, const char* label, std::string_view name, float width) {
-    const Action& action = action_named(name);
-    if (ImGui::Button(label, {width, 0})) action.perform(desk);
-    tooltip(fmt::format("{} ({})", action.name, action.shortcut));
-}
 
 void draw_transport(Desk& desk, Player& player) {
     const float gap = ImGui::GetStyle().ItemSpacing.x;
@@ -38,7 +28,7 @@ void draw_transport(Desk& desk, Player& player) {
         return ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter));
     };
     action_button(desk, "N steps", "N steps", third);
-    if (count_field("##count", desk.step_count)) action_named("N steps").perform(desk);
+    if (count_field("##count", desk.step_count)) action_named(desk, "N steps").perform(desk);
     const bool goes = ImGui::Button("Go to step", {third, 0});
     tooltip("An earlier step is replayed from the start, with your changes.");
     if (count_field("##goal", desk.step_goal) || goes) player.go_to(desk.step_goal);
@@ -89,6 +79,17 @@ void draw_facts(const Desk& desk, const Player& player) {
 
 }  // namespace
 
+bool section(const char* name, bool starts_open) {
+    ImGui::Spacing();
+    return ImGui::CollapsingHeader(name, starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+}
+
+void action_button(Desk& desk, const char* label, std::string_view name, float width) {
+    const Action action = action_named(desk, name);
+    if (ImGui::Button(label, {width, 0})) action.perform(desk);
+    tooltip(fmt::format("{} ({})", action.name, action.shortcut));
+}
+
 void draw_device_chooser(Workbench& workbench) {
     begin_row("Device", "Switching keeps the state.");
     if (!ImGui::BeginCombo("##device", workbench.device().id.c_str())) return;
@@ -128,6 +129,7 @@ void draw_side_panel(Desk& desk, Area& area) {
     draw_parameters(desk, "Parameters", [](std::string_view key) {
         return !key.starts_with("view.") && !key.starts_with("grid.");
     });
+    for (const std::shared_ptr<Tools>& tools : desk.tools) tools->draw_sections(desk);
     draw_parameters(desk, "View", [](std::string_view key) { return key.starts_with("view."); });
     if (!player.limit_note().empty()) paragraph("At the limit: " + player.limit_note() + ".", accent_colour);
     draw_facts(desk, player);

@@ -8,6 +8,8 @@
 
 namespace triptych {
 
+class Tools;
+
 struct Benchmark {
     std::string_view name;
     std::string_view unit;
@@ -30,6 +32,8 @@ struct World {
     std::unique_ptr<Simulation> (*load)(const Scene& scene, Device& device) = nullptr;
     /// Needs a current OpenGL context.
     std::unique_ptr<View> (*make_view)() = nullptr;
+    /// What it adds to the window.
+    std::vector<std::shared_ptr<Tools> (*)()> tools{};
     /// `triptych run`.
     void (*run)(const Scene& scene, Device& device, RunOutput& output) = nullptr;
     std::vector<std::string_view> run_options{};  ///< that it takes

@@ -23,6 +23,8 @@ struct DeviceInfo {
     bool is_gpu = false;
     bool is_integrated = false;
     bool has_doubles = true;
+    /// Doubles are missing, or take 32 times as long as floats or more, so engines do without where they can.
+    bool avoids_doubles = false;
     bool cuts_loops =
         false;  ///< it silently ends a work-item's loops after 65,535 turns in all, as llvmpipe does
     unsigned compute_units = 1;
@@ -75,6 +77,8 @@ public:
     virtual ~Device() = default;
 
     [[nodiscard]] const DeviceInfo& info() const { return info_; }
+    /// Engines made after this take, or leave, the paths for a device with slow doubles.
+    void set_avoids_doubles(bool avoids) { info_.avoids_doubles = avoids || !info_.has_doubles; }
 
     /// The contents are undefined.
     virtual std::unique_ptr<Buffer> allocate(std::size_t bytes) = 0;

@@ -1,12 +1,19 @@
 #include "compute/fractal/location.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 namespace triptych::fractal {
 
+std::complex<double> Location::in_plane(double right, double up) const {
+    return std::polar(1.0, degrees * std::numbers::pi / 180) * std::complex(right, is_mirrored ? -up : up);
+}
+
 Location Location::panned(double right, double up) const {
     const long bits = 4L * centre_digits() + 64;
-    return {re.plus(span.times(right), bits), im.plus(span.times(up), bits), span};
+    const std::complex<double> offset = in_plane(right, up);
+    return {re.plus(span.times(offset.real()), bits), im.plus(span.times(offset.imag()), bits), span, degrees,
+            is_mirrored};
 }
 
 Location Location::zoomed(double factor, double right, double up) const {

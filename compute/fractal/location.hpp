@@ -1,5 +1,7 @@
 #pragma once
 
+#include <complex>
+
 #include "compute/fractal/big_real.hpp"
 #include "compute/fractal/escape.h"
 
@@ -10,6 +12,12 @@ struct Location {
     BigReal re;
     BigReal im;
     BigReal span{1, 64};  ///< the view's height
+    double degrees =
+        0;  ///< by which the view's right is turned from the real axis, towards the imaginary one
+    bool is_mirrored = false;  ///< before the turn, the imaginary axis points down
+
+    /// An offset in the view as one in the plane, in spans.
+    [[nodiscard]] std::complex<double> in_plane(double right, double up) const;
 
     [[nodiscard]] Location panned(double right, double up) const;
     /// Multiplies the span by `factor` and keeps the point at the offset where it is.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/worlds/circuit/sealed_file.hpp"
+#include "app/export/sealed_file.hpp"
 #include "app/worlds/circuit/study.hpp"
 #include "compute/circuit/netlist.hpp"
 

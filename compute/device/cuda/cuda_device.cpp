@@ -219,6 +219,7 @@ DeviceInfo describe(const Api& api, int index) {
                     .driver = fmt::format("CUDA {}.{}, sm_{}", driver / 1000, driver % 1000 / 10, capability),
                     .is_gpu = true,
                     .is_integrated = attribute(attribute_integrated) != 0,
+                    .avoids_doubles = capability != 80 && capability != 90 && capability != 100,
                     .compute_units = static_cast<unsigned>(attribute(attribute_multiprocessors)),
                     .memory_bytes = memory};
     if (toolkit_version == 0) {

@@ -28,7 +28,7 @@ int number_setting(const char* name, int fallback) {
 }
 
 int architecture() {
-    return number_setting("CUDA_STAND_IN_SM", 86);
+    return number_setting("CUDA_STAND_IN_SM", 80);
 }
 
 bool ruins_context(int code) {

@@ -1,4 +1,4 @@
-#include "app/worlds/circuit/sealed_file.hpp"
+#include "app/export/sealed_file.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 
 #include "compute/common/text.hpp"
 
-namespace triptych::circuit {
+namespace triptych {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
@@ -68,4 +68,4 @@ void SealedReader::refuse() const {
                      "--replace instead of --resume");
 }
 
-}  // namespace triptych::circuit
+}  // namespace triptych

@@ -8,7 +8,7 @@
 #include "compute/common/file.hpp"
 #include "compute/common/sha256.hpp"
 
-namespace triptych::circuit {
+namespace triptych {
 
 constexpr int checkpoint_format = 1;
 
@@ -72,4 +72,4 @@ private:
     std::uint64_t size_ = 0;
 };
 
-}  // namespace triptych::circuit
+}  // namespace triptych

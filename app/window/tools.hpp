@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/window/actions.hpp"
+#include "app/window/panels.hpp"
+
+namespace triptych {
+
+/// What a world adds to the window. It lives while one file is open, through restarts, and is called only
+/// while the desk has a player.
+class Tools {
+public:
+    Tools() = default;
+    Tools(const Tools&) = delete;
+    Tools& operator=(const Tools&) = delete;
+    virtual ~Tools() = default;
+
+    /// For the menu that bears the world's title, the keys and the help. Their `perform` finds the tools with
+    /// `tools_of`.
+    [[nodiscard]] virtual std::span<const Action> actions() const { return {}; }
+    /// In the side panel, between the parameters and the view's.
+    virtual void draw_sections(Desk& /*desk*/) {}
+    /// Panels of its own, which take their room from `area`.
+    virtual void draw_beside(Desk& /*desk*/, Area& /*area*/) {}
+    /// Once a frame, inside the ImGui window that covers the world, whose last item is the world itself. It
+    /// may read input, draw over the world, and change the gesture before the view gets it.
+    virtual void update(Desk& /*desk*/, const Area& /*area*/, Gesture& /*gesture*/) {}
+    /// How long the window may sleep without input: 0 while something moves, nothing for ever.
+    [[nodiscard]] virtual std::optional<double> patience_seconds() const { return std::nullopt; }
+};
+
+/// Throws std::logic_error unless the open world has tools of that type.
+template <typename Kind>
+Kind& tools_of(const Desk& desk) {
+    for (const std::shared_ptr<Tools>& tools : desk.tools) {
+        if (auto* found = dynamic_cast<Kind*>(tools.get())) return *found;
+    }
+    throw std::logic_error("an action outlived its tools");
+}
+
+}  // namespace triptych
