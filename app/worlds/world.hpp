@@ -26,6 +26,14 @@ struct World {
     /// Its steps only move the camera, so resetting the view resets the run too.
     bool steps_move_camera = false;
 
+    /// Of other programs' files that open as a scene of this kind, in lower case.
+    std::vector<std::string_view> foreign_extensions{};
+    /// Sets what such a file says.
+    void (*read_foreign)(const SourceText& source, Scene& scene) = nullptr;
+    /// Once a scene is read or set: replaces names of files that drawing needs by their contents. May be
+    /// null.
+    void (*embed_files)(Scene& scene) = nullptr;
+
     /// Throws InputError if the keys, each sound alone, make no sense together. Reads no file. May be null.
     void (*check)(const Scene& scene) = nullptr;
     /// Reads the scene's files. Throws InputError for a fault in them or in the scene.

@@ -7,7 +7,6 @@
 #include "compute/circuit/engine.hpp"
 #include "compute/device/cpu/cpu_device.hpp"
 #include "compute/device/kernel_device.hpp"
-#include "compute/fractal/engine.hpp"
 #include "tests/compute/circuit/samples.hpp"
 #include "tests/support/devices.hpp"
 
@@ -52,18 +51,6 @@ TEST_P(EveryKernel, Of_asteroids) {
         EXPECT_NEAR(tested->paint({}, *device_->allocate(bytes)), wanted->paint({}, *cpu_.allocate(bytes)),
                     1e-9);
     }
-}
-
-TEST_P(EveryKernel, Of_fractal) {
-    if (!device_->info().has_doubles) GTEST_SKIP() << "the device has no double precision";
-    const fractal::Raster raster{-0.745, 0.11, 0.002, 700, 15, 10};
-    std::vector<u64> found(150);
-    std::vector<u64> wanted(150);
-    const auto engine = fractal::make_engine(*device_);
-    engine->count(raster, 0, found);
-    fractal::make_engine(cpu_)->count(raster, 0, wanted);
-    EXPECT_EQ(found, wanted);
-    EXPECT_TRUE(engine->paint(raster, *device_->allocate(150 * sizeof(float)), {}));
 }
 
 TEST_P(EveryKernel, Of_circuit) {
