@@ -4,3 +4,8 @@ lagoon: ["04141f", "06405a", "0f8b94", "7fdcc0", "fbf6dc", "f2a977", "b04a62", "
 orchid: ["120824", "43197a", "9a3cc0", "f58cc4", "fff0dc", "8fd0ee", "3468b8", "141f58"]
 brass: ["0e0a06", "4a2a10", "a8691e", "f0c060", "fff6dc", "b9b0a0", "4d5560", "1a1e26"]
 silver: ["0c0c0e", "55575c", "c4c6ca", "fafafa", "a2a4a8", "3c3e42"]
+glacier: ["06101e", "12365e", "2f74a8", "8ac4dc", "f4fbff", "c4d2e0", "6a7f9c", "222f4c"]
+jade: ["06140e", "14483a", "2e8a5c", "a6cf78", "fbf4c4", "e0a850", "8a4a2a", "2a1c18"]
+rose: ["1c0a14", "5e1634", "c03a54", "f8907a", "fff0d8", "d8c0d8", "7c64a8", "2c2250"]
+spectrum: ["3a2a8c", "2a78d0", "30c0b8", "8ce060", "fce860", "f89838", "e04450", "963c98"]
+daylight: ["2d5fa8", "6db6e0", "f2f6ea", "f7c95c", "e8763a", "b04a78"]

@@ -25,14 +25,16 @@ struct Schedule {
     }
 };
 
+std::uint64_t frames_without_steps(const Options& options) {
+    return options.frames.value_or(std::max<std::uint64_t>(
+        2, static_cast<std::uint64_t>(default_film_seconds * options.frames_per_second)));
+}
+
 Schedule schedule_of(const Scene& scene, const Options& options) {
     const std::uint64_t steps = scene.whole("steps");
     const std::uint64_t steps_per_frame = scene.whole("steps_per_frame");
-    if (steps == 0) {
-        const auto frames = options.frames.value_or(std::max<std::uint64_t>(
-            2, static_cast<std::uint64_t>(default_film_seconds * options.frames_per_second)));
-        return {frames, (frames - 1) * steps_per_frame};
-    }
+    if (steps == 0)
+        return {frames_without_steps(options), (frames_without_steps(options) - 1) * steps_per_frame};
     const std::uint64_t frames = options.frames.value_or((steps + steps_per_frame - 1) / steps_per_frame + 1);
     return {frames, std::max(steps, frames - 1)};
 }
@@ -64,7 +66,7 @@ void render_on(const std::shared_ptr<Device>& device, const Scene& scene, Size s
     if (is_film) {
         Film film(options.output, size, options.frames_per_second);
         for (std::uint64_t frame = 0; frame < schedule.frames; ++frame) {
-            film.add(photographer.take(schedule.step_of(frame)));
+            film.add(photographer.take(schedule.step_of(frame), {{schedule.frames, schedule.last_step}}));
             progress.report(static_cast<double>(frame + 1) / static_cast<double>(schedule.frames));
         }
         film.finish();
@@ -87,10 +89,12 @@ void render_on(const std::shared_ptr<Device>& device, const Scene& scene, Size s
 }  // namespace
 
 bool render_command(const Options& options) {
-    const Scene scene = options.open().scene;
+    Scene scene = options.open().scene;
     const Size size = options.size.value_or(Size{1920, 1080});
     check_request(options, size);
     const HeadlessContext context;
+    if (names_film(options.output) && scene.whole("steps") == 0)
+        scene = scene.world().make_view()->film_of(scene, frames_without_steps(options)).value_or(scene);
     options.work_on_device(
         {options.threads, current_gl_binding()},
         [&](const std::shared_ptr<Device>& device) { render_on(device, scene, size, options); });

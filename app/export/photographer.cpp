@@ -9,8 +9,8 @@ Photographer::Photographer(Timeline& timeline, Scene scene, Size size, SharingPa
       canvas_(size),
       view_(scene_.world().make_view()) {}
 
-Image Photographer::take(std::uint64_t step) {
-    const PaintRequest request{canvas_.size()};
+Image Photographer::take(std::uint64_t step, const std::optional<PaintRequest::Film>& film) {
+    const PaintRequest request{.size = canvas_.size(), .film = film};
     const Scene present = scene_.at(step);
     Simulation& simulation = timeline_.simulation();
     simulation.limit(present, request.size).require(step);
@@ -25,6 +25,7 @@ Image Photographer::take(std::uint64_t step) {
     loan.finish(bytes);
     if (!frame) throw std::logic_error("painting stopped, though nobody asked it to");
 
+    view_->take(*frame, buffer_->name());
     canvas_.bind();
     view_->draw({*frame, present, request.size}, buffer_->name());
     buffer_->note_drawn();

@@ -12,7 +12,8 @@ public:
     /// `timeline` must outlive it. `sharing` is the first way of sharing to try.
     Photographer(Timeline& timeline, Scene scene, Size size, SharingPath sharing = SharingPath::interop);
 
-    Image take(std::uint64_t step);
+    Image take(std::uint64_t step, const std::optional<PaintRequest::Film>& film = {});
+
     /// Of the last picture.
     [[nodiscard]] const SharedBuffer& buffer() const { return *buffer_; }
 

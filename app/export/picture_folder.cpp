@@ -30,11 +30,17 @@ std::filesystem::path picture_folder() {
 
 }  // namespace
 
-std::filesystem::path unused_picture_path(std::string_view stem) {
+std::filesystem::path data_folder() {
+    const std::string data = variable("XDG_DATA_HOME");
+    return std::filesystem::path(data.starts_with('/') ? data : variable("HOME") + "/.local/share") /
+           "triptych";
+}
+
+std::filesystem::path unused_picture_path(std::string_view stem, std::string_view extension) {
     const std::filesystem::path folder = picture_folder();
-    std::filesystem::path path = folder / fmt::format("triptych-{}.png", stem);
+    std::filesystem::path path = folder / fmt::format("triptych-{}{}", stem, extension);
     for (int number = 2; std::filesystem::exists(path); ++number)
-        path = folder / fmt::format("triptych-{}-{}.png", stem, number);
+        path = folder / fmt::format("triptych-{}-{}{}", stem, number, extension);
     return path;
 }
 

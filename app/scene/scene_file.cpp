@@ -68,6 +68,13 @@ OpenedScene open_scene(const std::filesystem::path& file) {
 
     const Place place(file.string());
     std::string bytes = read_bytes(file, place);
+    for (const World& world : worlds()) {
+        if (std::ranges::count(world.foreign_extensions, lower_case(file.extension().string())) == 0)
+            continue;
+        Scene scene(world, file);
+        world.read_foreign({decode_text(std::move(bytes), place), place}, scene);
+        return {std::move(scene)};
+    }
     const bool is_picture = is_png(bytes);
     return {
         parse_scene({is_picture ? scene_in_png(bytes, place) : decode_text(std::move(bytes), place), place}),
@@ -92,6 +99,7 @@ Scene parse_scene(const SourceText& source) {
             scene.set(key->text, value, key->place);
         }
     }
+    if (scene.world().embed_files != nullptr) scene.world().embed_files(scene);
     return scene;
 }
 
@@ -102,8 +110,10 @@ void apply_setting(Scene& scene, std::string_view setting) {
     const std::string key(trim(setting.substr(0, equals)));
     const std::string text(setting.substr(equals + 1));
     const Place place("--set " + key);
-    // NOLINTNEXTLINE(readability-avoid-return-with-void-value)
-    if (key == "journal") return read_journal(*yaml::parse({text, place}), scene);
+    if (key == "journal") {
+        read_journal(*yaml::parse({text, place}), scene);
+        return;
+    }
     const auto& parameters = scene.world().parameters;
     const auto parameter = std::ranges::find(parameters, key, &Parameter::key);
     const auto has_type = [&](Parameter::Type type) {
@@ -113,6 +123,7 @@ void apply_setting(Scene& scene, std::string_view setting) {
     const yaml::SharedNode value =
         has_type(Parameter::Type::text) ? yaml::scalar(text, place) : yaml::parse({text, place});
     scene.set(key, has_type(Parameter::Type::files) ? anchored(scene, value) : value, place);
+    if (scene.world().embed_files != nullptr) scene.world().embed_files(scene);
 }
 
 std::string scene_text(const Scene& scene, std::uint64_t step) {
@@ -121,7 +132,7 @@ std::string scene_text(const Scene& scene, std::uint64_t step) {
     const auto& parameters = scene.world().parameters;
     const bool names_files = std::ranges::any_of(parameters, [&](const Parameter& parameter) {
         return parameter.type == Parameter::Type::files && scene.is_given(parameter.key) &&
-               !scene.find(parameter.key)->is_map();
+               !scene.find(parameter.key)->is_map() && parameter.effect != Parameter::Effect::draw;
     });
     if (names_files)
         saved.set("folder",

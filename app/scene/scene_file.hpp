@@ -9,8 +9,8 @@ struct OpenedScene {
     bool is_picture = false;  ///< it came from a PNG, and `steps` is the step that the PNG shows
 };
 
-/// Reads a scene file, or the scene in a PNG that this program wrote. The name of a kind gives a scene of
-/// defaults.
+/// Reads a scene file, the scene in a PNG that this program wrote, or another program's file that a world
+/// knows. The name of a kind gives a scene of defaults.
 OpenedScene open_scene(const std::filesystem::path& file);
 
 Scene parse_scene(const SourceText& source);

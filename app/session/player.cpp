@@ -5,6 +5,7 @@ namespace {
 
 /// A batch that takes longer shows how far it has got, so that a long jump can be watched and cancelled.
 constexpr double batch_seconds = 0.1;
+constexpr double draft_patience_seconds = 0.5;
 
 }  // namespace
 
@@ -30,7 +31,7 @@ bool Player::is_at_rest() const {
 bool Player::update(Size size) {
     if (size != request_.size) {
         is_stale_ = true;
-        if (!request_.is_draft) stop_.request_stop();
+        cancel_stale_work();
     }
     if (is_working()) return false;
     const bool is_moving = task_ == Task::moving;
@@ -58,6 +59,11 @@ bool Player::update(Size size) {
         give_up();
         throw;
     }
+}
+
+// Drafts are spared for a while, or steady input would let none finish.
+void Player::cancel_stale_work() {
+    if (!request_.is_draft || batch_watch_.seconds() > draft_patience_seconds) stop_.request_stop();
 }
 
 void Player::give_up() {
@@ -98,6 +104,8 @@ bool Player::collect() {
     }
     frame_ = std::move(*painted_);
     std::swap(front_, back_);
+    view_->take(frame_, front_->name());
+    front_->note_drawn();
     bytes_read_back_ = front_->device().bytes_read_back() - bytes_before_;
     canvas_is_stale_ = true;
     if (pending_.empty() && !wants_rewind_)
@@ -127,7 +135,8 @@ void Player::start_batch(Size size) {
     const bool rewinds = wants_rewind_;
     choose_target(size);
     stop_ = {};
-    request_ = {size, std::exchange(is_stale_, false) || target_ != step_, stop_.get_token()};
+    request_ = {size, std::exchange(is_stale_, false) || target_ != step_, stop_.get_token(), true};
+    batch_watch_.restart();
     batch_bytes_ = timeline_->simulation().frame_bytes(present_, request_);
     const std::shared_ptr<Device>& device = timeline_->device();
     if (!back_ || !back_->suits(*device, batch_bytes_)) {
@@ -189,7 +198,7 @@ void Player::apply(const Edit& edit) {
     if (effect == Parameter::Effect::draw) return;
     is_stale_ = true;
     has_failed_ = false;
-    if (!request_.is_draft) stop_.request_stop();
+    cancel_stale_work();
 }
 
 void Player::play() {
@@ -209,7 +218,7 @@ void Player::go_to(std::uint64_t step) {
     steps_per_second_ = 0;
     rate_steps_ = 0;
     rate_watch_.restart();
-    if (!request_.is_draft) stop_.request_stop();
+    cancel_stale_work();
 }
 
 void Player::rewind() {

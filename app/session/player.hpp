@@ -82,6 +82,7 @@ private:
         bool is_playing;
     };
 
+    void cancel_stale_work();
     void give_up();
     bool collect();
     void start_batch(Size size);
@@ -110,6 +111,7 @@ private:
     PaintRequest request_;
     std::size_t batch_bytes_ = 0;
     std::stop_source stop_;
+    Stopwatch batch_watch_;
 
     Frame frame_;
     std::unique_ptr<View> view_;

@@ -78,6 +78,11 @@ Action action_named(const Desk& desk, std::string_view name) {
     return all.at(static_cast<std::size_t>(std::ranges::find(all, name, &Action::name) - all.begin()));
 }
 
+void open_file(Desk& desk, const std::filesystem::path& file) {
+    const auto takes = [&](const std::shared_ptr<Tools>& tools) { return tools->take_file(desk, file); };
+    if (desk.player() == nullptr || std::ranges::none_of(desk.tools, takes)) desk.workbench.open(file);
+}
+
 void perform_shortcut(Desk& desk, const SDL_KeyboardEvent& event) {
     const int modifiers = ((event.keysym.mod & KMOD_CTRL) != 0 ? KMOD_CTRL : 0) |
                           ((event.keysym.mod & KMOD_SHIFT) != 0 ? KMOD_SHIFT : 0);

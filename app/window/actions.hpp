@@ -28,6 +28,8 @@ struct Action {
 /// The window's own, and those of the world that is shown.
 std::vector<Action> actions(const Desk& desk);
 Action action_named(const Desk& desk, std::string_view name);
+/// As the running scene's tools take it, or else as a new scene.
+void open_file(Desk& desk, const std::filesystem::path& file);
 void perform_shortcut(Desk& desk, const SDL_KeyboardEvent& event);
 
 }  // namespace triptych

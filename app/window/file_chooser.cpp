@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/window/actions.hpp"
 #include "app/window/theme.hpp"
 #include "compute/common/text.hpp"
 
@@ -11,7 +12,7 @@ void FileChooser::choose(Desk& desk, const std::filesystem::path& path) {
     std::error_code error;
     if (!std::filesystem::is_directory(path, error)) {
         desk.shows_file_chooser = false;
-        desk.workbench.open(path);
+        open_file(desk, path);
         return;
     }
     folder_ = std::filesystem::absolute(path / ".", error).lexically_normal();
@@ -22,7 +23,10 @@ void FileChooser::choose(Desk& desk, const std::filesystem::path& path) {
         std::error_code unreadable;
         const Item item{!entry->is_directory(unreadable), entry->path().filename().string()};
         const std::string extension = lower_case(entry->path().extension().string());
-        const bool may_open = extension == ".yaml" || extension == ".yml" || extension == ".png";
+        const bool may_open = extension == ".yaml" || extension == ".yml" || extension == ".png" ||
+                              std::ranges::any_of(worlds(), [&](const World& world) {
+                                  return std::ranges::count(world.foreign_extensions, extension) != 0;
+                              });
         if (!item.name.starts_with('.') && (may_open || !item.is_file)) items_.push_back(item);
     }
     std::ranges::sort(items_);

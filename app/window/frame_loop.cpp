@@ -69,7 +69,7 @@ private:
             }
             if (event.type == SDL_DROPFILE) {
                 const std::unique_ptr<char, void (*)(void*)> path(event.drop.file, SDL_free);
-                workbench_.open(path.get());
+                open_file(desk_, path.get());
             }
             // ImGui 1.86 sees only each frame's last state, so a key or button gets a frame for each change.
             if (event.type == SDL_KEYDOWN || event.type == SDL_MOUSEBUTTONDOWN ||

@@ -24,6 +24,8 @@ public:
     /// Once a frame, inside the ImGui window that covers the world, whose last item is the world itself. It
     /// may read input, draw over the world, and change the gesture before the view gets it.
     virtual void update(Desk& /*desk*/, const Area& /*area*/, Gesture& /*gesture*/) {}
+    /// Is offered each file that the user opens. Returns whether it was theirs, so that the scene stays.
+    virtual bool take_file(Desk& /*desk*/, const std::filesystem::path& /*file*/) { return false; }
     /// How long the window may sleep without input: 0 while something moves, nothing for ever.
     [[nodiscard]] virtual std::optional<double> patience_seconds() const { return std::nullopt; }
 };

@@ -13,6 +13,14 @@ struct PaintRequest {
     Size size;
     bool is_draft = false;  ///< a quick, coarse result is better than a slow one
     std::stop_token stop{};
+    /// It may return early with a coarse frame, and is then asked again. Anything new starts with a draft.
+    bool allows_stages = false;
+    /// Of the film that this is a frame of. Its frames come in order, from step 0.
+    struct Film {
+        std::uint64_t frames = 1;
+        std::uint64_t last_step = 0;
+    };
+    std::optional<Film> film{};
 };
 
 /// What a filled draw buffer holds.

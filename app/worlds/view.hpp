@@ -40,6 +40,9 @@ public:
     View& operator=(const View&) = delete;
     virtual ~View() = default;
 
+    /// Is given each frame once, before it is drawn and even if it never is. A view that builds its picture
+    /// from several frames copies what it needs here.
+    virtual void take(const Frame& /*frame*/, unsigned /*buffer*/) {}
     /// Draws the frame from its OpenGL buffer, over the whole viewport.
     virtual void draw(const Sight& sight, unsigned buffer) = 0;
     [[nodiscard]] virtual std::vector<Edit> navigate(const Sight& sight, const Gesture& gesture) const = 0;
@@ -49,6 +52,12 @@ public:
     }
     [[nodiscard]] virtual std::vector<Fact> facts(const Sight& sight,
                                                   std::optional<ViewOffset> cursor) const = 0;
+    /// The scene to film in `frames` frames, where one names no steps and there is more to show than its next
+    /// steps.
+    [[nodiscard]] virtual std::optional<Scene> film_of(const Scene& /*scene*/,
+                                                       std::uint64_t /*frames*/) const {
+        return std::nullopt;
+    }
     /// The largest useful value of an integer parameter, where it depends on the scene.
     [[nodiscard]] virtual std::optional<double> slider_end(const Scene& /*scene*/,
                                                            std::string_view /*key*/) const {

@@ -1,47 +1,44 @@
-uniform samplerBuffer counts;  // smooth; negative inside the set
+// Colours one sample. Lengths are in heights of the picture, so the look does not depend on its size.
+uniform usampler2D samples;
 uniform sampler1D palette;
-uniform ivec2 samples;
-uniform vec2 view_centre;
-uniform float view_height;
+uniform ivec2 size;
+uniform float period;
 uniform float density;
 uniform float offset;
 uniform float relief;
-in vec2 view;
+uniform float lines;
+uniform float handedness;  // 1 where a sample's "down" is the picture's
 out vec4 fragment;
 
-float count_at(ivec2 at) {
-    at = clamp(at, ivec2(0), samples - 1);
-    return texelFetch(counts, at.y * samples.x + at.x).r;
+// A neighbour inside the set counts as level ground.
+float rise_to(ivec2 at, float count) {
+    float other = uintBitsToFloat(texelFetch(samples, clamp(at, ivec2(0), size - 1), 0).r);
+    return other < 0.0 ? 0.0 : other - count;
 }
 
 void main() {
-    vec2 from_centre = (view_centre + view * view_height) * float(samples.y);
-    vec2 position = 0.5 * vec2(samples) + vec2(from_centre.x, -from_centre.y);
-
-    // The four samples around the pixel give its colour and its slope. At two samples a pixel they are its own.
-    vec2 corner = position - 0.499;
-    ivec2 first = ivec2(floor(clamp(corner, -2.0, 1e6)));
-    vec2 share = fract(corner);
-    vec4 count = vec4(count_at(first), count_at(first + ivec2(1, 0)), count_at(first + ivec2(0, 1)), count_at(first + 1));
-    vec4 weight = vec4(1.0 - share.x, share.x, 1.0 - share.x, share.x) * vec4(1.0 - share.yy, share.yy);
-    weight *= step(0.0, count);
-
-    // Bands widen with the count, so that they do not crowd at the set's edge.
-    vec4 level = log2(max(count, 0.0) + 1.0);
-    vec4 turn = offset + density * (0.07 * level + 0.028 * exp2(0.5 * level));
-    vec3 light = vec3(0.0);
-    for (int i = 0; i < 4; ++i) {
-        vec3 colour = textureLod(palette, turn[i], 0.0).rgb;
-        light += weight[i] * colour * colour;
+    ivec2 at = ivec2(gl_FragCoord.xy);
+    uvec2 bits = texelFetch(samples, at, 0).rg;
+    float count = uintBitsToFloat(bits.r);
+    vec2 outwards = uintBitsToFloat(uvec2(bits.g & 0xFFFF0000u, bits.g << 16)) * vec2(1.0, handedness);
+    if (bits.g == 0u) {
+        // The smooth count rises by 1 while the distance halves, so its slope tells the distance.
+        vec2 rise = 0.5 * vec2(rise_to(at + ivec2(1, 0), count) - rise_to(at - ivec2(1, 0), count),
+                               rise_to(at + ivec2(0, 1), count) - rise_to(at - ivec2(0, 1), count));
+        rise.x += 1e-9;
+        outwards = -1.4427 * rise / dot(rise, rise);
     }
+    float samples_away = max(length(outwards), 1e-18);
+    float away = samples_away / float(size.y);
 
-    if (all(greaterThanEqual(count, vec4(0.0)))) {
-        vec2 slope = vec2(level.y + level.w - level.x - level.z, level.z + level.w - level.x - level.y);
-        slope *= 0.06 * float(samples.y) * view_height;
-        float facing = dot(slope, vec2(0.6, 0.8)) * inversesqrt(1.0 + dot(slope, slope));
-        light *= 1.0 + relief * facing * (facing > 0.0 ? 0.55 : 0.85);
+    float turns = period > 0.0 ? count / period : 0.07 * log2(max(count, 0.0) + 1.0) + 0.028 * sqrt(max(count, 0.0) + 1.0);
+    vec3 colour = textureLod(palette, fract(offset + density * turns), 0.0).rgb;
+
+    float facing = dot(outwards / samples_away, vec2(-0.6, -0.8)) * inversesqrt(1.0 + 2500.0 * min(away * away, 1e20));
+    float light = 1.0 + relief * facing * (facing > 0.0 ? 0.55 : 0.85);
+    if (lines > 0.0) {
+        float widths = min(1000.0 * away / lines, 1e6);
+        light *= mix(0.02, 1.0, widths * inversesqrt(1.0 + widths * widths));
     }
-    // Beyond the buffer, while new counts are on their way, its edge is drawn out and dimmed.
-    if (any(lessThan(position, vec2(-1.0))) || any(greaterThan(position, vec2(samples + 1)))) light *= 0.35;
-    fragment = vec4(sqrt(light), 1.0);
+    fragment = vec4(count < 0.0 ? vec3(0.0) : colour * sqrt(light), 1.0);
 }

@@ -83,11 +83,20 @@ BigReal BigReal::plus(const BigReal& other, long bits) const {
     return result;
 }
 
-double BigReal::offset_from(const BigReal& other, const BigReal& unit) const {
+BigReal BigReal::minus(const BigReal& other) const {
     BigReal result;
     mpfr_sub(result.value_, value_, other.value_, MPFR_RNDN);
-    mpfr_div(result.value_, result.value_, unit.value_, MPFR_RNDN);
-    return result.to_double();
+    return result;
+}
+
+BigReal BigReal::over(const BigReal& divisor) const {
+    BigReal result(0, 128);
+    mpfr_div(result.value_, value_, divisor.value_, MPFR_RNDN);
+    return result;
+}
+
+double BigReal::offset_from(const BigReal& other, const BigReal& unit) const {
+    return minus(other).over(unit).to_double();
 }
 
 }  // namespace triptych::fractal

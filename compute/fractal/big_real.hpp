@@ -33,8 +33,15 @@ public:
     [[nodiscard]] BigReal times(double factor) const;
     [[nodiscard]] BigReal times_power(double base, double exponent) const;
     [[nodiscard]] BigReal plus(const BigReal& other, long bits) const;
+    /// Rounded to 64 bits, after what cancels.
+    [[nodiscard]] BigReal minus(const BigReal& other) const;
+    /// Rounded to 128 bits.
+    [[nodiscard]] BigReal over(const BigReal& divisor) const;
     /// (this - other) / unit, without losing what cancels in the difference.
     [[nodiscard]] double offset_from(const BigReal& other, const BigReal& unit) const;
+
+    [[nodiscard]] mpfr_ptr raw() { return value_; }
+    [[nodiscard]] mpfr_srcptr raw() const { return value_; }
 
 private:
     mpfr_t value_;  // NOLINT(modernize-avoid-c-arrays): MPFR's own type

@@ -16,7 +16,7 @@ SHARED_FUNCTION void iterate(Orbit* z, double c_re, double c_im) {
     z->done += 1;
 }
 
-SHARED_FUNCTION double norm_of(Orbit z) {
+SHARED_FUNCTION double radius_squared(Orbit z) {
     return z.re * z.re + z.im * z.im;
 }
 
@@ -27,7 +27,7 @@ SHARED_FUNCTION Orbit follow(Orbit z, double c_re, double c_im, u64 until, u64 l
     for (u32 run = 1; until - z.done >= UNCHECKED_RUN; ++run) {
         Orbit ahead = z;
         for (u32 i = 0; i < UNCHECKED_RUN; ++i) iterate(&ahead, c_re, c_im);
-        if (!(norm_of(ahead) <= 4.0)) break;  // also when it overflowed
+        if (!(radius_squared(ahead) <= 4.0)) break;  // also when it overflowed
         z = ahead;
         if (z.re == seen.re && z.im == seen.im) {
             z.done = limit;
@@ -35,20 +35,14 @@ SHARED_FUNCTION Orbit follow(Orbit z, double c_re, double c_im, u64 until, u64 l
         }
         if ((run & (run - 1)) == 0) seen = z;
     }
-    while (z.done < until && norm_of(z) <= 4.0) iterate(&z, c_re, c_im);
+    while (z.done < until && radius_squared(z) <= 4.0) iterate(&z, c_re, c_im);
     return z;
 }
 
-SHARED_FUNCTION float smooth_count(Orbit z, double c_re, double c_im) {
-    for (u32 i = 0; i < SMOOTH_EXTRA_ITERATIONS && norm_of(z) <= SMOOTH_RADIUS_SQUARED; ++i)
-        iterate(&z, c_re, c_im);
-    return fmax(0.0F, (float)z.done + 2.0F - log2(log2((float)fmin(norm_of(z), 1e38))));
-}
-
 /// Takes the pixels `first_pixel` .. + `pixels` from iteration `start` to `until`, and counts the groups that
-/// have work left. Results go to `smooth` by pixel if `wants_smooth`, else to `counts` from 0.
-KERNEL void escape(Raster raster, u32 first_pixel, u32 pixels, u64 start, u64 until, u32 wants_smooth,
-                   GLOBAL Orbit* orbits, GLOBAL u64* counts, GLOBAL float* smooth, GLOBAL u32* unfinished) {
+/// have work left. Results go to `counts` from 0.
+KERNEL void escape(Raster raster, u32 first_pixel, u32 pixels, u64 start, u64 until, GLOBAL Orbit* orbits,
+                   GLOBAL u64* counts, GLOBAL u32* unfinished) {
     LOCAL u32 group_unfinished;
     if (LOCAL_ID == 0) group_unfinished = 0;
     GROUP_BARRIER();
@@ -60,19 +54,15 @@ KERNEL void escape(Raster raster, u32 first_pixel, u32 pixels, u64 start, u64 un
         const u32 pixel = first_pixel + index;
         const double c_re = pixel_re(raster, pixel % raster.width);
         const double c_im = pixel_im(raster, pixel / raster.width);
-        if (start == 0 && in_main_bulbs(c_re, c_im)) {
+        const Complex c = {c_re, c_im};
+        if (start == 0 && in_main_bulbs(c)) {
             z.done = raster.max_iterations;
         } else {
             z = follow(z, c_re, c_im, until, raster.max_iterations);
         }
 
-        const bool escaped = norm_of(z) > 4.0;
-        if (escaped || z.done == raster.max_iterations) {
-            if (wants_smooth) {
-                smooth[pixel] = escaped ? smooth_count(z, c_re, c_im) : SMOOTH_INTERIOR;
-            } else {
-                counts[index] = z.done;
-            }
+        if (radius_squared(z) > 4.0 || z.done == raster.max_iterations) {
+            counts[index] = z.done;
             z.done = SETTLED;
         } else {
             ATOMIC_EXCHANGE(&group_unfinished, 1U);

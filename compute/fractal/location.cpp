@@ -32,8 +32,12 @@ double Location::least_span(u32 rows) const {
     return magnitude * 0x1p-51 * rows;
 }
 
-Raster Location::raster(u32 width, u32 height, u64 max_iterations) const {
-    return {re.to_double(), im.to_double(), span.to_double() / height, max_iterations, width, height};
+double Location::span_log2() const {
+    return span.log10() * std::numbers::ln10 / std::numbers::ln2;
+}
+
+double Location::distance_to(const Location& other) const {
+    return std::hypot(other.re.offset_from(re, span), other.im.offset_from(im, span));
 }
 
 }  // namespace triptych::fractal

@@ -3,7 +3,7 @@
 #include <complex>
 
 #include "compute/fractal/big_real.hpp"
-#include "compute/fractal/escape.h"
+#include "compute/fractal/real.h"
 
 namespace triptych::fractal {
 
@@ -23,11 +23,13 @@ struct Location {
     /// Multiplies the span by `factor` and keeps the point at the offset where it is.
     [[nodiscard]] Location zoomed(double factor, double right, double up) const;
 
+    [[nodiscard]] double span_log2() const;
+    /// From the centre to that of `other`, in spans; it may be infinite.
+    [[nodiscard]] double distance_to(const Location& other) const;
     /// Significant digits of the centre that place it to far less than a pixel.
     [[nodiscard]] int centre_digits() const;
     /// The least span at which doubles still tell `rows` rows of pixels apart.
     [[nodiscard]] double least_span(u32 rows) const;
-    [[nodiscard]] Raster raster(u32 width, u32 height, u64 max_iterations) const;
 };
 
 }  // namespace triptych::fractal

@@ -11,33 +11,22 @@
 #define HWY_TARGET_INCLUDE "compute/fractal/vector_escape.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
-
 #include "compute/device/cpu/packer-inl.hpp"
+#include "compute/fractal/vector_complex-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace triptych::fractal::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Doubles = hn::CappedTag<double, 8>;
-using Vector = hn::Vec<Doubles>;
-constexpr Doubles d;
-constexpr std::size_t lanes = hn::MaxLanes(d);
-/// Enough independent vectors to hide the latency of one iteration.
-constexpr std::size_t in_flight = 4;
-constexpr std::size_t batch = lanes * in_flight;
-
-using Column = std::array<double, max_strip_pixels + 2 * batch>;
+using Row = std::array<double, max_strip_pixels + 2 * batch>;
 
 struct alignas(64) Orbits {
-    Column c_re, c_im, re, im, pixel;
+    Row c_re, c_im, re, im, pixel;
     std::size_t count = 0;
 
     /// Fills the last batch up with orbits of `c`.
     void pad(double c) {
-        for (Column* column : {&c_re, &c_im, &re, &im, &pixel}) std::fill_n(column->data() + count, batch, c);
+        for (Row* row : {&c_re, &c_im, &re, &im, &pixel}) std::fill_n(row->data() + count, batch, c);
     }
 };
 
@@ -49,21 +38,17 @@ HWY_INLINE void iterate(Vector& re, Vector& im, Vector c_re, Vector c_im) {
 
 using Packer = triptych::HWY_NAMESPACE::Packer<Doubles>;
 
-HWY_INLINE void pack(Vector values, const Packer& kept, Column& column, std::size_t at) {
-    kept.store(values, column.data() + at);
+HWY_INLINE void pack(Vector values, const Packer& kept, Row& row, std::size_t at) {
+    kept.store(values, row.data() + at);
 }
 
-template <typename Result>
 class Strip {
 public:
-    static constexpr bool smooth = std::is_same_v<Result, float>;
+    Strip(const Raster& raster, std::span<u64> results) : raster_(raster), results_(results) {}
 
-    Strip(const Raster& raster, std::span<Result> results) : raster_(raster), results_(results) {}
-
-    void run(u32 first_pixel, const std::stop_token& stop) {
+    void run(u32 first_pixel) {
         start(first_pixel);
         for (u64 done = 0, pass = 1; live_.count != 0 && done < raster_.max_iterations; ++pass) {
-            if (stop.stop_requested()) return;
             const u64 length =
                 std::min(std::clamp<u64>(done / 32 * 8, 16, 128), raster_.max_iterations - done);
             advance(length, (pass & (pass - 1)) == 0);
@@ -74,11 +59,7 @@ public:
 
 private:
     void start(u32 first_pixel) {
-        if constexpr (smooth) {
-            std::ranges::fill(results_, SMOOTH_INTERIOR);
-        } else {
-            std::ranges::fill(results_, raster_.max_iterations);
-        }
+        std::ranges::fill(results_, raster_.max_iterations);
         std::size_t count = 0;
         for (u32 index = 0; index < results_.size();) {
             const u32 pixel = first_pixel + index;
@@ -89,12 +70,12 @@ private:
                 live_.c_re[count] = re;
                 live_.c_im[count] = im;
                 live_.pixel[count] = index++;
-                count += static_cast<std::size_t>(!in_main_bulbs(re, im));
+                count += static_cast<std::size_t>(!in_main_bulbs({re, im}));
             }
         }
         live_.count = count;
-        for (Column* column : {&live_.re, &live_.im, &seen_re_, &seen_im_})
-            std::fill_n(column->data(), count + batch, 0);
+        for (Row* row : {&live_.re, &live_.im, &seen_re_, &seen_im_})
+            std::fill_n(row->data(), count + batch, 0);
     }
 
     /// An orbit that is exactly where it was at the last `remember` is periodic, and so interior.
@@ -103,7 +84,7 @@ private:
         const std::size_t count = std::exchange(live_.count, 0);
         escaped_.count = 0;
         for (std::size_t base = 0; base < count; base += batch) {
-            std::array<Vector, in_flight> re, im, c_re, c_im;  // NOLINT(readability-isolate-declaration)
+            std::array<Vector, in_flight> re, im, c_re, c_im;
             load(live_, base, re, im, c_re, c_im);
             for (u64 i = 0; i < length; ++i) {
 #pragma GCC unroll 4
@@ -159,15 +140,13 @@ private:
 
     void replay(u64 done, u64 length) {
         escaped_.pad(1e6);
-        const Vector limit = hn::Set(d, smooth ? SMOOTH_RADIUS_SQUARED : 4);
-        const u64 turns = length + (smooth ? SMOOTH_EXTRA_ITERATIONS : 0);
+        const Vector limit = hn::Set(d, 4);
         for (std::size_t base = 0; base < escaped_.count; base += batch) {
-            std::array<Vector, in_flight> re, im, c_re, c_im, norm,
-                taken;  // NOLINT(readability-isolate-declaration)
+            std::array<Vector, in_flight> re, im, c_re, c_im, norm, taken;
             load(escaped_, base, re, im, c_re, c_im);
             norm.fill(hn::Zero(d));
             taken.fill(hn::Zero(d));
-            for (u64 i = 0; i < turns; ++i) {
+            for (u64 i = 0; i < length; ++i) {
                 Vector least = hn::Set(d, 1e300);
 #pragma GCC unroll 4
                 for (std::size_t k = 0; k < in_flight; ++k) {
@@ -180,42 +159,25 @@ private:
                 if (hn::AllFalse(d, least <= limit)) break;
             }
             std::array<double, batch> values;
-            for (std::size_t k = 0; k < in_flight; ++k) {
-                if constexpr (smooth) taken[k] += hn::Set(d, 2) - hn::Log2(d, hn::Log2(d, norm[k]));
-                hn::StoreU(taken[k], d, &values[k * lanes]);
-            }
-            for (std::size_t i = 0; i < std::min(batch, escaped_.count - base); ++i) {
-                Result& result = results_[static_cast<u32>(escaped_.pixel[base + i])];
-                if constexpr (smooth) {
-                    result = static_cast<float>(std::max(0.0, static_cast<double>(done) + values[i]));
-                } else {
-                    result = done + static_cast<u32>(values[i]);
-                }
-            }
+            for (std::size_t k = 0; k < in_flight; ++k) hn::StoreU(taken[k], d, &values[k * lanes]);
+            for (std::size_t i = 0; i < std::min(batch, escaped_.count - base); ++i)
+                results_[static_cast<u32>(escaped_.pixel[base + i])] = done + static_cast<u32>(values[i]);
         }
     }
 
     Orbits live_;
     Orbits escaped_;
-    Column seen_re_;
-    Column seen_im_;
+    Row seen_re_;
+    Row seen_im_;
     const Raster raster_;
-    std::span<Result> results_;
+    std::span<u64> results_;
 };
 
-}  // namespace
-
-// NOLINTNEXTLINE(misc-use-internal-linkage)
 void count_strip_here(const Raster& raster, u32 first_pixel, std::span<u64> counts) {
-    Strip<u64>(raster, counts).run(first_pixel, {});
+    Strip(raster, counts).run(first_pixel);
 }
 
-// NOLINTNEXTLINE(misc-use-internal-linkage)
-void paint_strip_here(const Raster& raster, u32 first_pixel, std::span<float> smooth,
-                      const std::stop_token& stop) {
-    Strip<float>(raster, smooth).run(first_pixel, stop);
-}
-
+}  // namespace
 }  // namespace triptych::fractal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -223,15 +185,9 @@ HWY_AFTER_NAMESPACE();
 namespace triptych::fractal {
 
 HWY_EXPORT(count_strip_here);
-HWY_EXPORT(paint_strip_here);
 
 void count_strip(const Raster& raster, u32 first_pixel, std::span<u64> counts) {
     HWY_DYNAMIC_DISPATCH(count_strip_here)(raster, first_pixel, counts);
-}
-
-void paint_strip(const Raster& raster, u32 first_pixel, std::span<float> smooth,
-                 const std::stop_token& stop) {
-    HWY_DYNAMIC_DISPATCH(paint_strip_here)(raster, first_pixel, smooth, stop);
 }
 
 }  // namespace triptych::fractal

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <stop_token>
 
 #include "compute/fractal/escape.h"
 
@@ -12,6 +11,5 @@ constexpr std::size_t max_strip_pixels = 1024;
 
 /// One thread's work, on the widest vectors that the processor has.
 void count_strip(const Raster& raster, u32 first_pixel, std::span<u64> counts);
-void paint_strip(const Raster& raster, u32 first_pixel, std::span<float> smooth, const std::stop_token& stop);
 
 }  // namespace triptych::fractal

@@ -1,70 +1,204 @@
 #include "render/fractal/renderer.hpp"
 
-#include <algorithm>
-#include <glm/common.hpp>
+#include <fmt/core.h>
 
-#include "compute/common/assets.hpp"
-#include "compute/common/yaml.hpp"
+#include <algorithm>
+#include <array>
+
+#include "compute/fractal/tracer.hpp"
 
 namespace triptych::fractal {
 namespace {
 
-constexpr std::size_t palette_texels = 1024;
+constexpr int palette_texels = 4 * max_colours;
+constexpr int tile_side = TILE_SIDE;
 
-/// A closed Catmull-Rom spline through the colours.
-glm::vec3 colour_at(const std::vector<glm::vec3>& colours, float turn) {
-    const float position = turn * static_cast<float>(colours.size());
-    const auto index = static_cast<std::size_t>(position);
-    const float t = position - static_cast<float>(index);
-    const auto stop = [&](std::size_t i) {
-        return colours[(index + colours.size() + i - 1) % colours.size()];
-    };
-    const glm::vec3 curve = 2.0F * stop(0) - 5.0F * stop(1) + 4.0F * stop(2) - stop(3);
-    const glm::vec3 twist = 3.0F * (stop(1) - stop(2)) + stop(3) - stop(0);
-    return glm::clamp(stop(1) + 0.5F * t * (stop(2) - stop(0) + t * (curve + t * twist)), 0.0F, 1.0F);
+void allocate(const GlTexture& texture, Size size, GLint stored, GLenum format, GLenum type, GLint filter) {
+    glBindTexture(GL_TEXTURE_2D, texture.name());
+    glTexImage2D(GL_TEXTURE_2D, 0, stored, size.width, size.height, 0, format, type, nullptr);
+    for (const GLenum name : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+        glTexParameteri(GL_TEXTURE_2D, name, filter);
+    for (const GLenum name : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+        glTexParameteri(GL_TEXTURE_2D, name, GL_CLAMP_TO_EDGE);
+}
+
+/// An offset in the plane, in spans of `location`, as one in its texture, whose rows run down.
+glm::vec2 in_texture(std::complex<double> offset, const Location& location, Size size) {
+    const auto along = [&](std::complex<double> axis) { return (offset * std::conj(axis)).real(); };
+    return {along(location.in_plane(1, 0)) / size.aspect(), along(location.in_plane(0, -1))};
 }
 
 }  // namespace
 
-std::vector<Palette> built_in_palettes() {
-    const yaml::SharedNode root =
-        yaml::parse({std::string(asset("assets/palettes.yaml")), Place("palettes.yaml")});
-    std::vector<Palette> palettes;
-    for (const auto& [name, stops] : root->entries) {
-        Palette& palette = palettes.emplace_back(Palette{name->text, {}});
-        for (const yaml::SharedNode& stop : stops->items) {
-            const unsigned long rgb = std::stoul(stop->text, nullptr, 16);
-            palette.colours.push_back(glm::vec3(rgb >> 16, rgb >> 8 & 255, rgb & 255) / 255.0F);
-        }
-    }
-    return palettes;
+bool Renderer::Layer::is_complete() const {
+    const auto across = [](int side) { return static_cast<std::size_t>((side + tile_side - 1) / tile_side); };
+    return tiles.size() == across(size.width) * across(size.height);
 }
 
-void Renderer::load_palette(const std::string& name) {
+double Renderer::Layer::sample_log2() const {
+    return location.span_log2() - std::log2(size.height);
+}
+
+// The newest complete picture stays, to fill the view, and of the others the sharpest that is still near.
+void Renderer::drop_spare_layers(const Location& next, Succession succession) {
+    const Layer* newest = nullptr;
+    const Layer* sharpest = nullptr;
+    for (const Layer& layer : layers_) {
+        if (!layer.is_complete()) continue;
+        newest = &layer;
+        const bool is_near =
+            next.distance_to(layer.location) < 2 && fabs(layer.location.span_log2() - next.span_log2()) < 4;
+        if (is_near && succession != Succession::fades_in &&
+            (sharpest == nullptr || layer.sample_log2() <= sharpest->sample_log2()))
+            sharpest = &layer;
+    }
+    layers_.remove_if([&](const Layer& layer) { return &layer != newest && &layer != sharpest; });
+}
+
+void Renderer::begin_picture(const Location& location, Size samples, Succession succession) {
+    GLint largest = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
+    if (std::max(samples.width, samples.height) > largest)
+        throw std::runtime_error(fmt::format(
+            "this OpenGL driver holds at most {0} x {0} samples; use a smaller picture, or no antialiasing",
+            largest));
+    drop_spare_layers(location, succession);
+    const Layer& layer = layers_.emplace_back(Layer{location, samples, succession});
+    glActiveTexture(GL_TEXTURE0);
+    allocate(layer.samples, samples, GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT, GL_NEAREST);
+    // Stored as sRGB, so that samples are averaged as light.
+    allocate(layer.colours, samples, GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, GL_LINEAR);
+}
+
+void Renderer::add_tiles(GLuint buffer, std::span<const Tile> tiles) {
+    const Layer& layer = layers_.back();
+    glActiveTexture(GL_TEXTURE0);
+    glBindTexture(GL_TEXTURE_2D, layer.samples.name());
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, tile_side);
+    for (std::size_t i = 0; i < tiles.size(); ++i) {
+        const auto column = static_cast<int>(tiles[i].column);
+        const auto row = static_cast<int>(tiles[i].row);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers
+        const auto* offset = reinterpret_cast<const void*>(i * TILE_PIXELS * sizeof(Sample));
+        glTexSubImage2D(GL_TEXTURE_2D, 0, column, row, std::min(tile_side, layer.size.width - column),
+                        std::min(tile_side, layer.size.height - row), GL_RG_INTEGER, GL_UNSIGNED_INT, offset);
+    }
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    note_arrival(tiles);
+}
+
+void Renderer::add_counts(GLuint buffer) {
+    const Size size = layers_.back().size;
+    glActiveTexture(GL_TEXTURE0);
+    glBindTexture(GL_TEXTURE_2D, layers_.back().samples.name());
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                    nullptr);
+    note_arrival(tiles_of(static_cast<u32>(size.width), static_cast<u32>(size.height)));
+}
+
+void Renderer::note_arrival(std::span<const Tile> tiles) {
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);  // it goes back to its device
+    Layer& layer = layers_.back();
+    layer.tiles.insert(layer.tiles.end(), tiles.begin(), tiles.end());
+    if (layer.is_complete() && layer.succession == Succession::replaces)
+        layers_.erase(layers_.begin(), std::prev(layers_.end()));
+}
+
+void Renderer::take_up(const Colouring& colouring) {
     glActiveTexture(GL_TEXTURE1);
     glBindTexture(GL_TEXTURE_1D, palette_.name());
-    if (std::exchange(loaded_, name) == name) return;
-    const std::vector<Palette> palettes = built_in_palettes();
-    const Palette& palette = palettes.at(
-        static_cast<std::size_t>(std::ranges::find(palettes, name, &Palette::name) - palettes.begin()));
+    if (colouring == colouring_) return;
+    for (Layer& layer : layers_) layer.coloured_tiles = 0;
+    if (std::exchange(colouring_, colouring).colours == colouring.colours) return;
     std::vector<glm::vec3> texels(palette_texels);
     for (std::size_t i = 0; i < texels.size(); ++i)
-        texels[i] = colour_at(palette.colours, static_cast<float>(i) / palette_texels);
+        texels[i] = colour_at(colouring.colours, static_cast<float>(i) / palette_texels);
     glTexImage1D(GL_TEXTURE_1D, 0, GL_RGBA8, palette_texels, 0, GL_RGB, GL_FLOAT, texels.data());
     glTexParameteri(GL_TEXTURE_1D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
 }
 
-void Renderer::draw(GLuint smooth_counts, const Placement& placement, const Colouring& colouring, Size size) {
-    load_palette(colouring.palette);
-    const Shader& shader = pass_.begin(size.aspect());
-    shader.set("palette", 1);
-    shader.set("samples", glm::ivec2(placement.samples.width, placement.samples.height));
-    shader.set("view_centre", glm::vec2(placement.view_centre));
-    shader.set("view_height", placement.view_height);
-    shader.set("density", colouring.density);
-    shader.set("offset", colouring.offset);
-    shader.set("relief", colouring.relief);
-    pass_.draw_from(smooth_counts, GL_R32F, placement.samples);
+void Renderer::colour(Layer& layer) {
+    const std::span fresh = std::span(layer.tiles).subspan(layer.coloured_tiles);
+    if (fresh.empty()) return;
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.name());
+    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, layer.colours.name(), 0);
+    glViewport(0, 0, layer.size.width, layer.size.height);
+    if (std::exchange(layer.coloured_tiles, layer.tiles.size()) == 0)
+        glClearBufferfv(GL_COLOR, 0, std::array<float, 4>{}.data());
+
+    colourist_.use();
+    colourist_.set("palette", 1);
+    colourist_.set("size", glm::ivec2(layer.size.width, layer.size.height));
+    colourist_.set("tile_side", tile_side);
+    colourist_.set("period", colouring_.period);
+    colourist_.set("density", colouring_.density);
+    colourist_.set("offset", colouring_.offset);
+    colourist_.set("relief", colouring_.relief);
+    colourist_.set("lines", colouring_.lines);
+    colourist_.set("handedness", layer.location.is_mirrored ? 1.0 : -1.0);
+    glActiveTexture(GL_TEXTURE0);
+    glBindTexture(GL_TEXTURE_2D, layer.samples.name());
+    glBindVertexArray(tile_attributes_.name());
+    glBindBuffer(GL_ARRAY_BUFFER, tile_buffer_.name());
+    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(fresh.size_bytes()), fresh.data(), GL_STREAM_DRAW);
+    glEnableVertexAttribArray(0);
+    glVertexAttribIPointer(0, 2, GL_INT, 0, nullptr);
+    glVertexAttribDivisor(0, 1);
+    glDisable(GL_BLEND);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(fresh.size()));
+    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
+}
+
+std::vector<const Renderer::Layer*> Renderer::back_to_front(const Location& view, Size size) const {
+    std::vector<const Layer*> shown;
+    const double pixel_log2 = view.span_log2() - std::log2(size.height);
+    for (const Layer& layer : layers_) {
+        // Beyond these bounds floats cannot place it, and an old picture that has shrunk would glitter.
+        const double shrinking = pixel_log2 - layer.sample_log2();
+        if (shrinking > -60 && shrinking < (&layer == &layers_.back() ? 60 : 2.5) &&
+            layer.location.distance_to(view) < 1e18)
+            shown.push_back(&layer);
+    }
+    const bool is_last_in_front = !shown.empty() && shown.back()->succession != Succession::joins;
+    std::stable_sort(
+        shown.begin(), shown.end() - (is_last_in_front ? 1 : 0),
+        [](const Layer* first, const Layer* second) { return first->sample_log2() > second->sample_log2(); });
+    return shown;
+}
+
+void Renderer::draw(const Location& view, const Colouring& colouring, Size size, double fade) {
+    GLint target = 0;
+    std::array<GLint, 4> viewport{};
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target);
+    glGetIntegerv(GL_VIEWPORT, viewport.data());
+    take_up(colouring);
+    for (Layer& layer : layers_) colour(layer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, static_cast<GLuint>(target));
+    glViewport(viewport[0], viewport[1], viewport[2], viewport[3]);
+
+    const std::vector<const Layer*> shown = back_to_front(view, size);
+    const Shader& shader = composer_.begin(size.aspect());
+    shader.set("layer_count", static_cast<int>(shown.size()));
+    shader.set("fade", fade);
+    shader.set("spread",
+               !shown.empty() && shown.back()->succession == Succession::fades_in ? 0.25 / size.height : 0.0);
+    for (int i = 0; const Layer* layer : shown) {
+        const Location& own = layer->location;
+        const double zoom = view.span.offset_from({}, own.span);
+        const auto name = [&](const char* array) { return fmt::format("{}[{}]", array, i); };
+        const std::complex centre(view.re.offset_from(own.re, own.span),
+                                  view.im.offset_from(own.im, own.span));
+        shader.set(name("centres").c_str(), 0.5F + in_texture(centre, own, layer->size));
+        shader.set(name("rights").c_str(), in_texture(zoom * view.in_plane(1, 0), own, layer->size));
+        shader.set(name("ups").c_str(), in_texture(zoom * view.in_plane(0, 1), own, layer->size));
+        shader.set(name("layers").c_str(), i);
+        glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(i++));
+        glBindTexture(GL_TEXTURE_2D, layer->colours.name());
+    }
+    composer_.draw();
+    glActiveTexture(GL_TEXTURE0);
 }
 
 }  // namespace triptych::fractal

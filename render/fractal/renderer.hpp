@@ -1,45 +1,62 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include <list>
 
-#include "render/image.hpp"
+#include "compute/fractal/location.hpp"
+#include "compute/fractal/perturbation.h"
+#include "render/fractal/palette.hpp"
 #include "render/shader.hpp"
 
 namespace triptych::fractal {
 
-struct Palette {
-    std::string name;
-    std::vector<glm::vec3> colours;  ///< evenly spaced around a loop
+/// What becomes of the pictures before a new one.
+enum class Succession : std::uint8_t {
+    replaces,  ///< they go when it is complete
+    joins,     ///< they stay in front of it where they are sharper
+    fades_in,  ///< it is a film's next key picture, and only the one before stays
 };
 
-std::vector<Palette> built_in_palettes();
-
-/// How smooth counts become colours. None of it needs new counts.
-struct Colouring {
-    std::string palette;
-    double density = 1;
-    double offset = 0;  ///< in turns of the palette
-    double relief = 0;
-};
-
-/// Where a buffer of smooth counts lies in the view, which may have moved since they were computed.
-struct Placement {
-    Size samples;
-    glm::dvec2 view_centre{};  ///< from the buffer's centre, right and up, in heights of the buffer
-    double view_height = 1;    ///< in heights of the buffer
-};
-
+/// Keeps the last few pictures, each coloured once, and shows any view from them at once.
 class Renderer {
 public:
-    void draw(GLuint smooth_counts, const Placement& placement, const Colouring& colouring, Size size);
+    /// The tiles that follow belong to this picture.
+    void begin_picture(const Location& location, Size samples, Succession succession);
+    /// `buffer` holds their Samples, one tile after another.
+    void add_tiles(GLuint buffer, std::span<const Tile> tiles);
+    /// `buffer` holds a smooth count for every sample, in rows.
+    void add_counts(GLuint buffer);
+
+    /// Into the framebuffer and viewport that are set. `fade` is how far a key picture has faded in.
+    void draw(const Location& view, const Colouring& colouring, Size size, double fade);
 
 private:
-    void load_palette(const std::string& name);
+    struct Layer {
+        Location location;
+        Size size;
+        Succession succession = Succession::replaces;
+        GlTexture samples{};
+        GlTexture colours{};  ///< clear where nothing has arrived
+        std::vector<Tile> tiles{};
+        std::size_t coloured_tiles = 0;
 
-    ScreenPass pass_{"fractal.frag"};
+        [[nodiscard]] bool is_complete() const;
+        [[nodiscard]] double sample_log2() const;
+    };
+
+    void drop_spare_layers(const Location& next, Succession succession);
+    void note_arrival(std::span<const Tile> tiles);
+    void take_up(const Colouring& colouring);
+    void colour(Layer& layer);
+    [[nodiscard]] std::vector<const Layer*> back_to_front(const Location& view, Size size) const;
+
+    Shader colourist_{"fractal_tiles.vert", "fractal.frag"};
+    ScreenPass composer_{"fractal_layers.frag"};
+    GlVertexArray tile_attributes_;
+    GlBuffer tile_buffer_;
+    GlFramebuffer framebuffer_;
     GlTexture palette_;
-    std::string loaded_;
+    Colouring colouring_;
+    std::list<Layer> layers_;  // oldest first
 };
 
 }  // namespace triptych::fractal

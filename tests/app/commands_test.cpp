@@ -75,12 +75,12 @@ TEST(Commands, BadInputExitsWith2AndHarmsNoEarlierOutput) {
     const std::string scene =
         folder.write("scene.yaml", "format: 1\nkind: circuit\nspace: {picture: '1211'}\n");
     const std::string broken = folder.write("broken.yaml", "format: 1\nkind: circuit\nspace: absent.yaml\n");
-    const std::string deep = folder.write("deep.yaml", "format: 1\nkind: fractal\nspan: 1e-40\n");
+    const std::string deep = folder.write("deep.yaml", "format: 1\nkind: fractal\nspan: 1e-100001\n");
     const std::string out = folder.path();
     folder.write("events.csv", "precious");
     for (const auto& [arguments, message] : std::vector<std::pair<std::vector<std::string>, std::string>>{
              {{"run", broken, "--out", out}, broken + ":3:8: cannot read"},
-             {{"run", deep, "--out", out}, deep + ":3:7: double precision"},
+             {{"run", deep, "--out", out}, deep + ":3:7: span must be a decimal number from 1e-100000"},
              {{"run", scene}, "--out"},
              {{"run", scene, "--out", out, "--steps", "-1"}, "--steps"},
              {{"run", scene, "--out", out, "--set", "sed=1"}, "did you mean 'seed'"},

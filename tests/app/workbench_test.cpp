@@ -80,12 +80,12 @@ TEST_F(WorkbenchTest, BadInputGivesAMessageAndKeepsTheRunningScene) {
     expect_kept("opencl:99");
 }
 
-TEST_F(WorkbenchTest, AZoomStopsWhereDoublesEndAndSaysSo) {
-    driven_.open("{format: 1, kind: fractal, span: 1e-9, zoom_per_step: 10, max_iterations: 20}");
+TEST_F(WorkbenchTest, AZoomStopsAtTheLeastSpanAndSaysSo) {
+    driven_.open("{format: 1, kind: fractal, span: 3e-99996, zoom_per_step: 10, max_iterations: 20}");
     driven_.player().play();
     driven_.settle();
     EXPECT_EQ(driven_.step(), 4);
-    EXPECT_THAT(driven_.player().limit_note(), testing::HasSubstr("double precision"));
+    EXPECT_THAT(driven_.player().limit_note(), testing::HasSubstr("1e-100000"));
 }
 
 TEST_F(WorkbenchTest, ChangingTheZoomsSpeedKeepsTheViewAndResetKeepsThePlace) {

@@ -1,6 +1,7 @@
 // Small cases that reach each of the Mandelbrot kernels, for a slow simulator.
 #include "compute/device/cpu/cpu_device.hpp"
-#include "compute/fractal/engine.hpp"
+#include "compute/fractal/explorer.hpp"
+#include "tests/compute/fractal/reference.hpp"
 #include "tests/support/devices.hpp"
 
 namespace triptych::fractal {
@@ -14,9 +15,31 @@ TEST_P(FractalEveryKernel, Of_fractal) {
     std::vector<u64> found(150);
     std::vector<u64> wanted(150);
     CpuDevice cpu;
-    make_engine(*device_)->count(raster, 0, found);
-    make_engine(cpu)->count(raster, 0, wanted);
+    make_plain_counter(*device_)->count(raster, 0, found);
+    make_plain_counter(cpu)->count(raster, 0, wanted);
     EXPECT_EQ(found, wanted);
+}
+
+/// Next to c = i, where a few hundred steps lead from tiny scales through skips to the escape.
+void expect_the_processors_results(Device& device) {
+    const Picture picture{location_of("0", "1", "1e-40"), 5, 3};
+    CpuDevice cpu;
+    const std::vector<u64> wanted = counts_of(cpu, picture, 400);
+    EXPECT_EQ(counts_of(device, picture, 400), wanted);
+    Explorer explorer(device);
+    std::vector<Sample> samples(wanted.size());
+    ASSERT_TRUE(explorer.fetch_rows(*explorer.prepare(picture, 400, RESULT_SAMPLES, is_patient), 0,
+                                    std::span(samples)));
+    EXPECT_NEAR(samples[0].smooth_count, static_cast<double>(wanted[0]), 4);
+}
+
+TEST_P(FractalEveryKernel, Of_doubles) {
+    expect_the_processors_results(*device_);
+}
+
+TEST_P(FractalEveryKernel, Of_pairs) {
+    device_->set_avoids_doubles(true);
+    expect_the_processors_results(*device_);
 }
 
 }  // namespace

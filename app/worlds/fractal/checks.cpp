@@ -3,50 +3,82 @@
 #include <fmt/core.h>
 
 #include "app/worlds/fractal/world.hpp"
-#include "compute/fractal/engine.hpp"
+#include "compute/fractal/explorer.hpp"
+#include "compute/fractal/minibrot.hpp"
 
 namespace triptych::fractal {
 namespace {
 
-std::function<double()> counting(Device& device, const Raster& raster) {
-    return [engine = std::shared_ptr(make_engine(device)), raster,
-            counts = std::vector<u64>(std::size_t{raster.width} * raster.height)]() mutable {
-        engine->count(raster, 0, counts);
+bool for_ever(double /*share*/) {
+    return true;
+}
+
+Location place(const char* re, const char* im, const char* span) {
+    return {BigReal::parse(re).value(), BigReal::parse(im).value(), BigReal::parse(span).value()};
+}
+
+/// A minibrot in the spiral around c = i, whose size is about the square of `distance`.
+Location minibrot_near_i(const char* distance) {
+    return find_minibrot(place("0", "1", distance), 100'000, for_ever).value().location;
+}
+
+std::function<double()> counting(Device& device, const Picture& picture, u64 limit) {
+    return [explorer = std::make_shared<Explorer>(device), picture, limit,
+            counts = std::vector<u64>(std::size_t{picture.width} * picture.height)]() mutable {
+        explorer->count_rows(picture, limit, 0, counts, for_ever);
         return static_cast<double>(counts.size());
     };
 }
 
-u64 plain_count(double c_re, double c_im, u64 limit) {
+/// Direct iteration, with bits to spare.
+u64 exact_count(const Picture& picture, u32 pixel, u64 limit) {
+    const u32 row = pixel / picture.width;
+    const Location point =
+        picture.location.panned((pixel % picture.width + 0.5 - 0.5 * picture.width) / picture.height,
+                                (0.5 * picture.height - row - 0.5) / picture.height);
+    const BigComplex c(point.re, point.im);
+    BigComplex z;
     u64 count = 0;
-    for (double re = 0, im = 0; count < limit && re * re + im * im <= 4; ++count) {
-        const double next = re * re - im * im + c_re;
-        im = 2 * re * im + c_im;
-        re = next;
-    }
+    for (; count < limit && norm_of(z.wide().in_scale(0)) <= 4; ++count)
+        z.square_and_add(c, 128 - static_cast<long>(point.span_log2()));
     return count;
+}
+
+void check_picture(Explorer& explorer, const Picture& picture, u64 limit, u32 stride) {
+    std::vector<u64> counts(std::size_t{picture.width} * picture.height);
+    explorer.count_rows(picture, limit, 0, counts, for_ever);
+    // Rounding decides the count of a few pixels at the set's edge.
+    std::size_t spare = 1 + counts.size() / stride / 50;
+    for (u32 pixel = 0; pixel < counts.size(); pixel += stride) {
+        const u64 wanted = exact_count(picture, pixel, limit);
+        if (counts[pixel] != wanted && spare-- == 0)
+            throw std::runtime_error(fmt::format("at a span of {}, pixel {} has the count {}, not {}",
+                                                 picture.location.span.to_text(2), pixel, counts[pixel],
+                                                 wanted));
+    }
 }
 
 }  // namespace
 
 std::vector<Benchmark> benchmarks() {
     return {{"fractal-shallow", "pixels",
-             [](Device& device) { return counting(device, {-0.745, 0.11, 0.001, 1200, 1024, 1024}); }},
-            {"fractal-spiral", "pixels", [](Device& device) {
-                 return counting(device, {-0.743643887037, 0.131825904205, 1e-11, 10'000, 1024, 576});
+             [](Device& device) {
+                 return counting(device, {place("-0.745", "0.11", "1.024"), 1024, 1024}, 1200);
+             }},
+            {"fractal-spiral", "pixels",
+             [](Device& device) {
+                 return counting(device, {place("-0.743643887037", "0.131825904205", "5.76e-9"), 1024, 576},
+                                 10'000);
+             }},
+            {"fractal-deep", "pixels", [](Device& device) {
+                 return counting(device, {minibrot_near_i("1e-500"), 1024, 576}, 1'000'000);
              }}};
 }
 
 void check_answers(Device& device) {
-    const Raster raster{-0.745, 0.11, 0.004, 1500, 97, 61};
-    std::vector<u64> counts(std::size_t{raster.width} * raster.height);
-    make_engine(device)->count(raster, 0, counts);
-    for (u32 pixel = 0; pixel < counts.size(); ++pixel) {
-        const u64 wanted = plain_count(pixel_re(raster, pixel % raster.width),
-                                       pixel_im(raster, pixel / raster.width), raster.max_iterations);
-        if (counts[pixel] != wanted)
-            throw std::runtime_error(
-                fmt::format("pixel {} has the count {}, not {}", pixel, counts[pixel], wanted));
-    }
+    Explorer explorer(device);
+    check_picture(explorer, {place("-0.745", "0.11", "0.244"), 97, 61}, 500, 13);
+    check_picture(explorer, {minibrot_near_i("1e-170"), 48, 27}, 8000, 37);
 }
 
 }  // namespace triptych::fractal

@@ -1,46 +1,140 @@
 #include <algorithm>
 
+#include "app/export/exr.hpp"
 #include "app/export/npy.hpp"
 #include "app/export/progress.hpp"
-#include "app/worlds/fractal/settings.hpp"
+#include "app/worlds/fractal/location_files.hpp"
 #include "app/worlds/fractal/world.hpp"
-#include "compute/fractal/engine.hpp"
+#include "compute/fractal/explorer.hpp"
 
 namespace triptych::fractal {
+namespace {
+
+/// An orbit that has just passed |z| = 2 next to c = -2 takes long to reach the smooth radius.
+u64 limit_for_measures(u64 limit, const Location& location) {
+    return limit + 64 + static_cast<u64>(std::max(0.0, -location.span_log2()));
+}
+
+/// The files of a run, written band by band.
+class Outputs {
+public:
+    Outputs(RunOutput& output, u64 limit) : limit_(limit), counts_(output.file("counts.npy")) {
+        const auto width = static_cast<std::size_t>(output.size.width);
+        const auto height = static_cast<std::size_t>(output.size.height);
+        counts_.write(npy_header(is_wide() ? "<u8" : "<u4", {height, width}));
+        if (output.wants.smooth)
+            smooth_.emplace(output.file("smooth.npy")).write(npy_header("<f8", {height, width}));
+        if (output.wants.distances)
+            distances_.emplace(output.file("distances.npy")).write(npy_header("<f4", {height, width}));
+        if (!output.wants.exr) return;
+        using enum ExrFile::Type;
+        exr_.emplace(
+            output.file("fractal.exr"), output.size,
+            std::vector<ExrFile::Channel>{
+                {"count", whole}, {"count_high", whole}, {"distance", real}, {"smooth_offset", real}});
+    }
+
+    [[nodiscard]] bool needs_measures() const { return smooth_ || distances_ || exr_; }
+
+    void write_counts(std::span<const u64> counts) {
+        if (is_wide()) {
+            counts_.write(std::as_bytes(counts));
+        } else {
+            narrow_.assign(counts.begin(), counts.end());
+            counts_.write(std::as_bytes(std::span(narrow_)));
+        }
+    }
+
+    /// Of one row.
+    void write_measures(std::span<const u64> counts, std::span<const Measure> measures) {
+        std::vector<double> smooth(counts.size(), -1);
+        std::vector<float> distances(counts.size());
+        std::vector<float> offsets(counts.size());
+        std::vector<u32> high(counts.size());
+        for (std::size_t i = 0; i < counts.size(); ++i) {
+            high[i] = static_cast<u32>(counts[i] >> 32);
+            if (counts[i] == limit_ || measures[i].count == NEVER) continue;
+            smooth[i] = std::max(0.0, static_cast<double>(measures[i].count) + measures[i].fraction);
+            offsets[i] = static_cast<float>(smooth[i] - static_cast<double>(counts[i]));
+            distances[i] = measures[i].distance;
+        }
+        if (smooth_) smooth_->write(std::as_bytes(std::span(smooth)));
+        if (distances_) distances_->write(std::as_bytes(std::span(distances)));
+        narrow_.assign(counts.begin(), counts.end());
+        if (exr_)
+            exr_->write_row({std::as_bytes(std::span(narrow_)), std::as_bytes(std::span(high)),
+                             std::as_bytes(std::span(distances)), std::as_bytes(std::span(offsets))});
+    }
+
+    void commit() {
+        counts_.commit();
+        if (smooth_) smooth_->commit();
+        if (distances_) distances_->commit();
+        if (exr_) exr_->commit();
+    }
+
+private:
+    [[nodiscard]] bool is_wide() const { return limit_ > UINT32_MAX; }
+
+    u64 limit_;
+    OutputFile counts_;
+    std::optional<OutputFile> smooth_;
+    std::optional<OutputFile> distances_;
+    std::optional<ExrFile> exr_;
+    std::vector<u32> narrow_;
+};
+
+}  // namespace
 
 void run(const Scene& scene, Device& device, RunOutput& output) {
     const u64 step = scene.whole("steps");
-    depth_limit(scene, output.size).require(step);
-    const Location location = location_at(scene, step);
-    const Raster raster =
-        location.raster(static_cast<u32>(output.size.width), static_cast<u32>(output.size.height),
-                        scene.whole("max_iterations"));
-    const std::unique_ptr<Engine> engine = make_engine(device);
+    check_scene(scene);
+    depth_limit(scene).require(step);
+    const Picture picture{location_at(scene, step), static_cast<u32>(output.size.width),
+                          static_cast<u32>(output.size.height)};
+    const std::filesystem::path location_path = output.file("location.kfr");
+    Progress waiting("computing the reference orbit");
+    const Patience patience = [&](double share) {
+        waiting.report(share);
+        return true;
+    };
+    Explorer explorer(device);
+    const u64 limit =
+        iteration_limit(scene) ? *iteration_limit(scene) : *explorer.choose_limit(picture.location, patience);
+    Outputs outputs(output, limit);
 
-    const bool is_wide = raster.max_iterations > UINT32_MAX;
-    OutputFile file(output.file("counts.npy"));
-    file.write(npy_header(is_wide ? "<u8" : "<u4", {raster.height, raster.width}));
     // Bands that stay in a processor's cache, or that fill a GPU.
-    const std::size_t pixels = output.size.pixels();
-    const std::size_t band = device.info().is_gpu ? 1 << 22 : std::size_t{device.info().compute_units} << 15;
-    std::vector<u64> counts;
-    std::vector<u32> narrow;
+    const u32 band_pixels = device.info().is_gpu ? 1 << 22 : device.info().compute_units << 15;
+    const u32 band = std::max(1U, band_pixels / picture.width / TILE_SIDE) * TILE_SIDE;
     u64 interior = 0;
+    std::vector<u64> counts;
     Progress progress("counting");
-    for (std::size_t first = 0; first < pixels; first += band) {
-        counts.resize(std::min(band, pixels - first));
-        engine->count(raster, static_cast<u32>(first), counts);
-        interior += static_cast<u64>(std::ranges::count(counts, raster.max_iterations));
-        if (!is_wide) narrow.assign(counts.begin(), counts.end());
-        file.write(is_wide ? std::as_bytes(std::span(counts)) : std::as_bytes(std::span(narrow)));
-        progress.report(static_cast<double>(first + counts.size()) / static_cast<double>(pixels));
+    for (u32 first_row = 0; first_row < picture.height; first_row += band) {
+        const u32 rows = std::min(band, picture.height - first_row);
+        counts.resize(std::size_t{rows} * picture.width);
+        explorer.count_rows(picture, limit, first_row, counts, patience);
+        interior += static_cast<u64>(std::ranges::count(counts, limit));
+        outputs.write_counts(counts);
+        if (outputs.needs_measures()) {
+            std::vector<Measure> measures(counts.size());
+            explorer.fetch_rows(*explorer.prepare(picture, limit_for_measures(limit, picture.location),
+                                                  RESULT_MEASURES, patience),
+                                first_row, std::span(measures));
+            for (std::size_t first = 0; first < counts.size(); first += picture.width)
+                outputs.write_measures(std::span(counts).subspan(first, picture.width),
+                                       std::span(measures).subspan(first, picture.width));
+        }
+        progress.report(static_cast<double>(first_row + rows) / picture.height);
     }
-    file.commit();
+    outputs.commit();
+    OutputFile location(location_path);
+    location.write(kfr_text(starting_at(scene, step), limit));
+    location.commit();
 
-    output.summary.insert(output.summary.end(), {{"width", u64{raster.width}},
-                                                 {"height", u64{raster.height}},
-                                                 {"span", location.span.to_text(17)},
-                                                 {"max_iterations", raster.max_iterations},
+    output.summary.insert(output.summary.end(), {{"width", u64{picture.width}},
+                                                 {"height", u64{picture.height}},
+                                                 {"span", picture.location.span.to_text(17)},
+                                                 {"max_iterations", limit},
                                                  {"pixels_at_limit", interior}});
 }
 

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "app/worlds/world.hpp"
+
 namespace triptych::fractal {
 namespace {
 
@@ -15,16 +19,36 @@ BigReal coordinate(const Scene& scene, std::string_view key) {
     return std::move(*value);
 }
 
+Colours own_colours(const yaml::Node& list) {
+    if (list.items.empty() || list.items.size() > max_colours)
+        list.refuse("view.colours",
+                    fmt::format("a list of 1 to {} colours, or the name of a .kfp file", max_colours));
+    Colours colours;
+    for (const yaml::SharedNode& item : list.items) {
+        const std::string digits = item->text.substr(item->text.starts_with('#') ? 1 : 0);
+        if (digits.size() != 6 || digits.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos)
+            item->refuse("a colour", "six hexadecimal digits in quotes, such as \"ffd36b\"");
+        colours.push_back(static_cast<std::uint32_t>(std::stoul(digits, nullptr, 16)));
+    }
+    return colours;
+}
+
 }  // namespace
+
+void check_scene(const Scene& scene) {
+    (void)location_at(scene, 0);
+    (void)colouring_of(scene);
+}
 
 Location location_at(const Scene& scene, u64 step) {
     const yaml::Node& node = scene.require("span");
     const std::optional<BigReal> span = BigReal::parse(node.text);
-    if (!span || !span->is_positive() || span->log10() < -100'000 || span->log10() > 100) {
+    if (!span || !span->is_positive() || span->log10() < least_span_log10 || span->log10() > 100) {
         node.refuse("span", "a decimal number from 1e-100000 to 1e100");
     }
     return {coordinate(scene, "center.re"), coordinate(scene, "center.im"),
-            span->times_power(scene.real("zoom_per_step"), -static_cast<double>(step))};
+            span->times_power(scene.real("zoom_per_step"), -static_cast<double>(step)),
+            scene.real("rotation"), scene.flag("mirror")};
 }
 
 std::vector<Edit> edits_to_show(const Location& location, const Scene& scene, u64 step) {
@@ -32,18 +56,57 @@ std::vector<Edit> edits_to_show(const Location& location, const Scene& scene, u6
         location.span.times_power(scene.real("zoom_per_step"), static_cast<double>(step));
     return {{"center.re", yaml::scalar(location.re.to_text(location.centre_digits()))},
             {"center.im", yaml::scalar(location.im.to_text(location.centre_digits()))},
+            {"rotation", yaml::number(std::remainder(location.degrees, 360))},
+            {"mirror", yaml::scalar(location.is_mirrored ? "true" : "false")},
             {"span", yaml::scalar(first_span.to_text(12))}};
 }
 
-StepLimit depth_limit(const Scene& scene, Size size) {
-    const Location start = location_at(scene, 0);
-    const double least = start.least_span(static_cast<u32>(size.height));
-    const double steps =
-        floor((start.span.log10() - std::log10(least)) / std::log10(scene.real("zoom_per_step")));
-    std::string cause =
-        fmt::format("double precision cannot tell {} rows apart in a span below {:.2g}", size.height, least);
-    if (steps >= 0) cause += fmt::format(", which the zoom reaches after step {}", steps);
-    return {static_cast<i64>(std::max(steps, -1.0)), cause, scene.place_of("span")};
+Scene starting_at(const Scene& scene, u64 step) {
+    Scene start = scene;
+    if (step != 0) start.set("span", yaml::scalar(location_at(scene, step).span.to_text(20)));
+    start.set("steps", nullptr);
+    return start;
+}
+
+std::vector<Edit> edits_to_visit(const Scene& other, const Scene& scene, u64 step) {
+    std::vector<Edit> edits;
+    for (const char* key : {"center.re", "center.im", "rotation", "mirror", "max_iterations", "span"})
+        edits.push_back({key, other.find(key)});
+    if (step != 0) edits.back() = edits_to_show(location_at(other, 0), scene, step).back();
+    return edits;
+}
+
+StepLimit depth_limit(const Scene& scene) {
+    const double steps = floor((location_at(scene, 0).span.log10() - least_span_log10) /
+                               std::log10(scene.real("zoom_per_step")));
+    return {static_cast<i64>(steps),
+            fmt::format("the least span is 1e-100000, which the zoom reaches after step {}", steps),
+            scene.place_of("span")};
+}
+
+std::optional<u64> iteration_limit(const Scene& scene) {
+    return scene.find("max_iterations") ? std::optional(scene.whole("max_iterations")) : std::nullopt;
+}
+
+Colouring colouring_of(const Scene& scene) {
+    const yaml::SharedNode& own = scene.find("view.colours");
+    return {own ? own_colours(*own) : built_in_palettes().at(scene.choice("view.palette")).colours,
+            scene.real("view.period"),
+            scene.real("view.density"),
+            scene.real("view.offset"),
+            scene.real("view.relief"),
+            scene.real("view.lines")};
+}
+
+yaml::SharedNode colours_node(const Colours& colours) {
+    std::vector<yaml::SharedNode> items;
+    for (const std::uint32_t colour : colours) items.push_back(yaml::scalar(fmt::format("{:06x}", colour)));
+    return yaml::list(std::move(items));
+}
+
+bool has_own_formula(const Scene& scene) {
+    return std::ranges::count(scene.world().parameters, "kernel", &Parameter::key) != 0 &&
+           scene.is_given("kernel");
 }
 
 }  // namespace triptych::fractal

@@ -1,77 +1,252 @@
 #include <algorithm>
 
+#include "app/export/progress.hpp"
 #include "app/worlds/fractal/settings.hpp"
 #include "app/worlds/fractal/world.hpp"
+#include "compute/common/pacer.hpp"
 #include "compute/common/stopwatch.hpp"
-#include "compute/fractal/engine.hpp"
+#include "compute/fractal/explorer.hpp"
 
 namespace triptych::fractal {
 namespace {
 
-constexpr double draft_seconds = 0.025;
-/// What drivers allow in one buffer texture.
+/// What a draft, a slice of a finer picture, or a stretch of the reference orbit should take.
+constexpr double slice_seconds = 0.025;
 constexpr std::size_t max_samples = std::size_t{1} << 27;
+/// Of a texture, on every OpenGL 4 driver.
+constexpr int max_side = 16'384;
+
+Size doubled_if_possible(Size size) {
+    const bool fits = 4 * size.pixels() <= max_samples && 2 * std::max(size.width, size.height) <= max_side;
+    return fits ? Size{2 * size.width, 2 * size.height} : size;
+}
+
+Size finest_samples(const Scene& scene, Size size) {
+    return scene.flag("view.antialias") ? doubled_if_possible(size) : size;
+}
+
+Picture picture_of(const Location& location, Size samples) {
+    return {location, static_cast<u32>(samples.width), static_cast<u32>(samples.height)};
+}
+
+std::vector<Tile> tiles_from_the_centre(Size samples) {
+    std::vector<Tile> tiles = tiles_of(static_cast<u32>(samples.width), static_cast<u32>(samples.height));
+    std::ranges::stable_sort(tiles, {}, [&](Tile tile) {
+        return norm_of({tile.column + 0.5 * TILE_SIDE - 0.5 * samples.width,
+                        tile.row + 0.5 * TILE_SIDE - 0.5 * samples.height});
+    });
+    return tiles;
+}
+
+/// How many times a film's key pictures zoom in, each by at most 2. 0 if it has too few frames to gain by
+/// them.
+u64 key_intervals(const Scene& scene, const PaintRequest& request) {
+    if (!request.film) return 0;
+    const auto intervals = static_cast<u64>(
+        std::ceil(static_cast<double>(request.film->last_step) * std::log2(scene.real("zoom_per_step"))));
+    return request.film->frames > 2 * intervals ? intervals : 0;
+}
 
 /// The picture depends only on the scene and the step, so there is no state to advance.
 class FractalSimulation final : public Simulation {
 public:
-    explicit FractalSimulation(Device& device) : engine_(make_engine(device)) {}
+    explicit FractalSimulation(Device& device) : explorer_(device) { (void)explorer_.tracer(); }
 
     void configure(const Scene& /*scene*/) override {}
     void advance(u64 /*first_step*/, u64 /*steps*/) override {}
     void restart_on(Device& device) override { move_to(device); }
-    void move_to(Device& device) override { engine_ = make_engine(device); }
+    void move_to(Device& device) override { explorer_.move_to(device); }
 
-    [[nodiscard]] StepLimit limit(const Scene& scene, Size size) const override {
-        return depth_limit(scene, size);
+    [[nodiscard]] StepLimit limit(const Scene& scene, Size /*size*/) const override {
+        return depth_limit(scene);
     }
 
     [[nodiscard]] std::size_t frame_bytes(const Scene& scene, const PaintRequest& request) const override {
-        return samples_for(scene, request).pixels() * sizeof(float);
+        // A draft may be a tile wider than the window.
+        Size samples{request.size.width + static_cast<int>(TILE_SIDE), request.size.height};
+        if (!request.allows_stages)
+            samples = key_intervals(scene, request) != 0 ? doubled_if_possible(request.size)
+                                                         : finest_samples(scene, request.size);
+        return tiles_of(static_cast<u32>(samples.width), static_cast<u32>(samples.height)).size() *
+               TILE_PIXELS * sizeof(Sample);
     }
 
     std::optional<Frame> paint(const Scene& scene, u64 step, const PaintRequest& request,
                                Buffer& target) override {
-        const Size samples = samples_for(scene, request);
+        if (request.allows_stages) return paint_stage(scene, step, request, target);
         const Location location = location_at(scene, step);
-        const u64 max_iterations = scene.whole("max_iterations");
-        const Stopwatch watch;
-        const Raster raster = location.raster(static_cast<u32>(samples.width),
-                                              static_cast<u32>(samples.height), max_iterations);
-        if (!engine_->paint(raster, target, request.stop)) return std::nullopt;
-        const double seconds = watch.seconds();
-        seconds_per_sample_ = seconds / static_cast<double>(samples.pixels());
-        measured_iterations_ = static_cast<double>(max_iterations);
-        return Frame{step, samples != samples_for(scene, {request.size}),
-                     Snapshot{location, samples, seconds}};
+        if (!request.film)
+            return Frame{step, false,
+                         paint_whole(scene, location, finest_samples(scene, request.size), target)};
+
+        explorer_.expect_zoom_by(1 + location.span_log2() -
+                                 location_at(scene, request.film->last_step).span_log2());
+        const u64 intervals = key_intervals(scene, request);
+        if (intervals == 0)
+            return Frame{step, false,
+                         paint_whole(scene, location, finest_samples(scene, request.size), target)};
+
+        const double steps_per_key =
+            static_cast<double>(request.film->last_step) / static_cast<double>(intervals);
+        const double position = static_cast<double>(step) / steps_per_key;
+        const double key = std::ceil(position - 1e-9);
+        Snapshot snapshot{location, {}, 0, Delivery{}};
+        if (step == 0 || key != last_key_) {
+            Location at_key = location_at(scene, 0);
+            at_key.span = at_key.span.times_power(scene.real("zoom_per_step"), -key * steps_per_key);
+            snapshot = paint_whole(scene, at_key, doubled_if_possible(request.size), target,
+                                   step == 0 ? 0 : limit_ / 4);
+            snapshot.delivery->begins = Succession::fades_in;
+            last_key_ = key;
+        }
+        snapshot.delivery->fade = std::min(1.0, position + 1 - key);
+        return Frame{step, false, std::move(snapshot)};
     }
 
 private:
-    /// A draft has as many samples as the last picture suggests will be quick.
-    [[nodiscard]] Size samples_for(const Scene& scene, const PaintRequest& request) const {
-        const Size size = request.size;
-        if (!request.is_draft) {
-            const int factor = scene.flag("view.antialias") && 4 * size.pixels() <= max_samples ? 2 : 1;
-            return {factor * size.width, factor * size.height};
-        }
-        const double harder =
-            std::max(1.0, static_cast<double>(scene.whole("max_iterations")) / measured_iterations_);
-        const double seconds = harder * seconds_per_sample_ * static_cast<double>(size.pixels());
-        const int divisor = static_cast<int>(std::clamp(std::ceil(sqrt(seconds / draft_seconds)), 1.0, 32.0));
-        const int height = (size.height + divisor - 1) / divisor;
+    /// A picture on its way to the window.
+    struct Stage {
+        Size samples;
+        bool is_draft = true;
+        std::vector<Tile> tiles{};
+        std::size_t done = 0;
+        double seconds = 0;
+    };
+
+    /// `least_limit` keeps an automatic limit from falling abruptly.
+    Snapshot paint_whole(const Scene& scene, const Location& location, Size samples, Buffer& target,
+                         u64 least_limit = 0) {
+        Progress progress("computing the reference orbit");
+        const Patience patience = [&](double share) {
+            progress.report(share);
+            return true;
+        };
+        const Picture picture = picture_of(location, samples);
+        const std::optional<u64> given = iteration_limit(scene);
+        limit_ = given ? *given : std::max(least_limit, *explorer_.choose_limit(location, patience));
+        const Job job = *explorer_.prepare(picture, limit_, RESULT_SAMPLES, patience);
+        Delivery delivery{Succession::replaces, tiles_of(picture.width, picture.height)};
+        explorer_.tracer().trace(job, delivery.tiles, target, {});
+        return {location, samples, 0, std::move(delivery)};
+    }
+
+    /// A draft has as many samples as the last one suggests will be quick.
+    [[nodiscard]] Size draft_samples(Size size) const {
+        const double seconds = seconds_per_sample_ * static_cast<double>(size.pixels());
+        const int height =
+            static_cast<int>(std::ceil(size.height / std::clamp(sqrt(seconds / slice_seconds), 1.0, 32.0)));
         return {static_cast<int>(std::ceil(height * size.aspect() - 1e-9)), height};
     }
 
-    std::unique_ptr<Engine> engine_;
-    double seconds_per_sample_ = 5e-8;
-    double measured_iterations_ = 1000;
+    /// Drafts make do with the survey of a view close by. False if that must wait.
+    bool survey(const Scene& scene, const Location& location, const Patience& patience,
+                const std::stop_token& stop) {
+        const std::optional<u64> given = iteration_limit(scene);
+        if (given != given_limit_) {
+            surveyed_.reset();
+            is_outdated_ = true;
+        }
+        given_limit_ = given;
+        const double leeway = stage_.is_draft ? 0.5 : 0;
+        if (surveyed_ && surveyed_->distance_to(location) <= leeway &&
+            fabs(surveyed_->span_log2() - location.span_log2()) <= leeway &&
+            (stage_.is_draft ||
+             (surveyed_->degrees == location.degrees && surveyed_->is_mirrored == location.is_mirrored)))
+            return true;
+        const std::optional<u64> limit = explorer_.choose_limit(location, patience, stop, given);
+        if (!limit) return false;
+        limit_ = *limit;
+        surveyed_ = location;
+        return true;
+    }
+
+    std::optional<Frame> paint_stage(const Scene& scene, u64 step, const PaintRequest& request,
+                                     Buffer& target) {
+        const Size finest = finest_samples(scene, request.size);
+        if (request.is_draft) {
+            stage_ = {draft_samples(request.size)};
+        } else if (stage_.done != 0 && stage_.done == stage_.tiles.size()) {
+            stage_ = {stage_.samples.height * 3 < request.size.height * 2 ? request.size : finest, false};
+        }
+        const Location location = location_at(scene, step);
+        Snapshot snapshot{location, stage_.samples, 0, Delivery{}};
+        Delivery& delivery = *snapshot.delivery;
+        const Stopwatch waiting;
+        const Patience patience = [&](double share) {
+            delivery.share_done = share;
+            return waiting.seconds() < 2 * slice_seconds && !request.stop.stop_requested();
+        };
+        explorer_.expect_zoom_by(std::max(64.0, -0.125 * location.span_log2()));
+        const std::optional<Job> job =
+            survey(scene, location, patience, request.stop)
+                ? explorer_.prepare(picture_of(location, stage_.samples), limit_, RESULT_SAMPLES, patience)
+                : std::nullopt;
+        delivery.awaits_reference = !job;
+        const bool is_last = !stage_.is_draft && stage_.samples == finest;
+        if (job) {
+            if (stage_.done == 0)
+                delivery.begins = is_last || is_outdated_ ? Succession::replaces : Succession::joins;
+            if (!trace_slice(*job, delivery, target, frame_bytes(scene, request) / job->bytes_for(1),
+                             request.stop))
+                return std::nullopt;
+        }
+        snapshot.seconds = stage_.seconds;
+        return Frame{step, !job || !is_last || stage_.done != stage_.tiles.size(), std::move(snapshot)};
+    }
+
+    bool trace_slice(const Job& job, Delivery& delivery, Buffer& target, std::size_t max_tiles,
+                     const std::stop_token& stop) {
+        if (stage_.done == 0) {
+            stage_.tiles = tiles_from_the_centre(stage_.samples);
+            // The centre often costs far more than the mean.
+            slice_ =
+                Pacer(slice_seconds, static_cast<u64>(slice_seconds / 4 / seconds_per_sample_ / TILE_PIXELS),
+                      max_tiles);
+        }
+        const std::size_t left = stage_.tiles.size() - stage_.done;
+        const std::size_t count =
+            stage_.is_draft ? left
+                            : std::min({left, std::max<std::size_t>(slice_.size(), least_slice), max_tiles});
+        const std::span tiles = std::span(stage_.tiles).subspan(stage_.done, count);
+        const Stopwatch watch;
+        const bool is_traced = explorer_.tracer().trace(job, tiles, target, stop);
+        if (stage_.is_draft)
+            seconds_per_sample_ =
+                std::max(watch.seconds(), 1e-5) / static_cast<double>(stage_.samples.pixels());
+        if (!is_traced) return false;
+
+        slice_.record(count, watch.seconds());
+        stage_.seconds += watch.seconds();
+        stage_.done += count;
+        is_outdated_ = false;
+        delivery.tiles.assign(tiles.begin(), tiles.end());
+        delivery.share_done = static_cast<double>(stage_.done) / static_cast<double>(stage_.tiles.size());
+        delivery.limit = limit_;
+        delivery.reference_length = job.reference->is_direct() ? 0 : job.sheet.length;
+        if (const std::vector<u64>& counts = explorer_.probed_counts(); !counts.empty())
+            delivery.usual_counts = {counts[counts.size() / 10], counts[counts.size() * 9 / 10]};
+        return true;
+    }
+
+    /// Keeps several threads busy, however slow a tile is.
+    static constexpr std::size_t least_slice = 8;
+
+    Explorer explorer_;
+    u64 limit_ = 0;
+    double last_key_ = 0;
+
+    Stage stage_;
+    Pacer slice_{slice_seconds, 1, 1};
+    double seconds_per_sample_ = 5e-7;
+    std::optional<Location> surveyed_;
+    std::optional<u64> given_limit_;
+    bool is_outdated_ = false;  // the pictures that the view holds have another limit
 };
 
 }  // namespace
 
 std::unique_ptr<Simulation> load(const Scene& scene, Device& device) {
-    depth_limit(scene, {1, 16})
-        .require(0);  // a window shows a blocky picture with a note, but not a blank one
+    check_scene(scene);
     return std::make_unique<FractalSimulation>(device);
 }
 

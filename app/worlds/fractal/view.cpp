@@ -1,62 +1,107 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numbers>
 
-#include "app/worlds/fractal/settings.hpp"
+#include "app/worlds/fractal/navigation.hpp"
 #include "app/worlds/fractal/world.hpp"
-#include "render/fractal/renderer.hpp"
 
 namespace triptych::fractal {
 namespace {
 
+std::vector<Fact> facts_of(const Snapshot& snapshot, bool is_coarse) {
+    std::string samples = fmt::format("{} x {} in {:.0f} ms", snapshot.samples.width, snapshot.samples.height,
+                                      1000 * snapshot.seconds);
+    if (!snapshot.delivery) return {{is_coarse ? "Samples, a draft" : "Samples", samples}};
+    const Delivery& delivery = *snapshot.delivery;
+    const std::string share = fmt::format("{:.0f} %", 100 * delivery.share_done);
+    if (delivery.awaits_reference) return {{"Reference orbit", share}};
+    if (is_coarse)
+        samples = fmt::format("{} x {}, {}", snapshot.samples.width, snapshot.samples.height, share);
+    return {{"Reference orbit", delivery.reference_length == 0
+                                    ? "not needed"
+                                    : fmt::format("{} iterations", delivery.reference_length)},
+            {is_coarse ? "Refining" : "Samples", samples}};
+}
+
 class FractalView final : public View {
 public:
-    void draw(const Sight& sight, unsigned buffer) override {
-        const auto& snapshot = std::any_cast<const Snapshot&>(sight.frame.details);
-        const Location& old = snapshot.location;
-        const Location now = location_at(sight.scene, sight.frame.step);
-        const Placement placement{
-            snapshot.samples,
-            {now.re.offset_from(old.re, old.span), now.im.offset_from(old.im, old.span)},
-            now.span.offset_from({}, old.span)};
-        const Scene& scene = sight.scene;
-        renderer_.draw(buffer, placement,
-                       {scene.parameter("view.palette").choices[scene.choice("view.palette")],
-                        scene.real("view.density"), scene.real("view.offset"), scene.real("view.relief")},
-                       sight.size);
+    void take(const Frame& frame, unsigned buffer) override {
+        const auto& snapshot = std::any_cast<const Snapshot&>(frame.details);
+        const std::optional<Delivery>& delivery = snapshot.delivery;
+        if (!delivery || delivery->begins)
+            renderer_.begin_picture(snapshot.location, snapshot.samples,
+                                    delivery ? *delivery->begins : Succession::replaces);
+        if (!delivery) {
+            renderer_.add_counts(buffer);
+        } else if (!delivery->tiles.empty()) {
+            renderer_.add_tiles(buffer, delivery->tiles);
+        }
+    }
+
+    void draw(const Sight& sight, unsigned /*buffer*/) override {
+        const std::optional<Delivery>& delivery =
+            std::any_cast<const Snapshot&>(sight.frame.details).delivery;
+        renderer_.draw(location_at(sight.scene, sight.frame.step), colouring_of(sight.scene), sight.size,
+                       delivery ? delivery->fade : 1);
     }
 
     [[nodiscard]] std::vector<Edit> navigate(const Sight& sight, const Gesture& gesture) const override {
-        const Location start =
-            location_at(sight.scene, sight.frame.step).panned(-gesture.drag.right, -gesture.drag.up);
-        const double span = start.span.to_double();
-        const double least = start.least_span(static_cast<u32>(sight.size.height));
-        const double factor =
-            std::clamp(std::pow(1.3, -gesture.wheel), std::min(1.0, least / span), std::max(1.0, 16 / span));
-        return edits_to_show(start.zoomed(factor, gesture.cursor.right, gesture.cursor.up), sight.scene,
-                             sight.frame.step);
+        Location location = location_at(sight.scene, sight.frame.step);
+        const auto [right, up] = gesture.cursor;
+        if (gesture.is_secondary) {
+            const double turn =
+                std::arg(std::complex(right, up) *
+                         std::conj(std::complex(right - gesture.drag.right, up - gesture.drag.up)));
+            location.degrees += (location.is_mirrored ? turn : -turn) * 180 / std::numbers::pi;
+        } else {
+            location = location.panned(-gesture.drag.right, -gesture.drag.up);
+        }
+        const double factor = bounded_zoom(location, std::pow(zoom_per_notch, -gesture.wheel));
+        return edits_to_show(location.zoomed(factor, right, up), sight.scene, sight.frame.step);
     }
 
     [[nodiscard]] std::vector<Edit> companions(const Sight& sight, const Edit& edit) const override {
+        if (edit.key == "view.palette") return {{"view.colours", nullptr}};
         if (edit.key != "zoom_per_step" || sight.frame.step == 0) return {};
         Scene changed = sight.scene;
         changed.set(edit.key, edit.value);
         return {edits_to_show(location_at(sight.scene, sight.frame.step), changed, sight.frame.step).back()};
     }
 
+    /// From the whole set to the scene's view, unless that is not even twice as close.
+    [[nodiscard]] std::optional<Scene> film_of(const Scene& scene, std::uint64_t frames) const override {
+        const Location end = location_at(scene, 0);
+        const double first_span = 2.5 + 2 * std::min(fabs(end.im.to_double()), 2.0);
+        const double bits = std::log2(first_span) - end.span_log2();
+        if (bits < 1 || frames < 2) return std::nullopt;
+        // Each frame takes whole steps, and `zoom_per_step` has a range.
+        const auto intervals = static_cast<double>(frames - 1);
+        const double steps = intervals * std::ceil(bits / intervals / 8);
+        Scene film = scene;
+        film.set("span", yaml::number(first_span));
+        film.set("steps", yaml::number(steps));
+        film.set("zoom_per_step", yaml::number(std::max(std::exp2(bits / steps * (1 - 1e-13)),
+                                                        scene.parameter("zoom_per_step").range.min)));
+        return film;
+    }
+
     [[nodiscard]] std::vector<Fact> facts(const Sight& sight,
                                           std::optional<ViewOffset> cursor) const override {
-        const auto& snapshot = std::any_cast<const Snapshot&>(sight.frame.details);
         const Location now = location_at(sight.scene, sight.frame.step);
         std::vector<Fact> facts{{"Span", now.span.to_text(4)},
-                                {"Magnification", BigReal(4, 64).times(1 / now.span.to_double()).to_text(3)},
-                                {sight.frame.is_coarse ? "Samples, a draft" : "Samples",
-                                 fmt::format("{} x {} in {:.0f} ms", snapshot.samples.width,
-                                             snapshot.samples.height, 1000 * snapshot.seconds)}};
+                                {"Magnification", BigReal(4, 64).over(now.span).to_text(3)}};
+        std::ranges::move(
+            facts_of(std::any_cast<const Snapshot&>(sight.frame.details), sight.frame.is_coarse),
+            std::back_inserter(facts));
         if (cursor) {
             const Location point = now.panned(cursor->right, cursor->up);
-            facts.push_back({"Cursor, real", point.re.to_text(now.centre_digits() - 3)});
-            facts.push_back({"Cursor, imaginary", point.im.to_text(now.centre_digits() - 3)});
+            const auto shortened = [&](const BigReal& part) {
+                const std::string text = part.to_text(now.centre_digits() - 3);
+                return text.size() <= 20 ? text : text.substr(0, 8) + "..." + text.substr(text.size() - 9);
+            };
+            facts.push_back({"Cursor, real", shortened(point.re)});
+            facts.push_back({"Cursor, imaginary", shortened(point.im)});
         }
         return facts;
     }

@@ -1,4 +1,4 @@
-#include "compute/fractal/engine.hpp"
+#include "compute/fractal/plain_counter.hpp"
 
 #include <complex>
 
@@ -10,26 +10,17 @@
 namespace triptych::fractal {
 namespace {
 
-struct Escape {
-    u64 count = 0;
-    double smooth = -1;
-};
-
 /// The plain reference: no vectors and no shortcuts.
-Escape plain_escape(const Raster& raster, u32 pixel) {
+u64 plain_count(const Raster& raster, u32 pixel) {
     const u32 row = pixel / raster.width;
     const std::complex<double> c(
         raster.centre_re + raster.step * (pixel % raster.width + 0.5 - raster.width / 2.0),
         raster.centre_im + raster.step * (raster.height / 2.0 - row - 0.5));
     std::complex<double> z;
     const auto squared = [&] { return z.real() * z.real() + z.imag() * z.imag(); };
-    Escape escape;
-    for (; escape.count < raster.max_iterations && squared() <= 4; ++escape.count) z = z * z + c;
-    if (squared() <= 4) return escape;
-    auto further = static_cast<double>(escape.count);
-    for (; squared() <= 65'536; ++further) z = z * z + c;
-    escape.smooth = std::max(0.0, further + 2 - std::log2(std::log2(squared())));
-    return escape;
+    u64 count = 0;
+    for (; count < raster.max_iterations && squared() <= 4; ++count) z = z * z + c;
+    return count;
 }
 
 /// Near the cusp, the necks, a spiral, the tip and a small copy of the set, where shortcuts go wrong.
@@ -46,34 +37,29 @@ Raster random_raster(u64 seed) {
 }
 
 void expect_plain_results(Device& device, u64 seeds) {
-    const std::unique_ptr<Engine> engine = make_engine(device);
+    const std::unique_ptr<PlainCounter> counter = make_plain_counter(device);
     for (u64 seed = 0; seed < seeds; ++seed) {
         const Raster raster = random_raster(seed);
         const u32 pixels = raster.width * raster.height;
         const u32 first = pixels / 7;
         std::vector<u64> counts(pixels - first);
-        engine->count(raster, first, counts);
-        const auto target = device.allocate(pixels * sizeof(float));
-        ASSERT_TRUE(engine->paint(raster, *target, {}));
-        const auto smooth = device.download<float>(*target, pixels);
-        for (u32 pixel = first; pixel < pixels; ++pixel) {
-            const Escape wanted = plain_escape(raster, pixel);
-            ASSERT_EQ(counts[pixel - first], wanted.count) << "seed " << seed << ", pixel " << pixel;
-            ASSERT_NEAR(smooth[pixel], wanted.smooth, 1e-3) << "seed " << seed << ", pixel " << pixel;
-        }
+        counter->count(raster, first, counts);
+        for (u32 pixel = first; pixel < pixels; ++pixel)
+            ASSERT_EQ(counts[pixel - first], plain_count(raster, pixel))
+                << "seed " << seed << ", pixel " << pixel;
     }
 }
 
-using FractalEngine = test::DoubleDeviceTest;
-ON_EVERY_DEVICE(FractalEngine);
+using PlainCounts = test::DoubleDeviceTest;
+ON_EVERY_DEVICE(PlainCounts);
 
-TEST_P(FractalEngine, GivesThePlainCounts) {
+TEST_P(PlainCounts, AreThoseOfTheDefinition) {
     expect_plain_results(*device_, test::seeds(60));
 }
 
-TEST_P(FractalEngine, CountsTheEdgeCasesOfTheDefinition) {
+TEST_P(PlainCounts, HoldInTheEdgeCasesOfTheDefinition) {
     constexpr u64 beyond_32_bits = u64{1} << 33;
-    const std::unique_ptr<Engine> engine = make_engine(*device_);
+    const std::unique_ptr<PlainCounter> counter = make_plain_counter(*device_);
     // -2 and i stay bounded for ever, and only the search for cycles ends them in time.
     for (const auto& [re, im, wanted] :
          std::vector<std::tuple<double, double, u64>>{{3, 0, 1},
@@ -83,16 +69,9 @@ TEST_P(FractalEngine, CountsTheEdgeCasesOfTheDefinition) {
                                                       {-2, 0, beyond_32_bits},
                                                       {0, 1, beyond_32_bits}}) {
         std::array<u64, 1> count{};
-        engine->count({re, im, 1, beyond_32_bits, 1, 1}, 0, count);
+        counter->count({re, im, 1, beyond_32_bits, 1, 1}, 0, count);
         EXPECT_EQ(count[0], wanted) << re << ", " << im;
     }
-}
-
-TEST_P(FractalEngine, StopsWhenAsked) {
-    std::stop_source stop;
-    stop.request_stop();
-    EXPECT_FALSE(make_engine(*device_)->paint({-0.75, 0, 1e-12, u64{1} << 50, 8, 8}, *device_->allocate(256),
-                                              stop.get_token()));
 }
 
 TEST(FractalVectors, EveryInstructionSetGivesThePlainCounts) {

@@ -1,0 +1,144 @@
+// Kalles Fraktaler's files are lines of `Key: value`.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "app/worlds/fractal/location_files.hpp"
+#include "compute/common/text.hpp"
+
+namespace triptych::fractal {
+namespace {
+
+/// Its colours are spread over this many entries, and a count divided by IterDiv picks one.
+constexpr double palette_entries = 1024;
+
+class KfrLines {
+public:
+    explicit KfrLines(const SourceText& source) {
+        std::size_t number = 1;
+        for (std::string_view rest = source.text; !rest.empty(); ++number) {
+            const std::string_view line = rest.substr(0, rest.find('\n'));
+            rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+            const std::size_t colon = line.find(':');
+            if (colon == std::string_view::npos) continue;
+            values_.emplace(
+                lower_case(trim(line.substr(0, colon))),
+                yaml::scalar(std::string(trim(line.substr(colon + 1))), source.place.at(number, colon + 3)));
+        }
+    }
+
+    /// The first line with that key counts, as in version 2.15. Null if there is none.
+    [[nodiscard]] yaml::SharedNode find(std::string_view key) const {
+        const auto found = values_.find(lower_case(key));
+        return found != values_.end() ? found->second : nullptr;
+    }
+
+    [[nodiscard]] double number(std::string_view key, double fallback) const {
+        const yaml::SharedNode value = find(key);
+        return value ? value->as_real(key) : fallback;
+    }
+
+private:
+    std::map<std::string, yaml::SharedNode> values_;
+};
+
+void require_mandelbrot(const KfrLines& lines) {
+    constexpr std::array names{"the Burning Ship", "the Buffalo", "the Celtic fractal", "the Mandelbar"};
+    if (const double type = lines.number("FractalType", 0); type != 0) {
+        refuse_formula(lines.find("FractalType")->place, type >= 1 && type <= names.size()
+                                                             ? names.at(static_cast<std::size_t>(type) - 1)
+                                                             : fmt::format("formula number {}", type));
+    }
+    if (lines.number("UseHybridFormula", 0) != 0)
+        refuse_formula(lines.find("UseHybridFormula")->place, "a hybrid formula");
+    if (const double power = lines.number("Power", 2); power != 2)
+        refuse_formula(lines.find("Power")->place, fmt::format("the power {}", power));
+    for (const char* seed : {"SeedR", "SeedI"}) {
+        if (lines.number(seed, 0) != 0)
+            refuse_formula(lines.find(seed)->place, "orbits that do not start at 0");
+    }
+    if (lines.number("StretchAmount", 0) != 0) refuse_stretch(lines.find("StretchAmount")->place);
+}
+
+/// Each triple is blue, green, red.
+Colours colours_in(const yaml::Node& list) {
+    std::vector<std::uint32_t> bytes;
+    for (std::size_t start = 0; start < list.text.size();) {
+        const std::size_t end = std::min(list.text.find(',', start), list.text.size());
+        const yaml::SharedNode item = yaml::scalar(std::string(trim(list.text.substr(start, end - start))),
+                                                   list.place.at(list.place.line, list.place.column + start));
+        bytes.push_back(static_cast<std::uint32_t>(item->as_integer("each number of Colors", 0, 255)));
+        start = end + 1;
+    }
+    if (bytes.size() % 3 != 0 || bytes.size() > 3 * max_colours)
+        throw InputError(list.place, fmt::format("Colors must hold up to {} triples, and has {} numbers",
+                                                 max_colours, bytes.size()));
+    Colours colours;
+    for (std::size_t i = 0; i < bytes.size(); i += 3)
+        colours.push_back(bytes[i] | bytes[i + 1] << 8 | bytes[i + 2] << 16);
+    return colours;
+}
+
+std::vector<Edit> palette_in(const KfrLines& lines) {
+    const yaml::SharedNode list = lines.find("Colors");
+    if (!list || list->text.empty()) return {};
+    const yaml::SharedNode divisor = lines.find("IterDiv");
+    return {{"view.colours", colours_node(colours_in(*list))},
+            {"view.period",
+             yaml::number(palette_entries * (divisor ? divisor->as_real("IterDiv", 1e-9, 1e12) : 1))},
+            {"view.offset", yaml::number(std::fmod(lines.number("ColorOffset", 0) / palette_entries, 1))}};
+}
+
+}  // namespace
+
+std::vector<Edit> read_kfr_palette(const SourceText& source) {
+    std::vector<Edit> edits = palette_in(KfrLines(source));
+    if (edits.empty())
+        throw InputError(source.place,
+                         "there is no line 'Colors: ...', so this is no palette of Kalles Fraktaler");
+    return edits;
+}
+
+void read_kfr(const SourceText& source, Scene& scene) {
+    const KfrLines lines(source);
+    if (std::ranges::none_of(std::array{"Re", "Im", "Zoom", "Colors", "FractalType", "Power"},
+                             [&](const char* key) { return lines.find(key) != nullptr; }))
+        throw InputError(
+            source.place.at(1),
+            "this is not a file of Kalles Fraktaler: it has no line such as 'Re: -0.75' or 'Colors: ...'");
+    require_mandelbrot(lines);
+    const auto value_of = [&](const char* key, const char* fallback) {
+        return lines.find(key) ? lines.find(key) : yaml::scalar(fallback);
+    };
+    scene.set("center.re", value_of("Re", "0"));
+    scene.set("center.im", value_of("Im", "0"));
+    scene.set("span", span_of_zoom(*value_of("Zoom", "1")));
+    scene.set("max_iterations", lines.find("Iterations"));
+    scene.set("rotation", lines.find("RotateAngle"));
+    scene.set("mirror", yaml::scalar(lines.number("ImagPointsUp", 0) == 0 ? "true" : "false"));
+    for (const Edit& edit : palette_in(lines)) scene.set(edit.key, edit.value);
+}
+
+std::string kfr_text(const Scene& scene, u64 max_iterations) {
+    const Location location = location_at(scene, 0);
+    const Colouring colouring = colouring_of(scene);
+    std::string zoom = BigReal(4, 64).over(location.span).to_text(24);
+    std::ranges::replace(zoom, 'e', 'E');
+    std::erase(zoom, '+');
+    std::string colours;
+    for (const std::uint32_t colour : colouring.colours)
+        colours += fmt::format("{},{},{},", colour & 255, colour >> 8 & 255, colour >> 16);
+    const double divisor = colouring.period > 0 && colouring.density > 0
+                               ? colouring.period / colouring.density / palette_entries
+                               : 1;
+    return fmt::format(
+        "Re: {}\r\nIm: {}\r\nZoom: {}\r\nIterations: {}\r\nRotateAngle: {}\r\nImagPointsUp: "
+        "{:d}\r\nFractalType: 0\r\nPower: 2\r\n"
+        "IterDiv: {}\r\nColorOffset: {:.0f}\r\nColorMethod: 0\r\nSmooth: 1\r\nColors: {}\r\n",
+        trim(scene.text("center.re")), trim(scene.text("center.im")), zoom, max_iterations, location.degrees,
+        !location.is_mirrored, std::clamp(divisor, 1e-9, 1e12),
+        palette_entries * (colouring.offset - floor(colouring.offset)), colours);
+}
+
+}  // namespace triptych::fractal

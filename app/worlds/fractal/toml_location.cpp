@@ -1,0 +1,120 @@
+// Fraktaler 3 keeps its keys in tables, and rust-fractal at the top.
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include "app/worlds/fractal/location_files.hpp"
+#include "compute/common/text.hpp"
+
+namespace triptych::fractal {
+namespace {
+
+class TomlValues {
+public:
+    TomlValues(const toml::table& table, Place file) : table_(table), file_(std::move(file)) {}
+
+    [[nodiscard]] Place place_of(const toml::node& node) const {
+        return file_.at(node.source().begin.line, node.source().begin.column);
+    }
+
+    /// Strings and numbers are both taken, as text. Null if there is no such key.
+    [[nodiscard]] yaml::SharedNode find(std::string_view path) const {
+        const toml::node* node = table_.at_path(path).node();
+        if (node == nullptr) return nullptr;
+        const Place place = place_of(*node);
+        if (const auto* text = node->as_string()) return yaml::scalar(std::string(trim(text->get())), place);
+        if (const auto* whole = node->as_integer()) return yaml::scalar(std::to_string(whole->get()), place);
+        if (const auto* real = node->as_floating_point())
+            return yaml::scalar(fmt::format("{}", real->get()), place);
+        if (const auto* flag = node->as_boolean()) return yaml::scalar(flag->get() ? "true" : "false", place);
+        throw InputError(place, fmt::format("{} must be a string or a number", path));
+    }
+
+    [[nodiscard]] yaml::SharedNode find(std::string_view path, const char* fallback) const {
+        const yaml::SharedNode value = find(path);
+        return value ? value : yaml::scalar(fallback, file_);
+    }
+
+private:
+    const toml::table& table_;
+    Place file_;
+};
+
+void require_square(const yaml::Node& power) {
+    if (power.as_real("the power") != 2) refuse_formula(power.place, "the power " + power.text);
+}
+
+void require_plain_formula(const TomlValues& formula) {
+    const auto is_set = [&](const char* key) { return formula.find(key, "false")->as_flag(key); };
+    for (const char* key : {"abs_x", "abs_y", "neg_x", "neg_y"}) {
+        if (is_set(key))
+            refuse_formula(formula.find(key)->place, is_set("abs_x") && is_set("abs_y")
+                                                         ? "the Burning Ship"
+                                                         : fmt::format("a formula with {}", key));
+    }
+    require_square(*formula.find("power", "2"));
+    const yaml::SharedNode opcodes = formula.find("opcodes", "sqr add");
+    if (opcodes->text != "sqr add" && opcodes->text != "store sqr add")
+        refuse_formula(opcodes->place, "the formula " + quote(opcodes->text));
+}
+
+void read_fraktaler(const toml::table& table, const Place& file, Scene& scene) {
+    const TomlValues values(table, file);
+    if (const toml::array* formulas = table["formula"].as_array()) {
+        for (const toml::node& formula : *formulas) {
+            if (!formula.is_table())
+                throw InputError(values.place_of(formula), "each formula must be a [[formula]] table");
+            require_plain_formula({*formula.as_table(), file});
+        }
+    } else if (const toml::table* formula = table["formula"].as_table()) {
+        require_plain_formula({*formula, file});
+    }
+    if (const yaml::SharedNode stretch = values.find("transform.stretch_amount", "0");
+        stretch->as_real("stretch_amount") != 0)
+        refuse_stretch(stretch->place);
+    scene.set("center.re", values.find("location.real", "0"));
+    scene.set("center.im", values.find("location.imag", "0"));
+    scene.set("span", span_of_zoom(*values.find("location.zoom", "1")));
+    scene.set("max_iterations", values.find("bailout.iterations", "1024"));
+    // It reflects after turning.
+    const yaml::SharedNode reflect = values.find("transform.reflect", "false");
+    const double degrees = values.find("transform.rotate", "0")->as_real("rotate", -1e6, 1e6);
+    scene.set("rotation", yaml::number(reflect->as_flag("reflect") ? 0 - degrees : degrees));
+    scene.set("mirror", reflect);
+}
+
+void read_rust_fractal(const TomlValues& values, Scene& scene) {
+    const yaml::SharedNode type = values.find("fractal_type", "mandelbrot");
+    if (lower_case(type->text) != "mandelbrot")
+        refuse_formula(type->place, "the formula " + quote(type->text));
+    require_square(*values.find("fractal_power", "2"));
+    scene.set("center.re", values.find("real", "0"));
+    scene.set("center.im", values.find("imag", "0"));
+    scene.set("span", span_of_zoom(*values.find("zoom", "1")));
+    scene.set("max_iterations", values.find("iterations"));
+    scene.set("rotation", values.find("rotate"));
+    scene.set("mirror", yaml::scalar("true"));
+}
+
+}  // namespace
+
+void read_toml_location(const SourceText& source, Scene& scene) {
+    toml::table table;
+    try {
+        table = toml::parse(source.text);
+    } catch (const toml::parse_error& error) {
+        throw InputError(source.place.at(error.source().begin.line, error.source().begin.column),
+                         "this is not valid TOML: " + std::string(error.description()));
+    }
+    if (table.contains("real") || table.contains("imag") || table.contains("zoom")) {
+        read_rust_fractal({table, source.place}, scene);
+    } else if (table.contains("location") || table.contains("formula") || table.contains("bailout") ||
+               table["program"] == "fraktaler-3") {
+        read_fraktaler(table, source.place, scene);
+    } else {
+        throw InputError(
+            source.place.at(1),
+            "this is no location: it has neither Fraktaler 3's location.real nor rust-fractal's real");
+    }
+}
+
+}  // namespace triptych::fractal

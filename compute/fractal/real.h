@@ -1,0 +1,175 @@
+// The numbers that pixels are traced in: doubles, or with REAL_IS_PAIR, sums of two floats, which have 48
+// bits. Both take 8 bytes, so records that hold them have one layout. `Rough` is the hardware's type.
+#ifndef TRIPTYCH_FRACTAL_REAL_H
+#define TRIPTYCH_FRACTAL_REAL_H
+
+#include "compute/device/dialect.h"
+
+BEGIN_SHARED_CODE(fractal)
+
+#ifdef REAL_IS_PAIR
+
+typedef float Rough;
+typedef struct {
+    float high, low;
+} Real;
+#define ROUGH_MAX_EXPONENT 126
+
+SHARED_FUNCTION Real real_of(Rough x) {
+    const Real real = {x, 0.0F};
+    return real;
+}
+
+SHARED_FUNCTION Rough rough(Real x) {
+    return x.high;
+}
+
+/// `factor` is a power of two, or minus one, so nothing is rounded.
+SHARED_FUNCTION Real scaled(Real x, Rough factor) {
+    const Real real = {x.high * factor, x.low * factor};
+    return real;
+}
+
+/// Knuth's sum without error.
+SHARED_FUNCTION Real exact_sum(float a, float b) {
+    const float sum = a + b;
+    const float of_b = sum - a;
+    const Real real = {sum, (a - (sum - of_b)) + (b - of_b)};
+    return real;
+}
+
+SHARED_FUNCTION Real plus(Real a, Real b) {
+    const Real highs = exact_sum(a.high, b.high);
+    return exact_sum(highs.high, highs.low + (a.low + b.low));
+}
+
+/// What rounding took from `product`, which is a times b.
+SHARED_FUNCTION float product_error(float a, float b, float product) {
+#if defined(FP_FAST_FMAF) || defined(__CUDACC__)
+    return fma(a, b, -product);
+#else
+    // Halves of 12 bits multiply exactly.
+    const float a_top = as_float(as_uint(a) & 0xFFFFF000U);
+    const float b_top = as_float(as_uint(b) & 0xFFFFF000U);
+    return ((a_top * b_top - product) + a_top * (b - b_top) + (a - a_top) * b_top) +
+           (a - a_top) * (b - b_top);
+#endif
+}
+
+SHARED_FUNCTION Real times(Real a, Real b) {
+    const float high = a.high * b.high;
+    const float low = product_error(a.high, b.high, high) + (a.high * b.low + a.low * b.high);
+    const float sum = high + low;
+    const Real real = {sum, low - (sum - high)};
+    return real;
+}
+
+#else
+
+typedef double Rough;
+typedef double Real;
+#define ROUGH_MAX_EXPONENT 1022
+
+SHARED_FUNCTION Real real_of(Rough x) {
+    return x;
+}
+
+SHARED_FUNCTION Rough rough(Real x) {
+    return x;
+}
+
+SHARED_FUNCTION Real scaled(Real x, Rough factor) {
+    return x * factor;
+}
+
+SHARED_FUNCTION Real plus(Real a, Real b) {
+    return a + b;
+}
+
+SHARED_FUNCTION Real times(Real a, Real b) {
+    return a * b;
+}
+
+#endif
+
+typedef struct {
+    Real re, im;
+} Complex;
+
+/// The size of 0. Sums of a few of them do not overflow.
+#define NO_SIZE (-0x8000000)
+
+SHARED_FUNCTION Real minus(Real a, Real b) {
+    return plus(a, scaled(b, -1));
+}
+
+SHARED_FUNCTION Complex complex_plus(Complex a, Complex b) {
+    const Complex sum = {plus(a.re, b.re), plus(a.im, b.im)};
+    return sum;
+}
+
+SHARED_FUNCTION Complex complex_times(Complex a, Complex b) {
+    const Complex product = {minus(times(a.re, b.re), times(a.im, b.im)),
+                             plus(times(a.re, b.im), times(a.im, b.re))};
+    return product;
+}
+
+SHARED_FUNCTION Complex complex_scaled(Complex z, Rough factor) {
+    const Complex product = {scaled(z.re, factor), scaled(z.im, factor)};
+    return product;
+}
+
+SHARED_FUNCTION Rough norm_of(Complex z) {
+    return rough(z.re) * rough(z.re) + rough(z.im) * rough(z.im);
+}
+
+SHARED_FUNCTION i32 larger(i32 a, i32 b) {
+    return a > b ? a : b;
+}
+
+/// 0 below the range of `Rough`, and its largest power above.
+SHARED_FUNCTION Rough power_of_two(i32 exponent) {
+    if (exponent < -ROUGH_MAX_EXPONENT) return 0;
+    if (exponent > ROUGH_MAX_EXPONENT) exponent = ROUGH_MAX_EXPONENT;
+#if defined(__OPENCL_VERSION__) || defined(__CUDACC__)
+    return ldexp((Rough)1, exponent);
+#else
+    return __builtin_bit_cast(double, static_cast<u64>(exponent + 1023) << 52);
+#endif
+}
+
+/// The least n with |x| < 2^n.
+SHARED_FUNCTION i32 size_of_rough(Rough x) {
+    if (x == 0) return NO_SIZE;
+#if defined(__OPENCL_VERSION__) || defined(__CUDACC__)
+    return ilogb(x) + 1;
+#else
+    return static_cast<i32>(__builtin_bit_cast(u64, x) >> 52 & 0x7FF) - 1022;
+#endif
+}
+
+/// That of the larger part.
+SHARED_FUNCTION i32 size_of(Complex z) {
+    const Rough re = fabs(rough(z.re));
+    const Rough im = fabs(rough(z.im));
+    return size_of_rough(re > im ? re : im);
+}
+
+/// The main cardioid and the period-2 disc, in closed form. The margin keeps rounding from calling a point
+/// inside that lies just outside.
+SHARED_FUNCTION bool in_main_bulbs(Complex c) {
+    const Rough margin = (Rough)1e-13F;
+    const Real from_cusp = minus(c.re, real_of((Rough)0.25F));
+    const Real from_disc = plus(c.re, real_of(1));
+    const Real height = times(c.im, c.im);
+    const Real q = plus(times(from_cusp, from_cusp), height);
+    const bool in_cardioid =
+        rough(minus(times(q, plus(q, from_cusp)), scaled(height, (Rough)0.25F))) < -margin;
+    const bool in_disc =
+        rough(minus(plus(times(from_disc, from_disc), height), real_of((Rough)0.0625F))) < -margin;
+    return in_cardioid || in_disc;
+}
+
+END_SHARED_CODE
+
+#endif

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "compute/fractal/explorer.hpp"
+
+namespace triptych::fractal {
+
+struct ExactEscape {
+    u64 count = 0;
+    double smooth = -1;
+    double distance = 0;  ///< in pixels
+};
+
+/// The plain reference: one pixel's own orbit in MPFR, with no shortcut. `nudge` moves it right, in pixels.
+ExactEscape exact_escape(const Picture& picture, u32 pixel, u64 limit, double nudge = 0);
+
+inline bool is_patient(double /*share*/) {
+    return true;
+}
+
+inline Location location_of(const std::string& re, const std::string& im, const std::string& span) {
+    return {BigReal::parse(re).value(), BigReal::parse(im).value(), BigReal::parse(span).value()};
+}
+
+inline std::vector<u64> counts_of(Explorer& explorer, const Picture& picture, u64 limit) {
+    std::vector<u64> counts(std::size_t{picture.width} * picture.height);
+    explorer.count_rows(picture, limit, 0, counts, is_patient);
+    return counts;
+}
+
+inline std::vector<u64> counts_of(Device& device, const Picture& picture, u64 limit) {
+    Explorer explorer(device);
+    return counts_of(explorer, picture, limit);
+}
+
+}  // namespace triptych::fractal
