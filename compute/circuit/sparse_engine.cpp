@@ -20,6 +20,7 @@ namespace triptych::circuit::HWY_NAMESPACE {
 namespace {
 
 using Matching = SparseLayout::Matching;
+using Move = SparseLayout::Move;
 
 /// Anything for 0.
 HWY_INLINE u32 lowest_bit(u64 word) {
@@ -54,18 +55,23 @@ private:
     std::vector<Item> items_;
 };
 
-/// A surviving match. Most write two cells and no more, and those are at hand.
+/// A surviving match.
 struct Claimant {
     u64 claim;
     u32 first_slot;
-    u32 second_slot;  ///< OUTSIDE if the two must be looked up
+    u32 second_slot;  ///< OUTSIDE if it has no move
     u32 site;
-    u32 rule;
+    u32 move;  ///< or else its rule
+};
+
+/// The end of a list of changes to codes.
+struct Changes {
+    u32* sites;
+    u32* flips;
 };
 
 /// One thread's stepping of one trial after another.
-class alignas(64)
-    SparseStepper {  // NOLINT(clang-analyzer-optin.performance.Padding): a cache line of its own
+class alignas(64) SparseStepper {
 public:
     SparseStepper(const Netlist& net, const SparseLayout& layout)
         : net_(net), layout_(layout), claims_(net.initial.size()) {}
@@ -111,7 +117,7 @@ private:
         std::size_t count = 0;
         constexpr hn::CappedTag<u8, 64> bytes;
         const std::span flags = matching_;
-        u32* const sites = sites_.at_least(flags.size() + 6);
+        u32* const sites = sites_.at_least(flags.size() + 8);
         for (u32 first = 0; first < flags.size(); first += 64) {
             u64 word = 0;
             for (std::size_t i = 0; i < 64; i += hn::MaxLanes(bytes)) {
@@ -122,9 +128,9 @@ private:
             }
             u32* next = sites + count;
             count += static_cast<std::size_t>(std::popcount(word));
-            for (; word != 0; next += 6) {
-#pragma GCC unroll 6
-                for (int i = 0; i < 6; ++i, word &= word - 1) next[i] = first + lowest_bit(word);
+            for (; word != 0; next += 8) {
+#pragma GCC unroll 8
+                for (int i = 0; i < 8; ++i, word &= word - 1) next[i] = first + lowest_bit(word);
             }
         }
         return count;
@@ -141,21 +147,30 @@ private:
         u32* candidates = sites_.data();
         u32* rules = rules_.at_least(sites);
         u32* subjects = subjects_.at_least(sites);
-        further_.clear();
+#pragma GCC unroll 4
         for (std::size_t i = 0; i < sites; ++i) {
             const u32 site = candidates[i];
             subjects[i] = briefs[site].subject;
-            rules[i] = flags[site] - 1U;
-            if (flags[site] != SparseLayout::look_up) [[likely]]
+            rules[i] = flags[site];
+        }
+        further_.clear();
+        const Words open = hn::Set(d, SparseLayout::look_up - 1U);
+        for (std::size_t first = 0; first < sites; first += lanes) {
+            const Words rule = hn::Sub(hn::LoadU(d, rules + first), hn::Set(d, 1));
+            hn::StoreU(rule, d, rules + first);
+            if (hn::AllFalse(d, hn::Eq(rule, open))) [[likely]]
                 continue;
-            const u32 code = codes[site];
-            const u32 matches = rules_at(site, code);
-            const u32 first_rule =
-                BANK_SIZE *
-                (matching == Matching::by_cells ? net_.sites[site].bank : code >> SparseLayout::bank_shift);
-            rules[i] = first_rule + LOWEST_BIT(matches);
-            for (u32 rest = matches & (matches - 1); rest != 0; rest &= rest - 1) [[unlikely]]
-                further_.emplace_back(site, first_rule + LOWEST_BIT(rest));
+            for (std::size_t i = first; i < std::min(sites, first + lanes); ++i) {
+                if (rules[i] != SparseLayout::look_up - 1U) continue;
+                const u32 site = candidates[i];
+                const u32 matches = rules_at(site, codes[site]);
+                const u32 first_rule =
+                    BANK_SIZE * (matching == Matching::by_cells ? net_.sites[site].bank
+                                                                : codes[site] >> SparseLayout::bank_shift);
+                rules[i] = first_rule + LOWEST_BIT(matches);
+                for (u32 rest = matches & (matches - 1); rest != 0; rest &= rest - 1)
+                    further_.emplace_back(site, first_rule + LOWEST_BIT(rest));
+            }
         }
         std::size_t count = sites;
         for (const auto& [site, rule] : further_) {
@@ -193,32 +208,30 @@ private:
         const Tables tables = tables_at_hand();
         const u64 round = next_round();
         const SparseLayout::Brief* briefs = layout_.briefs.data();
-        const u32* bases = layout_.bases.data();
 
-        Claimant* claimants = claimants_.at_least(count);
-        std::size_t kept = 0;
+        Claimant* const claimants = claimants_.at_least(count);
+        Claimant* next = claimants;
+#pragma GCC unroll 2
         for (std::size_t i = 0; i < count; ++i) {
             const u32 site = survivors[i];
             const u32 rule = rules[i];
-            const u32 first = briefs[site].offsets[tables.plain_writes[rule].places[0]];
-            const u32 second = briefs[site].offsets[tables.plain_writes[rule].places[1]];
-            const u32 base = bases[site / SparseLayout::Brief::per_base];
-            const bool is_plain = (first | second) < SparseLayout::Brief::unknown;
-            if (!is_plain && clashes(tables.sites[site], rule)) [[unlikely]]
+            const SparseLayout::Brief& brief = briefs[site];
+            // The rule's bit goes to the top, and those of later rules fall off.
+            const u32 up_to_rule = brief.rules << (~rule % BANK_SIZE);
+            if (up_to_rule >> (BANK_SIZE - 1) == 0) [[unlikely]] {
+                if (clashes(tables.sites[site], rule)) continue;
+                *next = {round | turns[i], OUTSIDE, OUTSIDE, site, rule};
+                tables.stake(*next++);
                 continue;
-            Claimant& claimant = claimants[kept++];
-            claimant.first_slot = base + first;
-            claimant.rule = rule;
-            claimant.second_slot = is_plain ? base + second : OUTSIDE;
-            claimant.claim = round | turns[i];
-            claimant.site = site;
+            }
+            const u32 move = brief.before_moves + static_cast<u32>(std::popcount(up_to_rule));
+            const Claimant claimant{round | turns[i], brief.base_slot + tables.moves[move].slots[0],
+                                    brief.base_slot + tables.moves[move].slots[1], site, move};
+            *next++ = claimant;
+            tables.stake(claimant.first_slot, claimant.claim);
+            tables.stake(claimant.second_slot, claimant.claim);
         }
-        for (const Claimant& claimant : std::span(claimants, kept)) {
-            tables.stake(claimant);
-            if (claimant.second_slot != OUTSIDE)
-                __builtin_prefetch(tables.watches + tables.watch_starts[claimant.second_slot]);
-        }
-        return kept;
+        return static_cast<std::size_t>(next - claimants);
     }
 
     /// Taking the rules in turn comes to this: a match that has the earliest turn on all its cells fires,
@@ -234,7 +247,7 @@ private:
             std::size_t won = 0;
             for (u32 i = 0; i < count; ++i) {
                 u64 beaten = 0;
-                tables.for_each_write(claimants[i], [&](u32 slot, i8) HWY_ATTR {
+                tables.for_each_slot(claimants[i], [&](u32 slot) HWY_ATTR {
                     beaten |= tables.claims[slot] ^ claimants[i].claim;
                 });
                 winners[won] = i;
@@ -242,23 +255,19 @@ private:
                 won += static_cast<std::size_t>(beaten == 0);
             }
             const u64 taken = next_round();
-            u32* const changes =
-                changes_.at_least(change_count_ + won * layout_.most_changes + SparseLayout::watch_padding);
-            u32* end = changes + change_count_;
-            for (const u32 i : std::span(winners, won)) {
-                ++totals[claimants[i].rule];
-                end = tables.fire(claimants[i], taken, end);
-            }
-            change_count_ = static_cast<std::size_t>(end - changes);
+            Changes end = room_for_changes(won * layout_.most_changes);
+            for (const u32 i : std::span(winners, won)) ++totals[tables.fire(claimants[i], taken, end)];
+            change_count_ = static_cast<std::size_t>(end.sites - changed_sites_.data());
             for (const u32 i : std::span(winners, records_ && tally.keeps_firings ? won : 0)) {
-                const u32 rule = claimants[i].rule;
+                const u32 rule = claimants[i].second_slot != OUTSIDE ? tables.moves[claimants[i].move].rule
+                                                                     : claimants[i].move;
                 if (tables.writes[rule].is_recorded != 0)
                     tally.firings.push_back({first_rule.step, first_rule.trial, first_rule.event + rule});
             }
             for (const u32 i : std::span(losers, std::exchange(count, 0) - won)) {
                 bool is_free = true;
-                tables.for_each_write(
-                    claimants[i], [&](u32 slot, i8) HWY_ATTR { is_free &= tables.claims[slot] != taken; });
+                tables.for_each_slot(claimants[i],
+                                     [&](u32 slot) HWY_ATTR { is_free &= tables.claims[slot] != taken; });
                 claimants[count] = claimants[i];
                 count += static_cast<std::size_t>(is_free);
             }
@@ -283,88 +292,93 @@ private:
     struct Tables {
         const Site* sites;
         const Writes* writes;
-        const SparseLayout::PlainWrites* plain_writes;
+        const Move* moves;
         const u32* watch_starts;
-        const u32* watches;
-        const u32* flips_of;
+        const SparseLayout::Watch* watches;
+        const u8* digit_of;
         u64* claims;
         i8* cells;
 
+        /// Of a claimant without a move.
         template <typename Visit>
         HWY_INLINE void for_each_write(const Claimant& claimant, Visit visit) const {
-            const Writes& of_rule = writes[claimant.rule];
-            if (claimant.second_slot != OUTSIDE) [[likely]] {
-                const u32 second_slot = claimant.second_slot;
-                visit(claimant.first_slot, of_rule.states[0]);
-                visit(second_slot, of_rule.states[1]);
-                return;
-            }
+            const Writes& of_rule = writes[claimant.move];
             for (u32 i = 0; i < of_rule.count; ++i) {
                 const u32 slot = sites[claimant.site].slots[of_rule.neighbours[i]];
                 if (slot != OUTSIDE) visit(slot, of_rule.states[i]);
             }
         }
 
-        HWY_INLINE void stake(const Claimant& claimant) const {
-            for_each_write(claimant, [&](u32 slot, i8)
-                                         HWY_ATTR { claims[slot] = std::max(claims[slot], claimant.claim); });
+        template <typename Visit>
+        HWY_INLINE void for_each_slot(const Claimant& claimant, Visit visit) const {
+            if (const u32 second_slot = claimant.second_slot; second_slot != OUTSIDE) [[likely]] {
+                visit(claimant.first_slot);
+                visit(second_slot);
+            } else {
+                for_each_write(claimant, [&](u32 slot, i8) HWY_ATTR { visit(slot); });
+            }
         }
 
-        /// These note the changes to the watchers' codes at `end`, and return their new end.
-        HWY_INLINE u32* fire(const Claimant claimant, u64 taken, u32* end) const {
+        HWY_INLINE void stake(u32 slot, u64 claim) const { claims[slot] = std::max(claims[slot], claim); }
+
+        HWY_INLINE void stake(const Claimant& claimant) const {
+            for_each_slot(claimant, [&](u32 slot) HWY_ATTR { stake(slot, claimant.claim); });
+        }
+
+        /// Returns the rule.
+        HWY_INLINE u32 fire(const Claimant claimant, u64 taken, Changes& end) const {
             if (claimant.second_slot == OUTSIDE) [[unlikely]] {
                 for_each_write(claimant, [&](u32 slot, i8 state) HWY_ATTR {
                     claims[slot] = taken;
-                    end = write(slot, state, end);
+                    write(slot, state, end);
                 });
-                return end;
+                return claimant.move;
             }
-            const SparseLayout::PlainWrites plain = plain_writes[claimant.rule];
+            const Move& move = moves[claimant.move];
+            constexpr hn::CappedTag<i32, Move::max_changes> block;
+            constexpr hn::Rebind<std::int16_t, decltype(block)> halves;
+            for (std::size_t i = 0; i < Move::max_changes; i += hn::MaxLanes(block)) {
+                const auto offsets = hn::PromoteTo(block, hn::LoadU(halves, &move.sites[i]));
+                hn::StoreU(hn::Add(offsets, hn::Set(block, static_cast<i32>(claimant.site))), block,
+                           reinterpret_cast<i32*>(end.sites + i));
+                hn::StoreU(hn::LoadU(block, reinterpret_cast<const i32*>(&move.flips[i])), block,
+                           reinterpret_cast<i32*>(end.flips + i));
+            }
+            end = {end.sites + move.changes, end.flips + move.changes};
             claims[claimant.first_slot] = claims[claimant.second_slot] = taken;
-            cells[claimant.first_slot] = plain.states[0];
-            cells[claimant.second_slot] = plain.states[1];
-            return flip(claimant.second_slot, plain.flips[1], flip(claimant.first_slot, plain.flips[0], end));
+            cells[claimant.first_slot] = move.states[0];
+            cells[claimant.second_slot] = move.states[1];
+            return move.rule;
         }
 
-        HWY_INLINE u32* write(u32 slot, i8 state, u32* end) const {
-            return flip(slot,
-                        flips_of[static_cast<u8>(std::exchange(cells[slot], state))] ^
-                            flips_of[static_cast<u8>(state)],
-                        end);
-        }
-
-        HWY_INLINE u32* flip(u32 slot, u32 flips, u32* end) const {
-            constexpr hn::CappedTag<u32, SparseLayout::watch_padding> block;
-            constexpr std::size_t width = hn::MaxLanes(block);
-            const u32* start = watch_starts + slot;
-            const u32* from = watches + start[0];
-            const std::size_t length = start[1] - start[0];
-            hn::StoreU(hn::Or(hn::LoadU(block, from), hn::Set(block, flips)), block, end);
-            if (length > width) [[unlikely]] {
-                for (std::size_t i = width; i < length; i += width)
-                    hn::StoreU(hn::Or(hn::LoadU(block, from + i), hn::Set(block, flips)), block, end + i);
+        HWY_INLINE void write(u32 slot, i8 state, Changes& end) const {
+            const u32 flip = digit_of[static_cast<u8>(std::exchange(cells[slot], state))] ^
+                             digit_of[static_cast<u8>(state)];
+            for (const SparseLayout::Watch watch :
+                 std::span(watches + watch_starts[slot], watches + watch_starts[slot + 1])) {
+                *end.sites++ = watch.site;
+                *end.flips++ = flip << watch.shift;
             }
-            return end + length;
         }
     };
 
     HWY_INLINE Tables tables_at_hand() {
-        return {net_.sites.data(),
-                net_.writes.data(),
-                layout_.plain_writes.data(),
-                net_.watchers.starts.data(),
-                layout_.watches.data(),
-                layout_.watch_digit_of.data(),
-                claims_.data(),
-                cells_};
+        return {net_.sites.data(),      net_.writes.data(),
+                layout_.moves.data(),   net_.watchers.starts.data(),
+                layout_.watches.data(), layout_.digit_of.data(),
+                claims_.data(),         cells_};
+    }
+
+    HWY_INLINE Changes room_for_changes(std::size_t count) {
+        return {changed_sites_.at_least(change_count_ + count) + change_count_,
+                flips_.at_least(change_count_ + count) + change_count_};
     }
 
     void write(u32 slot, i8 state) {
         if (cells_[slot] == state) return;
-        u32* changes =
-            changes_.at_least(change_count_ + net_.watchers[slot].size() + SparseLayout::watch_padding);
-        change_count_ =
-            static_cast<std::size_t>(tables_at_hand().write(slot, state, changes + change_count_) - changes);
+        Changes end = room_for_changes(net_.watchers[slot].size());
+        tables_at_hand().write(slot, state, end);
+        change_count_ += net_.watchers[slot].size();
     }
 
     void convert() {
@@ -391,13 +405,13 @@ private:
         u32* codes = codes_;
         u8* flags = matching_.data();
         const u8* cross_flags = layout_.cross_flags.data();
-        const u32* changes = changes_.data();
+        const u32* sites = changed_sites_.data();
+        const u32* flips = flips_.data();
         const std::size_t count = change_count_;
 #pragma GCC unroll 4
         for (std::size_t i = 0; i < count; ++i) {
-            const u32 site = changes[i] >> SparseLayout::watch_site_shift;
-            const u32 code = codes[site] ^= (changes[i] >> SparseLayout::watch_digit_shift & 7)
-                                            << (changes[i] & 31);
+            const u32 site = sites[i];
+            const u32 code = codes[site] ^= flips[i];
             flags[site] = matching == Matching::by_cross
                               ? cross_flags[code >> SparseLayout::cross_shift]
                               : (rules_at(site, code) != 0 ? SparseLayout::look_up : 0);
@@ -413,13 +427,14 @@ private:
     VectorGates gates_;
     StepKey key_{};
     u32 member_ = 0;
+    u32 round_ = 0;
 
     std::vector<std::pair<u32, u32>> further_;  // the site and rule of each match but a site's first
     Room<u32> sites_, rules_, subjects_;        // of the candidates; later passes use the room again
     Room<Claimant> claimants_;
     std::vector<u64> claims_;  // for each slot
-    u32 round_ = 0;
-    Room<u32> changes_;  // watches, with the bits of their digit to flip
+
+    Room<u32> changed_sites_, flips_;
     std::size_t change_count_ = 0;
     std::vector<u32> fired_;
 };

@@ -3,6 +3,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
+#include <unordered_map>
+#include <utility>
 
 namespace triptych::circuit {
 namespace {
@@ -30,34 +33,67 @@ std::vector<u32> rules_by_code(const Netlist& net, const std::vector<i8>& palett
     return table;
 }
 
-void add_briefs(const Netlist& net, SparseLayout& layout) {
-    using Brief = SparseLayout::Brief;
-    for (const Site& site : net.sites) {
-        if (layout.briefs.size() % Brief::per_base == 0) {
-            // Slots are numbered as sites are, so those that can change lie near the highest one here.
-            const u32 near = *std::max_element(site.slots, site.slots + 5);
-            layout.bases.push_back(near - std::min<u32>(near, Brief::unknown / 2));
-        }
-        Brief& brief = layout.briefs.emplace_back(Brief{site.subject, {}});
-        brief.offsets.fill(Brief::unknown);
-        for (std::size_t i = 0; i < 5 && site.twins == 0; ++i) {
-            if (site.slots[i] != OUTSIDE)
-                brief.offsets[i] = static_cast<std::uint16_t>(
-                    std::min<u32>(site.slots[i] - layout.bases.back(), Brief::unknown));
+using Move = SparseLayout::Move;
+
+std::optional<Move> move_of(const Netlist& net, const SparseLayout& layout, u32 index, u32 rule) {
+    const Site& site = net.sites[index];
+    const Writes& writes = net.writes[rule];
+    if (writes.count == 0 || writes.count > 2) return std::nullopt;
+    Move move{{}, {}, {}, rule, {}, 0};
+    for (std::size_t i = 0; i < writes.count; ++i) {
+        const u32 slot = site.slots[writes.neighbours[i]];
+        if (writes.neighbours[i] >= 5 || slot == OUTSIDE) return std::nullopt;
+        // A move of one cell writes it twice.
+        move.slots[i] = move.slots[1] = slot - site.slots[writes.neighbours[0]];
+        move.states[i] = move.states[1] = writes.states[i];
+        const i8 old = net.circuit.rule_set.rules[rule].prev[pattern_index[writes.neighbours[i]]];
+        const u32 flip =
+            layout.digit_of[static_cast<u8>(old)] ^ layout.digit_of[static_cast<u8>(writes.states[i])];
+        for (u32 k = net.watchers.starts[slot]; k < net.watchers.starts[slot + 1]; ++k) {
+            const SparseLayout::Watch watch = layout.watches[k];
+            const i64 offset = i64{watch.site} - index;
+            const auto at = static_cast<std::size_t>(
+                std::find(move.sites.begin(), move.sites.begin() + move.changes, offset) -
+                move.sites.begin());
+            if (at == Move::max_changes || !std::in_range<std::int16_t>(offset)) return std::nullopt;
+            move.sites[at] = static_cast<std::int16_t>(offset);
+            move.flips[at] |= flip << watch.shift;
+            if (at == move.changes) ++move.changes;
         }
     }
-    for (std::size_t rule = 0; const Writes& writes : net.writes) {
-        SparseLayout::PlainWrites& plain = layout.plain_writes.emplace_back();
-        for (std::size_t i = 0; i < 2; ++i) {
-            const i8 old = net.circuit.rule_set.rules[rule].prev[pattern_index[writes.neighbours[i]]];
-            // A rule that writes one cell writes it twice, and must flip its digit once.
-            if (i < writes.count)
-                plain.flips[i] = layout.watch_digit_of[static_cast<u8>(old)] ^
-                                 layout.watch_digit_of[static_cast<u8>(writes.states[i])];
-            plain.places[i] = writes.count <= 2 ? std::min<u8>(writes.neighbours[i], 5) : u8{5};
-            plain.states[i] = writes.states[i];
+    return move;
+}
+
+void add_moves(const Netlist& net, SparseLayout& layout) {
+    constexpr std::size_t max_moves = 1 << 20;  // beyond them, sites that are like no other go without
+    std::unordered_map<std::string, u32> known;
+    std::vector<Move> moves;
+    for (u32 index = 0; index < net.sites.size(); ++index) {
+        const Site& site = net.sites[index];
+        SparseLayout::Brief& brief = layout.briefs.emplace_back();
+        brief.subject = site.subject;
+        u32 rules = net.site_rules[index];
+        for (const Twin* twin = &net.twins[site.twins]; twin->rules != 0; ++twin) rules &= ~twin->rules;
+        moves.clear();
+        for (; rules != 0; rules &= rules - 1) {
+            const u32 rule = site.bank * BANK_SIZE + LOWEST_BIT(rules);
+            std::optional<Move> move = move_of(net, layout, index, rule);
+            if (!move) continue;
+            const u32 first_slot = site.slots[net.writes[rule].neighbours[0]];
+            if (moves.empty()) brief.base_slot = first_slot;
+            for (u32& slot : move->slots) slot += first_slot - brief.base_slot;
+            brief.rules |= 1U << rule % BANK_SIZE;
+            moves.push_back(*move);
         }
-        ++rule;
+        const std::string key(reinterpret_cast<const char*>(moves.data()), moves.size() * sizeof(Move));
+        if (const auto found = known.find(key); found != known.end()) {
+            brief.before_moves = found->second;
+        } else if (layout.moves.size() < max_moves) {
+            brief.before_moves = known[key] = static_cast<u32>(layout.moves.size()) - 1;
+            layout.moves.insert(layout.moves.end(), moves.begin(), moves.end());
+        } else {
+            brief.rules = 0;
+        }
     }
 }
 
@@ -76,11 +112,9 @@ SparseLayout::SparseLayout(const Netlist& net) {
         for (const u32 site : net.watchers[slot]) {
             const std::span slots(net.sites[site].slots);
             const auto neighbour = static_cast<std::size_t>(std::ranges::find(slots, slot) - slots.begin());
-            watches.push_back(site << watch_site_shift | shift_of(neighbour));
+            watches.push_back({site & 0x7FFFFFF, shift_of(neighbour) & 31});
         }
     }
-
-    watches.resize(watches.size() + watch_padding);
 
     std::vector<i8> palette;
     for (const i8 state : net.states.items) {
@@ -90,9 +124,7 @@ SparseLayout::SparseLayout(const Netlist& net) {
         palette.size() <= 8 && net.accepts.size() / BANK_TABLE_WORDS <= 1U << (32 - bank_shift);
     for (u8 digit = 0; has_codes && digit < palette.size(); ++digit)
         digit_of[static_cast<u8>(palette[digit])] = digit;
-    std::ranges::transform(digit_of, watch_digit_of.begin(),
-                           [](u32 digit) { return digit << watch_digit_shift; });
-    add_briefs(net, *this);
+    add_moves(net, *this);
     if (!has_codes) return;
     matching = net.tests_corners ? Matching::by_cross_and_corners : Matching::by_cross;
     cross_rules = rules_by_code(net, palette, 0, 5);

@@ -19,32 +19,37 @@ struct SparseLayout {
 
     static constexpr u32 cross_shift = 12;
     static constexpr u32 bank_shift = 27;
-    static constexpr u32 watch_digit_shift = 5;
-    static constexpr u32 watch_site_shift = 8;
+
     /// A site's flag is 0 if nothing matches there, 1 + the rule if that is known to be the only one, or else
     /// this.
     static constexpr u8 look_up = 255;
-    /// This many watches past the end may be read.
-    static constexpr u32 watch_padding = 4;
 
-    /// What a step reads of most sites, in a third of the room, so that far more of them stay in the cache.
-    struct Brief {
-        static constexpr u32 per_base = 64;
-        static constexpr std::uint16_t unknown = 0x8000;
+    /// All that a match does, if it writes one or two cells of the cross and has no twin. Those cells are
+    /// tested, so their old states are known. Slots and sites are relative to the site's, so that alike
+    /// places of a circuit share their moves, and those stay in the cache.
+    struct alignas(64) Move {
+        static constexpr std::size_t max_changes = 8;
 
-        u32 subject;
-        /// Of the cross's slots, from the base of this site's group. Unknown where that does not fit, where
-        /// the site has twins, and in the last place, which stands for all that is not a plain write to the
-        /// cross.
-        std::array<std::uint16_t, 6> offsets;
+        std::array<u32, max_changes> flips;  ///< of the codes of `sites`
+        std::array<std::int16_t, max_changes> sites;
+        std::array<u32, 2> slots;
+        u32 rule;
+        std::array<i8, 2> states;
+        std::uint16_t changes;
     };
 
-    /// Of a rule that writes at most two cells, both in the cross. Those are tested, so their old states are
-    /// known.
-    struct alignas(16) PlainWrites {
-        std::array<u32, 2> flips;  ///< of the digit, in its place in a watch
-        std::array<u8, 2> places;  ///< in `Brief::offsets`
-        std::array<i8, 2> states;
+    /// What a step reads of most sites.
+    struct Brief {
+        u32 subject;
+        u32 base_slot;
+        u32 rules;         ///< of its bank, that have a move
+        u32 before_moves;  ///< the index of the first, less 1
+    };
+
+    /// A site whose code holds a slot's digit, and where.
+    struct Watch {
+        u32 site : 27;
+        u32 shift : 5;
     };
 
     explicit SparseLayout(const Netlist& net);
@@ -52,18 +57,14 @@ struct SparseLayout {
     [[nodiscard]] u32 code_of(const Site& site, const i8* cells) const;
 
     Matching matching = Matching::by_cells;
-    std::array<u8, 256> digit_of{};         ///< each state, by its byte
-    std::array<u32, 256> watch_digit_of{};  ///< the same, in its place in a watch
+    std::array<u8, 256> digit_of{};  ///< each state, by its byte
     std::vector<Brief> briefs;
-    std::vector<u32> bases;
-    std::vector<PlainWrites> plain_writes;  ///< for each rule
-    /// Beside `Netlist::watchers`: the site, above room for a digit, above that digit's place in the site's
-    /// code.
-    std::vector<u32> watches;
-    std::size_t most_changes = 0;   ///< of codes, that one firing makes
-    std::vector<u32> cross_rules;   ///< by bank and cross
-    std::vector<u8> cross_flags;    ///< the same as flags
-    std::vector<u32> corner_rules;  ///< by bank and corners
+    std::vector<Move> moves;
+    std::vector<Watch> watches;                    ///< beside `Netlist::watchers`
+    std::size_t most_changes = Move::max_changes;  ///< of codes, that one firing makes
+    std::vector<u32> cross_rules;                  ///< by bank and cross
+    std::vector<u8> cross_flags;                   ///< the same as flags
+    std::vector<u32> corner_rules;                 ///< by bank and corners
 };
 
 }  // namespace triptych::circuit
