@@ -19,6 +19,7 @@ Player::Player(Scene scene, std::shared_ptr<Device> device, SharingPath sharing,
       worker_(std::move(on_progress)) {
     worker_.start([this, loaded = scene_, device = std::move(device)] {
         timeline_ = std::make_unique<Timeline>(loaded, device);
+        timeline_->simulation().keep_states();
     });
 }
 
@@ -71,6 +72,7 @@ void Player::give_up() {
     back_.reset();
     is_playing_ = false;
     has_failed_ = true;
+    goal_.reset();
     step_ = target_ = timeline_ ? timeline_->step() : 0;
 }
 
@@ -93,6 +95,10 @@ bool Player::collect() {
     interrupted_.reset();
     const std::uint64_t before = std::exchange(step_, timeline_->step());
     if (std::exchange(stops_short_, false)) target_ = step_;
+    if (std::exchange(batch_has_goal_, false)) {
+        target_ = step_;
+        if (has_met_goal_) pause();
+    }
     if (task != Task::batch || !loan_) return false;
 
     loan_->finish(painted_ ? batch_bytes_ : 0);
@@ -147,10 +153,13 @@ void Player::start_batch(Size size) {
     bytes_before_ = device->bytes_read_back();
     Buffer& buffer = loan_.emplace(*back_).buffer();
     task_ = Task::batch;
-    worker_.start([this, &buffer, rewinds, scene = scene_, target = target_, request = request_] {
+    batch_has_goal_ = goal_.has_value();
+    worker_.start([this, &buffer, rewinds, scene = scene_, target = target_, request = request_,
+                   goal = goal_] {
         painted_.reset();
         if (rewinds) timeline_->go_to(scene, 0);
-        timeline_->go_to(scene, target, batch_seconds);
+        has_met_goal_ = goal.has_value() && timeline_->go_until(scene, goal, batch_seconds);
+        if (!goal.has_value()) timeline_->go_to(scene, target, batch_seconds);
         painted_ =
             timeline_->simulation().paint(scene.at(timeline_->step()), timeline_->step(), request, buffer);
         timeline_->device()->finish();
@@ -206,7 +215,16 @@ void Player::play() {
     is_playing_ = true;
 }
 
+void Player::play_until(std::any goal) {
+    pause();
+    goal_ = std::move(goal);
+    is_playing_ = true;
+    has_failed_ = false;
+}
+
 void Player::pause() {
+    goal_.reset();
+    batch_has_goal_ = false;
     is_playing_ = false;
     stops_short_ = is_busy();
     if (!is_busy()) target_ = step_;
@@ -214,7 +232,8 @@ void Player::pause() {
 
 void Player::go_to(std::uint64_t step) {
     target_ = std::min(step, static_cast<std::uint64_t>(max_whole));
-    is_playing_ = stops_short_ = has_failed_ = false;
+    is_playing_ = stops_short_ = has_failed_ = batch_has_goal_ = false;
+    goal_.reset();
     steps_per_second_ = 0;
     rate_steps_ = 0;
     rate_watch_.restart();

@@ -61,6 +61,9 @@ public:
     [[nodiscard]] bool is_seeking() const { return !is_playing_ && target_ != step_; }
     [[nodiscard]] std::uint64_t target() const { return target_; }
     void play();
+    /// At full speed, and then pauses. The goal is for `Simulation::look_out`.
+    void play_until(std::any goal);
+    [[nodiscard]] bool has_goal() const { return goal_.has_value(); }
     void pause();
     void go_to(std::uint64_t step);
     /// Back to step 0, with the present parameters.
@@ -99,6 +102,8 @@ private:
     bool stops_short_ = false;  // wherever the running batch ends is the target
     std::uint64_t step_ = 0;
     std::uint64_t target_ = 0;
+    std::any goal_;
+    bool batch_has_goal_ = false;  // and the user still wants it
     std::string limit_note_;
     DeviceInfo device_;
     SharingPath sharing_;
@@ -107,6 +112,7 @@ private:
 
     std::unique_ptr<Timeline> timeline_;  // the worker's, while it has a task
     std::optional<Frame> painted_;        // likewise
+    bool has_met_goal_ = false;           // likewise
     Task task_ = Task::loading;
     PaintRequest request_;
     std::size_t batch_bytes_ = 0;

@@ -12,11 +12,15 @@ Timeline::Timeline(const Scene& scene, std::shared_ptr<Device> device)
 
 void Timeline::go_to(const Scene& scene, std::uint64_t target, double seconds) {
     const Stopwatch watch;
-    if (target < step_ || !is_sound_) {
+    const bool was_sound = std::exchange(is_sound_, false);
+    std::optional<std::uint64_t> start = was_sound ? simulation_->follow(scene, step_, target) : std::nullopt;
+    if (!start) {
         simulation_->restart_on(*device_);
         step_ = 0;
-        is_sound_ = true;
+        start = simulation_->follow(scene, 0, target);
     }
+    step_ = start.value_or(0);
+    is_sound_ = true;
     while (step_ < target) {
         step_ = stride(scene, step_, target, pacer_, [&](const Scene& present, std::uint64_t steps) {
             configure(present);
@@ -27,6 +31,19 @@ void Timeline::go_to(const Scene& scene, std::uint64_t target, double seconds) {
         if (watch.seconds() >= seconds) break;
     }
     configure(scene.at(step_));
+}
+
+bool Timeline::go_until(const Scene& scene, const std::any& goal, double seconds) {
+    go_to(scene, step_);
+    for (const Stopwatch watch; watch.seconds() < seconds;) {
+        const std::uint64_t steps = std::min(scene.next_change_after(step_) - step_, lookout_pacer_.size());
+        const Stopwatch stride_watch;
+        const Lookout lookout = simulation_->look_out(goal, step_, steps);
+        go_to(scene, step_ + lookout.steps);
+        lookout_pacer_.record(lookout.steps, stride_watch.seconds());
+        if (lookout.meets_goal) return true;
+    }
+    return false;
 }
 
 void Timeline::move_to(std::shared_ptr<Device> device, bool is_rescue) {
@@ -43,7 +60,7 @@ void Timeline::move_to(std::shared_ptr<Device> device, bool is_rescue) {
         is_sound_ = true;
     }
     device_ = std::move(device);
-    pacer_ = fresh_pacer;
+    pacer_ = lookout_pacer_ = fresh_pacer;
 }
 
 void Timeline::configure(const Scene& present) {

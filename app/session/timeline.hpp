@@ -6,7 +6,8 @@
 namespace triptych {
 
 /// A simulation, its device and its step. It follows a scene's journal, and goes back by replaying from step
-/// 0. The scenes given to it may differ from the loaded one in all but what needs a restart.
+/// 0, or from a state that the simulation has kept. The scenes given to it may differ from the loaded one in
+/// all but what needs a restart.
 class Timeline {
 public:
     /// Loads the scene's files.
@@ -18,6 +19,8 @@ public:
 
     /// Gives up on the way, between two steps, once `seconds` have passed.
     void go_to(const Scene& scene, std::uint64_t target, double seconds = 1e30);
+    /// Goes forward for about `seconds`. Returns whether it has stopped because the goal is met.
+    bool go_until(const Scene& scene, const std::any& goal, double seconds);
     /// Keeps the state; if that fails, it stays where it was. A rescue from a device that has failed goes
     /// back to step 0 if the state cannot be saved.
     void move_to(std::shared_ptr<Device> device, bool is_rescue = false);
@@ -33,6 +36,7 @@ private:
     std::uint64_t step_ = 0;
     bool is_sound_ = true;  // false after a failure in the middle of a step
     Pacer pacer_ = fresh_pacer;
+    Pacer lookout_pacer_ = fresh_pacer;
 };
 
 }  // namespace triptych

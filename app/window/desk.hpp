@@ -7,6 +7,19 @@
 namespace triptych {
 
 class Tools;
+struct Desk;
+
+/// What the file dialog is asked for.
+struct FileRequest {
+    enum class Kind : std::uint8_t { open, save, folder };
+
+    Kind kind = Kind::open;
+    std::string title = "Open a scene or a picture";
+    /// A name to save under, whose extension a typed name gets too; or the folder to start in.
+    std::filesystem::path suggestion{};
+    /// What it throws is shown in the dialog, which then stays.
+    std::function<void(Desk&, const std::filesystem::path&)> take{};
+};
 
 /// The state of the window around the workbench, which the panels and the actions share.
 struct Desk {
@@ -20,6 +33,8 @@ struct Desk {
     bool shows_file_chooser = false;
     bool wants_window_picture = false;
     bool wants_to_quit = false;
+    FileRequest file_request{};
+    std::function<void(Desk&)> departure{};  ///< that waits for unsaved work to be saved or given up
 
     Size view_size{1, 1};                ///< of the world's part of the window
     std::optional<ViewOffset> cursor{};  ///< while it is over that part

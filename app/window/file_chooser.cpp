@@ -8,15 +8,48 @@
 
 namespace triptych {
 
-void FileChooser::choose(Desk& desk, const std::filesystem::path& path) {
-    std::error_code error;
-    if (!std::filesystem::is_directory(path, error)) {
-        desk.shows_file_chooser = false;
-        open_file(desk, path);
+void FileChooser::choose(Desk& desk, std::filesystem::path path) {
+    const FileRequest& request = desk.file_request;
+    std::error_code ignored;
+    if (std::filesystem::is_directory(path, ignored)) {
+        enter(path);
         return;
     }
+    if (request.kind == FileRequest::Kind::save) {
+        if (path.extension() != request.suggestion.extension() && path.extension() != ".yml")
+            path += request.suggestion.extension();
+        if (std::filesystem::exists(path, ignored) && std::exchange(to_replace_, path) != path) {
+            trouble_ = quote(path.filename().string()) + " exists. Save again to replace it.";
+            return;
+        }
+    }
+    hand_over(desk, path);
+}
+
+void FileChooser::hand_over(Desk& desk, const std::filesystem::path& path) {
+    try {
+        desk.file_request.take(desk, path);
+        desk.shows_file_chooser = false;
+    } catch (const std::exception& error) {
+        trouble_ = error.what();
+    }
+}
+
+void FileChooser::start(const FileRequest& request) {
+    const bool saves = request.kind == FileRequest::Kind::save;
+    const std::filesystem::path folder = saves ? request.suggestion.parent_path() : request.suggestion;
+    std::error_code ignored;
+    name_ = saves ? request.suggestion.filename().string() : "";
+    enter(std::filesystem::is_directory(folder, ignored) ? folder : (folder_.empty() ? "." : folder_));
+}
+
+void FileChooser::enter(const std::filesystem::path& path) {
+    std::error_code error;
+    trouble_.clear();
+    to_replace_.clear();
     folder_ = std::filesystem::absolute(path / ".", error).lexically_normal();
     typed_ = {};
+    name_.copy(typed_.data(), typed_.size() - 1);
     items_ = {{false, ".."}};
     for (std::filesystem::directory_iterator entry(folder_, error), end; !error && entry != end;
          entry.increment(error)) {
@@ -24,7 +57,7 @@ void FileChooser::choose(Desk& desk, const std::filesystem::path& path) {
         const Item item{!entry->is_directory(unreadable), entry->path().filename().string()};
         const std::string extension = lower_case(entry->path().extension().string());
         const bool may_open = extension == ".yaml" || extension == ".yml" || extension == ".png" ||
-                              std::ranges::any_of(worlds(), [&](const World& world) {
+                              extension == ".rle" || std::ranges::any_of(worlds(), [&](const World& world) {
                                   return std::ranges::count(world.foreign_extensions, extension) != 0;
                               });
         if (!item.name.starts_with('.') && (may_open || !item.is_file)) items_.push_back(item);
@@ -37,16 +70,24 @@ void FileChooser::draw(Desk& desk, const Area& area) {
     ImGui::SetNextWindowPos({area.position.x + area.size.x / 2, area.position.y + area.size.y / 2},
                             ImGuiCond_Appearing, {0.5F, 0.5F});
     ImGui::SetNextWindowSize({em(36), em(26)}, ImGuiCond_Appearing);
-    ImGui::Begin("Open a scene or a picture", &desk.shows_file_chooser, ImGuiWindowFlags_NoCollapse);
-    if (ImGui::IsWindowAppearing()) choose(desk, folder_.empty() ? "." : folder_);
+    const FileRequest& request = desk.file_request;
+    ImGui::Begin((request.title + "###files").c_str(), &desk.shows_file_chooser, ImGuiWindowFlags_NoCollapse);
+    if (ImGui::IsWindowAppearing()) start(request);
     paragraph(folder_.string(), quiet_colour);
-    if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
-    ImGui::SetNextItemWidth(-1);
+    if (std::exchange(wants_keyboard_, false) || ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(request.kind == FileRequest::Kind::open ? -1 : -em(9.5F));
     std::optional<std::filesystem::path> chosen;
     if (ImGui::InputTextWithHint("##path", "Type a path and press Enter", typed_.data(), typed_.size(),
-                                 ImGuiInputTextFlags_EnterReturnsTrue)) {
+                                 ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {
         chosen = folder_ / typed_.data();
+        wants_keyboard_ = true;
     }
+    if (request.kind != FileRequest::Kind::open) ImGui::SameLine();
+    if (request.kind == FileRequest::Kind::save && ImGui::Button("Save", {-1, 0}))
+        chosen = folder_ / typed_.data();
+    if (request.kind == FileRequest::Kind::folder && ImGui::Button("Take this folder", {-1, 0}))
+        hand_over(desk, folder_ / typed_.data());
+    if (!trouble_.empty()) paragraph(trouble_, error_colour);
     ImGui::BeginChild("items");
     for (const Item& item : items_) {
         ImGui::PushID(&item);

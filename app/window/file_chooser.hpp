@@ -4,7 +4,8 @@
 
 namespace triptych {
 
-/// The "Open" dialog: a path to type, and the folder's scenes and pictures to click.
+/// The dialog that answers `desk.file_request`: a path to type, and the folder's scenes and pictures to
+/// click.
 class FileChooser {
 public:
     /// Does nothing unless `desk.shows_file_chooser`.
@@ -18,11 +19,18 @@ private:
         auto operator<=>(const Item&) const = default;
     };
 
-    void choose(Desk& desk, const std::filesystem::path& path);
+    void start(const FileRequest& request);
+    void enter(const std::filesystem::path& path);
+    void choose(Desk& desk, std::filesystem::path path);
+    void hand_over(Desk& desk, const std::filesystem::path& path);
 
     std::filesystem::path folder_;
     std::vector<Item> items_;
     std::array<char, 4096> typed_{};
+    std::string name_;                  // that is suggested in every folder
+    std::filesystem::path to_replace_;  // of which the user has been warned
+    std::string trouble_;
+    bool wants_keyboard_ = false;
 };
 
 }  // namespace triptych

@@ -8,6 +8,7 @@
 #include "app/window/file_chooser.hpp"
 #include "app/window/gallery.hpp"
 #include "app/window/imgui_backend.hpp"
+#include "app/window/questions.hpp"
 #include "app/window/tools.hpp"
 
 namespace triptych {
@@ -61,7 +62,7 @@ private:
             if (event.type == SDL_USEREVENT) continue;
             eager_frames_ = 3;  // ImGui takes a few frames to settle
             ImGuiBackend::take(event);
-            if (event.type == SDL_QUIT) desk_.wants_to_quit = true;
+            if (event.type == SDL_QUIT) quit(desk_);
             if (event.type == SDL_KEYDOWN &&
                 (!ImGui::GetIO().WantTextInput ||
                  (desk_.shows_file_chooser && event.key.keysym.sym == SDLK_ESCAPE))) {
@@ -100,6 +101,8 @@ private:
         if (desk_.shows_gallery) gallery_.draw(desk_, area);
         draw_notices(desk_, area);
         draw_help(desk_, area);
+        if (options_.screenshot.empty()) recovery_offer_.draw(desk_);
+        ask_about_unsaved_work(desk_);
         file_chooser_.draw(desk_, area);
 
         const bool has_new_frame = update_workbench();
@@ -134,7 +137,9 @@ private:
         if (player == nullptr && workbench_.loading() == nullptr) desk_.shows_gallery = true;
         if (was_at_rest != workbench_.is_at_rest())
             eager_frames_ = std::max(eager_frames_, 1);  // the panels are a frame behind
-        window_.set_title(player != nullptr ? player->present().title() + " - Triptych" : "Triptych");
+        window_.set_title(player != nullptr ? (has_unsaved_work(desk_) ? "*" : "") +
+                                                  player->present().title() + " - Triptych"
+                                            : "Triptych");
         return has_new_frame;
     }
 
@@ -164,6 +169,7 @@ private:
     Workbench workbench_;
     Gallery gallery_;
     FileChooser file_chooser_;
+    RecoveryOffer recovery_offer_;
     Desk desk_{workbench_, imgui_.heading_font()};
     std::pair<const World*, std::filesystem::path> tools_owner_;
     int eager_frames_ = 3;  // to draw without waiting for events

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/window/actions.hpp"
 #include "app/window/imgui_backend.hpp"
 #include "app/window/theme.hpp"
 
@@ -77,7 +78,7 @@ void Gallery::draw_card(Desk& desk, const Card& card, float width, float picture
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 far{corner.x + width, corner.y + picture_height + em(4.3F)};
     ImGui::PushID(&card);
-    if (ImGui::InvisibleButton("card", {width, far.y - corner.y})) desk.workbench.open(card.file);
+    if (ImGui::InvisibleButton("card", {width, far.y - corner.y})) open_file(desk, card.file);
     ImGui::PopID();
 
     ImDrawList& list = *ImGui::GetWindowDrawList();

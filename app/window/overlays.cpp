@@ -82,7 +82,10 @@ void draw_help(Desk& desk, const Area& area) {
     if (!desk.shows_help) return;
     ImGui::SetNextWindowPos({area.position.x + area.size.x / 2, area.position.y + area.size.y / 2},
                             ImGuiCond_Always, {0.5F, 0.5F});
-    ImGui::SetNextWindowSize({em(28), 0});
+    const std::vector<Action> all = actions(desk);
+    const int columns = all.size() > 30 ? 2 : 1;
+    ImGui::SetNextWindowSize({em(columns == 1 ? 28 : 50), 0});
+    ImGui::SetNextWindowSizeConstraints({0, 0}, ImGui::GetIO().DisplaySize);
     ImGui::Begin("Keys and mouse", &desk.shows_help,
                  ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
     if (const Player* player = desk.player()) paragraph(player->scene().world().mouse_help);
@@ -90,10 +93,19 @@ void draw_help(Desk& desk, const Area& area) {
         "Drop a scene, or a picture saved here, on the window to open it. Ctrl+click a slider to type a "
         "value.");
     ImGui::Separator();
-    for (const Action& action : actions(desk)) {
-        paragraph(action.shortcut, accent_colour);
-        ImGui::SameLine(em(8));
-        paragraph(action.name);
+    if (ImGui::BeginTable("keys", 2 * columns, ImGuiTableFlags_SizingStretchProp)) {
+        const std::size_t rows =
+            (all.size() + static_cast<std::size_t>(columns) - 1) / static_cast<std::size_t>(columns);
+        for (std::size_t row = 0; row < rows; ++row) {
+            ImGui::TableNextRow();
+            for (std::size_t i = row; i < all.size(); i += rows) {
+                ImGui::TableNextColumn();
+                ImGui::TextColored(ImColor(accent_colour), "%s", all[i].shortcut);
+                ImGui::TableNextColumn();
+                ImGui::TextUnformatted(all[i].name);
+            }
+        }
+        ImGui::EndTable();
     }
     ImGui::End();
 }

@@ -28,6 +28,20 @@ public:
     virtual bool take_file(Desk& /*desk*/, const std::filesystem::path& /*file*/) { return false; }
     /// How long the window may sleep without input: 0 while something moves, nothing for ever.
     [[nodiscard]] virtual std::optional<double> patience_seconds() const { return std::nullopt; }
+    /// Esc. Returns whether there was something to cancel.
+    virtual bool back_out(Desk& /*desk*/) { return false; }
+    /// The run is about to go back to step 0, with the present parameters.
+    virtual void before_reset(Desk& /*desk*/) {}
+
+    /// While this holds, the window asks before it closes or opens another scene. These four are called
+    /// behind the gallery too.
+    [[nodiscard]] virtual bool has_unsaved_work() const { return false; }
+    /// It may ask for a name first, with `choose_file`.
+    virtual void save_work(Desk& /*desk*/) {}
+    /// The user has chosen not to save. The scene stays all the same if the next one fails to load.
+    virtual void discard_work() {}
+    /// Where the scene was last saved, if it was.
+    [[nodiscard]] virtual std::optional<std::filesystem::path> saved_file() const { return std::nullopt; }
 };
 
 /// Throws std::logic_error unless the open world has tools of that type.

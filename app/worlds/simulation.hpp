@@ -41,6 +41,12 @@ struct StepLimit {
     }
 };
 
+/// How far a simulation may go without passing a goal.
+struct Lookout {
+    std::uint64_t steps = 0;  ///< at least one
+    bool meets_goal = false;  ///< with the last of them
+};
+
 /// A loaded scene's state on a device. It uses no OpenGL, and one thread at a time. Scenes given to it hold
 /// the parameters of the present step.
 class Simulation {
@@ -60,6 +66,20 @@ public:
     virtual void restart_on(Device& device) = 0;
     /// Carries the state over. If that fails, it stays where it was.
     virtual void move_to(Device& device) = 0;
+
+    /// From now on it may keep earlier states for `follow`, in bounded memory.
+    virtual void keep_states() {}
+    /// Is told the whole `run`, with its journal, before each move from `step` to `target`. Returns the step
+    /// to go on from, at which it then is: `target` at most, and before anything that has changed in the run.
+    /// Nothing if it must be started again.
+    virtual std::optional<std::uint64_t> follow(const Scene& /*run*/, std::uint64_t step,
+                                                std::uint64_t target) {
+        return target < step ? std::nullopt : std::optional(step);
+    }
+    /// Looks at most `steps` ahead for a goal, whose type is the world's own.
+    virtual Lookout look_out(const std::any& /*goal*/, std::uint64_t /*first_step*/, std::uint64_t steps) {
+        return {steps};
+    }
 
     [[nodiscard]] virtual StepLimit limit(const Scene& /*scene*/, Size /*size*/) const { return {}; }
     /// How many bytes `paint` will fill.

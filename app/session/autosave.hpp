@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+namespace triptych {
+
+/// A scene file in the user's data folder that keeps unsaved work through a crash. It stays until `remove`,
+/// and is locked while this lives, so that another window does not take it for a crash's.
+class Autosave {
+public:
+    /// Makes no file yet.
+    static std::filesystem::path unused_path(std::string_view title);
+    /// Those that no running program has, the newest first. Reads none of them, and never throws.
+    static std::vector<std::filesystem::path> orphans();
+    static bool is_autosave(const std::filesystem::path& file);
+
+    /// Takes over the file if there is one.
+    explicit Autosave(std::filesystem::path path);
+    Autosave(const Autosave&) = delete;
+    Autosave& operator=(const Autosave&) = delete;
+    ~Autosave();
+
+    void write(std::string_view text);
+    void remove();
+
+private:
+    void lock();
+    void unlock();
+
+    std::filesystem::path path_;
+    int lock_ = -1;
+};
+
+}  // namespace triptych

@@ -1,0 +1,64 @@
+#include "app/window/questions.hpp"
+
+#include "app/window/theme.hpp"
+#include "app/window/tools.hpp"
+
+namespace triptych {
+namespace {
+
+/// A modal dialog with a row of buttons. Returns the one that was clicked. It closes in the first frame in
+/// which it is not `wanted`.
+std::optional<std::size_t> ask(const char* title, bool is_wanted, const std::string& text,
+                               const std::array<const char*, 3>& answers) {
+    if (is_wanted && !ImGui::IsPopupOpen(title)) ImGui::OpenPopup(title);
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::SetNextWindowSize({em(28), 0});
+    if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
+        return std::nullopt;
+    paragraph(text);
+    ImGui::Spacing();
+    std::optional<std::size_t> answer;
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+        if (ImGui::Button(answers[i], {em(8.5F), 0}) && is_wanted) answer = i;
+        ImGui::SameLine();
+    }
+    if (answer || !is_wanted) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+    return answer;
+}
+
+}  // namespace
+
+void ask_about_unsaved_work(Desk& desk) {
+    const Player* player = desk.workbench.player();
+    const std::optional<std::size_t> answer =
+        ask("Unsaved edits", desk.departure && !desk.shows_file_chooser && has_unsaved_work(desk),
+            (player != nullptr ? player->present().title() : "The scene") + " has edits that are not saved.",
+            {"Save", "Don't save", "Cancel"});
+    if (answer == 0 || answer == 2) desk.shows_gallery = false;
+    if (answer == 2) desk.departure = nullptr;
+    for (const std::shared_ptr<Tools>& tools : desk.tools) {
+        if (answer == 0 && tools->has_unsaved_work()) tools->save_work(desk);
+        if (answer == 1) tools->discard_work();
+    }
+    if (desk.departure && (answer == 1 || !has_unsaved_work(desk)))
+        std::exchange(desk.departure, nullptr)(desk);
+}
+
+void RecoveryOffer::draw(Desk& desk) {
+    if (orphans_.empty() || desk.workbench.loading() != nullptr) return;
+    const std::filesystem::path file = orphans_.front();
+    const std::optional<std::size_t> answer =
+        ask("Recover edits", true, "Triptych ended with edits that were not saved:\n" + file.stem().string(),
+            {"Recover", "Delete", "Not now"});
+    if (answer == 0) open_file(desk, file);
+    if (answer == 1) {
+        Autosave(file).remove();
+        orphans_.erase(orphans_.begin());
+    } else if (answer) {
+        orphans_.clear();  // the others are offered at the next start
+    }
+}
+
+}  // namespace triptych

@@ -1,0 +1,21 @@
+// What the window asks so that no work is lost.
+#pragma once
+
+#include "app/session/autosave.hpp"
+#include "app/window/panels.hpp"
+
+namespace triptych {
+
+/// Does nothing unless `desk.departure` waits.
+void ask_about_unsaved_work(Desk& desk);
+
+/// Offers the work that crashes have left, one autosave at a time.
+class RecoveryOffer {
+public:
+    void draw(Desk& desk);
+
+private:
+    std::vector<std::filesystem::path> orphans_ = Autosave::orphans();
+};
+
+}  // namespace triptych
