@@ -1,7 +1,7 @@
 format: 1
 kind: fractal
 title: Rosette
-description: At 1e-32, a Julia set folded four times around the next minibrot.
+description: At 1e-30, a Julia set folded four times around the next minibrot.
 center:  # the nucleus of a minibrot of period 1093
   re: "-1.768778819436466844637835235445309926992126526"
   im: "0.001738991386544208062930698096382044608629585849"

@@ -1,7 +1,7 @@
 format: 1
 kind: fractal
 title: Whirlpool
-description: A spiral doubled three times over, at 1e-93.
+description: A spiral doubled three times over, at 1e-84.
 center:  # the nucleus of a minibrot of period 5391
   re: "-0.7756837680090537974804288221937193194572338128335039620350142437711207006835696456619026260503019\
     84608318941500279021626225"
