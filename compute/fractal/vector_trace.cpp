@@ -14,7 +14,7 @@
 #define HWY_TARGET_INCLUDE "compute/fractal/vector_trace.cpp"
 #include <hwy/foreach_target.h>
 
-#include "compute/fractal/vector_complex-inl.hpp"
+#include "compute/fractal/head_start-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace triptych::fractal::HWY_NAMESPACE {
@@ -40,7 +40,8 @@ template <bool has_slopes>
 class alignas(64) TileTracer {
 public:
     TileTracer(const Job& job, Tile tile, u64* results)
-        : sheet_(job.sheet),
+        : head_start_(job.sheet, tile),
+          sheet_(job.sheet),
           orbit_(job.reference->orbit().data()),
           skips_(job.reference->skips().data()),
           tile_(tile),
@@ -49,28 +50,70 @@ public:
     void run(const std::stop_token& stop) {
         if (stop.stop_requested()) return;
         list_pixels();
-        for (bool is_calm = true; live_ != 0 || start_batch();) {
-            if (stop.stop_requested()) return;
-            i32 size = scale_ + size_of_largest(d_);
-            if (!is_calm && index_ != 0 && !is_safe(size)) {
-                inspect(size);
-                if (live_ == 0) continue;
-                size = scale_ + size_of_largest(d_);
-            }
-            u32 place = 0;
-            is_calm = false;
-            if (const u32 steps = find_skip(skips_, index_, sheet_.length, size, e_size_, &place)) {
-                skip(skips_[place], size);
-                index_ += steps;
-            } else if (size < plain_size || orbit_[index_].exponent != 0) {
-                step_widely(size);
-            } else {
-                is_calm = step_plainly(size);
-            }
-        }
+        if (has_fresh()) scout(stop);
+        while ((live_ != 0 || start_batch()) && !stop.stop_requested()) take_turn();
     }
 
 private:
+    /// A skip, a wide step or a run of plain ones. Returns about what that cost, in plain steps.
+    HWY_INLINE u32 take_turn() {
+        constexpr u32 cost_of_a_turn = 4;
+        if (live_ == 0) return 0;
+        i32 size = scale_ + size_of_largest(d_);
+        if (!std::exchange(is_calm_, false) && index_ != 0 && !is_safe(size)) {
+            inspect(size);
+            if (live_ == 0) return 0;
+            size = scale_ + size_of_largest(d_);
+        }
+        u32 place = 0;
+        if (const u32 steps = find_skip(skips_, index_, sheet_.length, size, e_size_, &place)) {
+            skip(skips_[place], size);
+            index_ += steps;
+        } else if (size < plain_size || orbit_[index_].exponent != 0) {
+            step_widely(size);
+        } else {
+            const u32 from = index_;
+            is_calm_ = step_plainly(size);
+            return cost_of_a_turn + index_ - from;
+        }
+        return cost_of_a_turn;
+    }
+
+    /// Sends the ring ahead, until its points part ways.
+    HWY_NOINLINE void scout(const std::stop_token& stop) {
+        is_scouting_ = true;
+        scale_ = seen_scale_ = e_size_;
+        for (u32 lane = 0; lane < batch; ++lane) {
+            admit(lane, {{0, 0}, {0, 0}, 0, scale_, fresh_[0]});
+            e_.set(lane, head_start_.ring_point(lane));
+        }
+        const i32 tile_size = std::exchange(e_size_, sheet_.exponent + size_of_largest(e_));
+        u64 saved = 0;
+        for (u32 cost = take_turn();
+             live_ != 0 && !stop.stop_requested() && head_start_.offer(d_, {index_, scale_, base_[0]});
+             cost = take_turn())
+            saved += cost;
+        for_each_lane(all_lanes, [&](u32 lane) HWY_ATTR { retire(lane); });
+        e_size_ = tile_size;
+        is_scouting_ = false;
+        has_head_start_ = saved > 2 * batch;
+        if (has_head_start_) head_start_.fit();
+    }
+
+    /// Pixels that the polynomial does not serve start from 0 later.
+    HWY_INLINE void start_ahead() {
+        const HeadStart::Progress& progress = head_start_.progress();
+        index_ = progress.index;
+        seen_scale_ = scale_ = progress.scale;
+        while (live_ != all_lanes && has_fresh())
+            admit(static_cast<u32>(std::countr_one(live_)),
+                  {{0, 0}, {0, 0}, progress.base, scale_, fresh_[next_fresh_++]});
+        const u32 inexact = ~head_start_.start(e_, d_, slope_);
+        for_each_lane(inexact & live_,
+                      [&](u32 lane) HWY_ATTR { evict(lane, {{0, 0}, {0, 0}, 0, e_size_, pixels_[lane]}); });
+        for_each_lane(all_lanes & ~live_, [&](u32 lane) HWY_ATTR { retire(lane); });
+    }
+
     [[nodiscard]] HWY_INLINE Complex offset_at(u32 pixel) const {
         return offset_of(sheet_, tile_.column + pixel % TILE_SIDE, tile_.row + pixel / TILE_SIDE);
     }
@@ -118,7 +161,7 @@ private:
             admit(static_cast<u32>(std::countr_one(live_)), pool_[i]);
             pool_[i] = pool_[--pool_count_];
         }
-        while (live_ != all_lanes && has_fresh() && size - e_size_ <= kinship_bits)
+        while (live_ != all_lanes && has_fresh() && !has_head_start_ && size - e_size_ <= kinship_bits)
             admit(static_cast<u32>(std::countr_one(live_)),
                   {{0, 0}, {0, 0}, 0, scale_, fresh_[next_fresh_++]});
     }
@@ -127,6 +170,11 @@ private:
 
     HWY_NOINLINE bool start_batch() {
         if (!has_fresh() && pool_count_ == 0) return false;
+        is_calm_ = false;
+        if (has_fresh() && has_head_start_) {
+            start_ahead();
+            return true;
+        }
         index_ = 0;
         i32 size = e_size_;
         if (!has_fresh()) size = pool_[pool_count_ - 1].scale + size_of(pool_[pool_count_ - 1].d);
@@ -181,7 +229,9 @@ private:
             wanting |= bits_of(k, norm < hn::Set(d, REBASE_RATIO * fractal::norm_of(reference)));
             harmless |= bits_of(k, norm_of(delta * to_top) >= norm * hn::Set(d, harmless_ratio));
         });
-        for_each_lane(top == 0 ? escaped & live_ : 0, [&](u32 lane) HWY_ATTR {
+        if (top != 0) escaped = 0;
+        if (is_scouting_ && escaped != 0) live_ = 0;
+        for_each_lane(escaped & live_, [&](u32 lane) HWY_ATTR {
             store_escape(sheet_.result, results_, pixels_[lane], static_cast<u64>(base_[lane]) + index_,
                          sheet_.limit, z_.at(lane), complex_scaled(slope_.at(lane), power_of_two(scale_)));
             retire(lane);
@@ -194,6 +244,8 @@ private:
             std::popcount(live_) <= static_cast<int>(batch * 5 / 8) && (has_fresh() || pool_count_ != 0);
         if (index_ == sheet_.length || ((is_due || has_room) && (live_ & ~harmless) == 0)) {
             rebase(top);
+        } else if (is_due && is_scouting_) {
+            live_ = 0;
         } else if (is_due) {
             for_each_lane(live_ & harmless, [&](u32 lane) HWY_ATTR {
                 evict(lane, {z_.at(lane), complex_scaled(slope_.at(lane), power_of_two(scale_ - top)),
@@ -234,6 +286,10 @@ private:
             hn::Store(base, d, &base_[k * lanes]);
         });
         index_ = 0;
+        if (is_scouting_) {
+            if ((repeating | spent) != 0) live_ = 0;
+            return;
+        }
         for_each_lane((repeating | spent) & live_, [&](u32 lane) HWY_ATTR {
             store_inside(sheet_.result, results_, pixels_[lane],
                          (repeating >> lane & 1) != 0 ? NEVER : sheet_.limit);
@@ -302,7 +358,7 @@ private:
     /// escaped or need a rebase before that.
     HWY_NOINLINE bool step_plainly(i32 size) {
         rescale(0);
-        const u32 stride = size < -34 ? SKIP_STEPS : (size < -24 ? 16 : 64);
+        const u32 stride = size < -34 ? SKIP_STEPS : (size < -24 || is_scouting_ ? 16 : 64);
         const u32 from = index_ + (size > -12 ? stride / 2 : 0);
         const u32 end = std::min(sheet_.length, (from + stride - 1) / stride * stride + 1);
         const double factor = power_of_two(sheet_.exponent);
@@ -346,12 +402,16 @@ private:
     Columns z_{};
     Column base_{};       // the count at index 0
     Column next_look_{};  // the count from which the next z is remembered
+    HeadStart head_start_;
     std::array<u32, batch> pixels_{};
     u32 live_ = 0;  // a bit for each lane
     u32 index_ = 0;
     i32 scale_ = 0;
     i32 seen_scale_ = 0;
     i32 e_size_ = 0;
+    bool is_calm_ = false;      // the last plain step has shown that nothing needs inspecting
+    bool is_scouting_ = false;  // the batch is the ring, and has no results
+    bool has_head_start_ = false;
 
     const Sheet sheet_;
     const Point* orbit_;

@@ -40,7 +40,8 @@ Case random_case(u64 seed) {
     location = location.panned(dice.between(-0.3, 0.3), dice.between(-0.3, 0.3));
     location.degrees = dice.one_of({0.0, dice.between(-180, 180)});
     location.is_mirrored = dice.chance(0.3);
-    Case made{{location, 20 + dice.below(30), 10 + dice.below(30)}, 1000 + dice.below(5000)};
+    const u32 fineness = dice.one_of({1U, 1U, 6U});  // only tiles that are small in the view get a head start
+    Case made{{location, 20 + dice.below(30), fineness * (10 + dice.below(30))}, 1000 + dice.below(5000)};
     for (int i = 0; i < 16; ++i) {
         const u32 pixel = dice.below(u64{made.picture.width} * made.picture.height);
         const ExactEscape escape = exact_escape(made.picture, pixel, made.limit);
