@@ -2,7 +2,7 @@ triptych_layer(triptych_compute)
 target_include_directories(triptych_compute SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
 target_link_libraries(triptych_compute
   PUBLIC PkgConfig::MPFR PkgConfig::HIGHWAY PkgConfig::NETTLE
-  PRIVATE PkgConfig::YAML TBB::tbb ${CMAKE_DL_LIBS})
+  PRIVATE PkgConfig::EGL PkgConfig::YAML SPIRV-Tools TBB::tbb ${CMAKE_DL_LIBS})
 # SSSE3 adds build time for processors that are older than any with a usable GPU. SVE and RVV vectors cannot be
 # kept in arrays.
 target_compile_definitions(triptych_compute PUBLIC
@@ -17,7 +17,7 @@ set_source_files_properties(circuit/sparse_engine.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fno-tree-slp-vectorize")
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} *.cl *.h ${PROJECT_SOURCE_DIR}/assets/*)
-set(assets panel-font.ttf ${PANEL_FONT})
+set(assets panel-font.ttf ${PANEL_FONT} code-font.ttf ${CODE_FONT})
 foreach(name ${embedded})
   list(APPEND assets ${name} ${PROJECT_SOURCE_DIR}/${name})
   if(TRIPTYCH_CUDA_TOOLKIT_VERSION AND name MATCHES "\\.cl$")

@@ -24,8 +24,6 @@ public:
     ~HeadlessContext();
 
 private:
-    bool start_on(void* display);
-
     void* display_ = nullptr;
     void* context_ = nullptr;
 };

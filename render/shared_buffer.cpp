@@ -23,6 +23,7 @@ void check_allocation(std::size_t bytes) {
 }  // namespace
 
 std::string_view name_of(SharingPath path, DeviceKind kind) {
+    if (path == SharingPath::interop && kind == DeviceKind::gl) return "shared GL buffer";
     if (path == SharingPath::interop)
         return kind == DeviceKind::cuda ? "CUDA graphics interop" : "cl_khr_gl_sharing";
     if (path == SharingPath::mapped_memory)
@@ -109,8 +110,8 @@ void SharedBuffer::note_drawn() {
 
 Buffer& SharedBuffer::acquire() {
     if (path_ == SharingPath::host_copy) return *staging_;
-    // CUDA's mapping waits for OpenGL by itself. For OpenCL, glFinish is the only portable way.
-    if (path_ == SharingPath::interop && device_->info().kind == DeviceKind::opencl) glFinish();
+    // CUDA's mapping waits for OpenGL by itself. For the others, glFinish is the only portable way.
+    if (path_ == SharingPath::interop && device_->info().kind != DeviceKind::cuda) glFinish();
     if (drawn_ != nullptr) {
         constexpr GLuint64 second = 1'000'000'000;
         while (glClientWaitSync(drawn_, GL_SYNC_FLUSH_COMMANDS_BIT, second) == GL_TIMEOUT_EXPIRED) {

@@ -10,7 +10,7 @@ namespace triptych {
 
 /// How a device's results reach OpenGL, best first.
 enum class SharingPath : std::uint8_t {
-    interop,        ///< CUDA graphics interop, or cl_khr_gl_sharing
+    interop,        ///< CUDA graphics interop, cl_khr_gl_sharing, or `gl`'s shared context
     mapped_memory,  ///< the device works in a persistently mapped OpenGL buffer
     host_copy,
 };

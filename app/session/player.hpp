@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/session/timeline.hpp"
-#include "app/session/worker.hpp"
 #include "compute/common/stopwatch.hpp"
+#include "compute/common/worker.hpp"
 #include "render/canvas.hpp"
 #include "render/shared_buffer.hpp"
 

@@ -10,11 +10,11 @@
 
 namespace triptych {
 
-enum class DeviceKind : std::uint8_t { cpu, opencl, cuda };
+enum class DeviceKind : std::uint8_t { cpu, opencl, cuda, gl };
 
 struct DeviceInfo {
     DeviceKind kind = DeviceKind::cpu;
-    std::string id{};  ///< what `--device` takes: `cpu`, `opencl:0`, `cuda:1`
+    std::string id{};  ///< what `--device` takes: `cpu`, `opencl:0`, `cuda:1`, `gl`
     std::string name{};
     std::string driver{};
     bool available = false;
@@ -23,12 +23,13 @@ struct DeviceInfo {
     bool is_gpu = false;
     bool is_integrated = false;
     bool has_doubles = true;
+    bool has_long_integers = true;
     /// Doubles are missing, or take 32 times as long as floats or more, so engines do without where they can.
     bool avoids_doubles = false;
     bool cuts_loops =
         false;  ///< it silently ends a work-item's loops after 65,535 turns in all, as llvmpipe does
     unsigned compute_units = 1;
-    std::uint64_t memory_bytes = 0;
+    std::uint64_t memory_bytes = 0;  ///< of `gl`, which does not say: of its largest buffer
 };
 
 /// The current OpenGL context as the window system knows it, for devices that share buffers with it.

@@ -25,6 +25,12 @@ struct KernelArgument {
     template <typename T>
         requires std::is_trivially_copyable_v<T> && (!std::is_pointer_v<T>) && (sizeof(T) % 4 == 0)
     explicit KernelArgument(const T& source) : value(std::as_bytes(std::span(&source, 1))) {}
+
+    static KernelArgument of_bytes(std::span<const std::byte> bytes) {
+        KernelArgument argument(0);
+        argument.value = bytes;
+        return argument;
+    }
 };
 
 class Kernel {
@@ -55,13 +61,16 @@ public:
     virtual std::unique_ptr<Kernel> kernel(const char* name) = 0;
 };
 
-/// A device that runs the kernels written in `dialect.h`: every kind but `cpu`.
+/// A device that runs kernels: every kind but `cpu`.
 class KernelDevice : public Device {
 public:
     using Device::Device;
 
-    /// `source` is the kernel file's path in the source tree.
+    /// A file written in `dialect.h`, by its path in the source tree. `gl` has none.
     virtual std::unique_ptr<Program> load(std::string_view source) = 0;
+    /// Code that is made at run time, in the device's own language: OpenCL C, CUDA C++, or for `gl` SPIR-V or
+    /// GLSL.
+    virtual std::unique_ptr<Program> compile(const std::string& code) = 0;
 
     /// A launch that keeps the device busy with `count` items, for a kernel that strides over them.
     [[nodiscard]] static LaunchShape shape_for(std::size_t count) {

@@ -9,11 +9,18 @@ target_include_directories(opencl_stand_in SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 target_link_libraries(opencl_stand_in PRIVATE stand_in_common OpenGL::EGL ${CMAKE_DL_LIBS})
 
 if(TRIPTYCH_CUDA_TOOLKIT_VERSION)
-  add_library(cuda_stand_in SHARED cuda/driver.cpp cuda/fatbin.cpp cuda/gpu.cpp cuda/signatures.cpp)
+  add_library(cuda_stand_in SHARED cuda/driver.cpp cuda/fatbin.cpp cuda/formula.cpp cuda/gpu.cpp cuda/signatures.cpp)
   set_target_properties(cuda_stand_in PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
   target_include_directories(cuda_stand_in SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
   target_compile_definitions(cuda_stand_in PRIVATE TRIPTYCH_SOURCE="${PROJECT_SOURCE_DIR}")
   target_link_libraries(cuda_stand_in PRIVATE stand_in_common triptych_compute)
+
+  math(EXPR cuda_major "${TRIPTYCH_CUDA_TOOLKIT_VERSION} / 1000")
+  add_library(nvrtc_stand_in SHARED cuda/nvrtc.cpp)
+  set_target_properties(nvrtc_stand_in PROPERTIES OUTPUT_NAME nvrtc SOVERSION ${cuda_major})
+  target_include_directories(nvrtc_stand_in SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+  target_link_libraries(nvrtc_stand_in PRIVATE triptych_options)
+  add_dependencies(cuda_stand_in nvrtc_stand_in)
 endif()
 
 # Runs the tests that match <filter> on <device>, with the further arguments added to the environment.

@@ -8,6 +8,7 @@
 
 #include "compute/common/assets.hpp"
 #include "compute/device/cuda/cuda_context.hpp"
+#include "compute/device/cuda/nvrtc.hpp"
 #include "compute/device/kernel_device.hpp"
 
 namespace triptych {
@@ -113,8 +114,8 @@ private:
 
 class CudaProgram final : public Program {
 public:
-    CudaProgram(const PrimaryContext& context, std::span<const char> fatbin) : context_(context) {
-        context.call("loading the kernels", context.api().module_load, &module_, fatbin.data());
+    CudaProgram(const PrimaryContext& context, std::span<const char> image) : context_(context) {
+        context.call("loading the kernels", context.api().module_load, &module_, image.data());
     }
     ~CudaProgram() override { context_.clean_up(context_.api().module_unload, module_); }
 
@@ -127,6 +128,23 @@ private:
     Module module_ = nullptr;
 };
 
+int attribute_of(const Api& api, Ordinal device, int which) {
+    int value = 0;
+    api.check(api.device_attribute(&value, which, device), "asking about a GPU");
+    return value;
+}
+
+int capability_of(const Api& api, Ordinal device) {
+    return 10 * attribute_of(api, device, attribute_capability_major) +
+           attribute_of(api, device, attribute_capability_minor);
+}
+
+int version_of(const Api& api) {
+    int version = 0;
+    api.check(api.driver_version(&version), "asking about the driver");
+    return version;
+}
+
 class CudaDevice final : public KernelDevice {
 public:
     CudaDevice(const Api& api, Ordinal device, DeviceInfo info)
@@ -134,6 +152,11 @@ public:
 
     std::unique_ptr<Program> load(std::string_view source) override {
         return std::make_unique<CudaProgram>(context_, asset(std::string(source) + ".fatbin"));
+    }
+
+    std::unique_ptr<Program> compile(const std::string& code) override {
+        return std::make_unique<CudaProgram>(
+            context_, compile_with_nvrtc(code, capability_of(api(), context_.device()), version_of(api())));
     }
 
     std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
@@ -200,18 +223,13 @@ Ordinal ordinal_of(const Api& api, int index) {
 DeviceInfo describe(const Api& api, int index) {
     constexpr std::string_view doing = "asking about a GPU";
     const Ordinal device = ordinal_of(api, index);
-    const auto attribute = [&](int which) {
-        int value = 0;
-        api.check(api.device_attribute(&value, which, device), doing);
-        return value;
-    };
+    const auto attribute = [&](int which) { return attribute_of(api, device, which); };
     std::array<char, 256> name{};
     std::size_t memory = 0;
-    int driver = 0;
     api.check(api.device_name(name.data(), name.size() - 1, device), doing);
     api.check(api.device_memory(&memory, device), doing);
-    api.check(api.driver_version(&driver), doing);
-    const int capability = 10 * attribute(attribute_capability_major) + attribute(attribute_capability_minor);
+    const int driver = version_of(api);
+    const int capability = capability_of(api, device);
 
     DeviceInfo info{.kind = DeviceKind::cuda,
                     .id = fmt::format("cuda:{}", index),

@@ -166,8 +166,13 @@ public:
     ~ClDevice() override { api_.clFinish(commands_.get()); }
 
     std::unique_ptr<Program> load(std::string_view source) override {
-        return std::make_unique<ClProgram>(queue(),
-                                           build_program(api_, context_.get(), id_, assemble_source(source)));
+        return std::make_unique<ClProgram>(
+            queue(), build_cached_program(api_, context_.get(), id_, assemble_source(source)));
+    }
+
+    /// An editor makes a program at every pause, which would flood the cache.
+    std::unique_ptr<Program> compile(const std::string& code) override {
+        return std::make_unique<ClProgram>(queue(), build_program(api_, context_.get(), id_, code));
     }
 
     std::unique_ptr<Buffer> allocate(std::size_t bytes) override {

@@ -108,6 +108,22 @@ std::filesystem::path cache_folder() {
 
 Handle<cl_program> build_program(const Api& api, cl_context context, cl_device_id device,
                                  const std::string& source) {
+    const char* text = source.c_str();
+    cl_int status = CL_SUCCESS;
+    Handle<cl_program> program(api.clCreateProgramWithSource(context, 1, &text, nullptr, &status),
+                               api.clReleaseProgram);
+    check(status, "creating a program");
+    status = api.clBuildProgram(program.get(), 1, &device, build_options, nullptr, nullptr);
+    if (status == CL_BUILD_PROGRAM_FAILURE) {
+        throw DeviceError("the OpenCL driver could not compile the kernels:\n" +
+                          build_log(api, program.get(), device));
+    }
+    check(status, "compiling the kernels");
+    return program;
+}
+
+Handle<cl_program> build_cached_program(const Api& api, cl_context context, cl_device_id device,
+                                        const std::string& source) {
     const std::string identity = api.device_text(device, CL_DEVICE_NAME) +
                                  api.device_text(device, CL_DEVICE_VERSION) +
                                  api.device_text(device, CL_DRIVER_VERSION) + build_options + source;
@@ -121,17 +137,7 @@ Handle<cl_program> build_program(const Api& api, cl_context context, cl_device_i
         if (Handle<cl_program> cached = load_cached(api, context, device, path)) return cached;
     }
 
-    const char* text = source.c_str();
-    cl_int status = CL_SUCCESS;
-    Handle<cl_program> program(api.clCreateProgramWithSource(context, 1, &text, nullptr, &status),
-                               api.clReleaseProgram);
-    check(status, "creating a program");
-    status = api.clBuildProgram(program.get(), 1, &device, build_options, nullptr, nullptr);
-    if (status == CL_BUILD_PROGRAM_FAILURE) {
-        throw DeviceError("the OpenCL driver could not compile the kernels:\n" +
-                          build_log(api, program.get(), device));
-    }
-    check(status, "compiling the kernels");
+    Handle<cl_program> program = build_program(api, context, device, source);
     if (!folder.empty()) store(api, program.get(), path);
     return program;
 }

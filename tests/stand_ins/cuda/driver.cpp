@@ -6,6 +6,7 @@
 
 #include <cstring>
 
+#include "tests/stand_ins/cuda/formula.hpp"
 #include "tests/stand_ins/cuda/gpu.hpp"
 #include "tests/stand_ins/gl_access.hpp"
 
@@ -214,6 +215,10 @@ CUresult cuMemcpyDtoHAsync(void* to, CUdeviceptr address, std::size_t bytes, CUs
 
 CUresult cuModuleLoadData(CUmodule* module, const void* image) {
     return enter(__func__, Needs::context, [&](Gpu& gpu) {
+        if (std::optional<CUmod_st> formula = load_formula(image, gpu.worker())) {
+            *module = gpu.modules.add(std::move(*formula));
+            return CUDA_SUCCESS;
+        }
         const Fatbin fatbin(image);
         const int driver = number_setting("CUDA_STAND_IN_DRIVER", CUDA_VERSION);
         const auto runs_here = [](int built) {
@@ -237,8 +242,10 @@ CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* 
     return enter(__func__, Needs::context, [&](Gpu& gpu) {
         const auto found = gpu.modules[module].fatbin.kernels.find(name);
         if (found == module->fatbin.kernels.end()) return CUDA_ERROR_NOT_FOUND;
-        *function = &module->functions.emplace_back(CUfunc_st{module->program->kernel(name), found->second,
-                                                              pointer_parameters(module->source, name)});
+        *function = &module->functions.emplace_back(
+            CUfunc_st{module->program->kernel(name), found->second,
+                      module->source.empty() ? formula_pointers(found->second.size())
+                                             : pointer_parameters(module->source, name)});
         require((*function)->is_pointer.size() == found->second.size(),
                 "the PTX and the source disagree on the number of parameters");
         return CUDA_SUCCESS;

@@ -8,6 +8,7 @@ namespace triptych::stand_in {
 
 /// What nvcc put into an uncompressed fat binary.
 struct Fatbin {
+    Fatbin() = default;
     explicit Fatbin(const void* image);
 
     /// The kernel file in the source tree that has all these kernels.

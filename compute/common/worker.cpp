@@ -1,4 +1,4 @@
-#include "app/session/worker.hpp"
+#include "compute/common/worker.hpp"
 
 #include <utility>
 

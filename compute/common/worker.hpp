@@ -8,7 +8,7 @@
 
 namespace triptych {
 
-/// A thread that does one job at a time for the frame thread.
+/// A thread that does one job at a time for another.
 class Worker {
 public:
     /// `on_done` is called on the worker's thread after each job.

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "compute/device/catalog.hpp"
+
+namespace triptych {
+
+/// One row: the driver that draws, or else EGL's first. If it cannot compute, the row says why.
+std::vector<DeviceInfo> list_gl_devices(const DeviceOptions& options);
+std::shared_ptr<Device> open_gl_device(std::size_t index, const DeviceOptions& options);
+
+/// Throws UnsupportedError if the device is `gl`, which has none of the built-in kernels that `work` needs.
+void refuse_gl(const DeviceInfo& device, std::string_view work);
+
+}  // namespace triptych

@@ -1,0 +1,191 @@
+#include "compute/language/executable.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <utility>
+
+#include "compute/common/pacer.hpp"
+#include "compute/common/stopwatch.hpp"
+#include "compute/device/cpu/cpu_device.hpp"
+#include "compute/device/kernel_device.hpp"
+#include "compute/language/c_writer.hpp"
+#include "compute/language/interpreter.hpp"
+#include "compute/language/spirv_tools.hpp"
+#include "compute/language/spirv_writer.hpp"
+
+namespace triptych::language {
+
+class Executable::Engine {
+public:
+    Engine() = default;
+    Engine(const Engine&) = delete;
+    Engine& operator=(const Engine&) = delete;
+    virtual ~Engine() = default;
+
+    virtual void submit(std::span<const std::byte> inputs, std::span<Buffer* const> buffers,
+                        std::size_t count, const std::stop_token& stop) = 0;
+};
+
+namespace {
+
+constexpr double slice_seconds = 0.05;
+constexpr std::size_t status_words = static_cast<std::size_t>(ReportWord::result);
+
+class InterpretingEngine final : public Executable::Engine {
+public:
+    InterpretingEngine(const Module& module, CpuDevice& device)
+        : interpreter_(module), device_(device), scratch_(device.workers()) {}
+
+    void submit(std::span<const std::byte> inputs, std::span<Buffer* const> buffers, std::size_t count,
+                const std::stop_token& stop) override {
+        std::vector<std::byte*> memory;
+        for (Buffer* buffer : buffers) memory.push_back(CpuDevice::view<std::byte>(*buffer).data());
+        device_.parallel_for(count, Interpreter::batch_size,
+                             [&](std::size_t begin, std::size_t end, unsigned worker) {
+                                 interpreter_.run(inputs, memory, static_cast<std::uint32_t>(begin),
+                                                  end - begin, scratch_[worker], stop);
+                             });
+    }
+
+private:
+    Interpreter interpreter_;
+    CpuDevice& device_;
+    std::vector<Interpreter::Scratch> scratch_;
+};
+
+class DriverEngine final : public Executable::Engine {
+public:
+    DriverEngine(const Module& module, KernelDevice& device)
+        : program_(device.compile(code_for(module, device.info().kind))),
+          kernel_(program_->kernel(c_kernel_name)) {}
+
+    void submit(std::span<const std::byte> inputs, std::span<Buffer* const> buffers, std::size_t count,
+                const std::stop_token& /*stop*/) override {
+        std::vector<KernelArgument> arguments{KernelArgument::of_bytes(inputs)};
+        for (const Buffer* buffer : buffers) arguments.emplace_back(*buffer);
+        const std::size_t groups =
+            std::max<std::size_t>(1, (count + hosted_group_size - 1) / hosted_group_size);
+        kernel_->submit({static_cast<unsigned>(groups), hosted_group_size}, arguments);
+    }
+
+private:
+    static std::string code_for(const Module& module, DeviceKind kind) {
+        if (kind != DeviceKind::gl)
+            return write_c(module, kind == DeviceKind::cuda ? Dialect::cuda : Dialect::opencl);
+        const std::vector<std::uint32_t> words = write_spirv(module);
+        validate_spirv(words);
+        return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(std::uint32_t)};
+    }
+
+    std::unique_ptr<Program> program_;
+    std::unique_ptr<Kernel> kernel_;
+};
+
+std::unique_ptr<Executable::Engine> make_engine(const Module& module, Device& device) {
+    if (auto* cpu = dynamic_cast<CpuDevice*>(&device))
+        return std::make_unique<InterpretingEngine>(module, *cpu);
+    auto& driver = dynamic_cast<KernelDevice&>(device);
+    if (module.uses(Scalar::f64)) driver.require_doubles("this kernel");
+    if (!device.info().has_long_integers && (module.uses(Scalar::i64) || module.uses(Scalar::u64)))
+        throw UnsupportedError(device.info().id + " has no 64-bit integers, which this kernel needs");
+    return std::make_unique<DriverEngine>(module, driver);
+}
+
+/// Cheap invocations may be followed by ones that use nearly all their turns. Even a slice of those must end
+/// soon, as far as a slice that fills the device can.
+Pacer pacer_for(const DeviceInfo& device, std::uint32_t loop_limit) {
+    const std::uint64_t turns = std::uint64_t{1} << (device.is_gpu ? 34 : 32);
+    const std::uint64_t enough = device.is_gpu ? 1 << 16 : 1 << 14;
+    constexpr std::uint64_t most = std::uint64_t{65'535} * hosted_group_size;
+    const std::uint32_t limit = device.cuts_loops ? least_loop_limit : loop_limit;
+    return {slice_seconds, enough / 16, std::clamp(turns / limit, enough, most)};
+}
+
+}  // namespace
+
+LoopLimitError::LoopLimitError(const Place& place, std::uint32_t limit)
+    : std::runtime_error(
+          fmt::format("{}: this loop was stopped, since one invocation's loops had taken {} turns. "
+                      "If it is not endless, raise the loop limit",
+                      place.text(), limit)) {}
+
+Executable::Executable(const CheckedProgram& program, const Function& function, Device& device,
+                       const Extent& local)
+    : device_(device),
+      place_(program.source().place),
+      group_size_(std::uint64_t{local[0]} * local[1] * local[2]),
+      result_(function.result->leaves()) {
+    const bool cuts = device.info().cuts_loops;
+    const Module module = compile_entry(
+        program, function, {.local = local, .is_hosted = true, .counts_turns = !cuts, .detects_cuts = cuts});
+    inputs_ = module.inputs;
+    input_bytes_.resize(module.input_bytes());
+    engine_ = make_engine(module, device);
+    report_ = device.allocate((status_words + 2 * result_.size()) * sizeof(std::uint32_t));
+}
+
+Executable::~Executable() = default;
+
+void Executable::submit(const Launch& launch, std::uint64_t first, std::uint64_t count) {
+    std::vector<Bits> values = launch.arguments;
+    // In the order of LaunchInput. One turn is left over, to tell a loop that ended from one that was ended.
+    values.insert(values.end(), {first, count, launch.groups[0], launch.groups[1],
+                                 Bits{std::max(launch.loop_limit, least_loop_limit)} + 1, probe_start});
+    if (values.size() != inputs_.size()) throw std::logic_error("a launch has the wrong number of arguments");
+    for (std::size_t i = 0; i < values.size(); ++i)
+        std::memcpy(&input_bytes_[inputs_[i].offset], &values[i], bytes_of(inputs_[i].type));
+    std::vector<Buffer*> buffers = launch.buffers;
+    buffers.push_back(report_.get());
+    engine_->submit(input_bytes_, buffers, count, launch.stop);
+}
+
+void Executable::warm_up(const Launch& launch) {
+    if (std::exchange(is_warm_, true)) return;
+    device_.fill(*report_, 0);
+    submit(launch, 0, 0);
+    device_.finish();
+}
+
+void Executable::check_report(const Launch& launch) {
+    const std::vector<std::uint32_t> status = device_.download<std::uint32_t>(*report_, status_words);
+    if (const std::uint32_t line = status[static_cast<std::size_t>(ReportWord::endless_line)])
+        throw LoopLimitError(place_.at(line), std::max(launch.loop_limit, least_loop_limit));
+    if (status[static_cast<std::size_t>(ReportWord::was_cut)] == 0) return;
+    throw UnsupportedError(
+        fmt::format("{} cut a loop of {} short: its driver, llvmpipe, ends an invocation's loops "
+                    "after 65,535 turns in all",
+                    device_.info().id, place_.text()));
+}
+
+std::vector<Bits> Executable::read_result() {
+    std::vector<std::uint32_t> words(2 * result_.size());
+    device_.read(*report_, std::span(words), status_words);
+    std::vector<Bits> result;
+    for (std::size_t next = 0; const Scalar type : result_) {
+        result.push_back(words[next++]);
+        if (bytes_of(type) == 8) result.back() |= Bits{words[next++]} << 32;
+    }
+    return result;
+}
+
+std::optional<std::vector<Bits>> Executable::run(const Launch& launch) {
+    const std::uint64_t total = group_size_ * launch.groups[0] * launch.groups[1] * launch.groups[2];
+    if (total > max_invocations) throw std::logic_error("a launch has too many invocations");
+    warm_up(launch);
+    device_.fill(*report_, 0);
+    Pacer pacer = pacer_for(device_.info(), launch.loop_limit);
+    for (std::uint64_t first = 0; first < total;) {
+        const std::uint64_t whole_groups = (pacer.size() + hosted_group_size - 1) / hosted_group_size;
+        const std::uint64_t count = std::min(whole_groups * hosted_group_size, total - first);
+        const Stopwatch watch;
+        submit(launch, first, count);
+        check_report(launch);
+        if (launch.stop.stop_requested()) return std::nullopt;
+        pacer.record(count, watch.seconds());
+        first += count;
+    }
+    return read_result();
+}
+
+}  // namespace triptych::language

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <stop_token>
+
+#include "compute/device/device.hpp"
+#include "compute/language/entry.hpp"
+
+namespace triptych::language {
+
+/// llvmpipe allows 65,535 turns, so a limit of at least this many is never the one that it meets first.
+constexpr std::uint32_t least_loop_limit = 65'536;
+constexpr std::uint32_t greatest_loop_limit = 4'000'000'000;
+/// About a second of one thread of a GPU, which a display's watchdog allows.
+constexpr std::uint32_t default_loop_limit = 20'000'000;
+constexpr std::uint64_t max_invocations = std::uint64_t{1} << 31;
+
+/// An invocation used up its turns. Another device would do the same.
+class LoopLimitError : public std::runtime_error {
+public:
+    LoopLimitError(const Place& place, std::uint32_t limit);
+};
+
+struct Launch {
+    /// The scalars of the function's parameters, in order. A Vec has one, its length.
+    std::vector<Bits> arguments{};
+    std::vector<Buffer*> buffers{};  ///< none of them empty
+    Extent groups{1, 1, 1};
+    /// The most turns that all loops of one invocation may take together.
+    std::uint32_t loop_limit = default_loop_limit;
+    std::stop_token stop{};
+};
+
+/// A function compiled for one device, which must outlive it: interpreted on `cpu`, and else compiled by the
+/// driver.
+class Executable {
+public:
+    class Engine;
+
+    /// Throws CompileError, or DeviceError.
+    Executable(const CheckedProgram& program, const Function& function, Device& device,
+               const Extent& local = {1, 1, 1});
+    ~Executable();
+
+    /// Runs it in slices that are each short enough for a watchdog, and waits. Returns the result of
+    /// invocation 0, or nothing if it was stopped. Throws LoopLimitError, or UnsupportedError if the driver
+    /// cut a loop short.
+    std::optional<std::vector<Bits>> run(const Launch& launch);
+    /// Makes a driver that compiles at the first launch do so now.
+    void warm_up(const Launch& launch);
+
+private:
+    void submit(const Launch& launch, std::uint64_t first, std::uint64_t count);
+    void check_report(const Launch& launch);
+    std::vector<Bits> read_result();
+
+    Device& device_;
+    Place place_;
+    std::uint64_t group_size_;
+    std::vector<Scalar> result_;
+    std::vector<Input> inputs_;
+    std::vector<std::byte> input_bytes_;
+    std::unique_ptr<Engine> engine_;
+    std::unique_ptr<Buffer> report_;
+    bool is_warm_ = false;
+};
+
+}  // namespace triptych::language

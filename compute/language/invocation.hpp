@@ -1,0 +1,31 @@
+#pragma once
+
+#include "compute/device/device.hpp"
+#include "compute/language/program.hpp"
+
+namespace triptych::language {
+
+/// A Vec's first contents.
+struct BufferContents {
+    const Type* element = nullptr;
+    std::size_t length = 0;
+    std::vector<Bits> pattern;  ///< scalars that repeat until it is full
+
+    [[nodiscard]] Scalar scalar() const { return element->leaves()[0]; }
+    /// Never empty.
+    [[nodiscard]] std::vector<std::byte> bytes() const;
+    /// The scalars that a buffer of this shape holds now.
+    [[nodiscard]] std::vector<Bits> read(Device& device, const Buffer& buffer) const;
+};
+
+/// A function with its arguments. It points into the program.
+struct Invocation {
+    const Function* function = nullptr;
+    std::vector<Bits> arguments{};  ///< as `Launch` takes them
+    std::vector<BufferContents> buffers{};
+};
+
+/// Reads a call such as `main({x: 1.5, c: 1-2i}, [0; 1024])`. Throws CompileError at a fault in it.
+Invocation parse_invocation(const CheckedProgram& program, const SourceText& call);
+
+}  // namespace triptych::language
