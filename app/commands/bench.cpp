@@ -72,7 +72,7 @@ bool bench_command(const Options& options) {
                 row.emplace_back("error", std::string(error.what()));
                 result = fmt::format("not run: {}", error.what());
             }
-            if (!options.json) fmt::print("  {:20}{}\n", benchmark.name, result);
+            if (!options.json) fmt::print("  {:24}{}\n", benchmark.name, result);
             std::fflush(stdout);
         }
     }

@@ -7,6 +7,7 @@
 #include "app/commands/commands.hpp"
 #include "app/worlds/world.hpp"
 #include "compute/common/text.hpp"
+#include "compute/language/executable.hpp"
 
 namespace triptych {
 namespace {
@@ -48,7 +49,7 @@ void add_real(CLI::App& app, const std::string& name, double& target, double min
 void add_shared_options(CLI::App& app, Options& options) {
     app.add_option_function<std::string>(
            "--device", [&](const std::string& id) { options.device = id; },
-           "auto, cpu, opencl[:N] or cuda[:N]")
+           "auto, cpu, opencl[:N], cuda[:N], or for formulas gl")
         ->type_name("ID");
     add_whole(app, "--threads", options.threads, 1024U, "Threads on the processor (default: all cores)");
     app.add_option_function<std::string>(
@@ -125,6 +126,38 @@ void add_run_options(CLI::App& run, Options& options) {
         ->excludes(replace);
 }
 
+void add_kernel_options(CLI::App& app, Options& options) {
+    KernelOptions& kernel = options.kernel;
+    const auto add_text = [&](const char* name, std::optional<std::string>& target, const char* form,
+                              const char* help) {
+        return app
+            .add_option_function<std::string>(
+                name, [&target](const std::string& text) { target = text; }, help)
+            ->type_name(form);
+    };
+    app.add_option("FILE", options.file, "A file in the kernel language; alone, it is only checked")
+        ->required()
+        ->type_name("");
+    CLI::Option* call =
+        add_text("--call", kernel.call, "CALL", "Run a function, as in 'f(1, {x: -2.5}, [0; 64])'");
+    CLI::Option* emit =
+        add_text("--emit", kernel.emit, "FORM", "Write ssa, spirv, spirv-text, opencl or cuda")
+            ->excludes(call);
+    app.add_option("--entry", kernel.entry, "The function to emit (default: main)")
+        ->type_name("NAME")
+        ->needs(emit);
+    add_text("--groups", kernel.groups, "X,Y[,Z]", "Run it once for each invocation of so many groups")
+        ->needs(call);
+    add_text("--local", kernel.local, "X,Y[,Z]",
+             "The invocations of a group (default: 1, and 32,32 for --emit)");
+    add_whole(
+        app, "--loop-limit", kernel.loop_limit, language::greatest_loop_limit,
+        fmt::format("The most turns of one invocation's loops (default: {})", language::default_loop_limit))
+        ->needs(call);
+    app.add_option("-o,--out", options.output, "What is emitted, or the call's last Vec as .npy or .png")
+        ->type_name("OUT");
+}
+
 void declare(CLI::App& app, Options& options, Command& chosen) {
     const auto add_command = [&](const char* name, const char* help, Command command) -> CLI::App& {
         CLI::App& added = *app.add_subcommand(name, help)->callback([&chosen, command] { chosen = command; });
@@ -158,6 +191,8 @@ void declare(CLI::App& app, Options& options, Command& chosen) {
               "Frames of the film, which goes from step 0 to --steps");
     add_sharing_option(render, options);
     add_real(render, "--fps", options.frames_per_second, 0.01, 1000, "Frames per second (default: 30)");
+
+    add_kernel_options(add_command("kernel", "Check, run or translate a kernel", kernel_command), options);
 
     add_command("devices", "List the compute devices, and why any is missing", devices_command)
         .add_flag("--json", options.json, "As JSON");

@@ -11,6 +11,16 @@
 
 namespace triptych {
 
+/// Of `triptych kernel`.
+struct KernelOptions {
+    std::optional<std::string> call;
+    std::optional<std::string> emit;
+    std::string entry = "main";
+    std::optional<std::string> groups;
+    std::optional<std::string> local;
+    std::optional<std::uint32_t> loop_limit;
+};
+
 /// What the command line said. Each command reads the part that it offers.
 struct Options {
     std::string file;
@@ -25,6 +35,7 @@ struct Options {
     std::optional<std::uint64_t> frames;
     double frames_per_second = 30;
     RunOptions run;
+    KernelOptions kernel;
     bool replaces = false;
     bool json = false;
     std::string benchmark;
@@ -46,6 +57,7 @@ struct Options {
 bool window_command(const Options& options);
 bool run_command(const Options& options);
 bool render_command(const Options& options);
+bool kernel_command(const Options& options);
 bool devices_command(const Options& options);
 bool selftest_command(const Options& options);
 bool bench_command(const Options& options);

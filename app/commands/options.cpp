@@ -31,7 +31,7 @@ void Options::work_on_device(const DeviceOptions& how,
 std::vector<std::string> Options::devices_to_try() const {
     if (device) return {*device};
     std::vector<std::string> ids;
-    for (const DeviceInfo& info : list_devices({threads})) {
+    for (const DeviceInfo& info : list_devices({.threads = threads, .for_formulas = true})) {
         if (info.available) ids.push_back(info.id);
     }
     return ids;

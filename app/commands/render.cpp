@@ -96,7 +96,7 @@ bool render_command(const Options& options) {
     if (names_film(options.output) && scene.whole("steps") == 0)
         scene = scene.world().make_view()->film_of(scene, frames_without_steps(options)).value_or(scene);
     options.work_on_device(
-        {options.threads, current_gl_binding()},
+        {.threads = options.threads, .gl = current_gl_binding(), .for_formulas = runs_formula(scene)},
         [&](const std::shared_ptr<Device>& device) { render_on(device, scene, size, options); });
     return true;
 }

@@ -46,16 +46,17 @@ bool run_command(const Options& options) {
                      options.replaces};
     const Stopwatch watch;
     std::string used;
-    options.work_on_device({.threads = options.threads, .local_rank = ranks.local()},
-                           [&](const std::shared_ptr<Device>& device) {
-                               used = device->info().id;
-                               output.summary = {{"format", std::uint64_t{1}},
-                                                 {"kind", std::string(world.kind)},
-                                                 {"device", used},
-                                                 {"device_name", device->info().name},
-                                                 {"steps", scene.whole("steps")}};
-                               world.run(scene, *device, output);
-                           });
+    options.work_on_device(
+        {.threads = options.threads, .local_rank = ranks.local(), .for_formulas = runs_formula(scene)},
+        [&](const std::shared_ptr<Device>& device) {
+            used = device->info().id;
+            output.summary = {{"format", std::uint64_t{1}},
+                              {"kind", std::string(world.kind)},
+                              {"device", used},
+                              {"device_name", device->info().name},
+                              {"steps", scene.whole("steps")}};
+            world.run(scene, *device, output);
+        });
     if (ranks.own() != 0) return true;
 
     const double seconds = watch.seconds();

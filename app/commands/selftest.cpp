@@ -4,6 +4,7 @@
 
 #include "app/commands/commands.hpp"
 #include "app/export/photographer.hpp"
+#include "app/worlds/fractal/formula/world.hpp"
 #include "render/context.hpp"
 
 namespace triptych {
@@ -46,9 +47,9 @@ private:
 };
 
 /// Several frames, since a buffer that is handed over wrongly may still be right the first time.
-std::vector<Image> sample_pictures(const World& world, const std::shared_ptr<Device>& device,
+std::vector<Image> sample_pictures(std::string_view sample, const std::shared_ptr<Device>& device,
                                    SharingPath path) {
-    const Scene scene = parse_scene({std::string(world.sample_scene), Place("built-in")});
+    const Scene scene = parse_scene({std::string(sample), Place("built-in")});
     Timeline timeline(scene, device);
     Photographer photographer(timeline, scene, {160, 120}, path);
     std::vector<Image> pictures;
@@ -60,9 +61,9 @@ std::vector<Image> sample_pictures(const World& world, const std::shared_ptr<Dev
     return pictures;
 }
 
-void check_pictures(const World& world, const std::shared_ptr<Device>& device, SharingPath path) {
-    const std::vector<Image> found = sample_pictures(world, device, path);
-    const std::vector<Image> wanted = sample_pictures(world, open_device("cpu"), SharingPath::host_copy);
+void check_pictures(std::string_view sample, const std::shared_ptr<Device>& device, SharingPath path) {
+    const std::vector<Image> found = sample_pictures(sample, device, path);
+    const std::vector<Image> wanted = sample_pictures(sample, open_device("cpu"), SharingPath::host_copy);
     for (std::size_t i = 0; i < found.size(); ++i) {
         if (i != 0 && !differ(found[i], found[i - 1]))
             throw std::runtime_error("the picture does not change from step to step");
@@ -77,9 +78,10 @@ void check_device(const std::shared_ptr<Device>& device, bool has_gl, Report& re
         report.check(fmt::format("{}, known answers", world.kind), [&] { world.check_answers(*device); });
     for (const SharingPath path : sharing_paths) {
         const DeviceKind kind = device->info().kind;
-        const bool exists = path == SharingPath::interop
-                                ? kind != DeviceKind::cpu
-                                : path == SharingPath::host_copy || kind != DeviceKind::cuda;
+        const bool exists =
+            path == SharingPath::interop
+                ? kind != DeviceKind::cpu
+                : path == SharingPath::host_copy || kind == DeviceKind::cpu || kind == DeviceKind::opencl;
         if (!has_gl || !exists) continue;
         bool is_offered = false;
         report.check(std::string(name_of(path, kind)), [&] {
@@ -87,10 +89,15 @@ void check_device(const std::shared_ptr<Device>& device, bool has_gl, Report& re
             if (!is_offered) throw UnsupportedError("this device and OpenGL context do not offer it");
         });
         if (!is_offered) continue;
-        for (const World& world : worlds()) {
-            report.check(fmt::format("{}, drawn by {}", world.kind, name_of(path, kind)),
-                         [&] { check_pictures(world, device, path); });
+        const auto check_drawn = [&](std::string_view name, std::string_view sample) {
+            report.check(fmt::format("{}, drawn by {}", name, name_of(path, kind)),
+                         [&] { check_pictures(sample, device, path); });
+        };
+        if (kind == DeviceKind::gl) {
+            check_drawn("formula", fractal::formula_sample_scene);
+            continue;
         }
+        for (const World& world : worlds()) check_drawn(world.kind, world.sample_scene);
     }
 }
 
@@ -118,8 +125,9 @@ bool selftest_command(const Options& options) {
         fmt::print("{}: {} ({})\n", device->info().id, device->info().name, device->info().driver);
         check_device(device, context.has_value(), report);
     }
-    for (const DeviceInfo& info :
-         options.device ? std::vector<DeviceInfo>() : list_devices({options.threads})) {
+    for (const DeviceInfo& info : options.device
+                                      ? std::vector<DeviceInfo>()
+                                      : list_devices({.threads = options.threads, .for_formulas = true})) {
         if (!info.available) fmt::print("{}: not tested, because {}\n", info.id, info.reason);
     }
     return report.close();

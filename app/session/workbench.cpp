@@ -4,18 +4,24 @@
 
 #include "app/export/picture_folder.hpp"
 #include "app/export/png.hpp"
+#include "app/worlds/world.hpp"
 #include "compute/common/text.hpp"
+#include "compute/device/gl/gl_device.hpp"
 #include "render/context.hpp"
 
 namespace triptych {
 
 Workbench::Workbench(WorkbenchOptions options)
     : options_(std::move(options)),
-      unused_device_(open_device(options_.device, device_options())),
+      is_automatic_(lower_case(options_.device) == "auto"),
+      unused_device_(open_device(options_.device, device_options(false))),
       device_(unused_device_->info()) {}
 
-DeviceOptions Workbench::device_options() {
-    return {options_.threads, current_gl_binding(), [this](const std::string& message) { warn(message); }};
+DeviceOptions Workbench::device_options(bool for_formulas) {
+    return {.threads = options_.threads,
+            .gl = current_gl_binding(),
+            .warn = [this](const std::string& message) { warn(message); },
+            .for_formulas = for_formulas};
 }
 
 void Workbench::warn(const std::string& message) {
@@ -54,10 +60,11 @@ bool Workbench::update_player(Size size) {
     try {
         return player_->update(size);
     } catch (const DeviceError& error) {
-        auto next = player_->is_stranded() ? open_fallback(player_->device(), error.what(), device_options())
-                                           : nullptr;
+        if (!player_->is_stranded()) throw;
+        auto next =
+            open_fallback(player_->device(), error.what(), device_options(runs_formula(player_->scene())));
         if (!next) throw;
-        player_->move_to(std::move(next));
+        move_player_to(std::move(next));
         return false;
     }
 }
@@ -76,8 +83,10 @@ void Workbench::update_loading(Size size) {
         loading_->update(size);
     } catch (const DeviceError& error) {
         const std::unique_ptr<Player> failed = std::move(loading_);
-        const bool may_replace = !insists_ || lower_case(options_.device) == "auto";
-        auto next = may_replace ? open_fallback(failed->device(), error.what(), device_options()) : nullptr;
+        const bool may_replace = !insists_ || is_automatic_;
+        auto next = may_replace ? open_fallback(failed->device(), error.what(),
+                                                device_options(runs_formula(failed->scene())))
+                                : nullptr;
         if (!next) throw;
         loading_ = std::make_unique<Player>(failed->scene(), std::move(next), options_.sharing,
                                             options_.on_progress);
@@ -111,18 +120,25 @@ void Workbench::open(OpenedScene opened) {
     next_as_opened_ = std::move(opened.scene);
 }
 
-void Workbench::load(Scene scene) {
+std::shared_ptr<Device> Workbench::device_for(const Scene& scene) {
+    const DeviceOptions how = device_options(runs_formula(scene));
+    std::shared_ptr<Device> unused = std::exchange(unused_device_, nullptr);
+    // What is fastest for a formula is not so for the built-in engines.
+    if (is_automatic_ && how.for_formulas != (player_ && runs_formula(player_->scene())))
+        return open_device("auto", how);
+    if (unused) return unused;
+    try {
+        return open_device(player_ ? player_->destination().value_or(device_.id) : device_.id, how);
+    } catch (const DeviceError& error) {
+        return open_fallback(device_, error.what(), how);
+    }
+}
+
+void Workbench::load(Scene scene, std::shared_ptr<Device> device) {
     // Each player has a device of its own, so that the running one goes on while another loads.
     if (player_ || (notice_ && notice_->kind != Notice::Kind::warning))
         notice_.reset();  // at the start, a warning is about the device
-    std::shared_ptr<Device> device = std::exchange(unused_device_, nullptr);
-    try {
-        if (!device)
-            device = open_device(player_ ? player_->destination().value_or(device_.id) : device_.id,
-                                 device_options());
-    } catch (const DeviceError& error) {
-        device = open_fallback(device_, error.what(), device_options());
-    }
+    if (!device) device = device_for(scene);
     retire(std::exchange(loading_, std::make_unique<Player>(std::move(scene), std::move(device),
                                                             options_.sharing, options_.on_progress)));
     next_as_opened_.reset();
@@ -193,11 +209,28 @@ const DeviceInfo& Workbench::device() const {
     return device_;
 }
 
+void Workbench::move_player_to(std::shared_ptr<Device> device) {
+    const auto is_gl = [](const DeviceInfo& info) { return info.kind == DeviceKind::gl; };
+    if (runs_formula(player_->scene()) || is_gl(device->info()) == is_gl(player_->device())) {
+        player_->move_to(std::move(device));
+        return;
+    }
+    // On `gl`, a formula stands in for the built-in engine, and the two have no state in common.
+    const std::optional<Notice> kept = notice_;
+    load(player_->scene(), std::move(device));
+    if (kept && kept->kind == Notice::Kind::warning) notice_ = kept;
+    plays_when_loaded_ = player_->is_playing();
+    loading_->go_to(step_when_loaded_ = player_->sight({}).frame.step);
+}
+
 void Workbench::switch_device(std::string_view id) {
     attempt([&] {
-        std::shared_ptr<Device> opened = open_device(id, device_options());
+        std::shared_ptr<Device> opened = open_device(id, device_options(false));
+        if (player_ && player_->scene().world().has_formula == nullptr)
+            refuse_gl(opened->info(), "scenes of kind " + std::string(player_->scene().world().kind));
+        is_automatic_ = false;
         if (player_) {
-            player_->move_to(std::move(opened));
+            move_player_to(std::move(opened));
         } else {
             device_ = opened->info();
             unused_device_ = std::move(opened);
@@ -206,7 +239,7 @@ void Workbench::switch_device(std::string_view id) {
 }
 
 const std::vector<DeviceInfo>& Workbench::devices() {
-    if (devices_.empty()) devices_ = list_devices({options_.threads});
+    if (devices_.empty()) devices_ = list_devices(device_options(true));
     return devices_;
 }
 

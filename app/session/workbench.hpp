@@ -60,17 +60,21 @@ public:
     void dismiss_notice() { notice_.reset(); }
 
 private:
-    void load(Scene scene);
+    /// Null is the device that suits it.
+    void load(Scene scene, std::shared_ptr<Device> device = nullptr);
+    std::shared_ptr<Device> device_for(const Scene& scene);
+    void move_player_to(std::shared_ptr<Device> device);
     void update_loading(Size size);
     bool update_player(Size size);
     void note_device();
     void warn(const std::string& message);
     void retire(std::unique_ptr<Player> player);
     void attempt(const std::function<void()>& action);
-    [[nodiscard]] DeviceOptions device_options();
+    [[nodiscard]] DeviceOptions device_options(bool for_formulas);
 
     WorkbenchOptions options_;
     std::optional<Notice> notice_;
+    bool is_automatic_;                      // no device was named or chosen
     std::shared_ptr<Device> unused_device_;  // opened already, for the next scene
     DeviceInfo device_;
     std::vector<DeviceInfo> devices_;

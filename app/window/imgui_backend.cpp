@@ -20,10 +20,12 @@
 namespace triptych {
 namespace {
 
-ImFont* add_font(float pixels) {
+constexpr int code_font_index = 2;
+
+ImFont* add_font(std::string_view name, float pixels) {
     // Latin, Greek, Cyrillic and punctuation.
     static constexpr std::array<ImWchar, 7> glyphs{0x20, 0x24F, 0x370, 0x4FF, 0x2010, 0x2030, 0};
-    const std::string_view font = asset("panel-font.ttf");
+    const std::string_view font = asset(name);
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;
     config.OversampleH = 2;
@@ -39,8 +41,9 @@ ImGuiBackend::ImGuiBackend(const DesktopWindow& window) {
     ImGuiIO& io = ImGui::GetIO();
     io.IniFilename = nullptr;  // the layout is fixed, and no file should appear in the working folder
     const float scale = window.panel_scale() * window.pixel_density();
-    add_font(15 * scale);
-    heading_font_ = add_font(21 * scale);
+    add_font("panel-font.ttf", 15 * scale);
+    heading_font_ = add_font("panel-font.ttf", 21 * scale);
+    add_font("code-font.ttf", 14 * scale);
     io.FontGlobalScale = 1 / window.pixel_density();
     apply_theme(window.panel_scale());
     ImGui_ImplSDL2_InitForOpenGL(window.handle(), window.context());
@@ -66,6 +69,19 @@ void ImGuiBackend::begin_frame() {
 void ImGuiBackend::draw_frame() {
     ImGui::Render();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+ImFont* code_font() {
+    return ImGui::GetIO().Fonts->Fonts[code_font_index];
+}
+
+bool is_save_key_pressed() {
+#if IMGUI_VERSION_NUM >= 18700
+    const ImGuiKey key = ImGuiKey_S;
+#else
+    const int key = SDL_GetScancodeFromKey(SDLK_s);
+#endif
+    return ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(key, false);
 }
 
 ImTextureID texture_id(unsigned texture) {

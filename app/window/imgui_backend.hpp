@@ -24,6 +24,11 @@ private:
     ImFont* heading_font_ = nullptr;
 };
 
+/// Its letters are of one width.
+ImFont* code_font();
+/// Ctrl+S, for a text field, since that keeps keys from the actions.
+bool is_save_key_pressed();
+
 /// An OpenGL texture as ImGui's images name it.
 ImTextureID texture_id(unsigned texture);
 

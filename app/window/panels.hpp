@@ -27,6 +27,8 @@ bool section(const char* name, bool starts_open = true);
 void action_button(Desk& desk, const char* label, std::string_view name, float width);
 /// Starts a row of the side panel. The next widget fills the rest of it.
 void begin_row(std::string_view label, std::string_view help);
+/// Returns the new value, if the user gave one. Ctrl+click types one, which may lie beyond the ends.
+std::optional<double> number_slider(double value, Parameter::Range ends, bool is_whole);
 /// A row with the widget that edits the parameter.
 void draw_parameter(Desk& desk, const Parameter& parameter);
 void draw_device_chooser(Workbench& workbench);

@@ -38,17 +38,11 @@ Entered text_field(const Parameter& parameter, const yaml::SharedNode& value) {
     return yaml::list(std::move(items), place);
 }
 
-/// Ctrl+click types a value, which may lie beyond the slider's ends.
 Entered slider(const Parameter& parameter, double value, Parameter::Range ends) {
-    const bool is_whole = parameter.type == Parameter::Type::integer;
-    const bool is_logarithmic = ends.min > 0 && ends.max >= 100 * ends.min;
-    const char* format = is_whole ? "%.0f" : (value != 0 && std::abs(value) < 1e-3 ? "%.3e" : "%.4g");
-    if (!ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &ends.min, &ends.max, format,
-                             is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0)) {
-        return std::nullopt;
-    }
-    return yaml::number(
-        std::clamp(is_whole ? std::round(value) : value, parameter.range.min, parameter.range.max));
+    const std::optional<double> entered =
+        number_slider(value, ends, parameter.type == Parameter::Type::integer);
+    return entered ? Entered(yaml::number(std::clamp(*entered, parameter.range.min, parameter.range.max)))
+                   : std::nullopt;
 }
 
 Entered chooser(const Parameter& parameter, std::size_t chosen) {
@@ -78,6 +72,16 @@ Entered widget(const Player& player, const Parameter& parameter) {
 }
 
 }  // namespace
+
+std::optional<double> number_slider(double value, Parameter::Range ends, bool is_whole) {
+    const bool is_logarithmic = ends.min > 0 && ends.max >= 100 * ends.min;
+    const char* format = is_whole ? "%.0f" : (value != 0 && std::abs(value) < 1e-3 ? "%.3e" : "%.4g");
+    if (!ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &ends.min, &ends.max, format,
+                             is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0)) {
+        return std::nullopt;
+    }
+    return is_whole ? std::round(value) : value;
+}
 
 void begin_row(std::string_view label, std::string_view help) {
     ImGui::AlignTextToFramePadding();

@@ -14,7 +14,7 @@ struct Benchmark {
     std::string_view name;
     std::string_view unit;
     /// Sets the work up. Each call of the result does some, and returns how many units that was.
-    std::function<double()> (*prepare)(Device& device);
+    std::function<std::function<double()>(Device& device)> prepare;
 };
 
 /// All that the program knows about a kind of scene.
@@ -32,28 +32,33 @@ struct World {
     void (*read_foreign)(const SourceText& source, Scene& scene) = nullptr;
     /// Once a scene is read or set: replaces names of files that drawing needs by their contents. May be
     /// null.
-    void (*embed_files)(Scene& scene) = nullptr;
+    std::function<void(Scene& scene)> embed_files{};
+    /// Whether the scene is computed by a kernel in the language, which changes what `auto` takes. Null for a
+    /// world that has no formulas, and so does not run on `gl`.
+    bool (*has_formula)(const Scene& scene) = nullptr;
 
     /// Throws InputError if the keys, each sound alone, make no sense together. Reads no file. May be null.
     void (*check)(const Scene& scene) = nullptr;
     /// Reads the scene's files. Throws InputError for a fault in them or in the scene.
-    std::unique_ptr<Simulation> (*load)(const Scene& scene, Device& device) = nullptr;
+    std::function<std::unique_ptr<Simulation>(const Scene& scene, Device& device)> load{};
     /// Needs a current OpenGL context.
     std::unique_ptr<View> (*make_view)() = nullptr;
     /// What it adds to the window.
     std::vector<std::shared_ptr<Tools> (*)()> tools{};
     /// `triptych run`.
-    void (*run)(const Scene& scene, Device& device, RunOutput& output) = nullptr;
+    std::function<void(const Scene& scene, Device& device, RunOutput& output)> run{};
     std::vector<std::string_view> run_options{};  ///< that it takes
     std::vector<std::string> run_files{};         ///< shell patterns for the results that it may write
 
     std::vector<Benchmark> benchmarks{};
     /// Throws std::runtime_error if the device gets a known answer wrong.
-    void (*check_answers)(Device& device) = nullptr;
+    std::function<void(Device& device)> check_answers{};
     /// A small scene that needs no files, and whose picture changes with each step.
     std::string_view sample_scene{};
 };
 
 const std::vector<World>& worlds();
+
+bool runs_formula(const Scene& scene);
 
 }  // namespace triptych

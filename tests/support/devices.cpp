@@ -5,16 +5,20 @@
 
 namespace triptych::test {
 
-std::vector<std::string> device_ids() {
+std::vector<std::string> device_ids(bool for_formulas) {
     std::vector<std::string> ids;
     if (const char* listed = std::getenv("TRIPTYCH_TEST_DEVICES")) {
         std::istringstream list(listed);
-        for (std::string id; std::getline(list, id, ',');) ids.push_back(id);
+        for (std::string id; std::getline(list, id, ',');) {
+            if (for_formulas || id != "gl") ids.push_back(id);
+        }
         return ids;
     }
     for (const DeviceInfo& info : list_devices()) {
         if (info.available) ids.push_back(info.id);
     }
+    // Asking for it would cost the start of every test a context. The tests need Mesa anyway.
+    if (for_formulas) ids.emplace_back("gl");
     return ids;
 }
 

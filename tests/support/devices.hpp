@@ -11,7 +11,8 @@
 namespace triptych::test {
 
 /// Those that TRIPTYCH_TEST_DEVICES lists, with commas between them, or else all that are available.
-std::vector<std::string> device_ids();
+/// `gl` is among them only `for_formulas`.
+std::vector<std::string> device_ids(bool for_formulas = false);
 
 /// How many random cases a test on a device takes: `usual`, or TRIPTYCH_TEST_SEEDS for a slow simulator or a
 /// long hunt.
@@ -38,4 +39,8 @@ protected:
 
 #define ON_EVERY_DEVICE(fixture)                                                                      \
     INSTANTIATE_TEST_SUITE_P(EveryDevice, fixture, testing::ValuesIn(::triptych::test::device_ids()), \
+                             ::triptych::test::name_of_device)
+
+#define ON_EVERY_FORMULA_DEVICE(fixture)                                                                  \
+    INSTANTIATE_TEST_SUITE_P(EveryDevice, fixture, testing::ValuesIn(::triptych::test::device_ids(true)), \
                              ::triptych::test::name_of_device)

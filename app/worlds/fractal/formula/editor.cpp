@@ -1,0 +1,125 @@
+#include "app/worlds/fractal/formula/editor.hpp"
+
+#include <utility>
+
+#include "compute/language/entry.hpp"
+#include "compute/language/spirv_tools.hpp"
+#include "compute/language/spirv_writer.hpp"
+
+namespace triptych::fractal {
+namespace {
+
+constexpr double typing_pause_seconds = 0.2;
+constexpr double watching_seconds = 0.3;
+
+language::Module module_of(const Formula& formula) {
+    return compile_entry(formula.program(), formula.entry(), {{32, 32, 1}});
+}
+
+}  // namespace
+
+FormulaEditor::FormulaEditor(Workbench& workbench) : workbench_(workbench) {
+    follow_scene();
+}
+
+/// At the start, and after the scene was loaded again. Edits outlive that.
+void FormulaEditor::follow_scene() {
+    const Scene& scene = workbench_.player()->present();
+    applied_ = scene.find("kernel");
+    KernelText kernel = kernel_of(scene);
+    module_ = module_of(formula_.emplace(kernel.source()));
+    if (!document_ || !document_->is_modified() || document_->kernel().file != kernel.file) {
+        document_.reset();
+        document_ = std::make_unique<KernelDocument>(std::move(kernel), scene.file());
+        was_replaced_ = true;
+    }
+    compile();
+}
+
+bool FormulaEditor::update() {
+    if (workbench_.player()->present().find("kernel") != applied_) follow_scene();
+    if (since_typing_ && since_typing_->seconds() >= typing_pause_seconds) compile();
+    if (since_watching_.seconds() >= watching_seconds) {
+        since_watching_.restart();
+        if (document_->watch_file()) {
+            was_replaced_ = true;
+            message_ = "Loaded the file's change.";
+            compile();
+        }
+    }
+    return std::exchange(was_replaced_, false);
+}
+
+double FormulaEditor::patience_seconds() const {
+    return since_typing_ ? typing_pause_seconds / 4 : watching_seconds;
+}
+
+void FormulaEditor::type(std::string text) {
+    document_->edit(std::move(text));
+    message_.clear();
+    since_typing_.emplace();
+}
+
+void FormulaEditor::perform(const std::function<void(KernelDocument&)>& action) {
+    const std::string before = document_->kernel().text;
+    try {
+        message_.clear();
+        action(*document_);
+    } catch (const std::runtime_error& failure) {
+        message_ = failure.what();
+    }
+    was_replaced_ |= document_->kernel().text != before;
+    compile();
+}
+
+void FormulaEditor::save(bool overwrites) {
+    perform([&](KernelDocument& document) {
+        const std::filesystem::path before = document.kernel().file;
+        if (!document.save(overwrites)) return;
+        const std::filesystem::path& file = document.kernel().file;
+        message_ = file == before ? "Saved."
+                                  : "Saved as " + file.string() +
+                                        ". A scene uses it with kernel: " + file.filename().string();
+    });
+}
+
+void FormulaEditor::compile() {
+    since_typing_.reset();
+    try {
+        document_->keep_draft();
+    } catch (const std::runtime_error& failure) {
+        message_ = std::string("No draft of the edits can be kept, so save them: ") + failure.what();
+    }
+    const KernelText& kernel = document_->kernel();
+    try {
+        Formula formula(kernel.source());
+        module_ = module_of(formula);
+        formula_ = std::move(formula);
+        error_.reset();
+    } catch (const language::CompileError& error) {
+        error_ = error;
+        return;
+    }
+    ssa_.clear();
+    spirv_.clear();
+
+    const Scene& scene = workbench_.player()->present();
+    const KernelText running = kernel_of(scene);
+    if (running.text == kernel.text && running.file == kernel.file) return;
+    // It is about the formula that is being replaced.
+    if (workbench_.notice() && workbench_.notice()->kind == Notice::Kind::error) workbench_.dismiss_notice();
+    workbench_.edit({{"params", formula_->usable_part(scene.find("params"))}, {"kernel", kernel.as_value()}});
+    applied_ = workbench_.player()->present().find("kernel");
+}
+
+const std::string& FormulaEditor::ssa_listing() {
+    if (ssa_.empty()) ssa_ = to_text(module_);
+    return ssa_;
+}
+
+const std::string& FormulaEditor::spirv_listing() {
+    if (spirv_.empty()) spirv_ = language::disassemble_spirv(write_spirv(module_));
+    return spirv_;
+}
+
+}  // namespace triptych::fractal

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "app/worlds/fractal/formula/formula.hpp"
+#include "compute/fractal/location.hpp"
+#include "compute/language/executable.hpp"
+#include "render/image.hpp"
+
+namespace triptych::fractal {
+
+/// A formula compiled for one device, which must outlive it, with the code around it that covers a view.
+class FormulaPainter {
+public:
+    enum class Output : std::uint8_t {
+        smooth_counts,  ///< floats, negative inside
+        whole_counts,   ///< u32, the iteration limit inside
+    };
+
+    /// A `main` that does not know its size fills a square of this side.
+    static constexpr int tile_side = 1024;
+
+    FormulaPainter(Formula formula, Device& device, Output output);
+
+    [[nodiscard]] const Formula& formula() const { return formula_; }
+
+    /// Fills `target` with a count for each sample, top row first. Returns false if it was stopped.
+    bool paint(const Scene& scene, const Location& location, Size samples, Buffer& target,
+               const std::stop_token& stop);
+
+    /// The upright grid of samples that covers the view, which may be turned.
+    static Size upright_cover(const Location& location, Size samples);
+
+private:
+    bool paint_tiles(const Scene& scene, const Location& location, Size samples, language::Launch& copying);
+
+    Formula formula_;
+    Device& device_;
+    std::unique_ptr<language::Executable>
+        sampler_;  // runs `escape`, or copies from the tile that `main` filled
+    std::unique_ptr<language::Executable> main_;
+    std::unique_ptr<Buffer> tile_;
+};
+
+/// Throws InputError if the scene's is too great for a formula.
+std::uint32_t iteration_limit_of(const Scene& scene);
+
+}  // namespace triptych::fractal

@@ -1,0 +1,214 @@
+// What formulas add to the window: sliders, the editor's panel, and the note on precision.
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "app/window/imgui_backend.hpp"
+#include "app/window/theme.hpp"
+#include "app/window/tools.hpp"
+#include "app/worlds/fractal/formula/code_view.hpp"
+#include "app/worlds/fractal/formula/editor.hpp"
+#include "app/worlds/fractal/formula/sliders.hpp"
+#include "app/worlds/fractal/formula/world.hpp"
+
+namespace triptych::fractal {
+namespace {
+
+constexpr const char* edit_action = "Show or hide the editor";
+
+class FormulaTools final : public Tools {
+public:
+    [[nodiscard]] std::span<const Action> actions() const override {
+        static constexpr auto table = std::to_array<Action>({
+            {"Formula", edit_action, "F2", SDLK_F2, 0, true,
+             [](Desk& desk) { tools_of<FormulaTools>(desk).toggle(desk); }},
+            {"Formula", "Save the formula", "Ctrl+S", SDLK_s, KMOD_CTRL, true,
+             [](Desk& desk) {
+                 if (auto& editor = tools_of<FormulaTools>(desk).editor_) editor->save();
+             }},
+        });
+        return table;
+    }
+
+    void draw_sections(Desk& desk) override {
+        if (!follow(desk) || !section("Formula")) return;
+        draw_formula_sliders(desk, editor_->formula());
+        action_button(desk, is_shown_ ? "Hide the editor###editor" : "Edit the formula###editor", edit_action,
+                      -1);
+    }
+
+    void draw_beside(Desk& desk, Area& area) override {
+        if (!follow(desk) || !is_shown_) return;
+        const float height = std::round(share_ * area.size.y);
+        const float whole = area.size.y;
+        area.size.y -= height;
+        begin_fixed("formula", {area.position.x, area.position.y + area.size.y}, {area.size.x, height},
+                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+        draw_splitter(whole);
+        const float width = ImGui::GetContentRegionAvail().x;
+        ImGui::BeginChild("left", {std::round(0.6F * width), 0});
+        draw_source();
+        ImGui::EndChild();
+        ImGui::SameLine();
+        ImGui::BeginChild("right");
+        draw_listings();
+        ImGui::EndChild();
+        ImGui::End();
+    }
+
+    void update(Desk& desk, const Area& area, Gesture& /*gesture*/) override {
+        const Player& player = *desk.player();
+        if (!follow(desk) && player.buffer().device().info().kind != DeviceKind::gl) return;
+        std::string note;
+        const auto step = static_cast<std::int64_t>(player.sight(desk.view_size).frame.step);
+        if (step >= formula_depth_limit(player.present(), desk.view_size).last_step)
+            note = "Formulas run in double precision, and this zoom is past what that resolves.";
+        if (editor_ && editor_->error() != nullptr && (!is_shown_ || !desk.shows_panels))
+            note = fmt::format("The formula has an error on line {}; this is its last good picture.",
+                               editor_->error()->position.line);
+        if (!note.empty()) draw_note(note, area);
+    }
+
+    [[nodiscard]] std::optional<double> patience_seconds() const override {
+        return editor_ ? std::optional(editor_->patience_seconds()) : std::nullopt;
+    }
+
+    [[nodiscard]] bool has_unsaved_work() const override {
+        return editor_ && editor_->document().is_modified();
+    }
+
+    /// If that fails, or needs a decision, the user stays and the editor says why.
+    void save_work(Desk& desk) override {
+        editor_->save();
+        if (!has_unsaved_work()) return;
+        desk.departure = nullptr;
+        is_shown_ = desk.shows_panels = true;
+    }
+
+    void discard_work() override {
+        if (has_unsaved_work()) editor_->perform(&KernelDocument::revert);
+    }
+
+private:
+    /// Returns whether the scene has a formula, and so an editor.
+    bool follow(Desk& desk) {
+        if (!runs_formula(desk.player()->present())) {
+            editor_.reset();
+            return false;
+        }
+        if (!editor_) editor_.emplace(desk.workbench);
+        if (editor_->update()) view_.reset();
+        return true;
+    }
+
+    /// A scene of the built-in engine starts from the Mandelbrot formula, at the same view.
+    void toggle(Desk& desk) {
+        const Player& player = *desk.player();
+        is_shown_ = !is_shown_ || !editor_;
+        if (editor_) return;
+        Scene scene = player.present();
+        scene.set("kernel", kernel_of(scene).as_value());
+        scene.set("steps", yaml::scalar(std::to_string(player.sight({}).frame.step)));
+        desk.workbench.open(OpenedScene{std::move(scene), true});
+    }
+
+    static void draw_note(const std::string& note, const Area& area) {
+        const float wrap = area.size.x - em(3);
+        const ImVec2 size = ImGui::CalcTextSize(note.c_str(), nullptr, false, wrap);
+        const ImVec2 corner{std::round(area.position.x + (area.size.x - size.x) / 2),
+                            std::round(area.position.y + area.size.y - size.y - em(1.2F))};
+        ImDrawList& list = *ImGui::GetWindowDrawList();
+        list.AddRectFilled({corner.x - em(0.6F), corner.y - em(0.4F)},
+                           {corner.x + size.x + em(0.6F), corner.y + size.y + em(0.4F)},
+                           ImGui::GetColorU32(ImGuiCol_WindowBg), em(0.3F));
+        list.AddText(nullptr, 0, corner, accent_colour, note.c_str(), nullptr, wrap);
+    }
+
+    void draw_splitter(float whole_height) {
+        const ImVec2 start = ImGui::GetCursorPos();
+        ImGui::SetCursorPos({0, 0});
+        ImGui::InvisibleButton("splitter", {ImGui::GetWindowWidth(), start.y});
+        if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
+        if (ImGui::IsItemActive())
+            share_ = std::clamp(share_ - ImGui::GetIO().MouseDelta.y / whole_height, 0.2F, 0.85F);
+        ImGui::SetCursorPos(start);
+    }
+
+    /// A question, and a button for each of two answers.
+    static void offer(std::string_view question, const char* first, const std::function<void()>& take_first,
+                      const char* second, const std::function<void()>& take_second) {
+        paragraph(question, accent_colour);
+        if (ImGui::SmallButton(first)) take_first();
+        ImGui::SameLine();
+        if (ImGui::SmallButton(second)) take_second();
+    }
+
+    void draw_file_row() {
+        FormulaEditor& editor = *editor_;
+        const KernelDocument& document = editor.document();
+        if (ImGui::Button("Save") || (ImGui::GetIO().WantTextInput && is_save_key_pressed())) editor.save();
+        tooltip("Save the formula (Ctrl+S)");
+        ImGui::SameLine();
+        const std::filesystem::path& file = document.kernel().file;
+        ImGui::AlignTextToFramePadding();
+        paragraph((file.empty() ? "A formula with no file" : file.filename().string()) +
+                  (document.is_modified() ? ", not saved" : ""));
+        if (!file.empty()) tooltip(file.string());
+        if (document.is_in_conflict()) {
+            offer(
+                "The file on disk has another text.", "Take the file's",
+                [&] { editor.perform(&KernelDocument::revert); }, "Overwrite it with this",
+                [&] { editor.save(true); });
+        }
+        if (document.has_old_draft()) {
+            offer(
+                "There are unsaved edits from an earlier time.", "Restore them",
+                [&] { editor.perform(&KernelDocument::restore_old_draft); }, "Discard them",
+                [&] { editor.perform(&KernelDocument::discard_old_draft); });
+        }
+    }
+
+    void draw_source() {
+        draw_file_row();
+        const language::CompileError* error = editor_->error();
+        std::string text = editor_->document().kernel().text;
+        const float room = ImGui::GetContentRegionAvail().y - em(2.5F);
+        if (view_.draw(text, error, {0, std::max(room, em(2))})) editor_->type(std::move(text));
+        if (!editor_->message().empty()) paragraph(editor_->message(), accent_colour);
+        if (error != nullptr) {
+            paragraph(fmt::format("{}:{}: {}. Hint: {}", error->position.line, error->position.column,
+                                  error->cause, error->hint),
+                      error_colour);
+            if (ImGui::IsItemClicked()) view_.scroll_to(error->position.line);
+        } else if (editor_->message().empty()) {
+            paragraph("No errors. The picture follows as you type.", quiet_colour);
+        }
+    }
+
+    void draw_listings() {
+        if (!ImGui::BeginTabBar("listings")) return;
+        if (ImGui::BeginTabItem("SSA")) {
+            draw_listing("ssa", editor_->ssa_listing());
+            ImGui::EndTabItem();
+        }
+        if (ImGui::BeginTabItem("SPIR-V")) {
+            draw_listing("spirv", editor_->spirv_listing());
+            ImGui::EndTabItem();
+        }
+        ImGui::EndTabBar();
+    }
+
+    std::optional<FormulaEditor> editor_;
+    CodeView view_;
+    bool is_shown_ = true;
+    float share_ = 0.42F;  // of the height
+};
+
+}  // namespace
+
+std::shared_ptr<Tools> make_formula_tools() {
+    return std::make_shared<FormulaTools>();
+}
+
+}  // namespace triptych::fractal

@@ -1,0 +1,73 @@
+#include "app/worlds/fractal/formula/world.hpp"
+
+#include "app/worlds/fractal/formula/formula.hpp"
+#include "compute/language/executable.hpp"
+
+namespace triptych::fractal {
+namespace {
+
+std::vector<Parameter> formula_parameters() {
+    using enum Parameter::Type;
+    using enum Parameter::Effect;
+    return {
+        {.key = "kernel",
+         .type = files,
+         .effect = repaint,
+         .help = "A formula in the [kernel language](language.md): a file's name, or `{source: TEXT}`. "
+                 "Default: the "
+                 "built-in Mandelbrot engine."},
+        {.key = "params",
+         .type = mapping,
+         .effect = repaint,
+         .help = "Values for the fields of the formula's `Params`; a complex one is `[re, im]`. Default: the "
+                 "fields' own."},
+        {.key = "loop_limit",
+         .type = integer,
+         .effect = repaint,
+         .help = "The most turns that a formula's loops may take for one sample. Default: 16 times "
+                 "`max_iterations`, and "
+                 "at least 100000.",
+         .range = {language::least_loop_limit, language::greatest_loop_limit}},
+    };
+}
+
+bool names_kernel(const Scene& scene) {
+    return scene.is_given("kernel");
+}
+
+/// The built-in engine would ignore these without a word.
+bool takes_formula(const Scene& scene, const Device& device) {
+    if (names_kernel(scene)) return true;
+    for (const char* key : {"params", "loop_limit"}) {
+        if (scene.is_given(key))
+            throw InputError(scene.place_of(key),
+                             std::string(key) + " is for a formula, and the scene names no 'kernel'");
+    }
+    return device.info().kind == DeviceKind::gl;
+}
+
+}  // namespace
+
+World with_formulas(World world) {
+    std::ranges::move(formula_parameters(), std::back_inserter(world.parameters));
+    std::ranges::move(formula_benchmarks(), std::back_inserter(world.benchmarks));
+    world.tools.push_back(make_formula_tools);
+    world.has_formula = names_kernel;
+    world.embed_files = [embed_others = world.embed_files](Scene& scene) {
+        if (embed_others) embed_others(scene);
+        if (names_kernel(scene)) scene.set("kernel", kernel_of(scene).as_value(scene.place_of("kernel")));
+    };
+    world.load = [built_in = world.load](const Scene& scene, Device& device) {
+        return takes_formula(scene, device) ? load_formula(scene, device) : built_in(scene, device);
+    };
+    world.run = [built_in = world.run](const Scene& scene, Device& device, RunOutput& output) {
+        takes_formula(scene, device) ? run_formula(scene, device, output) : built_in(scene, device, output);
+    };
+    world.check_answers = [built_in = world.check_answers](Device& device) {
+        if (device.info().kind != DeviceKind::gl) built_in(device);
+        if (device.info().has_doubles) check_formula_answers(device);
+    };
+    return world;
+}
+
+}  // namespace triptych::fractal
