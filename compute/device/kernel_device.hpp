@@ -48,6 +48,8 @@ public:
     }
 
     virtual void submit(LaunchShape shape, std::span<const KernelArgument> arguments) = 0;
+    /// What larger groups are shrunk to.
+    [[nodiscard]] virtual unsigned max_group_size() const = 0;
 };
 
 /// The kernels of one source file. It must outlive them.

@@ -157,8 +157,10 @@ private:
         const Value is_wanted = builder_.apply(Op::less, {own, launch(LaunchInput::count)});
         builder_.branch(builder_.apply(Op::bit_and, {is_wanted, is_sound}), [&] {
             std::optional<TurnBudget> budget;
-            if (harness_.counts_turns)
-                budget = {builder_.add_slot(launch(LaunchInput::turns)), builder_.add_slot(builder_.word(0))};
+            if (harness_.counts_turns || harness_.detects_cuts) {
+                budget = {builder_.add_slot(launch(LaunchInput::turns)), builder_.add_slot(builder_.word(0)),
+                          harness_.counts_turns};
+            }
             const Value place = builder_.apply(Op::add, {own, launch(LaunchInput::first)});
             Lowering lowering(builder_, source_,
                               ids_at(place, launch(LaunchInput::groups_x), launch(LaunchInput::groups_y)),

@@ -64,9 +64,8 @@ public:
                 const std::stop_token& /*stop*/) override {
         std::vector<KernelArgument> arguments{KernelArgument::of_bytes(inputs)};
         for (const Buffer* buffer : buffers) arguments.emplace_back(*buffer);
-        const std::size_t groups =
-            std::max<std::size_t>(1, (count + hosted_group_size - 1) / hosted_group_size);
-        kernel_->submit({static_cast<unsigned>(groups), hosted_group_size}, arguments);
+        const unsigned size = std::min(hosted_group_size, kernel_->max_group_size());
+        kernel_->submit({std::max(1U, static_cast<unsigned>((count + size - 1) / size)), size}, arguments);
     }
 
 private:

@@ -303,16 +303,19 @@ void Lowering::repeat(const std::function<Value()>& condition, const Builder::Ac
     };
     builder_.loop(
         [&] {
-            builder_.leave_loop_unless(condition());
-            if (budget_) {
-                Value& remaining = slots[budget_->remaining];
-                builder_.leave_loop_unless(builder_.apply(Op::not_equal, {remaining, builder_.word(0)}));
-                remaining = builder_.apply(Op::subtract, {remaining, builder_.word(1)});
-            }
+            Value goes_on = condition();
+            if (budget_)
+                goes_on = builder_.apply(
+                    Op::bit_and,
+                    {goes_on, builder_.apply(Op::not_equal, {slots[budget_->remaining], builder_.word(0)})});
+            builder_.leave_loop_unless(goes_on);
+            if (budget_ && budget_->is_spent)
+                slots[budget_->remaining] =
+                    builder_.apply(Op::subtract, {slots[budget_->remaining], builder_.word(1)});
             body();
         },
         step);
-    if (budget_) {
+    if (budget_ && budget_->is_spent) {
         const Value is_first =
             builder_.apply(Op::bit_and, {is_zero(budget_->remaining), is_zero(budget_->culprit)});
         slots[budget_->culprit] = builder_.select(is_first, line, slots[budget_->culprit]);

@@ -64,6 +64,14 @@ Value compare_rows(Builder& builder, bool wants_equal, const Row& left, const Ro
     return result;
 }
 
+/// By arithmetic, since Mesa 22 takes a sign extension for unsigned when it is compared with a constant.
+Value extend_sign(Builder& builder, Value value) {
+    const Value wide =
+        builder.emit(Op::convert, Scalar::u64, {builder.emit(Op::convert, Scalar::u32, {value})});
+    const Value sign = builder.like(wide, smallest(Scalar::i32));
+    return builder.apply(Op::subtract, {builder.apply(Op::bit_xor, {wide, sign}), sign});
+}
+
 /// Saturates, and takes NaN as 0.
 Value float_to_integer(Builder& builder, Value value, Scalar type) {
     const Scalar from = builder.module().type_of(value);
@@ -107,6 +115,8 @@ Value convert_scalar(Builder& builder, Value value, Scalar type) {
     if (from == Scalar::boolean)
         return builder.select(value, module.constant(type, from_double(type, 1)), module.constant(type, 0));
     if (is_float(from) && is_integer(type)) return float_to_integer(builder, value, type);
+    if (from == Scalar::i32 && is_integer(type) && bytes_of(type) == 8)
+        return convert_scalar(builder, extend_sign(builder, value), type);
     return builder.emit(Op::convert, type, {value});
 }
 

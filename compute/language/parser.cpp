@@ -294,7 +294,8 @@ private:
         if (peek().text != "-" && peek().text != "!") return postfix();
         const Token sign = take();
         Node operand = unary();
-        if (sign.text == "!" || operand.kind != Kind::number || operand.number.is_negative)
+        const bool wraps = operand.number.suffix == Scalar::u32 || operand.number.suffix == Scalar::u64;
+        if (sign.text == "!" || operand.kind != Kind::number || operand.number.is_negative || wraps)
             return make(Kind::unary, sign, std::move(operand));
         operand.number.is_negative = true;  // so that the least i32 is a literal
         operand.at = sign.at;

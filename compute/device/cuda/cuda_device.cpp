@@ -81,6 +81,8 @@ public:
                      function_max_threads, function_);
     }
 
+    [[nodiscard]] unsigned max_group_size() const override { return static_cast<unsigned>(max_group_size_); }
+
 private:
     static std::span<const std::byte> bytes_of(const KernelArgument& argument) {
         return argument.buffer != nullptr ? std::as_bytes(std::span(&CudaBuffer::of(*argument.buffer), 1))

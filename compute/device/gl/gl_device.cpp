@@ -59,6 +59,8 @@ public:
     ComputeKernel(GlThread& thread, GLuint program)
         : thread_(thread), program_(program), inputs_(thread, 0) {}
 
+    [[nodiscard]] unsigned max_group_size() const override { return 1024; }
+
     void submit(LaunchShape shape, std::span<const KernelArgument> arguments) override {
         // A block's size is a multiple of 16.
         std::vector<std::byte> inputs(arguments[0].value.begin(), arguments[0].value.end());

@@ -102,6 +102,8 @@ public:
               "asking for a kernel's limits");
     }
 
+    [[nodiscard]] unsigned max_group_size() const override { return static_cast<unsigned>(max_group_size_); }
+
 private:
     void submit(LaunchShape shape, std::span<const KernelArgument> arguments) override {
         const Api& api = queue_.api;

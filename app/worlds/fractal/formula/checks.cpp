@@ -94,7 +94,8 @@ std::function<double()> running_by_hand(Device& device) {
     work->counts = device.allocate(4 * Square().pixels());
     return [work] {
         const Square square;
-        work->kernel->launch({static_cast<unsigned>(square.pixels() / 64), 64}, square, work->counts);
+        const unsigned size = std::bit_floor(std::min(64U, work->kernel->max_group_size()));
+        work->kernel->launch({static_cast<unsigned>(square.pixels() / size), size}, square, work->counts);
         return static_cast<double>(square.pixels());
     };
 }

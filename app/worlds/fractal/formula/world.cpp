@@ -51,7 +51,7 @@ bool takes_formula(const Scene& scene, const Device& device) {
 World with_formulas(World world) {
     std::ranges::move(formula_parameters(), std::back_inserter(world.parameters));
     std::ranges::move(formula_benchmarks(), std::back_inserter(world.benchmarks));
-    world.tools.push_back(make_formula_tools);
+    world.tools.insert(world.tools.begin(), make_formula_tools);
     world.has_formula = names_kernel;
     world.embed_files = [embed_others = world.embed_files](Scene& scene) {
         if (embed_others) embed_others(scene);
