@@ -1,0 +1,35 @@
+#pragma once
+
+#include "compute/language/executable.hpp"
+#include "compute/language/invocation.hpp"
+#include "tests/support/devices.hpp"
+#include "tests/support/input.hpp"
+
+namespace triptych::test {
+
+struct CallResult {
+    std::string text;                  ///< of the function's result
+    std::vector<language::Bits> last;  ///< what its last Vec holds afterwards
+};
+
+/// As `triptych kernel --call` does it.
+inline CallResult call_kernel(Device& device, const std::string& text, const std::string& call,
+                              const language::Extent& groups = {1, 1, 1},
+                              const language::Extent& local = {1, 1, 1}) {
+    const language::CheckedProgram program(source(text));
+    const language::Invocation invocation = parse_invocation(program, {call, Place("call")});
+    language::Launch launch{invocation.arguments, {}, groups, 1'000'000};
+    std::vector<std::unique_ptr<Buffer>> buffers;
+    for (const language::BufferContents& contents : invocation.buffers)
+        launch.buffers.push_back(buffers.emplace_back(device.upload(contents.bytes())).get());
+    const auto result = language::Executable(program, *invocation.function, device, local).run(launch);
+    return {result->empty() ? "" : invocation.function->result->format(*result),
+            buffers.empty() ? std::vector<language::Bits>()
+                            : invocation.buffers.back().read(device, *buffers.back())};
+}
+
+inline std::string interpret(const std::string& text, const std::string& call = "f()") {
+    return call_kernel(*open_device("cpu"), text, call).text;
+}
+
+}  // namespace triptych::test
