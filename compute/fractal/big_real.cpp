@@ -29,11 +29,11 @@ BigReal::~BigReal() {
     mpfr_clear(value_);
 }
 
-std::optional<BigReal> BigReal::parse(std::string_view text) {
+std::optional<BigReal> BigReal::parse(std::string_view text, long least_bits) {
     const std::string digits(trim(text));
     if (digits.size() > max_digits || digits.find_first_not_of("0123456789+-.eE") != std::string::npos)
         return std::nullopt;
-    BigReal result(0, 128 + 4 * static_cast<long>(digits.size()));
+    BigReal result(0, std::max(least_bits, 128 + 4 * static_cast<long>(digits.size())));
     if (mpfr_set_str(result.value_, digits.c_str(), 10, MPFR_RNDN) != 0 ||
         mpfr_number_p(result.value_) == 0) {
         return std::nullopt;

@@ -18,9 +18,9 @@ public:
     BigReal& operator=(BigReal other) noexcept;
     ~BigReal();
 
-    /// Decimal text of any length, with enough bits for all its digits. Nothing if it is no finite number,
-    /// or has more than `max_digits`.
-    static std::optional<BigReal> parse(std::string_view text);
+    /// Decimal text of any length, with enough bits for all its digits, and at least `least_bits`. Nothing if
+    /// it is no finite number, or has more than `max_digits`.
+    static std::optional<BigReal> parse(std::string_view text, long least_bits = 0);
     static constexpr std::size_t max_digits = 1'000'000;
 
     /// Rounded to `digits` significant ones, without trailing zeros.

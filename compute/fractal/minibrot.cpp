@@ -40,13 +40,18 @@ private:
     std::optional<Minibrot> search_from(const BigComplex& start, u64 max_period) {
         BigComplex z;
         Wide slope;
+        Wide multiplier(1);
         double nearest =
             2;  // of the candidates so far; after the first few, only one nearer to 0 promises more
         for (u64 period = 1, candidates = 0; period <= max_period && candidates < max_candidates; ++period) {
             slope = (z.wide() * slope).doubled() + Wide(1);
             z.square_and_add(start, bits_for(span_));
             const double size = z.wide().rough_log2();
-            if (size > 2 || !goes_on(period, 0.1 * slope.exponent / std::max(1.0, -span_))) break;
+            // Deep inside the set the orbit has settled, and nothing new will come.
+            const bool has_settled = multiplier.exponent < 2 * span_ - 128;
+            multiplier = (multiplier * z.wide()).doubled();
+            if (size > 2 || has_settled || !goes_on(period, 0.1 * slope.exponent / std::max(1.0, -span_)))
+                break;
             if (size > slope.rough_log2() + span_ - 1 ||
                 (candidates >= max_candidates / 2 && size > nearest - 0.25))
                 continue;
@@ -68,6 +73,8 @@ private:
             BigComplex z;
             BigComplex slope;
             Wide multiplier(1);  // the product of 2 z along the orbit, without its start
+            Wide bend;           // the second derivative of z by c
+            Wide twist;          // the derivative of the multiplier by c
             for (u64 step = 1;; ++step) {
                 slope.differentiate(z, bits);
                 z.square_and_add(c, bits);
@@ -78,6 +85,9 @@ private:
                 // Each round doubles the bits that are right, so a dozen nearly always do.
                 const double share = (round + static_cast<double>(step) / static_cast<double>(period)) / 12;
                 if (rough_z.exponent > 8 || !goes_on(step, 0.1 + 0.9 * share)) return std::nullopt;
+                const Wide rough_slope = slope.wide();
+                bend = (rough_z * bend + rough_slope * rough_slope).doubled();
+                twist = (rough_z * twist + rough_slope * multiplier).doubled();
                 multiplier = (multiplier * rough_z).doubled();
             }
             if (slope.wide().exponent == NO_SIZE || multiplier.exponent == NO_SIZE) return std::nullopt;
@@ -88,8 +98,12 @@ private:
             c.take_newton_step(z, slope, bits);
             if (Wide(c.re.minus(centre_.re), c.im.minus(centre_.im)).rough_log2() > span_ + 2)
                 return std::nullopt;
-            if (had_enough_bits && change < size.rough_log2() - settled_bits)
-                return Minibrot{period, framing(c, size)};
+            if (!had_enough_bits || change >= size.rough_log2() - settled_bits) continue;
+            // This is about 0 for a cardioid, and about -1 for a disc on one.
+            const Wide shape =
+                size * (bend * slope.wide().doubled().inverse() + twist * multiplier.inverse());
+            if (period == 1 || shape.rough_log2() > -1) break;
+            return Minibrot{period, framing(c, size)};
         }
         return std::nullopt;
     }

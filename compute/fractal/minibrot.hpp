@@ -13,7 +13,7 @@ struct Minibrot {
     Location location;
 };
 
-/// A minibrot or disc of low period near the centre of `around`, within four of its spans. Nothing if there
+/// A minibrot of low period near the centre of `around`, within four of its spans. Nothing if there
 /// is none up to `max_period`, or if patience runs out.
 std::optional<Minibrot> find_minibrot(const Location& around, u64 max_period, const Patience& patience);
 

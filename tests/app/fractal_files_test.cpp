@@ -31,7 +31,7 @@ TEST_F(LocationFiles, EachOpensTheWayUpAndRoundThatItsProgramShows) {
          std::vector<std::tuple<std::string, std::string, std::complex<double>, std::complex<double>>>{
              {"a.kfr", "Re: -1.5\r\nIm: 0.25\r\nZoom: 8E2\r\nIterations: 77\r\nRotateAngle: 90\r\n", 1i, 1},
              {"b.KFR",
-              "\xEF\xBB\xBFRe: -1.5\nRe: 3\nIm: 0.25\nZoom: 800\nIterations: 77\nRotateAngle: "
+              "\xEF\xBB\xBFRe: -1.5\nRe: 3\nIm: 0.2\n5\nZoom: 800\nIterations: 77\nRotateAngle: "
               "90\nImagPointsUp: 1\nreal: 1",
               1i, -1},
              {"c.f3.toml",
@@ -60,9 +60,11 @@ TEST_F(LocationFiles, FaultsAndOtherFormulasAreRefusedByPlaceAndName) {
              {"a.kfr", "Re: 0\nFractalType: 1", ":2:14", "Burning Ship"},
              {"a.kfr", "Re: 0\nPower: 3", ":2:8", "power 3"},
              {"a.kfr", "Re: 0\nStretchAmount: 2", ":2", "stretched"},
-             {"a.kfr", "Re: 0,5", ":1:5", "decimal number"},
-             {"a.kfr", "Zoom: 1E100001", ":1:7", "4e100000"},
-             {"a.kfr", "Zoom: 0", ":1:7", "zoom"},
+             {"a.kfr", "Re: 0\nExponentialMap: 1", ":2", "ExponentialMap"},
+             {"a.kfr", "Re: 0\nIm: 0", "", "Zoom"},
+             {"a.kfr", "Re: 0,5\nIm: 0\nZoom: 1", ":1:5", "decimal number"},
+             {"a.kfr", "Zoom: 1E100001\nRe: 0\nIm: 0", ":1:7", "4e100000"},
+             {"a.kfr", "Zoom: 0\nRe: 0\nIm: 0", ":1:7", "zoom"},
              {"a.kfr", "Colors: 1,2,300,", ":1:13", "255"},
              {"a.kfr", "", ":1", "not a file of Kalles Fraktaler"},
              {"a.toml", "[[formula]]\nabs_x = true\nabs_y = true", ":2", "Burning Ship"},
@@ -101,7 +103,7 @@ TEST_F(LocationFiles, SavingAndCopyingKeepEveryDigit) {
 }
 
 TEST_F(LocationFiles, APaletteFileIsWrittenIntoTheSceneThatNamesIt) {
-    folder_.write("mine.kfp", "Colors: 255,0,0,0,0,0,\r\nIterDiv: 2\r\n");
+    folder_.write("mine.kfp", "Colors: 255,0,0,0,0,0,\r\nIterDiv: 2,0\r\n");
     const Scene scene = open("a.yaml", "{format: 1, kind: fractal, view: {colours: mine.kfp, offset: 0.5}}");
     std::filesystem::remove(folder_.path("mine.kfp"));
     EXPECT_EQ(colouring_of(scene_from(scene_text(scene, 0))),
@@ -131,6 +133,12 @@ TEST_F(LocationFiles, RunWritesSmoothCountsAndDistances) {
     EXPECT_EQ(value_at<float>(exr, 4), distance);
     EXPECT_EQ(value_at<u32>(exr, 8), 1U);
     EXPECT_EQ(open_scene(folder_.path("out/location.kfr")).scene.text("center.re"), "-1.625");
+}
+
+TEST(FractalScene, AShortDecimalCentreIsExactAtAnyDepth) {
+    const Location location =
+        location_at(scene_from("{format: 1, kind: fractal, center: {re: 0.1}, span: 1e-900}"), 0);
+    EXPECT_LT(fabs(location.re.offset_from(BigReal::parse("0.1", 8000).value(), location.span)), 1e-20);
 }
 
 TEST_F(LocationFiles, BookmarksOutliveTheProgramAndADamagedOne) {

@@ -16,31 +16,47 @@ constexpr double palette_entries = 1024;
 class KfrLines {
 public:
     explicit KfrLines(const SourceText& source) {
+        std::string* last = nullptr;
         std::size_t number = 1;
         for (std::string_view rest = source.text; !rest.empty(); ++number) {
             const std::string_view line = rest.substr(0, rest.find('\n'));
             rest.remove_prefix(std::min(rest.size(), line.size() + 1));
             const std::size_t colon = line.find(':');
-            if (colon == std::string_view::npos) continue;
-            values_.emplace(
-                lower_case(trim(line.substr(0, colon))),
-                yaml::scalar(std::string(trim(line.substr(colon + 1))), source.place.at(number, colon + 3)));
+            if (colon != std::string_view::npos) {
+                const auto [entry, is_first] = values_.emplace(
+                    lower_case(trim(line.substr(0, colon))),
+                    Value{std::string(trim(line.substr(colon + 1))), source.place.at(number, colon + 3)});
+                last = is_first ? &entry->second.text : nullptr;
+            } else if (last != nullptr &&
+                       trim(line).find_first_not_of("0123456789+-.,eE") == std::string_view::npos) {
+                *last += trim(line);  // mail and forums wrap long numbers
+            }
         }
     }
 
     /// The first line with that key counts, as in version 2.15. Null if there is none.
     [[nodiscard]] yaml::SharedNode find(std::string_view key) const {
         const auto found = values_.find(lower_case(key));
-        return found != values_.end() ? found->second : nullptr;
+        return found != values_.end() ? yaml::scalar(found->second.text, found->second.place) : nullptr;
     }
 
-    [[nodiscard]] double number(std::string_view key, double fallback) const {
+    /// It may have a decimal comma.
+    [[nodiscard]] double number(std::string_view key, double fallback, double min = -1e100,
+                                double max = 1e100) const {
         const yaml::SharedNode value = find(key);
-        return value ? value->as_real(key) : fallback;
+        if (!value) return fallback;
+        std::string text = value->text;
+        std::ranges::replace(text, ',', '.');
+        return yaml::scalar(text, value->place)->as_real(key, min, max);
     }
 
 private:
-    std::map<std::string, yaml::SharedNode> values_;
+    struct Value {
+        std::string text;
+        Place place;
+    };
+
+    std::map<std::string, Value> values_;
 };
 
 void require_mandelbrot(const KfrLines& lines) {
@@ -58,7 +74,9 @@ void require_mandelbrot(const KfrLines& lines) {
         if (lines.number(seed, 0) != 0)
             refuse_formula(lines.find(seed)->place, "orbits that do not start at 0");
     }
-    if (lines.number("StretchAmount", 0) != 0) refuse_stretch(lines.find("StretchAmount")->place);
+    for (const char* key : {"StretchAmount", "ExponentialMap"}) {
+        if (lines.number(key, 0) != 0) refuse_distortion(lines.find(key)->place, key);
+    }
 }
 
 /// Each triple is blue, green, red.
@@ -83,10 +101,9 @@ Colours colours_in(const yaml::Node& list) {
 std::vector<Edit> palette_in(const KfrLines& lines) {
     const yaml::SharedNode list = lines.find("Colors");
     if (!list || list->text.empty()) return {};
-    const yaml::SharedNode divisor = lines.find("IterDiv");
+
     return {{"view.colours", colours_node(colours_in(*list))},
-            {"view.period",
-             yaml::number(palette_entries * (divisor ? divisor->as_real("IterDiv", 1e-9, 1e12) : 1))},
+            {"view.period", yaml::number(palette_entries * lines.number("IterDiv", 1, 1e-9, 1e12))},
             {"view.offset", yaml::number(std::fmod(lines.number("ColorOffset", 0) / palette_entries, 1))}};
 }
 
@@ -108,6 +125,14 @@ void read_kfr(const SourceText& source, Scene& scene) {
             source.place.at(1),
             "this is not a file of Kalles Fraktaler: it has no line such as 'Re: -0.75' or 'Colors: ...'");
     require_mandelbrot(lines);
+    constexpr std::array location_keys{"Re", "Im", "Zoom"};
+    for (const char* key : location_keys) {
+        if (!lines.find(key) && std::ranges::any_of(location_keys, [&](const char* other) {
+                return lines.find(other) != nullptr;
+            }))
+            throw InputError(source.place,
+                             fmt::format("the location is not complete: there is no line '{}: ...'", key));
+    }
     const auto value_of = [&](const char* key, const char* fallback) {
         return lines.find(key) ? lines.find(key) : yaml::scalar(fallback);
     };
@@ -115,7 +140,7 @@ void read_kfr(const SourceText& source, Scene& scene) {
     scene.set("center.im", value_of("Im", "0"));
     scene.set("span", span_of_zoom(*value_of("Zoom", "1")));
     scene.set("max_iterations", lines.find("Iterations"));
-    scene.set("rotation", lines.find("RotateAngle"));
+    scene.set("rotation", yaml::number(lines.number("RotateAngle", 0, -1e6, 1e6)));
     scene.set("mirror", yaml::scalar(lines.number("ImagPointsUp", 0) == 0 ? "true" : "false"));
     for (const Edit& edit : palette_in(lines)) scene.set(edit.key, edit.value);
 }

@@ -40,8 +40,9 @@ void refuse_formula(const Place& place, const std::string& name) {
             ", and only those for the Mandelbrot formula z^2 + c open; write other formulas as a kernel");
 }
 
-void refuse_stretch(const Place& place) {
-    throw InputError(place, "this view is stretched, and only square pixels are drawn; set the stretch to 0");
+void refuse_distortion(const Place& place, const std::string& key) {
+    throw InputError(place, "this view is stretched or bent by " + key +
+                                ", and only flat, square pixels are drawn; remove that line");
 }
 
 }  // namespace triptych::fractal

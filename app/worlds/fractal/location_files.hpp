@@ -22,6 +22,6 @@ std::string kfr_text(const Scene& scene, u64 max_iterations);
 /// All three programs show a height of 4 / zoom.
 yaml::SharedNode span_of_zoom(const yaml::Node& zoom);
 [[noreturn]] void refuse_formula(const Place& place, const std::string& name);
-[[noreturn]] void refuse_stretch(const Place& place);
+[[noreturn]] void refuse_distortion(const Place& place, const std::string& key);
 
 }  // namespace triptych::fractal

@@ -22,14 +22,14 @@ constexpr std::size_t max_history = 1000;
 bool is_same_place(const Scene& first, const Scene& second) {
     const Location one = location_at(first, 0);
     const Location other = location_at(second, 0);
-    return one.distance_to(other) < 1e-6 && fabs(one.span_log2() - other.span_log2()) < 1e-6 &&
+    return one.distance_to(other) < 1e-6 && fabs(one.span_log2() - other.span_log2()) < 1e-3 &&
            one.degrees == other.degrees && one.is_mirrored == other.is_mirrored;
 }
 
 }  // namespace
 
 double bounded_zoom(const Location& location, double factor) {
-    const double least = 1.000001 * std::pow(10, least_span_log10 - location.span.log10());
+    const double least = 1.001 * std::pow(10, least_span_log10 - location.span.log10());
     return std::clamp(factor, std::min(1.0, least), std::max(1.0, widest_span / location.span.to_double()));
 }
 

@@ -132,8 +132,10 @@ private:
         const ImGuiMouseButton button =
             ImGui::IsMouseDown(ImGuiMouseButton_Left) ? ImGuiMouseButton_Left : ImGuiMouseButton_Right;
         const bool is_held = ImGui::IsItemActive() && ImGui::IsMouseDown(button);
-        const bool has_waited =
-            io.MouseDownDuration[button] > hold_seconds && !ImGui::IsMouseDragging(button) && !io.KeyShift;
+        // Where frames are slow, the start of a drag takes a few of them to show.
+        held_frames_ = is_held ? held_frames_ + 1 : 0;
+        const bool has_waited = io.MouseDownDuration[button] > hold_seconds && held_frames_ > 3 &&
+                                !ImGui::IsMouseDragging(button) && !io.KeyShift;
         is_zooming_ = is_held && (is_zooming_ || has_waited || button == ImGuiMouseButton_Right);
         gesture.is_secondary = io.KeyShift;
         if (!is_zooming_) return;
@@ -228,9 +230,10 @@ private:
         target_ = place_of(desk);
         for (const Edit& edit : edits_to_show(found->location, *target_, 0))
             target_->set(edit.key, edit.value);
-        target_->set("max_iterations", nullptr);
-        say(fmt::format("A minibrot of period {}, at a span of {}.", found->period,
-                        found->location.span.to_text(3)));
+        const bool needs_more = iteration_limit(*target_).value_or(NEVER) / 100 < found->period;
+        say(fmt::format("A minibrot of period {},\nat a span of {}.{}", found->period,
+                        found->location.span.to_text(3),
+                        needs_more ? "\nIt needs a higher iteration limit." : ""));
     }
 
     void toggle_flight(Desk& desk) {
@@ -238,7 +241,7 @@ private:
         if (!target_) throw std::runtime_error("There is no target: find a minibrot, or fly to a bookmark.");
         history_.note(place_of(desk));
         desk.player()->pause();
-        if (!has_own_formula(*target_)) desk.workbench.edit({{"max_iterations", nullptr}});
+
         flight_.emplace(location_at(desk.player()->present(), step_of(desk)), *target_);
     }
 
@@ -313,6 +316,7 @@ private:
 
     Stopwatch frame_watch_;
     Stopwatch waiting_;
+    int held_frames_ = 0;
     bool is_zooming_ = false;
 
     PlaceHistory history_;

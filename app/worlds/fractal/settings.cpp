@@ -9,9 +9,11 @@
 namespace triptych::fractal {
 namespace {
 
-BigReal coordinate(const Scene& scene, std::string_view key) {
+/// A short decimal such as 0.1 has no end in binary, so it needs as many bits as the view is deep.
+BigReal coordinate(const Scene& scene, std::string_view key, const BigReal& span) {
     const yaml::Node& node = scene.require(key);
-    std::optional<BigReal> value = BigReal::parse(node.text);
+    std::optional<BigReal> value =
+        BigReal::parse(node.text, 128 - static_cast<long>(4 * std::max(span.log10(), least_span_log10)));
     if (!value || fabs(value->to_double()) > 1e9) {
         node.refuse(
             key, fmt::format("a decimal number from -1e9 to 1e9, of at most {} digits", BigReal::max_digits));
@@ -46,8 +48,8 @@ Location location_at(const Scene& scene, u64 step) {
     if (!span || !span->is_positive() || span->log10() < least_span_log10 || span->log10() > 100) {
         node.refuse("span", "a decimal number from 1e-100000 to 1e100");
     }
-    return {coordinate(scene, "center.re"), coordinate(scene, "center.im"),
-            span->times_power(scene.real("zoom_per_step"), -static_cast<double>(step)),
+    const BigReal now = span->times_power(scene.real("zoom_per_step"), -static_cast<double>(step));
+    return {coordinate(scene, "center.re", now), coordinate(scene, "center.im", now), now,
             scene.real("rotation"), scene.flag("mirror")};
 }
 
@@ -58,7 +60,7 @@ std::vector<Edit> edits_to_show(const Location& location, const Scene& scene, u6
             {"center.im", yaml::scalar(location.im.to_text(location.centre_digits()))},
             {"rotation", yaml::number(std::remainder(location.degrees, 360))},
             {"mirror", yaml::scalar(location.is_mirrored ? "true" : "false")},
-            {"span", yaml::scalar(first_span.to_text(12))}};
+            {"span", yaml::scalar(first_span.to_text(5))}};
 }
 
 Scene starting_at(const Scene& scene, u64 step) {

@@ -70,7 +70,10 @@ void read_fraktaler(const toml::table& table, const Place& file, Scene& scene) {
     }
     if (const yaml::SharedNode stretch = values.find("transform.stretch_amount", "0");
         stretch->as_real("stretch_amount") != 0)
-        refuse_stretch(stretch->place);
+        refuse_distortion(stretch->place, "stretch_amount");
+    if (const yaml::SharedNode bent = values.find("transform.exponential_map", "false");
+        bent->as_flag("exponential_map"))
+        refuse_distortion(bent->place, "exponential_map");
     scene.set("center.re", values.find("location.real", "0"));
     scene.set("center.im", values.find("location.imag", "0"));
     scene.set("span", span_of_zoom(*values.find("location.zoom", "1")));

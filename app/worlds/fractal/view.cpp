@@ -72,7 +72,9 @@ public:
     /// From the whole set to the scene's view, unless that is not even twice as close.
     [[nodiscard]] std::optional<Scene> film_of(const Scene& scene, std::uint64_t frames) const override {
         const Location end = location_at(scene, 0);
-        const double first_span = 2.5 + 2 * std::min(fabs(end.im.to_double()), 2.0);
+        // The set lies within 1.45 of -0.55.
+        const double first_span =
+            2 * (1.45 + std::min(std::hypot(end.re.to_double() + 0.55, end.im.to_double()), 2.0));
         const double bits = std::log2(first_span) - end.span_log2();
         if (bits < 1 || frames < 2) return std::nullopt;
         // Each frame takes whole steps, and `zoom_per_step` has a range.

@@ -177,7 +177,9 @@ TEST(Minibrot, IsFramedLikeTheWholeSetAtAnyDepth) {
     }
 }
 
-TEST(Minibrot, IsNotFoundInEmptySpaceOrWithoutPatience) {
+TEST(Minibrot, IsNotFoundInEmptySpaceInsideTheSetOrWithoutPatience) {
+    for (const char* inside : {"-0.3", "-1"})
+        EXPECT_FALSE(find_minibrot(location_of(inside, "0.01", "0.1"), u64{1} << 40, is_patient)) << inside;
     EXPECT_FALSE(find_minibrot(location_of("1", "1", "0.01"), 1000, is_patient));
     EXPECT_FALSE(
         find_minibrot(location_of("0", "1", "1e-400"), 100'000, [](double share) { return share < 0.2; }));
