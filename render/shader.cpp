@@ -9,10 +9,14 @@
 namespace triptych {
 namespace {
 
+std::string shader_text(std::string_view file) {
+    return file.empty() ? "" : "#line 1\n" + std::string(asset("assets/shaders/" + std::string(file)));
+}
+
 /// Returns the compiler's complaints, if it failed.
-std::string attach(GLuint program, GLenum stage, std::string_view file) {
-    const std::string source = "#version 330 core\n" + std::string(asset("assets/shaders/common.glsl")) +
-                               "#line 1\n" + std::string(asset("assets/shaders/" + std::string(file)));
+std::string attach(GLuint program, GLenum stage, std::string_view file, std::string_view library) {
+    if (file.empty()) return "";
+    const std::string source = "#version 330 core\n" + shader_text("common.glsl") + shader_text(library) + shader_text(file);
     const GLuint shader = glCreateShader(stage);
     const char* text = source.c_str();
     glShaderSource(shader, 1, &text, nullptr);
@@ -28,9 +32,12 @@ std::string attach(GLuint program, GLenum stage, std::string_view file) {
 
 }  // namespace
 
-Shader::Shader(std::string_view vertex_file, std::string_view fragment_file) : program_(glCreateProgram()) {
-    const std::string complaints =
-        attach(program_, GL_VERTEX_SHADER, vertex_file) + attach(program_, GL_FRAGMENT_SHADER, fragment_file);
+Shader::Shader(const ShaderFiles& files) : program_(glCreateProgram()) {
+    const std::string complaints = attach(program_, GL_VERTEX_SHADER, files.vertex, files.library) +
+                                   attach(program_, GL_GEOMETRY_SHADER, files.geometry, files.library) +
+                                   attach(program_, GL_FRAGMENT_SHADER, files.fragment, files.library);
+    if (!files.captured.empty())
+        glTransformFeedbackVaryings(program_, static_cast<GLsizei>(files.captured.size()), files.captured.data(), GL_INTERLEAVED_ATTRIBS);
     glLinkProgram(program_);
     GLint linked = GL_FALSE;
     glGetProgramiv(program_, GL_LINK_STATUS, &linked);

@@ -11,10 +11,20 @@
 
 namespace triptych {
 
-/// A program made of two files in assets/shaders. The setters need it to be in use.
+/// Files in assets/shaders. An empty name leaves its part out.
+struct ShaderFiles {
+    std::string_view vertex;
+    std::string_view fragment{};
+    std::string_view library{};  ///< is put in front of each stage
+    std::string_view geometry{};
+    std::span<const char* const> captured{};  ///< the outputs that transform feedback writes, interleaved
+};
+
+/// A program. The setters need it to be in use.
 class Shader {
 public:
-    Shader(std::string_view vertex_file, std::string_view fragment_file);
+    explicit Shader(const ShaderFiles& files);
+    Shader(std::string_view vertex_file, std::string_view fragment_file) : Shader(ShaderFiles{vertex_file, fragment_file}) {}
     Shader(const Shader&) = delete;
     Shader& operator=(const Shader&) = delete;
     ~Shader() { glDeleteProgram(program_); }
@@ -44,7 +54,7 @@ private:
 /// up, in viewport heights.
 class ScreenPass {
 public:
-    explicit ScreenPass(std::string_view fragment_file) : shader_("screen.vert", fragment_file) {}
+    explicit ScreenPass(std::string_view fragment_file, std::string_view library = {}) : shader_(ShaderFiles{"screen.vert", fragment_file, library}) {}
 
     /// Puts the shader in use, to set its uniforms.
     [[nodiscard]] const Shader& begin(double aspect) const;

@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "compute/common/error.hpp"
 
 namespace triptych {
@@ -100,6 +102,13 @@ void ResultFolder::remove_stale() {
              folder = folder.parent_path())
             rmdir((path_ / folder).c_str());  // only if it is empty
     }
+}
+
+bool ResultFolder::has_result(const std::filesystem::path& file) const {
+    return std::ranges::any_of(results(), [&](const std::filesystem::path& result) {
+        std::error_code ignored;
+        return std::filesystem::equivalent(result, file, ignored);
+    });
 }
 
 std::vector<std::filesystem::path> ResultFolder::results() const {

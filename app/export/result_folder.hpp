@@ -26,6 +26,8 @@ public:
     std::filesystem::path file(const std::filesystem::path& name);
     /// Removes the results of earlier runs that this one has not asked for through `file`.
     void remove_stale();
+    /// Whether `file` is one that a run here would replace or remove.
+    [[nodiscard]] bool has_result(const std::filesystem::path& file) const;
 
 private:
     void lock();

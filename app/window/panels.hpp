@@ -24,6 +24,7 @@ void take_world_input(Desk& desk, const Area& area);
 
 /// A heading of the side panel. Returns whether it is open.
 bool section(const char* name, bool starts_open = true);
+void draw_fact_table(const char* id, std::span<const Fact> facts);
 void action_button(Desk& desk, const char* label, std::string_view name, float width);
 /// Starts a row of the side panel. The next widget fills the rest of it.
 void begin_row(std::string_view label, std::string_view help);

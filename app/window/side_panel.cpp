@@ -58,10 +58,12 @@ void draw_parameters(Desk& desk, const char* heading,
     for (const Parameter* parameter : shown) draw_parameter(desk, *parameter);
 }
 
-void draw_facts(const Desk& desk, const Player& player) {
-    if (!section("Now") || !ImGui::BeginTable("facts", 2)) return;
+}  // namespace
+
+void draw_fact_table(const char* id, std::span<const Fact> facts) {
+    if (!ImGui::BeginTable(id, 2)) return;
     ImGui::TableSetupColumn("name", ImGuiTableColumnFlags_WidthFixed, em(9.2F));
-    for (const Fact& fact : player.view().facts(player.sight(desk.view_size), desk.cursor)) {
+    for (const Fact& fact : facts) {
         ImGui::TableNextColumn();
         if (fact.swatch) {
             const auto [red, green, blue] = *fact.swatch;
@@ -76,8 +78,6 @@ void draw_facts(const Desk& desk, const Player& player) {
     }
     ImGui::EndTable();
 }
-
-}  // namespace
 
 bool section(const char* name, bool starts_open) {
     ImGui::Spacing();
@@ -132,7 +132,8 @@ void draw_side_panel(Desk& desk, Area& area) {
     for (const std::shared_ptr<Tools>& tools : desk.tools) tools->draw_sections(desk);
     draw_parameters(desk, "View", [](std::string_view key) { return key.starts_with("view."); });
     if (!player.limit_note().empty()) paragraph("At the limit: " + player.limit_note() + ".", accent_colour);
-    draw_facts(desk, player);
+    if (section("Now"))
+        draw_fact_table("facts", player.view().facts(player.sight(desk.view_size), desk.cursor));
     draw_parameters(desk, "Hash grid", [](std::string_view key) { return key.starts_with("grid."); });
     ImGui::End();
 }

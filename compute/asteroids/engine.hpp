@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/asteroids/grid_plan.hpp"
+#include "compute/asteroids/precision.hpp"
 #include "compute/device/device.hpp"
 
 namespace triptych {
@@ -10,10 +11,11 @@ class KernelDevice;
 
 namespace triptych::asteroids {
 
-/// Steps a field of hard spheres. The bits depend on neither the device, the threads nor the grid.
+/// Steps a field of hard spheres. The bits depend on neither the threads, the grid nor how steps are batched,
+/// and in double precision not on the device either. An engine made from another's bodies goes on as that would.
 class Engine {
 public:
-    Engine() = default;
+    explicit Engine(std::size_t count) : count_(static_cast<u32>(count)) {}
     Engine(const Engine&) = delete;
     Engine& operator=(const Engine&) = delete;
     virtual ~Engine() = default;
@@ -21,37 +23,55 @@ public:
     /// Must come before anything else, and may come again between steps.
     virtual void configure(const Physics& physics, const GridPlan& grid) = 0;
     virtual void advance(u64 steps) = 0;
+    /// One step. Returns its collisions, in no order.
+    virtual std::vector<Event> advance_and_log() = 0;
     /// Of the steps that this engine has run.
     virtual Totals totals() = 0;
 
-    /// Both by id.
-    virtual std::vector<Body> bodies() = 0;
-    virtual std::vector<GridCell> grid_cells() = 0;
-    /// Each pair of overlapping bodies once, in no order.
-    virtual std::vector<Pair> overlaps() = 0;
+    /// The selection must not be empty.
+    virtual std::vector<Reading> read(Selection selection) = 0;
+    /// Each pair of overlapping bodies once, in order.
+    std::vector<Pair> overlaps();
 
-    /// Fills `target` with a Sprite for each body, and returns their kinetic energy. They are in order of id,
-    /// because blended edges depend on the order of drawing.
-    virtual double paint(const Anchor& anchor, Buffer& target) = 0;
+    /// Fills `target` with a Sprite for each body. They are in order of id, because blended edges depend on the
+    /// order of drawing. The last bits of the sums may differ from run to run.
+    virtual Sums paint(const Anchor& anchor, Buffer& target) = 0;
+
+    /// With those that are gone.
+    [[nodiscard]] u32 count() const { return count_; }
+    [[nodiscard]] virtual bool is_in_single_precision() const { return false; }
+    /// In order of id, without holding all at once.
+    void for_each(const std::function<void(u32 id, const Reading& reading)>& visit);
+    std::vector<Body> bodies();
+
+protected:
+    /// The setup of a search among the bodies as they stand, in which nothing moves.
+    static Setup frozen(Setup setup);
+    /// 0, 1, 2 ...
+    [[nodiscard]] std::vector<u32> first_ids() const;
+
+private:
+    virtual std::vector<Event> find_overlaps() = 0;
+
+    u32 count_;
+};
+
+struct EngineOptions {
+    /// The cpu device works in double precision whatever this says.
+    Precision precision = Precision::automatic;
+    /// For single precision. Default: those that suit the bodies.
+    std::optional<Units> units{};
+    /// To go on with another engine's: those of the first bodies, and the steps done.
+    std::vector<Mark> marks{};
+    u64 step = 0;
+    /// Up to this many bodies, one group of a kernel runs many steps in a launch.
+    std::size_t small_field = 1024;
 };
 
 /// There must be at least one body.
-std::unique_ptr<Engine> make_engine(Device& device, const std::vector<Body>& bodies);
-std::unique_ptr<Engine> make_cpu_engine(CpuDevice& device, const std::vector<Body>& bodies);
-/// Up to `small_field` bodies, one group runs many steps in a launch.
+std::unique_ptr<Engine> make_engine(Device& device, std::vector<Body> bodies, EngineOptions options = {});
+std::unique_ptr<Engine> make_cpu_engine(CpuDevice& device, std::vector<Body> bodies, EngineOptions options);
 std::unique_ptr<Engine> make_kernel_engine(KernelDevice& device, const std::vector<Body>& bodies,
-                                           std::size_t small_field = 1024);
-
-/// For engines: 0, 1, 2 ...
-std::vector<u32> first_ids(std::size_t count);
-/// For engines: the setup of a search among the bodies as they stand, in which nothing moves.
-Setup frozen(Setup setup);
-/// For engines: gathers overlaps through `search(capacity)`, which returns how many there are and writes at
-/// most `capacity`. Returns their number.
-template <typename Search>
-u32 search_until_all_fit(u32 capacity, Search search) {
-    const u32 count = search(capacity);
-    return count <= capacity ? count : search(count);
-}
+                                           const EngineOptions& options);
 
 }  // namespace triptych::asteroids

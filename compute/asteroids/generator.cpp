@@ -7,7 +7,8 @@
 #include <numbers>
 #include <random>
 
-#include "compute/asteroids/motion.h"
+#include "compute/asteroids/orbit.hpp"
+#include "compute/asteroids/contact.h"
 
 namespace triptych::asteroids {
 namespace {
@@ -41,6 +42,10 @@ public:
             laps_[axis] = static_cast<i64>(std::clamp(setup_.box_size[axis] / width, 1.0, 1e15));
             widths_[axis] = wraps ? setup_.box_size[axis] / static_cast<double>(laps_[axis]) : width;
         }
+    }
+
+    [[nodiscard]] bool is_clear_of(std::span<const Body> others, const Body& body) const {
+        return std::ranges::none_of(others, [&](const Body& other) { return overlap(&body, &other, &setup_); });
     }
 
     bool try_add(const Body& body, std::vector<Body>& bodies) {
@@ -128,6 +133,32 @@ void put_in_ring(Body& body, const Recipe& recipe, const Physics& physics, Dice&
     }
 }
 
+void put_in_belt(Body& body, const Recipe& recipe, const Physics& physics, Dice& dice) {
+    const Attractor& centre = physics.attractors[0];
+    const auto angle = [&] { return 2 * std::numbers::pi * dice.uniform(); };
+    const auto rayleigh = [&](double rms) { return rms * sqrt(-std::log(1 - dice.uniform())); };
+    const double axis = recipe.size * (1 - dice.uniform() * (1 - recipe.inner));
+    const double eccentricity = std::min(rayleigh(recipe.eccentricity), 0.95);
+    const Orbit orbit{axis * (1 - eccentricity), eccentricity, rayleigh(recipe.thickness), angle(), angle()};
+    put_on_orbit(body, orbit, centre.gm, angle() / orbit.mean_motion(centre.gm));
+    for (std::size_t i = 0; i < 3; ++i) body.position[i] += centre.position[i];
+}
+
+/// Two balls, a fifth of their radius apart along x, around the middle of the box or the origin.
+void put_in_clouds(Body& body, const Recipe& recipe, const Physics& physics, Dice& dice) {
+    const double side = dice.uniform() < 0.5 ? -1 : 1;
+    Triple within{};
+    do {
+        for (double& coordinate : within) coordinate = 2 * dice.uniform() - 1;
+    } while (dot_3(within.data(), within.data()) > 1);
+    const Triple centre{1.1 * side, 0.5 * recipe.offset * side, 0};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const double middle = physics.box ? 0.5 * (physics.box->min[axis] + physics.box->max[axis]) : 0;
+        body.position[axis] = middle + recipe.size * (centre[axis] + within[axis]);
+        body.velocity[axis] = axis == 0 ? -0.5 * side * recipe.approach : 0;
+    }
+}
+
 bool fits_box(const Body& body, const std::optional<Box>& box) {
     for (std::size_t axis = 0; axis < 3 && box; ++axis) {
         if (2 * body.radius >= box->max[axis] - box->min[axis]) return false;
@@ -141,14 +172,29 @@ bool fits_box(const Body& body, const std::optional<Box>& box) {
 
 }  // namespace
 
-std::vector<Body> generate_bodies(const Recipe& recipe, const Physics& physics, const Place& place) {
+Recipe Recipe::resized_from(std::size_t sized_for) const {
+    const double share = static_cast<double>(sized_for) / static_cast<double>(count);
+    // A ring or belt keeps the area that its bodies cover, and the others the volume that they fill.
+    const double scale = shape == Shape::ring || shape == Shape::belt ? sqrt(share) : std::cbrt(share);
+    Recipe resized = *this;
+    resized.min_radius *= scale;
+    resized.max_radius *= scale;
+    resized.mass *= share;
+    return resized;
+}
+
+std::vector<Body> generate_bodies(const Recipe& recipe, const Physics& physics, const Place& place,
+                                  std::span<const Body> obstacles) {
+    if (recipe.shape == Recipe::Shape::belt && (physics.attractors.empty() || physics.attractors[0].gm <= 0))
+        throw InputError(place, "a belt needs an attractor with a positive 'gm' to orbit");
+    const auto put = std::array{put_in_box, put_in_ring, put_in_belt, put_in_clouds}.at(static_cast<std::size_t>(recipe.shape));
     Dice dice(recipe.seed);
     const std::vector<double> radii = draw_radii(recipe, dice);
     Placed placed(physics, std::max(6 * radii[radii.size() / 10], radii[0] / 16), radii.size());
     std::vector<Body> bodies;
-    bodies.reserve(radii.size());
+    bodies.reserve(radii.size() + obstacles.size());  // which the caller may add
     for (const double radius : radii) {
-        Body body{{}, radius, {}, std::pow(radius / recipe.min_radius, 3)};
+        Body body{{}, radius, {}, recipe.mass * std::pow(radius / recipe.min_radius, 3)};
         for (int tries = 0;; ++tries) {
             if (tries == max_tries) {
                 throw InputError(
@@ -157,8 +203,8 @@ std::vector<Body> generate_bodies(const Recipe& recipe, const Physics& physics, 
                                 "ones, or for more room",
                                 bodies.size(), radii.size()));
             }
-            (recipe.shape == Recipe::Shape::box ? put_in_box : put_in_ring)(body, recipe, physics, dice);
-            if (fits_box(body, physics.box) && placed.try_add(body, bodies)) break;
+            put(body, recipe, physics, dice);
+            if (fits_box(body, physics.box) && placed.is_clear_of(obstacles, body) && placed.try_add(body, bodies)) break;
         }
         for (double& speed : bodies.back().velocity)
             speed += recipe.speed * std::numbers::inv_sqrt3 * dice.normal();

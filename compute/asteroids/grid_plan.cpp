@@ -8,7 +8,7 @@ namespace triptych::asteroids {
 namespace {
 
 /// More cells mean fewer bodies to test, but a longer table to scan.
-constexpr double cells_per_body = 1.5;
+constexpr double cells_per_body = 1;
 /// The mean number of others in a body's bucket above which narrower cells are tried.
 constexpr double tolerable_crowding = 2;
 
@@ -73,13 +73,20 @@ GridPlan lay_out(const Box& region, double width, double budget, const GridReque
     return grid;
 }
 
-double crowding(std::span<const Body> bodies, const GridPlan& grid, const Physics& physics) {
-    const Setup setup = make_setup(grid, physics, bodies.size());
-    std::vector<u32> counts(grid.buckets);
+double crowding(std::span<const Body> sample, std::size_t count, const GridPlan& grid,
+                const Physics& physics) {
+    const Setup setup = make_setup(grid, physics, count);
+    std::vector<u32> buckets;
+    for (const Body& body : sample)
+        buckets.push_back(
+            bucket_of(&body, sphere_around(&body, 0, setup.dt, &setup), &setup, grid.levels.data()));
+    std::ranges::sort(buckets);
     double meetings = 0;
-    for (const Body& body : bodies)
-        meetings += counts[bucket_of(entry_of(&body, &setup), &setup, grid.levels.data())]++;
-    return 2 * meetings / static_cast<double>(bodies.size());
+    for (std::size_t i = 1, earlier = 0; i < buckets.size(); ++i) {
+        earlier = buckets[i] == buckets[i - 1] ? earlier + 1 : 0;
+        meetings += static_cast<double>(earlier);
+    }
+    return 2 * meetings * static_cast<double>(count) / std::pow(static_cast<double>(sample.size()), 2);
 }
 
 /// The narrowest cells of which `budget` cover the region.
@@ -108,12 +115,14 @@ Box bulk_of(std::span<const Body> bodies, double share) {
     return bulk;
 }
 
-GridPlan plan_grid(std::span<const Body> bodies, const Physics& physics, const GridRequest& request) {
+GridPlan plan_grid(std::span<const Body> sample, const Physics& physics, const GridRequest& request,
+                   std::size_t count) {
+    if (count == 0) count = sample.size();
     // The finest level should take nine bodies in ten, with room for a bounce.
-    const double snug = 2.01 * quantile(bodies, 0.9, [&](const Body& body) {
-                            return body.radius + sqrt(dot_3(body.velocity, body.velocity)) * physics.dt;
+    const double snug = 2.01 * quantile(sample, 0.9, [&](const Body& body) {
+                            return body.radius + speed_of(&body) * physics.dt;
                         });
-    Box region = physics.box ? *physics.box : bulk_of(bodies, 0.002);
+    Box region = physics.box ? *physics.box : bulk_of(sample, 0.002);
     if (!physics.box) {  // a flat field may thicken
         for (std::size_t axis = 0; axis < 3; ++axis) {
             region.min[axis] -= snug;
@@ -124,18 +133,18 @@ GridPlan plan_grid(std::span<const Body> bodies, const Physics& physics, const G
     const bool is_counted = request.cells[0] != 0;
     const double budget = is_counted
                               ? static_cast<double>(request.cells[0]) * request.cells[1] * request.cells[2]
-                              : std::max(64.0, cells_per_body * static_cast<double>(bodies.size()));
+                              : std::max(64.0, cells_per_body * static_cast<double>(count));
     if (request.cell_size > 0) return lay_out(region, request.cell_size, budget, request);
 
     double width = std::max(snug, covering_width(region, budget));
     if (width == 0) width = 1;
     GridPlan best = lay_out(region, width, budget, request);
     if (is_counted) return best;
-    double least = crowding(bodies, best, physics);
+    double least = crowding(sample, count, best, physics);
     for (int tries = 0; least > tolerable_crowding && width > snug && tries < 48; ++tries) {
         width = std::max(snug, width * (least > 100 ? 0.4 : 0.8));
         GridPlan narrower = lay_out(region, width, budget, request);
-        if (const double found = crowding(bodies, narrower, physics); found < 0.9 * least) {
+        if (const double found = crowding(sample, count, narrower, physics); found < 0.9 * least) {
             least = found;
             best = std::move(narrower);
         }
@@ -145,13 +154,17 @@ GridPlan plan_grid(std::span<const Body> bodies, const Physics& physics, const G
 
 Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t bodies) {
     Setup setup{};
-    setup.dt = physics.dt;
+    setup.dt = setup.horizon = physics.dt;
+    setup.gravity = physics.gravity.constant;
+    setup.softening_squared = physics.gravity.softening * physics.gravity.softening;
+    setup.length_unit = setup.speed_unit = 1;
     setup.restitution = physics.restitution;
     setup.inverse_unit = 1 / std::ranges::min(grid.cell_size);
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const double period = grid.cell_size[axis] * grid.cells[axis];
         setup.box_min[axis] = physics.box ? physics.box->min[axis] : 0;
-        setup.box_size[axis] = physics.box ? physics.box->max[axis] - physics.box->min[axis] : 0;
+        setup.box_max[axis] = physics.box ? physics.box->max[axis] : 0;
+        setup.box_size[axis] = setup.box_max[axis] - setup.box_min[axis];
         setup.origin[axis] = grid.origin[axis];
         setup.cell_size[axis] = grid.cell_size[axis];
         setup.inverse_period[axis] = 1 / period;
@@ -167,7 +180,22 @@ Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t bodie
     if (physics.box) setup.boundary = physics.box->is_periodic ? BOUNDARY_PERIODIC : BOUNDARY_WALLS;
     setup.attractors = static_cast<u32>(physics.attractors.size());
     setup.max_rounds = physics.max_rounds;
+    setup.merges = static_cast<u32>(physics.collisions == Collisions::merge);
+    setup.first_source = std::min(physics.gravity.first_source, setup.bodies);
+    setup.recoils = static_cast<u32>(physics.gravity.recoils && !physics.attractors.empty());
     return setup;
+}
+
+GridCell grid_cell_of(const Body& body, const GridPlan& grid) {
+    GridCell cell;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const double position = floor((body.position[axis] - grid.origin[axis]) / grid.cell_size[axis]);
+        cell.position[axis] = fabs(position) < 4e18 ? static_cast<i64>(position) : 0;
+        const i64 rest = cell.position[axis] % grid.cells[axis];
+        cell.wrapped[axis] = static_cast<u32>(rest < 0 ? rest + grid.cells[axis] : rest);
+    }
+    cell.index = (cell.wrapped[2] * grid.cells[1] + cell.wrapped[1]) * grid.cells[0] + cell.wrapped[0];
+    return cell;
 }
 
 }  // namespace triptych::asteroids

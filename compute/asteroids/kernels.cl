@@ -1,18 +1,23 @@
 // A step: locate, sum_counts, scan_counts, scatter (a counting sort), find_contacts, some rounds over the
 // whole device, and close_step, in which one group runs the remaining, nearly empty rounds. The host never
 // waits. A small field would spend its time on launches, so step_in_one_group does all that, many times over.
+#include "compute/asteroids/readings.h"
 #include "compute/asteroids/rounds.h"
 #include "compute/asteroids/sorting.h"
 
-#define FIELD_PARAMETERS                                                                               \
+#define FIELD_PARAMETERS \
     Setup setup, GLOBAL const Level *levels, GLOBAL u32 *starts, GLOBAL Body *bodies, GLOBAL u32 *ids, \
         GLOBAL u32 *places, GLOBAL float *bounds, GLOBAL Track *tracks, GLOBAL Choice *choices,        \
-        GLOBAL u32 *lists, GLOBAL u32 *counters
-#define FIELD {&setup, levels, starts, bodies, ids, places, bounds, tracks, choices, lists, counters}
+        GLOBAL u32 *lists, GLOBAL u32 *counters, GLOBAL Mark *marks, GLOBAL Event *events
+#define FIELD {&setup, levels, starts, bodies, ids, places, bounds, tracks, choices, lists, counters, marks, events}
 #define LOBBY_PARAMETERS                                                                            \
     GLOBAL Body *waiting_bodies, GLOBAL u32 *waiting_ids, GLOBAL Entry *entries, GLOBAL u32 *seats, \
         GLOBAL u32 *counts
 #define LOBBY {waiting_bodies, waiting_ids, entries, seats, counts}
+#define READING_PARAMETERS Setup setup, GLOBAL const Body *bodies, GLOBAL const u32 *ids, GLOBAL const Mark *marks, GLOBAL const Pull *pulls, GLOBAL const Attractor *attractors
+
+/// The sources that a group holds in its local memory at a time.
+#define TILE 128U
 
 /// Whole steps with no collisions.
 KERNEL void coast(Setup setup, GLOBAL const Attractor* attractors, u32 steps, GLOBAL Body* bodies) {
@@ -30,6 +35,48 @@ KERNEL void end_last_step(Setup setup, GLOBAL const Attractor* attractors, GLOBA
     FOR_EACH_GLOBAL(index, setup.bodies) {
         Body body = bodies[index];
         end_step(&body, &setup, attractors);
+        bodies[index] = body;
+    }
+}
+
+KERNEL void gather_sources(Setup setup, GLOBAL const Body* bodies, GLOBAL const u32* ids, GLOBAL Body* sources) {
+    FOR_EACH_GLOBAL(index, setup.bodies) {
+        if (ids[index] >= setup.first_source) sources[ids[index] - setup.first_source] = bodies[index];
+    }
+}
+
+/// The direct sum for the bodies `first` .. `end - 1`, in order of the sources' ids.
+KERNEL void sum_pulls(Setup setup, GLOBAL const Attractor* attractors, GLOBAL const Body* sources,
+                      GLOBAL const Body* bodies, u32 first, u32 end, GLOBAL Pull* pulls) {
+    LOCAL Body tile[TILE];
+    const u32 count = setup.bodies - setup.first_source;
+    for (u32 base = first + GROUP_ID * LOCAL_SIZE; base < end; base += GLOBAL_SIZE) {
+        const u32 index = min(base + LOCAL_ID, end - 1);
+        const Body body = bodies[index];
+        const Body centre = setup.recoils != 0 ? centre_of_frame(attractors) : body;
+        Pull pull = {{0, 0, 0}, 0};
+        Pull recoil = {{0, 0, 0}, 0};
+        for (u32 start = 0; start < count; start += TILE) {
+            const u32 length = min(TILE, count - start);
+            FOR_EACH_LOCAL(i, length) tile[i] = sources[start + i];
+            GROUP_BARRIER();
+            for (u32 i = 0; i < length; ++i) {
+                const Body source = tile[i];
+                add_pull(&pull, &body, &source, &setup);
+                if (setup.recoils != 0) add_pull(&recoil, &centre, &source, &setup);
+            }
+            GROUP_BARRIER();
+        }
+        for (int axis = 0; axis < 3; ++axis) pull.acceleration[axis] -= recoil.acceleration[axis];
+        if (base + LOCAL_ID < end) pulls[index] = pull;
+    }
+}
+
+KERNEL void apply_pulls(Setup setup, GLOBAL const Pull* pulls, u32 halves, GLOBAL Body* bodies) {
+    FOR_EACH_GLOBAL(index, setup.bodies) {
+        Body body = bodies[index];
+        const Pull pull = pulls[index];
+        kick_by(&body, &pull, halves, &setup);
         bodies[index] = body;
     }
 }
@@ -73,16 +120,18 @@ KERNEL void scatter(FIELD_PARAMETERS, LOBBY_PARAMETERS) {
     FOR_EACH_GLOBAL(index, COUNTER_WORDS(setup.max_rounds)) counters[index] = 0;
 }
 
-/// Wakes the body if it has a contact in this step, or only counts the contacts of bodies that pass.
-SHARED_FUNCTION void find_contacts_of(const Field* field, u32 index, bool bounces) {
-    Search search = start_search(field, bounces ? SEARCH_WAKE : SEARCH_PASSING, index, 0);
+/// Searches the bodies after this one. `purpose` is any but SEARCH_CHOOSE.
+SHARED_FUNCTION void find_contacts_of(const Field* field, u32 index, u32 purpose) {
+    Search search = start_search(field, purpose, index, 0);
     search_grid(field, &search, index + 1);
-    if (bounces) wake_at_wall(field, index);
+    if (purpose != SEARCH_WAKE || field->setup->boundary != BOUNDARY_WALLS) return;
+    const Body body = field->bodies[index];
+    if (wall_contact(&body, 0, field->setup->dt, field->setup).partner != NOBODY) wake(field, index, 0);
 }
 
-KERNEL void find_contacts(FIELD_PARAMETERS, u32 bounces) {
+KERNEL void find_contacts(FIELD_PARAMETERS, u32 purpose) {
     const Field field = FIELD;
-    FOR_EACH_GLOBAL(index, setup.bodies) find_contacts_of(&field, index, bounces != 0);
+    FOR_EACH_GLOBAL(index, setup.bodies) find_contacts_of(&field, index, purpose);
 }
 
 /// The awake bodies choose first, and then those that they poked. A poked body's contacts are all with awake
@@ -90,7 +139,10 @@ KERNEL void find_contacts(FIELD_PARAMETERS, u32 bounces) {
 SHARED_FUNCTION void choose_some(const Field* field, u32 round, bool poked, u32 first, u32 stride) {
     const u32 count = field->counters[poked ? POKED_COUNT(round) : AWAKE_COUNT(round)];
     GLOBAL const u32* list = poked ? POKED_LIST(field) : AWAKE_LIST(field, round);
-    for (u32 i = first; i < count; i += stride) choose(field, list[i], round);
+    for (u32 i = first; i < count; i += stride) {
+        Search search = start_search(field, SEARCH_CHOOSE, list[i], round);
+        choose(field, &search);
+    }
 }
 
 SHARED_FUNCTION void settle_some(const Field* field, u32 round, u32 first, u32 stride) {
@@ -130,11 +182,14 @@ KERNEL void close_step(FIELD_PARAMETERS, u32 round, GLOBAL Totals* totals) {
 
 /// Leaves the last step's drift to `end_last_step`.
 KERNEL void step_in_one_group(FIELD_PARAMETERS, LOBBY_PARAMETERS, GLOBAL const Attractor* attractors,
-                              u32 bounces, u32 steps, GLOBAL Totals* totals) {
+                              u32 purpose, u32 steps, GLOBAL Totals* totals) {
     LOCAL u32 partial[2 * MAX_GROUP_SIZE];
-    const Field field = FIELD;
     const Lobby lobby = LOBBY;
     for (u32 step = 0; step < steps; ++step) {
+        Setup now = setup;
+        now.step += step;
+        Field field = FIELD;
+        field.setup = &now;
         FOR_EACH_LOCAL(index, setup.bodies) {
             enter_lobby(&lobby, index, bodies[index], ids[index], step != 0, &setup, attractors, levels);
         }
@@ -144,43 +199,41 @@ KERNEL void step_in_one_group(FIELD_PARAMETERS, LOBBY_PARAMETERS, GLOBAL const A
         leave_lobby(&lobby, index, &setup, starts, bodies, ids, places, bounds, tracks);
         FOR_EACH_LOCAL(index, COUNTER_WORDS(setup.max_rounds)) counters[index] = 0;
         GROUP_BARRIER();
-        FOR_EACH_LOCAL(index, setup.bodies) find_contacts_of(&field, index, bounces != 0);
+        FOR_EACH_LOCAL(index, setup.bodies) find_contacts_of(&field, index, purpose);
         GROUP_BARRIER();
         close_in_group(&field, 0, totals);
     }
 }
 
-KERNEL void list_overlaps(FIELD_PARAMETERS, GLOBAL Pair* pairs, u32 capacity) {
-    const Field field = FIELD;
+SHARED_FUNCTION Real pulled_at(const Setup* setup, GLOBAL const Pull* pulls, u32 index) {
+    return setup->first_source < setup->bodies ? pulls[index].potential : 0;
+}
+
+KERNEL void read_bodies(READING_PARAMETERS, Selection selection, GLOBAL Reading* readings) {
     FOR_EACH_GLOBAL(index, setup.bodies) {
-        Search search = start_search(&field, SEARCH_OVERLAPS, index, 0);
-        search.pairs = pairs;
-        search.pair_capacity = capacity;
-        search_grid(&field, &search, index + 1);
+        const u32 id = ids[index];
+        const u32 slot = slot_in(selection, id);
+        if (slot == NOBODY) continue;
+        const Body body = bodies[index];
+        readings[slot].body = body;
+        readings[slot].potential_energy = potential_energy(&body, id, pulled_at(&setup, pulls, index), &setup, attractors);
+        readings[slot].mark = marks[id];
     }
 }
 
-KERNEL void find_cells(Setup setup, GLOBAL const Body* bodies, GLOBAL const u32* ids,
-                       GLOBAL GridCell* cells) {
+/// Fills the draw buffer. Each group adds up its bodies.
+KERNEL void paint(READING_PARAMETERS, Anchor anchor, GLOBAL Sprite* sprites, GLOBAL Sums* sums) {
+    LOCAL Sums partial[MAX_GROUP_SIZE];
+    Sums own = {0, 0, 0};
     FOR_EACH_GLOBAL(index, setup.bodies) {
         const Body body = bodies[index];
-        cells[ids[index]] = grid_cell_of(&body, &setup);
+        const u32 id = ids[index];
+        sprites[id] = sprite_of(&body, id, marks[id], &setup, &anchor);
+        add_sums(&own, sums_of(&body, id, pulled_at(&setup, pulls, index), &setup, attractors));
     }
-}
-
-/// Fills the draw buffer. Each group adds up its bodies' kinetic energy.
-KERNEL void paint(Setup setup, Anchor anchor, GLOBAL const Body* bodies, GLOBAL const u32* ids,
-                  GLOBAL Sprite* sprites, GLOBAL double* energies) {
-    LOCAL double partial[MAX_GROUP_SIZE];
-    double energy = 0;
-    FOR_EACH_GLOBAL(index, setup.bodies) {
-        const Body body = bodies[index];
-        sprites[ids[index]] = sprite_of(&body, ids[index], &setup, &anchor);
-        energy += kinetic_energy(&body);
-    }
-    partial[LOCAL_ID] = energy;
+    partial[LOCAL_ID] = own;
     GROUP_BARRIER();
     if (LOCAL_ID != 0) return;
-    for (u32 i = 1; i < LOCAL_SIZE; ++i) energy += partial[i];
-    energies[GROUP_ID] = energy;
+    for (u32 i = 1; i < LOCAL_SIZE; ++i) add_sums(&own, partial[i]);
+    sums[GROUP_ID] = own;
 }

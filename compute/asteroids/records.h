@@ -1,24 +1,10 @@
-// The records of the asteroid world that every device reads.
+// The records of the asteroid world that every device reads. Those that depend on the precision are in state.h.
 #ifndef TRIPTYCH_ASTEROIDS_RECORDS_H
 #define TRIPTYCH_ASTEROIDS_RECORDS_H
 
 #include "compute/device/dialect.h"
 
 BEGIN_SHARED_CODE(asteroids)
-
-/// Within a step, `position` is where the body's present straight path was at the step's start, so that it is
-/// at position + velocity * t also after a bounce.
-typedef struct ALIGNED_16 {
-    double position[3];
-    double radius;
-    double velocity[3];
-    double mass;
-} Body;
-
-typedef struct {
-    double position[3];
-    double gm;
-} Attractor;
 
 #define BOUNDARY_OPEN 0U
 #define BOUNDARY_WALLS 1U
@@ -28,7 +14,7 @@ typedef struct {
 /// their differences wrap by themselves. Lengths on it are in units of its narrowest finest cell.
 ///
 /// Each level halves the cells of the one before. A body goes in the first level whose `reach` covers the
-/// sphere around its whole path in the step.
+/// sphere around its whole path.
 typedef struct {
     u32 cells[3];
     u32 first_bucket;
@@ -41,48 +27,18 @@ typedef struct ALIGNED_16 {
     float bound;
 } Entry;
 
-/// All that is the same for every body in a step.
-typedef struct {
-    double dt;
-    double restitution;
-    double box_min[3], box_size[3];
-    double origin[3];  ///< the low corner of grid position (0, 0, 0)
-    double cell_size[3];
-    double inverse_period[3];
-    double inverse_unit;
-    float units_per_tick[3];  ///< a tick is 2^-32 periods
-    float ticks_per_unit[3];
-    u32 cells[3];
-    u32 levels, buckets;
-    u32 bodies;
-    u32 stride;  ///< between the columns of a table over the bodies; more than `bodies`
-    u32 boundary, attractors, max_rounds;
-} Setup;
-
-/// A body's history within one step. All zero at its start.
-typedef struct ALIGNED_16 {
-    double since;      ///< the time of its last bounce
-    u32 last_partner;  ///< 1 + the index of the body of that bounce
-    u32 listed;        ///< 1 + the last round for which it was listed
-} Track;
-
-/// A body's earliest contact.
-typedef struct ALIGNED_16 {
-    double time;
-    u32 partner;  ///< an index, FIRST_WALL + an axis, or NOBODY
-    u32 padding;
-} Choice;
-
 #define FIRST_WALL 0xFFFFFFF0U
 #define NOBODY 0xFFFFFFFFU
 
-/// Counters, which start each step at zero. Each has a cache line, since all threads add to them.
+/// Counters. Each has a cache line, since all threads add to them. The first two start each sort at zero.
 #define STRAY_COUNT 0U
-#define COLLISION_COUNT 16U
-#define LEFTOVER_COUNT 32U
-#define OVERLAP_COUNT 48U
-#define AWAKE_COUNT(round) (64U + 32U * (round))
-#define POKED_COUNT(round) (80U + 32U * (round))
+#define SWOLLEN_FLAG(level) (16U + (level))
+/// The others start each step at zero.
+#define COLLISION_COUNT 48U
+#define LEFTOVER_COUNT 64U
+#define EVENT_COUNT 80U
+#define AWAKE_COUNT(round) (96U + 32U * (round))
+#define POKED_COUNT(round) (112U + 32U * (round))
 #define COUNTER_WORDS(max_rounds) AWAKE_COUNT((max_rounds) + 2U)
 
 typedef struct {
@@ -92,29 +48,50 @@ typedef struct {
     u32 busy_rounds;  ///< of the last step, those with work for more than one group
 } Totals;
 
+/// What collisions have left on a body. Only pictures use it.
 typedef struct {
-    u32 first, second;  ///< ids, the lower first
-} Pair;
+    u32 hits;
+    u32 step;  ///< the low bits of the number of steps that were done after the last hit
+} Mark;
 
+/// The ids first, first + stride ..., `count` of them.
 typedef struct {
-    i64 position[3];  ///< of the cell, counted from the grid's origin
-    u32 wrapped[3];   ///< the same modulo the cells on each axis
-    u32 index;        ///< of the bucket, x fastest
-} GridCell;
+    u32 first, count, stride;
+} Selection;
 
 /// A body as it is drawn. Positions are relative to an anchor near the camera, so floats suffice.
-typedef struct {
+typedef struct ALIGNED_16 {
     float position[3];
-    float radius;
+    float radius;  ///< negative once it has merged into another
     float cell_corner[3];
     float speed;
     u32 id;
     u32 hash_index;
+    u32 hits;
+    u32 steps_since_hit;
 } Sprite;
 
+/// In single precision a coordinate is a whole number of quanta: its high bits are a cell, and its low bits
+/// the position in that cell. Differences are exact however far from the origin they are taken, and only they
+/// become floats.
+#define MAX_QUANTA ((i64)1 << 61)
+
+/// The periods of the grid in a quantum: `high` times 2^-64 plus `low` times 2^-96.
 typedef struct {
-    double position[3];
-} Anchor;
+    u64 high, low;
+} QuantumFrequency;
+
+#ifdef ASTEROIDS_IN_SINGLE_PRECISION
+typedef float Real;
+typedef i64 Coordinate;
+typedef QuantumFrequency Frequency;
+#else
+typedef double Real;
+typedef double Coordinate;
+typedef double Frequency;
+#endif
+
+#include "compute/asteroids/state.h"
 
 END_SHARED_CODE
 

@@ -1,6 +1,9 @@
-// Contacts within a step resolve in rounds. Each awake body chooses its earliest contact, and two that chose
-// each other bounce. The pairs of a round are disjoint, so momentum and energy hold to rounding, with no
-// floating-point atomics. Whoever had a contact stays awake for the next round.
+// Contacts within a step resolve in rounds. Each awake body chooses its most urgent contact, and two that
+// chose each other collide. The pairs of a round are disjoint, so momentum and energy hold to rounding, with
+// no floating-point atomics. Whoever had a contact stays awake for the next round.
+//
+// A giant may be hit by more bodies in a step than there are rounds. So after its partner it also meets, one
+// by one, its suitors: the much lighter bodies that chose it.
 #ifndef TRIPTYCH_ASTEROIDS_ROUNDS_H
 #define TRIPTYCH_ASTEROIDS_ROUNDS_H
 
@@ -8,100 +11,161 @@
 
 BEGIN_SHARED_CODE(asteroids)
 
-SHARED_FUNCTION void wake_at_wall(const Field* field, u32 index) {
-    if (field->setup->boundary != BOUNDARY_WALLS) return;
-    const Body body = field->bodies[index];
-    if (wall_contact(&body, 0.0, field->setup).partner != NOBODY) wake(field, index, 0);
-}
+/// A suitor is at least this many times lighter than the body that it chose.
+#define SUITOR_MASS_RATIO 32
+/// Of one pair in one round.
+#define MAX_SUITORS 256U
 
-SHARED_FUNCTION Search start_choosing(const Field* field, u32 index, u32 round) {
-    Search search = start_search(field, SEARCH_CHOOSE, index, round);
-    const Body body = field->bodies[index];
-    search.best = wall_contact(&body, field->tracks[index].since, field->setup);
-    return search;
-}
-
-SHARED_FUNCTION void finish_choosing(const Field* field, Search* search) {
+/// Looks at all bodies that the body may meet from `since` on.
+WALK_FUNCTION void look_around(const Field* field, AnySearch* search, const Body* body, Real since) {
+    search_path(field, search, body, since, field->setup->levels);
     const u32 strays = field->counters[STRAY_COUNT];
-    for (u32 i = 0; i < strays; ++i) consider(field, search, STRAY_LIST(field)[i]);
-    field->choices[search->index] = search->best;
+    for (u32 i = 0; i < strays; ++i)
+        consider_run(field, search, STRAY_LIST(field)[i], STRAY_LIST(field)[i] + 1);
 }
 
-SHARED_FUNCTION void choose(const Field* field, u32 index, u32 round) {
-    Search search = start_choosing(field, index, round);
-    search_grid(field, &search, 0);
-    finish_choosing(field, &search);
+/// `search` is as `start_search` made it.
+WALK_FUNCTION void choose(const Field* field, AnySearch* search) {
+    const u32 index = search->index;
+    const Body body = field->bodies[index];
+    const Real since = field->tracks[index].since;
+    if (!is_gone(&body)) {
+        search->best = wall_contact(&body, since, field->setup->dt, field->setup);
+        look_around(field, search, &body, since);
+    }
+    const u32 partner = search->best.partner;
+    if (partner < FIRST_WALL && SUITOR_MASS_RATIO * body.mass <= field->bodies[partner].mass)
+        search->best.next_suitor = ATOMIC_EXCHANGE(&field->tracks[partner].suitors, index + 1);
+    field->choices[index] = search->best;
 }
 
-SHARED_FUNCTION void count_passing(const Field* field, u32 index) {
-    Search search = start_search(field, SEARCH_PASSING, index, 0);
-    search_grid(field, &search, index + 1);
+/// How much further than `before` the surface of `after` may reach at `time`.
+SHARED_FUNCTION Real jump_between(const Body* before, const Body* after, Real time, const Setup* setup) {
+    Real r[3];
+    Real v[3];
+    separation(before, after, time, setup, r, v);
+    return sqrt(dot_3(r, r)) + larger(after->radius - before->radius, 0);
 }
 
-/// Stores a body that has bounced at `time`, and grows its sphere to hold the rest of its new path.
-SHARED_FUNCTION void redirect(const Field* field, u32 index, const Body* body, double time, u32 partner) {
+/// Stores a body that has changed its path at `time`, and grows its sphere to hold the rest of the new one.
+SHARED_FUNCTION void redirect(const Field* field, u32 index, const Body* body, Real time, u32 partner,
+                              bool has_jumped) {
     const Setup* setup = field->setup;
+    const Body before = field->bodies[index];
     field->bodies[index] = *body;
     field->tracks[index].since = time;
     field->tracks[index].last_partner = partner + 1;
+    if (is_gone(body)) return;
 
-    // The path starts inside the sphere, so only its end counts. Distances wrap on the torus, which makes
-    // them unfit once the path could be half a period long.
+    // A sphere that holds both ends holds the path. Distances wrap on the torus, which makes them unfit once
+    // the path could be half a period long.
     const Entry entry = entry_at(field, index);
-    u32 end[3];
-    double spread = 0;
+    const Entry end = sphere_around(body, setup->horizon, setup->horizon, setup);
+    const float to_start =
+        entry.bound + (has_jumped ? generous_bound(jump_between(&before, body, time, setup), setup) : 0);
+    const float at_most = to_start + generous_bound(speed_of(body) * (setup->horizon - time), setup);
+    float bound = sqrt(squared_distance(entry.place, end.place, setup)) * 1.00001F + end.bound;
     for (int axis = 0; axis < 3; ++axis) {
-        const double coordinate = body->position[axis] + body->velocity[axis] * setup->dt;
-        end[axis] = place_on_axis(coordinate, setup, axis);
-        spread += fabs(coordinate) + fabs(setup->origin[axis]);
+        if (at_most * setup->ticks_per_unit[axis] > 2e9F) bound = at_most;
     }
-    const float travel =
-        generous_bound(sqrt(dot_3(body->velocity, body->velocity)) * (setup->dt - time), spread, setup);
-    float bound = sqrt(squared_distance(entry.place, end, setup)) * 1.00001F +
-                  generous_bound(body->radius, spread, setup);
-    for (int axis = 0; axis < 3; ++axis) {
-        if ((entry.bound + travel) * setup->ticks_per_unit[axis] > 2e9F) bound = entry.bound + travel;
-    }
+    bound = bound > to_start ? bound : to_start;
     if (bound <= entry.bound) return;
     field->bounds[index] = bound;
 
     u32 level = 0;
     while (level + 1 < setup->levels && index >= field->starts[field->levels[level + 1].first_bucket])
         ++level;
-    if (entry.bound <= field->levels[level].reach && bound > field->levels[level].reach) {
-        STRAY_LIST(field)[ATOMIC_ADD(&field->counters[STRAY_COUNT], 1U)] = index;
+    const float reach = field->levels[level].reach;
+    if (bound > SWELLING * reach) {
+        if (entry.bound <= SWELLING * reach)
+            STRAY_LIST(field)[ATOMIC_ADD(&field->counters[STRAY_COUNT], 1U)] = index;
+    } else if (bound > reach) {
+        ATOMIC_EXCHANGE(&field->counters[SWOLLEN_FLAG(level)], 1U);
     }
 }
 
-/// Of two bodies that chose each other, the one with the lower id acts for both.
-SHARED_FUNCTION bool is_junior(const Field* field, u32 index, u32 partner) {
-    return partner < FIRST_WALL && field->choices[partner].partner == index &&
-           field->ids[index] > field->ids[partner];
+/// Two bodies bounce or merge, if they still have a contact. The heavier survives a merger, or else the lower
+/// id.
+SHARED_FUNCTION void collide(const Field* field, u32 one, u32 other) {
+    const Setup* setup = field->setup;
+    const Real excess = field->bodies[one].mass - field->bodies[other].mass;
+    const bool one_leads = excess > 0 || (excess == 0 && field->ids[one] < field->ids[other]);
+    const u32 a = one_leads ? one : other;
+    const u32 b = one_leads ? other : one;
+    Body first = field->bodies[a];
+    Body second = field->bodies[b];
+    const Real since = on_paths_since(field, a, b);
+    const Real rank = contact_rank(&first, &second, since, have_just_met(field, a, b), setup);
+    if (rank == NEVER) return;
+    const Real time = larger(rank, since);
+    count_collision(field, a, b, time);
+    for (u32 side = 0; side < 2 && rank >= 0; ++side) {  // pressing leaves no mark
+        GLOBAL Mark* mark = &field->marks[field->ids[side == 0 ? a : b]];
+        mark->hits += 1;
+        mark->step = setup->step + 1;
+    }
+    if (setup->merges != 0) {
+        merge(&first, &second, time, setup);
+    } else {
+        bounce(&first, &second, time, rank < 0, setup);
+    }
+    redirect(field, a, &first, time, b, rank < 0 || setup->merges != 0);
+    redirect(field, b, &second, time, a, rank < 0);
+}
+
+/// Takes the most urgent suitor off the body's list. NOBODY if there is none.
+SHARED_FUNCTION u32 take_suitor(const Field* field, u32 index) {
+    GLOBAL u32* best = &field->tracks[index].suitors;
+    if (*best == 0) return NOBODY;
+    for (GLOBAL u32* link = best; *link != 0; link = &field->choices[*link - 1].next_suitor) {
+        const Real rank = field->choices[*link - 1].rank;
+        const Real best_rank = field->choices[*best - 1].rank;
+        if (rank < best_rank || (rank == best_rank && field->ids[*link - 1] < field->ids[*best - 1]))
+            best = link;
+    }
+    const u32 suitor = *best - 1;
+    *best = field->choices[suitor].next_suitor;
+    return suitor;
+}
+
+SHARED_FUNCTION void settle_pair(const Field* field, u32 senior, u32 junior) {
+    u32 host = senior;
+    u32 guest = junior;
+    for (u32 suitors = 0; guest != NOBODY && suitors <= MAX_SUITORS; ++suitors) {
+        collide(field, host, guest);
+        if (field->tracks[host].suitors == 0) host = junior;
+        guest = take_suitor(field, host);
+    }
+    field->tracks[senior].suitors = field->tracks[junior].suitors = 0;
+}
+
+/// Whether a contact that stays open does harm. One that presses a little is how a pile rests.
+SHARED_FUNCTION bool is_harmful(Real rank, Real radius) {
+    return rank >= 0 || rank < -0.125F * radius;
 }
 
 /// Acts on a body's choice. After the last round, it only counts what is left.
 SHARED_FUNCTION void settle(const Field* field, u32 index, u32 round) {
-    const Choice choice = field->choices[index];
-    if (choice.partner == NOBODY) return;
+    const u32 partner = field->choices[index].partner;
+    const Real rank = field->choices[index].rank;
+    if (partner == NOBODY) return;
+    // Of two bodies that chose each other, the one with the lower id acts for both.
+    const bool is_mutual = partner < FIRST_WALL && field->choices[partner].partner == index;
+    const bool is_junior = is_mutual && field->ids[index] > field->ids[partner];
     if (round == field->setup->max_rounds) {
-        if (!is_junior(field, index, choice.partner)) ATOMIC_ADD(&field->counters[LEFTOVER_COUNT], 1U);
+        if (!is_junior && is_harmful(rank, field->bodies[index].radius))
+            ATOMIC_ADD(&field->counters[LEFTOVER_COUNT], 1U);
         return;
     }
     wake(field, index, round + 1);
-    if (choice.partner >= FIRST_WALL) {
+    if (!is_mutual) field->tracks[index].suitors = 0;
+    if (partner >= FIRST_WALL) {
         Body body = field->bodies[index];
-        for (int axis = 0; axis < 3; ++axis) {
-            if (FIRST_WALL + (u32)axis == choice.partner)
-                change_velocity(&body, axis, -2 * body.velocity[axis], choice.time);
-        }
-        redirect(field, index, &body, choice.time, choice.partner);
-    } else if (field->choices[choice.partner].partner == index && !is_junior(field, index, choice.partner)) {
-        Body body = field->bodies[index];
-        Body partner = field->bodies[choice.partner];
-        bounce(&body, &partner, choice.time, field->setup);
-        redirect(field, index, &body, choice.time, choice.partner);
-        redirect(field, choice.partner, &partner, choice.time, index);
-        ATOMIC_ADD(&field->counters[COLLISION_COUNT], 1U);
+        const Real time = larger(rank, field->tracks[index].since);
+        bounce_off_wall(&body, partner, time, field->setup);
+        redirect(field, index, &body, time, partner, rank < 0);
+    } else if (is_mutual && !is_junior) {
+        settle_pair(field, index, partner);
     }
 }
 

@@ -10,7 +10,7 @@ typedef struct {
     GLOBAL u32* ids;
     GLOBAL Entry* entries;
     GLOBAL u32* seats;   ///< a column of buckets, and one of ranks within them
-    GLOBAL u32* counts;  ///< for each bucket; 0 between steps
+    GLOBAL u32* counts;  ///< for each bucket, and for the bodies that are gone; 0 between steps
 } Lobby;
 
 /// Ends the step before if `ends_step`, kicks, and counts the body into its bucket.
@@ -19,8 +19,8 @@ SHARED_FUNCTION void enter_lobby(const Lobby* lobby, u32 index, Body body, u32 i
                                  GLOBAL const Level* levels) {
     if (ends_step) end_step(&body, setup, attractors);
     kick(&body, setup, attractors);
-    const Entry entry = entry_of(&body, setup);
-    const u32 bucket = bucket_of(entry, setup, levels);
+    const Entry entry = sphere_around(&body, 0, setup->horizon, setup);
+    const u32 bucket = bucket_of(&body, entry, setup, levels);
     lobby->bodies[index] = body;
     lobby->ids[index] = id;
     lobby->entries[index] = entry;
@@ -63,7 +63,7 @@ SHARED_FUNCTION void leave_lobby(const Lobby* lobby, u32 index, const Setup* set
                                  GLOBAL float* bounds, GLOBAL Track* tracks) {
     const u32 to = starts[lobby->seats[index]] + lobby->seats[setup->stride + index];
     const Entry entry = lobby->entries[index];
-    const Track fresh = {0.0, 0, 0};
+    const Track fresh = {0, 0, 0, 0};
     bodies[to] = lobby->bodies[index];
     ids[to] = lobby->ids[index];
     for (u32 axis = 0; axis < 3; ++axis) places[(u64)axis * setup->stride + to] = entry.place[axis];

@@ -24,6 +24,12 @@ public:
 
     /// Moves to the next row that holds anything. False at the end.
     bool next_row();
+    /// On which the row starts.
+    [[nodiscard]] std::size_t line() const { return line_; }
+    [[nodiscard]] std::size_t lines_in_row() const { return next_line_ - line_; }
+    [[nodiscard]] double share_read() const {
+        return 1 - static_cast<double>(rest_.size()) / static_cast<double>(source_.text.size());
+    }
     [[nodiscard]] Place place(std::size_t column) const;
     [[nodiscard]] std::string_view text(std::size_t column) const;
     /// An empty field gives `fallback`, and is an error without one.

@@ -27,6 +27,10 @@ struct OrbitCamera {
     }
     [[nodiscard]] glm::dvec3 up() const { return glm::cross(back(), right()); }
     [[nodiscard]] glm::dvec3 eye() const { return target + distance * back(); }
+    /// Through a point of the view, which is given in view heights from its centre.
+    [[nodiscard]] glm::dvec3 ray(double to_right, double to_top) const {
+        return glm::normalize((to_right * right() + to_top * up()) * unit_height() - back());
+    }
     /// Of the view, at distance 1.
     [[nodiscard]] static double unit_height() { return 2 * std::tan(glm::radians(field_of_view / 2)); }
 };

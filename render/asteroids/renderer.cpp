@@ -1,124 +1,112 @@
 #include "render/asteroids/renderer.hpp"
 
 #include <algorithm>
-#include <glm/ext/matrix_clip_space.hpp>
-#include <glm/ext/matrix_transform.hpp>
-
-#include "compute/asteroids/records.h"
+#include <glm/gtc/type_ptr.hpp>
 
 namespace triptych::asteroids {
-namespace {
 
-// Attribute locations.
-constexpr GLuint sphere = 0;
-constexpr GLuint corner_and_speed = 1;
-constexpr GLuint id_and_hash = 2;
+void Renderer::draw(GLuint sprites, const Tableau& tableau, const Look& look, Size size) {
+    GLint canvas = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &canvas);
+    if (!sky_) sky_.emplace();
+    if (look.is_smooth && (!samples_ || samples_->size() != size)) samples_.emplace(size);
+    const bool is_smooth = look.is_smooth && samples_->is_usable();
+    is_smooth ? samples_->bind() : glBindFramebuffer(GL_FRAMEBUFFER, static_cast<GLuint>(canvas));
+    glViewport(0, 0, size.width, size.height);
 
-/// Shaders work relative to the eye and in units of the camera's distance, so floats suffice at any scale.
-void set_camera(const Shader& shader, const Tableau& tableau, const OrbitCamera& camera, Size size) {
-    const double far = 4 + 8 * tableau.extent / camera.distance;
-    const glm::dmat4 projection =
-        glm::perspective(glm::radians(OrbitCamera::field_of_view), size.aspect(), 0.01, 100 * far);
-    shader.use();
-    shader.set("to_clip", glm::mat4(projection * glm::lookAt(glm::dvec3(0), -camera.back(), camera.up())));
-    shader.set("eye", glm::vec3(camera.eye() - tableau.anchor));
-    shader.set("per_distance", 1 / camera.distance);
-    shader.set("fade_range", tableau.extent / camera.distance);
-}
-
-void point_at_sprites(GLuint sprites) {
-    glBindBuffer(GL_ARRAY_BUFFER, sprites);
-    // NOLINTBEGIN(performance-no-int-to-ptr): OpenGL takes offsets as pointers
-    glVertexAttribPointer(sphere, 4, GL_FLOAT, GL_FALSE, sizeof(Sprite), nullptr);
-    glVertexAttribPointer(corner_and_speed, 4, GL_FLOAT, GL_FALSE, sizeof(Sprite),
-                          reinterpret_cast<void*>(offsetof(Sprite, cell_corner)));
-    glVertexAttribIPointer(id_and_hash, 2, GL_UNSIGNED_INT, sizeof(Sprite),
-                           reinterpret_cast<void*>(offsetof(Sprite, id)));
-    // NOLINTEND(performance-no-int-to-ptr)
-    for (const GLuint attribute : {sphere, corner_and_speed, id_and_hash}) {
-        glEnableVertexAttribArray(attribute);
-        glVertexAttribDivisor(attribute, 1);
-    }
-}
-
-void set_constant(GLuint attribute, glm::vec3 position, double last) {
-    glVertexAttrib4f(attribute, position.x, position.y, position.z, static_cast<float>(last));
-}
-
-}  // namespace
-
-void Renderer::draw(GLuint sprites, const Tableau& tableau, const Look& look, Size size) const {
-    const OrbitCamera& camera = look.camera;
+    const Stage stage{tableau, look, size};
+    glEnable(GL_PROGRAM_POINT_SIZE);
     glDepthMask(GL_TRUE);
     glClear(GL_DEPTH_BUFFER_BIT);
-    draw_sky(camera, size);
+    sky_->draw(stage);
     glEnable(GL_DEPTH_TEST);
+    const double mesh_pixels = rocks_.draw(stage, sprites);
+    draw_globes(stage);
+
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-
-    set_camera(bodies_, tableau, camera, size);
-    bodies_.set("camera_up", glm::vec3(camera.up()));
-    bodies_.set("pixel", OrbitCamera::unit_height() / size.height);
-    bodies_.set("least_pixels", std::clamp(40 / std::sqrt(static_cast<double>(tableau.bodies)), 0.75, 3.0));
-    bodies_.set("tint", static_cast<int>(look.tint));
-    bodies_.set("typical_speed", tableau.typical_speed);
-    draw_planets(tableau, look);
-
-    bodies_.set("is_planet", 0);
-    bodies_.set("magnification", look.magnification);
-    glBindVertexArray(sprite_attributes_.name());
-    point_at_sprites(sprites);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(tableau.bodies));
-
-    set_camera(lines_, tableau, camera, size);
-    draw_lines(tableau, look);
-    glDisable(GL_DEPTH_TEST);
-    glDisable(GL_BLEND);
-}
-
-void Renderer::draw_sky(const OrbitCamera& camera, Size size) const {
-    const Shader& shader = sky_.begin(size.aspect());
-    shader.set("forward", glm::vec3(-camera.back()));
-    shader.set("right", glm::vec3(camera.right() * OrbitCamera::unit_height()));
-    shader.set("up", glm::vec3(camera.up() * OrbitCamera::unit_height()));
-    shader.set("pixel", OrbitCamera::unit_height() / size.height);
-    sky_.draw();
-}
-
-void Renderer::draw_planets(const Tableau& tableau, const Look& look) const {
-    glm::vec4 shadow_caster{};
-    if (!tableau.planets.empty()) {
-        const Planet& largest = *std::ranges::max_element(tableau.planets, {}, &Planet::radius);
-        shadow_caster =
-            glm::dvec4(largest.position - look.camera.eye(), largest.radius) / look.camera.distance;
-    }
-    bodies_.set("shadow_caster", shadow_caster);
-    bodies_.set("is_planet", 1);
-    bodies_.set("magnification", 1.0);
-    glBindVertexArray(constant_attributes_.name());
-    glVertexAttribI4ui(id_and_hash, 0, 0, 0, 0);
-    for (const Planet& planet : tableau.planets) {
-        set_constant(sphere, planet.position - tableau.anchor, planet.radius);
-        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
-    }
-}
-
-void Renderer::draw_lines(const Tableau& tableau, const Look& look) const {
-    constexpr GLsizei cuboid_vertices = 24;
+    draw_specks(stage, sprites, mesh_pixels);
     glDepthMask(GL_FALSE);
-    if (look.shows_cells) {
-        lines_.set("size", glm::vec3(tableau.cell_size));
-        lines_.set("is_cell", 1);
-        glDrawArraysInstanced(GL_LINES, 0, cuboid_vertices, static_cast<GLsizei>(tableau.bodies));
-    }
-    glBindVertexArray(constant_attributes_.name());
-    if (tableau.box) {
-        lines_.set("size", glm::vec3(tableau.box->size));
-        lines_.set("is_cell", 0);
-        set_constant(corner_and_speed, tableau.box->corner - tableau.anchor, 0);
-        glDrawArrays(GL_LINES, 0, cuboid_vertices);
-    }
+    guides_.draw(stage, sprites);
+    glBlendFunc(GL_ONE_MINUS_DST_COLOR, GL_ONE);  // adds light, and levels off towards white
+    draw_flashes(stage, sprites);
+    sky_->draw_glare(stage);
+
     glDepthMask(GL_TRUE);
+    for (const GLenum state : std::array<GLenum, 3>{GL_DEPTH_TEST, GL_BLEND, GL_PROGRAM_POINT_SIZE}) glDisable(state);
+    if (is_smooth) samples_->resolve_into(static_cast<GLuint>(canvas));
+}
+
+void Renderer::draw_globes(const Stage& stage) const {
+    stage.prepare(globes_);
+    ball_.bind();
+    for (const Globe& globe : stage.tableau.globes) {
+        if (globe.is_star) continue;
+        const glm::vec3 centre = stage.seen(globe.position);
+        const double radius = globe.radius / stage.look.camera.distance;
+        // A planet that is too small to see is drawn larger, and with a night side that shows.
+        const double least = std::max(3.0, stage.size.height / 160.0) * stage.pixel() * glm::length(centre);
+        globes_.set("globe", glm::vec4(centre, std::max(radius, least)));
+        globes_.set("colour", globe.colour);
+        globes_.set("night_light", radius < least ? 0.3 : 0.012);
+        ball_.draw(1);
+    }
+}
+
+void Renderer::draw_points(const Stage& stage, GLuint sprites) const {
+    glBindVertexArray(point_attributes_.name());
+    point_at_sprites(sprites, false);
+    glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(stage.tableau.bodies));
+}
+
+void Renderer::draw_specks(const Stage& stage, GLuint sprites, double mesh_pixels) const {
+    // The more of the picture the bodies could cover, the smaller and fainter the least of them is.
+    const double pixels_each = static_cast<double>(stage.size.pixels()) / static_cast<double>(stage.tableau.bodies);
+    stage.prepare(specks_);
+    specks_.set("to_view", stage.to_view());
+    specks_.set("mesh_pixels", mesh_pixels);
+    specks_.set("least_pixels", std::clamp(0.05 * std::sqrt(pixels_each), 0.7, 2.5));
+    specks_.set("least_opacity", std::clamp(0.16 * std::sqrt(pixels_each), 0.08, 1.0));
+    draw_points(stage, sprites);
+}
+
+void Renderer::draw_flashes(const Stage& stage, GLuint sprites) const {
+    const Tableau& tableau = stage.tableau;
+    if (stage.look.flashes == 0 || tableau.hits_per_body == 0) return;
+    // Where many flash at once, each is fainter.
+    const double at_once = tableau.hits_per_body * static_cast<double>(tableau.bodies) * stage.look.flash_steps /
+                           std::max(static_cast<double>(tableau.step), stage.look.flash_steps);
+    stage.prepare(flashes_);
+    flashes_.set("lifetime", stage.look.flash_steps);
+    flashes_.set("strength", stage.look.flashes * std::clamp(14 / std::sqrt(at_once), 0.02, 1.0));
+    draw_points(stage, sprites);
+}
+
+std::optional<u32> pick_body(GLuint sprites, const Tableau& tableau, const Look& look, const glm::dvec3& ray,
+                             double tolerance) {
+    const glm::dvec3 eye = look.camera.eye() - tableau.anchor;
+    std::optional<u32> picked;
+    std::pair best(tolerance, 0.0);  // the angle by which the ray misses, and the distance
+    std::vector<Sprite> slice;
+    glBindBuffer(GL_ARRAY_BUFFER, sprites);
+    for (std::size_t first = 0; first < tableau.bodies; first += slice.size()) {
+        slice.resize(std::min<std::size_t>(tableau.bodies - first, 1 << 16));
+        glGetBufferSubData(GL_ARRAY_BUFFER, static_cast<GLintptr>(first * sizeof(Sprite)),
+                           static_cast<GLsizeiptr>(slice.size() * sizeof(Sprite)), slice.data());
+        for (const Sprite& sprite : slice) {
+            const glm::dvec3 offset = glm::dvec3(glm::make_vec3(sprite.position)) - eye;
+            const double ahead = glm::dot(offset, ray);
+            if (sprite.radius < 0 || ahead <= 0) continue;
+            // A planet wins over the specks around it.
+            const bool is_planet = sprite.id - tableau.first_planet < 31 && (tableau.globe_mask >> (sprite.id - tableau.first_planet) & 1) != 0;
+            const double radius = std::max(sprite.radius * look.magnification, is_planet ? tolerance * ahead : 0);
+            const std::pair found(std::max(glm::length(offset - ahead * ray) - radius, 0.0) / ahead, ahead);
+            if (found >= best) continue;
+            best = found;
+            picked = sprite.id;
+        }
+    }
+    return picked;
 }
 
 }  // namespace triptych::asteroids

@@ -1,60 +1,37 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
-#include "render/asteroids/camera.hpp"
-#include "render/image.hpp"
-#include "render/shader.hpp"
+#include "render/asteroids/guides.hpp"
+#include "render/asteroids/rocks.hpp"
+#include "render/asteroids/sky.hpp"
+#include "render/multisampler.hpp"
 
 namespace triptych::asteroids {
 
-/// bodies.vert agrees on the order.
-enum class Tint : std::uint8_t { rock, speed, cell };
-
-struct Planet {
-    glm::dvec3 position{};
-    double radius = 0;
-};
-
-struct Cuboid {
-    glm::dvec3 corner{};
-    glm::dvec3 size{};
-};
-
-/// A buffer of Sprites, and all else that a picture of them needs.
-struct Tableau {
-    std::size_t bodies = 0;
-    glm::dvec3 anchor{};  ///< that the sprites' positions are relative to
-    glm::dvec3 cell_size{};
-    double typical_speed = 1;
-    double extent = 1;  ///< the radius of the field, roughly
-    std::vector<Planet> planets;
-    std::optional<Cuboid> box;
-};
-
-struct Look {
-    OrbitCamera camera;
-    Tint tint = Tint::rock;
-    bool shows_cells = false;
-    double magnification = 1;  ///< of the bodies
-};
-
-/// Draws each body as one instance of a quad that its shader turns into a lit rock.
+/// Draws a field from its buffer of Sprites, into the Canvas that is bound.
 class Renderer {
 public:
-    void draw(GLuint sprites, const Tableau& tableau, const Look& look, Size size) const;
+    void draw(GLuint sprites, const Tableau& tableau, const Look& look, Size size);
 
 private:
-    void draw_sky(const OrbitCamera& camera, Size size) const;
-    void draw_planets(const Tableau& tableau, const Look& look) const;
-    void draw_lines(const Tableau& tableau, const Look& look) const;
+    void draw_globes(const Stage& stage) const;
+    void draw_specks(const Stage& stage, GLuint sprites, double mesh_pixels) const;
+    void draw_flashes(const Stage& stage, GLuint sprites) const;
+    void draw_points(const Stage& stage, GLuint sprites) const;
 
-    ScreenPass sky_{"sky.frag"};
-    Shader bodies_{"bodies.vert", "bodies.frag"};
-    Shader lines_{"cuboids.vert", "cuboids.frag"};
-    GlVertexArray sprite_attributes_;
-    GlVertexArray constant_attributes_;
+    std::optional<Sky> sky_;  // made at the first picture, since that disturbs the bindings
+    std::optional<Multisampler> samples_;
+    Rocks rocks_;
+    Guides guides_;
+    Ball ball_{5};
+    Shader globes_{{"asteroids/globe.vert", "asteroids/globe.frag", stage_library}};
+    Shader specks_{{"asteroids/specks.vert", "asteroids/specks.frag", stage_library}};
+    Shader flashes_{{"asteroids/flashes.vert", "asteroids/glow.frag", stage_library}};
+    GlVertexArray point_attributes_;
 };
+
+/// The id of the body that is seen along `ray`, or else of the one nearest to it within `tolerance` radians.
+/// It reads the buffer back.
+std::optional<u32> pick_body(GLuint sprites, const Tableau& tableau, const Look& look, const glm::dvec3& ray,
+                             double tolerance);
 
 }  // namespace triptych::asteroids

@@ -1,17 +1,21 @@
 format: 1
 kind: asteroids
 title: Planetary ring
-description: 30,000 rocks orbit a planet, and bounce off each other.
+description: 40,000 rocks orbit a planet and bounce off each other, while a moonlet clears a gap.
 generator:
   shape: ring
-  count: 30000
+  count: 40000
+  sized_for: 40000
   size: 100
   inner: 0.52
-  thickness: 0.012
-  radius: 0.13
-  max_radius: 1.3
-  speed: 0.12
+  thickness: 0.008
+  radius: 0.12
+  max_radius: 1.1
+  speed: 0.08
 attractors: [{gm: 1500, position: [0, 0, 0], radius: 34}]
+planets: [{name: Moonlet, position: [28, -75, 0], velocity: [4.0551, 1.5139, 0], radius: 2.4, mass: 200000}]
+gravity: {constant: 2.0e-6}
+restitution: 0.7
 dt: 0.04
 steps: 100
-view: {target: [12, -8, -12], distance: 235, yaw: -38, pitch: 21}
+view: {target: [12, -8, -10], distance: 225, yaw: -38, pitch: 19, flashes: 0.5}

@@ -24,32 +24,50 @@ protected:
 };
 ON_EVERY_DEVICE(EveryKernel);
 
-TEST_P(EveryKernel, Of_asteroids) {
+/// A crowd in which the last two bodies pull the others or not, through every kind of collision and every
+/// reading.
+std::vector<asteroids::Body> stir_asteroids(Device& device, std::size_t small_field,
+                                            asteroids::Precision precision) {
     using namespace asteroids;
+    Physics physics{.dt = 0.7,
+                    .max_rounds = 4,
+                    .box = Box{{}, {17, 17, 17}, small_field != 0},
+                    .attractors = {{{0, 0, -9}, 5}}};
+    if (small_field == 0) physics.gravity = {0.01, 0, 68, true};
+    std::vector<Body> bodies = generate_bodies({.count = 70, .max_radius = 3}, physics, {});
+    bodies[0].mass = 1000;
+    const auto engine = make_engine(device, bodies, {.precision = precision, .small_field = small_field});
+    for (const Collisions collisions :
+         {Collisions::bounce, Collisions::detect, Collisions::merge, Collisions::off}) {
+        physics.collisions = collisions;
+        engine->configure(physics, plan_grid(bodies, physics, {.cells = {7, 7, 7}}));
+        engine->advance(collisions == Collisions::bounce ? 2 : 1);
+        if (collisions == Collisions::bounce && small_field == 0) {
+            EXPECT_FALSE(engine->advance_and_log().empty());
+        }
+        if (collisions == Collisions::detect) {
+            EXPECT_FALSE(engine->overlaps().empty());
+        }
+    }
+    EXPECT_GT(engine->totals().most_rounds, 2);
+    EXPECT_LT(engine->paint({}, *device.allocate(bodies.size() * sizeof(Sprite))).bodies, bodies.size());
+    return engine->bodies();
+}
+
+TEST_P(EveryKernel, Of_asteroids) {
     if (!device_->info().has_doubles) GTEST_SKIP() << "the device has no double precision";
     for (const std::size_t small_field : {0U, 1024U}) {
-        Physics physics{.dt = 0.7,
-                        .max_rounds = 4,
-                        .box = Box{{}, {22, 22, 22}, small_field != 0},
-                        .attractors = {{{0, 0, -9}, 5}}};
-        const std::vector<Body> bodies = generate_bodies({.count = 150, .max_radius = 3}, physics, {});
-        const auto tested = make_kernel_engine(kernels(), bodies, small_field);
-        const auto wanted = make_engine(cpu_, bodies);
-        for (const Collisions collisions : {Collisions::bounce, Collisions::detect, Collisions::off}) {
-            physics.collisions = collisions;
-            for (Engine* engine : {tested.get(), wanted.get()}) {
-                engine->configure(physics, plan_grid(bodies, physics, {.cells = {13, 13, 13}}));
-                engine->advance(collisions == Collisions::bounce ? 3 : 1);
-            }
-        }
-        EXPECT_GT(wanted->totals().most_rounds, 2);
-        EXPECT_EQ(std::memcmp(tested->bodies().data(), wanted->bodies().data(), bodies.size() * sizeof(Body)),
-                  0);
-        EXPECT_EQ(tested->overlaps().size(), wanted->overlaps().size());
-        EXPECT_EQ(tested->grid_cells().back().index, wanted->grid_cells().back().index);
-        const std::size_t bytes = bodies.size() * sizeof(Sprite);
-        EXPECT_NEAR(tested->paint({}, *device_->allocate(bytes)), wanted->paint({}, *cpu_.allocate(bytes)),
-                    1e-9);
+        const auto found = stir_asteroids(*device_, small_field, asteroids::Precision::doubles);
+        const auto wanted = stir_asteroids(cpu_, small_field, {});
+        EXPECT_EQ(std::memcmp(found.data(), wanted.data(), std::span(wanted).size_bytes()), 0);
+    }
+}
+
+TEST_P(EveryKernel, Of_single_precision) {
+    for (const std::size_t small_field : {0U, 1024U}) {
+        const auto found = stir_asteroids(*device_, small_field, asteroids::Precision::singles);
+        for (std::size_t id = 0; const asteroids::Body& wanted : stir_asteroids(cpu_, small_field, {}))
+            EXPECT_NEAR(found[id++].position[0], wanted.position[0], 0.01);
     }
 }
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "compute/asteroids/body_reader.hpp"
-#include "compute/asteroids/generator.hpp"
+#include "compute/asteroids/solar_system.hpp"
+#include "compute/common/text.hpp"
 
 namespace triptych::asteroids {
 namespace {
@@ -25,56 +25,43 @@ std::optional<Box> box_of(const Scene& scene) {
     return Box{*min, *max, scene.find("box.boundary") && scene.choice("box.boundary") == 1};
 }
 
-std::vector<yaml::SharedNode> attractor_nodes(const Scene& scene) {
-    return scene.find("attractors") ? scene.require("attractors").as_list("attractors")
-                                    : std::vector<yaml::SharedNode>();
-}
-
-Recipe recipe_of(const Scene& scene) {
-    const double radius = scene.real("generator.radius");
-    const double max_radius =
-        scene.find("generator.max_radius") ? scene.real("generator.max_radius") : radius;
-    if (max_radius < radius || max_radius > 1e9 * radius) {
-        scene.require("generator.max_radius")
-            .refuse("generator.max_radius", "from generator.radius to 1e9 times that");
-    }
-    return {static_cast<Recipe::Shape>(scene.choice("generator.shape")),
-            scene.whole("generator.count"),
-            scene.whole("generator.seed"),
-            radius,
-            max_radius,
-            scene.real("generator.size_exponent"),
-            scene.real("generator.speed"),
-            scene.real("generator.size"),
-            scene.real("generator.inner"),
-            scene.real("generator.thickness")};
+void read_triple(const yaml::Node& node, std::string_view key, double* into) {
+    if (const yaml::Node* given = node.find(key)) std::ranges::copy(given->as_triple(key, -max_magnitude, max_magnitude), into);
 }
 
 }  // namespace
 
+std::vector<yaml::SharedNode> items_of(const Scene& scene, std::string_view key) {
+    return scene.find(key) ? scene.require(key).as_list(key) : std::vector<yaml::SharedNode>();
+}
+
+bool is_solar(const Scene& scene) {
+    return scene.find("catalog") || std::ranges::any_of(items_of(scene, "planets"), &yaml::Node::is_scalar);
+}
+
+std::optional<double> epoch_of(const Scene& scene) {
+    const yaml::SharedNode& epoch = scene.find("epoch");
+    if (!epoch) return std::nullopt;
+    if (const auto day = parse_real(epoch->text); day && *day > 1e6 && *day < 1e7) return day;
+    if (const auto day = parse_date(epoch->text)) return day;
+    epoch->refuse("epoch", "a Julian day such as 2459600.5, or a date such as 2022-01-21");
+}
+
 Physics physics_of(const Scene& scene) {
     Physics physics{scene.real("dt"), static_cast<Collisions>(scene.choice("collisions")),
                     scene.real("restitution"), static_cast<u32>(scene.whole("max_rounds")), box_of(scene)};
-    for (const yaml::SharedNode& node : attractor_nodes(scene)) {
-        node->expect_keys({"gm", "position", "radius"}, "an attractor");
-        Attractor attractor{{},
-                            node->require("gm", "an attractor").as_real("gm", -max_magnitude, max_magnitude)};
-        if (const yaml::Node* position = node->find("position")) {
-            std::ranges::copy(position->as_triple("position", -max_magnitude, max_magnitude),
-                              attractor.position);
-        }
+    const bool has_sun = is_solar(scene);
+    if (has_sun) physics.attractors.push_back({{}, gm_of_sun});
+    for (const yaml::SharedNode& node : items_of(scene, "attractors")) {
+        node->expect_keys({"gm", "position", "radius", "color", "star"}, "an attractor");
+        Attractor attractor{{}, node->require("gm", "an attractor").as_real("gm", -max_magnitude, max_magnitude)};
+        read_triple(*node, "position", attractor.position);
         physics.attractors.push_back(attractor);
     }
+    physics.gravity.constant = scene.find("gravity.constant") ? scene.real("gravity.constant") : (has_sun ? gm_of_sun : 1);
+    physics.gravity.softening = scene.real("gravity.softening");
+    physics.gravity.recoils = scene.find("gravity.recoil") ? scene.flag("gravity.recoil") : has_sun;
     return physics;
-}
-
-std::vector<double> attractor_radii(const Scene& scene) {
-    std::vector<double> radii;
-    for (const yaml::SharedNode& node : attractor_nodes(scene)) {
-        const yaml::Node* radius = node->find("radius");
-        radii.push_back(radius != nullptr ? radius->as_real("radius", 0, max_magnitude) : 0);
-    }
-    return radii;
 }
 
 GridRequest grid_request_of(const Scene& scene) {
@@ -96,16 +83,27 @@ GridRequest grid_request_of(const Scene& scene) {
     return request;
 }
 
-Population population_of(const Scene& scene, const Physics& physics) {
-    const yaml::SharedNode& table = scene.find("bodies");
-    if (static_cast<bool>(table) == scene.is_given("generator.count")) {
-        throw InputError(
-            scene.place_of("bodies"),
-            table ? "the scene has both 'bodies' and a 'generator'; remove one, as --set generator= does"
-                  : "an asteroid scene needs either 'bodies', a CSV file, or a 'generator' with a 'count'");
+Body body_in(const yaml::Node& node, std::string_view what) {
+    (void)node.require("position", what);
+    Body body{{}, 1, {}, 1};
+    read_triple(node, "position", body.position);
+    read_triple(node, "velocity", body.velocity);
+    if (const yaml::Node* radius = node.find("radius")) body.radius = radius->as_real("radius", 0, max_magnitude);
+    if (const yaml::Node* mass = node.find("mass")) body.mass = mass->as_real("mass", min_magnitude, max_magnitude);
+    return body;
+}
+
+std::vector<Launch> launches_of(const Scene& scene) {
+    std::vector<Launch> launches;
+    for (const yaml::SharedNode& node : items_of(scene, "launches")) {
+        if (launches.size() == max_launches)
+            throw InputError(node->place, fmt::format("more launches than the limit of {}", max_launches));
+        node->expect_keys({"step", "position", "velocity", "radius", "mass"}, "a launch");
+        const yaml::Node* step = node->find("step");
+        launches.push_back({step != nullptr ? static_cast<u64>(step->as_integer("step", 0, INT64_MAX)) : 0,
+                            body_in(*node, "a launch")});
     }
-    if (table) return read_bodies(scene.read_file(*table, "bodies"), physics.box);
-    return {generate_bodies(recipe_of(scene), physics, scene.place_of("generator.count")), {}};
+    return launches;
 }
 
 }  // namespace triptych::asteroids

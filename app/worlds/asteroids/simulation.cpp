@@ -1,113 +1,153 @@
-#include "app/worlds/asteroids/simulation.hpp"
-
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "app/worlds/asteroids/settings.hpp"
+#include "app/worlds/asteroids/evolution.hpp"
+#include "app/worlds/asteroids/snapshot.hpp"
 #include "app/worlds/asteroids/world.hpp"
 #include "compute/asteroids/motion.h"
+#include "compute/asteroids/solar_system.hpp"
 
 namespace triptych::asteroids {
+namespace {
 
-FieldSimulation::FieldSimulation(const Scene& scene, Device& device)
-    : physics_(physics_of(scene)),
-      request_(grid_request_of(scene)),
-      start_(population_of(scene, physics_)),
-      grid_(plan_grid(start_.bodies, physics_, request_)),
-      engine_(engine_on(device, start_.bodies)) {
-    set_stage(scene);
+constexpr u32 bodies_in_plots = 3000;
+
+void add_attractors(const Scene& scene, const Physics& physics, Tableau& tableau) {
+    if (is_solar(scene)) tableau.globes.push_back({{}, radius_of_sun, {}, true});
+    for (const yaml::SharedNode& node : items_of(scene, "attractors")) {
+        Globe globe{glm::make_vec3(physics.attractors[tableau.globes.size()].position)};
+        if (const yaml::Node* radius = node->find("radius")) globe.radius = radius->as_real("radius", 0, max_magnitude);
+        if (const yaml::Node* colour = node->find("color")) globe.colour = glm::make_vec3(colour->as_triple("color", 0, 1).data());
+        if (const yaml::Node* star = node->find("star")) globe.is_star = star->as_flag("star");
+        if (globe.radius == 0) globe.radius = 0.03 * tableau.extent;
+        tableau.globes.push_back(globe);
+    }
 }
 
-void FieldSimulation::set_stage(const Scene& scene) {
-    const Box bulk = physics_.box ? *physics_.box : bulk_of(start_.bodies, 0.005);
+/// All of a frame's details that stay as they are at step 0.
+Snapshot setting_of(const Scene& scene, std::span<const Body> sample) {
+    const Physics physics = physics_of(scene);
+    Snapshot snapshot;
+    Tableau& tableau = snapshot.tableau;
+    const Box bulk = physics.box ? *physics.box : bulk_of(sample, is_solar(scene) ? 0.02 : 0.005);
     glm::dvec3 low = glm::make_vec3(bulk.min.data());
     glm::dvec3 high = glm::make_vec3(bulk.max.data());
-    if (physics_.box) tableau_.box = {low, high - low};
-    for (const Attractor& attractor : physics_.attractors) {
+    if (physics.box) tableau.box = {low, high - low};
+    for (const Attractor& attractor : physics.attractors) {
         low = glm::min(low, glm::make_vec3(attractor.position));
         high = glm::max(high, glm::make_vec3(attractor.position));
     }
+    if (!physics.attractors.empty()) snapshot.centre = physics.attractors[0];
+
+    std::vector<Body> by_size(sample.begin(), sample.end());
+    std::ranges::sort(by_size, {}, [](const Body& body) { return std::pair(body.radius, body.mass); });
     double squared_speeds = 0;
-    double largest_radius = 0;
-    for (const Body& body : start_.bodies) {
-        squared_speeds += dot_3(body.velocity, body.velocity);
-        largest_radius = std::max(largest_radius, body.radius);
+    for (const Body& body : sample) squared_speeds += dot_3(body.velocity, body.velocity);
+    snapshot.middle = 0.5 * (low + high);
+    snapshot.typical_mass = by_size[by_size.size() / 2].mass;
+    tableau.typical_speed = squared_speeds > 0 ? sqrt(squared_speeds / static_cast<double>(sample.size())) : 1;
+    tableau.extent = 0.5 * glm::length(high - low) + (physics.box ? 0 : 2 * by_size.back().radius);
+    if (tableau.extent == 0) tableau.extent = 1;
+    tableau.typical_radius = by_size[by_size.size() / 2].radius;
+    if (tableau.typical_radius == 0) tableau.typical_radius = 1e-3 * tableau.extent;
+    add_attractors(scene, physics, tableau);
+    return snapshot;
+}
+
+void trace_orbit(const Body& body, glm::vec4 ink, Snapshot& snapshot) {
+    if (const auto orbit = snapshot.centre ? orbit_of(body, *snapshot.centre) : std::nullopt)
+        snapshot.tableau.traces.push_back({*orbit, glm::make_vec3(snapshot.centre->position), glm::make_vec3(body.position), ink});
+}
+
+class FieldSimulation final : public Simulation {
+public:
+    FieldSimulation(const Scene& scene, Device& device)
+        : scene_(scene),
+          start_(start_of(scene)),
+          first_course_(first_course(scene, start_)),
+          setting_(setting_of(scene, first_course_.planned_from)),
+          evolution_(scene, device, start_.bodies, first_course_) {
+        setting_.roster = std::make_shared<const Roster>(std::move(start_.roster));
+        setting_.tableau.first_planet = setting_.roster->first_planet;
     }
-    middle_ = 0.5 * (low + high);
-    tableau_.bodies = start_.bodies.size();
-    tableau_.typical_speed =
-        squared_speeds > 0 ? sqrt(squared_speeds / static_cast<double>(tableau_.bodies)) : 1;
-    tableau_.extent = 0.5 * glm::length(high - low) + (physics_.box ? 0 : 2 * largest_radius);
-    if (tableau_.extent == 0) tableau_.extent = 1;
-    for (std::size_t i = 0; const double radius : attractor_radii(scene)) {
-        tableau_.planets.push_back({glm::make_vec3(physics_.attractors[i++].position),
-                                    radius > 0 ? radius : 0.03 * tableau_.extent});
+
+    [[nodiscard]] std::vector<std::string> warnings() const override { return start_.warnings; }
+
+    void configure(const Scene& scene) override {
+        evolution_.configure(scene);
+        scene_ = scene;
     }
-}
+    void advance(u64 /*first_step*/, u64 steps) override { evolution_.advance(steps); }
+    void restart_on(Device& device) override { evolution_ = Evolution(scene_, device, start_.bodies, first_course_); }
+    void move_to(Device& device) override { evolution_.move_to(device); }
 
-std::unique_ptr<Engine> FieldSimulation::engine_on(Device& device, const std::vector<Body>& bodies) const {
-    std::unique_ptr<Engine> engine = make_engine(device, bodies);
-    engine->configure(physics_, grid_);
-    return engine;
-}
-
-void FieldSimulation::configure(const Scene& scene) {
-    Physics physics = physics_of(scene);
-    const GridRequest request = grid_request_of(scene);
-    const bool replans = physics.dt != physics_.dt || request != request_;
-    const auto contact_rules = [](const Physics& of) {
-        return std::tuple(of.collisions, of.restitution, of.max_rounds);
-    };
-    if (!replans && contact_rules(physics) == contact_rules(physics_)) return;
-    // From the bodies of step 0, so that a replay shows the same grid and the device sends nothing back.
-    if (replans) grid_ = plan_grid(start_.bodies, physics, request);
-    if (physics.dt != physics_.dt) {
-        earlier_time_ = time();
-        steps_at_this_dt_ = 0;
+    [[nodiscard]] std::size_t frame_bytes(const Scene& /*scene*/, const PaintRequest& /*request*/) const override {
+        return (start_.bodies.size() + max_launches) * sizeof(Sprite);
     }
-    physics_ = std::move(physics);
-    request_ = request;
-    engine_->configure(physics_, grid_);
-}
 
-void FieldSimulation::advance(u64 /*first_step*/, u64 steps) {
-    engine_->advance(steps);
-    steps_at_this_dt_ += steps;
-}
+    std::optional<Frame> paint(const Scene& scene, u64 step, const PaintRequest& request, Buffer& target) override {
+        Engine& engine = evolution_.engine();
+        Snapshot snapshot = setting_;
+        snapshot.grid = evolution_.grid();
+        snapshot.totals = evolution_.course().totals;
+        snapshot.time = evolution_.course().time();
+        snapshot.is_in_single_precision = engine.is_in_single_precision();
+        add_planets(engine, snapshot);
+        if (scene.find("view.select") && scene.whole("view.select") < engine.count())
+            add_selected(engine, static_cast<u32>(scene.whole("view.select")), snapshot);
+        if (scene.flag("view.plots")) {
+            for (const Reading& reading : engine.read(even_sample(engine.count(), bodies_in_plots))) {
+                if (!is_gone(&reading.body)) snapshot.sample.push_back(reading.body);
+            }
+        }
 
-void FieldSimulation::restart_on(Device& device) {
-    engine_ = engine_on(device, start_.bodies);
-    earlier_totals_ = {};
-    earlier_time_ = 0;
-    steps_at_this_dt_ = 0;
-}
+        Tableau& tableau = snapshot.tableau;
+        tableau.bodies = engine.count();
+        tableau.step = step;
+        tableau.cell_size = glm::make_vec3(snapshot.grid.cell_size.data());
+        tableau.hits_per_body = 2 * static_cast<double>(snapshot.totals.collisions) / engine.count();
+        const OrbitCamera camera = camera_of(scene, snapshot, request.size);
+        tableau.anchor = is_flying(scene, snapshot) ? camera.eye() : camera.target;
+        snapshot.sums = engine.paint({{tableau.anchor.x, tableau.anchor.y, tableau.anchor.z}}, target);
+        return Frame{step, false, std::move(snapshot)};
+    }
 
-void FieldSimulation::move_to(Device& device) {
-    std::unique_ptr<Engine> moved = engine_on(device, engine_->bodies());
-    earlier_totals_ = totals();
-    engine_ = std::move(moved);
-}
+private:
+    static void add_planets(Engine& engine, Snapshot& snapshot) {
+        const Roster& roster = *snapshot.roster;
+        if (std::ranges::none_of(roster.planets, [](const Planet& planet) { return planet.colour.has_value(); })) return;
+        const std::vector<Reading> readings = engine.read({roster.first_planet, static_cast<u32>(roster.planets.size()), 1});
+        for (std::size_t i = 0; i < readings.size(); ++i) {
+            const Body& body = readings[i].body;
+            if (!roster.planets[i].colour || is_gone(&body)) continue;
+            const glm::vec3 colour = glm::make_vec3(roster.planets[i].colour->data());
+            snapshot.tableau.globes.push_back({glm::make_vec3(body.position), body.radius, colour});
+            snapshot.tableau.globe_mask |= 1U << i;
+            trace_orbit(body, {colour, 0.45}, snapshot);
+        }
+    }
 
-Totals FieldSimulation::totals() const {
-    const Totals here = engine_->totals();
-    return {earlier_totals_.collisions + here.collisions, earlier_totals_.leftover + here.leftover,
-            std::max(earlier_totals_.most_rounds, here.most_rounds), 0};
-}
+    static void add_selected(Engine& engine, u32 id, Snapshot& snapshot) {
+        snapshot.selected = engine.read({id, 1, 1})[0];
+        snapshot.selected_id = id;
+        const Body& body = snapshot.selected->body;
+        if (is_gone(&body)) return;
+        const GridPlan& grid = snapshot.grid;
+        const glm::dvec3 size = glm::make_vec3(grid.cell_size.data());
+        const glm::dvec3 cell = glm::make_vec3(grid_cell_of(body, grid).position.data());
+        snapshot.tableau.selected = {glm::make_vec3(body.position), body.radius,
+                                     {glm::make_vec3(grid.origin.data()) + cell * size, size}};
+        trace_orbit(body, {1, 0.75, 0.3, 0.9}, snapshot);
+    }
 
-std::size_t FieldSimulation::frame_bytes(const Scene& /*scene*/, const PaintRequest& /*request*/) const {
-    return start_.bodies.size() * sizeof(Sprite);
-}
+    Scene scene_;
+    Start start_;
+    Course first_course_;
+    Snapshot setting_;
+    Evolution evolution_;
+};
 
-std::optional<Frame> FieldSimulation::paint(const Scene& scene, u64 step, const PaintRequest& /*request*/,
-                                            Buffer& target) {
-    Snapshot snapshot{tableau_, middle_, grid_, totals(), time()};
-    const auto looked_at = scene.numbers("view.target");
-    const glm::dvec3 anchor = looked_at ? glm::make_vec3(looked_at->data()) : middle_;
-    snapshot.tableau.anchor = anchor;
-    snapshot.tableau.cell_size = glm::make_vec3(grid_.cell_size.data());
-    snapshot.kinetic_energy = engine_->paint({{anchor.x, anchor.y, anchor.z}}, target);
-    return Frame{step, false, std::move(snapshot)};
-}
+}  // namespace
 
 std::unique_ptr<Simulation> load(const Scene& scene, Device& device) {
     return std::make_unique<FieldSimulation>(scene, device);

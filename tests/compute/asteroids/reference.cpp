@@ -1,10 +1,11 @@
 #include "tests/compute/asteroids/reference.hpp"
 
+#include <algorithm>
 #include <glm/glm.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "compute/asteroids/grid_plan.hpp"
-#include "compute/asteroids/motion.h"
+#include "compute/asteroids/rounds.h"
 
 namespace triptych::asteroids::reference {
 namespace {
@@ -14,46 +15,96 @@ struct History {
     u32 last_partner = NOBODY;
 };
 
-std::vector<Choice> earliest_contacts(const std::vector<Body>& bodies, const std::vector<History>& past,
-                                      const Setup& setup) {
-    std::vector<Choice> choices;
-    for (u32 a = 0; a < bodies.size(); ++a) {
-        Choice best = wall_contact(&bodies[a], past[a].since, &setup);
-        for (u32 b = 0; b < bodies.size(); ++b) {
-            const bool just_met = past[a].last_partner == b && past[b].last_partner == a;
-            const double time = contact_time(&bodies[a], &bodies[b], std::max(past[a].since, past[b].since),
-                                             just_met, &setup);
-            if (a != b && time < best.time) best = {time, b, 0};
-        }
-        choices.push_back(best);
-    }
-    return choices;
-}
+class Rounds {
+public:
+    Rounds(std::vector<Body>& bodies, const Setup& setup, Totals& totals)
+        : bodies_(bodies), setup_(setup), totals_(totals) {}
 
-void bounce_in_rounds(std::vector<Body>& bodies, const Setup& setup, Totals& totals) {
-    std::vector<History> past(bodies.size());
-    for (u32 round = 0; round <= setup.max_rounds; ++round) {
-        const std::vector<Choice> choices = earliest_contacts(bodies, past, setup);
-        if (std::ranges::all_of(choices, [](const Choice& choice) { return choice.partner == NOBODY; }))
-            return;
-        for (u32 a = 0; a < bodies.size(); ++a) {
-            const double time = choices[a].time;
-            const u32 b = choices[a].partner;
-            const bool is_mutual = b < FIRST_WALL && choices[b].partner == a;
-            if (b == NOBODY || (is_mutual && b < a)) continue;
-            if (round == setup.max_rounds) {
-                ++totals.leftover;
-            } else if (b >= FIRST_WALL) {
-                const auto axis = static_cast<int>(b - FIRST_WALL);
-                change_velocity(&bodies[a], axis, -2 * bodies[a].velocity[axis], time);
-                past[a] = {time, b};
-            } else if (is_mutual) {
-                bounce(&bodies[a], &bodies[b], time, &setup);
-                past[a] = {time, b};
-                past[b] = {time, a};
-                ++totals.collisions;
+    void run() {
+        for (u32 round = 0; round <= setup_.max_rounds; ++round) {
+            const std::vector<Choice> choices = most_urgent_contacts();
+            if (std::ranges::all_of(choices, [](const Choice& choice) { return choice.partner == NOBODY; }))
+                return;
+            const std::vector<Body> before = bodies_;
+            for (u32 a = 0; a < bodies_.size(); ++a) {
+                const u32 b = choices[a].partner;
+                const bool is_mutual = b < FIRST_WALL && choices[b].partner == a;
+                if (b == NOBODY || (is_mutual && b < a)) continue;
+                if (round == setup_.max_rounds) {
+                    totals_.leftover += static_cast<u64>(is_harmful(choices[a].rank, bodies_[a].radius));
+                } else if (b >= FIRST_WALL) {
+                    past_[a] = {std::max(choices[a].rank, past_[a].since), b};
+                    bounce_off_wall(&bodies_[a], b, past_[a].since, &setup_);
+                } else if (is_mutual) {
+                    meet(a, b);
+                    meet_suitors(a, b, choices, before);
+                }
             }
         }
+    }
+
+private:
+    [[nodiscard]] double rank_of(u32 a, u32 b) const {
+        const bool just_met = past_[a].last_partner == b && past_[b].last_partner == a;
+        return contact_rank(&bodies_[a], &bodies_[b], std::max(past_[a].since, past_[b].since), just_met,
+                            &setup_);
+    }
+
+    [[nodiscard]] std::vector<Choice> most_urgent_contacts() const {
+        std::vector<Choice> choices;
+        for (u32 a = 0; a < bodies_.size(); ++a) {
+            Choice best = wall_contact(&bodies_[a], past_[a].since, setup_.dt, &setup_);
+            for (u32 b = 0; b < bodies_.size(); ++b) {
+                if (const double rank = a != b ? rank_of(a, b) : NEVER; rank < best.rank) best = {rank, b, 0};
+            }
+            choices.push_back(best);
+        }
+        return choices;
+    }
+
+    void meet(u32 a, u32 b) {
+        if (std::pair(bodies_[a].mass, b) < std::pair(bodies_[b].mass, a)) std::swap(a, b);
+        const double rank = rank_of(a, b);
+        if (rank == NEVER) return;
+        const double time = std::max({rank, past_[a].since, past_[b].since});
+        setup_.merges != 0 ? merge(&bodies_[a], &bodies_[b], time, &setup_)
+                           : bounce(&bodies_[a], &bodies_[b], time, rank < 0, &setup_);
+        past_[a] = {time, b};
+        past_[b] = {time, a};
+        ++totals_.collisions;
+    }
+
+    void meet_suitors(u32 a, u32 b, const std::vector<Choice>& choices, const std::vector<Body>& before) {
+        std::vector<std::tuple<u32, double, u32>> suitors;
+        for (u32 guest = 0; guest < bodies_.size(); ++guest) {
+            const u32 host = choices[guest].partner;
+            if ((host == a || host == b) && SUITOR_MASS_RATIO * before[guest].mass <= before[host].mass)
+                suitors.emplace_back(host, choices[guest].rank, guest);
+        }
+        std::ranges::sort(suitors);
+        suitors.resize(std::min<std::size_t>(suitors.size(), MAX_SUITORS));
+        for (const auto& [host, rank, guest] : suitors) meet(host, guest);
+    }
+
+    std::vector<Body>& bodies_;
+    const Setup& setup_;
+    Totals& totals_;
+    std::vector<History> past_ = std::vector<History>(bodies_.size());
+};
+
+void kick_by_sources(std::vector<Body>& bodies, const Physics& physics, const Setup& setup) {
+    const auto pull_on = [&](const Body& body) {
+        Pull pull{};
+        for (const Body& source : std::span(bodies).subspan(setup.first_source))
+            add_pull(&pull, &body, &source, &setup);
+        return pull;
+    };
+    if (setup.first_source == bodies.size()) return;
+    const Pull recoil = setup.recoils != 0 ? pull_on(centre_of_frame(physics.attractors.data())) : Pull{};
+    for (Body& body : bodies) {
+        Pull pull = pull_on(body);
+        for (int axis = 0; axis < 3; ++axis) pull.acceleration[axis] -= recoil.acceleration[axis];
+        kick_by(&body, &pull, 1, &setup);
     }
 }
 
@@ -97,15 +148,18 @@ Event next_event(std::vector<Body>& bodies, const Physics& physics, double horiz
 
 void step_in_rounds(std::vector<Body>& bodies, const Physics& physics, Totals& totals) {
     const Setup setup = make_setup({{}, {1, 1, 1}, {1, 1, 1}, {}, 1}, physics, bodies.size());
+    kick_by_sources(bodies, physics, setup);
     for (Body& body : bodies) kick(&body, &setup, physics.attractors.data());
-    if (physics.collisions == Collisions::bounce) bounce_in_rounds(bodies, setup, totals);
+    if (physics.collisions == Collisions::bounce || physics.collisions == Collisions::merge)
+        Rounds(bodies, setup, totals).run();
     for (std::size_t a = 0; a < bodies.size() && physics.collisions == Collisions::detect; ++a) {
         for (std::size_t b = 0; b < a; ++b) {
-            const double time = contact_time(&bodies[a], &bodies[b], 0, false, &setup);
+            const double time = contact_rank(&bodies[a], &bodies[b], 0, false, &setup);
             totals.collisions += static_cast<u64>(time > 0 && time != NEVER);
         }
     }
     for (Body& body : bodies) end_step(&body, &setup, physics.attractors.data());
+    kick_by_sources(bodies, physics, setup);
 }
 
 u64 follow_events(std::vector<Body>& bodies, const Physics& physics, double duration) {
@@ -137,12 +191,12 @@ u64 follow_events(std::vector<Body>& bodies, const Physics& physics, double dura
     return collisions;
 }
 
-std::vector<std::pair<u32, u32>> overlapping_pairs(const std::vector<Body>& bodies, const Physics& physics) {
-    std::vector<std::pair<u32, u32>> pairs;
+std::vector<Pair> overlapping_pairs(const std::vector<Body>& bodies, const Physics& physics) {
+    std::vector<Pair> pairs;
     for (u32 a = 0; a < bodies.size(); ++a) {
         for (u32 b = a + 1; b < bodies.size(); ++b) {
             if (glm::length(nearest_gap(bodies[a], bodies[b], physics)) < bodies[a].radius + bodies[b].radius)
-                pairs.emplace_back(a, b);
+                pairs.push_back({a, b});
         }
     }
     return pairs;

@@ -15,6 +15,6 @@ void step_in_rounds(std::vector<Body>& bodies, const Physics& physics, Totals& t
 u64 follow_events(std::vector<Body>& bodies, const Physics& physics, double duration);
 
 /// Sorted.
-std::vector<std::pair<u32, u32>> overlapping_pairs(const std::vector<Body>& bodies, const Physics& physics);
+std::vector<Pair> overlapping_pairs(const std::vector<Body>& bodies, const Physics& physics);
 
 }  // namespace triptych::asteroids::reference

@@ -229,7 +229,7 @@ CUresult cuModuleLoadData(CUmodule* module, const void* image) {
             if (fatbin.ptx_architecture > architecture()) return CUDA_ERROR_NO_BINARY_FOR_GPU;
             if (driver < CUDA_VERSION) return CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
         }
-        *module = gpu.modules.add({fatbin, fatbin.source(), gpu.worker().load(fatbin.source()), {}});
+        *module = gpu.modules.add({fatbin, fatbin.source, gpu.worker().load(fatbin.source), {}});
         return CUDA_SUCCESS;
     });
 }

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "compute/common/assets.hpp"
+#include "compute/device/opencl/program_builder.hpp"
 #include "tests/stand_ins/referee.hpp"
 
 namespace triptych::stand_in {
@@ -56,6 +57,16 @@ void add_parameters(std::string_view text, std::string_view list, std::vector<bo
     }
 }
 
+/// By its bytes, since two files may have kernels of the same names.
+std::string source_of(std::string_view image) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(TRIPTYCH_SOURCE "/compute")) {
+        std::string name = entry.path().lexically_relative(TRIPTYCH_SOURCE);
+        if (name.ends_with(".cl") && asset(name + ".fatbin").starts_with(image)) return name;
+    }
+    require(false, "no kernel file was compiled into this image");
+    return "";
+}
+
 }  // namespace
 
 Fatbin::Fatbin(const void* image) {
@@ -77,23 +88,12 @@ Fatbin::Fatbin(const void* image) {
         at = payload + length;
     }
     require(!kernels.empty(), "the image has no readable PTX");
-}
-
-std::string Fatbin::source() const {
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(TRIPTYCH_SOURCE "/compute")) {
-        if (entry.path().extension() != ".cl") continue;
-        std::string name = entry.path().lexically_relative(TRIPTYCH_SOURCE);
-        const auto is_there = [&](const auto& kernel) {
-            return asset(name).find("KERNEL void " + kernel.first + "(") != std::string_view::npos;
-        };
-        if (std::ranges::all_of(kernels, is_there)) return name;
-    }
-    require(false, "no kernel file has the image's kernels");
-    return "";
+    source = source_of({static_cast<const char*>(image), at});
 }
 
 std::vector<bool> pointer_parameters(const std::string& source, const std::string& kernel) {
-    const std::string_view text = asset(source);
+    const std::string whole = opencl::assemble_source(source);
+    const std::string_view text = whole;
     const std::size_t start = text.find('(', text.find("KERNEL void " + kernel + "(")) + 1;
     std::vector<bool> are_pointers;
     add_parameters(text, text.substr(start, text.find(')', start) - start), are_pointers);

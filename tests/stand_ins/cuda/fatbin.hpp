@@ -11,9 +11,7 @@ struct Fatbin {
     Fatbin() = default;
     explicit Fatbin(const void* image);
 
-    /// The kernel file in the source tree that has all these kernels.
-    [[nodiscard]] std::string source() const;
-
+    std::string source;             ///< the kernel file that it was compiled from
     std::vector<int> machine_code;  ///< the architectures, such as 75
     int ptx_architecture = 0;
     /// For each kernel, the bytes of each parameter as the PTX declares them.

@@ -1,0 +1,52 @@
+// The keys that move the camera.
+#include <algorithm>
+
+#include "app/window/tools.hpp"
+#include "app/worlds/asteroids/snapshot.hpp"
+#include "app/worlds/asteroids/world.hpp"
+
+namespace triptych::asteroids {
+namespace {
+
+void switch_camera(Desk& desk) {
+    const bool flies = desk.player()->present().choice("view.camera") == 1;
+    desk.workbench.edit({{"view.camera", yaml::scalar(flies ? "orbit" : "fly")}});
+}
+
+class Flight final : public Tools {
+public:
+    [[nodiscard]] std::span<const Action> actions() const override {
+        static constexpr std::array table{Action{"Asteroids", "Orbit or fly", "C", SDLK_c, 0, true, switch_camera}};
+        return table;
+    }
+
+    void update(Desk& desk, const Area& /*area*/, Gesture& /*gesture*/) override {
+        const ImGuiIO& io = ImGui::GetIO();
+        const Uint8* keys = SDL_GetKeyboardState(nullptr);
+        const auto axis = [&](SDL_Scancode more, SDL_Scancode less) { return static_cast<double>(keys[more] - keys[less]); };
+        const glm::dvec3 wish(axis(SDL_SCANCODE_D, SDL_SCANCODE_A), axis(SDL_SCANCODE_E, SDL_SCANCODE_Q),
+                              axis(SDL_SCANCODE_S, SDL_SCANCODE_W));
+        // The first frame's time is that for which the window slept.
+        const double seconds = is_moving_ ? std::min(io.DeltaTime, 0.25F) : 1 / 60.0;
+        is_moving_ = wish != glm::dvec3(0) && !io.WantTextInput && !io.KeyCtrl;
+        if (!is_moving_) return;
+
+        const Sight sight = desk.player()->sight(desk.view_size);
+        const OrbitCamera camera = look_of(sight).camera;
+        const double way = (io.KeyShift ? 1.6 : 0.4) * camera.distance * seconds;
+        desk.workbench.edit(edits_to_look_at(camera.target + way * (wish.x * camera.right() + wish.y * camera.up() + wish.z * camera.back())));
+    }
+
+    [[nodiscard]] std::optional<double> patience_seconds() const override { return is_moving_ ? std::optional(0.0) : std::nullopt; }
+
+private:
+    bool is_moving_ = false;
+};
+
+}  // namespace
+
+std::shared_ptr<Tools> make_flight() {
+    return std::make_shared<Flight>();
+}
+
+}  // namespace triptych::asteroids

@@ -1,0 +1,156 @@
+// Picking, finding, inspecting and following a body.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/window/theme.hpp"
+#include "app/window/tools.hpp"
+#include "app/worlds/asteroids/snapshot.hpp"
+#include "app/worlds/asteroids/world.hpp"
+#include "compute/asteroids/motion.h"
+#include "compute/asteroids/solar_system.hpp"
+#include "compute/common/text.hpp"
+#include "render/asteroids/renderer.hpp"
+
+namespace triptych::asteroids {
+namespace {
+
+constexpr double picking_pixels = 9;
+
+/// Leaves the camera where it is.
+void stop_following(Desk& desk) {
+    const Sight sight = desk.player()->sight(desk.view_size);
+    if (is_following(sight.scene, snapshot_of(sight))) desk.workbench.edit(edits_to_look_at(look_of(sight).camera.target));
+}
+
+void select_body(Desk& desk, std::optional<u32> id) {
+    stop_following(desk);
+    desk.workbench.edit({{"view.select", id ? yaml::number(*id) : nullptr}});
+}
+
+void toggle_following(Desk& desk) {
+    const Scene& scene = desk.player()->present();
+    if (!scene.find("view.select")) return;
+    scene.flag("view.follow") ? stop_following(desk) : desk.workbench.edit({{"view.follow", yaml::scalar("true")}});
+}
+
+void come_close(Desk& desk) {
+    const Sight sight = desk.player()->sight(desk.view_size);
+    const Snapshot& snapshot = snapshot_of(sight);
+    if (!snapshot.selected) return;
+    const double radius = snapshot.selected->body.radius;
+    const u32 planet = snapshot.selected_id - snapshot.roster->first_planet;
+    const bool is_globe = planet < max_planets && (snapshot.tableau.globe_mask >> planet & 1) != 0;
+    const double drawn = (radius > 0 ? radius : snapshot.tableau.typical_radius) * (is_globe ? 1 : sight.scene.real("view.body_scale"));
+    desk.workbench.edit({{"view.follow", yaml::scalar("true")}, {"view.distance", yaml::number(8 * drawn)}});
+}
+
+std::vector<Fact> facts_of_selected(const Snapshot& snapshot) {
+    const Body& body = snapshot.selected->body;
+    std::vector<Fact> facts{{"Id", std::to_string(snapshot.selected_id)}};
+    if (is_gone(&body)) return {facts[0], {"Fate", "merged into another body"}};
+    const GridCell cell = grid_cell_of(body, snapshot.grid);
+    facts.insert(facts.end(), {{"Position", fmt::format("{:.5g}", fmt::join(body.position, ", "))},
+                               {"Velocity", fmt::format("{:.3g}", fmt::join(body.velocity, ", "))},
+                               {"Speed", fmt::format("{:.5g}", speed_of(&body))},
+                               {"Radius, mass", fmt::format("{:.4g}, {:.4g}", body.radius, body.mass)}});
+    if (snapshot.roster->epoch) facts.push_back({"Diameter", fmt::format("{:.6g} km", std::round(200 * body.radius / kilometre) / 100)});
+    facts.insert(facts.end(), {{"Collisions", std::to_string(snapshot.selected->mark.hits)},
+                               {"Grid position", fmt::format("{}", fmt::join(cell.position, ", "))},
+                               {"Hash index", std::to_string(cell.index)}});
+    const auto orbit = snapshot.centre ? orbit_of(body, *snapshot.centre) : std::nullopt;
+    if (!orbit) return facts;
+    facts.insert(facts.end(), {{"Semi-major axis", fmt::format("{:.6g}", orbit->semi_major_axis())},
+                               {"Eccentricity", fmt::format("{:.5f}", orbit->eccentricity)},
+                               {"Inclination", fmt::format("{:.3f}°", orbit->inclination / degree)}});
+    if (orbit->eccentricity < 1)
+        facts.push_back({"Period", fmt::format("{:.6g}", 360 * degree / orbit->mean_motion(snapshot.centre->gm))});
+    return facts;
+}
+
+class Inspector final : public Tools {
+public:
+    [[nodiscard]] std::span<const Action> actions() const override {
+        static constexpr std::array table{
+            Action{"Asteroids", "Find a body", "Ctrl+F", SDLK_f, KMOD_CTRL, true,
+                   [](Desk& desk) { desk.shows_panels = tools_of<Inspector>(desk).wants_focus_ = true; }},
+            Action{"Asteroids", "Follow the selected body, or stop", "F", SDLK_f, 0, true, toggle_following},
+            Action{"Asteroids", "Come close to it", "Z", SDLK_z, 0, true, come_close},
+            Action{"Asteroids", "Select nothing", "Backspace", SDLK_BACKSPACE, 0, true,
+                   [](Desk& desk) { select_body(desk, std::nullopt); }}};
+        return table;
+    }
+
+    void draw_sections(Desk& desk) override {
+        if (wants_focus_) ImGui::SetNextItemOpen(true);
+        if (!section("Body")) return;
+        draw_search(desk);
+        const Sight sight = desk.player()->sight(desk.view_size);
+        const Snapshot& snapshot = snapshot_of(sight);
+        if (!snapshot.selected) return;
+        if (const std::string_view name = snapshot.roster->name_of(snapshot.selected_id); !name.empty()) paragraph(name, accent_colour);
+        const float third = std::floor((ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3);
+        action_button(desk, sight.scene.flag("view.follow") ? "Let go###follow" : "Follow###follow", "Follow the selected body, or stop", third);
+        ImGui::SameLine();
+        action_button(desk, "Come close", "Come close to it", third);
+        ImGui::SameLine();
+        action_button(desk, "Deselect", "Select nothing", third);
+        draw_fact_table("body", facts_of_selected(snapshot));
+    }
+
+    void update(Desk& desk, const Area& /*area*/, Gesture& gesture) override {
+        if (tools_are_launching(desk) || !ImGui::IsItemHovered()) return;
+        // The body has moved on by the second click, so that follows the one that the first has picked.
+        if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
+            is_second_click_ = true;
+            if (!desk.player()->present().flag("view.follow")) toggle_following(desk);
+        }
+        if (!ImGui::IsMouseReleased(ImGuiMouseButton_Left) || std::exchange(is_second_click_, false) ||
+            ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] > 16)
+            return;
+        const Sight sight = desk.player()->sight(desk.view_size);
+        const Look look = look_of(sight);
+        select_body(desk, pick_body(desk.player()->buffer().name(), snapshot_of(sight).tableau, look,
+                                    look.camera.ray(gesture.cursor.right, gesture.cursor.up),
+                                    picking_pixels * OrbitCamera::unit_height() / sight.size.height));
+    }
+
+private:
+    void draw_search(Desk& desk) {
+        const Snapshot& snapshot = snapshot_of(desk.player()->sight(desk.view_size));
+        if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
+        ImGui::SetNextItemWidth(-1);
+        const bool is_entered = ImGui::InputTextWithHint("##search", "Click a body, or type a name or id", query_.data(), query_.size(),
+                                                         ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+        if (searched_ != query_.data()) {
+            searched_ = query_.data();
+            matches_ = snapshot.roster->search(searched_, static_cast<u32>(snapshot.tableau.bodies), 6);
+        }
+        std::optional<u32> chosen = is_entered && !matches_.empty() ? std::optional(matches_[0]) : std::nullopt;
+        if (matches_.empty() && !trim(searched_).empty()) paragraph("No body has that name or id.", quiet_colour);
+        for (const u32 id : matches_) {
+            const ImVec2 corner = ImGui::GetCursorPos();
+            if (ImGui::Selectable(fmt::format("##match{}", id).c_str())) chosen = id;
+            ImGui::SetCursorPos(corner);
+            const std::string_view name = snapshot.roster->name_of(id);
+            paragraph(name.empty() ? fmt::format("Body {}", id) : fmt::format("{}   (id {})", name, id));
+        }
+        if (!chosen) return;
+        query_ = {};
+        desk.workbench.edit({{"view.select", yaml::number(*chosen)}, {"view.follow", yaml::scalar("true")}});
+    }
+
+    std::array<char, 128> query_{};
+    std::string searched_;
+    std::vector<u32> matches_;
+    bool wants_focus_ = false;
+    bool is_second_click_ = false;
+};
+
+}  // namespace
+
+std::shared_ptr<Tools> make_inspector() {
+    return std::make_shared<Inspector>();
+}
+
+}  // namespace triptych::asteroids

@@ -1,0 +1,52 @@
+// The CSV files of `triptych run`.
+#pragma once
+
+#include "app/worlds/asteroids/evolution.hpp"
+
+namespace triptych::asteroids {
+
+/// Added up in order of id, so that it has the same bits in every run.
+struct Balance {
+    u64 bodies = 0;
+    double mass = 0, kinetic_energy = 0, potential_energy = 0;
+    Triple momentum{};
+    Triple angular_momentum{};  ///< around the origin
+
+    void add(const Reading& reading);
+    /// Throws if a body's state has overflowed.
+    void require_finite() const;
+};
+
+/// Of the bodies that have not merged into others.
+Balance write_bodies(const std::filesystem::path& path, Evolution& field, const Roster& roster);
+void write_pairs(const std::filesystem::path& path, std::span<const Pair> pairs);
+void write_skipped(const std::filesystem::path& path, std::span<const SkippedRow> rows);
+
+constexpr std::string_view totals_header =
+    "step,time,bodies,collisions,mass,kinetic_energy,potential_energy,energy,momentum_x,momentum_y,momentum_z,"
+    "angular_momentum_x,angular_momentum_y,angular_momentum_z\n";
+std::string totals_row(Evolution& field);
+
+constexpr std::string_view collisions_header = "step,time,a,b,speed\n";
+/// Of the step that started at `time` with `step` steps done.
+std::string collision_rows(std::vector<Event> events, u64 step, double time);
+
+/// A table that is written as the run goes, so that it can be watched, and a checkpoint can refer to its length.
+class GrowingTable {
+public:
+    /// Keeps the first `length` bytes. Throws InputError if the file has fewer.
+    GrowingTable(std::filesystem::path path, std::string_view header, u64 length);
+
+    void write(std::string_view rows);
+    /// Returns its length, once that is on the disk.
+    u64 secure();
+
+private:
+    [[noreturn]] void fail() const;
+
+    std::filesystem::path path_;
+    u64 length_;
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
+};
+
+}  // namespace triptych::asteroids

@@ -1,0 +1,10 @@
+// A point of light, to be added to the picture.
+in vec3 glow;
+out vec4 fragment;
+
+void main() {
+    vec2 disc = 2.0 * gl_PointCoord - 1.0;
+    float squared = dot(disc, disc);
+    float rim = max(1.0 - squared, 0.0);
+    fragment = vec4(glow * rim * rim * (0.3 + 1.3 / (1.0 + 14.0 * squared)), 0.0);
+}

@@ -1,0 +1,38 @@
+// Bodies that are too small for a mesh: lit impostors, and below a pixel or two plain points.
+layout(location = 0) in vec4 sphere;
+layout(location = 1) in vec4 corner_and_speed;
+layout(location = 2) in uvec4 tags;
+uniform mat4 to_view;
+uniform float mesh_pixels;  // from this radius on, a body is a mesh
+uniform float least_pixels;
+uniform float least_opacity;
+
+flat out vec3 albedo, to_sun, shine, mean_light;  // directions are the view's
+flat out vec4 details;  // radius in pixels, share of sunlight, opacity, angle of the outline
+
+uniform int step;
+
+void main() {
+    float true_pixels = radius_in_pixels(sphere, tags.x);
+    if (true_pixels < 0.0 || true_pixels >= mesh_pixels) {
+        gl_Position = nowhere;
+        return;
+    }
+    vec3 centre = (sphere.xyz - eye) * per_distance;
+    float from_eye = length(centre);
+    // A body that is too small to see is drawn larger, and fainter for that.
+    bool stands_out = is_neighbour(sphere);
+    float pixels = max(true_pixels, stands_out ? 1.5 * least_pixels : least_pixels);
+    gl_Position = to_clip * vec4(centre, 1.0);
+    gl_PointSize = 2.0 * pixels + 1.0;
+
+    vec3 sunward = towards_sun(centre);
+    float sunlit = share_of_sun(centre, sunward);
+    vec3 caster_light = caster_shine(centre, sunward);
+    albedo = albedo_of(sphere, corner_and_speed.w, tags) * depth_fade(from_eye);
+    to_sun = mat3(to_view) * sunward;
+    shine = mat3(to_view) * caster_light;
+    mean_light = sunlight * sunlit * (0.42 - 0.24 * dot(centre / from_eye, sunward)) + 0.3 * caster_colour * length(caster_light) + (tint != 0 ? vec3(0.3) : vec3(0.04, 0.055, 0.1));
+    float turn = float((uint(step) * (40u + tags.x % 128u) + tags.x * 40503u) & 65535u) / 65536.0;
+    details = vec4(pixels, sunlit, stands_out ? 1.0 : max(true_pixels / pixels, least_opacity), 6.2832 * turn);
+}

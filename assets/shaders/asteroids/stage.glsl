@@ -1,0 +1,112 @@
+// Put in front of every shader of the asteroid world. Positions are relative to the eye and in units of the
+// camera's distance, so floats suffice at any scale. Light is linear until `display`.
+uniform mat4 to_clip;
+uniform vec3 eye;  // relative to the sprites' anchor, in the scene's units
+uniform float per_distance;
+uniform float fade_range;
+uniform float pixel;  // in radians
+uniform float exposure;
+uniform vec4 sun;  // a direction, or with w = 1 a position
+uniform vec4 caster;  // the globe that casts a shadow and lights what is near it
+uniform vec3 caster_colour;
+
+uniform float magnification;
+uniform int tint;  // rock, speed, size, cell or collisions
+uniform vec3 typical;  // speed, radius and number of hits
+uniform int first_planet;
+uniform int globe_mask;  // the planets that are drawn as globes
+uniform vec3 neighbourhood_centre, neighbourhood_reach;  // like the sprites
+
+const vec3 sunlight = vec3(2.5, 2.3, 2.0);
+const vec4 nowhere = vec4(2.0, 2.0, 2.0, 1.0);
+
+// A filmic curve, and then the display's gamma.
+vec3 display(vec3 light) {
+    vec3 x = light * exposure;
+    return sqrt(min(x * (2.51 * x + 0.16) / (x * (2.43 * x + 0.75) + 0.2), 1.0));
+}
+
+vec3 towards_sun(vec3 position) {
+    return normalize(sun.xyz - sun.w * position);
+}
+
+float share_of_sun(vec3 position, vec3 to_sun) {
+    vec3 to_caster = caster.xyz - position;
+    if (caster.w == 0.0 || dot(to_caster, to_sun) < 0.0) return 1.0;
+    return smoothstep(0.96, 1.04, length(cross(to_caster, to_sun)) / caster.w);
+}
+
+// The direction of the light that the caster reflects, times its strength.
+vec3 caster_shine(vec3 position, vec3 to_sun) {
+    if (caster.w == 0.0) return vec3(0.0);
+    vec3 to_caster = caster.xyz - position;
+    float squared = max(dot(to_caster, to_caster), caster.w * caster.w);
+    vec3 direction = to_caster * inversesqrt(squared);
+    return direction * (caster.w * caster.w / squared) * (1.1 - dot(direction, to_sun));
+}
+
+// The light that a dusty surface sends to the eye, before its albedo. Dust stays bright up to the limb.
+vec3 light_on_rock(vec3 normal, vec3 to_eye, vec3 to_sun, float sunlit, vec3 shine) {
+    float facing = max(dot(normal, to_eye), 0.0);
+    float lit = max(dot(normal, to_sun), 0.0);
+    float direct = lit * (0.65 + 0.5 / (lit + facing + 0.25));
+    vec3 sky = vec3(0.022, 0.031, 0.052) * (1.3 + 0.9 * normal.z + 1.2 * (1.0 - facing) * (1.0 - facing));
+    // A colour that carries a value must be readable on the night side too.
+    if (tint != 0) sky += 0.3 * facing;
+    return sunlight * direct * sunlit + caster_colour * max(dot(normal, shine) + 0.15 * length(shine), 0.0) + sky;
+}
+
+// Dims what is far behind the camera's target, as a cue of depth.
+float depth_fade(float from_eye) {
+    return mix(1.0, 0.4, smoothstep(-0.4, 1.2, (from_eye - 1.0) / max(fade_range, 0.3)));
+}
+
+vec3 bucket_colour(uint index) {
+    vec3 random = scatter(index);
+    return (0.56 + 0.42 * cos(6.2832 * (random.x + vec3(0.0, 0.33, 0.67)))) * (0.8 + 0.2 * random.y);
+}
+
+// From blue through cyan and yellow to red, with the middle at `usual`.
+vec3 heat_colour(float value, float usual) {
+    float t = value / (value + usual);
+    vec3 low = mix(vec3(0.14, 0.25, 0.85), vec3(0.2, 0.75, 0.85), smoothstep(0.2, 0.42, t));
+    vec3 high = mix(vec3(1.0, 0.85, 0.4), vec3(1.0, 0.3, 0.18), smoothstep(0.52, 0.68, t));
+    return mix(low, high, smoothstep(0.42, 0.54, t));
+}
+
+bool is_neighbour(vec4 sphere) {
+    return all(lessThan(abs(sphere.xyz - neighbourhood_centre), neighbourhood_reach));
+}
+
+// `tags` are a sprite's id, hash index, hits and steps since the last.
+vec3 albedo_of(vec4 sphere, float speed, uvec4 tags) {
+    vec3 grain = scatter(tags.x);
+    vec3 colour = mix(vec3(0.6, 0.6, 0.63), vec3(0.74, 0.59, 0.45), grain.x) * (0.66 + 0.42 * grain.y);
+    if (tint == 1) colour = 0.8 * heat_colour(speed, typical.x);
+    if (tint == 2) colour = 0.8 * heat_colour(sphere.w, 1.5 * typical.y);
+    if (tint == 3) colour = 0.8 * bucket_colour(tags.y);
+    if (tint == 4) colour = 0.8 * heat_colour(float(tags.z), typical.z);
+    if (is_neighbour(sphere)) colour = mix(colour, vec3(0.3, 0.85, 0.5), 0.35);
+    return colour * colour;
+}
+
+// Of a sprite that is drawn as a rock; negative for the others.
+float radius_in_pixels(vec4 sphere, uint id) {
+    int planet = int(id) - first_planet;
+    if (sphere.w < 0.0 || (planet >= 0 && planet < 31 && (globe_mask >> planet & 1) != 0)) return -1.0;
+    return sphere.w * magnification * per_distance / (pixel * max(length((sphere.xyz - eye) * per_distance), 1e-20));
+}
+
+float value_noise(vec3 p) {
+    vec3 f = fract(p);
+    f = f * f * (3.0 - 2.0 * f);
+    ivec3 cell = ivec3(floor(p)) + 1024;
+    uvec4 x = uint(cell.x) * 0x8DA6B343u + uint(cell.y) * 0xD8163841u + uint(cell.z) * 0xCB1AB31Fu +
+              uvec4(0u, 0x8DA6B343u, 0xD8163841u, 0x65BCEB84u);
+    uvec4 y = x + 0xCB1AB31Fu;
+    x = (x ^ (x >> 15)) * 0x2C1B3C6Du;
+    y = (y ^ (y >> 15)) * 0x2C1B3C6Du;
+    vec4 corners = mix(vec4(ivec4(x >> 16)), vec4(ivec4(y >> 16)), f.z) / 65535.0;
+    vec2 edges = mix(corners.xz, corners.yw, f.x);
+    return mix(edges.x, edges.y, f.y);
+}

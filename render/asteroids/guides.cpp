@@ -1,0 +1,95 @@
+#include "render/asteroids/guides.hpp"
+
+#include <algorithm>
+#include <glm/gtc/type_ptr.hpp>
+#include <numbers>
+
+namespace triptych::asteroids {
+namespace {
+
+using std::numbers::pi;
+
+std::vector<glm::vec3> edges_of(const Stage& stage, const Cuboid& cuboid) {
+    std::vector<glm::vec3> ends;
+    for (int axis = 0; axis < 3; ++axis) {
+        for (int bits = 0; bits < 8; ++bits) {
+            glm::dvec3 unit;
+            for (int i = 0; i < 3; ++i) unit[(axis + i) % 3] = bits >> i & 1;
+            ends.push_back(stage.seen(cuboid.corner + unit * cuboid.size));
+        }
+    }
+    return ends;
+}
+
+/// The points crowd around the body, so that the line passes through it however close the camera is.
+std::vector<glm::vec3> points_on(const Stage& stage, const Trace& trace) {
+    constexpr int half = 200;
+    const double e = trace.orbit.eccentricity;
+    const glm::dvec3 x = glm::make_vec3(trace.orbit.in_space(1, 0).data());
+    const glm::dvec3 y = glm::make_vec3(trace.orbit.in_space(0, 1).data());
+    const glm::dvec3 offset = trace.body - trace.centre;
+    const double now = std::atan2(glm::dot(offset, y), glm::dot(offset, x));
+    const double width = trace.orbit.pericentre * (1 + e);
+    const double farthest = 20 * std::max(glm::length(offset), stage.tableau.extent);
+    const double least_cosine = (width / farthest - 1) / std::max(e, 1e-9);
+    const double end = least_cosine > -1 ? std::acos(std::min(least_cosine, 1.0)) : 2 * pi;
+    const std::array ends{std::max(now - pi, -end), std::min(now + pi, end)};
+    std::vector<glm::vec3> points;
+    for (int i = -half; i <= half; ++i) {
+        const double anomaly = std::lerp(now, ends.at(i < 0 ? 0 : 1), std::pow(std::abs(i) / double{half}, 3));
+        const glm::dvec3 direction = std::cos(anomaly) * x + std::sin(anomaly) * y;
+        points.push_back(stage.seen(trace.centre + direction * width / (1 + e * std::cos(anomaly))));
+    }
+    return points;
+}
+
+/// Four arcs around the body, facing the eye.
+std::vector<glm::vec3> reticle_of(const Stage& stage, const Highlight& body) {
+    const OrbitCamera& camera = stage.look.camera;
+    const double radius = 1.3 * body.radius * stage.look.magnification +
+                          9 * stage.pixel() * glm::distance(body.position, camera.eye());
+    std::vector<glm::vec3> ends;
+    for (int piece = 0; piece < 48; ++piece) {
+        for (int end = 0; end < 2 && piece % 12 >= 3 && piece % 12 < 9; ++end) {
+            const double angle = (piece + end) * pi / 24;
+            ends.push_back(stage.seen(body.position + radius * (std::cos(angle) * camera.right() + std::sin(angle) * camera.up())));
+        }
+    }
+    return ends;
+}
+
+}  // namespace
+
+void Guides::draw(const Stage& stage, GLuint sprites) const {
+    const Tableau& tableau = stage.tableau;
+    if (stage.look.shows_cells) {
+        stage.prepare(cells_);
+        cells_.set("size", glm::vec3(tableau.cell_size));
+        glBindVertexArray(cell_attributes_.name());
+        point_at_sprites(sprites, true);
+        glDrawArraysInstanced(GL_LINES, 0, 24, static_cast<GLsizei>(tableau.bodies));
+    }
+    if (!stage.look.shows_guides) return;
+    stage.prepare(lines_);
+    if (tableau.box) draw_lines(GL_LINES, edges_of(stage, *tableau.box), {0.55, 0.65, 0.85, 0.55});
+    for (const Trace& trace : tableau.traces) draw_lines(GL_LINE_STRIP, points_on(stage, trace), trace.ink);
+    if (!tableau.selected) return;
+    const Cuboid& cell = tableau.selected->cell;
+    draw_lines(GL_LINES, edges_of(stage, cell), {0.35, 0.95, 0.6, 0.8});
+    draw_lines(GL_LINES, edges_of(stage, {cell.corner - cell.size, 3.0 * cell.size}), {0.35, 0.95, 0.6, 0.3});
+    glDisable(GL_DEPTH_TEST);
+    draw_lines(GL_LINES, reticle_of(stage, *tableau.selected), {1, 0.75, 0.3, 1});
+    glEnable(GL_DEPTH_TEST);
+}
+
+void Guides::draw_lines(GLenum mode, std::span<const glm::vec3> points, glm::vec4 ink) const {
+    lines_.set("ink", ink);
+    glBindVertexArray(line_attributes_.name());
+    glBindBuffer(GL_ARRAY_BUFFER, points_.name());
+    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(points.size_bytes()), points.data(), GL_STREAM_DRAW);
+    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, 0, nullptr);
+    glEnableVertexAttribArray(0);
+    glDrawArrays(mode, 0, static_cast<GLsizei>(points.size()));
+}
+
+}  // namespace triptych::asteroids

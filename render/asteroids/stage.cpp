@@ -1,0 +1,68 @@
+#include "render/asteroids/stage.hpp"
+
+#include <algorithm>
+#include <glm/ext/matrix_clip_space.hpp>
+#include <glm/ext/matrix_transform.hpp>
+
+namespace triptych::asteroids {
+
+glm::vec3 Stage::seen(const glm::dvec3& position) const {
+    return (position - look.camera.target) / look.camera.distance - look.camera.back();
+}
+
+glm::mat4 Stage::to_view() const {
+    return glm::lookAt(glm::dvec3(0), -look.camera.back(), look.camera.up());
+}
+
+glm::vec4 Stage::sun() const {
+    const auto star = std::ranges::find_if(tableau.globes, &Globe::is_star);
+    return star != tableau.globes.end() ? glm::vec4(seen(star->position), 1) : glm::vec4(look.to_sun, 0);
+}
+
+void Stage::prepare(const Shader& shader) const {
+    const OrbitCamera& camera = look.camera;
+    // Near enough to fly between the bodies, and far enough for 24 bits of depth.
+    const double near = std::clamp(0.4 * tableau.typical_radius * look.magnification / camera.distance, 2e-4, 0.01);
+    const glm::dmat4 projection =
+        glm::tweakedInfinitePerspective(glm::radians(OrbitCamera::field_of_view), size.aspect(), near, 1e-6);
+    shader.use();
+    shader.set("to_clip", glm::mat4(projection) * to_view());
+    shader.set("eye", glm::vec3(camera.target - tableau.anchor + camera.distance * camera.back()));
+    shader.set("per_distance", 1 / camera.distance);
+    shader.set("fade_range", tableau.extent / camera.distance);
+    shader.set("pixel", pixel());
+    shader.set("exposure", look.exposure);
+    shader.set("sun", sun());
+
+    Globe caster;
+    for (const Globe& globe : tableau.globes) {
+        if (!globe.is_star && globe.radius > caster.radius) caster = globe;
+    }
+    shader.set("caster", glm::vec4(seen(caster.position), caster.radius / camera.distance));
+    shader.set("caster_colour", caster.colour * caster.colour);
+
+    shader.set("step", static_cast<int>(tableau.step % 65'536));
+    shader.set("magnification", look.magnification);
+    shader.set("tint", static_cast<int>(look.tint));
+    shader.set("typical", glm::vec3(tableau.typical_speed, tableau.typical_radius, std::max(tableau.hits_per_body, 0.7)));
+    shader.set("first_planet", static_cast<int>(tableau.first_planet));
+    shader.set("globe_mask", static_cast<int>(tableau.globe_mask));
+    const Cuboid cell = tableau.selected && look.shows_guides ? tableau.selected->cell : Cuboid{};
+    shader.set("neighbourhood_centre", glm::vec3(cell.corner + 0.5 * cell.size - tableau.anchor));
+    shader.set("neighbourhood_reach", glm::vec3(1.5 * cell.size));
+}
+
+void point_at_sprites(GLuint sprites, bool per_instance) {
+    glBindBuffer(GL_ARRAY_BUFFER, sprites);
+    // NOLINTBEGIN(performance-no-int-to-ptr): OpenGL takes offsets as pointers
+    glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(Sprite), nullptr);
+    glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(Sprite), reinterpret_cast<void*>(offsetof(Sprite, cell_corner)));
+    glVertexAttribIPointer(2, 4, GL_UNSIGNED_INT, sizeof(Sprite), reinterpret_cast<void*>(offsetof(Sprite, id)));
+    // NOLINTEND(performance-no-int-to-ptr)
+    for (const GLuint attribute : {0U, 1U, 2U}) {
+        glEnableVertexAttribArray(attribute);
+        glVertexAttribDivisor(attribute, per_instance ? 1 : 0);
+    }
+}
+
+}  // namespace triptych::asteroids

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "render/asteroids/tableau.hpp"
+#include "render/shader.hpp"
+
+namespace triptych::asteroids {
+
+constexpr std::string_view stage_library = "asteroids/stage.glsl";
+
+/// What all passes of one picture share.
+struct Stage {
+    const Tableau& tableau;
+    const Look& look;
+    Size size;
+
+    /// Puts the shader in use, and sets the uniforms of stage.glsl.
+    void prepare(const Shader& shader) const;
+    /// As the shaders take positions: from the eye, in units of the camera's distance.
+    [[nodiscard]] glm::vec3 seen(const glm::dvec3& position) const;
+    /// In radians.
+    [[nodiscard]] double pixel() const { return OrbitCamera::unit_height() / size.height; }
+    [[nodiscard]] glm::mat4 to_view() const;
+    /// The first star's position with w = 1, or else the direction of a far sun.
+    [[nodiscard]] glm::vec4 sun() const;
+};
+
+/// Makes a buffer of Sprites attributes 0 to 2 of the bound vertex array.
+void point_at_sprites(GLuint sprites, bool per_instance);
+
+}  // namespace triptych::asteroids

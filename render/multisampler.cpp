@@ -1,0 +1,26 @@
+#include "render/multisampler.hpp"
+
+namespace triptych {
+
+Multisampler::Multisampler(Size size) : size_(size) {
+    // A larger picture has fine edges anyway, and its samples would take gigabytes.
+    if (size.pixels() > 40'000'000) return;
+    bind();
+    const auto attach = [&](const GlRenderbuffer& buffer, GLenum format, GLenum attachment) {
+        glBindRenderbuffer(GL_RENDERBUFFER, buffer.name());
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, 4, format, size.width, size.height);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer.name());
+    };
+    attach(colour_, GL_RGB8, GL_COLOR_ATTACHMENT0);
+    attach(depth_, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
+    is_usable_ = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+}
+
+void Multisampler::resolve_into(GLuint framebuffer) const {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_.name());
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    glBlitFramebuffer(0, 0, size_.width, size_.height, 0, 0, size_.width, size_.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+}
+
+}  // namespace triptych

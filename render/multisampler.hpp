@@ -1,0 +1,28 @@
+#pragma once
+
+#include "render/gl_object.hpp"
+#include "render/image.hpp"
+
+namespace triptych {
+
+/// A stand-in for a Canvas with four samples in each pixel.
+class Multisampler {
+public:
+    /// It leaves another framebuffer bound.
+    explicit Multisampler(Size size);
+
+    [[nodiscard]] Size size() const { return size_; }
+    /// False if the driver has no room for it.
+    [[nodiscard]] bool is_usable() const { return is_usable_; }
+    void bind() const { glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name()); }
+    /// Averages the samples into a canvas's framebuffer, and leaves that bound.
+    void resolve_into(GLuint framebuffer) const;
+
+private:
+    Size size_;
+    GlRenderbuffer colour_, depth_;
+    GlFramebuffer framebuffer_;
+    bool is_usable_ = false;
+};
+
+}  // namespace triptych
