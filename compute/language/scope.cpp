@@ -117,7 +117,8 @@ Field Scope::check_field(Declaration& declared, std::size_t offset) {
     std::array<double, 2>& ends = field.range.emplace();
     for (std::size_t i = 0; i < ends.size(); ++i)
         ends.at(i) = from_bits<double>(evaluate(declared.range[i], types_.of(Scalar::f64)).value[0]);
-    if (!field.type->is_number() || !(-1e30 <= ends[0] && ends[0] < ends[1] && ends[1] <= 1e30)) {
+    const bool rises = -1e30 <= ends[0] && ends[0] < ends[1] && ends[1] <= 1e30;
+    if (!field.type->is_number() || !rises) {
         fail(declared.at, quote(declared.name) + " cannot have this range",
              "a range is for a number's slider, and rises, within 1e30 of 0: power: f64 = 3.0 in 2.0..8.0");
     }

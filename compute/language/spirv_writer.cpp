@@ -3,6 +3,7 @@
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/spirv.hpp>
 
+#include <algorithm>
 #include <cstring>
 #include <set>
 
@@ -283,8 +284,21 @@ private:
             put(decorations_, spv::OpDecorate, {id, spv::DecorationNoContraction});
     }
 
-    void write_arithmetic(const Instruction& instruction, Id type, const Words& given, Id id) {
+    void write_arithmetic(const Instruction& instruction, Id type, Words given, Id id) {
         const spv::Op opcode = opcode_for(instruction.op, module_.type_of(instruction.operands.back()));
+        if (opcode == spv::OpFMul || opcode == spv::OpFDiv) {
+            // llvmpipe takes short cuts with a constant 0 that lose infinity and NaN. With -0 it does not.
+            const auto is_zero = [&](Value operand) { return module_.constant_of(operand) == 0U; };
+            const auto zero = std::ranges::find_if(instruction.operands, is_zero);
+            if (zero != instruction.operands.end()) {
+                given[zero == instruction.operands.begin() ? 0 : 1] =
+                    constant(instruction.type, from_double(instruction.type, -0.0));
+                const Id opposite = compute(opcode, type, given);
+                put(decorations_, spv::OpDecorate, {opposite, spv::DecorationNoContraction});
+                compute(spv::OpFNegate, type, {opposite}, id);
+                return;
+            }
+        }
         if (opcode != spv::OpNop) {
             compute(opcode, type, given, id);
             return;

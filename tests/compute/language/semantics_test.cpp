@@ -132,6 +132,16 @@ TEST_P(Everywhere, CasesThatCLeavesUndefinedHaveOneResult) {
     EXPECT_THAT(result.last, ElementsAre(5, 6));
 }
 
+TEST_P(Everywhere, ConstantZerosKeepInfinityAndNan) {
+    if (!device_->info().has_doubles) GTEST_SKIP() << "the device has no double precision";
+    EXPECT_EQ(
+        call_kernel(*device_,
+                    "fn f(x: f64, zero: f64, big: f64) { [x / 0, 0 / zero, big * 0, big - big, x * 0] }",
+                    "f(-1, 0, inf)")
+            .text,
+        "[-inf, nan, nan, nan, -0]");
+}
+
 TEST_P(Everywhere, IdsCoverGroupsThatNoDeviceAllows) {
     const std::vector<Bits> found = call_kernel(*device_, R"(fn f(out: Vec<[u32; 2]>) {
         let at = global_id(); let group = spirv_group(); let own = spirv_local();
