@@ -21,3 +21,6 @@ add_test(NAME Window COMMAND xvfb-run -a -s "-screen 0 1280x720x24"
   ${CMAKE_CURRENT_SOURCE_DIR}/window_test.sh $<TARGET_FILE:triptych>)
 set_tests_properties(Window PROPERTIES TIMEOUT 120 RESOURCE_LOCK xvfb)
 add_test(NAME Pack COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/pack_test.sh $<TARGET_FILE:triptych>)
+add_test(NAME Studio COMMAND xvfb-run -a -s "-screen 0 1280x720x24"
+  ${CMAKE_CURRENT_SOURCE_DIR}/studio_test.sh $<TARGET_FILE:triptych>)
+set_tests_properties(Studio PROPERTIES TIMEOUT 180 RESOURCE_LOCK xvfb)

@@ -11,7 +11,7 @@ namespace triptych {
 /// Something that the user can ask for. The menus, the keys, the buttons and the help all come from one
 /// table.
 struct Action {
-    const char* menu;
+    const char* menu;  ///< empty for a second key of another action
     const char* name;
     const char* shortcut;
     SDL_Keycode key;

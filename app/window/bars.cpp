@@ -15,7 +15,9 @@ void draw_menu_bar(Desk& desk, Area& area) {
     const std::vector<Action> all = actions(desk);
     std::vector<std::string_view> menus{"File", "Run", "View", "Help"};
     for (const Action& action : all) {
-        if (std::ranges::find(menus, action.menu) == menus.end()) menus.insert(menus.end() - 1, action.menu);
+        if (*action.menu != '\0' && std::ranges::find(menus, action.menu) == menus.end())
+            menus.insert(action.menu == std::string_view("Edit") ? menus.begin() + 1 : menus.end() - 1,
+                         action.menu);
     }
     for (const std::string_view menu : menus) {
         if (!ImGui::BeginMenu(menu.begin())) continue;

@@ -6,6 +6,8 @@ uniform float height;  // of the view, in cells
 uniform float pixel;   // in cells
 uniform bool as_wires;
 uniform vec3 colours[16];
+uniform bool has_overlay;  // its levels follow the cells
+uniform vec3 ramp[3];
 in vec2 view;
 out vec4 fragment;
 
@@ -24,6 +26,14 @@ vec3 colour_of(int state) {
     return colours[state >= bin && state <= token ? state + 1 : 4 + (state + 129) % 12];
 }
 
+// The overlay's colour; transparent where it has none.
+vec4 overlay_at(ivec2 cell) {
+    if (!has_overlay || !inside(cell)) return vec4(0.0);
+    float level = float(texelFetch(cells, (space.y + cell.y) * space.x + cell.x).r) / 127.0;
+    vec3 colour = level < 0.5 ? mix(ramp[0], ramp[1], 2.0 * level) : mix(ramp[1], ramp[2], 2.0 * level - 1.0);
+    return vec4(colour, level > 0.0 ? 1.0 : 0.0);
+}
+
 // How much of the pixel a shape covers, from the distance to its edge.
 float cover(float edge) {
     return clamp(0.5 - edge / pixel, 0.0, 1.0);
@@ -37,9 +47,11 @@ vec3 from_afar(vec2 position) {
     for (int y = 0; y < taps; ++y) {
         for (int x = 0; x < taps; ++x) {
             vec2 tap = position + width * ((vec2(x, y) + 0.5) / float(taps) - 0.5);
-            int state = state_at(centre_cell + ivec2(floor(tap)));
-            float weight = state == vacant ? 1.0 : 1.0 + (state == wire ? 0.5 : 3.0) * pixel * pixel;
-            sum += weight * vec4(colour_of(state), 1.0);
+            ivec2 cell = centre_cell + ivec2(floor(tap));
+            int state = state_at(cell);
+            vec4 over = overlay_at(cell);
+            float weight = state == vacant ? 1.0 : 1.0 + (state == wire && over.a == 0.0 ? 0.5 : 3.0) * pixel * pixel;
+            sum += weight * vec4(mix(colour_of(state), over.rgb, over.a), 1.0);
         }
     }
     return sum.rgb / sum.a;
@@ -91,6 +103,8 @@ void main() {
             colour = from_afar(position);
         } else {
             colour = as_wires ? as_wire(cell, state_at(cell), within) : as_square(state_at(cell), within);
+            vec4 over = overlay_at(cell);
+            colour = mix(colour, over.rgb, 0.9 * over.a * cover(max(abs(within.x), abs(within.y)) - 0.46));
         }
     }
     fragment = vec4(colour, 1.0);

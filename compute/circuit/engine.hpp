@@ -25,6 +25,8 @@ public:
     /// The slots of every trial, one trial after another. A new engine holds the netlist's initial ones.
     virtual std::vector<i8> save() = 0;
     virtual void restore(std::span<const i8> slots) = 0;
+    /// The slots of one trial.
+    virtual void read_trial(u32 trial, std::span<i8> slots) const = 0;
 
     /// How often each of the first `count` events has fired on this engine, over all trials.
     virtual std::vector<u64> event_totals(std::size_t count) = 0;

@@ -40,7 +40,6 @@ protected:
 private:
     [[nodiscard]] virtual std::size_t unit_count() const = 0;
     virtual void advance_unit(std::size_t unit, const Stretch& stretch, unsigned worker, Tally& tally) = 0;
-    virtual void read_trial(u32 trial, std::span<i8> slots) const = 0;
 
     CpuDevice& device_;
     const Netlist& net_;

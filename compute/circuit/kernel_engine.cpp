@@ -104,6 +104,10 @@ public:
         return device_.download<i8>(*cells_, std::size_t{launch_.trials} * launch_.slots);
     }
 
+    void read_trial(u32 trial, std::span<i8> slots) const override {
+        device_.read(*cells_, slots, std::size_t{trial} * launch_.slots);
+    }
+
     void restore(std::span<const i8> slots) override {
         device_.write(*cells_, slots);
         match_all();

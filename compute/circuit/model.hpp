@@ -29,6 +29,25 @@ struct Point {
     i32 y = 0;
 
     bool operator==(const Point&) const = default;
+    Point operator+(Point other) const { return {x + other.x, y + other.y}; }
+    Point operator-(Point other) const { return {x - other.x, y - other.y}; }
+};
+
+/// The cells from `low` to `high`, both included.
+struct Box {
+    Point low;
+    Point high;
+
+    bool operator==(const Box&) const = default;
+    [[nodiscard]] i64 width() const { return i64{high.x} - low.x + 1; }
+    [[nodiscard]] i64 height() const { return i64{high.y} - low.y + 1; }
+    [[nodiscard]] bool contains(Point point) const { return with(point) == *this; }
+    /// The least box that holds `point` too.
+    [[nodiscard]] Box with(Point point) const {
+        return {{std::min(low.x, point.x), std::min(low.y, point.y)},
+                {std::max(high.x, point.x), std::max(high.y, point.y)}};
+    }
+    static Box between(Point a, Point b) { return Box{a, a}.with(b); }
 };
 
 /// A rectangle of cells, in the coordinates of its file; y grows with the row.
@@ -46,10 +65,23 @@ struct CellSpace {
     [[nodiscard]] u32 index_of(Point point) const {
         return static_cast<u32>(point.y - origin.y) * width + static_cast<u32>(point.x - origin.x);
     }
+    [[nodiscard]] Point point_of(u32 index) const {
+        return origin + Point{static_cast<i32>(index % width), static_cast<i32>(index / width)};
+    }
+    /// Vacant outside.
+    [[nodiscard]] i8 at(Point point) const { return contains(point) ? cells[index_of(point)] : vacant; }
+    [[nodiscard]] Box box() const { return {origin, point_of(width * height - 1)}; }
+    bool operator==(const CellSpace&) const = default;
 };
 
 /// 3 x 3 states, row by row.
 using Pattern = std::array<i8, 9>;
+
+inline Pattern turned_clockwise(const Pattern& pattern) {
+    Pattern turned{};
+    for (std::size_t at = 0; at < 9; ++at) turned[at] = pattern[(2 - at % 3) * 3 + at / 3];
+    return turned;
+}
 
 struct Rule {
     i64 id = 0;
@@ -70,6 +102,17 @@ struct Rule {
         return next[at] != prev[at] && next[at] != recycle_bin;
     }
 };
+
+/// The rule and those of its rotations that differ, with the ids that follow its own.
+inline std::vector<Rule> rotations_of(const Rule& rule) {
+    std::vector<Rule> rules{rule};
+    for (Rule turned = rule;; rules.push_back(turned)) {
+        ++turned.id;
+        turned.prev = turned_clockwise(turned.prev);
+        turned.next = turned_clockwise(turned.next);
+        if (turned.prev == rule.prev && turned.next == rule.next) return rules;
+    }
+}
 
 struct Conversion {
     i8 from = 0;
@@ -104,6 +147,12 @@ struct Circuit {
     Place place;                ///< of the space, for messages
 };
 
+/// A cell, by its index in the space, and a state.
+struct CellState {
+    u32 cell = 0;
+    i8 state = 0;
+};
+
 /// The trials to run: `first` .. `first + count - 1`.
 struct Trials {
     u64 seed = 1;
@@ -115,6 +164,8 @@ struct Trials {
 struct Dynamics {
     double global_probability = 1;
     u64 conversion_interval = 0;  ///< 0 is never
+
+    bool operator==(const Dynamics&) const = default;
 };
 
 }  // namespace triptych::circuit

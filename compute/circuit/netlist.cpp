@@ -248,9 +248,9 @@ u64 threshold_of(double probability) {
     return static_cast<u64>(probability * 0x1p63);
 }
 
-Netlist::Netlist(Circuit source) : circuit(std::move(source)) {
+Netlist::Netlist(Circuit source, std::span<const CellState> also) : circuit(std::move(source)) {
     add_rule_tables(*this);
-    const Reach reach(circuit, accepts, converted);
+    const Reach reach(circuit, accepts, converted, also);
     add_slots(*this, reach);
     add_twins(*this, add_sites(*this, reach));
     drop_idle_rules(*this);
@@ -264,6 +264,32 @@ std::vector<u64> Netlist::thresholds(const Dynamics& dynamics, u64 trial) const 
     for (const Rule& rule : circuit.rule_set.rules)
         result.push_back(threshold_of(dynamics.global_probability * rule.probability_in(trial)));
     return result;
+}
+
+bool Netlist::retune(const Circuit& other) {
+    const auto rule_shape = [](const Rule& rule) {
+        return std::tie(rule.prev, rule.next, rule.per_trial, rule.is_recorded);
+    };
+    const auto conversion_shape = [](const Conversion& conversion) {
+        return std::tie(conversion.from, conversion.to);
+    };
+    const auto event_shape = [](const Event& event) {
+        return std::tie(event.watched, event.written, event.written_state, event.stops);
+    };
+    if (!std::ranges::equal(circuit.rule_set.rules, other.rule_set.rules, {}, rule_shape, rule_shape) ||
+        !std::ranges::equal(circuit.rule_set.conversions, other.rule_set.conversions, {}, conversion_shape,
+                            conversion_shape) ||
+        !std::ranges::equal(circuit.events, other.events, {}, event_shape, event_shape))
+        return false;
+    circuit.rule_set = other.rule_set;
+    circuit.events = other.events;
+    triggers.clear();
+    add_triggers(*this);
+    return true;
+}
+
+bool Netlist::may_hold(u32 cell, i8 state) const {
+    return std::ranges::count(states[slot_of[cell]], state) != 0;
 }
 
 void Netlist::expand(std::span<const i8> slots, std::span<i8> cells) const {

@@ -24,7 +24,8 @@ struct Lists {
 /// A trial's state is one byte for each slot. Each cell that can be written has a slot of its own, and all
 /// other cells of one state share one.
 struct Netlist {
-    explicit Netlist(Circuit source);
+    /// Trials may `also` start with these states, in place of the space's.
+    explicit Netlist(Circuit source, std::span<const CellState> also = {});
 
     /// Each rule's gate. The trial's number counts only if `varies_by_trial`.
     [[nodiscard]] std::vector<u64> thresholds(const Dynamics& dynamics, u64 trial) const;
@@ -34,6 +35,9 @@ struct Netlist {
     }
     /// Writes out the whole space of one trial.
     void expand(std::span<const i8> slots, std::span<i8> cells) const;
+    /// Takes over the probabilities of `other`, and returns true, if its rules and events differ in no more.
+    bool retune(const Circuit& other);
+    [[nodiscard]] bool may_hold(u32 cell, i8 state) const;
 
     Circuit circuit;
 

@@ -32,9 +32,11 @@ std::array<u32, 9> neighbours_of(const CellSpace& space, u32 cell) {
     return neighbours;
 }
 
-Reach::Reach(const Circuit& circuit, const std::vector<u32>& accepts, const std::vector<i8>& converted)
+Reach::Reach(const Circuit& circuit, const std::vector<u32>& accepts, const std::vector<i8>& converted,
+             std::span<const CellState> also)
     : circuit_(circuit), accepts_(accepts), converted_(converted) {
-    const std::array<bool, 256> occurs = states_in(circuit);
+    std::array<bool, 256> occurs = states_in(circuit);
+    for (const CellState& given : also) occurs[static_cast<u8>(given.state)] = true;
     for (std::size_t state = 0; state < occurs.size(); ++state) {
         place_in_palette_[state] = static_cast<u8>(palette_.size());
         if (occurs[state]) palette_.push_back(static_cast<i8>(state));
@@ -46,6 +48,10 @@ Reach::Reach(const Circuit& circuit, const std::vector<u32>& accepts, const std:
     is_pending_.assign(cells, true);  // the sweep below reaches every cell
 
     for (u32 cell = 0; cell < cells; ++cell) allow(cell, circuit.space.cells[cell]);
+    for (const CellState& given : also) {
+        written_[given.cell] = true;
+        allow(given.cell, given.state);
+    }
     for (const Event& event : circuit.events) {
         written_[circuit.space.index_of(event.written)] = true;
         allow(circuit.space.index_of(event.written), event.written_state);

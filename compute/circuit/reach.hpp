@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <span>
 
 #include "compute/circuit/model.hpp"
 
@@ -22,8 +23,9 @@ void for_each_bit(u32 word, Visit visit) {
 /// those the rules that may match at it. It errs only towards "may".
 class Reach {
 public:
-    /// `accepts` and `converted` are the Netlist's tables. All three must outlive this.
-    Reach(const Circuit& circuit, const std::vector<u32>& accepts, const std::vector<i8>& converted);
+    /// `accepts` and `converted` are the Netlist's tables. They and the circuit must outlive this.
+    Reach(const Circuit& circuit, const std::vector<u32>& accepts, const std::vector<i8>& converted,
+          std::span<const CellState> also);
 
     [[nodiscard]] u32 rules_at(const std::array<u32, 9>& neighbours, u32 bank) const;
     /// Whether a rule, event or conversion may write the cell, if only with the state that it has.

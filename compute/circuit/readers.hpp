@@ -5,6 +5,10 @@
 
 namespace triptych::circuit {
 
+/// Throws InputError at `place` if no space can be that large, or that far out.
+void check_size(Box box, const Place& place);
+CellSpace vacant_space(Point origin, i64 width, i64 height);
+
 /// Gathers the cells that a file lists. Their bounding box is the space, and of two for one place the later
 /// counts.
 class CellList {
@@ -26,7 +30,7 @@ CellSpace read_bcl(const SourceText& source);
 /// A PyBCA cell space: a list of `{coord: {x, y}, value}`.
 CellSpace read_space(const SourceText& source);
 
-/// `{picture: TEXT, origin: [x, y]}`, as a scene holds it.
+/// `{picture: TEXT, origin: [x, y]}`, or the same with `rle`, as a scene holds it.
 CellSpace read_space_picture(const yaml::Node& node);
 
 /// Rows of states, from text whose rows end with a newline or `/`. Short rows are not padded.

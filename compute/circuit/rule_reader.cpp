@@ -73,12 +73,6 @@ Pattern read_pattern(const yaml::Node& rule, std::string_view what) {
     return pattern;
 }
 
-Pattern turned_clockwise(const Pattern& pattern) {
-    Pattern turned{};
-    for (std::size_t at = 0; at < 9; ++at) turned[at] = pattern[(2 - at % 3) * 3 + at / 3];
-    return turned;
-}
-
 /// Other keys are people's notes, and PyBCA allows them; but a misspelt probability would mean "always".
 void refuse_misspellings(const yaml::Node& item) {
     constexpr std::array<std::string_view, 2> optional_keys{"probability", "symmetry"};
@@ -108,14 +102,8 @@ void read_rule(const yaml::Node& item, std::vector<Rule>& rules) {
     const yaml::Node* symmetry = item.find("symmetry");
     if (symmetry != nullptr && symmetry->text != "none") {
         if (symmetry->text != "rotations") symmetry->refuse("symmetry", "rotations or none");
-        Rule turned = rule;
-        for (int turn = 1; turn < 4; ++turn) {
-            ++turned.id;
-            turned.prev = turned_clockwise(turned.prev);
-            turned.next = turned_clockwise(turned.next);
-            if (turned.prev == rule.prev && turned.next == rule.next) break;
-            rules.push_back(turned);
-        }
+        const std::vector<Rule> turned = rotations_of(rule);
+        rules.insert(rules.end(), turned.begin() + 1, turned.end());
     }
     if (rules.size() > max_rules)
         throw InputError(item.place, fmt::format("more rules than the limit of {}", max_rules));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/circuit/readers.hpp"
+#include "compute/circuit/rle.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::circuit {
@@ -19,12 +20,20 @@ void check_size(i64 width, i64 height, const Place& place) {
                            width, height, max_side, max_cells));
 }
 
+}  // namespace
+
+void check_size(Box box, const Place& place) {
+    check_size(box.width(), box.height(), place);
+    if (std::min(box.low.x, box.low.y) < -max_coordinate || std::max(box.low.x, box.low.y) > max_coordinate)
+        throw InputError(place,
+                         fmt::format("the cell space lies beyond the limit of {} from 0", max_coordinate));
+}
+
 CellSpace vacant_space(Point origin, i64 width, i64 height) {
+    check_size(width, height, {});
     return {origin, static_cast<u32>(width), static_cast<u32>(height),
             std::vector<i8>(static_cast<std::size_t>(width * height))};
 }
-
-}  // namespace
 
 void CellList::add(Point point, i8 state, const Place& place) {
     listed_.emplace_back(point, state);
@@ -79,14 +88,20 @@ std::vector<std::vector<i8>> read_picture(const yaml::Node& node, std::string_vi
 }
 
 CellSpace read_space_picture(const yaml::Node& node) {
-    node.expect_keys({"picture", "origin"}, "space");
-    const auto rows = read_picture(node.require("picture", "space"), "the picture");
-    if (rows.empty()) throw InputError(node.place, "the picture is empty");
+    node.expect_keys({"picture", "rle", "origin"}, "space");
     Point origin;
     if (const yaml::Node* given = node.find("origin")) {
         if (given->items.size() != 2) given->refuse("origin", "[x, y]");
         origin = {coordinate(*given->items[0], "x"), coordinate(*given->items[1], "y")};
     }
+    if (const yaml::Node* rle = node.find("rle")) {
+        if (node.find("picture") != nullptr) throw InputError(node.place, "give a picture or rle, not both");
+        CellSpace space = read_rle({rle->as_text("rle"), rle->place});
+        space.origin = origin;
+        return space;
+    }
+    const auto rows = read_picture(node.require("picture", "space"), "the picture");
+    if (rows.empty()) throw InputError(node.place, "the picture is empty");
     const auto width = std::ssize(*std::ranges::max_element(rows, {}, &std::vector<i8>::size));
     check_size(width, std::ssize(rows), node.place);
     CellSpace space = vacant_space(origin, width, std::ssize(rows));

@@ -15,6 +15,11 @@ glm::vec3 unpack(unsigned rgb) {
     return glm::vec3(rgb >> 16, rgb >> 8 & 255, rgb & 255) / 255.0F;
 }
 
+std::array<glm::vec3, 3> ramp_of(Overlay overlay) {
+    if (overlay == Overlay::unreachable) return {unpack(0x4A4658), unpack(0x4A4658), unpack(0xFF5A2A)};
+    return {unpack(0x5B2A9C), unpack(0xE8503A), unpack(0xFFF7A0)};
+}
+
 }  // namespace
 
 glm::vec3 colour_of(int state) {
@@ -22,7 +27,20 @@ glm::vec3 colour_of(int state) {
         colours[static_cast<std::size_t>(state >= -1 && state <= 2 ? state + 1 : 4 + (state + 129) % 12)]);
 }
 
-void Renderer::draw(GLuint cells, Size space, const Window& window, bool as_wires, Size size) const {
+glm::vec3 colour_of(Overlay overlay, int level) {
+    const float share = static_cast<float>(level) / 127;
+    const std::array<glm::vec3, 3> ramp = ramp_of(overlay);
+    return share < 0.5F ? glm::mix(ramp[0], ramp[1], 2 * share) : glm::mix(ramp[1], ramp[2], 2 * share - 1);
+}
+
+void read_buffer(GLuint buffer, std::size_t offset, std::span<std::int8_t> cells) {
+    glBindBuffer(GL_COPY_READ_BUFFER, buffer);
+    glGetBufferSubData(GL_COPY_READ_BUFFER, static_cast<GLintptr>(offset), std::ssize(cells), cells.data());
+    glBindBuffer(GL_COPY_READ_BUFFER, 0);
+}
+
+void Renderer::draw(GLuint cells, Size space, const Window& window, bool as_wires, Overlay overlay,
+                    Size size) const {
     std::array<glm::vec3, colours.size()> unpacked{};
     for (std::size_t i = 0; i < colours.size(); ++i) unpacked[i] = unpack(colours[i]);
     // A whole cell and a small rest, so that floats place every pixel well in a large space too.
@@ -35,7 +53,10 @@ void Renderer::draw(GLuint cells, Size space, const Window& window, bool as_wire
     shader.set("height", window.height);
     shader.set("pixel", window.height / size.height);
     shader.set("as_wires", static_cast<int>(as_wires));
-    pass_.draw_from(cells, GL_R8I, space);
+    const bool has_overlay = overlay != Overlay::none;
+    shader.set("has_overlay", static_cast<int>(has_overlay));
+    shader.set("ramp", ramp_of(overlay));
+    pass_.draw_from(cells, GL_R8I, {space.width, space.height * (has_overlay ? 2 : 1)});
 }
 
 }  // namespace triptych::circuit

@@ -11,12 +11,22 @@ struct Window {
     double height = 1;
 };
 
+/// What the second byte of each cell means.
+enum class Overlay : std::uint8_t { none, occupancy, activity, unreachable };
+
 glm::vec3 colour_of(int state);
+/// For an overlay's byte above 0.
+glm::vec3 colour_of(Overlay overlay, int level);
+
+/// Copies part of an OpenGL buffer to the host.
+void read_buffer(GLuint buffer, std::size_t offset, std::span<std::int8_t> cells);
 
 class Renderer {
 public:
-    /// `cells` holds a signed byte for each. With `as_wires`, large cells are drawn joined, else as squares.
-    void draw(GLuint cells, Size space, const Window& window, bool as_wires, Size size) const;
+    /// `cells` holds a signed byte for each, and with an overlay then a level from 0 to 127 for each. With
+    /// `as_wires`, large cells are drawn joined, else as squares.
+    void draw(GLuint cells, Size space, const Window& window, bool as_wires, Overlay overlay,
+              Size size) const;
 
 private:
     ScreenPass pass_{"circuit.frag"};

@@ -14,6 +14,10 @@ constexpr std::string_view states_kind = "states";
 constexpr std::string_view history_kind = "history";
 constexpr std::string_view identity_name = "scene.identity";
 
+std::string digest_of_trials(u64 first, u32 count) {
+    return Sha256().add(fmt::format("{} {}", first, count)).text();
+}
+
 /// Digests of what was read, not of the files, so that a comment or another spelling changes nothing.
 std::vector<std::pair<std::string_view, std::string>> identity_of(const Study& study, const Scene& scene) {
     const Circuit circuit = study.circuit_at(0);
@@ -61,7 +65,7 @@ std::vector<std::pair<std::string_view, std::string>> identity_of(const Study& s
             {"record_rules", digest(recorded)},
             {"global_probability, conversion_interval or journal", digest(dynamics)},
             {"seed", digest(fmt::format("{} in stream {}", trials.seed, STREAM_VERSION))},
-            {"trials or first_trial", digest(fmt::format("{} {}", trials.first, trials.count))}};
+            {"trials or first_trial", digest_of_trials(trials.first, trials.count)}};
 }
 
 /// Where each trial has got to, by the `saved` states of one point.
@@ -101,6 +105,7 @@ std::vector<u32> cells_of_slots(const Netlist& net) {
 Checkpoint::Checkpoint(const std::filesystem::path& run_folder, const Study& study, const Scene& scene)
     : folder_(run_folder / "checkpoint"),
       points_(study.points()),
+      first_trial_(trials_of(scene).first),
       trials_(trials_of(scene).count),
       steps_(scene.whole("steps")),
       identity_(identity_of(study, scene)) {}
@@ -142,22 +147,52 @@ void Checkpoint::start_afresh() const {
     file.commit();
 }
 
-void Checkpoint::check_identity() const {
+std::string_view Checkpoint::changed_part(const Identity& identity) const {
     SealedReader file(folder_ / identity_name, "identity");
     file.verify();
-    for (const auto& [part, digest] : identity_) {
+    for (const auto& [part, digest] : identity) {
         std::string saved(digest.size(), '\0');
         file.read(std::span(saved));
-        if (saved == digest) continue;
+        if (saved != digest) return part;
+    }
+    return {};
+}
+
+std::pair<u64, std::vector<i8>> Checkpoint::load_trial(const Netlist& net, u32 point, u64 trial) const {
+    const Place place(folder_.parent_path().string());
+    const std::vector<Extent> states = list(states_kind);
+    if (states.empty())
+        throw InputError(place,
+                         "the folder holds no checkpoint; name one that 'triptych run' has written into");
+    // A run's number of trials is often set on its command line, and has no say in any trial's course.
+    const u32 saved_trials = std::ranges::max(states, {}, &Extent::end_trial).end_trial;
+    Identity as_saved = identity_;
+    as_saved.back().second = digest_of_trials(first_trial_, saved_trials);
+    if (const std::string_view part = changed_part(as_saved);
+        !part.empty() && !changed_part(identity_).empty())
+        throw InputError(place, fmt::format("this run differs from the scene in its {}", part));
+
+    Extent latest;
+    for (const Extent& extent : states) {
+        const bool has_it = extent.point == point && trial >= first_trial_ + extent.first_trial &&
+                            trial < first_trial_ + extent.end_trial;
+        if (has_it && extent.end_step > latest.end_step) latest = extent;
+    }
+    if (latest.end_step == 0)
+        throw InputError(place, fmt::format("trial {} is not saved; the checkpoint has trials {} to {}",
+                                            trial, first_trial_, first_trial_ + saved_trials - 1));
+    SealedReader(path_of(states_kind, latest), states_kind).verify();
+    const auto index = static_cast<u32>(trial - first_trial_);
+    return {latest.end_step, load_states(net, {point, index, index + 1, 0, latest.end_step})};
+}
+
+void Checkpoint::prepare_to_resume() const {
+    if (const std::string_view part = changed_part(identity_); !part.empty()) {
         throw InputError(Place(folder_.string()),
                          fmt::format("the scene has changed since this checkpoint, in its {}; change that "
                                      "back, or start afresh with --replace instead of --resume",
                                      part));
     }
-}
-
-void Checkpoint::prepare_to_resume() const {
-    check_identity();
     const std::vector<Extent> states = list(states_kind);
     for (const Extent& extent : states) {
         SealedReader(path_of(states_kind, extent), states_kind).verify();

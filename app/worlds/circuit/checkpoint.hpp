@@ -33,6 +33,9 @@ public:
     void prepare_to_resume() const;
     /// Removes the states that later ones have replaced. Only while no process is stepping.
     void tidy() const;
+    /// The last saved state of one trial, by its number, with its step. Throws InputError if there is none,
+    /// or if the checkpoint is another circuit's. Changes nothing, so the run may be going on.
+    [[nodiscard]] std::pair<u64, std::vector<i8>> load_trial(const Netlist& net, u32 point, u64 trial) const;
 
     /// The trials `first` .. `end - 1`, cut wherever their saved step changes. That step is each extent's
     /// end.
@@ -52,10 +55,12 @@ private:
     /// Of all points.
     [[nodiscard]] std::vector<Extent> list(std::string_view kind) const;
     [[nodiscard]] std::filesystem::path path_of(std::string_view kind, const Extent& extent) const;
-    void check_identity() const;
+    /// The first part of the scene that is not as it was saved; empty if there is none.
+    [[nodiscard]] std::string_view changed_part(const Identity& identity) const;
 
     std::filesystem::path folder_;
     u32 points_;
+    u64 first_trial_;
     u32 trials_;
     u64 steps_;
     Identity identity_;  // a digest of each part of the scene that decides the trials' course

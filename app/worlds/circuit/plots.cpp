@@ -1,9 +1,8 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include "app/export/svg_plot.hpp"
-#include "app/worlds/circuit/results.hpp"
-#include "app/worlds/circuit/settings.hpp"
+
+#include "app/worlds/circuit/findings.hpp"
 
 namespace triptych::circuit {
 namespace {
@@ -115,41 +114,45 @@ Plot against_ramp(const Study& study, const std::string& constant, const Names& 
 
 }  // namespace
 
-void write_plots(const Scene& scene, const Study& study, const StudyPassages& passages, RunOutput& output) {
+Plot passage_curves(const Findings& findings, std::optional<std::size_t> event) {
+    const Names names(findings.study.circuit());
+    Plot plot{"", "step", "share of trials that have fired, with 95 % intervals", true};
+    const auto add = [&](std::string name, const Passages& passages) {
+        plot.series.push_back(curve_of(std::move(name), passages, findings.trials.count, findings.steps));
+    };
+    for (std::size_t name = 0; !event && name < names.events; ++name)
+        add(names.all[name], findings.passages[0][name]);
+    for (u32 point = 0; event && point < findings.study.points(); ++point)
+        add(values_text(findings.study, point), findings.passages[point][*event]);
+    return plot;
+}
+
+void write_plots(const Findings& findings, const std::string& title, const FilePaths& paths) {
+    const Study& study = findings.study;
     const Names names(study.circuit());
-    const Trials trials = trials_of(scene);
-    const u64 steps = scene.whole("steps");
     if (names.events == 0) return;
     const auto write = [&](const std::string& name, Plot plot, const std::string& subject) {
-        plot.title = fmt::format("{}{}: {} trials, {} steps", scene.title(), subject, trials.count, steps);
+        plot.title =
+            fmt::format("{}{}: {} trials, {} steps", title, subject, findings.trials.count, findings.steps);
         if (!plot.is_staircase) choose_scales(plot);
-        OutputFile file(output.file(name));
+        OutputFile file(paths(name));
         file.write(svg_text(plot));
         file.commit();
     };
 
-    const Plot no_curves{"", "step", "share of trials that have fired, with 95 % intervals", true};
-    Plot all_events = no_curves;
-    for (std::size_t name = 0; name < names.events; ++name) {
-        Plot plot = no_curves;
-        for (u32 point = 0; point < study.points(); ++point)
-            plot.series.push_back(
-                curve_of(values_text(study, point), passages[point][name], trials.count, steps));
-        all_events.series.push_back({names.all[name], plot.series[0].points});
-        if (!study.axes().empty())
-            write("first_passage-" + file_part(name, names.all[name]) + ".svg", std::move(plot),
-                  ", " + names.all[name]);
-    }
-    if (study.axes().empty()) write("first_passage.svg", std::move(all_events), "");
+    if (study.axes().empty()) write("first_passage.svg", passage_curves(findings, std::nullopt), "");
+    for (std::size_t name = 0; !study.axes().empty() && name < names.events; ++name)
+        write("first_passage-" + file_part(name, names.all[name]) + ".svg", passage_curves(findings, name),
+              ", " + names.all[name]);
 
     std::size_t number = 0;
     for (; number < study.axes().size(); ++number)
         write("share-" + file_part(number, study.axes()[number].name) + ".svg",
-              against_axis(study, number, names, passages, trials.count), "");
+              against_axis(study, number, names, findings.passages, findings.trials.count), "");
     for (const auto& [constant, ramp] : study.ramps()) {
         if (ramp.delta != 0)
             write("share-" + file_part(number++, constant) + ".svg",
-                  against_ramp(study, constant, names, passages, trials), "");
+                  against_ramp(study, constant, names, findings.passages, findings.trials), "");
     }
 }
 

@@ -6,7 +6,7 @@
 #include "app/export/progress.hpp"
 #include "app/session/interrupt.hpp"
 #include "app/worlds/circuit/settings.hpp"
-#include "compute/circuit/space_writer.hpp"
+#include "compute/circuit/writers.hpp"
 #include "compute/common/csv.hpp"
 
 namespace triptych::circuit {
@@ -77,64 +77,14 @@ std::map<std::string, double> constants_in(const Circuit& circuit) {
     return constants;
 }
 
-/// The tables that hold all points. Each row starts with its point and the swept values.
-class Tables {
-public:
-    Tables(const Study& study, RunOutput& output)
-        : statistics_(output.file("statistics.csv")),
-          curves_(output.file("first_passage.csv")),
-          rules_(output.file("rule_firings.csv")) {
-        std::string start = "point,";
-        for (const Study::Axis& axis : study.axes()) start += csv_field(axis.name) + ",";
-        statistics_.write(start +
-                          "event,trials,fired,stopped,unfinished,share,share_low,share_high,mean,min,q05,q25,"
-                          "median,q75,q95,max,restricted_mean,firings\n");
-        curves_.write(start + "event,step,fired,share,share_low,share_high\n");
-        rules_.write(start + "index,id,probability,firings\n");
+void add_rule_firings(OutputFile& table, const FinishedPoint& point) {
+    for (std::size_t index = 0; const Rule& rule : point.circuit.rule_set.rules) {
+        table.write(fmt::format("{}{},{},{},{}\n", row_start(point.study, point.point), index, rule.id,
+                                rule.per_trial == 0 ? fmt::format("{}", rule.probability_in(0)) : "",
+                                point.history.rule_totals()[index]));
+        ++index;
     }
-
-    void add(const FinishedPoint& point, const std::vector<Passages>& passages) {
-        std::string start = fmt::format("{},", point.point);
-        for (std::size_t axis = 0; axis < point.study.axes().size(); ++axis)
-            start += fmt::format("{},", point.study.value_at(point.point, axis));
-        for (std::size_t name = 0; name < passages.size(); ++name)
-            add_event(start + csv_field(point.names.all[name]), passages[name], point.trials.count,
-                      point.scene.whole("steps"));
-        for (std::size_t index = 0; const Rule& rule : point.circuit.rule_set.rules) {
-            rules_.write(fmt::format("{}{},{},{},{}\n", start, index, rule.id,
-                                     rule.per_trial == 0 ? fmt::format("{}", rule.probability_in(0)) : "",
-                                     point.history.rule_totals()[index]));
-            ++index;
-        }
-    }
-
-    void commit() {
-        for (OutputFile* file : {&statistics_, &curves_, &rules_}) file->commit();
-    }
-
-private:
-    void add_event(const std::string& start, const Passages& passages, u64 trials, u64 steps) {
-        const auto share_text = [&](u64 hits) {
-            const Share share(hits, trials);
-            return fmt::format("{},{},{}", share.value, share.low, share.high);
-        };
-        std::string times = passages.fired == 0 ? "" : fmt::format("{}", passages.mean());
-        for (const double share : {0.0, 0.05, 0.25, 0.5, 0.75, 0.95, 1.0})
-            times += passages.fired == 0 ? "," : fmt::format(",{}", passages.quantile(share));
-        statistics_.write(fmt::format("{},{},{},{},{},{},{},{},{}\n", start, trials, passages.fired,
-                                      passages.stopped, trials - passages.fired - passages.stopped,
-                                      share_text(passages.fired), times,
-                                      passages.restricted_mean(trials, steps), passages.firings));
-        for (u64 fired = 0; const auto& [step, count] : passages.trials_by_step) {
-            fired += count;
-            curves_.write(fmt::format("{},{},{},{}\n", start, step, fired, share_text(fired)));
-        }
-    }
-
-    OutputFile statistics_;
-    OutputFile curves_;
-    OutputFile rules_;
-};
+}
 
 }  // namespace
 
@@ -181,7 +131,8 @@ void write_results(const Scene& scene, const Study& study, const Checkpoint& che
                 "writes them");
     };
 
-    Tables tables(study, output);
+    OutputFile rule_firings(output.file("rule_firings.csv"));
+    rule_firings.write(header_start(study) + "index,id,probability,firings\n");
     StudyPassages passages;
     std::map<std::string, u64> all_totals;
     for (u32 index = 0; index < study.points(); ++index) {
@@ -194,7 +145,8 @@ void write_results(const Scene& scene, const Study& study, const Checkpoint& che
             Names(circuit),
             History(checkpoint, index, trials.count, circuit.rule_set.rules.size(), on_progress),
             output};
-        tables.add(point, passages.emplace_back(write_firings(point)));
+        passages.push_back(write_firings(point));
+        add_rule_firings(rule_firings, point);
         if (net) write_states(point, *net, checkpoint);
         if (output.wants.jsonl_history) write_jsonl_history(point);
         if (output.wants.stream_history) write_stream_history(point);
@@ -213,8 +165,11 @@ void write_results(const Scene& scene, const Study& study, const Checkpoint& che
         file.write(to_json(summary));
         file.commit();
     }
-    tables.commit();
-    write_plots(scene, study, passages, output);
+    rule_firings.commit();
+    const Findings findings{study, passages, trials, scene.whole("steps")};
+    const FilePaths paths = [&](const std::string& name) { return output.file(name); };
+    write_tables(findings, paths);
+    write_plots(findings, scene.title(), paths);
     output.summary.insert(output.summary.end(), {{"points", u64{study.points()}}, {"events", all_totals}});
     std::map<std::string, double> unswept = constants_in(study.circuit_at(0));
     for (const Study::Axis& axis : study.axes()) unswept.erase(axis.name);

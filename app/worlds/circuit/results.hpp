@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/export/run_output.hpp"
+#include "app/worlds/circuit/findings.hpp"
 #include "app/worlds/circuit/history.hpp"
-#include "app/worlds/circuit/statistics.hpp"
 
 namespace triptych::circuit {
 
@@ -24,9 +24,6 @@ struct FinishedPoint {
 /// Within the run's folder; empty if there is no sweep.
 std::filesystem::path folder_of_point(const Study& study, u32 point);
 
-/// For each point, for each event name.
-using StudyPassages = std::vector<std::vector<Passages>>;
-
 /// Throws if the program is asked to stop.
 void write_results(const Scene& scene, const Study& study, const Checkpoint& checkpoint, RunOutput& output);
 
@@ -34,6 +31,5 @@ void write_results(const Scene& scene, const Study& study, const Checkpoint& che
 void write_jsonl_history(const FinishedPoint& point);
 /// PyBCA's `pybca-stream-v1`: manifest.json and history/.
 void write_stream_history(const FinishedPoint& point);
-void write_plots(const Scene& scene, const Study& study, const StudyPassages& passages, RunOutput& output);
 
 }  // namespace triptych::circuit

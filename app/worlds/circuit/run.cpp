@@ -6,6 +6,7 @@
 #include "app/export/progress.hpp"
 #include "app/session/interrupt.hpp"
 #include "app/session/stride.hpp"
+#include "app/worlds/circuit/edits.hpp"
 #include "app/worlds/circuit/results.hpp"
 #include "app/worlds/circuit/settings.hpp"
 #include "app/worlds/circuit/world.hpp"
@@ -18,13 +19,6 @@ namespace {
 constexpr double seconds_between_saves = 600;
 /// mpirun gives its ranks one second between asking them to stop and killing them.
 constexpr double stride_seconds = 0.2;
-
-/// Trials run in turns of this many, which bounds the memory of their states.
-u32 trials_per_turn(const Netlist& net, const DeviceInfo& device) {
-    const u64 fitting = std::min(device.memory_bytes / 8, u64{2} << 30) / bytes_per_trial(net);
-    return static_cast<u32>(
-        std::clamp<u64>(fitting > 512 ? fitting / 512 * 512 : fitting, 1, device.is_gpu ? 1 << 18 : 1 << 16));
-}
 
 /// One rank's share of the work.
 class Runner {
@@ -190,7 +184,8 @@ void prepare(const Scene& scene, const Study& study, const Checkpoint& checkpoin
 
 }  // namespace
 
-void run(const Scene& scene, Device& device, RunOutput& output) {
+void run(const Scene& given, Device& device, RunOutput& output) {
+    const Scene scene = with_edits_made(given);
     const Study study(scene);
     const Checkpoint checkpoint(output.folder.path(), study, scene);
     if (output.ranks.own() == 0 && !output.has_begun) {

@@ -22,11 +22,6 @@ void add_rules(const Scene& scene, const yaml::SharedNode& item, RuleSet& rule_s
     }
 }
 
-std::vector<yaml::SharedNode> one_or_many(const yaml::SharedNode& node) {
-    if (!node) return {};
-    return node->is_list() ? node->items : std::vector{node};
-}
-
 bool has_extension(const yaml::Node& name, std::string_view extension) {
     return lower_case(name.text).ends_with(extension);
 }
@@ -54,19 +49,6 @@ std::vector<Event> events_of(const Scene& scene, const CellSpace& space) {
     return read_events(root->require("events", "an event file"), space);
 }
 
-void mark_stops(const Scene& scene, std::vector<Event>& events) {
-    for (const yaml::SharedNode& name : one_or_many(scene.find("stop_at"))) {
-        std::vector<std::string_view> known;
-        for (Event& event : events) {
-            event.stops |= event.name == name->as_text("an item of stop_at");
-            known.emplace_back(event.name);
-        }
-        if (std::ranges::find(known, name->text) == known.end())
-            throw InputError(name->place, "no event is named " + quote(name->text) +
-                                              (known.empty() ? "" : "; " + suggest(name->text, known)));
-    }
-}
-
 void mark_recorded(const Scene& scene, std::vector<Rule>& rules) {
     for (const yaml::SharedNode& item : one_or_many(scene.find("record_rules"))) {
         const bool is_all = lower_case(item->text) == "all";
@@ -79,20 +61,49 @@ void mark_recorded(const Scene& scene, std::vector<Rule>& rules) {
 
 }  // namespace
 
+std::vector<yaml::SharedNode> one_or_many(const yaml::SharedNode& node) {
+    if (!node) return {};
+    return node->is_list() ? node->items : std::vector{node};
+}
+
+void mark_stops(const yaml::SharedNode& names, std::vector<Event>& events) {
+    for (const yaml::SharedNode& name : one_or_many(names)) {
+        std::vector<std::string_view> known;
+        for (Event& event : events) {
+            event.stops |= event.name == name->as_text("an item of stop_at");
+            known.emplace_back(event.name);
+        }
+        if (std::ranges::find(known, name->text) == known.end())
+            throw InputError(name->place, "no event is named " + quote(name->text) +
+                                              (known.empty() ? "" : "; " + suggest(name->text, known)));
+    }
+}
+
+RuleSet rules_of(const Scene& scene, const yaml::SharedNode& rules) {
+    RuleSet rule_set;
+    for (const yaml::SharedNode& item : one_or_many(rules)) add_rules(scene, item, rule_set);
+    return rule_set;
+}
+
 Circuit circuit_of(const Scene& scene) {
     Circuit circuit;
     circuit.place = scene.require("space").place;
     circuit.space = space_of(scene);
-    for (const yaml::SharedNode& item : one_or_many(scene.find("rules")))
-        add_rules(scene, item, circuit.rule_set);
+    circuit.rule_set = rules_of(scene, scene.find("rules"));
     circuit.events = events_of(scene, circuit.space);
-    mark_stops(scene, circuit.events);
+    mark_stops(scene.find("stop_at"), circuit.events);
     mark_recorded(scene, circuit.rule_set.rules);
     return circuit;
 }
 
 Trials trials_of(const Scene& scene) {
     return {scene.whole("seed"), scene.whole("first_trial"), static_cast<u32>(scene.whole("trials"))};
+}
+
+u32 trials_per_turn(const Netlist& net, const DeviceInfo& device) {
+    const u64 fitting = std::min(device.memory_bytes / 8, u64{2} << 30) / bytes_per_trial(net);
+    return static_cast<u32>(
+        std::clamp<u64>(fitting > 512 ? fitting / 512 * 512 : fitting, 1, device.is_gpu ? 1 << 18 : 1 << 16));
 }
 
 Dynamics dynamics_of(const Scene& scene) {

@@ -2,20 +2,18 @@
 
 #include "app/scene/scene.hpp"
 #include "compute/circuit/netlist.hpp"
+#include "compute/device/device.hpp"
 
 namespace triptych::circuit {
 
-/// A frame's details.
-struct Snapshot {
-    std::shared_ptr<const Netlist> net;
-    Trials trials;
-    u32 shown_trial = 0;
-    u32 tokens = 0;
-    std::vector<u64> event_totals;  ///< of the first events
-};
-
 /// Reads the scene's cell space, rules and events. A Study gives the probabilities that are only named.
 Circuit circuit_of(const Scene& scene);
+/// Reads a value of the key `rules`.
+RuleSet rules_of(const Scene& scene, const yaml::SharedNode& rules);
+/// Marks the events that a value of the key `stop_at` names.
+void mark_stops(const yaml::SharedNode& names, std::vector<Event>& events);
+/// Of a key that takes one value or a list.
+std::vector<yaml::SharedNode> one_or_many(const yaml::SharedNode& node);
 Trials trials_of(const Scene& scene);
 Dynamics dynamics_of(const Scene& scene);
 
@@ -23,5 +21,8 @@ Dynamics dynamics_of(const Scene& scene);
 inline u64 bytes_per_trial(const Netlist& net) {
     return 128 + net.initial.size() + sizeof(u32) * net.sites.size();
 }
+
+/// Many trials run in turns of this many, which bounds the memory of their states.
+u32 trials_per_turn(const Netlist& net, const DeviceInfo& device);
 
 }  // namespace triptych::circuit

@@ -156,11 +156,17 @@ Circuit Study::circuit_at(u32 point) const {
         }
     };
     std::ranges::for_each(circuit.events, look_up);
-    for (Rule& rule : circuit.rule_set.rules) {
-        look_up(rule);
-        if (ramps_.contains(rule.constant)) rule.per_trial = ramps_.at(rule.constant).delta;
-    }
+    std::ranges::for_each(circuit.rule_set.rules, look_up);
+    apply_ramps(circuit.rule_set);
     return circuit;
+}
+
+void Study::apply_ramps(RuleSet& rule_set) const {
+    for (Rule& rule : rule_set.rules) {
+        if (!ramps_.contains(rule.constant)) continue;
+        rule.probability = ramps_.at(rule.constant).base;
+        rule.per_trial = ramps_.at(rule.constant).delta;
+    }
 }
 
 Dynamics Study::dynamics_at(u32 point, const Scene& present) const {

@@ -38,6 +38,8 @@ public:
     [[nodiscard]] std::map<std::string, double> constants_at(u32 point) const;
 
     [[nodiscard]] Circuit circuit_at(u32 point) const;
+    /// Gives the rules whose probability is swept over the trials their part in that.
+    void apply_ramps(RuleSet& rule_set) const;
     /// `present` has the parameters of one step.
     [[nodiscard]] Dynamics dynamics_at(u32 point, const Scene& present) const;
     /// But for the probabilities, that of every point.

@@ -1,4 +1,5 @@
 #include "app/worlds/circuit/world.hpp"
+#include "app/worlds/circuit/snapshot.hpp"
 
 namespace triptych::circuit {
 namespace {
@@ -40,6 +41,14 @@ std::vector<Parameter> parameters() {
             {.key = "record_rules",
              .type = structure,
              .help = "The ids of the rules whose every firing `run` writes, or `all`."},
+            {.key = "edits",
+             .type = structure,
+             .effect = repaint,
+             .help = "What the [studio](studio.md) has changed, and at which steps. A picture carries it."},
+            {.key = "from_checkpoint",
+             .type = structure,
+             .help = "`{folder, trial, point}`: the window and `render` show that trial of a run, and take "
+                     "its saved state."},
             {.key = "global_probability",
              .type = real,
              .effect = live,
@@ -79,6 +88,22 @@ std::vector<Parameter> parameters() {
              .label = "Trial",
              .help = "The trial that is shown, counted from the first; beyond the last, the last.",
              .range = {0, 1e9}},
+            {.key = "view.sheet",
+             .type = integer,
+             .effect = repaint,
+             .fallback = "1",
+             .label = "Sheet of trials",
+             .help = "How many trials are shown side by side, from `view.trial` on.",
+             .range = {1, max_sheet}},
+            {.key = "view.overlay",
+             .type = choice,
+             .effect = repaint,
+             .fallback = "none",
+             .label = "Overlay",
+             .help = "`occupancy` is the share of all trials with a token on each cell, `activity` how often "
+                     "each "
+                     "changes in the next 128 steps, and `unreachable` the wire that no token can get to.",
+             .choices = {"none", "occupancy", "activity", "unreachable"}},
             {.key = "view.style",
              .type = choice,
              .effect = draw,
@@ -108,10 +133,13 @@ std::vector<Parameter> parameters() {
 World describe_world() {
     return {.kind = "circuit",
             .title = "Brownian circuits",
-            .mouse_help = "Drag to pan. Turn the wheel to zoom at the cursor.",
+            .mouse_help =
+                "The left button uses the tool. Drag with the right one to pan. Turn the wheel to zoom at "
+                "the cursor.",
             .parameters = parameters(),
             .load = load,
             .make_view = make_view,
+            .tools = {make_studio},
             .run = run,
             .run_options = {"--final-states", "--final-space", "--history", "--checkpoint-every", "--resume",
                             "mpirun"},

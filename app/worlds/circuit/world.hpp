@@ -8,7 +8,8 @@ World describe_world();
 
 std::unique_ptr<Simulation> load(const Scene& scene, Device& device);
 std::unique_ptr<View> make_view();
-void run(const Scene& scene, Device& device, RunOutput& output);
+std::shared_ptr<Tools> make_studio();
+void run(const Scene& given, Device& device, RunOutput& output);
 std::vector<Benchmark> benchmarks();
 void check_answers(Device& device);
 

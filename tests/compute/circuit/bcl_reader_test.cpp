@@ -1,5 +1,5 @@
 #include "compute/circuit/readers.hpp"
-#include "compute/circuit/space_writer.hpp"
+#include "compute/circuit/writers.hpp"
 #include "tests/compute/circuit/samples.hpp"
 #include "tests/support/input.hpp"
 

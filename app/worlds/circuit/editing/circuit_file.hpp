@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/scene/scene.hpp"
+#include "compute/circuit/model.hpp"
+
+namespace triptych::circuit {
+
+/// A scene file that holds `circuit` whole, with the other keys of `scene`.
+std::string circuit_text(const Scene& scene, const Circuit& circuit);
+/// Whether the studio wrote the file, so that saving over it loses nothing that a person typed.
+bool is_studio_file(const std::filesystem::path& path);
+/// `NAME.pybca` beside `NAME.yaml`.
+std::filesystem::path pybca_folder_of(std::filesystem::path path);
+
+/// Writes the scene file, which takes the old one's place in one step, and PyBCA's three files beside it.
+/// Nothing is replaced until all four are written.
+void save_circuit(const Scene& scene, const Circuit& circuit, const std::filesystem::path& path);
+
+}  // namespace triptych::circuit

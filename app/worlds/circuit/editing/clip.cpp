@@ -1,0 +1,126 @@
+#include "app/worlds/circuit/editing/clip.hpp"
+
+#include "compute/circuit/readers.hpp"
+#include "compute/circuit/rle.hpp"
+#include "compute/circuit/writers.hpp"
+
+namespace triptych::circuit {
+namespace {
+
+constexpr std::string_view event_mark = "#C triptych-event 1 ";
+constexpr std::string_view stopping_event_mark = "#C triptych-stopping-event 1 ";
+
+bool lies_in(const Event& event, Box box) {
+    return box.contains(event.watched) && box.contains(event.written);
+}
+
+Event shifted(Event event, Point shift) {
+    event.watched = event.watched + shift;
+    event.written = event.written + shift;
+    return event;
+}
+
+}  // namespace
+
+Clip Clip::of(const Circuit& circuit, Box box) {
+    Clip clip{cropped(circuit.space, box)};
+    clip.cells.origin = {};
+    for (const Event& event : circuit.events) {
+        if (lies_in(event, box)) clip.events.push_back(shifted(event, Point() - box.low));
+    }
+    return clip;
+}
+
+Clip Clip::read(const SourceText& source) {
+    Clip clip{read_rle(source)};
+    std::string_view rest = source.text;
+    for (std::size_t number = 1; !rest.empty(); ++number) {
+        const std::string_view line = rest.substr(0, rest.find('\n'));
+        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+        const bool stops = line.starts_with(stopping_event_mark);
+        if (!stops && !line.starts_with(event_mark)) continue;
+        // The blank lines make a message name the right one.
+        const std::string text = std::string(number - 1, '\n')
+                                     .append(line.substr((stops ? stopping_event_mark : event_mark).size()));
+        Event& event = clip.events.emplace_back(
+            read_events(*yaml::list({yaml::parse({text, source.place})}), clip.cells).front());
+        if (event.probability == unknown_probability)
+            throw InputError(event.place, "an event's probability must be a number here");
+        event.stops = stops;
+    }
+    return clip;
+}
+
+std::string Clip::text() const {
+    std::string text;
+    for (const Event& event : events)
+        text.append(event.stops ? stopping_event_mark : event_mark)
+            .append(yaml::to_flow_text(*event_node(event))) += '\n';
+    return text + rle_text(cells);
+}
+
+Clip Clip::turned(Turn turn) const {
+    const Point far = cells.box().high;
+    const auto moved = [&](Point point) -> Point {
+        switch (turn) {
+            case Turn::clockwise: return {far.y - point.y, point.x};
+            case Turn::anticlockwise: return {point.y, far.x - point.x};
+            case Turn::left_to_right: return {far.x - point.x, point.y};
+            case Turn::top_to_bottom: break;
+        }
+        return {point.x, far.y - point.y};
+    };
+    Clip clip = *this;
+    if (turn == Turn::clockwise || turn == Turn::anticlockwise)
+        std::swap(clip.cells.width, clip.cells.height);
+    for (u32 cell = 0; cell < cells.cells.size(); ++cell)
+        clip.cells.cells[clip.cells.index_of(moved(cells.point_of(cell)))] = cells.cells[cell];
+    for (Event& event : clip.events) {
+        event.watched = moved(event.watched);
+        event.written = moved(event.written);
+    }
+    return clip;
+}
+
+Change cleared(const Circuit& circuit, Box box) {
+    Change change;
+    const Box space = circuit.space.box();
+    const i32 left = std::max(box.low.x, space.low.x);
+    const i32 length = std::min(box.high.x, space.high.x) - left + 1;
+    for (i32 y = std::max(box.low.y, space.low.y); length > 0 && y <= std::min(box.high.y, space.high.y); ++y)
+        change.cells.push_back({{left, y}, length, vacant});
+    std::vector<Event> others = circuit.events;
+    if (std::erase_if(others, [&](const Event& event) { return lies_in(event, box); }) != 0)
+        change.events = std::move(others);
+    return change;
+}
+
+Change pasted(const Circuit& circuit, const Clip& clip, Point corner, bool is_opaque,
+              std::optional<Box> source) {
+    Change change = source ? cleared(circuit, *source) : Change();
+    for (const Stroke& stroke : strokes_of(clip.cells, is_opaque))
+        change.cells.push_back({stroke.start + corner, stroke.length, stroke.state});
+    if (clip.events.empty()) return change;
+
+    if (!change.events) change.events = circuit.events;
+    const Constants constants = constants_of(circuit.rule_set, *change.events);
+    std::map<std::string, std::string> names;
+    for (const Event& event : clip.events) {
+        const std::string& name =
+            names.emplace(event.name, source ? event.name : unused_name(event.name, *change.events))
+                .first->second;
+        Event& laid = change.events->emplace_back(shifted(event, corner));
+        laid.name = name;
+        if (constants.contains(laid.constant)) laid.probability = constants.at(laid.constant);
+    }
+    return change;
+}
+
+std::string unused_name(const std::string& name, const std::vector<Event>& events) {
+    std::string unused = name;
+    for (int number = 2; std::ranges::count(events, unused, &Event::name) != 0; ++number)
+        unused = name + " " + std::to_string(number);
+    return unused;
+}
+
+}  // namespace triptych::circuit

@@ -1,0 +1,145 @@
+#include "app/worlds/circuit/editing/document.hpp"
+
+#include "app/worlds/circuit/editing/circuit_file.hpp"
+#include "app/worlds/circuit/snapshot.hpp"
+
+namespace triptych::circuit {
+namespace {
+
+constexpr double seconds_between_autosaves = 0.5;
+
+}  // namespace
+
+Document::Document(const Player& player)
+    : editor_(snapshot_of(player.sight({})).loaded, edits_of(player.present())),
+      space_(player.present().find("space")),
+      loaded_(editor_.base()),
+      autosave_(Autosave::is_autosave(player.scene().file())
+                    ? player.scene().file()
+                    : Autosave::unused_path(player.present().title())) {
+    const std::filesystem::path& file = player.scene().file();
+    if (Autosave::is_autosave(file)) {
+        autosaved_ = editor_.version();
+        return;
+    }
+    saved_ = editor_.version();
+    if (is_studio_file(file)) path_ = file;
+}
+
+Document::~Document() {
+    if (writing_.valid()) writing_.wait();
+    if (!is_unsaved() || discarded_ == editor_.version()) autosave_.remove();
+}
+
+bool Document::belongs_to(const Player& player) const {
+    return player.present().find("space") == space_;
+}
+
+void Document::update(Player& player) {
+    const std::shared_ptr<const Circuit>& loaded = snapshot_of(player.sight({})).loaded;
+    if (std::exchange(loaded_, loaded) != loaded && !editor_.edits().empty()) move_to_start(player);
+    if (writing_.valid() && writing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+    if (writing_.valid()) writing_.get();
+    if (!is_unsaved() && std::exchange(autosaved_, std::nullopt)) autosave_.remove();
+    if (is_busy() && (!autosaved_ || since_autosave_.seconds() > seconds_between_autosaves)) autosave(player);
+}
+
+void Document::autosave(const Player& player) {
+    autosaved_ = editor_.version();
+    since_autosave_.restart();
+    Scene scene = player.present();
+    scene.set("title", yaml::scalar(scene.title()));
+    scene.set("play", yaml::scalar("false"));
+    writing_ = std::async(std::launch::async, [this, scene = std::move(scene), circuit = editor_.circuit()] {
+        try {
+            autosave_.write(circuit_text(scene, *circuit));
+        } catch (const std::exception& error) {
+            throw std::runtime_error(std::string("The edits are not kept against a crash: ") + error.what());
+        }
+    });
+}
+
+// While a player replays its way to the last edit, it shows earlier steps that the user has not gone back to.
+u64 Document::step(const Player& player) const {
+    const u64 shown = player.sight({}).frame.step;
+    const std::size_t due = edits_by(editor_.edits(), player.target());
+    return std::min(player.target(), std::max(shown, due == 0 ? 0 : editor_.edits()[due - 1].change->step));
+}
+
+Circuit Document::as_seen(const Player& player) const {
+    Circuit seen = *circuit(player);
+    const Snapshot& snapshot = snapshot_of(player.sight({}));
+    if (step(player) == 0) return seen;
+    seen.space =
+        cropped(read_cells(snapshot, player.buffer().name(), snapshot.sheet.space), seen.space.box());
+    // The frame may lack the newest edits.
+    const std::vector<CircuitEdit>& edits = editor_.edits();
+    for (std::size_t i = snapshot.edits ? snapshot.edits->items.size() : 0; i < edits_by(edits, step(player));
+         ++i)
+        paint(edits[i].change->cells, seen.space);
+    return seen;
+}
+
+bool Document::is_shown(const Player& player) {
+    return snapshot_of(player.sight({})).edits == player.present().find("edits");
+}
+
+std::size_t Document::commit(Player& player, Change change, bool continues) {
+    change.step = step(player);
+    const std::size_t dropped = editor_.commit(std::move(change), continues);
+    publish(player);
+    return dropped;
+}
+
+void Document::undo(Player& player) {
+    if (editor_.can_undo()) return_to(player, std::min(editor_.undo(), step(player)));
+}
+
+void Document::redo(Player& player) {
+    if (editor_.can_redo()) return_to(player, editor_.redo());
+}
+
+void Document::return_to(Player& player, u64 step) {
+    publish(player);
+    const bool was_playing = player.is_playing();
+    player.go_to(step);
+    if (was_playing) player.play();
+}
+
+void Document::move_to_start(Player& player) {
+    editor_.move_to_start();
+    if (!editor_.edits().empty()) publish(player);
+}
+
+// Edits apply to the circuit as it was loaded, and its files may be saved over. So the scene gets a copy of
+// it, which a restart and a picture then use.
+void Document::publish(Player& player) {
+    if (std::exchange(names_files_, false)) {
+        for (const Edit& edit : keys_of(*editor_.base())) player.apply(edit);
+        space_ = player.present().find("space");
+    }
+    player.apply({"edits", editor_.node()});
+}
+
+std::filesystem::path Document::suggested_path(const Player& player) const {
+    if (path_) return *path_;
+    std::filesystem::path file = player.scene().file();
+    if (Autosave::is_autosave(file)) return "recovered.yaml";
+    std::error_code ignored;
+    if (std::filesystem::exists(file.replace_extension(".yaml"), ignored))
+        file.replace_filename(file.stem() += "-edited.yaml");
+    return file;
+}
+
+void Document::save(Player& player, const std::filesystem::path& path) {
+    Scene scene = player.present();
+    scene.set("play", yaml::scalar("false"));
+    if (path != path_) scene.set("title", nullptr);
+    publish(player);
+    save_circuit(scene, *editor_.circuit(), path);
+    if (path != path_) player.apply({"title", yaml::scalar(path.stem())});
+    path_ = path;
+    saved_ = editor_.version();
+}
+
+}  // namespace triptych::circuit

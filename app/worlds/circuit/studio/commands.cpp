@@ -1,0 +1,142 @@
+#include "app/worlds/circuit/studio/commands.hpp"
+
+#include "app/worlds/circuit/editing/circuit_file.hpp"
+
+namespace triptych::circuit {
+namespace {
+
+void save_to(Desk& desk, const std::filesystem::path& path) {
+    Studio& studio = studio_of(desk);
+    studio.document.save(studio.player(), path);
+    studio.say("Saved " + path.string() + ", and for PyBCA " + pybca_folder_of(path).filename().string() +
+               "/");
+}
+
+void save_as(Studio& studio) {
+    choose_file(studio.desk, {FileRequest::Kind::save, "Save the circuit",
+                              studio.document.suggested_path(studio.player()), save_to});
+}
+
+Box selection_of(const Studio& studio) {
+    if (!studio.drawing.selection)
+        throw std::runtime_error("Nothing is selected. Press S, and drag out a rectangle.");
+    return *studio.drawing.selection;
+}
+
+void copy_selection(Studio& studio) {
+    ImGui::SetClipboardText(Clip::of(studio.as_seen(), selection_of(studio)).text().c_str());
+}
+
+void clear_selection(Studio& studio) {
+    studio.edit([&] { return cleared(*studio.circuit(), selection_of(studio)); });
+}
+
+void cut_selection(Studio& studio) {
+    copy_selection(studio);
+    clear_selection(studio);
+}
+
+void paste_clipboard(Studio& studio) {
+    const char* text = ImGui::GetClipboardText();
+    studio.drawing.start_paste(Clip::read({text != nullptr ? text : "", Place("the clipboard")}));
+}
+
+void select_all(Studio& studio) {
+    studio.drawing.take_up(Tool::select);
+    studio.drawing.selection = studio.circuit()->space.box();
+}
+
+void undo_edit(Studio& studio) {
+    studio.drawing.take_up(studio.drawing.tool());
+    if (!studio.document.editor().can_undo()) studio.say("There is nothing to undo.");
+    studio.document.undo(studio.player());
+    studio.settling.clear();
+}
+
+void redo_edit(Studio& studio) {
+    if (!studio.document.editor().can_redo()) studio.say("There is nothing to redo.");
+    studio.document.redo(studio.player());
+}
+
+void step_back(Studio& studio, u64 steps) {
+    Player& player = studio.player();
+    const u64 from = player.is_playing() ? studio.sight().frame.step : player.target();
+    player.go_to(from - std::min(from, steps));
+}
+
+void one_step_back(Studio& studio) {
+    step_back(studio, 1);
+}
+
+void n_steps_back(Studio& studio) {
+    step_back(studio, studio.desk.step_count);
+}
+
+template <Turn Way>
+void turn_clip(Studio& studio) {
+    if (!studio.drawing.floating()) selection_of(studio);
+    studio.edit([&] { return studio.drawing.turn(studio.as_seen(), Way); });
+}
+
+template <Tool Chosen>
+void take_tool(Studio& studio) {
+    studio.drawing.take_up(Chosen);
+    if (Chosen == Tool::event) studio.wanted_tab = Tab::events;
+}
+
+template <i8 State>
+void take_state(Studio& studio) {
+    studio.take_brush(State);
+}
+
+template <void (*Command)(Studio&)>
+void perform(Desk& desk) {
+    Studio& studio = studio_of(desk);
+    studio.attempt([&] { Command(studio); });
+}
+
+constexpr int ctrl_shift = KMOD_CTRL | KMOD_SHIFT;
+
+constexpr auto action_table = std::to_array<Action>({
+    {"File", "Save", "Ctrl+S", SDLK_s, KMOD_CTRL, true, perform<save_or_ask>},
+    {"File", "Save as...", "Ctrl+Shift+S", SDLK_s, ctrl_shift, true, perform<save_as>},
+    {"Run", "One step back", "Left", SDLK_LEFT, 0, true, perform<one_step_back>, true},
+    {"Run", "N steps back", "Shift+Left", SDLK_LEFT, KMOD_SHIFT, true, perform<n_steps_back>},
+    {"Edit", "Undo", "Ctrl+Z", SDLK_z, KMOD_CTRL, true, perform<undo_edit>, true},
+    {"Edit", "Redo", "Ctrl+Y", SDLK_y, KMOD_CTRL, true, perform<redo_edit>, true},
+    {"", "Redo", "Ctrl+Shift+Z", SDLK_z, ctrl_shift, true, perform<redo_edit>, true},
+    {"Edit", "Cut", "Ctrl+X", SDLK_x, KMOD_CTRL, true, perform<cut_selection>},
+    {"Edit", "Copy", "Ctrl+C", SDLK_c, KMOD_CTRL, true, perform<copy_selection>},
+    {"Edit", "Paste", "Ctrl+V", SDLK_v, KMOD_CTRL, true, perform<paste_clipboard>},
+    {"Edit", "Clear the selection", "Delete", SDLK_DELETE, 0, true, perform<clear_selection>},
+    {"Edit", "Select all", "Ctrl+A", SDLK_a, KMOD_CTRL, true, perform<select_all>},
+    {"Edit", "Turn clockwise", "T", SDLK_t, 0, true, perform<turn_clip<Turn::clockwise>>},
+    {"Edit", "Turn anticlockwise", "Shift+T", SDLK_t, KMOD_SHIFT, true,
+     perform<turn_clip<Turn::anticlockwise>>},
+    {"Edit", "Flip left to right", "X", SDLK_x, 0, true, perform<turn_clip<Turn::left_to_right>>},
+    {"Edit", "Flip top to bottom", "Y", SDLK_y, 0, true, perform<turn_clip<Turn::top_to_bottom>>},
+    {"Tools", "Pan", "M", SDLK_m, 0, true, perform<take_tool<Tool::pan>>},
+    {"Tools", "Select", "S", SDLK_s, 0, true, perform<take_tool<Tool::select>>},
+    {"Tools", "Inspect", "I", SDLK_i, 0, true, perform<take_tool<Tool::inspect>>},
+    {"Tools", "Event", "E", SDLK_e, 0, true, perform<take_tool<Tool::event>>},
+    {"Tools", "Wire", "W", SDLK_w, 0, true, perform<take_tool<Tool::wiring>>},
+    {"Tools", "Pencil", "P", SDLK_p, 0, true, perform<take_tool<Tool::pencil>>},
+    {"Tools", "Line", "L", SDLK_l, 0, true, perform<take_tool<Tool::line>>},
+    {"Tools", "Rectangle", "B", SDLK_b, 0, true, perform<take_tool<Tool::rectangle>>},
+    {"Tools", "Erase", "0", SDLK_0, 0, true, perform<take_state<vacant>>},
+    {"Tools", "Draw wire cells", "1", SDLK_1, 0, true, perform<take_state<wire>>},
+    {"Tools", "Draw tokens", "2", SDLK_2, 0, true, perform<take_state<token>>},
+});
+
+}  // namespace
+
+std::span<const Action> studio_actions() {
+    return action_table;
+}
+
+void save_or_ask(Studio& studio) {
+    const std::optional<std::filesystem::path> path = studio.document.path();
+    path ? save_to(studio.desk, *path) : save_as(studio);
+}
+
+}  // namespace triptych::circuit

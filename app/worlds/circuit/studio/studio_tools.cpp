@@ -1,0 +1,218 @@
+#include <fmt/core.h>
+
+#include "app/window/tools.hpp"
+#include "app/worlds/circuit/studio/commands.hpp"
+#include "app/worlds/circuit/studio/measure_tab.hpp"
+#include "app/worlds/circuit/studio/tabs.hpp"
+#include "app/worlds/circuit/studio/widgets.hpp"
+#include "app/worlds/circuit/world.hpp"
+#include "compute/common/text.hpp"
+
+namespace triptych::circuit {
+namespace {
+
+/// All that starts afresh when a file is opened.
+struct Opening {
+    explicit Opening(Desk& desk) : studio(desk), measure_tab(studio.player().present()) {}
+
+    Studio studio;
+    DrawTab draw_tab;
+    RulesTab rules_tab;
+    EventsTab events_tab;
+    InspectTab inspect_tab;
+    MeasureTab measure_tab;
+    TimeBar time_bar;
+    Marks marks;
+    Tab tab = Tab::draw;
+    std::shared_ptr<const Circuit> loaded;  // tells a restart
+    bool had_goal = false;
+};
+
+/// Warns of the commonest reason why an event never fires.
+void check_new_event(Studio& studio) {
+    constexpr std::size_t most_cells = 100'000;  // to look at within a frame
+    const std::shared_ptr<const Circuit> circuit = studio.circuit();
+    const Event& event = circuit->events.back();
+    if (circuit->space.cells.size() > most_cells ||
+        Netlist(*circuit).may_hold(circuit->space.index_of(event.watched), event.watched_state))
+        return;
+    studio.say(
+        fmt::format(
+            "As the circuit is now, {} never becomes {}. A token cannot step onto the last cell of a wire.",
+            point_text(event.watched), state_name(event.watched_state)),
+        Notice::Kind::warning);
+}
+
+void use_tool(Studio& studio, Gesture& gesture) {
+    Drawing& drawing = studio.drawing;
+    if (studio.desk.cursor) drawing.move_to(cell_at(studio.sight(), *studio.desk.cursor));
+    const bool has_use = drawing.tool() != Tool::pan || drawing.floating();
+    if (has_use && ImGui::IsItemActivated() && ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
+        !ImGui::GetIO().KeyShift)
+        studio.attempt([&] { drawing.press(studio.as_seen()); });
+    if (!drawing.is_pressed()) return;
+    gesture.drag = {};
+    if (ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
+
+    const bool is_pasting = drawing.floating().has_value();
+    const std::size_t events = studio.circuit()->events.size();
+    studio.edit([&] { return drawing.release(studio.as_seen()); });
+    if (is_pasting) return;
+    if (drawing.tool() == Tool::inspect) studio.wanted_tab = Tab::inspect;
+    if (studio.circuit()->events.size() > events) check_new_event(studio);
+}
+
+/// A click shows one trial of a sheet alone.
+void pick_trial(Studio& studio) {
+    const Snapshot& snapshot = studio.snapshot();
+    if (!studio.desk.cursor || !ImGui::IsItemDeactivated() ||
+        !ImGui::IsMouseReleased(ImGuiMouseButton_Left) ||
+        ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] > 9)
+        return;
+    if (const auto tile = snapshot.sheet.tile_at(cell_at(studio.sight(), *studio.desk.cursor)))
+        studio.desk.workbench.edit(
+            {{"view.trial", yaml::scalar(std::to_string(snapshot.shown_trial + *tile))},
+             {"view.sheet", nullptr}});
+}
+
+class StudioTools final : public Tools {
+public:
+    Opening& opening(Desk& desk) {
+        if (!opening_ || !opening_->studio.document.belongs_to(*desk.workbench.player())) {
+            opening_.reset();  // first, since the next may take over its autosave
+            opening_ = std::make_unique<Opening>(desk);
+        }
+        return *opening_;
+    }
+
+    [[nodiscard]] std::span<const Action> actions() const override { return studio_actions(); }
+
+    void draw_beside(Desk& desk, Area& area) override {
+        Opening& own = opening(desk);
+        const float width = std::round(std::min(em(22), 0.6F * area.size.x));
+        area.size.x -= width;
+        begin_fixed("studio", {area.position.x + area.size.x, area.position.y}, {width, area.size.y});
+        const float quarter = share_of_row(4);
+        for (const auto& [label, action] :
+             {std::pair{"New", "New circuit"}, {"Save", "Save"}, {"Undo", "Undo"}, {"Redo", "Redo"}}) {
+            action_button(desk, label, action, quarter);
+            ImGui::SameLine();
+        }
+        ImGui::NewLine();
+        draw_tabs(own);
+        ImGui::End();
+        own.time_bar.draw(own.studio, area);
+        if (own.tab == Tab::measure) own.measure_tab.draw_curves(area);
+    }
+
+    void update(Desk& desk, const Area& area, Gesture& gesture) override {
+        Opening& own = opening(desk);
+        Studio& studio = own.studio;
+        studio.attempt([&] { studio.document.update(studio.player()); });
+        follow_run(own);
+        studio.snapshot().sheet.count > 1 ? pick_trial(studio) : use_tool(studio, gesture);
+        own.marks.draw(studio, area);
+    }
+
+    bool take_file(Desk& desk, const std::filesystem::path& file) override {
+        if (lower_case(file.extension().string()) != ".rle") return false;
+        Studio& studio = opening(desk).studio;
+        studio.attempt([&] { studio.drawing.start_paste(Clip::read(read_text(file, Place(file)))); });
+        return true;
+    }
+
+    [[nodiscard]] std::optional<double> patience_seconds() const override {
+        if (!opening_) return 0;
+        const bool was_measuring = std::exchange(was_measuring_, opening_->measure_tab.is_running());
+        if (was_measuring || was_measuring_ || opening_->studio.document.is_busy()) return 0.1;
+        return opening_->studio.message ? std::optional(1.0) : std::nullopt;
+    }
+
+    bool back_out(Desk& desk) override {
+        Studio& studio = opening(desk).studio;
+        if (!studio.player().has_goal())
+            return !desk.workbench.notice() && !studio.player().is_seeking() && studio.drawing.cancel();
+        opening_->had_goal = false;
+        studio.player().pause();
+        return true;
+    }
+
+    void before_reset(Desk& desk) override {
+        Studio& studio = opening(desk).studio;
+        studio.document.move_to_start(studio.player());
+        opening_->time_bar.forget_the_future();
+    }
+
+    [[nodiscard]] bool has_unsaved_work() const override {
+        return opening_ && opening_->studio.document.is_unsaved();
+    }
+    void discard_work() override {
+        if (opening_) opening_->studio.document.discard();
+    }
+    [[nodiscard]] std::optional<std::filesystem::path> saved_file() const override {
+        return opening_ ? opening_->studio.document.path() : std::nullopt;
+    }
+
+    void save_work(Desk& desk) override {
+        Studio& studio = opening(desk).studio;
+        studio.attempt([&] { save_or_ask(studio); });
+    }
+
+private:
+    static void draw_tabs(Opening& own) {
+        Studio& studio = own.studio;
+        const std::optional<Tab> wanted = std::exchange(studio.wanted_tab, std::nullopt);
+        ImGui::Spacing();
+        ImGui::PushStyleColor(ImGuiCol_Tab, ImGui::GetStyleColorVec4(ImGuiCol_Header));
+        ImGui::PushStyleColor(ImGuiCol_TabHovered, ImGui::GetStyleColorVec4(ImGuiCol_ButtonActive));
+        ImGui::PushStyleColor(ImGuiCol_TabActive, ImGui::GetStyleColorVec4(ImGuiCol_ButtonHovered));
+        const bool is_open = ImGui::BeginTabBar("tabs");
+        const auto tab = [&](const char* name, Tab which, auto& content) {
+            if (!is_open ||
+                !ImGui::BeginTabItem(name, nullptr, wanted == which ? ImGuiTabItemFlags_SetSelected : 0))
+                return;
+            own.tab = which;
+            content.draw(studio);
+            ImGui::EndTabItem();
+        };
+        tab("Draw", Tab::draw, own.draw_tab);
+        tab("Rules", Tab::rules, own.rules_tab);
+        tab("Events", Tab::events, own.events_tab);
+        tab("Inspect", Tab::inspect, own.inspect_tab);
+        tab("Measure", Tab::measure, own.measure_tab);
+        if (is_open) ImGui::EndTabBar();
+        ImGui::PopStyleColor(3);
+    }
+
+    /// Answers a restart, and a goal that is met.
+    static void follow_run(Opening& own) {
+        Studio& studio = own.studio;
+        Player& player = studio.player();
+        const Snapshot& snapshot = studio.snapshot();
+        if (std::exchange(own.loaded, snapshot.loaded) != snapshot.loaded) {
+            own.time_bar.forget_the_future();
+            if (snapshot.checkpoint_step && studio.sight().frame.step == 0 && !player.is_seeking())
+                player.go_to(*snapshot.checkpoint_step);
+        }
+        if (!std::exchange(own.had_goal, player.has_goal()) || player.has_goal() || !snapshot.trial_at_goal)
+            return;
+        studio.say(fmt::format("It happened in step {} of trial {}.", studio.sight().frame.step - 1,
+                               snapshot.trials.first + *snapshot.trial_at_goal));
+        studio.desk.workbench.edit({{"view.trial", yaml::scalar(std::to_string(*snapshot.trial_at_goal))}});
+    }
+
+    std::unique_ptr<Opening> opening_;
+    mutable bool was_measuring_ = false;  // so that a frame follows the end
+};
+
+}  // namespace
+
+Studio& studio_of(Desk& desk) {
+    return tools_of<StudioTools>(desk).opening(desk).studio;
+}
+
+std::shared_ptr<Tools> make_studio() {
+    return std::make_shared<StudioTools>();
+}
+
+}  // namespace triptych::circuit
