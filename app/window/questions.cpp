@@ -47,18 +47,18 @@ void ask_about_unsaved_work(Desk& desk) {
 }
 
 void RecoveryOffer::draw(Desk& desk) {
-    if (orphans_.empty() || desk.workbench.loading() != nullptr) return;
+    if (orphans_.empty()) return;
+    // Once one is recovered, the others wait for the next start.
+    const bool is_wanted =
+        desk.workbench.loading() == nullptr && !desk.shows_file_chooser && !has_unsaved_work(desk);
     const std::filesystem::path file = orphans_.front();
-    const std::optional<std::size_t> answer =
-        ask("Recover edits", true, "Triptych ended with edits that were not saved:\n" + file.stem().string(),
-            {"Recover", "Delete", "Not now"});
+    const std::optional<std::size_t> answer = ask(
+        "Recover edits", is_wanted, "Triptych ended with edits that were not saved:\n" + file.stem().string(),
+        {"Recover", "Delete", "Not now"});
     if (answer == 0) open_file(desk, file);
-    if (answer == 1) {
-        Autosave(file).remove();
-        orphans_.erase(orphans_.begin());
-    } else if (answer) {
-        orphans_.clear();  // the others are offered at the next start
-    }
+    if (answer == 1) Autosave(file).remove();
+    if (answer) orphans_.erase(orphans_.begin());
+    if (answer == 2 || has_unsaved_work(desk)) orphans_.clear();
 }
 
 }  // namespace triptych

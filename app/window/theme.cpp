@@ -31,6 +31,7 @@ void apply_theme(float scale) {
     paint(IM_COL32(86, 103, 140, 255), {ImGuiCol_ButtonActive});
     paint(IM_COL32(72, 88, 122, 255), {ImGuiCol_SliderGrab});  // dark, since the value is written over it
     paint(IM_COL32(96, 118, 164, 255), {ImGuiCol_SliderGrabActive});
+    paint(IM_COL32(0, 0, 0, 140), {ImGuiCol_ModalWindowDimBg});
     paint(accent_colour, {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram});
 }
 

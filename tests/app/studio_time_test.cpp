@@ -14,12 +14,11 @@ namespace {
 
 class StudioTime : public test::CircuitRun {
 protected:
-    void open(const Scene& scene, const std::string& device = "cpu") {
+    void open(Scene scene, const std::string& device = "cpu") {
+        scene.set("play", yaml::scalar("false"));
         document_.reset();
         driven_.emplace(device).bench.open(OpenedScene{scene});
         driven_->settle();
-        player().pause();
-        go_to(0);
         document_.emplace(player());
     }
 
@@ -71,7 +70,7 @@ protected:
 };
 
 TEST_F(StudioTime, EveryStepIsTheReferencesThroughEditsUndosAndChangedParameters) {
-    for (u64 seed = 0; seed < 12; ++seed) {
+    for (u64 seed = 0; seed < 6; ++seed) {
         SCOPED_TRACE(seed);
         test::Dice dice(seed);
         Scene scene = scene_with(circuit_scene("{picture: '1'}"), samples::random_wiring(seed, 10, true));

@@ -83,6 +83,21 @@ void draw_sheet(const Projection& projection, const Snapshot& snapshot) {
     }
 }
 
+/// Lines between the cells, where those are large enough.
+void draw_cell_grid(const Projection& projection, const Sight& sight, const Area& area) {
+    const float cell = projection.cell_size();
+    if (cell < em(0.6F)) return;
+    const ImVec2 first = projection.low(cell_at(sight, {-sight.size.aspect() / 2, 0.5}));
+    const ImVec2 end{area.position.x + area.size.x, area.position.y + area.size.y};
+    constexpr ImU32 faint = IM_COL32(255, 255, 255, 12);
+    for (int line = 1; static_cast<float>(line - 1) * cell < std::max(area.size.x, area.size.y); ++line) {
+        const float x = std::floor(first.x + static_cast<float>(line) * cell);
+        const float y = std::floor(first.y + static_cast<float>(line) * cell);
+        ImGui::GetWindowDrawList()->AddRectFilled({x, area.position.y}, {x + 1, end.y}, faint);
+        ImGui::GetWindowDrawList()->AddRectFilled({area.position.x, y}, {end.x, y + 1}, faint);
+    }
+}
+
 void draw_work_in_hand(Studio& studio, const Projection& projection) {
     const Drawing& drawing = studio.drawing;
     if (Document::is_shown(studio.player())) studio.settling.clear();
@@ -142,15 +157,17 @@ std::vector<i8> states_of(const Circuit& circuit) {
 }  // namespace
 
 void Marks::draw(Studio& studio, const Area& area) {
-    if (!studio.desk.shows_panels) return;
+    const bool shows_panels = studio.desk.shows_panels;
     const Projection projection(studio.sight(), area);
     if (studio.snapshot().sheet.count > 1) {
         draw_sheet(projection, studio.snapshot());
     } else {
-        draw_events(projection, studio.circuit()->events);
+        if (studio.drawing.tool() != Tool::pan || studio.drawing.floating())
+            draw_cell_grid(projection, studio.sight(), area);
+        if (shows_panels) draw_events(projection, studio.circuit()->events);
         draw_work_in_hand(studio, projection);
     }
-    draw_legend(studio, area);
+    if (shows_panels) draw_legend(studio, area);
 
     if (studio.message && studio.message->age.seconds() > message_seconds) studio.message.reset();
     if (!studio.message) return;

@@ -142,9 +142,11 @@ void MeasureTab::draw_results(Studio& studio) {
         const Passages& passages = is_sweep ? result->passages[index][event_] : result->passages[0][index];
         const Share share(passages.fired, result->trials);
         paragraph(plot_.series[index].name, series_colour(index));
-        paragraph(fmt::format(
-            "  {:.4g}  ({:.3g} to {:.3g}){}", share.value, share.low, share.high,
-            passages.fired == 0 ? "" : fmt::format(", median step {:.0f}", passages.quantile(0.5))));
+        paragraph(fmt::format("   {:.4g}   ({:.3g} to {:.3g})", share.value, share.low, share.high));
+        if (passages.fired != 0)
+            tooltip(fmt::format(
+                "{} trials fired. Their first firing is at step {:.1f} on average, and {:.1f} in the median.",
+                passages.fired, passages.mean(), passages.quantile(0.5)));
     }
     ImGui::EndChild();
 }

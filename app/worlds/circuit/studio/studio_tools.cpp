@@ -36,11 +36,15 @@ void check_new_event(Studio& studio) {
     if (circuit->space.cells.size() > most_cells ||
         Netlist(*circuit).may_hold(circuit->space.index_of(event.watched), event.watched_state))
         return;
-    studio.say(
-        fmt::format(
-            "As the circuit is now, {} never becomes {}. A token cannot step onto the last cell of a wire.",
-            point_text(event.watched), state_name(event.watched_state)),
-        Notice::Kind::warning);
+    const auto neighbours =
+        std::ranges::count_if(std::array<Point, 4>{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}},
+                              [&](Point side) { return circuit->space.at(event.watched + side) != vacant; });
+    studio.say(fmt::format("As the circuit is now, the event cannot fire: {} never becomes {}.{}",
+                           point_text(event.watched), state_name(event.watched_state),
+                           neighbours == 1 && event.watched_state == token
+                               ? " No token steps onto a wire's last cell; use the one before."
+                               : ""),
+               Notice::Kind::warning);
 }
 
 void use_tool(Studio& studio, Gesture& gesture) {
@@ -92,6 +96,7 @@ public:
         const float width = std::round(std::min(em(22), 0.6F * area.size.x));
         area.size.x -= width;
         begin_fixed("studio", {area.position.x + area.size.x, area.position.y}, {width, area.size.y});
+        ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.27F), ImGui::GetStyle().FramePadding.y});
         const float quarter = share_of_row(4);
         for (const auto& [label, action] :
              {std::pair{"New", "New circuit"}, {"Save", "Save"}, {"Undo", "Undo"}, {"Redo", "Redo"}}) {
@@ -100,6 +105,7 @@ public:
         }
         ImGui::NewLine();
         draw_tabs(own);
+        ImGui::PopStyleVar();
         ImGui::End();
         own.time_bar.draw(own.studio, area);
         if (own.tab == Tab::measure) own.measure_tab.draw_curves(area);

@@ -94,7 +94,7 @@ std::optional<Slide> probability_slider(Studio& studio, double shown) {
     std::optional<Slide> slide;
     float exponent = shown > 0 ? std::max(static_cast<float>(std::log10(shown)), zero) : zero;
     ImGui::SetNextItemWidth(-em(5));
-    if (ImGui::SliderFloat("##slider", &exponent, zero, 0, "",
+    if (ImGui::SliderFloat("##slider", &exponent, zero, 0, "probability",
                            ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
         const double value =
             exponent < -9 ? 0 : parse_real(fmt::format("{:.2g}", std::pow(10.0, exponent))).value_or(0);
