@@ -4,7 +4,7 @@
 set -euo pipefail
 program=$1
 XDG_PICTURES_DIR=$(mktemp -d)
-export XDG_PICTURES_DIR TRIPTYCH_SCALE=1
+export XDG_PICTURES_DIR XDG_DATA_HOME=$XDG_PICTURES_DIR TRIPTYCH_SCALE=1
 
 "$program" --device cpu &
 window=$!
