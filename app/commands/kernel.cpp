@@ -59,10 +59,11 @@ void emit(const language::CheckedProgram& program, const Options& options, const
     if (form == "spirv" && options.output.empty())
         throw InputError(Place("--emit"), "SPIR-V is binary; name a file with -o, or ask for spirv-text");
     const language::Function* entry = program.find(kernel.entry);
+    if (entry == nullptr && kernel.entry == "main") entry = program.find("escape");
     if (entry == nullptr) {
         throw InputError(program.source().place,
-                         fmt::format("there is no function {}; name one with --entry: {}",
-                                     quote(kernel.entry), suggest(kernel.entry, program.function_names())));
+                         fmt::format("there is no function {} for --entry; {}", quote(kernel.entry),
+                                     suggest(kernel.entry, program.function_names())));
     }
     const std::string text =
         translate(compile_entry(program, *entry, {parse_extent(kernel.local, "--local", {32, 32, 1})}), form);

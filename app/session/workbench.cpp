@@ -162,6 +162,12 @@ void Workbench::edit(const std::vector<Edit>& edits) {
                 for (const Edit& companion : player_->view().companions(player_->sight({}), change))
                     player_->apply(companion);
                 player_->apply(change);
+                // `auto` leaves llvmpipe when that cuts a loop, and another formula may fit again.
+                if (change.key == "kernel" && is_automatic_ && device_.kind == DeviceKind::opencl &&
+                    !device_.is_gpu) {
+                    std::shared_ptr<Device> fastest = open_device("auto", device_options(true));
+                    if (fastest->info().id != device_.id) player_->move_to(std::move(fastest));
+                }
                 continue;
             }
             Scene changed = player_->present();

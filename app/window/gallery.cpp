@@ -54,6 +54,8 @@ void Gallery::paint_next_picture() {
     Card& card = cards_[painted_];
     try {
         if (card.scene && !painter_) {
+            // cpu only interprets a formula, so a quarter of the samples must do.
+            if (runs_formula(*card.scene)) card.scene->set("view.antialias", yaml::scalar("false"));
             painter_ = std::make_unique<Player>(*card.scene, open_device("cpu", {threads_}),
                                                 SharingPath::interop, DesktopWindow::wake);
             painter_->go_to(card.scene->world().steps_move_camera ? 0 : card.scene->whole("steps"));

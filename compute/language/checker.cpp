@@ -30,6 +30,8 @@ std::string hint_for_mismatch(const Type& found, const Type& wanted) {
     if (!found.is_scalar() || !wanted.is_scalar()) return "both must be of one type";
     if (found.is_real() && wanted.kind == Type::Kind::open)
         return "a variable that starts as an integer stays one; start it as 0.0, or convert with 'as i32'";
+    if (found.is(Scalar::f64) && wanted.is(Scalar::f32))
+        return "widen the other value with 'as f64', or round this one with 'as f32'";
     return fmt::format("convert it with 'as {}'", name_of(wanted.scalar));
 }
 

@@ -153,24 +153,19 @@ private:
         // After one invocation has failed, the others need not take as long.
         const Value own = device_id(IdKind::global, 0);
         const Value is_sound =
-            is_zero(read_report(harness_.counts_turns ? ReportWord::endless_line : ReportWord::was_cut));
+            is_zero(read_report(harness_.detects_cuts ? ReportWord::was_cut : ReportWord::endless_line));
         const Value is_wanted = builder_.apply(Op::less, {own, launch(LaunchInput::count)});
         builder_.branch(builder_.apply(Op::bit_and, {is_wanted, is_sound}), [&] {
-            std::optional<TurnBudget> budget;
-            if (harness_.counts_turns || harness_.detects_cuts) {
-                budget = {builder_.add_slot(launch(LaunchInput::turns)), builder_.add_slot(builder_.word(0)),
-                          harness_.counts_turns};
-            }
+            const TurnBudget budget{builder_.add_slot(launch(LaunchInput::turns)),
+                                    builder_.add_slot(builder_.word(0))};
             const Value place = builder_.apply(Op::add, {own, launch(LaunchInput::first)});
             Lowering lowering(builder_, source_,
                               ids_at(place, launch(LaunchInput::groups_x), launch(LaunchInput::groups_y)),
                               budget);
             report_result(is_zero(place), lowering.call(function_, arguments_));
-            if (budget) {
-                const Value line = builder_.slots[budget->culprit];
-                builder_.branch(builder_.apply(Op::not_equal, {line, builder_.word(0)}),
-                                [&] { write_report(ReportWord::endless_line, line); });
-            }
+            const Value line = builder_.slots[budget.culprit];
+            builder_.branch(builder_.apply(Op::not_equal, {line, builder_.word(0)}),
+                            [&] { write_report(ReportWord::endless_line, line); });
             if (harness_.detects_cuts && lowering.has_loops()) probe_for_cuts(launch(LaunchInput::probe));
         });
     }

@@ -12,10 +12,9 @@ namespace triptych::language {
 struct Harness {
     Extent local{1, 1, 1};
     /// For `Executable`, which launches slices of a line of invocations. Ids are worked out from the place in
-    /// that line, so no device's limits on groups matter. Otherwise the ids are the device's own.
+    /// that line, so no device's limits on groups matter. Loops end when the invocation has used up its
+    /// turns, and the report says so. Otherwise the ids are the device's own.
     bool is_hosted = false;
-    /// Loops end when the invocation has used up its turns, and the report says so.
-    bool counts_turns = false;
     /// The report says whether the driver ended a loop by itself.
     bool detects_cuts = false;
 };

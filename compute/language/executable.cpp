@@ -81,6 +81,24 @@ private:
     std::unique_ptr<Kernel> kernel_;
 };
 
+/// llvmpipe turns each computed index into a branch for every element of the array, and cannot be stopped
+/// while it compiles them.
+void refuse_slow_compiling(const Module& module, const DeviceInfo& device) {
+    constexpr std::size_t max_branches = 1024;
+    if (device.kind != DeviceKind::gl || !device.cuts_loops) return;
+    std::size_t branches = 0;
+    for (const Label label : module.layout) {
+        for (const Value value : module.blocks[label].code) {
+            const Instruction& access = module.values[value];
+            if ((access.op == Op::load || access.op == Op::store) && !module.constant_of(access.operands[0]))
+                branches += module.memories[access.immediate].length;
+        }
+    }
+    if (branches >= max_branches)
+        throw UnsupportedError(
+            "gl's driver, llvmpipe, takes too long to compile computed indices into arrays this large");
+}
+
 std::unique_ptr<Executable::Engine> make_engine(const Module& module, Device& device) {
     if (auto* cpu = dynamic_cast<CpuDevice*>(&device))
         return std::make_unique<InterpretingEngine>(module, *cpu);
@@ -88,6 +106,7 @@ std::unique_ptr<Executable::Engine> make_engine(const Module& module, Device& de
     if (module.uses(Scalar::f64)) driver.require_doubles("this kernel");
     if (!device.info().has_long_integers && (module.uses(Scalar::i64) || module.uses(Scalar::u64)))
         throw UnsupportedError(device.info().id + " has no 64-bit integers, which this kernel needs");
+    refuse_slow_compiling(module, device.info());
     return std::make_unique<DriverEngine>(module, driver);
 }
 
@@ -106,7 +125,7 @@ Pacer pacer_for(const DeviceInfo& device, std::uint32_t loop_limit) {
 LoopLimitError::LoopLimitError(const Place& place, std::uint32_t limit)
     : std::runtime_error(
           fmt::format("{}: this loop was stopped, since one invocation's loops had taken {} turns. "
-                      "If it is not endless, raise the loop limit",
+                      "If it is not endless, raise --loop-limit, or a scene's loop_limit",
                       place.text(), limit)) {}
 
 Executable::Executable(const CheckedProgram& program, const Function& function, Device& device,
@@ -115,9 +134,8 @@ Executable::Executable(const CheckedProgram& program, const Function& function, 
       place_(program.source().place),
       group_size_(std::uint64_t{local[0]} * local[1] * local[2]),
       result_(function.result->leaves()) {
-    const bool cuts = device.info().cuts_loops;
     const Module module = compile_entry(
-        program, function, {.local = local, .is_hosted = true, .counts_turns = !cuts, .detects_cuts = cuts});
+        program, function, {.local = local, .is_hosted = true, .detects_cuts = device.info().cuts_loops});
     inputs_ = module.inputs;
     input_bytes_.resize(module.input_bytes());
     engine_ = make_engine(module, device);

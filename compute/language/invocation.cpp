@@ -57,8 +57,9 @@ private:
         }
         if (type.is_real() && node.kind == Node::Kind::unary && node.text == "-")
             return from_double(type.scalar, -to_double(type.scalar, scalar(node.children[0], type)));
-        if (type.is_real() && (node.text == "inf" || node.text == "nan"))
-            return from_double(type.scalar, node.text == "inf" ? HUGE_VAL : std::nan(""));
+        const std::string word = lower_case(node.text);
+        if (type.is_real() && (word == "inf" || word == "infinity" || word == "nan"))
+            return from_double(type.scalar, word == "nan" ? std::nan("") : HUGE_VAL);
         if (node.kind == Node::Kind::number && node.number.kind != Number::Kind::imaginary) {
             if (const std::optional<Bits> bits = node.number.as(type.scalar)) return *bits;
             // As in 1e6.

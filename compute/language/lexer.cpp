@@ -29,6 +29,13 @@ bool starts_name(char letter) {
     return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_';
 }
 
+const char* hint_for_stray(char letter) {
+    if (letter == '#') return "there are no attributes, and a comment starts with //";
+    if (letter == '\'' || letter == '"') return "there are no labels, characters or strings";
+    if (letter == '?') return "choose with if c { a } else { b }";
+    return "outside comments, only ASCII names, numbers and operators may stand";
+}
+
 class Lexer {
 public:
     explicit Lexer(const SourceText& source) : source_(source), rest_(source.text) {}
@@ -46,8 +53,7 @@ public:
             if (rest_.starts_with(symbol)) return take(Token::Kind::symbol, symbol.size());
         }
         throw CompileError(source_, at_, "unexpected character " + quote(before_column(rest_, 2)),
-                           "outside comments, which start with //, only ASCII names, numbers and operators "
-                           "may stand");
+                           hint_for_stray(rest_[0]));
     }
 
 private:

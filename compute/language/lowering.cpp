@@ -309,13 +309,13 @@ void Lowering::repeat(const std::function<Value()>& condition, const Builder::Ac
                     Op::bit_and,
                     {goes_on, builder_.apply(Op::not_equal, {slots[budget_->remaining], builder_.word(0)})});
             builder_.leave_loop_unless(goes_on);
-            if (budget_ && budget_->is_spent)
+            if (budget_)
                 slots[budget_->remaining] =
                     builder_.apply(Op::subtract, {slots[budget_->remaining], builder_.word(1)});
             body();
         },
         step);
-    if (budget_ && budget_->is_spent) {
+    if (budget_) {
         const Value is_first =
             builder_.apply(Op::bit_and, {is_zero(budget_->remaining), is_zero(budget_->culprit)});
         slots[budget_->culprit] = builder_.select(is_first, line, slots[budget_->culprit]);

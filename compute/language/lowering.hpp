@@ -5,13 +5,11 @@
 
 namespace triptych::language {
 
-/// Slots in which an invocation counts the turns of all its loops together.
+/// Slots in which an invocation counts the turns of all its loops together. That also gives each loop a way
+/// out and an effect, so no driver can remove an endless one, or what follows it.
 struct TurnBudget {
     std::size_t remaining = 0;  ///< at 0, every loop ends
     std::size_t culprit = 0;    ///< 0, or the line of the loop in which that happened
-    /// If not, it only gives each loop a way out that no compiler can rule out. What follows an endless loop
-    /// then stays, and runs once a driver has cut the loop.
-    bool is_spent = true;
 };
 
 /// Turns checked functions into SSA. Calls are inlined, and structs and arrays become rows of scalars. Throws

@@ -107,6 +107,7 @@ private:
 
     Token name(std::string_view what) {
         if (peek().kind == Token::Kind::name) return take();
+        if (peek().text == "(") fail(what, "there are no tuples or patterns; use a struct");
         fail(what, peek().kind == Token::Kind::keyword ? "that is a keyword; choose another name"
                                                        : "a name has letters, digits and '_'");
     }
@@ -327,6 +328,11 @@ private:
         const bool before = std::exchange(takes_structs_, true);
         Node node = expression();
         takes_structs_ = before;
+        if (peek().text == ",")
+            fail(quote(closer), "there are no tuples; use a struct, an array or complex(re, im)");
+        if (peek().text.starts_with(".."))
+            fail(quote(closer),
+                 "a range stands only in 'for', bare and with no methods; use 'while' for other steps");
         expect(closer, "each bracket needs its partner");
         return node;
     }
@@ -345,6 +351,8 @@ private:
             arguments(node);
         } else if (peek().text == "{" && takes_structs_) {
             return fields(std::move(node));
+        } else if (node.text == "match" && peek().kind == Token::Kind::name) {
+            throw CompileError(source_, node.at, "there is no 'match'", "use 'if' and 'else if'");
         } else if (peek().text == ":" && peek(1).text == ":") {
             fail("an operator", "there are no paths: write sqrt(x), PI and complex(re, im)");
         }
@@ -400,12 +408,18 @@ private:
             Node condition = token.text == "loop" ? Node{Kind::truth, token.at, "true"} : heading();
             return make(Kind::while_loop, token, std::move(condition), block());
         }
-        if (accept("break")) return make(Kind::break_out, token);
+        if (accept("break")) {
+            if (peek().kind == Token::Kind::number ||
+                (peek().kind == Token::Kind::name && peek().at.line == token.at.line))
+                fail("';'", "'break' takes no value; assign it to a variable first");
+            return make(Kind::break_out, token);
+        }
         if (accept("continue")) return make(Kind::go_on, token);
         if (accept("return"))
             return make(Kind::give_back, token,
                         peek().text == ";" || peek().text == "}" ? Node() : expression());
         if (token.text == ".") fail("a value", "a number starts with a digit, as 0.5 does");
+        if (token.text == "+") fail("a value", "there is no '++' and no leading '+'; write n += 1");
         if (token.text == "*") fail("a value", "a power is written as pow(x, y)");
         fail("a value", "a number, a name or '(' may stand here");
     }

@@ -65,6 +65,9 @@ TEST_F(Editing, KeepsTheLastGoodPictureThroughErrorsAndEndlessLoops) {
 
     EXPECT_FALSE(differ(type(formula_giving("loop { }")), good));
     EXPECT_THAT(driven_.notice(), HasSubstr("a.kernel:2: this loop was stopped"));
+    editor_->update();
+    ASSERT_NE(editor_->error(), nullptr);
+    EXPECT_EQ(editor_->error()->position.line, 2);
     EXPECT_FALSE(differ(type(formula_giving("90 * abs(x)")), first));
     EXPECT_EQ(driven_.notice(), "");
 }

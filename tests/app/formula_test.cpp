@@ -70,6 +70,10 @@ TEST(KernelCommand, AutoCompilesAndGoesOnWhereADriverCutsALoop) {
     EXPECT_THAT(call({"kernel", file, "--call", "f(9)", "--groups", "1"}).errors,
                 testing::Not(HasSubstr(" on cpu")));
     EXPECT_EQ(call({"kernel", file, "--call", "f(70000)"}).out, "70000\n");
+    const std::string large =
+        folder.write("b.kernel", "fn f(i: u32) { let a = [1; 999]; a[i] = 2; a[i / 2] }");
+    EXPECT_THAT(call({"kernel", large, "--call", "f(1)", "--device", "gl"}).errors,
+                testing::AnyOf("", HasSubstr("arrays this large")));
     const Outcome endless =
         call({"kernel", file, "--call", "f(70000)", "--loop-limit", "66000", "--device", "cpu"});
     EXPECT_EQ(endless.status, 1);
@@ -166,6 +170,7 @@ TEST(FormulaScenes, APictureCarriesItsKernelAndBadScenesAreRefused) {
     }
     ASSERT_TRUE(succeeds(
         {"render", scene, "-o", folder.path("a.png"), "--size", "40x30", "--set", "params.offset=40"}));
+    EXPECT_TRUE(succeeds({"render", folder.path("a.kernel"), "-o", folder.path("c.png"), "--size", "8x8"}));
     std::filesystem::remove(folder.path("a.kernel"));
     ASSERT_TRUE(succeeds({"render", folder.path("a.png"), "-o", folder.path("b.png"), "--size", "40x30"}));
     EXPECT_TRUE(folder.read("a.png") == folder.read("b.png"));

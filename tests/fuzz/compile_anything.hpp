@@ -19,7 +19,7 @@ inline void compile_anything(std::string bytes) {
         for (const std::string_view name : program.function_names()) {
             const bool is_hosted = text.size() % 2 == 0;
             const Module module =
-                compile_entry(program, *program.find(name), {{2, 1, 1}, is_hosted, is_hosted, is_hosted});
+                compile_entry(program, *program.find(name), {{2, 1, 1}, is_hosted, is_hosted});
             validate_spirv(write_spirv(module));
             write_c(module, Dialect::opencl);
             to_text(module);

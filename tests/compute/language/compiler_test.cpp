@@ -44,6 +44,10 @@ TEST(CompileErrors, NameTheirCause) {
              {"fn f() { if true { 1 }@", "never closed"},
              {"fn f() { @/* }", "never ends"},
              {"fn f() { 1 @# 2 }", "unexpected character"},
+             {"fn f(n: i32) { @match n { } }", "no 'match'"},
+             {"fn f() { let @(a, b) = 1; }", "no tuples"},
+             {"fn f() { loop { break @3; } }", "takes no value"},
+             {"fn f() { for i in (0@..3).rev() { } }", "no methods"},
              {"fn f() { @2x }", "needs its '*'"},
              {"fn f() { @1e999 }", "not a number"},
              {"fn f() { @3000000000 }", "does not fit in i32"},
@@ -195,8 +199,8 @@ TEST(Nvrtc, CompilesTheCudaFormWithoutFusing) {
     std::string text =
         "fn f(x: f64, out: Vec<f64>) { let n = global_id()[0]; out[n] = x * x + sin(x as f32 * 2) as f64 + "
         "INFINITY";
-    for (int seed = 0; seed < 10; ++seed)
-        text = random_program(static_cast<std::uint64_t>(seed), true) + text + fmt::format(" + p{}(n)", seed);
+    for (std::uint64_t seed = 0; seed < 10; ++seed)
+        text.insert(0, random_program(seed, true)) += fmt::format(" + p{}(n)", seed);
     try {
         // A GPU of the future gets PTX, which can be read.
         const std::string ptx =

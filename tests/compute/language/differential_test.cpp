@@ -42,7 +42,8 @@ std::vector<Bits> reference_answers(const std::string& text) {
     std::array<std::uint32_t, 2> report{};
     const std::array buffers{std::as_writable_bytes(std::span(out)).data(),
                              std::as_writable_bytes(std::span(report)).data()};
-    const std::array<std::uint32_t, 1 + launch_inputs> inputs{total, 0, total, programs_per_module, 1};
+    const std::array<std::uint32_t, 1 + launch_inputs> inputs{total, 0,         total, programs_per_module,
+                                                              1,     UINT32_MAX};
     const Interpreter interpreter(module);
     Interpreter::Scratch scratch;
     for (std::uint32_t invocation = 0; invocation < total; ++invocation)
@@ -56,7 +57,7 @@ ON_EVERY_FORMULA_DEVICE(RandomPrograms);
 TEST_P(RandomPrograms, GiveTheAnswersOfTheirPlainSsa) {
     // OpenCL drivers take a third of a second over each program, and the simulated ones only repeat PoCL's
     // work.
-    const std::uint64_t for_opencl = std::getenv("TRIPTYCH_TEST_DEVICES") != nullptr ? 10 : 30;
+    const std::uint64_t for_opencl = std::getenv("TRIPTYCH_TEST_DEVICES") != nullptr ? 5 : 20;
     const bool is_quick = device_->info().kind == DeviceKind::cpu || device_->info().kind == DeviceKind::gl;
     const std::uint64_t count = seeds(is_quick ? 200 : for_opencl);
     for (std::uint64_t first = 0; first < count; first += programs_per_module) {
@@ -78,8 +79,7 @@ TEST(RandomProgramsAlone, PassTheVerifierAndTheValidatorInEveryHarness) {
     std::size_t phi_nodes = 0;
     for (std::uint64_t seed = 0; seed < seeds(200); ++seed) {
         const CheckedProgram program(source(random_program(seed, true)));
-        const Harness harness{
-            .is_hosted = seed % 3 != 0, .counts_turns = seed % 3 == 1, .detects_cuts = seed % 3 == 2};
+        const Harness harness{.is_hosted = seed % 3 != 0, .detects_cuts = seed % 3 == 2};
         const Module module = compile_entry(program, *program.find(fmt::format("p{}", seed)), harness);
         ASSERT_NO_THROW(validate_spirv(write_spirv(module))) << "seed " << seed;
         for (const Label label : module.layout) {

@@ -89,7 +89,7 @@ private:
 
     std::string expression(Scalar type, int depth) {
         if (depth == 0 || dice_.chance(0.15)) {
-            const std::string name = place(type, depth);
+            std::string name = place(type, depth);
             if (!name.empty() && dice_.chance(0.75)) return name;
             return type != Scalar::boolean && dice_.chance(0.3) ? fmt::format("(input as {})", name_of(type))
                                                                 : literal(type);

@@ -187,11 +187,9 @@ TEST_P(Everywhere, LongLoopsGiveTheRightAnswerOrAnError) {
     EXPECT_EQ(run(1, 0), 1'664'525) << "a failure must not outlast its launch";
 }
 
-TEST_P(Everywhere, ALoopWithNoWayOutIsAnError) {
-    for (const char* loop : {"loop { n += 1; }", "while n & 1 == 0 { n += 2; }"}) {
-        EXPECT_THAT([&] { call_kernel(*device_, fmt::format("fn f() {{ let n = 0; {} n }}", loop), "f()"); },
-                    testing::ThrowsMessage<std::runtime_error>(HasSubstr("loop")));
-    }
+TEST_P(Everywhere, AnEndlessLoopIsAnErrorThoughItChangesNothing) {
+    EXPECT_THAT([&] { call_kernel(*device_, "fn f(n: u32) { while n > 0 { } 7 }", "f(1)"); },
+                testing::ThrowsMessage<std::runtime_error>(HasSubstr("loop")));
 }
 
 TEST(Language, AnEndlessLoopEndsTheWholeLaunchAndAStopIsHeard) {

@@ -94,7 +94,7 @@ std::function<double()> running_by_hand(Device& device) {
     work->counts = device.allocate(4 * Square().pixels());
     return [work] {
         const Square square;
-        const unsigned size = std::bit_floor(std::min(64U, work->kernel->max_group_size()));
+        const unsigned size = work->kernel->max_group_size() >= 64 ? 64 : 1;
         work->kernel->launch({static_cast<unsigned>(square.pixels() / size), size}, square, work->counts);
         return static_cast<double>(square.pixels());
     };

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "compute/common/text.hpp"
 #include "compute/language/entry.hpp"
 #include "compute/language/spirv_tools.hpp"
 #include "compute/language/spirv_writer.hpp"
@@ -47,7 +48,32 @@ bool FormulaEditor::update() {
             compile();
         }
     }
+    awaits_picture_ &= !workbench_.is_at_rest() && !workbench_.player()->is_playing();
+    note_stopped_loop();
     return std::exchange(was_replaced_, false);
+}
+
+/// A failure of the worker arrives only as a notice, which starts with its place.
+void FormulaEditor::note_stopped_loop() {
+    if (is_stopped_ && !workbench_.is_at_rest()) {  // it is being tried again
+        is_stopped_ = false;
+        error_.reset();
+    }
+    const std::optional<Notice>& notice = workbench_.notice();
+    if (error_ || since_typing_ || !workbench_.is_at_rest() || !notice || notice->kind != Notice::Kind::error)
+        return;
+    const SourceText& source = formula_->program().source();
+    const std::string start = source.place.text() + ":";
+    const std::size_t end = notice->text.find(": this loop was stopped");
+    if (!notice->text.starts_with(start) || end == std::string::npos) return;
+    const auto line = static_cast<std::uint32_t>(
+        parse_integer(notice->text.substr(start.size(), end - start.size())).value_or(1));
+    const auto column =
+        static_cast<std::uint32_t>(language::line_of(source.text, line).find_first_not_of(" \t") + 1);
+    error_.emplace(source, language::Position{line, column}, "this loop was stopped",
+                   "make it end, or raise the loop limit in the Formula panel");
+    is_stopped_ = true;
+    workbench_.dismiss_notice();
 }
 
 double FormulaEditor::patience_seconds() const {
@@ -91,6 +117,8 @@ void FormulaEditor::compile() {
         message_ = std::string("No draft of the edits can be kept, so save them: ") + failure.what();
     }
     const KernelText& kernel = document_->kernel();
+    if (is_stopped_ && kernel.text == formula_->program().source().text) return;
+    is_stopped_ = false;
     try {
         Formula formula(kernel.source());
         module_ = module_of(formula);
@@ -107,9 +135,11 @@ void FormulaEditor::compile() {
     const KernelText running = kernel_of(scene);
     if (running.text == kernel.text && running.file == kernel.file) return;
     // It is about the formula that is being replaced.
-    if (workbench_.notice() && workbench_.notice()->kind == Notice::Kind::error) workbench_.dismiss_notice();
+    if (workbench_.notice() && workbench_.notice()->kind != Notice::Kind::success)
+        workbench_.dismiss_notice();
     workbench_.edit({{"params", formula_->usable_part(scene.find("params"))}, {"kernel", kernel.as_value()}});
     applied_ = workbench_.player()->present().find("kernel");
+    awaits_picture_ = true;
 }
 
 const std::string& FormulaEditor::ssa_listing() {

@@ -26,10 +26,12 @@ public:
     [[nodiscard]] const KernelDocument& document() const { return *document_; }
     /// The last that compiled.
     [[nodiscard]] const Formula& formula() const { return *formula_; }
-    /// Null if the text compiles.
+    /// Null if the text compiles, and none of its loops was stopped.
     [[nodiscard]] const language::CompileError* error() const { return error_ ? &*error_ : nullptr; }
     /// About the last save or failure.
     [[nodiscard]] const std::string& message() const { return message_; }
+    /// Whether the picture is still that of an earlier formula.
+    [[nodiscard]] bool awaits_picture() const { return awaits_picture_; }
     /// Of `formula`. They are made when they are first asked for.
     const std::string& ssa_listing();
     const std::string& spirv_listing();
@@ -37,6 +39,7 @@ public:
 private:
     void follow_scene();
     void compile();
+    void note_stopped_loop();
 
     Workbench& workbench_;
     std::unique_ptr<KernelDocument> document_;
@@ -50,6 +53,8 @@ private:
     std::optional<Stopwatch> since_typing_;
     Stopwatch since_watching_;
     bool was_replaced_ = false;
+    bool awaits_picture_ = false;
+    bool is_stopped_ = false;  // `error_` is a stopped loop
 };
 
 }  // namespace triptych::fractal

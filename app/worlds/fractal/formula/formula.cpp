@@ -51,9 +51,9 @@ void read_setting(const yaml::Node& given, const Type& type, const std::string& 
         const std::size_t count = std::max(type.length, type.fields.size());
         if (given.items.size() != count)
             given.refuse(what, type.is_complex() ? "[re, im]" : "a list of " + counted(count, "value"));
-        for (std::size_t i = 0; i < count; ++i)
-            read_setting(*given.items[i], type.fields.empty() ? *type.element : *type.fields[i].type, what,
-                         out);
+        for (std::size_t i = 0; i < type.length; ++i) read_setting(*given.items[i], *type.element, what, out);
+        for (std::size_t i = 0; i < type.fields.size(); ++i)
+            read_setting(*given.items[i], *type.fields[i].type, what, out);
     }
 }
 
@@ -100,7 +100,8 @@ Formula::Formula(SourceText source) : program_(std::move(source)), entry_(progra
             "write fn escape(x: f64, y: f64, max_iter: u32), which returns the count");
     }
     check_entry();
-    for (const Field& field : params_ != nullptr ? std::span(params_->fields) : std::span<const Field>()) {
+    if (params_ == nullptr) return;
+    for (const Field& field : params_->fields) {
         if (view_field_named(field.name) == nullptr || is_plain_number(*field.type)) continue;
         throw language::CompileError(
             program_.source(), entry_->at,

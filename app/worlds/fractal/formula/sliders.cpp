@@ -25,6 +25,7 @@ public:
     yaml::SharedNode draw(const language::Type& type, const std::string& label) {
         if (type.is_scalar()) return draw_scalar(type.scalar, label);
         std::vector<yaml::SharedNode> items;
+        items.reserve(type.fields.size() + type.length);
         for (const language::Field& part : type.fields)
             items.push_back(draw(*part.type, label + "." + part.name));
         for (std::size_t i = 0; i < type.length; ++i)

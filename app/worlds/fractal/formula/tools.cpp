@@ -34,6 +34,9 @@ public:
     void draw_sections(Desk& desk) override {
         if (!follow(desk) || !section("Formula")) return;
         draw_formula_sliders(desk, editor_->formula());
+        Parameter limit = desk.player()->present().parameter("loop_limit");
+        limit.label = "Loop limit";
+        draw_parameter(desk, limit);
         action_button(desk, is_shown_ ? "Hide the editor###editor" : "Edit the formula###editor", edit_action,
                       -1);
     }
@@ -64,6 +67,8 @@ public:
         const auto step = static_cast<std::int64_t>(player.sight(desk.view_size).frame.step);
         if (step >= formula_depth_limit(player.present(), desk.view_size).last_step)
             note = "Formulas run in double precision, and this zoom is past what that resolves.";
+        if (editor_ && editor_->awaits_picture())
+            note = "Compiling and drawing on " + player.device().id + "...";
         if (editor_ && editor_->error() != nullptr && (!is_shown_ || !desk.shows_panels))
             note = fmt::format("The formula has an error on line {}; this is its last good picture.",
                                editor_->error()->position.line);

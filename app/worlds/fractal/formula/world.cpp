@@ -1,6 +1,8 @@
 #include "app/worlds/fractal/formula/world.hpp"
 
 #include "app/worlds/fractal/formula/formula.hpp"
+#include "app/worlds/fractal/location_files.hpp"
+#include "compute/common/text.hpp"
 #include "compute/language/executable.hpp"
 
 namespace triptych::fractal {
@@ -46,6 +48,19 @@ bool takes_formula(const Scene& scene, const Device& device) {
     return device.info().kind == DeviceKind::gl;
 }
 
+/// A kernel opens as a scene that shows it around the origin.
+void read_kernel_or_location(const SourceText& source, Scene& scene) {
+    if (lower_case(scene.file().extension().string()) != ".kernel") {
+        read_location_file(source, scene);
+        return;
+    }
+    scene.set("kernel",
+              KernelText{source.text, std::filesystem::absolute(scene.file()).lexically_normal()}.as_value(
+                  source.place));
+    for (const auto& [key, value] : {std::pair{"center.re", "0"}, {"center.im", "0"}, {"span", "3"}})
+        scene.set(key, yaml::scalar(value));
+}
+
 }  // namespace
 
 World with_formulas(World world) {
@@ -53,6 +68,8 @@ World with_formulas(World world) {
     std::ranges::move(formula_benchmarks(), std::back_inserter(world.benchmarks));
     world.tools.insert(world.tools.begin(), make_formula_tools);
     world.has_formula = names_kernel;
+    world.foreign_extensions.emplace_back(".kernel");
+    world.read_foreign = read_kernel_or_location;
     world.embed_files = [embed_others = world.embed_files](Scene& scene) {
         if (embed_others) embed_others(scene);
         if (names_kernel(scene)) scene.set("kernel", kernel_of(scene).as_value(scene.place_of("kernel")));
