@@ -66,7 +66,7 @@ void read_kernel_or_location(const SourceText& source, Scene& scene) {
 World with_formulas(World world) {
     std::ranges::move(formula_parameters(), std::back_inserter(world.parameters));
     std::ranges::move(formula_benchmarks(), std::back_inserter(world.benchmarks));
-    world.tools.insert(world.tools.begin(), make_formula_tools);
+    world.tools.push_back(make_formula_tools);
     world.has_formula = names_kernel;
     world.foreign_extensions.emplace_back(".kernel");
     world.read_foreign = read_kernel_or_location;
