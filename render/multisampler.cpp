@@ -1,5 +1,7 @@
 #include "render/multisampler.hpp"
 
+#include <string_view>
+
 namespace triptych {
 
 Multisampler::Multisampler(Size size) : size_(size) {
@@ -16,10 +18,16 @@ Multisampler::Multisampler(Size size) : size_(size) {
     is_usable_ = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
 
+bool Multisampler::is_slow() {
+    const std::string_view renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    return renderer.starts_with("llvmpipe") || renderer.starts_with("softpipe");
+}
+
 void Multisampler::resolve_into(GLuint framebuffer) const {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_.name());
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    glBlitFramebuffer(0, 0, size_.width, size_.height, 0, 0, size_.width, size_.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, size_.width, size_.height, 0, 0, size_.width, size_.height, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
 }
 

@@ -11,6 +11,8 @@ public:
     /// It leaves another framebuffer bound.
     explicit Multisampler(Size size);
 
+    /// Whether OpenGL draws on the processor, where the samples double the time of a picture.
+    [[nodiscard]] static bool is_slow();
     [[nodiscard]] Size size() const { return size_; }
     /// False if the driver has no room for it.
     [[nodiscard]] bool is_usable() const { return is_usable_; }

@@ -22,8 +22,9 @@ constexpr std::size_t awake_grain = 128;
 constexpr u32 longest_lease = 16;
 /// The share of the finest level's bodies that a lease may send to coarser ones.
 constexpr double share_sent_up = 0.002;
-/// Every search looks at every stray, so with more than these a new sort is cheaper.
-constexpr u32 tolerable_strays = 24;
+/// Every search looks at every stray. With more such looks in a step than this for each body, a new sort is
+/// cheaper.
+constexpr u64 tolerable_stray_looks = 2;
 
 class CpuEngine final : public Engine {
 public:
@@ -269,7 +270,7 @@ private:
     }
 
     void start_lease() {
-        lease_ = affordable_lease();
+        lease_ = std::min(affordable_lease(), lease_limit_);
         setup_.horizon = lease_ * setup_.dt;
         sort();
         calendar_.assign(lease_ * (std::size_t{count()} / 64 + 1), 0);
@@ -338,7 +339,17 @@ private:
         for_each_share([&](u32 begin, u32 end) {
             if (!passes_.end_steps(setup_, attractors(), bodies_in(begin, end))) keeps_paths = false;
         });
-        lease_ = keeps_paths && counters_[STRAY_COUNT] <= tolerable_strays ? lease_ - 1 : 0;
+        --lease_;
+        const bool has_many_strays =
+            u64{counters_[STRAY_COUNT]} * due.size() > tolerable_stray_looks * count();
+        if (lease_ != 0 && (has_many_strays || !keeps_paths)) {
+            // A long lease is dear to start, so the next one is nearer to what this one lasted.
+            const auto planned = static_cast<u32>(calendar_.size() / calendar().row_words);
+            lease_limit_ = planned - (lease_ + 1) / 2;
+            lease_ = 0;
+        } else if (lease_ == 0 && !has_many_strays) {
+            lease_limit_ = std::min(lease_limit_ + 1, longest_lease);
+        }
         count_steps(1);
     }
 
@@ -366,6 +377,7 @@ private:
     Totals totals_{};
     u32 step_;
     u32 lease_ = 0;  // the steps that are left of it
+    u32 lease_limit_ = longest_lease / 2;
     bool knows_pulls_ = false;
 
     std::vector<Body> bodies_;

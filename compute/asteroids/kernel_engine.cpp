@@ -12,17 +12,20 @@ namespace {
 template <typename Format>
 class KernelEngine final : public Engine {
 public:
-    KernelEngine(KernelDevice& device, const std::vector<Body>& bodies, const EngineOptions& options, Format format)
+    KernelEngine(KernelDevice& device, const std::vector<Body>& bodies, const EngineOptions& options,
+                 Format format)
         : Engine(bodies.size()),
           device_(device),
           format_(format),
-          small_field_(options.small_field),
+          small_field_(device.info().cuts_loops ? 0 : options.small_field),
           step_(static_cast<u32>(options.step)),
           bodies_(upload(bodies)),
           marks_(device.upload(options.marks)) {}
 
     void configure(const Physics& physics, const GridPlan& grid) override {
         const Setup setup = make_setup(grid, physics, count());
+        if (device_.info().cuts_loops && (count() - setup.first_source > 4096 || setup.attractors > 64))
+            refuse_long_loops();
         if (setup.stride != setup_.stride) {
             const std::size_t column = setup.stride * sizeof(u32);
             seats_ = device_.allocate(2 * column);
@@ -36,7 +39,7 @@ public:
         levels_ = device_.upload(grid.levels);
         attractors_ = upload(physics.attractors);
         sources_ = device_.allocate((count() - setup.first_source) * sizeof(typename Format::Body));
-        counters_ = device_.allocate(COUNTER_WORDS(setup.max_rounds) * sizeof(u32));
+        counters_ = device_.allocate_filled((LOOP_CUT_FLAG(setup.max_rounds) + 1) * sizeof(u32));
         collisions_ = physics.collisions;
         setup_ = setup;
         knows_pulls_ = false;
@@ -63,7 +66,7 @@ public:
                 for (u32 step = 0; step < batch && !is_small; ++step) begin_step(step != 0);
                 end_step();
             }
-            device_.read(*totals_, std::span(&known_totals_, 1));
+            read_totals();
             pacer.record(batch, watch.seconds());
             steps -= batch;
         }
@@ -93,7 +96,7 @@ public:
         ++step_;
         end_step();
         apply_pulls(1);
-        device_.read(*totals_, std::span(&known_totals_, 1));
+        read_totals();
         return log;
     }
 
@@ -117,7 +120,9 @@ public:
         return sums;
     }
 
-    [[nodiscard]] bool is_in_single_precision() const override { return std::is_same_v<Format, SinglePrecision>; }
+    [[nodiscard]] bool is_in_single_precision() const override {
+        return std::is_same_v<Format, SinglePrecision>;
+    }
 
 private:
     static constexpr unsigned max_paint_groups = 256;
@@ -133,8 +138,12 @@ private:
 
     [[nodiscard]] LaunchShape per_body() const { return KernelDevice::shape_for(count()); }
     /// A processor runs a group's work-items one after another, so more than one only adds barriers.
-    [[nodiscard]] LaunchShape one_group() const { return {1, device_.info().is_gpu ? MAX_GROUP_SIZE : 1U}; }
-    [[nodiscard]] u32 purpose() const { return collisions_ == Collisions::detect ? SEARCH_PASSING : SEARCH_WAKE; }
+    [[nodiscard]] LaunchShape one_group() const {
+        return {1, device_.info().is_gpu || device_.info().cuts_loops ? MAX_GROUP_SIZE : 1U};
+    }
+    [[nodiscard]] u32 purpose() const {
+        return collisions_ == Collisions::detect ? SEARCH_PASSING : SEARCH_WAKE;
+    }
     [[nodiscard]] bool has_sources() const { return setup_.first_source < count(); }
 
     template <typename Record>
@@ -152,8 +161,8 @@ private:
 
     template <typename... More>
     void launch_on_field(Kernel& kernel, LaunchShape shape, const Setup& setup, const More&... more) {
-        kernel.launch(shape, packed(setup), levels_, starts_, bodies_, ids_, places_, bounds_, tracks_, entries_,
-                      scratch_, counters_, marks_, events_, more...);
+        kernel.launch(shape, packed(setup), levels_, starts_, bodies_, ids_, places_, bounds_, tracks_,
+                      entries_, scratch_, counters_, marks_, events_, more...);
     }
 
     template <typename... More>
@@ -171,6 +180,21 @@ private:
         u32 value = 0;
         device_.read(*counters_, std::span(&value, 1), which);
         return value;
+    }
+
+    [[noreturn]] void refuse_long_loops() const {
+        throw UnsupportedError(
+            device_.info().id +
+            " ends long loops early, and this field needs them; choose another device, such as cpu");
+    }
+
+    void require_whole_loops() {
+        if (device_.info().cuts_loops && counter(LOOP_CUT_FLAG(setup_.max_rounds)) != 0) refuse_long_loops();
+    }
+
+    void read_totals() {
+        device_.read(*totals_, std::span(&known_totals_, 1));
+        require_whole_loops();
     }
 
     Setup with_room_for(Setup setup, u32 events) {
@@ -197,6 +221,7 @@ private:
             launch_on_field(*find_contacts_, per_body(), with_room_for(setup, number), second_purpose);
         }
         take_events(number, found);
+        require_whole_loops();
         return found;
     }
 
@@ -206,8 +231,8 @@ private:
         const u32 slice = max_pulls_in_launch / (count() - setup_.first_source);
         for (u32 first = 0; first < count(); first += slice) {
             const u32 length = std::min(slice, count() - first);
-            sum_pulls_->launch(KernelDevice::shape_for(length), packed(setup_), attractors_, sources_, bodies_,
-                               first, first + length, scratch_);
+            sum_pulls_->launch(KernelDevice::shape_for(length), packed(setup_), attractors_, sources_,
+                               bodies_, first, first + length, scratch_);
         }
         knows_pulls_ = true;
     }
@@ -257,8 +282,8 @@ private:
     void begin_step(bool ends_step) {
         sort(setup_, ends_step);
         launch_on_field(*find_contacts_, per_body(), setup_, purpose());
-        // As many rounds get the whole device as were busy lately. That figure may be a batch old, and a large
-        // field must not wake up in one group.
+        // As many rounds get the whole device as were busy lately. That figure may be a batch old, and a
+        // large field must not wake up in one group.
         const u32 busy_rounds = std::max(known_totals_.busy_rounds, count() > 20'000 ? 2U : 0U);
         u32 round = 0;
         for (; round < std::min(busy_rounds, setup_.max_rounds); ++round) run_round(setup_, round);
@@ -276,9 +301,9 @@ private:
     Collisions collisions_ = Collisions::off;
     bool knows_pulls_ = false;
     Totals known_totals_{0, 0, 0, 2};
-    Pacer coasting_pacer_{0.03, 1, 1 << 20};  // steps in a launch
-    Pacer small_pacer_{0.03, 1, 4096};        // likewise
-    Pacer queueing_pacer_{0.1, 1, 256};       // steps queued before the host waits
+    Pacer coasting_pacer_{0.03, 1, device_.info().cuts_loops ? 64U : 1U << 20};  // steps in a launch
+    Pacer small_pacer_{0.03, 1, 4096};                                           // likewise
+    Pacer queueing_pacer_{0.1, 1, 256};  // steps queued before the host waits
 
     std::unique_ptr<Program> program_ = device_.load(Format::kernels);
     std::unique_ptr<Kernel> coast_ = program_->kernel("coast");

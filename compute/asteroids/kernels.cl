@@ -5,16 +5,19 @@
 #include "compute/asteroids/rounds.h"
 #include "compute/asteroids/sorting.h"
 
-#define FIELD_PARAMETERS \
+#define FIELD_PARAMETERS                                                                               \
     Setup setup, GLOBAL const Level *levels, GLOBAL u32 *starts, GLOBAL Body *bodies, GLOBAL u32 *ids, \
         GLOBAL u32 *places, GLOBAL float *bounds, GLOBAL Track *tracks, GLOBAL Choice *choices,        \
         GLOBAL u32 *lists, GLOBAL u32 *counters, GLOBAL Mark *marks, GLOBAL Event *events
-#define FIELD {&setup, levels, starts, bodies, ids, places, bounds, tracks, choices, lists, counters, marks, events}
+#define FIELD \
+    {&setup, levels, starts, bodies, ids, places, bounds, tracks, choices, lists, counters, marks, events}
 #define LOBBY_PARAMETERS                                                                            \
     GLOBAL Body *waiting_bodies, GLOBAL u32 *waiting_ids, GLOBAL Entry *entries, GLOBAL u32 *seats, \
         GLOBAL u32 *counts
 #define LOBBY {waiting_bodies, waiting_ids, entries, seats, counts}
-#define READING_PARAMETERS Setup setup, GLOBAL const Body *bodies, GLOBAL const u32 *ids, GLOBAL const Mark *marks, GLOBAL const Pull *pulls, GLOBAL const Attractor *attractors
+#define READING_PARAMETERS                                                                   \
+    Setup setup, GLOBAL const Body *bodies, GLOBAL const u32 *ids, GLOBAL const Mark *marks, \
+        GLOBAL const Pull *pulls, GLOBAL const Attractor *attractors
 
 /// The sources that a group holds in its local memory at a time.
 #define TILE 128U
@@ -39,7 +42,8 @@ KERNEL void end_last_step(Setup setup, GLOBAL const Attractor* attractors, GLOBA
     }
 }
 
-KERNEL void gather_sources(Setup setup, GLOBAL const Body* bodies, GLOBAL const u32* ids, GLOBAL Body* sources) {
+KERNEL void gather_sources(Setup setup, GLOBAL const Body* bodies, GLOBAL const u32* ids,
+                           GLOBAL Body* sources) {
     FOR_EACH_GLOBAL(index, setup.bodies) {
         if (ids[index] >= setup.first_source) sources[ids[index] - setup.first_source] = bodies[index];
     }
@@ -120,6 +124,14 @@ KERNEL void scatter(FIELD_PARAMETERS, LOBBY_PARAMETERS) {
     FOR_EACH_GLOBAL(index, COUNTER_WORDS(setup.max_rounds)) counters[index] = 0;
 }
 
+/// Once a driver that limits a work-item's loops has reached its limit, each further loop ends after one
+/// turn.
+SHARED_FUNCTION void check_loops(const Field* field) {
+    u32 turns = 0;
+    for (u32 rest = 32 + field->setup->bodies % 32; rest != 0; rest /= 3) ++turns;
+    if (turns < 3) ATOMIC_EXCHANGE(&field->counters[LOOP_CUT_FLAG(field->setup->max_rounds)], 1U);
+}
+
 /// Searches the bodies after this one. `purpose` is any but SEARCH_CHOOSE.
 SHARED_FUNCTION void find_contacts_of(const Field* field, u32 index, u32 purpose) {
     Search search = start_search(field, purpose, index, 0);
@@ -132,6 +144,7 @@ SHARED_FUNCTION void find_contacts_of(const Field* field, u32 index, u32 purpose
 KERNEL void find_contacts(FIELD_PARAMETERS, u32 purpose) {
     const Field field = FIELD;
     FOR_EACH_GLOBAL(index, setup.bodies) find_contacts_of(&field, index, purpose);
+    check_loops(&field);
 }
 
 /// The awake bodies choose first, and then those that they poked. A poked body's contacts are all with awake
@@ -155,11 +168,13 @@ SHARED_FUNCTION void settle_some(const Field* field, u32 round, u32 first, u32 s
 KERNEL void choose_round(FIELD_PARAMETERS, u32 round, u32 poked) {
     const Field field = FIELD;
     choose_some(&field, round, poked != 0, GLOBAL_ID, GLOBAL_SIZE);
+    check_loops(&field);
 }
 
 KERNEL void settle_round(FIELD_PARAMETERS, u32 round) {
     const Field field = FIELD;
     settle_some(&field, round, GLOBAL_ID, GLOBAL_SIZE);
+    check_loops(&field);
 }
 
 /// For a whole group. Runs the rounds from `round` on, and adds the step to the totals.
@@ -178,6 +193,7 @@ SHARED_FUNCTION void close_in_group(const Field* field, u32 round, GLOBAL Totals
 KERNEL void close_step(FIELD_PARAMETERS, u32 round, GLOBAL Totals* totals) {
     const Field field = FIELD;
     close_in_group(&field, round, totals);
+    check_loops(&field);
 }
 
 /// Leaves the last step's drift to `end_last_step`.
@@ -216,7 +232,8 @@ KERNEL void read_bodies(READING_PARAMETERS, Selection selection, GLOBAL Reading*
         if (slot == NOBODY) continue;
         const Body body = bodies[index];
         readings[slot].body = body;
-        readings[slot].potential_energy = potential_energy(&body, id, pulled_at(&setup, pulls, index), &setup, attractors);
+        readings[slot].potential_energy =
+            potential_energy(&body, id, pulled_at(&setup, pulls, index), &setup, attractors);
         readings[slot].mark = marks[id];
     }
 }

@@ -1,4 +1,5 @@
-// The records of the asteroid world that every device reads. Those that depend on the precision are in state.h.
+// The records of the asteroid world that every device reads. Those that depend on the precision are in
+// state.h.
 #ifndef TRIPTYCH_ASTEROIDS_RECORDS_H
 #define TRIPTYCH_ASTEROIDS_RECORDS_H
 
@@ -40,6 +41,8 @@ typedef struct ALIGNED_16 {
 #define AWAKE_COUNT(round) (96U + 32U * (round))
 #define POKED_COUNT(round) (112U + 32U * (round))
 #define COUNTER_WORDS(max_rounds) AWAKE_COUNT((max_rounds) + 2U)
+/// A word after them, which is never cleared: the driver has ended a loop early.
+#define LOOP_CUT_FLAG(max_rounds) COUNTER_WORDS(max_rounds)
 
 typedef struct {
     u64 collisions;

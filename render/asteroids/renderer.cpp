@@ -33,13 +33,14 @@ void Renderer::draw(GLuint sprites, const Tableau& tableau, const Look& look, Si
     sky_->draw_glare(stage);
 
     glDepthMask(GL_TRUE);
-    for (const GLenum state : std::array<GLenum, 3>{GL_DEPTH_TEST, GL_BLEND, GL_PROGRAM_POINT_SIZE}) glDisable(state);
+    for (const GLenum state : std::array<GLenum, 3>{GL_DEPTH_TEST, GL_BLEND, GL_PROGRAM_POINT_SIZE})
+        glDisable(state);
     if (is_smooth) samples_->resolve_into(static_cast<GLuint>(canvas));
 }
 
 void Renderer::draw_globes(const Stage& stage) const {
     stage.prepare(globes_);
-    ball_.bind();
+
     for (const Globe& globe : stage.tableau.globes) {
         if (globe.is_star) continue;
         const glm::vec3 centre = stage.seen(globe.position);
@@ -49,7 +50,9 @@ void Renderer::draw_globes(const Stage& stage) const {
         globes_.set("globe", glm::vec4(centre, std::max(radius, least)));
         globes_.set("colour", globe.colour);
         globes_.set("night_light", radius < least ? 0.3 : 0.012);
-        ball_.draw(1);
+        const Ball& ball = radius < 4 * least ? coarse_ball_ : fine_ball_;
+        ball.bind();
+        ball.draw(1);
     }
 }
 
@@ -61,7 +64,8 @@ void Renderer::draw_points(const Stage& stage, GLuint sprites) const {
 
 void Renderer::draw_specks(const Stage& stage, GLuint sprites, double mesh_pixels) const {
     // The more of the picture the bodies could cover, the smaller and fainter the least of them is.
-    const double pixels_each = static_cast<double>(stage.size.pixels()) / static_cast<double>(stage.tableau.bodies);
+    const double pixels_each =
+        static_cast<double>(stage.size.pixels()) / static_cast<double>(stage.tableau.bodies);
     stage.prepare(specks_);
     specks_.set("to_view", stage.to_view());
     specks_.set("mesh_pixels", mesh_pixels);
@@ -74,7 +78,8 @@ void Renderer::draw_flashes(const Stage& stage, GLuint sprites) const {
     const Tableau& tableau = stage.tableau;
     if (stage.look.flashes == 0 || tableau.hits_per_body == 0) return;
     // Where many flash at once, each is fainter.
-    const double at_once = tableau.hits_per_body * static_cast<double>(tableau.bodies) * stage.look.flash_steps /
+    const double at_once = tableau.hits_per_body * static_cast<double>(tableau.bodies) *
+                           stage.look.flash_steps /
                            std::max(static_cast<double>(tableau.step), stage.look.flash_steps);
     stage.prepare(flashes_);
     flashes_.set("lifetime", stage.look.flash_steps);
@@ -98,8 +103,9 @@ std::optional<u32> pick_body(GLuint sprites, const Tableau& tableau, const Look&
             const double ahead = glm::dot(offset, ray);
             if (sprite.radius < 0 || ahead <= 0) continue;
             // A planet wins over the specks around it.
-            const bool is_planet = sprite.id - tableau.first_planet < 31 && (tableau.globe_mask >> (sprite.id - tableau.first_planet) & 1) != 0;
-            const double radius = std::max(sprite.radius * look.magnification, is_planet ? tolerance * ahead : 0);
+            const bool is_planet = tableau.is_globe(sprite.id);
+            const double radius =
+                std::max(sprite.radius * look.magnification, is_planet ? tolerance * ahead : 0);
             const std::pair found(std::max(glm::length(offset - ahead * ray) - radius, 0.0) / ahead, ahead);
             if (found >= best) continue;
             best = found;

@@ -22,7 +22,7 @@ private:
     std::optional<Multisampler> samples_;
     Rocks rocks_;
     Guides guides_;
-    Ball ball_{5};
+    Ball fine_ball_{4}, coarse_ball_{2};
     Shader globes_{{"asteroids/globe.vert", "asteroids/globe.frag", stage_library}};
     Shader specks_{{"asteroids/specks.vert", "asteroids/specks.frag", stage_library}};
     Shader flashes_{{"asteroids/flashes.vert", "asteroids/glow.frag", stage_library}};

@@ -7,7 +7,7 @@ namespace triptych::asteroids {
 namespace {
 
 constexpr GLsizei nebula_side = 256;
-constexpr GLsizei star_count = 30'000;
+constexpr GLsizei star_count = 20'000;
 /// Of a far sun, in radians; also the least of a star in the field.
 constexpr double sun_radius = 0.009;
 
@@ -26,7 +26,8 @@ Sky::Sky() {
     for (const GLenum axis : std::array<GLenum, 2>{GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
         glTexParameteri(GL_TEXTURE_CUBE_MAP, axis, GL_CLAMP_TO_EDGE);
     for (GLenum face = 0; face < faces.size(); ++face)
-        glTexImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, 0, GL_RGBA8, nebula_side, nebula_side, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+        glTexImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, 0, GL_RGBA8, nebula_side, nebula_side, 0, GL_RGBA,
+                     GL_UNSIGNED_BYTE, nullptr);
 
     const ScreenPass painter("asteroids/nebula.frag", stage_library);
     const Shader& shader = painter.begin(1);
@@ -34,7 +35,8 @@ Sky::Sky() {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer.name());
     glViewport(0, 0, nebula_side, nebula_side);
     for (GLenum face = 0; face < faces.size(); ++face) {
-        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, nebula_.name(), 0);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_CUBE_MAP_POSITIVE_X + face,
+                               nebula_.name(), 0);
         shader.set("forward", faces[face][0]);
         shader.set("right", faces[face][1]);
         shader.set("up", faces[face][2]);

@@ -22,7 +22,8 @@ glm::vec4 Stage::sun() const {
 void Stage::prepare(const Shader& shader) const {
     const OrbitCamera& camera = look.camera;
     // Near enough to fly between the bodies, and far enough for 24 bits of depth.
-    const double near = std::clamp(0.4 * tableau.typical_radius * look.magnification / camera.distance, 2e-4, 0.01);
+    const double near =
+        std::clamp(0.4 * tableau.typical_radius * look.magnification / camera.distance, 2e-4, 0.01);
     const glm::dmat4 projection =
         glm::tweakedInfinitePerspective(glm::radians(OrbitCamera::field_of_view), size.aspect(), near, 1e-6);
     shader.use();
@@ -44,10 +45,12 @@ void Stage::prepare(const Shader& shader) const {
     shader.set("step", static_cast<int>(tableau.step % 65'536));
     shader.set("magnification", look.magnification);
     shader.set("tint", static_cast<int>(look.tint));
-    shader.set("typical", glm::vec3(tableau.typical_speed, tableau.typical_radius, std::max(tableau.hits_per_body, 0.7)));
+    shader.set("typical", glm::vec3(tableau.typical_speed, tableau.typical_radius,
+                                    std::max(tableau.hits_per_body, 0.7)));
     shader.set("first_planet", static_cast<int>(tableau.first_planet));
     shader.set("globe_mask", static_cast<int>(tableau.globe_mask));
     const Cuboid cell = tableau.selected && look.shows_guides ? tableau.selected->cell : Cuboid{};
+    shader.set("selected", tableau.selected ? static_cast<int>(tableau.selected->id) : -1);
     shader.set("neighbourhood_centre", glm::vec3(cell.corner + 0.5 * cell.size - tableau.anchor));
     shader.set("neighbourhood_reach", glm::vec3(1.5 * cell.size));
 }
@@ -56,8 +59,10 @@ void point_at_sprites(GLuint sprites, bool per_instance) {
     glBindBuffer(GL_ARRAY_BUFFER, sprites);
     // NOLINTBEGIN(performance-no-int-to-ptr): OpenGL takes offsets as pointers
     glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(Sprite), nullptr);
-    glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(Sprite), reinterpret_cast<void*>(offsetof(Sprite, cell_corner)));
-    glVertexAttribIPointer(2, 4, GL_UNSIGNED_INT, sizeof(Sprite), reinterpret_cast<void*>(offsetof(Sprite, id)));
+    glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(Sprite),
+                          reinterpret_cast<void*>(offsetof(Sprite, cell_corner)));
+    glVertexAttribIPointer(2, 4, GL_UNSIGNED_INT, sizeof(Sprite),
+                           reinterpret_cast<void*>(offsetof(Sprite, id)));
     // NOLINTEND(performance-no-int-to-ptr)
     for (const GLuint attribute : {0U, 1U, 2U}) {
         glEnableVertexAttribArray(attribute);

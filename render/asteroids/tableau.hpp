@@ -34,6 +34,7 @@ struct Trace {
 };
 
 struct Highlight {
+    u32 id = 0;
     glm::dvec3 position{};
     double radius = 0;
     Cuboid cell;
@@ -55,6 +56,10 @@ struct Tableau {
     std::vector<Trace> traces;
     std::optional<Cuboid> box;
     std::optional<Highlight> selected;
+
+    [[nodiscard]] bool is_globe(u32 id) const {
+        return id - first_planet < 32 && (globe_mask >> (id - first_planet) & 1) != 0;
+    }
 };
 
 struct Look {

@@ -1,15 +1,15 @@
 format: 1
 kind: asteroids
 title: Planetary ring
-description: 40,000 rocks orbit a planet and bounce off each other, while a moonlet clears a gap.
+description: 30,000 rocks orbit a planet and bounce off each other, while a moonlet clears a gap.
 generator:
   shape: ring
-  count: 40000
-  sized_for: 40000
+  count: 30000
+  sized_for: 30000
   size: 100
   inner: 0.52
   thickness: 0.008
-  radius: 0.12
+  radius: 0.13
   max_radius: 1.1
   speed: 0.08
 attractors: [{gm: 1500, position: [0, 0, 0], radius: 34}]
@@ -18,4 +18,4 @@ gravity: {constant: 2.0e-6}
 restitution: 0.7
 dt: 0.04
 steps: 100
-view: {target: [12, -8, -10], distance: 225, yaw: -38, pitch: 19, flashes: 0.5}
+view: {target: [16, -12, -6], distance: 170, yaw: -48, pitch: 15, flashes: 0.5, sun: [-0.45, -0.8, 0.36]}

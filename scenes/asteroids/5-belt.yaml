@@ -4,8 +4,8 @@ title: The belt and Jupiter
 description: A main belt among the real planets. In time, Jupiter raises the eccentricities at its resonances.
 generator:
   shape: belt
-  count: 50000
-  sized_for: 50000
+  count: 30000
+  sized_for: 30000
   size: 3.6
   inner: 0.56
   thickness: 0.1
@@ -19,4 +19,4 @@ epoch: 2025-01-01
 collisions: off
 dt: 3
 steps: 100
-view: {target: [0, 0, -0.3], distance: 13.5, yaw: -150, pitch: 30, body_scale: 2000, plots: true}
+view: {target: [0, 0, -0.3], distance: 15, yaw: -150, pitch: 30, body_scale: 2000, plots: true}

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <glm/gtc/type_ptr.hpp>
 
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
@@ -20,7 +21,8 @@ constexpr double picking_pixels = 9;
 /// Leaves the camera where it is.
 void stop_following(Desk& desk) {
     const Sight sight = desk.player()->sight(desk.view_size);
-    if (is_following(sight.scene, snapshot_of(sight))) desk.workbench.edit(edits_to_look_at(look_of(sight).camera.target));
+    if (is_following(sight.scene, snapshot_of(sight)))
+        desk.workbench.edit(edits_to_look_at(look_of(sight).camera.target));
 }
 
 void select_body(Desk& desk, std::optional<u32> id) {
@@ -31,7 +33,8 @@ void select_body(Desk& desk, std::optional<u32> id) {
 void toggle_following(Desk& desk) {
     const Scene& scene = desk.player()->present();
     if (!scene.find("view.select")) return;
-    scene.flag("view.follow") ? stop_following(desk) : desk.workbench.edit({{"view.follow", yaml::scalar("true")}});
+    scene.flag("view.follow") ? stop_following(desk)
+                              : desk.workbench.edit({{"view.follow", yaml::scalar("true")}});
 }
 
 void come_close(Desk& desk) {
@@ -39,10 +42,19 @@ void come_close(Desk& desk) {
     const Snapshot& snapshot = snapshot_of(sight);
     if (!snapshot.selected) return;
     const double radius = snapshot.selected->body.radius;
-    const u32 planet = snapshot.selected_id - snapshot.roster->first_planet;
-    const bool is_globe = planet < max_planets && (snapshot.tableau.globe_mask >> planet & 1) != 0;
-    const double drawn = (radius > 0 ? radius : snapshot.tableau.typical_radius) * (is_globe ? 1 : sight.scene.real("view.body_scale"));
-    desk.workbench.edit({{"view.follow", yaml::scalar("true")}, {"view.distance", yaml::number(8 * drawn)}});
+    const bool is_globe = snapshot.tableau.is_globe(snapshot.selected_id);
+    const double drawn = (radius > 0 ? radius : snapshot.tableau.typical_radius) *
+                         (is_globe ? 1 : sight.scene.real("view.body_scale"));
+    // From where the sun lights it at a slant.
+    const auto star = std::ranges::find_if(snapshot.tableau.globes, &Globe::is_star);
+    const glm::dvec3 to_sun = star != snapshot.tableau.globes.end()
+                                  ? star->position - glm::make_vec3(snapshot.selected->body.position)
+                                  : look_of(sight).to_sun;
+    const double yaw = std::remainder(std::atan2(to_sun.y, to_sun.x) / degree + 55, 360);
+    desk.workbench.edit({{"view.follow", yaml::scalar("true")},
+                         {"view.distance", yaml::number(7 * drawn)},
+                         {"view.yaw", yaml::number(yaw)},
+                         {"view.pitch", yaml::number(15)}});
 }
 
 std::vector<Fact> facts_of_selected(const Snapshot& snapshot) {
@@ -50,11 +62,14 @@ std::vector<Fact> facts_of_selected(const Snapshot& snapshot) {
     std::vector<Fact> facts{{"Id", std::to_string(snapshot.selected_id)}};
     if (is_gone(&body)) return {facts[0], {"Fate", "merged into another body"}};
     const GridCell cell = grid_cell_of(body, snapshot.grid);
-    facts.insert(facts.end(), {{"Position", fmt::format("{:.5g}", fmt::join(body.position, ", "))},
-                               {"Velocity", fmt::format("{:.3g}", fmt::join(body.velocity, ", "))},
+    facts.insert(facts.end(), {{"Position", fmt::format("{:.9g}", fmt::join(body.position, "\n"))},
+                               {"Velocity", fmt::format("{:.6g}", fmt::join(body.velocity, "\n"))},
                                {"Speed", fmt::format("{:.5g}", speed_of(&body))},
-                               {"Radius, mass", fmt::format("{:.4g}, {:.4g}", body.radius, body.mass)}});
-    if (snapshot.roster->epoch) facts.push_back({"Diameter", fmt::format("{:.6g} km", std::round(200 * body.radius / kilometre) / 100)});
+                               {"Radius", fmt::format("{:.5g}", body.radius)},
+                               {"Mass", fmt::format("{:.5g}", body.mass)}});
+    if (snapshot.roster->epoch)
+        facts.push_back(
+            {"Diameter", fmt::format("{:.6g} km", std::round(200 * body.radius / kilometre) / 100)});
     facts.insert(facts.end(), {{"Collisions", std::to_string(snapshot.selected->mark.hits)},
                                {"Grid position", fmt::format("{}", fmt::join(cell.position, ", "))},
                                {"Hash index", std::to_string(cell.index)}});
@@ -64,7 +79,8 @@ std::vector<Fact> facts_of_selected(const Snapshot& snapshot) {
                                {"Eccentricity", fmt::format("{:.5f}", orbit->eccentricity)},
                                {"Inclination", fmt::format("{:.3f}°", orbit->inclination / degree)}});
     if (orbit->eccentricity < 1)
-        facts.push_back({"Period", fmt::format("{:.6g}", 360 * degree / orbit->mean_motion(snapshot.centre->gm))});
+        facts.push_back(
+            {"Period", fmt::format("{:.6g}", 360 * degree / orbit->mean_motion(snapshot.centre->gm))});
     return facts;
 }
 
@@ -88,9 +104,12 @@ public:
         const Sight sight = desk.player()->sight(desk.view_size);
         const Snapshot& snapshot = snapshot_of(sight);
         if (!snapshot.selected) return;
-        if (const std::string_view name = snapshot.roster->name_of(snapshot.selected_id); !name.empty()) paragraph(name, accent_colour);
-        const float third = std::floor((ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3);
-        action_button(desk, sight.scene.flag("view.follow") ? "Let go###follow" : "Follow###follow", "Follow the selected body, or stop", third);
+        if (const std::string_view name = snapshot.roster->name_of(snapshot.selected_id); !name.empty())
+            paragraph(name, accent_colour);
+        const float third =
+            std::floor((ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3);
+        action_button(desk, sight.scene.flag("view.follow") ? "Let go###follow" : "Follow###follow",
+                      "Follow the selected body, or stop", third);
         ImGui::SameLine();
         action_button(desk, "Come close", "Come close to it", third);
         ImGui::SameLine();
@@ -120,14 +139,17 @@ private:
         const Snapshot& snapshot = snapshot_of(desk.player()->sight(desk.view_size));
         if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
         ImGui::SetNextItemWidth(-1);
-        const bool is_entered = ImGui::InputTextWithHint("##search", "Click a body, or type a name or id", query_.data(), query_.size(),
-                                                         ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+        const bool is_entered = ImGui::InputTextWithHint(
+            "##search", "Click a body, or type a name or id", query_.data(), query_.size(),
+            ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
         if (searched_ != query_.data()) {
             searched_ = query_.data();
             matches_ = snapshot.roster->search(searched_, static_cast<u32>(snapshot.tableau.bodies), 6);
         }
-        std::optional<u32> chosen = is_entered && !matches_.empty() ? std::optional(matches_[0]) : std::nullopt;
-        if (matches_.empty() && !trim(searched_).empty()) paragraph("No body has that name or id.", quiet_colour);
+        std::optional<u32> chosen =
+            is_entered && !matches_.empty() ? std::optional(matches_[0]) : std::nullopt;
+        if (matches_.empty() && !trim(searched_).empty())
+            paragraph("No body has that name or id.", quiet_colour);
         for (const u32 id : matches_) {
             const ImVec2 corner = ImGui::GetCursorPos();
             if (ImGui::Selectable(fmt::format("##match{}", id).c_str())) chosen = id;

@@ -22,7 +22,7 @@ struct Span {
     double high = 1;
 
     [[nodiscard]] float share_of(double value) const {
-        return high > low ? static_cast<float>((value - low) / (high - low)) : 0.5F;
+        return high > low ? static_cast<float>((value - low) / (high - low)) : 0;
     }
 };
 

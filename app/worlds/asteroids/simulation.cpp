@@ -16,8 +16,10 @@ void add_attractors(const Scene& scene, const Physics& physics, Tableau& tableau
     if (is_solar(scene)) tableau.globes.push_back({{}, radius_of_sun, {}, true});
     for (const yaml::SharedNode& node : items_of(scene, "attractors")) {
         Globe globe{glm::make_vec3(physics.attractors[tableau.globes.size()].position)};
-        if (const yaml::Node* radius = node->find("radius")) globe.radius = radius->as_real("radius", 0, max_magnitude);
-        if (const yaml::Node* colour = node->find("color")) globe.colour = glm::make_vec3(colour->as_triple("color", 0, 1).data());
+        if (const yaml::Node* radius = node->find("radius"))
+            globe.radius = radius->as_real("radius", 0, max_magnitude);
+        if (const yaml::Node* colour = node->find("color"))
+            globe.colour = glm::make_vec3(colour->as_triple("color", 0, 1).data());
         if (const yaml::Node* star = node->find("star")) globe.is_star = star->as_flag("star");
         if (globe.radius == 0) globe.radius = 0.03 * tableau.extent;
         tableau.globes.push_back(globe);
@@ -45,7 +47,8 @@ Snapshot setting_of(const Scene& scene, std::span<const Body> sample) {
     for (const Body& body : sample) squared_speeds += dot_3(body.velocity, body.velocity);
     snapshot.middle = 0.5 * (low + high);
     snapshot.typical_mass = by_size[by_size.size() / 2].mass;
-    tableau.typical_speed = squared_speeds > 0 ? sqrt(squared_speeds / static_cast<double>(sample.size())) : 1;
+    tableau.typical_speed =
+        squared_speeds > 0 ? sqrt(squared_speeds / static_cast<double>(sample.size())) : 1;
     tableau.extent = 0.5 * glm::length(high - low) + (physics.box ? 0 : 2 * by_size.back().radius);
     if (tableau.extent == 0) tableau.extent = 1;
     tableau.typical_radius = by_size[by_size.size() / 2].radius;
@@ -56,7 +59,8 @@ Snapshot setting_of(const Scene& scene, std::span<const Body> sample) {
 
 void trace_orbit(const Body& body, glm::vec4 ink, Snapshot& snapshot) {
     if (const auto orbit = snapshot.centre ? orbit_of(body, *snapshot.centre) : std::nullopt)
-        snapshot.tableau.traces.push_back({*orbit, glm::make_vec3(snapshot.centre->position), glm::make_vec3(body.position), ink});
+        snapshot.tableau.traces.push_back(
+            {*orbit, glm::make_vec3(snapshot.centre->position), glm::make_vec3(body.position), ink});
 }
 
 class FieldSimulation final : public Simulation {
@@ -78,20 +82,25 @@ public:
         scene_ = scene;
     }
     void advance(u64 /*first_step*/, u64 steps) override { evolution_.advance(steps); }
-    void restart_on(Device& device) override { evolution_ = Evolution(scene_, device, start_.bodies, first_course_); }
+    void restart_on(Device& device) override {
+        evolution_ = Evolution(scene_, device, start_.bodies, first_course_);
+    }
     void move_to(Device& device) override { evolution_.move_to(device); }
 
-    [[nodiscard]] std::size_t frame_bytes(const Scene& /*scene*/, const PaintRequest& /*request*/) const override {
+    [[nodiscard]] std::size_t frame_bytes(const Scene& /*scene*/,
+                                          const PaintRequest& /*request*/) const override {
         return (start_.bodies.size() + max_launches) * sizeof(Sprite);
     }
 
-    std::optional<Frame> paint(const Scene& scene, u64 step, const PaintRequest& request, Buffer& target) override {
+    std::optional<Frame> paint(const Scene& scene, u64 step, const PaintRequest& request,
+                               Buffer& target) override {
         Engine& engine = evolution_.engine();
         Snapshot snapshot = setting_;
         snapshot.grid = evolution_.grid();
         snapshot.totals = evolution_.course().totals;
         snapshot.time = evolution_.course().time();
         snapshot.is_in_single_precision = engine.is_in_single_precision();
+        snapshot.is_draft = request.is_draft;
         add_planets(engine, snapshot);
         if (scene.find("view.select") && scene.whole("view.select") < engine.count())
             add_selected(engine, static_cast<u32>(scene.whole("view.select")), snapshot);
@@ -115,8 +124,11 @@ public:
 private:
     static void add_planets(Engine& engine, Snapshot& snapshot) {
         const Roster& roster = *snapshot.roster;
-        if (std::ranges::none_of(roster.planets, [](const Planet& planet) { return planet.colour.has_value(); })) return;
-        const std::vector<Reading> readings = engine.read({roster.first_planet, static_cast<u32>(roster.planets.size()), 1});
+        if (std::ranges::none_of(roster.planets,
+                                 [](const Planet& planet) { return planet.colour.has_value(); }))
+            return;
+        const std::vector<Reading> readings =
+            engine.read({roster.first_planet, static_cast<u32>(roster.planets.size()), 1});
         for (std::size_t i = 0; i < readings.size(); ++i) {
             const Body& body = readings[i].body;
             if (!roster.planets[i].colour || is_gone(&body)) continue;
@@ -135,7 +147,9 @@ private:
         const GridPlan& grid = snapshot.grid;
         const glm::dvec3 size = glm::make_vec3(grid.cell_size.data());
         const glm::dvec3 cell = glm::make_vec3(grid_cell_of(body, grid).position.data());
-        snapshot.tableau.selected = {glm::make_vec3(body.position), body.radius,
+        snapshot.tableau.selected = {id,
+                                     glm::make_vec3(body.position),
+                                     body.radius,
                                      {glm::make_vec3(grid.origin.data()) + cell * size, size}};
         trace_orbit(body, {1, 0.75, 0.3, 0.9}, snapshot);
     }

@@ -14,7 +14,10 @@ namespace {
 class FieldView final : public View {
 public:
     void draw(const Sight& sight, unsigned buffer) override {
-        renderer_.draw(buffer, snapshot_of(sight).tableau, look_of(sight), sight.size);
+        Look look = look_of(sight);
+        if (sight.scene.choice("view.smooth") == 0 && snapshot_of(sight).is_draft && Multisampler::is_slow())
+            look.is_smooth = false;
+        renderer_.draw(buffer, snapshot_of(sight).tableau, look, sight.size);
     }
 
     [[nodiscard]] std::vector<Edit> navigate(const Sight& sight, const Gesture& gesture) const override {
@@ -24,7 +27,8 @@ public:
         const ViewOffset drag = gesture.drag;
         const double extent = snapshot.tableau.extent;
         OrbitCamera camera = before;
-        camera.distance = std::clamp(camera.distance * std::pow(1.15, -gesture.wheel), 1e-12 * extent, 1e6 * extent);
+        camera.distance =
+            std::clamp(camera.distance * std::pow(1.15, -gesture.wheel), 1e-12 * extent, 1e6 * extent);
         if (!gesture.is_secondary) {
             const double degrees = flies ? 70 : 180;
             camera.yaw = std::remainder(camera.yaw - degrees * drag.right, 360);
@@ -32,7 +36,8 @@ public:
         }
         if (flies) camera.target = before.eye() - camera.distance * camera.back();
         if (gesture.is_secondary) {
-            camera.target -= (drag.right * camera.right() + drag.up * camera.up()) * camera.distance * OrbitCamera::unit_height();
+            camera.target -= (drag.right * camera.right() + drag.up * camera.up()) * camera.distance *
+                             OrbitCamera::unit_height();
         }
 
         std::vector<Edit> edits;
@@ -43,22 +48,27 @@ public:
         return edits;
     }
 
-    [[nodiscard]] std::vector<Fact> facts(const Sight& sight, std::optional<ViewOffset> /*cursor*/) const override {
+    [[nodiscard]] std::vector<Fact> facts(const Sight& sight,
+                                          std::optional<ViewOffset> /*cursor*/) const override {
         const Snapshot& snapshot = snapshot_of(sight);
         const GridPlan& grid = snapshot.grid;
         const Sums& sums = snapshot.sums;
-        std::vector<Fact> facts{{"Bodies", std::to_string(sums.bodies)}, {"Time", fmt::format("{:.6g}", snapshot.time)}};
-        if (snapshot.roster->epoch) facts.push_back({"Date", date_text(*snapshot.roster->epoch + snapshot.time)});
+        std::vector<Fact> facts{{"Bodies", std::to_string(sums.bodies)},
+                                {"Time", fmt::format("{:.6g}", snapshot.time)}};
+        if (snapshot.roster->epoch)
+            facts.push_back({"Date", date_text(*snapshot.roster->epoch + snapshot.time)});
         facts.push_back({"Kinetic energy", fmt::format("{:.7g}", sums.kinetic_energy)});
         if (sums.potential_energy != 0)
-            facts.push_back({"Total energy", fmt::format("{:.7g}", sums.kinetic_energy + sums.potential_energy)});
-        facts.insert(facts.end(),
-                     {{"Collisions", std::to_string(snapshot.totals.collisions)},
-                      {"Contacts left over", std::to_string(snapshot.totals.leftover)},
-                      {"Most rounds", std::to_string(snapshot.totals.most_rounds)},
-                      {"Precision", snapshot.is_in_single_precision ? "single" : "double"},
-                      {"Grid cells", fmt::format("{} x {} x {}", grid.cells[0], grid.cells[1], grid.cells[2])},
-                      {"Cell size", fmt::format("{:.3g} x {:.3g} x {:.3g}", grid.cell_size[0], grid.cell_size[1], grid.cell_size[2])}});
+            facts.push_back(
+                {"Total energy", fmt::format("{:.7g}", sums.kinetic_energy + sums.potential_energy)});
+        facts.insert(facts.end(), {{"Collisions", std::to_string(snapshot.totals.collisions)},
+                                   {"Contacts left over", std::to_string(snapshot.totals.leftover)},
+                                   {"Most rounds", std::to_string(snapshot.totals.most_rounds)},
+                                   {"Precision", snapshot.is_in_single_precision ? "single" : "double"},
+                                   {"Grid cells",
+                                    fmt::format("{} x {} x {}", grid.cells[0], grid.cells[1], grid.cells[2])},
+                                   {"Cell size", fmt::format("{:.3g} x {:.3g} x {:.3g}", grid.cell_size[0],
+                                                             grid.cell_size[1], grid.cell_size[2])}});
         return facts;
     }
 
@@ -77,7 +87,8 @@ bool is_flying(const Scene& scene, const Snapshot& snapshot) {
 }
 
 OrbitCamera camera_of(const Scene& scene, const Snapshot& snapshot, Size size) {
-    const double fitting = 2.1 * snapshot.tableau.extent / OrbitCamera::unit_height() / std::min(1.0, size.aspect());
+    const double fitting =
+        2.1 * snapshot.tableau.extent / OrbitCamera::unit_height() / std::min(1.0, size.aspect());
     OrbitCamera camera{snapshot.middle, scene.find("view.distance") ? scene.real("view.distance") : fitting,
                        scene.real("view.yaw"), scene.real("view.pitch")};
     if (const auto target = scene.numbers("view.target")) camera.target = glm::make_vec3(target->data());
@@ -92,7 +103,7 @@ Look look_of(const Sight& sight) {
             static_cast<Tint>(scene.choice("view.color")),
             scene.flag("view.cells"),
             scene.flag("view.guides"),
-            scene.flag("view.smooth"),
+            scene.choice("view.smooth") != 2,
             scene.real("view.body_scale"),
             scene.real("view.exposure"),
             scene.real("view.flashes"),

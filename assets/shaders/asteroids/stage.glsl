@@ -15,6 +15,7 @@ uniform int tint;  // rock, speed, size, cell or collisions
 uniform vec3 typical;  // speed, radius and number of hits
 uniform int first_planet;
 uniform int globe_mask;  // the planets that are drawn as globes
+uniform int selected;
 uniform vec3 neighbourhood_centre, neighbourhood_reach;  // like the sprites
 
 const vec3 sunlight = vec3(2.5, 2.3, 2.0);
@@ -86,7 +87,7 @@ vec3 albedo_of(vec4 sphere, float speed, uvec4 tags) {
     if (tint == 2) colour = 0.8 * heat_colour(sphere.w, 1.5 * typical.y);
     if (tint == 3) colour = 0.8 * bucket_colour(tags.y);
     if (tint == 4) colour = 0.8 * heat_colour(float(tags.z), typical.z);
-    if (is_neighbour(sphere)) colour = mix(colour, vec3(0.3, 0.85, 0.5), 0.35);
+    if (is_neighbour(sphere) && int(tags.x) != selected) colour = mix(colour, vec3(0.3, 0.85, 0.5), 0.35);
     return colour * colour;
 }
 

@@ -125,6 +125,7 @@ TEST_P(SingleAsteroidEngine, FollowsTheReferenceFarFromTheOriginAndAtAnyScale) {
 }
 
 TEST_P(SingleAsteroidEngine, HasTheSameBitsWithAnyGridAndAfterARestart) {
+    if (device_->info().cuts_loops) GTEST_SKIP() << "the driver cuts loops short";
     for (u64 seed = 0; seed < test::seeds(30); ++seed) {
         Case made = awkward_case(seed);
         const EngineOptions options{.units = units_for(made.bodies, made.physics),

@@ -46,7 +46,13 @@ double deepest_overlap(Engine& engine) {
     return deepest;
 }
 
-using AsteroidPhysics = test::DeviceTest;
+class AsteroidPhysics : public test::DeviceTest {
+protected:
+    void SetUp() override {
+        if (device_->info().cuts_loops)
+            GTEST_SKIP() << "the driver cuts loops short, so it gets only the small cases";
+    }
+};
 ON_EVERY_DEVICE(AsteroidPhysics);
 
 TEST_P(AsteroidPhysics, FindsEachOverlapOnceAroundTheOriginAndAcrossPeriodicFaces) {
