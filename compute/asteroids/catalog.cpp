@@ -38,9 +38,11 @@ Orbit orbit_in(const CatalogRow& row) {
     if (e < 0) throw RowFault{fmt::format("the eccentricity is {}, below 0", e)};
     // Near e = 1, a rounded eccentricity spoils the perihelion that follows from the axis.
     const bool takes_axis = row.axis && (!row.perihelion || (e < 0.98 && row.mean_anomaly));
-    if (!takes_axis && !row.perihelion) throw RowFault{"it has neither a semi-major axis nor a perihelion distance"};
+    if (!takes_axis && !row.perihelion)
+        throw RowFault{"it has neither a semi-major axis nor a perihelion distance"};
     const double q = takes_axis ? *row.axis * (1 - e) : *row.perihelion;
-    if (!(q > 0)) throw RowFault{fmt::format("with the eccentricity {}, its perihelion would be at {} au", e, q)};
+    if (!(q > 0))
+        throw RowFault{fmt::format("with the eccentricity {}, its perihelion would be at {} au", e, q)};
     return {q, e, row.inclination * degree, row.node * degree, row.argument * degree};
 }
 
@@ -75,13 +77,23 @@ public:
         }
     }
 
-    void warn(std::string_view text) { catalog_.population.warnings.push_back(fmt::format("{}: warning: {}", place_.text(), text)); }
+    void warn(std::string_view text) {
+        catalog_.population.warnings.push_back(fmt::format("{}: warning: {}", place_.text(), text));
+    }
 
     Catalog finish() && {
         if (catalog_.population.bodies.empty()) {
-            if (catalog_.skipped.empty()) throw InputError(place_, "the catalogue has a header but no bodies");
+            if (catalog_.skipped.empty())
+                throw InputError(place_, "the catalogue has a header but no bodies");
             const SkippedRow& first = catalog_.skipped[0];
-            throw InputError(place_.at(first.line), "no row of the catalogue can be used; in this one, " + first.cause);
+            throw InputError(place_.at(first.line),
+                             "no row of the catalogue can be used; in this one, " + first.cause);
+        }
+        if (too_quick_ != 0) {
+            warn(
+                fmt::format("steps of {} days are too long for {} close to the Sun, which will stray there; "
+                            "a dt of {:.2g} follows all",
+                            request_.dt, counted(too_quick_, "orbit"), shortest_dt_));
         }
         catalog_.epoch = *epoch_;
         return std::move(catalog_);
@@ -97,15 +109,22 @@ private:
         double diameter = row.diameter_in_km.value_or(0);
         if (diameter <= 0) {
             const double albedo = row.albedo.value_or(0) > 0 ? *row.albedo : request_.albedo;
-            diameter = row.magnitude ? 1329 * std::pow(10, -*row.magnitude / 5) / sqrt(albedo) : 1;
+            const bool has_magnitude = row.magnitude && *row.magnitude < 90;  // 99.99 stands for unknown
+            diameter = has_magnitude ? 1329 * std::pow(10, -*row.magnitude / 5) / sqrt(albedo) : 1;
         }
         body.radius = 0.5 * diameter * kilometre;
         body.mass = row.gm_in_km3_s2.value_or(0) > 0 ? *row.gm_in_km3_s2 / gm_of_sun_in_km3_s2
                                                      : mass_of_one_km * diameter * diameter * diameter;
-        if (!(body.mass >= min_magnitude && body.mass < 1 && body.radius < 1))
-            throw RowFault{fmt::format("it would be {:.3g} km across, with {:.3g} solar masses", diameter, body.mass)};
+        if (body.mass < min_magnitude || body.mass >= 1 || body.radius >= 1)
+            throw RowFault{
+                fmt::format("it would be {:.3g} km across, with {:.3g} solar masses", diameter, body.mass)};
         if (!(dot_3(body.position, body.position) + dot_3(body.velocity, body.velocity) < max_magnitude))
             throw RowFault{"its elements give no finite place at that date"};
+        // Near the perihelion a step should take a body less than a fifth of its distance.
+        const double longest_dt =
+            0.2 * orbit.pericentre * sqrt(orbit.pericentre / (gm_of_sun * (1 + orbit.eccentricity)));
+        too_quick_ += static_cast<std::size_t>(request_.dt > longest_dt);
+        shortest_dt_ = std::min(shortest_dt_, longest_dt);
         epoch_ = date;
         catalog_.population.bodies.push_back(body);
         catalog_.population.names.push_back(std::move(row.name));
@@ -116,6 +135,8 @@ private:
     std::optional<double> epoch_;
     Catalog catalog_;
     std::size_t rows_ = 0;
+    std::size_t too_quick_ = 0;
+    double shortest_dt_ = NEVER;
 };
 
 /// Takes the next line off `rest`.
@@ -143,19 +164,23 @@ std::string_view letters_of(std::string_view line, std::size_t first, std::size_
 }
 
 CatalogRow mpcorb_row(std::string_view line) {
-    if (line.size() < 103) throw RowFault{fmt::format("the line ends at column {}, and the elements at 103", line.size())};
+    if (line.size() < 103)
+        throw RowFault{fmt::format("the line ends at column {}, and the elements at 103", line.size())};
     const auto number = [&](std::string_view what, std::size_t first, std::size_t last) {
         const std::string_view text = columns_of(line, first, last);
         // A figure next to the field means that the columns have slipped.
         const auto value = line[first - 2] == ' ' ? parse_real(text) : std::nullopt;
         if (value) return *value;
-        throw RowFault{fmt::format("the {} in columns {}-{} is {}", what, first, last,
-                                   text.empty() ? "blank" : quote(columns_of(line, first - 1, last)) + ", not a number that fits them")};
+        throw RowFault{fmt::format(
+            "the {} in columns {}-{} is {}", what, first, last,
+            text.empty() ? "blank"
+                         : quote(columns_of(line, first - 1, last)) + ", not a number that fits them")};
     };
     CatalogRow row{std::string(letters_of(line, 167, 194))};
     if (row.name.empty()) row.name = unpack_designation(columns_of(line, 1, 7));
     row.epoch = unpack_date(columns_of(line, 21, 25));
-    if (!row.epoch) throw RowFault{"the epoch in columns 21-25 is " + quote(line.substr(20, 5)) + ", not a packed date"};
+    if (!row.epoch)
+        throw RowFault{"the epoch in columns 21-25 is " + quote(line.substr(20, 5)) + ", not a packed date"};
     if (!columns_of(line, 9, 13).empty()) row.magnitude = number("magnitude", 9, 13);
     row.mean_anomaly = number("mean anomaly", 27, 35);
     row.argument = number("argument of perihelion", 38, 46);
@@ -170,7 +195,9 @@ CatalogRow mpcorb_row(std::string_view line) {
 std::optional<u32> mpcorb_header_lines(std::string_view text) {
     for (u32 lines = 1; lines <= 200 && !text.empty(); ++lines) {
         const std::string_view line = take_line(text);
-        if (line.size() >= 100 && trim(line).find_first_not_of('-') == std::string_view::npos && line[0] == '-') return lines;
+        if (line.size() >= 100 && trim(line).find_first_not_of('-') == std::string_view::npos &&
+            line[0] == '-')
+            return lines;
         if (line.size() > 26 && line[19] == ' ' && line[25] == ' ' && unpack_date(line.substr(20, 5)) &&
             line.substr(0, 103).find(',') == std::string_view::npos)
             return 0;
@@ -198,8 +225,9 @@ public:
         if (!anomaly_ && !has_date) throw InputError(header, "the catalogue needs a column 'ma' or 'tp'");
         if (has_date || epoch_day_ || epoch_modified_ || epoch_date_) return;
         if (!request.epoch) {
-            throw InputError(header, "the catalogue has no column 'epoch'; add it, or give the date of its "
-                                     "elements as the scene's 'epoch'");
+            throw InputError(header,
+                             "the catalogue has no column 'epoch'; add it, or give the date of its "
+                             "elements as the scene's 'epoch'");
         }
         assumed_epoch_ = request.epoch;
         builder.warn("the catalogue has no column 'epoch', so its elements are taken to be of the scene's");
@@ -241,7 +269,9 @@ private:
         return std::nullopt;
     }
 
-    [[nodiscard]] bool is_filled(Column column) const { return column && !trim(table_.text(*column)).empty(); }
+    [[nodiscard]] bool is_filled(Column column) const {
+        return column && !trim(table_.text(*column)).empty();
+    }
     std::optional<double> number(Column column) {
         return is_filled(column) ? std::optional(table_.number(*column)) : std::nullopt;
     }
@@ -249,7 +279,8 @@ private:
     std::optional<double> date(Column julian, Column calendar) {
         if (const auto day = number(julian)) {
             if (*day > 1e6 && *day < 1e7) return day;
-            throw RowFault{fmt::format("the date {} is no Julian day; a modified one belongs in 'epoch_mjd'", *day)};
+            throw RowFault{
+                fmt::format("the date {} is no Julian day; a modified one belongs in 'epoch_mjd'", *day)};
         }
         if (!is_filled(calendar)) return std::nullopt;
         if (const auto day = parse_date(table_.text(*calendar))) return day;
@@ -277,12 +308,14 @@ private:
     CatalogBuilder& builder_;
     std::optional<double> assumed_epoch_;
     Column name_ = any_of({"full_name", "pdes", "name", "spkid"});
-    Column eccentricity_ = any_of({"e"}), inclination_ = any_of({"i"}), node_ = any_of({"om"}), argument_ = any_of({"w"});
+    Column eccentricity_ = any_of({"e"}), inclination_ = any_of({"i"}), node_ = any_of({"om"}),
+           argument_ = any_of({"w"});
     Column axis_ = any_of({"a"}), perihelion_ = any_of({"q"}), anomaly_ = any_of({"ma"});
     Column epoch_day_ = any_of({"epoch"}), epoch_modified_ = any_of({"epoch_mjd", "epoch.mjd"});
     Column epoch_date_ = any_of({"epoch_cal", "epoch.cal"});
     Column perihelion_day_ = any_of({"tp"}), perihelion_date_ = any_of({"tp_cal", "tp.cal"});
-    Column magnitude_ = any_of({"h"}), diameter_ = any_of({"diameter"}), albedo_ = any_of({"albedo"}), gm_ = any_of({"gm"});
+    Column magnitude_ = any_of({"h"}), diameter_ = any_of({"diameter"}), albedo_ = any_of({"albedo"}),
+           gm_ = any_of({"gm"});
 };
 
 }  // namespace
@@ -292,6 +325,12 @@ Catalog read_catalog(const SourceText& source, const CatalogRequest& request) {
     if (const auto header_lines = mpcorb_header_lines(source.text)) {
         read_mpcorb(source.text, *header_lines, builder);
     } else {
+        const std::string_view head = std::string_view(source.text).substr(0, 4096);
+        if (head.find('\n') > 150 && head.size() > 150 &&
+            head.substr(0, 100).find_first_of(",;\t|") == std::string_view::npos)
+            throw InputError(source.place.at(1),
+                             "this is neither the MPCORB format nor a CSV export of JPL's Small-Body "
+                             "Database, which has the comets too");
         SbdbTable(source, request, builder).read();
     }
     return std::move(builder).finish();

@@ -9,6 +9,7 @@ struct CatalogRequest {
     std::optional<double> epoch{};  ///< the Julian day to carry all bodies to. Default: that of the first.
     double albedo = 0.14;           ///< for the size of a body that has a magnitude but no diameter or albedo
     ProgressReport progress{};
+    double dt = 0;  ///< warns of orbits whose perihelion is too quick for steps of this many days
 };
 
 struct SkippedRow {
@@ -22,8 +23,9 @@ struct Catalog {
     std::vector<SkippedRow> skipped;
 };
 
-/// Reads the Minor Planet Center's MPCORB format, or a CSV export of JPL's Small-Body Database, in the units of
-/// solar_system.hpp. Bodies move to the common date on their conics. Throws InputError if no row can be used.
+/// Reads the Minor Planet Center's MPCORB format, or a CSV export of JPL's Small-Body Database, in the units
+/// of solar_system.hpp. Bodies move to the common date on their conics. Throws InputError if no row can be
+/// used.
 Catalog read_catalog(const SourceText& source, const CatalogRequest& request);
 
 }  // namespace triptych::asteroids

@@ -10,7 +10,8 @@ BEGIN_SHARED_CODE(asteroids)
 #define MAX_IMAGES 1024
 
 /// From `a` to the nearest image of `b` at `time`, and the velocity of that.
-SHARED_FUNCTION void separation(const Body* a, const Body* b, Real time, const Setup* setup, Real* r, Real* v) {
+SHARED_FUNCTION void separation(const Body* a, const Body* b, Real time, const Setup* setup, Real* r,
+                                Real* v) {
     for (int axis = 0; axis < 3; ++axis) {
         v[axis] = b->velocity[axis] - a->velocity[axis];
         r[axis] = gap_to_image(a->position[axis], b->position[axis], setup, axis) + v[axis] * time;
@@ -61,8 +62,8 @@ SHARED_FUNCTION Real cross_to_next_image(Real* r, const Real* v, Real horizon, c
 
 /// When spheres that are at `r` at `time` first touch, up to `until`, or NEVER. With `just_met` their nearest
 /// images are passed over. It changes `r`.
-SHARED_FUNCTION Real first_touch(Real* r, const Real* v, Real radii, Real speeds_squared, Real time, Real until,
-                                 bool just_met, const Setup* setup) {
+SHARED_FUNCTION Real first_touch(Real* r, const Real* v, Real radii, Real speeds_squared, Real time,
+                                 Real until, bool just_met, const Setup* setup) {
     for (int image = 0; image < MAX_IMAGES; ++image) {
         const Real horizon = until - time;
         const Real touch = just_met && image == 0 ? NEVER : time_to_touch(r, v, radii, speeds_squared);
@@ -80,10 +81,11 @@ SHARED_FUNCTION Real resting_depth(const Body* a, const Body* b) {
     return 0x1p-9F * (a->radius < b->radius ? a->radius : b->radius);
 }
 
-/// The contact of two bodies between `time` and the step's end, lowest first, or NEVER. The same bits whichever
-/// is `a`. It is the time at which they touch; but if they press into each other already, it is minus the depth
-/// that they would reach, so that a pile mends its worst contacts first.
-SHARED_FUNCTION Real contact_rank(const Body* a, const Body* b, Real time, bool just_met, const Setup* setup) {
+/// The contact of two bodies between `time` and the step's end, lowest first, or NEVER. The same bits
+/// whichever is `a`. It is the time at which they touch; but if they press into each other already, it is
+/// minus the depth that they would reach, so that a pile mends its worst contacts first.
+SHARED_FUNCTION Real contact_rank(const Body* a, const Body* b, Real time, bool just_met,
+                                  const Setup* setup) {
     if (is_gone(a) || is_gone(b)) return NEVER;
     Real r[3];
     Real v[3];
@@ -138,6 +140,13 @@ SHARED_FUNCTION void bounce_off_wall(Body* body, u32 wall, Real time, const Setu
     }
 }
 
+/// Whether two bodies are sinking into each other in a pile on a floor. Rounds of bounces hand a heavy body's
+/// weight down through light ones too slowly, so there each is stopped as if the floor held the other.
+SHARED_FUNCTION bool is_crushed(const Body* a, const Body* b, Real distance, const Setup* setup) {
+    return setup->boundary == BOUNDARY_WALLS && setup->attractors != 0 && setup->restitution < 1 &&
+           distance < a->radius + b->radius - 8 * resting_depth(a, b);
+}
+
 /// Bodies that press into each other are also moved apart around their centre of mass, which adds no speed.
 SHARED_FUNCTION void bounce(Body* a, Body* b, Real time, bool presses, const Setup* setup) {
     Real r[3];
@@ -146,17 +155,28 @@ SHARED_FUNCTION void bounce(Body* a, Body* b, Real time, bool presses, const Set
     const Real squared = dot_3(r, r);
     if (squared == 0) return;
     const Real push = (1 + setup->restitution) * dot_3(r, v) / squared;
-    const Real apart = a->radius + b->radius - 0.5F * resting_depth(a, b);
-    const Real lift = presses ? larger(apart / sqrt(squared) - 1, 0) : 0;
-    const Real share_a = b->mass / (a->mass + b->mass);
-    const Real share_b = a->mass / (a->mass + b->mass);
+    Real share_a = b->mass / (a->mass + b->mass);
+    Real share_b = a->mass / (a->mass + b->mass);
+    Real push_a = push * share_a;
+    Real push_b = -push * share_b;
+    Real lift = 0;
+    if (presses) {
+        const Real distance = sqrt(squared);
+        lift = larger((a->radius + b->radius - 0.5F * resting_depth(a, b)) / distance - 1, 0);
+        if (is_crushed(a, b, distance, setup)) {
+            share_a = share_b = 0.5F;
+            push_a = -(1 + setup->restitution) * larger(dot_3(r, a->velocity), 0) / squared;
+            push_b = (1 + setup->restitution) * larger(-dot_3(r, b->velocity), 0) / squared;
+        }
+    }
     for (int axis = 0; axis < 3; ++axis) {
-        deflect(a, axis, push * share_a * r[axis], -lift * share_a * r[axis], time, setup);
-        deflect(b, axis, -push * share_b * r[axis], lift * share_b * r[axis], time, setup);
+        deflect(a, axis, push_a * r[axis], -lift * share_a * r[axis], time, setup);
+        deflect(b, axis, push_b * r[axis], lift * share_b * r[axis], time, setup);
     }
 }
 
-/// The radius of a ball with the volume of two. Newton's method, since libraries round cube roots differently.
+/// The radius of a ball with the volume of two. Newton's method, since libraries round cube roots
+/// differently.
 SHARED_FUNCTION Real joint_radius(Real first, Real second) {
     const Real large = larger(first, second);
     if (large == 0) return 0;

@@ -1,6 +1,8 @@
 // Where no force acts, paths stay straight until bodies collide. So this engine sorts spheres that hold
 // several steps' paths, and keeps that sort for those steps: a lease. One sweep fills a calendar with the
 // step of each contact, and a step then only drifts the bodies and runs the rounds of those that are due.
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <atomic>
 #include <bit>
@@ -26,6 +28,18 @@ constexpr double share_sent_up = 0.002;
 /// cheaper.
 constexpr u64 tolerable_stray_looks = 2;
 
+/// A search jumps between a dozen tables, and with small pages it waits for address translation at each. This
+/// is only advice, which the system may ignore.
+template <typename Item>
+void ask_for_huge_pages(std::vector<Item>& table) {
+    constexpr std::size_t page = std::size_t{2} << 20;
+    constexpr int collapse_now = 25;  // MADV_COLLAPSE, of Linux 6.1
+    void* start = table.data();
+    std::size_t bytes = table.size() * sizeof(Item);
+    if (std::align(page, page, start, bytes) == nullptr) return;
+    for (const int advice : {MADV_HUGEPAGE, collapse_now}) madvise(start, bytes / page * page, advice);
+}
+
 class CpuEngine final : public Engine {
 public:
     CpuEngine(CpuDevice& device, std::vector<Body> bodies, EngineOptions options)
@@ -49,6 +63,9 @@ public:
         bounds_.resize(setup_.stride);
         counters_.resize(COUNTER_WORDS(setup_.max_rounds));
         sources_.resize(count() - setup_.first_source);
+        std::apply([](auto&... tables) { (ask_for_huge_pages(tables), ...); },
+                   std::tie(bodies_, scratch_, marks_, ids_, spare_ids_, entries_, counts_, starts_, places_,
+                            bounds_));
         lease_ = 0;
         knows_pulls_ = false;
     }

@@ -61,14 +61,18 @@ private:
 };
 #else
 struct Drifter {
-    explicit Drifter(const Setup& /*setup*/) {}
-    static bool drift(Body& /*body*/) { return false; }
+    const Setup& setup;
+
+    bool drift(Body& body) const {
+        if (setup.boundary == BOUNDARY_OPEN) end_step(&body, &setup, nullptr);
+        return setup.boundary == BOUNDARY_OPEN;
+    }
 };
 #endif
 
 bool end_steps(const Setup& shared_setup, const Attractor* attractors, std::span<Body> bodies) {
     const Setup setup = shared_setup;  // a copy cannot alias the bodies, and stays in registers
-    const Drifter drifter(setup);
+    const Drifter drifter{setup};
     bool keeps_paths = true;
     for (Body& body : bodies) {
         __builtin_prefetch(&body + 32, 1);

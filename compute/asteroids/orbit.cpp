@@ -32,8 +32,8 @@ struct Stumpff {
     }
 };
 
-/// Solves q x + e x^3 S(alpha x^2) = span, with span >= 0 and at most half a turn. The left side is convex, so
-/// Newton's method comes straight down from any upper bound.
+/// Solves q x + e x^3 S(alpha x^2) = span, with span >= 0 and at most half a turn. The left side is convex,
+/// so Newton's method comes straight down from any upper bound.
 double universal_anomaly(double q, double e, double alpha, double span) {
     double x = std::min(span / q, std::cbrt(pi * pi * span / std::max(e, 1e-9)));
     const double root = sqrt(fabs(alpha));
@@ -76,7 +76,8 @@ double Orbit::mean_motion(double gm) const {
 
 Triple Orbit::in_space(double x, double y) const {
     const std::array<Triple, 2> axes = axes_of(*this);
-    return {x * axes[0][0] + y * axes[1][0], x * axes[0][1] + y * axes[1][1], x * axes[0][2] + y * axes[1][2]};
+    return {x * axes[0][0] + y * axes[1][0], x * axes[0][1] + y * axes[1][1],
+            x * axes[0][2] + y * axes[1][2]};
 }
 
 void put_on_orbit(Body& body, const Orbit& orbit, double gm, double time) {
@@ -103,7 +104,7 @@ std::optional<Orbit> orbit_of(const Body& body, const Attractor& centre) {
     const Triple v = std::to_array(body.velocity);
     const Triple h = cross(r, v);
     const double squared = dot_3(h.data(), h.data());
-    if (!(centre.gm > 0 && squared > 0)) return std::nullopt;
+    if (centre.gm <= 0 || !std::isnormal(squared)) return std::nullopt;
 
     Triple e = cross(v, h);
     const double distance = sqrt(dot_3(r.data(), r.data()));

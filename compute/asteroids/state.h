@@ -1,5 +1,5 @@
-// The records that are made of Real, Coordinate and Frequency. The host needs them in both precisions, so this
-// file has no guard, and is included where those three are defined.
+// The records that are made of Real, Coordinate and Frequency. The host needs them in both precisions, so
+// this file has no guard, and is included where those three are defined.
 
 /// Within a step, `position` is where the body's present straight path was at the step's start, so that it is
 /// at position + velocity * t also after a bounce. A body that has merged into another has no mass.
@@ -42,6 +42,7 @@ typedef struct {
     u32 merges;
     u32 step;  ///< the low bits of the number of steps done
     u32 event_capacity;
+    u32 padding;  ///< Mesa counts only the fields of an argument
 } Setup;
 
 /// A body's history within one step. All zero at its start.

@@ -36,7 +36,8 @@ std::vector<glm::vec3> points_on(const Stage& stage, const Trace& trace) {
     const std::array ends{std::max(now - pi, -end), std::min(now + pi, end)};
     std::vector<glm::vec3> points;
     for (int i = -half; i <= half; ++i) {
-        const double anomaly = std::lerp(now, ends.at(i < 0 ? 0 : 1), std::pow(std::abs(i) / double{half}, 3));
+        const double anomaly =
+            std::lerp(now, ends.at(i < 0 ? 0 : 1), std::pow(std::abs(i) / double{half}, 3));
         const glm::dvec3 direction = std::cos(anomaly) * x + std::sin(anomaly) * y;
         points.push_back(stage.seen(trace.centre + direction * width / (1 + e * std::cos(anomaly))));
     }
@@ -52,7 +53,8 @@ std::vector<glm::vec3> reticle_of(const Stage& stage, const Highlight& body) {
     for (int piece = 0; piece < 48; ++piece) {
         for (int end = 0; end < 2 && piece % 12 >= 3 && piece % 12 < 9; ++end) {
             const double angle = (piece + end) * pi / 24;
-            ends.push_back(stage.seen(body.position + radius * (std::cos(angle) * camera.right() + std::sin(angle) * camera.up())));
+            ends.push_back(stage.seen(
+                body.position + radius * (std::cos(angle) * camera.right() + std::sin(angle) * camera.up())));
         }
     }
     return ends;
@@ -69,10 +71,13 @@ void Guides::draw(const Stage& stage, GLuint sprites) const {
         point_at_sprites(sprites, true);
         glDrawArraysInstanced(GL_LINES, 0, 24, static_cast<GLsizei>(tableau.bodies));
     }
-    if (!stage.look.shows_guides) return;
+
     stage.prepare(lines_);
-    if (tableau.box) draw_lines(GL_LINES, edges_of(stage, *tableau.box), {0.55, 0.65, 0.85, 0.55});
-    for (const Trace& trace : tableau.traces) draw_lines(GL_LINE_STRIP, points_on(stage, trace), trace.ink);
+    if (stage.look.shows_guides) {
+        if (tableau.box) draw_lines(GL_LINES, edges_of(stage, *tableau.box), {0.55, 0.65, 0.85, 0.55});
+        for (const Trace& trace : tableau.traces)
+            draw_lines(GL_LINE_STRIP, points_on(stage, trace), trace.ink);
+    }
     if (!tableau.selected) return;
     const Cuboid& cell = tableau.selected->cell;
     draw_lines(GL_LINES, edges_of(stage, cell), {0.35, 0.95, 0.6, 0.8});
@@ -86,7 +91,8 @@ void Guides::draw_lines(GLenum mode, std::span<const glm::vec3> points, glm::vec
     lines_.set("ink", ink);
     glBindVertexArray(line_attributes_.name());
     glBindBuffer(GL_ARRAY_BUFFER, points_.name());
-    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(points.size_bytes()), points.data(), GL_STREAM_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(points.size_bytes()), points.data(),
+                 GL_STREAM_DRAW);
     glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, 0, nullptr);
     glEnableVertexAttribArray(0);
     glDrawArrays(mode, 0, static_cast<GLsizei>(points.size()));

@@ -49,7 +49,7 @@ void Stage::prepare(const Shader& shader) const {
                                     std::max(tableau.hits_per_body, 0.7)));
     shader.set("first_planet", static_cast<int>(tableau.first_planet));
     shader.set("globe_mask", static_cast<int>(tableau.globe_mask));
-    const Cuboid cell = tableau.selected && look.shows_guides ? tableau.selected->cell : Cuboid{};
+    const Cuboid cell = tableau.selected ? tableau.selected->cell : Cuboid{};
     shader.set("selected", tableau.selected ? static_cast<int>(tableau.selected->id) : -1);
     shader.set("neighbourhood_centre", glm::vec3(cell.corner + 0.5 * cell.size - tableau.anchor));
     shader.set("neighbourhood_reach", glm::vec3(1.5 * cell.size));

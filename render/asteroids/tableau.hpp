@@ -66,7 +66,7 @@ struct Look {
     OrbitCamera camera;
     Tint tint = Tint::rock;
     bool shows_cells = false;
-    bool shows_guides = true;  ///< the box, the orbits, and the selected body's marks
+    bool shows_guides = true;  ///< the box and the orbits
     bool is_smooth = true;     ///< edges are multisampled
     double magnification = 1;  ///< of the bodies
     double exposure = 1;

@@ -1,7 +1,7 @@
 format: 1
 kind: asteroids
 title: Planetary ring
-description: 30,000 rocks orbit a planet and bounce off each other, while a moonlet clears a gap.
+description: 30,000 rocks orbit a planet and bounce off each other, while a moonlet stirs its neighbours.
 generator:
   shape: ring
   count: 30000

@@ -52,7 +52,10 @@ public:
     [[nodiscard]] std::span<const Action> actions() const override {
         static constexpr std::array table{
             Action{"Asteroids", "Launch bodies with the mouse, or stop", "L", SDLK_l, 0, true,
-                   [](Desk& desk) { tools_of<Launcher>(desk).is_armed_ ^= true; }},
+                   [](Desk& desk) {
+                       bool& is_armed = tools_of<Launcher>(desk).is_armed_;
+                       is_armed = !is_armed;
+                   }},
             Action{"Asteroids", "Four times the bodies", "M", SDLK_m, 0, true,
                    [](Desk& desk) { scale_count(desk, 4); }},
             Action{"Asteroids", "A quarter of the bodies", "Shift+M", SDLK_m, KMOD_SHIFT, true,
@@ -130,7 +133,9 @@ private:
         glm::dvec3 goal = point_in_field(camera, snapshot, to);
         if (std::hypot(to.right - from.right, to.up - from.up) < 0.01) {
             goal = position;
-            position = glm::mix(camera.eye(), goal, 0.3) - 0.05 * camera.distance * camera.up();
+            // From below the line of sight, so that it does not hide its target.
+            position =
+                glm::mix(camera.eye(), goal, 0.3) - (0.05 * camera.distance + 1.5 * radius) * camera.up();
         }
         glm::dvec3 velocity =
             (goal - position) * double{haste_} /
@@ -156,7 +161,7 @@ private:
     }
 
     bool is_armed_ = false;
-    float size_ = 6;
+    float size_ = 4;
     float haste_ = 1;
     std::optional<ViewOffset> start_;
     ViewOffset end_;

@@ -84,8 +84,8 @@ void take_population(Population population, Start& start) {
 
 void take_catalog(const Scene& scene, const SourceText& source, Start& start) {
     Progress progress("reading the catalogue");
-    Catalog catalog = read_catalog(
-        source, {start.roster.epoch, scene.real("albedo"), [&](double share) { progress.report(share); }});
+    Catalog catalog = read_catalog(source, {start.roster.epoch, scene.real("albedo"),
+                                            [&](double share) { progress.report(share); }, scene.real("dt")});
     take_population(std::move(catalog.population), start);
     start.roster.epoch = catalog.epoch;
     start.skipped = std::move(catalog.skipped);
@@ -188,6 +188,8 @@ Start start_of(const Scene& scene) {
     Start start{.roster = {.epoch = epoch_of(scene)}};
     for (const std::string_view key : {"bodies", "catalog"}) {
         if (!scene.find(key)) continue;
+        if (scene.text(key).ends_with(".gz"))
+            throw InputError(scene.place_of(key), "unpack " + quote(scene.text(key)) + " with gunzip first");
         const SourceText source = scene.read_file(scene.require(key), key);
         start.input_digest = Sha256().add(source.text).text();
         key == "catalog" ? take_catalog(scene, source, start)

@@ -1,6 +1,7 @@
 #include "app/worlds/asteroids/world.hpp"
 
 #include "app/worlds/asteroids/settings.hpp"
+#include "compute/common/text.hpp"
 
 namespace triptych::asteroids {
 namespace {
@@ -227,8 +228,7 @@ std::vector<Parameter> parameters() {
              .effect = draw,
              .fallback = "true",
              .label = "Guides",
-             .help =
-                 "Draws the box, the planets' orbits, and the selected body's orbit, cell and neighbours."},
+             .help = "Draws the box and the orbits."},
             {.key = "view.plots",
              .type = flag,
              .effect = repaint,
@@ -324,9 +324,12 @@ void check_keys(const Scene& scene) {
     (void)launches_of(scene);
 }
 
-/// An MPCORB file that is opened by itself.
+/// A catalogue or a table of bodies that is opened by itself.
 void open_catalog(const SourceText& source, Scene& scene) {
-    scene.set("catalog", yaml::scalar(scene.file().filename().string(), source.place));
+    const std::string head = lower_case(std::string_view(source.text).substr(0, 2048));
+    const bool is_table = head.find("vx") != std::string::npos && head.find("vz") != std::string::npos;
+    scene.set(is_table ? "bodies" : "catalog", yaml::scalar(scene.file().filename().string(), source.place));
+    if (is_table) return;
     const yaml::SharedNode keys =
         yaml::parse({"{planets: [earth, mars, jupiter, saturn], dt: 2, collisions: off, view: {distance: 14, "
                      "target: [0, 0, 0]}}",
@@ -345,7 +348,7 @@ World describe_world() {
                 "W, A, S and D fly, and E and Q rise and sink. Click a body to inspect it, and double-click "
                 "to follow it.",
             .parameters = parameters(),
-            .foreign_extensions = {".dat"},
+            .foreign_extensions = {".dat", ".csv"},
             .read_foreign = open_catalog,
             .check = check_keys,
             .load = load,

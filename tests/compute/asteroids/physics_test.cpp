@@ -157,6 +157,16 @@ TEST_P(AsteroidPhysics, APileRestsWithoutSinkingIn) {
     }
 }
 
+TEST_P(AsteroidPhysics, AHeavyBallRestsOnALightOne) {
+    const Physics physics{.dt = 0.05,
+                          .restitution = 0.3,
+                          .box = Box{{-5, -5, 0}, {5, 5, 20}},
+                          .attractors = {{{0, 0, -1e4}, 1e8}}};
+    const auto engine = Case{{{{0, 0, 1}, 1, {}, 1}, {{0, 0, 3}, 1, {}, 1e4}}, physics}.start(*device_);
+    engine->advance(200);
+    EXPECT_NEAR(engine->bodies()[1].position[2], 3, 0.1);
+}
+
 TEST_P(AsteroidPhysics, TheLogHasEachCollisionOnceAndChangesNothing) {
     for (const Collisions collisions : {Collisions::bounce, Collisions::merge, Collisions::detect}) {
         // Passing through each other, they meet more often in a step than there are bodies.
