@@ -17,15 +17,13 @@ public:
         : Engine(bodies.size()),
           device_(device),
           format_(format),
-          small_field_(device.info().cuts_loops ? 0 : options.small_field),
+          small_field_(options.small_field),
           step_(static_cast<u32>(options.step)),
           bodies_(upload(bodies)),
           marks_(device.upload(options.marks)) {}
 
     void configure(const Physics& physics, const GridPlan& grid) override {
         const Setup setup = make_setup(grid, physics, count());
-        if (device_.info().cuts_loops && (count() - setup.first_source > 4096 || setup.attractors > 64))
-            refuse_long_loops();
         if (setup.stride != setup_.stride) {
             const std::size_t column = setup.stride * sizeof(u32);
             seats_ = device_.allocate(2 * column);
@@ -39,7 +37,7 @@ public:
         levels_ = device_.upload(grid.levels);
         attractors_ = upload(physics.attractors);
         sources_ = device_.allocate((count() - setup.first_source) * sizeof(typename Format::Body));
-        counters_ = device_.allocate_filled((LOOP_CUT_FLAG(setup.max_rounds) + 1) * sizeof(u32));
+        counters_ = device_.allocate(COUNTER_WORDS(setup.max_rounds) * sizeof(u32));
         collisions_ = physics.collisions;
         setup_ = setup;
         knows_pulls_ = false;
@@ -138,9 +136,7 @@ private:
 
     [[nodiscard]] LaunchShape per_body() const { return KernelDevice::shape_for(count()); }
     /// A processor runs a group's work-items one after another, so more than one only adds barriers.
-    [[nodiscard]] LaunchShape one_group() const {
-        return {1, device_.info().is_gpu || device_.info().cuts_loops ? MAX_GROUP_SIZE : 1U};
-    }
+    [[nodiscard]] LaunchShape one_group() const { return {1, device_.info().is_gpu ? MAX_GROUP_SIZE : 1U}; }
     [[nodiscard]] u32 purpose() const {
         return collisions_ == Collisions::detect ? SEARCH_PASSING : SEARCH_WAKE;
     }
@@ -182,20 +178,7 @@ private:
         return value;
     }
 
-    [[noreturn]] void refuse_long_loops() const {
-        throw UnsupportedError(
-            device_.info().id +
-            " ends long loops early, and this field needs them; choose another device, such as cpu");
-    }
-
-    void require_whole_loops() {
-        if (device_.info().cuts_loops && counter(LOOP_CUT_FLAG(setup_.max_rounds)) != 0) refuse_long_loops();
-    }
-
-    void read_totals() {
-        device_.read(*totals_, std::span(&known_totals_, 1));
-        require_whole_loops();
-    }
+    void read_totals() { device_.read(*totals_, std::span(&known_totals_, 1)); }
 
     Setup with_room_for(Setup setup, u32 events) {
         const std::size_t bytes = events * sizeof(typename Format::Event);
@@ -221,7 +204,7 @@ private:
             launch_on_field(*find_contacts_, per_body(), with_room_for(setup, number), second_purpose);
         }
         take_events(number, found);
-        require_whole_loops();
+
         return found;
     }
 
@@ -301,9 +284,9 @@ private:
     Collisions collisions_ = Collisions::off;
     bool knows_pulls_ = false;
     Totals known_totals_{0, 0, 0, 2};
-    Pacer coasting_pacer_{0.03, 1, device_.info().cuts_loops ? 64U : 1U << 20};  // steps in a launch
-    Pacer small_pacer_{0.03, 1, 4096};                                           // likewise
-    Pacer queueing_pacer_{0.1, 1, 256};  // steps queued before the host waits
+    Pacer coasting_pacer_{0.03, 1, 1 << 20};  // steps in a launch
+    Pacer small_pacer_{0.03, 1, 4096};        // likewise
+    Pacer queueing_pacer_{0.1, 1, 256};       // steps queued before the host waits
 
     std::unique_ptr<Program> program_ = device_.load(Format::kernels);
     std::unique_ptr<Kernel> coast_ = program_->kernel("coast");
@@ -344,6 +327,11 @@ private:
 
 std::unique_ptr<Engine> make_kernel_engine(KernelDevice& device, const std::vector<Body>& bodies,
                                            const EngineOptions& options) {
+    if (device.info().cuts_loops) {
+        throw UnsupportedError(
+            device.info().id + " (" + device.info().name +
+            ") cannot run the long loops that the asteroid world needs; choose another device, such as cpu");
+    }
     if (options.precision == Precision::singles ||
         (options.precision == Precision::automatic && device.info().avoids_doubles)) {
         const SinglePrecision format(options.units ? *options.units : units_for(bodies, {}));

@@ -124,14 +124,6 @@ KERNEL void scatter(FIELD_PARAMETERS, LOBBY_PARAMETERS) {
     FOR_EACH_GLOBAL(index, COUNTER_WORDS(setup.max_rounds)) counters[index] = 0;
 }
 
-/// Once a driver that limits a work-item's loops has reached its limit, each further loop ends after one
-/// turn.
-SHARED_FUNCTION void check_loops(const Field* field) {
-    u32 turns = 0;
-    for (u32 rest = 32 + field->setup->bodies % 32; rest != 0; rest /= 3) ++turns;
-    if (turns < 3) ATOMIC_EXCHANGE(&field->counters[LOOP_CUT_FLAG(field->setup->max_rounds)], 1U);
-}
-
 /// Searches the bodies after this one. `purpose` is any but SEARCH_CHOOSE.
 SHARED_FUNCTION void find_contacts_of(const Field* field, u32 index, u32 purpose) {
     Search search = start_search(field, purpose, index, 0);
@@ -144,7 +136,6 @@ SHARED_FUNCTION void find_contacts_of(const Field* field, u32 index, u32 purpose
 KERNEL void find_contacts(FIELD_PARAMETERS, u32 purpose) {
     const Field field = FIELD;
     FOR_EACH_GLOBAL(index, setup.bodies) find_contacts_of(&field, index, purpose);
-    check_loops(&field);
 }
 
 /// The awake bodies choose first, and then those that they poked. A poked body's contacts are all with awake
@@ -168,13 +159,11 @@ SHARED_FUNCTION void settle_some(const Field* field, u32 round, u32 first, u32 s
 KERNEL void choose_round(FIELD_PARAMETERS, u32 round, u32 poked) {
     const Field field = FIELD;
     choose_some(&field, round, poked != 0, GLOBAL_ID, GLOBAL_SIZE);
-    check_loops(&field);
 }
 
 KERNEL void settle_round(FIELD_PARAMETERS, u32 round) {
     const Field field = FIELD;
     settle_some(&field, round, GLOBAL_ID, GLOBAL_SIZE);
-    check_loops(&field);
 }
 
 /// For a whole group. Runs the rounds from `round` on, and adds the step to the totals.
@@ -193,7 +182,6 @@ SHARED_FUNCTION void close_in_group(const Field* field, u32 round, GLOBAL Totals
 KERNEL void close_step(FIELD_PARAMETERS, u32 round, GLOBAL Totals* totals) {
     const Field field = FIELD;
     close_in_group(&field, round, totals);
-    check_loops(&field);
 }
 
 /// Leaves the last step's drift to `end_last_step`.

@@ -41,8 +41,6 @@ typedef struct ALIGNED_16 {
 #define AWAKE_COUNT(round) (96U + 32U * (round))
 #define POKED_COUNT(round) (112U + 32U * (round))
 #define COUNTER_WORDS(max_rounds) AWAKE_COUNT((max_rounds) + 2U)
-/// A word after them, which is never cleared: the driver has ended a loop early.
-#define LOOP_CUT_FLAG(max_rounds) COUNTER_WORDS(max_rounds)
 
 typedef struct {
     u64 collisions;

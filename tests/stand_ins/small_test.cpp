@@ -64,6 +64,7 @@ TEST_P(EveryKernel, Of_asteroids) {
 }
 
 TEST_P(EveryKernel, Of_single_precision) {
+    if (device_->info().cuts_loops) GTEST_SKIP() << "the driver cuts loops short";
     for (const std::size_t small_field : {0U, 1024U}) {
         const auto found = stir_asteroids(*device_, small_field, asteroids::Precision::singles);
         for (std::size_t id = 0; const asteroids::Body& wanted : stir_asteroids(cpu_, small_field, {}))
@@ -95,6 +96,7 @@ TEST(LoopLimit, ADriverThatCutsLoopsShortGivesAnErrorAndNoWrongResult) {
     if (!device->info().cuts_loops) GTEST_SKIP() << "the driver lets loops run";
     const circuit::Netlist net(circuit::samples::random_wiring(3, 1200, true));
     EXPECT_THROW(circuit::make_engine(*device, net, {})->advance({0.5, 0}, 0, 3, nullptr), UnsupportedError);
+    EXPECT_THROW(asteroids::make_engine(*device, {{{}, 1, {}, 1}}), UnsupportedError);
 }
 
 }  // namespace

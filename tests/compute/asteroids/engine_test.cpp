@@ -93,6 +93,7 @@ class SingleAsteroidEngine : public test::DeviceTest {
 protected:
     void SetUp() override {
         if (device_->info().kind == DeviceKind::cpu) GTEST_SKIP() << "the device works in double precision";
+        if (device_->info().cuts_loops) GTEST_SKIP() << "the driver cuts loops short";
         device_->set_avoids_doubles(true);
     }
 };
@@ -125,7 +126,6 @@ TEST_P(SingleAsteroidEngine, FollowsTheReferenceFarFromTheOriginAndAtAnyScale) {
 }
 
 TEST_P(SingleAsteroidEngine, HasTheSameBitsWithAnyGridAndAfterARestart) {
-    if (device_->info().cuts_loops) GTEST_SKIP() << "the driver cuts loops short";
     for (u64 seed = 0; seed < test::seeds(30); ++seed) {
         Case made = awkward_case(seed);
         const EngineOptions options{.units = units_for(made.bodies, made.physics),

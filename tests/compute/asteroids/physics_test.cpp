@@ -49,8 +49,7 @@ double deepest_overlap(Engine& engine) {
 class AsteroidPhysics : public test::DeviceTest {
 protected:
     void SetUp() override {
-        if (device_->info().cuts_loops)
-            GTEST_SKIP() << "the driver cuts loops short, so it gets only the small cases";
+        if (device_->info().cuts_loops) GTEST_SKIP() << "the driver cuts loops short";
     }
 };
 ON_EVERY_DEVICE(AsteroidPhysics);
