@@ -191,7 +191,10 @@ private:
     void take_events(u32 number, std::vector<Event>& log) {
         for (const auto& event : device_.download<typename Format::Event>(*events_, number))
             log.push_back(format_.unpack(event));
-        device_.write<u32>(*counters_, std::array{0U}, EVENT_COUNT);
+        // All counters are written, since after a write to a part Oclgrind takes the rest for undefined.
+        std::vector<u32> counters = device_.download<u32>(*counters_, COUNTER_WORDS(setup_.max_rounds));
+        counters[EVENT_COUNT] = 0;
+        device_.write<u32>(*counters_, counters);
     }
 
     /// Searches for `first_purpose`, and if the events did not fit, once more for `second_purpose`.
