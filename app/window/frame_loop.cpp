@@ -131,6 +131,8 @@ private:
         const Player* player = workbench_.player();
         if (player != before) {
             desk_.shows_gallery = false;
+            if (desk_.file_request.kind != FileRequest::Kind::open)
+                desk_.shows_file_chooser = false;  // it was about the old scene
             eager_frames_ = 2;
             take_up_tools(player->scene());
         }

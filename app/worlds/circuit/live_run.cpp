@@ -81,8 +81,9 @@ void LiveRun::build(bool is_at_start, const std::function<void(Circuit&)>& adjus
         if (retuned.retune(circuit) && circuit.space.box() == net_->circuit.space.box())
             built.net = std::make_shared<const Netlist>(std::move(retuned));
     }
-    if (!built.net && is_at_start) built.net = std::make_shared<const Netlist>(std::move(circuit));
-    if (!built.net) {
+    if (!built.net && is_at_start) {
+        built.net = std::make_shared<const Netlist>(std::move(circuit));
+    } else if (!built.net) {
         const std::vector<u32> sources = surviving_slots();
         std::vector<CellState> possible;
         for (u32 cell = 0; cell < sources.size(); ++cell) {

@@ -94,7 +94,7 @@ void Measurement::run_trials(Device& device, const Netlist& net, u32 point, Tria
             if (const u64 step = first_steps[trial * events + event]; step != UINT64_MAX)
                 log.push_back({step, trial, event});
         }
-        std::ranges::stable_sort(log, {}, &Firing::step);
+        std::ranges::sort(log, {}, &Firing::step);
         add_trial(passages, net.circuit, names, static_cast<u32>(trials.first - all_.first) + trial,
                   all_.count, log);
         for (const Firing& firing : log)
@@ -120,6 +120,7 @@ Findings Measurement::findings(const Result& result) const {
 
 void Measurement::export_to(const std::filesystem::path& folder) const {
     const std::shared_ptr<const Result> done = result();
+    if (!done) throw InputError(Place(folder), "no trial has finished yet");
     if (done->trials != all_.count && !study_.ramps().empty())
         throw InputError(Place(folder),
                          "a sweep over the trials can be exported only once all of them are done");

@@ -18,10 +18,7 @@ Document::Document(const Player& player)
                     ? player.scene().file()
                     : Autosave::unused_path(player.present().title())) {
     const std::filesystem::path& file = player.scene().file();
-    if (Autosave::is_autosave(file)) {
-        autosaved_ = editor_.version();
-        return;
-    }
+    if (Autosave::is_autosave(file)) return;
     saved_ = editor_.version();
     if (is_studio_file(file)) path_ = file;
 }

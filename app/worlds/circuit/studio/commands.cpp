@@ -1,6 +1,7 @@
 #include "app/worlds/circuit/studio/commands.hpp"
 
 #include "app/worlds/circuit/editing/circuit_file.hpp"
+#include "compute/common/text.hpp"
 
 namespace triptych::circuit {
 namespace {
@@ -38,7 +39,8 @@ void cut_selection(Studio& studio) {
 
 void paste_clipboard(Studio& studio) {
     const char* text = ImGui::GetClipboardText();
-    studio.drawing.start_paste(Clip::read({text != nullptr ? text : "", Place("the clipboard")}));
+    const Place place("the clipboard");
+    studio.drawing.start_paste(Clip::read({decode_text(text != nullptr ? text : "", place), place}));
 }
 
 void select_all(Studio& studio) {

@@ -4,6 +4,16 @@
 
 namespace triptych::circuit {
 
+namespace {
+
+i64 tokens_gained(const Change& change, Circuit circuit) {
+    const i64 before = std::ranges::count(circuit.space.cells, token);
+    change.apply_to(circuit);
+    return std::ranges::count(circuit.space.cells, token) - before;
+}
+
+}  // namespace
+
 void Studio::attempt(const std::function<void()>& action) {
     try {
         action();
@@ -24,6 +34,17 @@ void Studio::edit(const std::function<std::optional<Change>()>& make, bool conti
             desk.workbench.edit(
                 {{"view.center", yaml::list({yaml::number(camera.centre.x), yaml::number(camera.centre.y)})},
                  {"view.height", yaml::number(camera.height)}});
+        }
+        // Tokens have wandered off their initial cells, so an edit may do something else to those than is
+        // seen.
+        const i64 unseen = change->cells.empty() || document.step(player()) == 0
+                               ? 0
+                               : tokens_gained(*change, *circuit()) - tokens_gained(*change, as_seen());
+        if (unseen != 0) {
+            say("Reset, Save and Measure make this edit on the initial cells, where it leaves " +
+                    counted(static_cast<u64>(std::abs(unseen)), "token") + (unseen > 0 ? " more" : " fewer") +
+                    " than here. To change where tokens start, undo it and press Reset first.",
+                Notice::Kind::warning);
         }
         const std::size_t dropped = document.commit(player(), *change, continues);
         settling = std::move(change->cells);
