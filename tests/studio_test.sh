@@ -93,8 +93,8 @@ touch -d yesterday "$recovery/bad.yaml"
 start first.yaml
 recovers() { move_to 500 392 && xdotool click 1 sleep 1 && has_title '^\*my wire - '; }
 eventually recovers
-xdotool key ctrl+s sleep 1 key Return
-eventually has_title '^recovered - '
-[[ $(tokens_in recovered.pybca/space.yaml) == 2 ]]
+xdotool key ctrl+s sleep 1 key Return sleep 1 key Return # it proposes the old file, and asks before replacing it
+eventually has_title '^my wire - '
+[[ $(tokens_in 'my wire.pybca/space.yaml') == 2 ]]
 xdotool key ctrl+q
 wait $window

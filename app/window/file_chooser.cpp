@@ -67,7 +67,7 @@ void FileChooser::enter(const std::filesystem::path& path) {
 
 void FileChooser::draw(Desk& desk, const Area& area) {
     if (!desk.shows_file_chooser) return;
-    ImGui::SetNextWindowPos({area.position.x + area.size.x / 2, area.position.y + area.size.y / 2},
+    ImGui::SetNextWindowPos({area.position.x + area.size.x / 2, ImGui::GetIO().DisplaySize.y / 2},
                             ImGuiCond_Appearing, {0.5F, 0.5F});
     ImGui::SetNextWindowSize({em(36), em(26)}, ImGuiCond_Appearing);
     const FileRequest& request = desk.file_request;

@@ -1,5 +1,8 @@
 #include "app/window/questions.hpp"
 
+#include <fmt/chrono.h>
+#include <sys/stat.h>
+
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
 
@@ -28,6 +31,15 @@ std::optional<std::size_t> ask(const char* title, bool is_wanted, const std::str
     return answer;
 }
 
+/// An autosave's name starts with its scene's title.
+std::string description_of(const std::filesystem::path& autosave) {
+    const std::string name = autosave.stem();
+    struct stat status{};
+    stat(autosave.c_str(), &status);
+    return fmt::format("{:.24}, last edited on {:%F at %R}", name.substr(0, name.find(' ')),
+                       fmt::localtime(status.st_mtime));
+}
+
 }  // namespace
 
 void ask_about_unsaved_work(Desk& desk) {
@@ -53,7 +65,7 @@ void RecoveryOffer::draw(Desk& desk) {
         desk.workbench.loading() == nullptr && !desk.shows_file_chooser && !has_unsaved_work(desk);
     const std::filesystem::path file = orphans_.front();
     const std::optional<std::size_t> answer = ask(
-        "Recover edits", is_wanted, "Triptych ended with edits that were not saved:\n" + file.stem().string(),
+        "Recover edits", is_wanted, "Triptych ended with edits that were not saved:\n" + description_of(file),
         {"Recover", "Delete", "Not now"});
     if (answer == 0) open_file(desk, file);
     if (answer == 1) Autosave(file).remove();

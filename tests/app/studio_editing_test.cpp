@@ -60,6 +60,14 @@ TEST(StudioEditor, AnyEditsAndAsManyUndosRestoreTheStartAndRedosTheEnd) {
     }
 }
 
+TEST(StudioEditor, AnEditInThePastKeepsLaterCellsAndOverrulesLaterRules) {
+    Editor editor(std::make_shared<const Circuit>(base_circuit("111")), {});
+    editor.commit({9, {{{0, 0}, 1, token}}, RuleSet()});
+    EXPECT_EQ(editor.commit({.step = 5, .cells = {{{3, 0}, 1, wire}}}), 0);
+    EXPECT_EQ(editor.commit({.step = 5, .rule_set = samples::base_rules()}), 1);
+    EXPECT_EQ(all_of(*editor.circuit()), all_of(base_circuit("2111")));
+}
+
 TEST(StudioEditor, AnEditBeyondTheLimitsChangesNothing) {
     Editor editor(std::make_shared<const Circuit>(base_circuit("111")), {});
     EXPECT_THROW(editor.commit({.cells = {{{60'000, 60'000}, 1, wire}}}), InputError);

@@ -186,6 +186,9 @@ TEST_F(StudioTime, UndoGoesBackBeyondASaveOverTheFileAndARestart) {
     document_->commit(player(), {.cells = {{{4, 0}, 2, wire}}});
     document_->save(player(), folder_.path("scene.yaml"));
     EXPECT_FALSE(document_->is_unsaved());
+    driven_->set("global_probability", "0.3");
+    document_->update(player());
+    EXPECT_TRUE(document_->is_unsaved());
     std::filesystem::remove(folder_.path("space.yaml"));
 
     driven_->set("seed", "2");

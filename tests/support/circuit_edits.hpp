@@ -76,7 +76,7 @@ inline Change random_change(test::Dice& dice, const Circuit& circuit) {
     drawing.brush = static_cast<i8>(dice.one_of({0, 1, 2, 2, -1, 3, 100, -128}));
     drawing.fills = dice.chance(0.5);
     drawing.pastes_vacant = dice.chance(0.5);
-    drawing.new_event.name = dice.one_of({"out", "null", "a \"b\" \\ #c: d", "выход\n"});
+    drawing.new_event.name = dice.one_of({"out", "null", R"(a "b" \ #c: d)", "выход\n"});
     while (true) {
         drawing.move_to(point());
         drawing.press(circuit);

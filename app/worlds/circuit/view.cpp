@@ -5,6 +5,7 @@
 
 #include "app/worlds/circuit/snapshot.hpp"
 #include "app/worlds/circuit/world.hpp"
+#include "compute/common/text.hpp"
 
 namespace triptych::circuit {
 namespace {
@@ -69,7 +70,7 @@ public:
         for (std::size_t event = 0; event < snapshot.totals.events.size(); ++event)
             totals[circuit.events[event].name] += snapshot.totals.events[event];
         for (const auto& [name, total] : totals)
-            facts.push_back({name, fmt::format("fired {} times", total)});
+            facts.push_back({name, counted(total, "firing") + (snapshot.trials.count > 1 ? " in all" : "")});
         return facts;
     }
 

@@ -1,5 +1,8 @@
 #include "app/worlds/circuit/editing/document.hpp"
 
+#include <fstream>
+#include <sstream>
+
 #include "app/worlds/circuit/editing/circuit_file.hpp"
 #include "app/worlds/circuit/snapshot.hpp"
 
@@ -7,6 +10,24 @@ namespace triptych::circuit {
 namespace {
 
 constexpr double seconds_between_autosaves = 0.5;
+/// An autosave's last line.
+constexpr std::string_view origin_mark = "\n# Edits of: ";
+
+std::string parameters_of(const Scene& scene) {
+    std::string text;
+    for (const char* key : {"global_probability", "conversion_interval", "trials", "seed"})
+        text += scene.text(key) + ' ';
+    return text;
+}
+
+/// Empty if the autosave names none, or is gone.
+std::filesystem::path origin_of(const std::filesystem::path& autosave) {
+    std::ostringstream bytes;
+    bytes << std::ifstream(autosave).rdbuf();
+    const std::string text = bytes.str();
+    const std::size_t mark = text.rfind(origin_mark);
+    return mark != std::string::npos ? text.substr(mark + origin_mark.size()) : "";
+}
 
 }  // namespace
 
@@ -14,18 +35,21 @@ Document::Document(const Player& player)
     : editor_(snapshot_of(player.sight({})).loaded, edits_of(player.present())),
       space_(player.present().find("space")),
       loaded_(editor_.base()),
-      autosave_(Autosave::is_autosave(player.scene().file())
-                    ? player.scene().file()
-                    : Autosave::unused_path(player.present().title())) {
+      parameters_(parameters_of(player.present())) {
     const std::filesystem::path& file = player.scene().file();
-    if (Autosave::is_autosave(file)) return;
-    saved_ = editor_.version();
+    if (Autosave::is_autosave(file)) {
+        autosave_.emplace(file);
+        recovered_from_ = origin_of(file);
+        return;
+    }
+    autosave_.emplace(Autosave::unused_path(player.present().title()));
     if (is_studio_file(file)) path_ = file;
+    saved_ = version();
 }
 
 Document::~Document() {
     if (writing_.valid()) writing_.wait();
-    if (!is_unsaved() || discarded_ == editor_.version()) autosave_.remove();
+    if (!is_unsaved() || discarded_ == version()) autosave_->remove();
 }
 
 bool Document::belongs_to(const Player& player) const {
@@ -33,23 +57,30 @@ bool Document::belongs_to(const Player& player) const {
 }
 
 void Document::update(Player& player) {
+    parameters_ = parameters_of(player.present());
     const std::shared_ptr<const Circuit>& loaded = snapshot_of(player.sight({})).loaded;
     if (std::exchange(loaded_, loaded) != loaded && !editor_.edits().empty()) move_to_start(player);
     if (writing_.valid() && writing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
     if (writing_.valid()) writing_.get();
-    if (!is_unsaved() && std::exchange(autosaved_, std::nullopt)) autosave_.remove();
+    if (!is_unsaved() && std::exchange(autosaved_, std::nullopt)) autosave_->remove();
     if (is_busy() && (!autosaved_ || since_autosave_.seconds() > seconds_between_autosaves)) autosave(player);
 }
 
 void Document::autosave(const Player& player) {
-    autosaved_ = editor_.version();
+    autosaved_ = version();
     since_autosave_.restart();
     Scene scene = player.present();
     scene.set("title", yaml::scalar(scene.title()));
     scene.set("play", yaml::scalar("false"));
-    writing_ = std::async(std::launch::async, [this, scene = std::move(scene), circuit = editor_.circuit()] {
+    std::string origin = path_ ? std::filesystem::absolute(*path_) : recovered_from_;
+    // A comment cannot hold every name.
+    const bool is_plain =
+        std::ranges::all_of(origin, [](char letter) { return letter >= ' ' && letter <= '~'; });
+    origin = origin.empty() || !is_plain ? "" : std::string(origin_mark) + origin;
+    writing_ = std::async(std::launch::async, [this, scene = std::move(scene), circuit = editor_.circuit(),
+                                               origin] {
         try {
-            autosave_.write(circuit_text(scene, *circuit));
+            autosave_->write(circuit_text(scene, *circuit) + origin);
         } catch (const std::exception& error) {
             throw std::runtime_error(std::string("The edits are not kept against a crash: ") + error.what());
         }
@@ -121,7 +152,7 @@ void Document::publish(Player& player) {
 std::filesystem::path Document::suggested_path(const Player& player) const {
     if (path_) return *path_;
     std::filesystem::path file = player.scene().file();
-    if (Autosave::is_autosave(file)) return "recovered.yaml";
+    if (Autosave::is_autosave(file)) return recovered_from_.empty() ? "recovered.yaml" : recovered_from_;
     std::error_code ignored;
     if (std::filesystem::exists(file.replace_extension(".yaml"), ignored))
         file.replace_filename(file.stem() += "-edited.yaml");
@@ -136,7 +167,11 @@ void Document::save(Player& player, const std::filesystem::path& path) {
     save_circuit(scene, *editor_.circuit(), path);
     if (path != path_) player.apply({"title", yaml::scalar(path.stem())});
     path_ = path;
-    saved_ = editor_.version();
+    parameters_ = parameters_of(scene);
+    saved_ = version();
+    if (writing_.valid()) writing_.wait();
+    autosave_->remove();
+    autosave_.emplace(Autosave::unused_path(player.present().title()));
 }
 
 }  // namespace triptych::circuit

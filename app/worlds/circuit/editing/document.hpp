@@ -23,7 +23,7 @@ public:
     void update(Player& player);
     /// `update` has work to come.
     [[nodiscard]] bool is_busy() const {
-        return writing_.valid() || (is_unsaved() && autosaved_ != editor_.version());
+        return writing_.valid() || (is_unsaved() && autosaved_ != version());
     }
 
     [[nodiscard]] const Editor& editor() const { return editor_; }
@@ -46,15 +46,20 @@ public:
     /// For a run that starts again: it then has all edits from its first step.
     void move_to_start(Player& player);
 
-    [[nodiscard]] bool is_unsaved() const { return saved_ != editor_.version(); }
+    [[nodiscard]] bool is_unsaved() const { return saved_ != version(); }
     /// Where it may be saved without asking.
     [[nodiscard]] const std::optional<std::filesystem::path>& path() const { return path_; }
     [[nodiscard]] std::filesystem::path suggested_path(const Player& player) const;
     void save(Player& player, const std::filesystem::path& path);
     /// Its autosave ends with it, unless it is edited again.
-    void discard() { discarded_ = editor_.version(); }
+    void discard() { discarded_ = version(); }
 
 private:
+    using Version = std::pair<u64, std::string>;
+
+    /// Parameters count once the circuit has a file of its own; on another scene they are only tried out.
+    [[nodiscard]] Version version() const { return {editor_.version(), path_ ? parameters_ : ""}; }
+
     void publish(Player& player);
     void return_to(Player& player, u64 step);
     void autosave(const Player& player);
@@ -64,10 +69,12 @@ private:
     std::shared_ptr<const Circuit> loaded_;  // the player's, which tells a restart
     bool names_files_ = true;
     std::optional<std::filesystem::path> path_;
-    std::optional<u64> saved_;  // these are versions
-    std::optional<u64> autosaved_;
-    std::optional<u64> discarded_;
-    Autosave autosave_;
+    std::filesystem::path recovered_from_;
+    std::string parameters_;
+    std::optional<Version> saved_;
+    std::optional<Version> autosaved_;
+    std::optional<Version> discarded_;
+    std::optional<Autosave> autosave_;  // always there; it is named anew with the circuit
     Stopwatch since_autosave_;
     std::future<void> writing_;
 };

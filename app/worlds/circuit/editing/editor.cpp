@@ -31,26 +31,41 @@ yaml::SharedNode Editor::node() const {
 
 std::size_t Editor::commit(Change change, bool continues) {
     const Place place("the edit");
-    check_size(change.grown(circuit(change.step)->space.box()), place);
+    check_size(change.grown(circuit()->space.box()), place);
     if (change.rule_set && change.rule_set->rules.size() > max_rules)
         throw InputError(place, fmt::format("more rules than the limit of {}", max_rules));
     if (change.events && change.events->size() > max_events)
         throw InputError(place, fmt::format("more events than the limit of {}", max_events));
 
     std::size_t kept = edits_by(edits_, change.step);
-    const std::size_t dropped = edits_.size() - kept;
-    continues = continues && dropped == 0 && can_undo() && !can_redo() && kept > undone_by_.back().kept;
+    std::vector<CircuitEdit> tail;
+    std::size_t overruled = 0;
+    for (const CircuitEdit& later : std::span(edits_).subspan(kept)) {
+        const bool clashes =
+            (change.rule_set && later.change->rule_set) || (change.events && later.change->events);
+        overruled += static_cast<std::size_t>(clashes);
+        if (!clashes) {
+            tail.push_back(later);
+            continue;
+        }
+        Change rest = *later.change;
+        if (change.rule_set) rest.rule_set.reset();
+        if (change.events) rest.events.reset();
+        if (!rest.cells.empty() || rest.rule_set || rest.events) tail.emplace_back(std::move(rest));
+    }
+    continues = continues && can_undo() && !can_redo() && kept > undone_by_.back().kept;
     if (continues) {
-        const Change& last = *edits_.back().change;
+        const Change& last = *edits_[kept - 1].change;
         const bool is_overwritten = last.step == change.step && last.cells.empty() &&
                                     (!last.rule_set || change.rule_set) && (!last.events || change.events) &&
                                     last.grown(base_->space.box()) == change.grown(base_->space.box());
         if (is_overwritten) --kept;
     }
-    Revision back = revise({kept, {CircuitEdit(std::move(change))}, ++versions_});
+    tail.emplace(tail.begin(), std::move(change));
+    Revision back = revise({kept, std::move(tail), ++versions_});
     if (!continues) undone_by_.push_back(std::move(back));
     redone_by_.clear();
-    return dropped;
+    return overruled;
 }
 
 Editor::Revision Editor::revise(Revision revision) {
@@ -71,7 +86,7 @@ u64 Editor::undo() {
 u64 Editor::redo() {
     undone_by_.push_back(revise(std::move(redone_by_.back())));
     redone_by_.pop_back();
-    return edits_.back().change->step;
+    return edits_[undone_by_.back().kept].change->step;
 }
 
 void Editor::move_to_start() {

@@ -19,9 +19,9 @@ public:
     /// Names the present list of edits. Undo and redo bring earlier numbers back.
     [[nodiscard]] u64 version() const { return version_; }
 
-    /// Drops the edits at later steps, and returns their number. If it `continues` the last one, as a
-    /// slider's drag does, the two are undone together. Throws InputError, and changes nothing, if a limit is
-    /// passed.
+    /// Edits at later steps stay, but for their rules or events if this has its own; returns how many lose
+    /// some. If it `continues` the last one, as a slider's drag does, the two are undone together. Throws
+    /// InputError, and changes nothing, if a limit is passed.
     std::size_t commit(Change change, bool continues = false);
     [[nodiscard]] bool can_undo() const { return !undone_by_.empty(); }
     [[nodiscard]] bool can_redo() const { return !redone_by_.empty(); }

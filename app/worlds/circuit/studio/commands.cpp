@@ -49,6 +49,7 @@ void select_all(Studio& studio) {
 }
 
 void undo_edit(Studio& studio) {
+    studio.message.reset();
     studio.drawing.take_up(studio.drawing.tool());
     if (!studio.document.editor().can_undo()) studio.say("There is nothing to undo.");
     studio.document.undo(studio.player());

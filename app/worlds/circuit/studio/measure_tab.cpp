@@ -4,6 +4,7 @@
 
 #include "app/export/picture_folder.hpp"
 #include "app/window/actions.hpp"
+#include "app/worlds/circuit/settings.hpp"
 #include "app/worlds/circuit/studio/chart.hpp"
 #include "app/worlds/circuit/studio/widgets.hpp"
 #include "compute/circuit/writers.hpp"
@@ -11,14 +12,14 @@
 namespace triptych::circuit {
 
 MeasureTab::MeasureTab(const Scene& scene)
-    : trials_(scene.whole("trials") > 1 ? static_cast<i64>(scene.whole("trials")) : 10'000),
+    : trials_(scene.whole("trials") >= 1000 ? static_cast<i64>(scene.whole("trials")) : 10'000),
       steps_(scene.is_given("steps") ? std::max<i64>(1, static_cast<i64>(scene.whole("steps"))) : 1000),
       sweeps_as_scene_(scene.is_given("sweep")) {}
 
 void MeasureTab::draw(Studio& studio) {
     paragraph("Runs many trials of the circuit from its start, and counts when each event first fires.",
               quiet_colour);
-    begin_row("Trials", "For each point of a sweep.");
+    begin_row("Trials to run", "For each point of a sweep.");
     trials_ = whole_field(studio, "##trials", trials_, 1, 1'000'000'000).value_or(trials_);
     begin_row("Steps", "Of each trial.");
     steps_ = whole_field(studio, "##steps", steps_, 1, static_cast<i64>(max_whole)).value_or(steps_);
@@ -37,8 +38,11 @@ void MeasureTab::draw(Studio& studio) {
     ImGui::PopStyleColor();
     if (const std::string failure = measurement_->failure(); !failure.empty())
         paragraph(failure, error_colour);
-    if (measured_version_ != studio.document.editor().version())
-        paragraph("The circuit has been edited since.", accent_colour);
+    const Scene& present = studio.player().present();
+    if (measured_version_ != studio.document.editor().version() ||
+        dynamics_of(present) != dynamics_of(measurement_->scene()) ||
+        present.whole("seed") != measurement_->scene().whole("seed"))
+        paragraph("The circuit or its parameters have changed since.", accent_colour);
     draw_results(studio);
 }
 

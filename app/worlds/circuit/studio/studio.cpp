@@ -46,11 +46,11 @@ void Studio::edit(const std::function<std::optional<Change>()>& make, bool conti
                     " than here. To change where tokens start, undo it and press Reset first.",
                 Notice::Kind::warning);
         }
-        const std::size_t dropped = document.commit(player(), *change, continues);
+        const std::size_t overruled = document.commit(player(), *change, continues);
         settling = std::move(change->cells);
-        if (dropped != 0)
-            say("This replaces " + counted(dropped, "edit") +
-                    " that you made at later steps. Undo goes back on that.",
+        if (overruled != 0)
+            say("This overrules " + counted(overruled, "later change") +
+                    " to the rules or events. Undo goes back on that.",
                 Notice::Kind::warning);
     });
 }

@@ -13,7 +13,10 @@ namespace {
 
 /// All that starts afresh when a file is opened.
 struct Opening {
-    explicit Opening(Desk& desk) : studio(desk), measure_tab(studio.player().present()) {}
+    explicit Opening(Desk& desk) : studio(desk), measure_tab(studio.player().present()) {
+        if (std::ranges::all_of(studio.circuit()->space.cells, [](i8 state) { return state == vacant; }))
+            studio.drawing.take_up(Tool::wiring);
+    }
 
     Studio studio;
     DrawTab draw_tab;
@@ -202,7 +205,8 @@ private:
         }
         if (!std::exchange(own.had_goal, player.has_goal()) || player.has_goal() || !snapshot.trial_at_goal)
             return;
-        studio.say(fmt::format("It happened in step {} of trial {}.", studio.sight().frame.step - 1,
+        studio.say(fmt::format("The run has stopped after step {}, in which trial {} met the goal.",
+                               studio.sight().frame.step - 1,
                                snapshot.trials.first + *snapshot.trial_at_goal));
         studio.desk.workbench.edit({{"view.trial", yaml::scalar(std::to_string(*snapshot.trial_at_goal))}});
     }

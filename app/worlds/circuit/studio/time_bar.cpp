@@ -24,7 +24,7 @@ void TimeBar::draw(Studio& studio, Area& area) {
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-1);
     const u64 first = 0;
-    const u64 last = std::max<u64>(furthest_, 1);
+    const u64 last = std::max<u64>(furthest_, 100);
     u64 step = player.is_seeking() ? std::min(player.target(), last) : shown;
     const std::string label = player.has_goal()
                                   ? fmt::format("Step {}, looking for the goal; Space stops", step)
