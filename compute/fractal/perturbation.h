@@ -101,7 +101,7 @@ SHARED_FUNCTION u32 find_skip(GLOBAL const Skip* skips, u32 index, u32 length, i
     u32 steps = 0;
     for (u32 level = 0; index + (SKIP_STEPS << level) <= length; ++level) {
         GLOBAL const Skip* skip = skips + SKIP_PLACE(block, level);
-        if (!((float)d_size < skip->d_limit && (float)e_size < skip->e_limit)) break;
+        if ((float)d_size >= skip->d_limit || (float)e_size >= skip->e_limit) break;
         *place = SKIP_PLACE(block, level);
         steps = SKIP_STEPS << level;
         if ((block >> level & 1U) != 0) break;
