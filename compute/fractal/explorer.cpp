@@ -119,7 +119,7 @@ void Explorer::count_rows(const Picture& picture, u64 limit, u32 first_row, std:
         return;
     }
     fetch_rows(prepare(picture, limit, RESULT_COUNTS, patience).value(), first_row, counts);
-    std::ranges::replace(counts, NEVER, limit);
+    std::ranges::replace(counts, NO_COUNT, limit);
 }
 
 std::optional<u64> Explorer::choose_limit(const Location& location, const Patience& patience,

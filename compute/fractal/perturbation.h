@@ -44,10 +44,10 @@ typedef struct {
 } Tile;
 
 /// What is stored of each pixel.
-#define RESULT_COUNTS 0U    ///< a u64: exact, `limit` if undecided, NEVER if the orbit is periodic
+#define RESULT_COUNTS 0U    ///< a u64: exact, `limit` if undecided, NO_COUNT if the orbit is periodic
 #define RESULT_SAMPLES 1U   ///< a Sample
 #define RESULT_MEASURES 2U  ///< a Measure
-#define NEVER (~(u64)0)
+#define NO_COUNT (~(u64)0)
 
 typedef struct {
     float smooth_count;  ///< -1 inside the set
@@ -57,7 +57,7 @@ typedef struct {
 } Sample;
 
 typedef struct {
-    u64 count;       ///< until the smooth radius, or NEVER
+    u64 count;       ///< until the smooth radius, or NO_COUNT
     float fraction;  ///< to add for the smooth count
     float distance;  ///< in pixels
 } Measure;
@@ -120,7 +120,7 @@ SHARED_FUNCTION u32 top_half(float x) {
     return (bits + 0x8000U) >> 16;
 }
 
-/// `count` is NEVER or the limit.
+/// `count` is NO_COUNT or the limit.
 SHARED_FUNCTION void store_inside(u32 result, GLOBAL u64* results, u32 pixel, u64 count) {
     if (result == RESULT_COUNTS) {
         results[pixel] = count;
@@ -128,7 +128,7 @@ SHARED_FUNCTION void store_inside(u32 result, GLOBAL u64* results, u32 pixel, u6
         const Sample sample = {-1.0F, 1};
         ((GLOBAL Sample*)results)[pixel] = sample;
     } else {
-        const Measure measure = {NEVER, 0.0F, 0.0F};
+        const Measure measure = {NO_COUNT, 0.0F, 0.0F};
         ((GLOBAL Measure*)results)[pixel] = measure;
     }
 }

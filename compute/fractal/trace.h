@@ -8,7 +8,7 @@
 typedef struct {
     Complex d, slope;  ///< in `scale`
     Complex seen;      ///< z at an earlier rebase, in `seen_scale`
-    u64 base;          ///< the count at index 0; NEVER once the result is stored
+    u64 base;          ///< the count at index 0; NO_COUNT once the result is stored
     u64 next_look;     ///< the count from which the next z is remembered
     i32 scale, seen_scale;
     u32 index, padding;
@@ -110,7 +110,7 @@ SHARED_FUNCTION bool follow(Trail* trail, Sheet sheet, GLOBAL const Point* orbit
             (point.exponent != 0 && norm_of(reference) < REBASE_RATIO)) {
             const bool repeats = rebase(trail, z, top);
             if (!repeats && trail->base < sheet.limit) continue;
-            store_inside(sheet.result, results, pixel, repeats ? NEVER : sheet.limit);
+            store_inside(sheet.result, results, pixel, repeats ? NO_COUNT : sheet.limit);
             return true;
         }
 
@@ -145,15 +145,15 @@ SHARED_FUNCTION void trace_pixel(Sheet sheet, u32 first_tile, u32 pixels, u32 is
         const Complex zero = {real_of(0), real_of(0)};
         Trail trail = {zero, zero, zero, 0, 0, sheet.exponent, 0, 0, 0};
         if (is_fresh == 0) trail = trails[item];
-        if (trail.base == NEVER) continue;
+        if (trail.base == NO_COUNT) continue;
 
         if (is_fresh != 0 &&
             (tile.column + x >= sheet.width || tile.row + y >= sheet.height ||
              (sheet.is_direct != 0 && in_main_bulbs(complex_scaled(e, power_of_two(sheet.exponent)))))) {
-            store_inside(sheet.result, results, pixel, NEVER);
-            trails[item].base = NEVER;
+            store_inside(sheet.result, results, pixel, NO_COUNT);
+            trails[item].base = NO_COUNT;
         } else if (follow(&trail, sheet, orbit, skips, e, turns, results, pixel)) {
-            trails[item].base = NEVER;
+            trails[item].base = NO_COUNT;
         } else {
             trails[item] = trail;
             ATOMIC_EXCHANGE(unfinished, 1U);

@@ -128,7 +128,7 @@ private:
             const Complex e = offset_at(pixel);
             if (tile_.column + x >= sheet_.width || tile_.row + y >= sheet_.height ||
                 (sheet_.is_direct != 0 && in_main_bulbs(complex_scaled(e, power_of_two(sheet_.exponent))))) {
-                store_inside(sheet_.result, results_, pixel, NEVER);
+                store_inside(sheet_.result, results_, pixel, NO_COUNT);
                 continue;
             }
             offsets_[pixel] = e;
@@ -292,7 +292,7 @@ private:
         }
         for_each_lane((repeating | spent) & live_, [&](u32 lane) HWY_ATTR {
             store_inside(sheet_.result, results_, pixels_[lane],
-                         (repeating >> lane & 1) != 0 ? NEVER : sheet_.limit);
+                         (repeating >> lane & 1) != 0 ? NO_COUNT : sheet_.limit);
             retire(lane);
         });
 

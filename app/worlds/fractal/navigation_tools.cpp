@@ -230,7 +230,7 @@ private:
         target_ = place_of(desk);
         for (const Edit& edit : edits_to_show(found->location, *target_, 0))
             target_->set(edit.key, edit.value);
-        const bool needs_more = iteration_limit(*target_).value_or(NEVER) / 100 < found->period;
+        const bool needs_more = iteration_limit(*target_).value_or(NO_COUNT) / 100 < found->period;
         say(fmt::format("A minibrot of period {},\nat a span of {}.{}", found->period,
                         found->location.span.to_text(3),
                         needs_more ? "\nIt needs a higher iteration limit." : ""));

@@ -53,7 +53,7 @@ public:
         std::vector<u32> high(counts.size());
         for (std::size_t i = 0; i < counts.size(); ++i) {
             high[i] = static_cast<u32>(counts[i] >> 32);
-            if (counts[i] == limit_ || measures[i].count == NEVER) continue;
+            if (counts[i] == limit_ || measures[i].count == NO_COUNT) continue;
             smooth[i] = std::max(0.0, static_cast<double>(measures[i].count) + measures[i].fraction);
             offsets[i] = static_cast<float>(smooth[i] - static_cast<double>(counts[i]));
             distances[i] = measures[i].distance;

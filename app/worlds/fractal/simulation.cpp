@@ -31,9 +31,10 @@ Picture picture_of(const Location& location, Size samples) {
 
 std::vector<Tile> tiles_from_the_centre(Size samples) {
     std::vector<Tile> tiles = tiles_of(static_cast<u32>(samples.width), static_cast<u32>(samples.height));
-    std::ranges::stable_sort(tiles, {}, [&](Tile tile) {
-        return norm_of({tile.column + 0.5 * TILE_SIDE - 0.5 * samples.width,
-                        tile.row + 0.5 * TILE_SIDE - 0.5 * samples.height});
+    std::ranges::sort(tiles, {}, [&](Tile tile) {
+        const Complex offset{tile.column + 0.5 * TILE_SIDE - 0.5 * samples.width,
+                             tile.row + 0.5 * TILE_SIDE - 0.5 * samples.height};
+        return std::tuple(norm_of(offset), tile.row, tile.column);
     });
     return tiles;
 }

@@ -54,6 +54,7 @@ Case random_case(u64 seed) {
 const std::vector<Case>& random_cases() {
     static const std::vector<Case> cases = [] {
         std::vector<Case> made;
+        made.reserve(test::seeds(24));
         for (u64 seed = 0; seed < test::seeds(24); ++seed) made.push_back(random_case(seed));
         return made;
     }();
