@@ -16,7 +16,8 @@ std::string shader_text(std::string_view file) {
 /// Returns the compiler's complaints, if it failed.
 std::string attach(GLuint program, GLenum stage, std::string_view file, std::string_view library) {
     if (file.empty()) return "";
-    const std::string source = "#version 330 core\n" + shader_text("common.glsl") + shader_text(library) + shader_text(file);
+    const std::string source =
+        "#version 330 core\n" + shader_text("common.glsl") + shader_text(library) + shader_text(file);
     const GLuint shader = glCreateShader(stage);
     const char* text = source.c_str();
     glShaderSource(shader, 1, &text, nullptr);
@@ -37,7 +38,8 @@ Shader::Shader(const ShaderFiles& files) : program_(glCreateProgram()) {
                                    attach(program_, GL_GEOMETRY_SHADER, files.geometry, files.library) +
                                    attach(program_, GL_FRAGMENT_SHADER, files.fragment, files.library);
     if (!files.captured.empty())
-        glTransformFeedbackVaryings(program_, static_cast<GLsizei>(files.captured.size()), files.captured.data(), GL_INTERLEAVED_ATTRIBS);
+        glTransformFeedbackVaryings(program_, static_cast<GLsizei>(files.captured.size()),
+                                    files.captured.data(), GL_INTERLEAVED_ATTRIBS);
     glLinkProgram(program_);
     GLint linked = GL_FALSE;
     glGetProgramiv(program_, GL_LINK_STATUS, &linked);

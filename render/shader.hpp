@@ -24,7 +24,8 @@ struct ShaderFiles {
 class Shader {
 public:
     explicit Shader(const ShaderFiles& files);
-    Shader(std::string_view vertex_file, std::string_view fragment_file) : Shader(ShaderFiles{vertex_file, fragment_file}) {}
+    Shader(std::string_view vertex_file, std::string_view fragment_file)
+        : Shader(ShaderFiles{vertex_file, fragment_file}) {}
     Shader(const Shader&) = delete;
     Shader& operator=(const Shader&) = delete;
     ~Shader() { glDeleteProgram(program_); }
@@ -54,7 +55,8 @@ private:
 /// up, in viewport heights.
 class ScreenPass {
 public:
-    explicit ScreenPass(std::string_view fragment_file, std::string_view library = {}) : shader_(ShaderFiles{"screen.vert", fragment_file, library}) {}
+    explicit ScreenPass(std::string_view fragment_file, std::string_view library = {})
+        : shader_(ShaderFiles{"screen.vert", fragment_file, library}) {}
 
     /// Puts the shader in use, to set its uniforms.
     [[nodiscard]] const Shader& begin(double aspect) const;

@@ -24,7 +24,7 @@ bool devices_command(const Options& options) {
             fmt::print("{:9} {} ({}; {:.1f} GiB)\n", info.id, info.name, info.driver,
                        static_cast<double>(info.memory_bytes) / (1 << 30));
             if (!info.has_doubles)
-                fmt::print("{:9} It has no double precision, so it does not run everything.\n", "");
+                fmt::print("{:9} It has no double precision, so it runs no formulas.\n", "");
         } else {
             fmt::print("{:9} {} is not available: {}.\n{:9} {}\n", info.id, info.name, info.reason, "",
                        info.remedy);

@@ -12,7 +12,8 @@ class KernelDevice;
 namespace triptych::asteroids {
 
 /// Steps a field of hard spheres. The bits depend on neither the threads, the grid nor how steps are batched,
-/// and in double precision not on the device either. An engine made from another's bodies goes on as that would.
+/// and in double precision not on the device either. An engine made from another's bodies goes on as that
+/// would.
 class Engine {
 public:
     explicit Engine(std::size_t count) : count_(static_cast<u32>(count)) {}
@@ -33,8 +34,8 @@ public:
     /// Each pair of overlapping bodies once, in order.
     std::vector<Pair> overlaps();
 
-    /// Fills `target` with a Sprite for each body. They are in order of id, because blended edges depend on the
-    /// order of drawing. The last bits of the sums may differ from run to run.
+    /// Fills `target` with a Sprite for each body. They are in order of id, because blended edges depend on
+    /// the order of drawing. The last bits of the sums may differ from run to run.
     virtual Sums paint(const Anchor& anchor, Buffer& target) = 0;
 
     /// With those that are gone.

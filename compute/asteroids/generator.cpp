@@ -7,8 +7,8 @@
 #include <numbers>
 #include <random>
 
-#include "compute/asteroids/orbit.hpp"
 #include "compute/asteroids/contact.h"
+#include "compute/asteroids/orbit.hpp"
 
 namespace triptych::asteroids {
 namespace {
@@ -45,7 +45,8 @@ public:
     }
 
     [[nodiscard]] bool is_clear_of(std::span<const Body> others, const Body& body) const {
-        return std::ranges::none_of(others, [&](const Body& other) { return overlap(&body, &other, &setup_); });
+        return std::ranges::none_of(others,
+                                    [&](const Body& other) { return overlap(&body, &other, &setup_); });
     }
 
     bool try_add(const Body& body, std::vector<Body>& bodies) {
@@ -187,7 +188,8 @@ std::vector<Body> generate_bodies(const Recipe& recipe, const Physics& physics, 
                                   std::span<const Body> obstacles) {
     if (recipe.shape == Recipe::Shape::belt && (physics.attractors.empty() || physics.attractors[0].gm <= 0))
         throw InputError(place, "a belt needs an attractor with a positive 'gm' to orbit");
-    const auto put = std::array{put_in_box, put_in_ring, put_in_belt, put_in_clouds}.at(static_cast<std::size_t>(recipe.shape));
+    const auto put = std::array{put_in_box, put_in_ring, put_in_belt, put_in_clouds}.at(
+        static_cast<std::size_t>(recipe.shape));
     Dice dice(recipe.seed);
     const std::vector<double> radii = draw_radii(recipe, dice);
     Placed placed(physics, std::max(6 * radii[radii.size() / 10], radii[0] / 16), radii.size());
@@ -204,7 +206,9 @@ std::vector<Body> generate_bodies(const Recipe& recipe, const Physics& physics, 
                                 bodies.size(), radii.size()));
             }
             put(body, recipe, physics, dice);
-            if (fits_box(body, physics.box) && placed.is_clear_of(obstacles, body) && placed.try_add(body, bodies)) break;
+            if (fits_box(body, physics.box) && placed.is_clear_of(obstacles, body) &&
+                placed.try_add(body, bodies))
+                break;
         }
         for (double& speed : bodies.back().velocity)
             speed += recipe.speed * std::numbers::inv_sqrt3 * dice.normal();

@@ -18,8 +18,8 @@ struct GridPlan {
 /// Where most bodies are: on each axis, all but the outermost `share` at either end.
 Box bulk_of(std::span<const Body> bodies, double share);
 
-/// Fills in what the request leaves open. In a periodic box the cells grow until they tile it. `sample` is an even
-/// choice from a field of `count` bodies, or all of them by default.
+/// Fills in what the request leaves open. In a periodic box the cells grow until they tile it. `sample` is an
+/// even choice from a field of `count` bodies, or all of them by default.
 GridPlan plan_grid(std::span<const Body> sample, const Physics& physics, const GridRequest& request,
                    std::size_t count = 0);
 

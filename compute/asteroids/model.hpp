@@ -1,9 +1,9 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <string>
-#include <functional>
 #include <vector>
 
 #include "compute/asteroids/records.h"
@@ -66,9 +66,9 @@ struct Pair {
 using ProgressReport = std::function<void(double share)>;
 
 struct Population {
-    std::vector<Body> bodies;        ///< a body's id is its place here
+    std::vector<Body> bodies;          ///< a body's id is its place here
     std::vector<std::string> names{};  ///< empty if they have none
- std::vector<std::string> warnings{};
+    std::vector<std::string> warnings{};
 };
 
 }  // namespace triptych::asteroids

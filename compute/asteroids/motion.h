@@ -23,7 +23,8 @@ SHARED_FUNCTION Real speed_of(const Body* body) {
 }
 
 /// Returns the squared distance.
-SHARED_FUNCTION Real offset_to(const Coordinate* from, const Coordinate* to, const Setup* setup, Real* offset) {
+SHARED_FUNCTION Real offset_to(const Coordinate* from, const Coordinate* to, const Setup* setup,
+                               Real* offset) {
     for (int axis = 0; axis < 3; ++axis) offset[axis] = gap_between(from[axis], to[axis], setup);
     return dot_3(offset, offset);
 }

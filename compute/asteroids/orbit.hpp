@@ -23,7 +23,8 @@ struct Orbit {
 /// Sets the body's position and velocity, relative to the centre, to those `time` after the pericentre.
 void put_on_orbit(Body& body, const Orbit& orbit, double gm, double time);
 
-/// The conic that the body would follow if only `centre` pulled it. Nothing if it has none, as in a straight fall.
+/// The conic that the body would follow if only `centre` pulled it. Nothing if it has none, as in a straight
+/// fall.
 std::optional<Orbit> orbit_of(const Body& body, const Attractor& centre);
 
 }  // namespace triptych::asteroids

@@ -47,7 +47,8 @@ std::string unpack_designation(std::string_view packed) {
     }
     if (packed.size() != 7) return std::string(packed);
     for (const std::string_view survey : {"PLS", "T1S", "T2S", "T3S"}) {
-        if (packed.starts_with(survey)) return fmt::format("{} {}-{}", packed.substr(3), survey[0], survey[1]);
+        if (packed.starts_with(survey))
+            return fmt::format("{} {}-{}", packed.substr(3), survey[0], survey[1]);
     }
     if (const int order = number_of(packed.substr(3), 62); packed[0] == '_' && order >= 0) {
         return provisional(2000 + digit_of(packed[1]), packed[2], "ABCDEFGHJKLMNOPQRSTUVWXYZ"[order % 25],

@@ -89,7 +89,8 @@ SinglePrecision::Setup SinglePrecision::pack(const asteroids::Setup& setup) cons
         packed.box_min[axis] = coordinate(setup.box_min[axis]);
         packed.box_max[axis] = coordinate(setup.box_max[axis]);
         packed.origin[axis] = coordinate(setup.origin[axis]);
-        packed.inverse_period[axis] = frequency_of(setup.cell_size[axis] * setup.cells[axis] / units_.quantum);
+        packed.inverse_period[axis] =
+            frequency_of(setup.cell_size[axis] * setup.cells[axis] / units_.quantum);
         packed.box_size[axis] = in_units(setup.box_size[axis], units_.length);
         packed.cell_size[axis] = in_units(setup.cell_size[axis], units_.length);
         packed.units_per_tick[axis] = setup.units_per_tick[axis];

@@ -9,8 +9,8 @@ namespace triptych::asteroids {
 
 enum class Precision : u8 { automatic, doubles, singles };
 
-/// What 1 stands for in single precision, so that a scene of any scale fits the range of floats. All are powers
-/// of two, which makes the way back and forth exact.
+/// What 1 stands for in single precision, so that a scene of any scale fits the range of floats. All are
+/// powers of two, which makes the way back and forth exact.
 struct Units {
     double length = 1;
     double time = 1;

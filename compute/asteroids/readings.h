@@ -23,8 +23,10 @@ SHARED_FUNCTION Real potential_energy(const Body* body, u32 id, Real pulled, con
     return body->mass * potential;
 }
 
-SHARED_FUNCTION Sums sums_of(const Body* body, u32 id, Real pulled, const Setup* setup, GLOBAL const Attractor* attractors) {
-    const Sums sums = {kinetic_energy(body), potential_energy(body, id, pulled, setup, attractors), is_gone(body) ? 0U : 1U};
+SHARED_FUNCTION Sums sums_of(const Body* body, u32 id, Real pulled, const Setup* setup,
+                             GLOBAL const Attractor* attractors) {
+    const Sums sums = {kinetic_energy(body), potential_energy(body, id, pulled, setup, attractors),
+                       is_gone(body) ? 0U : 1U};
     return sums;
 }
 

@@ -58,6 +58,9 @@ typedef struct ALIGNED_16 {
     Real rank;        ///< see `contact_rank`
     u32 partner;      ///< an index, FIRST_WALL + an axis, or NOBODY
     u32 next_suitor;  ///< of the same partner, as in Track
+#ifdef ASTEROIDS_IN_SINGLE_PRECISION
+    u32 padding;  ///< named, so that it is initialised
+#endif
 } Choice;
 
 /// What the sources do to a body.

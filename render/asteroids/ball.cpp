@@ -21,10 +21,12 @@ BallMesh icosahedron() {
     BallMesh mesh;
     for (int i = 0; i < 10; ++i) {
         const double angle = i * std::numbers::pi / 5;
-        mesh.vertices.emplace_back(glm::normalize(glm::dvec3(std::cos(angle), std::sin(angle), i % 2 == 0 ? 0.5 : -0.5)));
+        mesh.vertices.emplace_back(
+            glm::normalize(glm::dvec3(std::cos(angle), std::sin(angle), i % 2 == 0 ? 0.5 : -0.5)));
         const int next = (i + 1) % 10;
         const int after = (i + 2) % 10;
-        for (const int corner : i % 2 == 0 ? std::array{i, next, after, 10, i, after} : std::array{i, after, next, 11, after, i})
+        for (const int corner :
+             i % 2 == 0 ? std::array{i, next, after, 10, i, after} : std::array{i, after, next, 11, after, i})
             mesh.corners.push_back(static_cast<GLushort>(corner));
     }
     mesh.vertices.insert(mesh.vertices.end(), {{0, 0, 1}, {0, 0, -1}});
@@ -34,7 +36,8 @@ BallMesh icosahedron() {
 void halve_edges(BallMesh& mesh) {
     std::map<std::pair<GLushort, GLushort>, GLushort> middles;
     const auto middle = [&](GLushort a, GLushort b) {
-        const auto added = middles.try_emplace(std::minmax(a, b), static_cast<GLushort>(mesh.vertices.size()));
+        const auto added =
+            middles.try_emplace(std::minmax(a, b), static_cast<GLushort>(mesh.vertices.size()));
         if (added.second) mesh.vertices.push_back(glm::normalize(mesh.vertices[a] + mesh.vertices[b]));
         return added.first->second;
     };
@@ -43,7 +46,8 @@ void halve_edges(BallMesh& mesh) {
         const GLushort ab = middle(faces[i], faces[i + 1]);
         const GLushort bc = middle(faces[i + 1], faces[i + 2]);
         const GLushort ca = middle(faces[i + 2], faces[i]);
-        mesh.corners.insert(mesh.corners.end(), {faces[i], ab, ca, faces[i + 1], bc, ab, faces[i + 2], ca, bc, ab, bc, ca});
+        mesh.corners.insert(mesh.corners.end(),
+                            {faces[i], ab, ca, faces[i + 1], bc, ab, faces[i + 2], ca, bc, ab, bc, ca});
     }
 }
 

@@ -16,12 +16,15 @@ public:
 
     Terrain() {
         for (int spacing = 64; spacing >= 2; spacing /= 2) add_bumps(spacing);
-        for (int crater = 0; crater < 420; ++crater) add_crater(std::min(2.6F / std::pow(1 - uniform(), 0.62F), 46.0F));
+        for (int crater = 0; crater < 420; ++crater)
+            add_crater(std::min(2.6F / std::pow(1 - uniform(), 0.62F), 46.0F));
     }
 
     [[nodiscard]] std::vector<std::uint8_t> texels() const {
         std::vector<std::uint8_t> bytes;
-        const auto add = [&](float value) { bytes.push_back(static_cast<std::uint8_t>(std::clamp(128 + 255 * value, 0.0F, 255.0F))); };
+        const auto add = [&](float value) {
+            bytes.push_back(static_cast<std::uint8_t>(std::clamp(128 + 255 * value, 0.0F, 255.0F)));
+        };
         for (int y = 0; y < side; ++y) {
             for (int x = 0; x < side; ++x) {
                 add(0.2F * (heights_[at(x + 1, y)] - heights_[at(x - 1, y)]));
@@ -43,7 +46,10 @@ private:
         const int knots = side / spacing;
         std::vector<float> values(static_cast<std::size_t>(knots) * static_cast<std::size_t>(knots));
         for (float& value : values) value = uniform() - 0.5F;
-        const auto knot = [&](int x, int y) { return values[static_cast<std::size_t>(y & (knots - 1)) * static_cast<std::size_t>(knots) + static_cast<std::size_t>(x & (knots - 1))]; };
+        const auto knot = [&](int x, int y) {
+            return values[static_cast<std::size_t>(y & (knots - 1)) * static_cast<std::size_t>(knots) +
+                          static_cast<std::size_t>(x & (knots - 1))];
+        };
         const auto blend = [&](float from, float to, int offset) {
             const float share = static_cast<float>(offset % spacing) / static_cast<float>(spacing);
             return from + (to - from) * share * share * (3 - 2 * share);
@@ -52,7 +58,8 @@ private:
             for (int x = 0; x < side; ++x) {
                 const int i = x / spacing;
                 const int j = y / spacing;
-                const float value = blend(blend(knot(i, j), knot(i + 1, j), x), blend(knot(i, j + 1), knot(i + 1, j + 1), x), y);
+                const float value = blend(blend(knot(i, j), knot(i + 1, j), x),
+                                          blend(knot(i, j + 1), knot(i + 1, j + 1), x), y);
                 heights_[at(x, y)] += 0.2F * static_cast<float>(spacing) * value;
                 brightness_[at(x, y)] += 0.13F * value;
             }
@@ -86,7 +93,8 @@ private:
 GlTexture make_regolith() {
     GlTexture texture;
     glBindTexture(GL_TEXTURE_2D, texture.name());
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, Terrain::side, Terrain::side, 0, GL_RGBA, GL_UNSIGNED_BYTE, Terrain().texels().data());
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, Terrain::side, Terrain::side, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 Terrain().texels().data());
     glGenerateMipmap(GL_TEXTURE_2D);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
     return texture;

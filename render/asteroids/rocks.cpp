@@ -18,11 +18,13 @@ Rocks::Rocks() {
     }
 }
 
-GLsizei Rocks::sieve(const Stage& stage, GLuint from, GLsizei count, glm::vec2 range, const GlBuffer& to) const {
+GLsizei Rocks::sieve(const Stage& stage, GLuint from, GLsizei count, glm::vec2 range,
+                     const GlBuffer& to) const {
     stage.prepare(sieve_);
     sieve_.set("pixel_range", range);
     sieve_.set("forward", glm::vec3(-stage.look.camera.back()));
-    sieve_.set("half_diagonal", std::atan(0.5 * OrbitCamera::unit_height() * std::hypot(1.0, stage.size.aspect())));
+    sieve_.set("half_diagonal",
+               std::atan(0.5 * OrbitCamera::unit_height() * std::hypot(1.0, stage.size.aspect())));
     glBindVertexArray(sieved_attributes_.name());
     point_at_sprites(from, false);
     glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, to.name());
@@ -43,13 +45,15 @@ double Rocks::draw(const Stage& stage, GLuint sprites) {
     const auto bodies = static_cast<GLsizei>(stage.tableau.bodies);
     float scale = 1;
     GLsizei near = 0;
-    while ((near = sieve(stage, sprites, bodies, {scale * mesh_sizes.front(), mesh_sizes.back()}, near_)) > max_meshes)
+    while ((near = sieve(stage, sprites, bodies, {scale * mesh_sizes.front(), mesh_sizes.back()}, near_)) >
+           max_meshes)
         scale *= 1.5F;
     if (near != 0 && !regolith_) regolith_ = make_regolith();
 
     // The largest first, so that depth spares the others' hidden pixels.
     for (std::size_t size = balls_.size(); size-- != 0 && near != 0;) {
-        const GLsizei count = sieve(stage, near_.name(), near, scale * glm::vec2(mesh_sizes[size], mesh_sizes[size + 1]), of_one_size_);
+        const GLsizei count = sieve(stage, near_.name(), near,
+                                    scale * glm::vec2(mesh_sizes[size], mesh_sizes[size + 1]), of_one_size_);
         stage.prepare(shader_);
         shader_.set("edge", balls_[size].edge());
         glActiveTexture(GL_TEXTURE0);

@@ -17,8 +17,8 @@ public:
     double draw(const Stage& stage, GLuint sprites);
 
 private:
-    /// Copies those of `count` sprites whose radius in pixels is in the range. Returns how many there are, even
-    /// if `to` has no room for all.
+    /// Copies those of `count` sprites whose radius in pixels is in the range. Returns how many there are,
+    /// even if `to` has no room for all.
     GLsizei sieve(const Stage& stage, GLuint from, GLsizei count, glm::vec2 range, const GlBuffer& to) const;
 
     static constexpr std::array captured{"kept_sphere", "kept_corner_and_speed", "kept_tags"};

@@ -162,9 +162,11 @@ std::vector<const Renderer::Layer*> Renderer::back_to_front(const Location& view
             shown.push_back(&layer);
     }
     const bool is_last_in_front = !shown.empty() && shown.back()->succession != Succession::joins;
-    std::stable_sort(
-        shown.begin(), shown.end() - (is_last_in_front ? 1 : 0),
-        [](const Layer* first, const Layer* second) { return first->sample_log2() > second->sample_log2(); });
+    // By insertion, so that of two equally sharp pictures the newer stays in front.
+    for (auto next = shown.begin(); next != shown.end() - (is_last_in_front ? 1 : 0); ++next)
+        std::rotate(std::ranges::upper_bound(shown.begin(), next, (*next)->sample_log2(), std::greater(),
+                                             &Layer::sample_log2),
+                    next, next + 1);
     return shown;
 }
 

@@ -48,7 +48,6 @@ TEST_P(RunCommand, WritesACircuitsEventsAndStates) {
 }
 
 TEST_P(RunCommand, WritesAFractalsCounts) {
-    if (!device_->info().has_doubles) GTEST_SKIP() << "the device has no double precision";
     run("{format: 1, kind: fractal, center: {re: 1, im: 0}, span: 1, max_iterations: 9}", {"--size", "3x1"});
     EXPECT_THAT(folder_.read("out/counts.npy"), HasSubstr("'<u4', 'fortran_order': False, 'shape': (1, 3)"));
     EXPECT_EQ(folder_.read("out/counts.npy").substr(128), "\x09\0\0\0\3\0\0\0\2\0\0\0"s);

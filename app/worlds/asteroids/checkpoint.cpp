@@ -20,7 +20,8 @@ std::string plain_text_of(const yaml::SharedNode& node) {
     if (!node) return "";
     if (const auto number = parse_real(node->text)) return fmt::format("{}", *number);
     std::vector<std::string> parts;
-    for (const yaml::Entry& entry : node->entries) parts.push_back(entry.key->text + ": " + plain_text_of(entry.value));
+    for (const yaml::Entry& entry : node->entries)
+        parts.push_back(entry.key->text + ": " + plain_text_of(entry.value));
     std::ranges::sort(parts);
     for (const yaml::SharedNode& item : node->items) parts.push_back(plain_text_of(item));
     std::string text = lower_case(node->text);
@@ -33,13 +34,15 @@ std::string identity_of(const Scene& scene, const Start& start) {
     const Scene defaults(scene.world(), {});
     std::string lines = "bodies " + start.input_digest + "\n";
     for (const Parameter& parameter : scene.world().parameters) {
-        const bool decides = parameter.effect >= Parameter::Effect::live && parameter.type != Parameter::Type::files &&
-                             parameter.key != "folder";
+        const bool decides = parameter.effect >= Parameter::Effect::live &&
+                             parameter.type != Parameter::Type::files && parameter.key != "folder";
         const std::string value = plain_text_of(scene.find(parameter.key));
-        if (decides && value != plain_text_of(defaults.find(parameter.key))) lines += fmt::format("{} {}\n", parameter.key, value);
+        if (decides && value != plain_text_of(defaults.find(parameter.key)))
+            lines += fmt::format("{} {}\n", parameter.key, value);
     }
     for (const JournalEntry& entry : scene.journal())
-        lines += fmt::format("journal {} {} {}\n", entry.step, entry.edit.key, plain_text_of(entry.edit.value));
+        lines +=
+            fmt::format("journal {} {} {}\n", entry.step, entry.edit.key, plain_text_of(entry.edit.value));
     return lines;
 }
 
@@ -55,12 +58,13 @@ std::string differing_key(const std::string& one, const std::string& other) {
 /// Calls `visit` on each number of the file's fixed part, in order.
 template <typename Visit>
 void for_each_number(Records& records, Course& course, Visit visit) {
-    std::apply([&](auto&... numbers) { (visit(std::span(&numbers, 1)), ...); },
-               std::tie(records.snapshot_every, records.totals_every, records.logs_collisions, records.totals_bytes,
-                        records.collisions_bytes, course.step, course.dt, course.earlier_time, course.steps_at_this_dt,
-                        course.totals.collisions, course.totals.leftover, course.totals.most_rounds, course.first_source,
-                        course.launched, course.units.length, course.units.time, course.units.mass, course.units.quantum,
-                        course.planned_count));
+    std::apply(
+        [&](auto&... numbers) { (visit(std::span(&numbers, 1)), ...); },
+        std::tie(records.snapshot_every, records.totals_every, records.logs_collisions, records.totals_bytes,
+                 records.collisions_bytes, course.step, course.dt, course.earlier_time,
+                 course.steps_at_this_dt, course.totals.collisions, course.totals.leftover,
+                 course.totals.most_rounds, course.first_source, course.launched, course.units.length,
+                 course.units.time, course.units.mass, course.units.quantum, course.planned_count));
 }
 
 }  // namespace
@@ -98,10 +102,11 @@ SavedRun Checkpoint::load() const {
     file.verify();
     const std::vector<char> letters = file.read_list<char>();
     if (const std::string identity(letters.begin(), letters.end()); identity != identity_) {
-        throw InputError(Place(path_.string()),
-                         fmt::format("the checkpoint is of a scene that differs in '{}'; go on with that scene, or start "
-                                     "afresh with --replace instead of --resume",
-                                     differing_key(identity, identity_)));
+        throw InputError(
+            Place(path_.string()),
+            fmt::format("the checkpoint is of a scene that differs in '{}'; go on with that scene, or start "
+                        "afresh with --replace instead of --resume",
+                        differing_key(identity, identity_)));
     }
     SavedRun saved;
     for_each_number(saved.records, saved.course, [&](auto number) { file.read(number); });

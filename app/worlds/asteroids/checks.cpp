@@ -59,9 +59,11 @@ std::vector<Benchmark> benchmarks() {
     return {
         {"asteroids-gas", "body-steps", [](Device& device) { return stepping(device, 100'000, 40); }},
         {"asteroids-million", "body-steps", [](Device& device) { return stepping(device, 1'000'000, 20); }},
-        {"asteroids-4-million", "body-steps", [](Device& device) {
+        {"asteroids-4-million", "body-steps",
+         [](Device& device) {
              if (!device.info().is_gpu) throw UnsupportedError("it is meant for a GPU");
-             return stepping(device, 4'000'000, 50); }},
+             return stepping(device, 4'000'000, 50);
+         }},
         {"asteroids-gravity", "pulls", pulling}};
 }
 
@@ -71,7 +73,7 @@ void check_answers(Device& device) {
         start(device, {{{0, 0, 0}, 1, {2, 0, 0}, 1}, {{6, 1.8, 0}, 2, {-1, 0, 0}, 3}}, {.dt = 0.5});
     impact->advance(4);
     const double rounding = impact->is_in_single_precision() ? 1e-5 : 1e-12;
- const Body light = impact->bodies()[0];
+    const Body light = impact->bodies()[0];
     expect_near("x after an oblique impact", light.position[0], 1.696, rounding);
     expect_near("vy after an oblique impact", light.velocity[1], -2.16, rounding);
 

@@ -29,7 +29,8 @@ Course first_course(const Scene& scene, const Start& start) {
     if (!start.roster.planets.empty()) course.first_source = start.roster.first_planet;
     if (scene.flag("gravity.mutual")) course.first_source = 0;
     const Selection sample = even_sample(static_cast<u32>(start.bodies.size()), bodies_to_plan_from);
-    for (std::size_t i = 0; i < sample.count; ++i) course.planned_from.push_back(start.bodies[i * sample.stride]);
+    for (std::size_t i = 0; i < sample.count; ++i)
+        course.planned_from.push_back(start.bodies[i * sample.stride]);
     return course;
 }
 
@@ -68,7 +69,8 @@ void Evolution::configure(const Scene& scene) {
     if (engine_settings() != before) engine_->configure(physics_, grid_);
 }
 
-std::unique_ptr<Engine> Evolution::engine_on(Device& device, std::vector<Body> bodies, std::vector<Mark> marks) const {
+std::unique_ptr<Engine> Evolution::engine_on(Device& device, std::vector<Body> bodies,
+                                             std::vector<Mark> marks) const {
     std::unique_ptr<Engine> engine =
         make_engine(device, std::move(bodies), {precision_, course_.units, std::move(marks), course_.step});
     engine->configure(physics_, grid_);
@@ -91,8 +93,10 @@ void Evolution::rebuild(Device& device, std::span<const Launch> newcomers) {
 }
 
 Engine& Evolution::engine() {
-    const auto waiting = std::span(launches_).subspan(std::min<std::size_t>(course_.launched, launches_.size()));
-    const auto later = std::ranges::find_if(waiting, [&](const Launch& launch) { return launch.step > course_.step; });
+    const auto waiting =
+        std::span(launches_).subspan(std::min<std::size_t>(course_.launched, launches_.size()));
+    const auto later =
+        std::ranges::find_if(waiting, [&](const Launch& launch) { return launch.step > course_.step; });
     if (later != waiting.begin()) rebuild(*device_, {waiting.begin(), later});
     return *engine_;
 }
@@ -103,7 +107,8 @@ void Evolution::advance(u64 steps) {
         u64 batch = steps;
         if (physics_.collisions != Collisions::off)
             batch = std::min(batch, steps_between_reviews - course_.step % steps_between_reviews);
-        if (course_.launched < launches_.size()) batch = std::min(batch, launches_[course_.launched].step - course_.step);
+        if (course_.launched < launches_.size())
+            batch = std::min(batch, launches_[course_.launched].step - course_.step);
         running.advance(batch);
         count_steps(batch);
         steps -= batch;
@@ -130,7 +135,8 @@ void Evolution::review_grid() {
     std::vector<Body> sample;
     for (const Reading& reading : engine_->read(selection)) {
         const Body& body = reading.body;
-        if (!is_gone(&body) && dot_3(body.position, body.position) + dot_3(body.velocity, body.velocity) < NEVER)
+        if (!is_gone(&body) &&
+            dot_3(body.position, body.position) + dot_3(body.velocity, body.velocity) < NEVER)
             sample.push_back(body);
     }
     if (sample.empty()) return;

@@ -26,8 +26,8 @@ struct Course {
 /// The course at step 0.
 Course first_course(const Scene& scene, const Start& start);
 
-/// A field on a device, on its way through a scene: it launches bodies when they are due, and plans the grid anew
-/// as the field changes. Both happen at fixed steps, so they do not depend on how steps are batched.
+/// A field on a device, on its way through a scene: it launches bodies when they are due, and plans the grid
+/// anew as the field changes. Both happen at fixed steps, so they do not depend on how steps are batched.
 class Evolution {
 public:
     Evolution(const Scene& scene, Device& device, std::vector<Body> bodies, Course course);
@@ -48,7 +48,8 @@ public:
 
 private:
     void read_parameters(const Scene& scene);
-    [[nodiscard]] std::unique_ptr<Engine> engine_on(Device& device, std::vector<Body> bodies, std::vector<Mark> marks) const;
+    [[nodiscard]] std::unique_ptr<Engine> engine_on(Device& device, std::vector<Body> bodies,
+                                                    std::vector<Mark> marks) const;
     void rebuild(Device& device, std::span<const Launch> newcomers);
     void count_steps(u64 steps);
     void review_grid();

@@ -16,14 +16,17 @@ void switch_camera(Desk& desk) {
 class Flight final : public Tools {
 public:
     [[nodiscard]] std::span<const Action> actions() const override {
-        static constexpr std::array table{Action{"Asteroids", "Orbit or fly", "C", SDLK_c, 0, true, switch_camera}};
+        static constexpr std::array table{
+            Action{"Asteroids", "Orbit or fly", "C", SDLK_c, 0, true, switch_camera}};
         return table;
     }
 
     void update(Desk& desk, const Area& /*area*/, Gesture& /*gesture*/) override {
         const ImGuiIO& io = ImGui::GetIO();
         const Uint8* keys = SDL_GetKeyboardState(nullptr);
-        const auto axis = [&](SDL_Scancode more, SDL_Scancode less) { return static_cast<double>(keys[more] - keys[less]); };
+        const auto axis = [&](SDL_Scancode more, SDL_Scancode less) {
+            return static_cast<double>(keys[more] - keys[less]);
+        };
         const glm::dvec3 wish(axis(SDL_SCANCODE_D, SDL_SCANCODE_A), axis(SDL_SCANCODE_E, SDL_SCANCODE_Q),
                               axis(SDL_SCANCODE_S, SDL_SCANCODE_W));
         // The first frame's time is that for which the window slept.
@@ -34,10 +37,13 @@ public:
         const Sight sight = desk.player()->sight(desk.view_size);
         const OrbitCamera camera = look_of(sight).camera;
         const double way = (io.KeyShift ? 1.6 : 0.4) * camera.distance * seconds;
-        desk.workbench.edit(edits_to_look_at(camera.target + way * (wish.x * camera.right() + wish.y * camera.up() + wish.z * camera.back())));
+        desk.workbench.edit(edits_to_look_at(
+            camera.target + way * (wish.x * camera.right() + wish.y * camera.up() + wish.z * camera.back())));
     }
 
-    [[nodiscard]] std::optional<double> patience_seconds() const override { return is_moving_ ? std::optional(0.0) : std::nullopt; }
+    [[nodiscard]] std::optional<double> patience_seconds() const override {
+        return is_moving_ ? std::optional(0.0) : std::nullopt;
+    }
 
 private:
     bool is_moving_ = false;

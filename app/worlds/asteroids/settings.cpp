@@ -26,7 +26,8 @@ std::optional<Box> box_of(const Scene& scene) {
 }
 
 void read_triple(const yaml::Node& node, std::string_view key, double* into) {
-    if (const yaml::Node* given = node.find(key)) std::ranges::copy(given->as_triple(key, -max_magnitude, max_magnitude), into);
+    if (const yaml::Node* given = node.find(key))
+        std::ranges::copy(given->as_triple(key, -max_magnitude, max_magnitude), into);
 }
 
 }  // namespace
@@ -54,11 +55,13 @@ Physics physics_of(const Scene& scene) {
     if (has_sun) physics.attractors.push_back({{}, gm_of_sun});
     for (const yaml::SharedNode& node : items_of(scene, "attractors")) {
         node->expect_keys({"gm", "position", "radius", "color", "star"}, "an attractor");
-        Attractor attractor{{}, node->require("gm", "an attractor").as_real("gm", -max_magnitude, max_magnitude)};
+        Attractor attractor{{},
+                            node->require("gm", "an attractor").as_real("gm", -max_magnitude, max_magnitude)};
         read_triple(*node, "position", attractor.position);
         physics.attractors.push_back(attractor);
     }
-    physics.gravity.constant = scene.find("gravity.constant") ? scene.real("gravity.constant") : (has_sun ? gm_of_sun : 1);
+    physics.gravity.constant =
+        scene.find("gravity.constant") ? scene.real("gravity.constant") : (has_sun ? gm_of_sun : 1);
     physics.gravity.softening = scene.real("gravity.softening");
     physics.gravity.recoils = scene.find("gravity.recoil") ? scene.flag("gravity.recoil") : has_sun;
     return physics;
@@ -88,8 +91,10 @@ Body body_in(const yaml::Node& node, std::string_view what) {
     Body body{{}, 1, {}, 1};
     read_triple(node, "position", body.position);
     read_triple(node, "velocity", body.velocity);
-    if (const yaml::Node* radius = node.find("radius")) body.radius = radius->as_real("radius", 0, max_magnitude);
-    if (const yaml::Node* mass = node.find("mass")) body.mass = mass->as_real("mass", min_magnitude, max_magnitude);
+    if (const yaml::Node* radius = node.find("radius"))
+        body.radius = radius->as_real("radius", 0, max_magnitude);
+    if (const yaml::Node* mass = node.find("mass"))
+        body.mass = mass->as_real("mass", min_magnitude, max_magnitude);
     return body;
 }
 

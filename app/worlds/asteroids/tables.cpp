@@ -22,7 +22,8 @@ void Balance::add(const Reading& reading) {
         const std::size_t next = (axis + 1) % 3;
         const std::size_t last = (axis + 2) % 3;
         momentum[axis] += body.mass * body.velocity[axis];
-        angular_momentum[axis] += body.mass * (body.position[next] * body.velocity[last] - body.position[last] * body.velocity[next]);
+        angular_momentum[axis] += body.mass * (body.position[next] * body.velocity[last] -
+                                               body.position[last] * body.velocity[next]);
     }
 }
 
@@ -44,9 +45,10 @@ Balance write_bodies(const std::filesystem::path& path, Evolution& field, const 
         const GridCell cell = grid_cell_of(body, field.grid());
         row.clear();
         fmt::format_to(fmt::appender(row), FMT_COMPILE("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}"), id,
-                       body.position[0], body.position[1], body.position[2], body.velocity[0], body.velocity[1], body.velocity[2],
-                       body.radius, body.mass, cell.position[0], cell.position[1], cell.position[2], cell.index,
-                       cell.wrapped[0], cell.wrapped[1], cell.wrapped[2]);
+                       body.position[0], body.position[1], body.position[2], body.velocity[0],
+                       body.velocity[1], body.velocity[2], body.radius, body.mass, cell.position[0],
+                       cell.position[1], cell.position[2], cell.index, cell.wrapped[0], cell.wrapped[1],
+                       cell.wrapped[2]);
         if (roster.has_names()) row.append("," + csv_field(roster.name_of(id)));
         row.push_back('\n');
         file.write(std::string_view(row.data(), row.size()));
@@ -76,16 +78,19 @@ std::string totals_row(Evolution& field) {
     balance.require_finite();
     const Course& course = field.course();
     return fmt::format("{},{},{},{},{},{},{},{},{},{}\n", course.step, course.time(), balance.bodies,
-                       course.totals.collisions, balance.mass, balance.kinetic_energy, balance.potential_energy,
-                       balance.kinetic_energy + balance.potential_energy, fmt::join(balance.momentum, ","),
-                       fmt::join(balance.angular_momentum, ","));
+                       course.totals.collisions, balance.mass, balance.kinetic_energy,
+                       balance.potential_energy, balance.kinetic_energy + balance.potential_energy,
+                       fmt::join(balance.momentum, ","), fmt::join(balance.angular_momentum, ","));
 }
 
 std::string collision_rows(std::vector<Event> events, u64 step, double time) {
-    std::ranges::sort(events, {}, [](const Event& event) { return std::tuple(event.time, event.first, event.second, event.speed); });
+    std::ranges::sort(events, {}, [](const Event& event) {
+        return std::tuple(event.time, event.first, event.second, event.speed);
+    });
     std::string rows;
     for (const Event& event : events)
-        fmt::format_to(std::back_inserter(rows), "{},{},{},{},{}\n", step, time + event.time, event.first, event.second, event.speed);
+        fmt::format_to(std::back_inserter(rows), "{},{},{},{},{}\n", step, time + event.time, event.first,
+                       event.second, event.speed);
     return rows;
 }
 
@@ -94,9 +99,10 @@ GrowingTable::GrowingTable(std::filesystem::path path, std::string_view header, 
     if (length != 0) {
         std::error_code error;
         if (std::filesystem::file_size(path_, error) < length || error) {
-            throw InputError(Place(path_.string()),
-                             "this table is missing, or shorter than when the checkpoint was saved; put a copy of it "
-                             "back, or start afresh with --replace instead of --resume");
+            throw InputError(
+                Place(path_.string()),
+                "this table is missing, or shorter than when the checkpoint was saved; put a copy of it "
+                "back, or start afresh with --replace instead of --resume");
         }
         std::filesystem::resize_file(path_, length);
     }
@@ -106,7 +112,9 @@ GrowingTable::GrowingTable(std::filesystem::path path, std::string_view header, 
 }
 
 void GrowingTable::write(std::string_view rows) {
-    if (std::fwrite(rows.begin(), 1, rows.size(), file_.get()) != rows.size() || std::fflush(file_.get()) != 0) fail();
+    if (std::fwrite(rows.begin(), 1, rows.size(), file_.get()) != rows.size() ||
+        std::fflush(file_.get()) != 0)
+        fail();
     length_ += rows.size();
 }
 
@@ -116,7 +124,8 @@ u64 GrowingTable::secure() {
 }
 
 void GrowingTable::fail() const {
-    throw std::runtime_error(fmt::format("cannot write '{}': {}", path_.string(), std::generic_category().message(errno)));
+    throw std::runtime_error(
+        fmt::format("cannot write '{}': {}", path_.string(), std::generic_category().message(errno)));
 }
 
 }  // namespace triptych::asteroids

@@ -23,7 +23,8 @@ void write_pairs(const std::filesystem::path& path, std::span<const Pair> pairs)
 void write_skipped(const std::filesystem::path& path, std::span<const SkippedRow> rows);
 
 constexpr std::string_view totals_header =
-    "step,time,bodies,collisions,mass,kinetic_energy,potential_energy,energy,momentum_x,momentum_y,momentum_z,"
+    "step,time,bodies,collisions,mass,kinetic_energy,potential_energy,energy,momentum_x,momentum_y,momentum_"
+    "z,"
     "angular_momentum_x,angular_momentum_y,angular_momentum_z\n";
 std::string totals_row(Evolution& field);
 
@@ -31,7 +32,8 @@ constexpr std::string_view collisions_header = "step,time,a,b,speed\n";
 /// Of the step that started at `time` with `step` steps done.
 std::string collision_rows(std::vector<Event> events, u64 step, double time);
 
-/// A table that is written as the run goes, so that it can be watched, and a checkpoint can refer to its length.
+/// A table that is written as the run goes, so that it can be watched, and a checkpoint can refer to its
+/// length.
 class GrowingTable {
 public:
     /// Keeps the first `length` bytes. Throws InputError if the file has fewer.
