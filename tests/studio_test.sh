@@ -3,6 +3,8 @@
 # saves and reopens. Then it crashes with an edit, and takes that back.
 # Usage: xvfb-run -s '-screen 0 1280x720x24' studio_test.sh PROGRAM
 set -euo pipefail
+# shellcheck source=tests/support/window.sh
+source "$(dirname "$(readlink -f "$0")")/support/window.sh"
 program=$1
 folder=$(mktemp -d)
 export XDG_PICTURES_DIR=$folder XDG_DATA_HOME=$folder/data TRIPTYCH_SCALE=1
@@ -11,16 +13,6 @@ window=
 trap 'kill -9 $window 2>/dev/null || true; rm -r "$folder"' EXIT
 cd "$folder"
 
-# Repeats a command until it succeeds.
-eventually() {
-    for _ in {1..150}; do
-        "$@" && return
-        sleep 0.2
-    done
-    echo "never happened: $*" >&2
-    return 1
-}
-has_title() { xdotool search --onlyvisible --name "$1" >/dev/null; }
 start() {
     "$program" "$@" --device cpu &
     window=$!

@@ -2,6 +2,8 @@
 # Uses the real window as a person would: picks a scene from the gallery, steps it and saves a picture.
 # Usage: xvfb-run -s '-screen 0 1280x720x24' window_test.sh PROGRAM
 set -euo pipefail
+# shellcheck source=tests/support/window.sh
+source "$(dirname "$(readlink -f "$0")")/support/window.sh"
 program=$1
 XDG_PICTURES_DIR=$(mktemp -d)
 export XDG_PICTURES_DIR XDG_DATA_HOME=$XDG_PICTURES_DIR TRIPTYCH_SCALE=1
@@ -10,16 +12,6 @@ export XDG_PICTURES_DIR XDG_DATA_HOME=$XDG_PICTURES_DIR TRIPTYCH_SCALE=1
 window=$!
 trap 'kill $window 2>/dev/null || true; rm -r "$XDG_PICTURES_DIR"' EXIT
 
-# Repeats a command until it succeeds.
-eventually() {
-    for _ in {1..150}; do
-        "$@" && return
-        sleep 0.2
-    done
-    echo "never happened: $*" >&2
-    return 1
-}
-has_title() { xdotool search --onlyvisible --name "$1" >/dev/null; }
 opens_on_click() { xdotool mousemove "$1" "$2" sleep 0.2 click 1 sleep 0.5 && has_title "$3"; }
 saves() { xdotool key F12 sleep 0.3 && [[ -e $XDG_PICTURES_DIR/$1 ]]; }
 

@@ -66,7 +66,7 @@ public:
             ImGui::SameLine();
         }
         action_button(desk, "Paste", "Paste a location", quarter);
-        if (!has_own_formula(desk.player()->present())) {
+        if (!runs_formula(desk.player()->present())) {
             action_button(desk, search_ ? "Cancel the search###find" : "Find a minibrot###find",
                           "Find the nearby minibrot", half);
             ImGui::SameLine();
@@ -195,7 +195,7 @@ private:
     }
 
     void save_kfr(Desk& desk) {
-        if (has_own_formula(desk.player()->present()))
+        if (runs_formula(desk.player()->present()))
             throw std::runtime_error("A .kfr file cannot hold this scene's formula.");
         const std::filesystem::path path = unused_picture_path("location", ".kfr");
         OutputFile file(path);
@@ -206,7 +206,7 @@ private:
 
     /// Near the cursor, or from the button near the centre.
     void search(Desk& desk) {
-        if (has_own_formula(desk.player()->present()))
+        if (runs_formula(desk.player()->present()))
             throw std::runtime_error("Minibrots are found only in the Mandelbrot set.");
         say(search_ ? "Cancelled." : "");
         if (search_) {

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "app/worlds/world.hpp"
-
 namespace triptych::fractal {
 namespace {
 
@@ -104,11 +102,6 @@ yaml::SharedNode colours_node(const Colours& colours) {
     std::vector<yaml::SharedNode> items;
     for (const std::uint32_t colour : colours) items.push_back(yaml::scalar(fmt::format("{:06x}", colour)));
     return yaml::list(std::move(items));
-}
-
-bool has_own_formula(const Scene& scene) {
-    return std::ranges::count(scene.world().parameters, "kernel", &Parameter::key) != 0 &&
-           scene.is_given("kernel");
 }
 
 }  // namespace triptych::fractal

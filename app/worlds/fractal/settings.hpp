@@ -47,7 +47,4 @@ std::optional<u64> iteration_limit(const Scene& scene);
 Colouring colouring_of(const Scene& scene);
 yaml::SharedNode colours_node(const Colours& colours);
 
-/// The scene names a formula of its own, for which only navigation and colours apply.
-bool has_own_formula(const Scene& scene);
-
 }  // namespace triptych::fractal
