@@ -57,7 +57,7 @@ private:
 class DriverEngine final : public Executable::Engine {
 public:
     DriverEngine(const Module& module, KernelDevice& device)
-        : program_(device.compile(code_for(module, device.info().kind))),
+        : program_(device.compile(code_for(module, device.info()))),
           kernel_(program_->kernel(c_kernel_name)) {}
 
     void submit(std::span<const std::byte> inputs, std::span<Buffer* const> buffers, std::size_t count,
@@ -69,10 +69,14 @@ public:
     }
 
 private:
-    static std::string code_for(const Module& module, DeviceKind kind) {
-        if (kind != DeviceKind::gl)
-            return write_c(module, kind == DeviceKind::cuda ? Dialect::cuda : Dialect::opencl);
-        const std::vector<std::uint32_t> words = write_spirv(module);
+    static std::string code_for(const Module& module, const DeviceInfo& device) {
+        if (device.kind != DeviceKind::gl)
+            return write_c(module, device.kind == DeviceKind::cuda ? Dialect::cuda : Dialect::opencl);
+        static_assert(probe_start % 2 == 0);
+        const auto probe = static_cast<std::uint32_t>(module.inputs.size() - launch_inputs +
+                                                      static_cast<std::size_t>(LaunchInput::probe));
+        const std::vector<std::uint32_t> words =
+            write_spirv(module, device.cuts_loops ? std::optional(probe) : std::nullopt);
         validate_spirv(words);
         return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(std::uint32_t)};
     }

@@ -61,8 +61,11 @@ spv::Op opcode_for(Op op, Scalar type) {
 
 class SpirvWriter {
 public:
-    explicit SpirvWriter(const Module& module)
-        : module_(module), value_ids_(module.values.size()), label_ids_(module.blocks.size()) {}
+    SpirvWriter(const Module& module, std::optional<std::uint32_t> even_input)
+        : module_(module),
+          even_input_(even_input),
+          value_ids_(module.values.size()),
+          label_ids_(module.blocks.size()) {}
 
     Words write() && {
         const Id nothing = declare(spv::OpTypeVoid, {});
@@ -126,7 +129,50 @@ private:
 
     Id id_of(Value value) {
         const std::optional<Bits> bits = module_.constant_of(value);
-        return bits ? constant(module_.type_of(value), *bits) : value_ids_[value];
+        return bits && value_ids_[value] == 0 ? constant(module_.type_of(value), *bits) : value_ids_[value];
+    }
+
+    Id load_input(std::uint32_t index, Id id = 0) {
+        const Id type = type_id(module_.inputs[index].type);
+        const Id pointer = pointer_type(spv::StorageClassUniform, type);
+        return compute(spv::OpLoad, type,
+                       {compute(spv::OpAccessChain, pointer, {inputs_, constant(Scalar::u32, index)})}, id);
+    }
+
+    /// The same value, but not one that the driver can know.
+    Id veiled(Id value, Scalar type, Id id = 0) {
+        const Id word = type_id(Scalar::u32);
+        if (type == Scalar::f64) {
+            const Id both =
+                compute(spv::OpExtInst, words_type(2), {glsl_, GLSLstd450UnpackDouble2x32, value});
+            const Id zeros = compute(spv::OpCompositeConstruct, words_type(2), {hidden_zero_, hidden_zero_});
+            return compute(
+                spv::OpExtInst, type_id(type),
+                {glsl_, GLSLstd450PackDouble2x32, compute(spv::OpBitwiseXor, words_type(2), {both, zeros})},
+                id);
+        }
+        if (type == Scalar::f32) {
+            const Id bits =
+                compute(spv::OpBitwiseXor, word, {compute(spv::OpBitcast, word, {value}), hidden_zero_});
+            return compute(spv::OpBitcast, type_id(type), {bits}, id);
+        }
+        const Id zero = bytes_of(type) == 8 ? compute(spv::OpUConvert, type_id(Scalar::u64), {hidden_zero_})
+                                            : hidden_zero_;
+        return compute(spv::OpBitwiseXor, type_id(type), {value, zero}, id);
+    }
+
+    /// In the first block, so that no loop repeats it.
+    void veil_float_constants(std::uint32_t even_input) {
+        hidden_zero_ = compute(spv::OpBitwiseAnd, type_id(Scalar::u32),
+                               {load_input(even_input), constant(Scalar::u32, 1)});
+        for (const Label label : module_.layout) {
+            for (const Value value : module_.blocks[label].code) {
+                for (const Value operand : module_.values[value].operands) {
+                    if (value_ids_[operand] == 0 && is_float(module_.type_of(operand)))
+                        value_ids_[operand] = veiled(id_of(operand), module_.type_of(operand));
+                }
+            }
+        }
     }
 
     Id variable(Words& section, spv::StorageClass storage, Id type, std::string_view name,
@@ -235,6 +281,13 @@ private:
             given.push_back(id_of(operand));
             if (instruction.op == Op::phi) given.push_back(label_ids_[block.predecessors[i++]]);
         }
+        const bool veils = hidden_zero_ != 0 && is_float(instruction.type);
+        const bool is_cast = instruction.op == Op::convert || instruction.op == Op::bitcast ||
+                             instruction.op == Op::join_words;
+        for (std::size_t i = 0; veils && is_cast && i < given.size(); ++i) {
+            if (const Scalar from = module_.type_of(instruction.operands[i]); !is_float(from))
+                given[i] = veiled(given[i], from);
+        }
         const auto extended = [&](GLSLstd450 function) {
             given.insert(given.begin(), {glsl_, function});
             compute(spv::OpExtInst, type, given, id);
@@ -242,20 +295,20 @@ private:
         const auto immediate = static_cast<std::uint32_t>(instruction.immediate);
         switch (instruction.op) {
             case Op::phi: compute(spv::OpPhi, type, given, id); return;
-            case Op::input: {
-                const Id pointer = pointer_type(spv::StorageClassUniform, type);
-                compute(spv::OpLoad, type,
-                        {compute(spv::OpAccessChain, pointer, {inputs_, constant(Scalar::u32, immediate)})},
-                        id);
-                return;
-            }
+            case Op::input: load_input(immediate, id); return;
             case Op::id: {
                 const Id all =
                     compute(spv::OpLoad, words_type(3), {built_in(static_cast<IdKind>(immediate / 3))});
                 compute(spv::OpCompositeExtract, type, {all, immediate % 3}, id);
                 return;
             }
-            case Op::load: compute(spv::OpLoad, type, {element_pointer(instruction, given[0])}, id); return;
+            case Op::load: {
+                const bool is_known = veils && !module_.memories[immediate].table.empty();
+                const Id loaded =
+                    compute(spv::OpLoad, type, {element_pointer(instruction, given[0])}, is_known ? 0 : id);
+                if (is_known) veiled(loaded, instruction.type, id);
+                return;
+            }
             case Op::store:
                 put(code_, spv::OpStore, {element_pointer(instruction, given[0]), given[1]});
                 return;
@@ -284,21 +337,8 @@ private:
             put(decorations_, spv::OpDecorate, {id, spv::DecorationNoContraction});
     }
 
-    void write_arithmetic(const Instruction& instruction, Id type, Words given, Id id) {
+    void write_arithmetic(const Instruction& instruction, Id type, const Words& given, Id id) {
         const spv::Op opcode = opcode_for(instruction.op, module_.type_of(instruction.operands.back()));
-        if (opcode == spv::OpFMul || opcode == spv::OpFDiv) {
-            // llvmpipe takes short cuts with a constant 0 that lose infinity and NaN. With -0 it does not.
-            const auto is_zero = [&](Value operand) { return module_.constant_of(operand) == 0U; };
-            const auto zero = std::ranges::find_if(instruction.operands, is_zero);
-            if (zero != instruction.operands.end()) {
-                given[zero == instruction.operands.begin() ? 0 : 1] =
-                    constant(instruction.type, from_double(instruction.type, -0.0));
-                const Id opposite = compute(opcode, type, given);
-                put(decorations_, spv::OpDecorate, {opposite, spv::DecorationNoContraction});
-                compute(spv::OpFNegate, type, {opposite}, id);
-                return;
-            }
-        }
         if (opcode != spv::OpNop) {
             compute(opcode, type, given, id);
             return;
@@ -313,6 +353,7 @@ private:
         put(code_, spv::OpLabel, {label_ids_[label]});
         if (label == module_.layout[0]) {
             for (const Memory& memory : module_.memories) memories_.push_back(declare_memory(memory));
+            if (even_input_) veil_float_constants(*even_input_);
         }
         for (const Value value : block.code) write_instruction(block, value);
         if (block.latch) {
@@ -335,6 +376,8 @@ private:
     }
 
     const Module& module_;
+    std::optional<std::uint32_t> even_input_;
+    Id hidden_zero_ = 0;  // made of that input
     Id next_id_ = 1;
     Id glsl_ = next_id_++;
     Id inputs_ = 0;
@@ -353,8 +396,8 @@ private:
 
 }  // namespace
 
-std::vector<std::uint32_t> write_spirv(const Module& module) {
-    return SpirvWriter(module).write();
+std::vector<std::uint32_t> write_spirv(const Module& module, std::optional<std::uint32_t> even_input) {
+    return SpirvWriter(module, even_input).write();
 }
 
 }  // namespace triptych::language

@@ -20,7 +20,8 @@ inline void compile_anything(std::string bytes) {
             const bool is_hosted = text.size() % 2 == 0;
             const Module module =
                 compile_entry(program, *program.find(name), {{2, 1, 1}, is_hosted, is_hosted});
-            validate_spirv(write_spirv(module));
+            validate_spirv(write_spirv(
+                module, is_hosted ? std::optional<std::uint32_t>(module.inputs.size() - 1) : std::nullopt));
             write_c(module, Dialect::opencl);
             to_text(module);
         }

@@ -142,6 +142,20 @@ TEST_P(Everywhere, ConstantZerosKeepInfinityAndNan) {
         "[-inf, nan, nan, nan, -0]");
 }
 
+TEST_P(Everywhere, ZerosThatADriverCanWorkOutKeepInfinityAndNan) {
+    if (!device_->info().has_doubles) GTEST_SKIP() << "the device has no double precision";
+    EXPECT_EQ(call_kernel(*device_, R"(const TABLE: [f64; 2] = [0.0, 0.0];
+fn f(n: u32, big: f64) {
+    let counted = 2.0;
+    for i in 0..2 { counted -= 1.0; }
+    [(n as f64) / (min(0.0, n as f64) * 4e9), 1.0 / (n >> 20 >> 20) as f64, big * counted, big * TABLE[n & 1],
+     (big as f32 * (n as u64 >> 40) as f32) as f64]
+})",
+                          "f(0, inf)")
+                  .text,
+              "[nan, inf, nan, nan, nan]");
+}
+
 TEST_P(Everywhere, IdsCoverGroupsThatNoDeviceAllows) {
     const std::vector<Bits> found = call_kernel(*device_, R"(fn f(out: Vec<[u32; 2]>) {
         let at = global_id(); let group = spirv_group(); let own = spirv_local();
