@@ -10,8 +10,9 @@ target_compile_definitions(triptych_compute PUBLIC
 set_source_files_properties(device/cuda/cuda_device.cpp PROPERTIES
   COMPILE_DEFINITIONS TRIPTYCH_CUDA_TOOLKIT_VERSION=${TRIPTYCH_CUDA_TOOLKIT_VERSION})
 # -O3 unrolls the loops over the three axes.
-set_source_files_properties(asteroids/cpu_passes.cpp asteroids/cpu_engine.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_source_files_properties(
+  asteroids/cpu_engine.cpp asteroids/cpu_field.cpp asteroids/cpu_motion.cpp asteroids/cpu_search.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 # Gathering neighbouring stores into a vector costs more there than it saves.
 set_source_files_properties(circuit/sparse_engine.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fno-tree-slp-vectorize")

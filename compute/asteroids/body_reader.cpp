@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <numeric>
+
 #include "compute/common/csv.hpp"
+#include "compute/common/text.hpp"
 
 namespace triptych::asteroids {
 namespace {
@@ -23,6 +27,23 @@ void check_fit(const Body& body, const Box& box, const CsvReader& table,
                              fmt::format("a body of radius {} does not fit in the box", body.radius));
         }
     }
+}
+
+bool names_a_total(std::string_view name) {
+    const std::string word = lower_case(trim(name));
+    return word == "total" || word == "totals" || word == "grand total" || word == "sum";
+}
+
+/// Two bodies that are at one point and move alike, so that no bounce will part them.
+std::optional<Pair> find_twins(const std::vector<Body>& bodies) {
+    const auto path_of = [&](u32 id) {
+        return std::pair(std::to_array(bodies[id].position), std::to_array(bodies[id].velocity));
+    };
+    std::vector<u32> ids(bodies.size());
+    std::iota(ids.begin(), ids.end(), 0);
+    std::ranges::stable_sort(ids, {}, path_of);
+    const auto twin = std::ranges::adjacent_find(ids, {}, path_of);
+    return twin == ids.end() ? std::nullopt : std::optional(Pair{twin[0], twin[1]});
 }
 
 }  // namespace
@@ -58,8 +79,18 @@ Population read_bodies(const SourceText& source, const std::optional<Box>& box) 
         if (box) check_fit(body, *box, table, columns);
         population.bodies.push_back(body);
         if (name) population.names.emplace_back(table.text(*name));
+        if (name && names_a_total(population.names.back())) {
+            population.warnings.push_back(
+                fmt::format("{}: warning: the row {} is read as a body; remove it if it is a sum",
+                            table.place(*name).text(), quote(population.names.back())));
+        }
     }
     if (population.bodies.empty()) throw InputError(table.place(0), "the table has a header but no bodies");
+    if (const std::optional<Pair> twins = find_twins(population.bodies)) {
+        population.warnings.push_back(fmt::format(
+            "{}: warning: the bodies {} and {} have the same position and velocity; is a row repeated?",
+            table.place(0).at(0).text(), twins->first, twins->second));
+    }
     return population;
 }
 

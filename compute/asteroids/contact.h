@@ -81,6 +81,21 @@ SHARED_FUNCTION Real resting_depth(const Body* a, const Body* b) {
     return 0x1p-9F * (a->radius < b->radius ? a->radius : b->radius);
 }
 
+/// Whether two bodies are sinking into each other in a pile on a floor. Rounds of bounces hand a heavy body's
+/// weight down through light ones too slowly, so there each is stopped as if the floor held the other, and
+/// the upper is lifted off the lower.
+SHARED_FUNCTION bool is_crushed(const Body* a, const Body* b, Real squared_distance, const Setup* setup) {
+    const Real least = a->radius + b->radius - 8 * resting_depth(a, b);
+    return setup->has_floor != 0 && squared_distance > 0 && squared_distance < least * least;
+}
+
+/// The cosine of the angle between "up" at a body and `r`, which is `distance` long.
+SHARED_FUNCTION Real steepness(const Body* body, const Real* r, Real distance, const Setup* setup) {
+    Real up[3];
+    const Real height = sqrt(offset_to(setup->nadir, body->position, setup, up));
+    return height > 0 ? dot_3(up, r) / (height * distance) : 0;
+}
+
 /// The contact of two bodies between `time` and the step's end, lowest first, or NEVER. The same bits
 /// whichever is `a`. It is the time at which they touch; but if they press into each other already, it is
 /// minus the depth that they would reach, so that a pile mends its worst contacts first.
@@ -95,10 +110,12 @@ SHARED_FUNCTION Real contact_rank(const Body* a, const Body* b, Real time, bool 
     const Real closing = dot_3(r, v);
     if (setup->merges != 0 && squared < radii * radii) return time;
     const Real speeds_squared = dot_3(a->velocity, a->velocity) + dot_3(b->velocity, b->velocity);
-    const Real touch = first_touch(r, v, radii, speeds_squared, time, setup->dt, just_met, setup);
+    const Real touch = !just_met && is_crushed(a, b, squared, setup)
+                           ? time
+                           : first_touch(r, v, radii, speeds_squared, time, setup->dt, just_met, setup);
     if (touch != time || setup->merges != 0) return touch;
     const Real distance = sqrt(squared);
-    const Real depth = (radii - distance) - closing / distance * (setup->dt - time);
+    const Real depth = (radii - distance) + larger(-closing, 0) / distance * (setup->dt - time);
     return depth > resting_depth(a, b) ? -depth : NEVER;
 }
 
@@ -140,13 +157,6 @@ SHARED_FUNCTION void bounce_off_wall(Body* body, u32 wall, Real time, const Setu
     }
 }
 
-/// Whether two bodies are sinking into each other in a pile on a floor. Rounds of bounces hand a heavy body's
-/// weight down through light ones too slowly, so there each is stopped as if the floor held the other.
-SHARED_FUNCTION bool is_crushed(const Body* a, const Body* b, Real distance, const Setup* setup) {
-    return setup->boundary == BOUNDARY_WALLS && setup->attractors != 0 && setup->restitution < 1 &&
-           distance < a->radius + b->radius - 8 * resting_depth(a, b);
-}
-
 /// Bodies that press into each other are also moved apart around their centre of mass, which adds no speed.
 SHARED_FUNCTION void bounce(Body* a, Body* b, Real time, bool presses, const Setup* setup) {
     Real r[3];
@@ -163,8 +173,9 @@ SHARED_FUNCTION void bounce(Body* a, Body* b, Real time, bool presses, const Set
     if (presses) {
         const Real distance = sqrt(squared);
         lift = larger((a->radius + b->radius - 0.5F * resting_depth(a, b)) / distance - 1, 0);
-        if (is_crushed(a, b, distance, setup)) {
-            share_a = share_b = 0.5F;
+        if (is_crushed(a, b, squared, setup)) {
+            share_b = 0.5F + 0.5F * steepness(a, r, distance, setup);
+            share_a = 1 - share_b;
             push_a = -(1 + setup->restitution) * larger(dot_3(r, a->velocity), 0) / squared;
             push_b = (1 + setup->restitution) * larger(-dot_3(r, b->velocity), 0) / squared;
         }
@@ -173,6 +184,21 @@ SHARED_FUNCTION void bounce(Body* a, Body* b, Real time, bool presses, const Set
         deflect(a, axis, push_a * r[axis], -lift * share_a * r[axis], time, setup);
         deflect(b, axis, push_b * r[axis], lift * share_b * r[axis], time, setup);
     }
+}
+
+/// Keeps a body from passing into another that it touches at `time`, when the step has no round left for
+/// them. Until the step's end both drift at the slowest velocity between their two, and they keep their own
+/// for the next step.
+SHARED_FUNCTION void hold_back(Body* body, const Real* other_velocity, Real other_radius, Real time,
+                               const Setup* setup) {
+    Real v[3];
+    for (int axis = 0; axis < 3; ++axis) v[axis] = other_velocity[axis] - body->velocity[axis];
+    const Real rest = setup->dt - time;
+    const Real harmless = 0.125F * (body->radius < other_radius ? body->radius : other_radius);
+    if (dot_3(v, v) * rest * rest <= harmless * harmless) return;
+    const Real share = larger(-dot_3(body->velocity, v) / dot_3(v, v), 0);
+    for (int axis = 0; axis < 3; ++axis)
+        body->position[axis] = shifted(body->position[axis], (share < 1 ? share : 1) * v[axis] * rest, setup);
 }
 
 /// The radius of a ball with the volume of two. Newton's method, since libraries round cube roots

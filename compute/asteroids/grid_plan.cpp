@@ -176,11 +176,18 @@ Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t bodie
     setup.buckets = grid.buckets;
     setup.bodies = static_cast<u32>(bodies);
     setup.stride = (setup.bodies + 47) / 32 * 32;  // vector loads may run 16 past the end
+    setup.trail_capacity = std::max(setup.stride, std::min(16 * setup.stride, 1U << 18));
     setup.boundary = BOUNDARY_OPEN;
     if (physics.box) setup.boundary = physics.box->is_periodic ? BOUNDARY_PERIODIC : BOUNDARY_WALLS;
     setup.attractors = static_cast<u32>(physics.attractors.size());
     setup.max_rounds = physics.max_rounds;
     setup.merges = static_cast<u32>(physics.collisions == Collisions::merge);
+    if (setup.boundary == BOUNDARY_WALLS && !physics.attractors.empty() && physics.restitution < 1) {
+        setup.has_floor = 1;
+        std::ranges::copy(std::ranges::max_element(physics.attractors, {}, &Attractor::gm)->position,
+                          setup.nadir);
+    }
+    setup.test_turns = 3;
     setup.first_source = std::min(physics.gravity.first_source, setup.bodies);
     setup.recoils = static_cast<u32>(physics.gravity.recoils && !physics.attractors.empty());
     return setup;

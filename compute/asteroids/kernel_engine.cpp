@@ -17,18 +17,23 @@ public:
         : Engine(bodies.size()),
           device_(device),
           format_(format),
-          small_field_(options.small_field),
+          small_field_(cuts_loops() ? 0 : options.small_field),
           step_(static_cast<u32>(options.step)),
           bodies_(upload(bodies)),
           marks_(device.upload(options.marks)) {}
 
     void configure(const Physics& physics, const GridPlan& grid) override {
         const Setup setup = make_setup(grid, physics, count());
+        if (cuts_loops() && (setup.attractors > 64 || count() - setup.first_source > 4096 ||
+                             count() > 1U << 22 || setup.buckets > 1U << 24))
+            refuse_long_loops();
         if (setup.stride != setup_.stride) {
             const std::size_t column = setup.stride * sizeof(u32);
             seats_ = device_.allocate(2 * column);
             places_ = device_.allocate(3 * column);
-            scratch_ = device_.allocate(setup.stride * sizeof(typename Format::Body));
+            scratch_ = device_.allocate(
+                std::max(setup.stride * sizeof(typename Format::Body),
+                         LIST_COLUMNS * column + TRAIL_COLUMNS * sizeof(u32) * setup.trail_capacity));
         }
         if (setup.buckets != setup_.buckets) {
             counts_ = device_.allocate_filled((setup.buckets + std::size_t{1}) * sizeof(u32));
@@ -37,7 +42,7 @@ public:
         levels_ = device_.upload(grid.levels);
         attractors_ = upload(physics.attractors);
         sources_ = device_.allocate((count() - setup.first_source) * sizeof(typename Format::Body));
-        counters_ = device_.allocate(COUNTER_WORDS(setup.max_rounds) * sizeof(u32));
+        counters_ = device_.allocate_filled(COUNTER_WORDS(setup.max_rounds) * sizeof(u32));
         collisions_ = physics.collisions;
         setup_ = setup;
         knows_pulls_ = false;
@@ -85,13 +90,7 @@ public:
             launch_on_field(*find_contacts_, per_body(), setup_, SEARCH_WAKE);
         }
         const Setup logging = with_room_for(setup_, count());
-        u32 round = 0;
-        for (; round < setup_.max_rounds && counter(AWAKE_COUNT(round)) != 0; ++round) {
-            run_round(logging, round);
-            take_events(counter(EVENT_COUNT), log);
-        }
-        launch_on_field(*close_step_, one_group(), setup_, round, totals_);
-        ++step_;
+        close_step(run_rounds_one_by_one(logging, [&] { take_events(counter(EVENT_COUNT), log); }));
         end_step();
         apply_pulls(1);
         read_totals();
@@ -142,6 +141,15 @@ private:
     }
     [[nodiscard]] bool has_sources() const { return setup_.first_source < count(); }
 
+    /// Such a driver gets one round and one body for each work-item, and each search is checked.
+    [[nodiscard]] bool cuts_loops() const { return device_.info().cuts_loops; }
+
+    [[noreturn]] void refuse_long_loops() const {
+        throw UnsupportedError(
+            device_.info().id + " (" + device_.info().name +
+            ") cannot run the long loops that this field needs; choose another device, such as cpu");
+    }
+
     template <typename Record>
     std::unique_ptr<Buffer> upload(const std::vector<Record>& records) {
         std::vector<decltype(format_.pack(records[0]))> packed;
@@ -159,6 +167,7 @@ private:
     void launch_on_field(Kernel& kernel, LaunchShape shape, const Setup& setup, const More&... more) {
         kernel.launch(shape, packed(setup), levels_, starts_, bodies_, ids_, places_, bounds_, tracks_,
                       entries_, scratch_, counters_, marks_, events_, more...);
+        if (cuts_loops() && counter(CUT_FLAG) != 0) refuse_long_loops();
     }
 
     template <typename... More>
@@ -258,23 +267,43 @@ private:
 
     /// On the whole device. Few bodies are awake.
     void run_round(const Setup& setup, u32 round) {
-        const LaunchShape wide = KernelDevice::shape_for(count() / 8);
+        const LaunchShape wide = KernelDevice::shape_for(cuts_loops() ? count() : count() / 8);
+        if (round != 0 && !cuts_loops()) launch_on_field(*lay_trails_, one_group(), setup, round);
         for (u32 poked = 0; poked < (round == 0 ? 1 : 2); ++poked)
             launch_on_field(*choose_round_, wide, setup, round, poked);
         launch_on_field(*settle_round_, wide, setup, round);
+    }
+
+    /// Returns their number.
+    template <typename AfterRound>
+    u32 run_rounds_one_by_one(const Setup& setup, AfterRound after_round) {
+        u32 round = 0;
+        for (; round <= setup_.max_rounds && counter(AWAKE_COUNT(round)) != 0; ++round) {
+            run_round(setup, round);
+            after_round();
+        }
+        return round;
+    }
+
+    void close_step(u32 round) {
+        launch_on_field(*close_step_, one_group(), setup_, round, totals_);
+        ++step_;
     }
 
     /// All of a step but its drift, which the next step's first kernel does, or else `end_step`.
     void begin_step(bool ends_step) {
         sort(setup_, ends_step);
         launch_on_field(*find_contacts_, per_body(), setup_, purpose());
+        if (cuts_loops()) {
+            close_step(run_rounds_one_by_one(setup_, [] {}));
+            return;
+        }
         // As many rounds get the whole device as were busy lately. That figure may be a batch old, and a
         // large field must not wake up in one group.
         const u32 busy_rounds = std::max(known_totals_.busy_rounds, count() > 20'000 ? 2U : 0U);
         u32 round = 0;
         for (; round < std::min(busy_rounds, setup_.max_rounds); ++round) run_round(setup_, round);
-        launch_on_field(*close_step_, one_group(), setup_, round, totals_);
-        ++step_;
+        close_step(round);
     }
 
     void end_step() { end_last_step_->launch(per_body(), packed(setup_), attractors_, bodies_); }
@@ -287,9 +316,9 @@ private:
     Collisions collisions_ = Collisions::off;
     bool knows_pulls_ = false;
     Totals known_totals_{0, 0, 0, 2};
-    Pacer coasting_pacer_{0.03, 1, 1 << 20};  // steps in a launch
-    Pacer small_pacer_{0.03, 1, 4096};        // likewise
-    Pacer queueing_pacer_{0.1, 1, 256};       // steps queued before the host waits
+    Pacer coasting_pacer_{0.03, 1, cuts_loops() ? 64U : 1U << 20};  // steps in a launch
+    Pacer small_pacer_{0.03, 1, 4096};                              // likewise
+    Pacer queueing_pacer_{0.1, 1, 256};                             // steps queued before the host waits
 
     std::unique_ptr<Program> program_ = device_.load(Format::kernels);
     std::unique_ptr<Kernel> coast_ = program_->kernel("coast");
@@ -302,6 +331,7 @@ private:
     std::unique_ptr<Kernel> scan_counts_ = program_->kernel("scan_counts");
     std::unique_ptr<Kernel> scatter_ = program_->kernel("scatter");
     std::unique_ptr<Kernel> find_contacts_ = program_->kernel("find_contacts");
+    std::unique_ptr<Kernel> lay_trails_ = program_->kernel("lay_trails");
     std::unique_ptr<Kernel> choose_round_ = program_->kernel("choose_round");
     std::unique_ptr<Kernel> step_in_one_group_ = program_->kernel("step_in_one_group");
     std::unique_ptr<Kernel> settle_round_ = program_->kernel("settle_round");
@@ -313,7 +343,8 @@ private:
     std::unique_ptr<Buffer> marks_;
     std::unique_ptr<Buffer> ids_ = device_.upload(first_ids());
     std::unique_ptr<Buffer> waiting_ids_ = device_.allocate(ids_->bytes());
-    /// The waiting bodies during the sort, the lists during the rounds, and the pulls between steps.
+    /// The waiting bodies during the sort, the lists and trails during the rounds, and the pulls between
+    /// steps.
     std::unique_ptr<Buffer> scratch_;
     /// The choices, after the sort.
     std::unique_ptr<Buffer> entries_ = device_.allocate(count() * sizeof(Entry));
@@ -330,11 +361,6 @@ private:
 
 std::unique_ptr<Engine> make_kernel_engine(KernelDevice& device, const std::vector<Body>& bodies,
                                            const EngineOptions& options) {
-    if (device.info().cuts_loops) {
-        throw UnsupportedError(
-            device.info().id + " (" + device.info().name +
-            ") cannot run the long loops that the asteroid world needs; choose another device, such as cpu");
-    }
     if (options.precision == Precision::singles ||
         (options.precision == Precision::automatic && device.info().avoids_doubles)) {
         const SinglePrecision format(options.units ? *options.units : units_for(bodies, {}));

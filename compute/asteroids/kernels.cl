@@ -1,16 +1,31 @@
 // A step: locate, sum_counts, scan_counts, scatter (a counting sort), find_contacts, some rounds over the
 // whole device, and close_step, in which one group runs the remaining, nearly empty rounds. The host never
 // waits. A small field would spend its time on launches, so step_in_one_group does all that, many times over.
+#include "compute/asteroids/group_rounds.h"
 #include "compute/asteroids/readings.h"
-#include "compute/asteroids/rounds.h"
 #include "compute/asteroids/sorting.h"
 
 #define FIELD_PARAMETERS                                                                               \
     Setup setup, GLOBAL const Level *levels, GLOBAL u32 *starts, GLOBAL Body *bodies, GLOBAL u32 *ids, \
         GLOBAL u32 *places, GLOBAL float *bounds, GLOBAL Track *tracks, GLOBAL Choice *choices,        \
         GLOBAL u32 *lists, GLOBAL u32 *counters, GLOBAL Mark *marks, GLOBAL Event *events
-#define FIELD \
-    {&setup, levels, starts, bodies, ids, places, bounds, tracks, choices, lists, counters, marks, events}
+/// `own` is a copy of the setup. Mesa 22's llvmpipe crashes while it compiles a varying index into an
+/// argument.
+#define FIELD(own)                             \
+    {&(own),                                   \
+     levels,                                   \
+     starts,                                   \
+     bodies,                                   \
+     ids,                                      \
+     places,                                   \
+     bounds,                                   \
+     tracks,                                   \
+     choices,                                  \
+     lists,                                    \
+     lists + (u64)LIST_COLUMNS * setup.stride, \
+     counters,                                 \
+     marks,                                    \
+     events}
 #define LOBBY_PARAMETERS                                                                            \
     GLOBAL Body *waiting_bodies, GLOBAL u32 *waiting_ids, GLOBAL Entry *entries, GLOBAL u32 *seats, \
         GLOBAL u32 *counts
@@ -121,7 +136,9 @@ KERNEL void scatter(FIELD_PARAMETERS, LOBBY_PARAMETERS) {
     const Lobby lobby = LOBBY;
     FOR_EACH_GLOBAL(index, setup.bodies)
     leave_lobby(&lobby, index, &setup, starts, bodies, ids, places, bounds, tracks);
-    FOR_EACH_GLOBAL(index, COUNTER_WORDS(setup.max_rounds)) counters[index] = 0;
+    FOR_EACH_GLOBAL(index, COUNTER_WORDS(setup.max_rounds)) {
+        if (index != CUT_FLAG) counters[index] = 0;
+    }
 }
 
 /// Searches the bodies after this one. `purpose` is any but SEARCH_CHOOSE.
@@ -130,70 +147,75 @@ SHARED_FUNCTION void find_contacts_of(const Field* field, u32 index, u32 purpose
     search_grid(field, &search, index + 1);
     if (purpose != SEARCH_WAKE || field->setup->boundary != BOUNDARY_WALLS) return;
     const Body body = field->bodies[index];
-    if (wall_contact(&body, 0, field->setup->dt, field->setup).partner != NOBODY) wake(field, index, 0);
+    if (wall_contact(&body, 0, field->setup->dt, field->setup).partner != NOBODY) wake(field, index);
+}
+
+/// Ends each kernel whose loops the host cannot bound. A driver that has begun to cut loops short ends this
+/// one after its first turn too.
+SHARED_FUNCTION void check_loops(const Field* field) {
+    u32 hash = 1;
+    for (u32 turn = 0; turn < field->setup->test_turns; ++turn) hash = hash * hash + 1;
+    if (hash != 26) ATOMIC_EXCHANGE(&field->counters[CUT_FLAG], 1U);
 }
 
 KERNEL void find_contacts(FIELD_PARAMETERS, u32 purpose) {
-    const Field field = FIELD;
+    Setup own = setup;
+    const Field field = FIELD(own);
     FOR_EACH_GLOBAL(index, setup.bodies) find_contacts_of(&field, index, purpose);
+    check_loops(&field);
 }
 
-/// The awake bodies choose first, and then those that they poked. A poked body's contacts are all with awake
-/// ones, so it pokes nobody new and its list holds still.
-SHARED_FUNCTION void choose_some(const Field* field, u32 round, bool poked, u32 first, u32 stride) {
-    const u32 count = field->counters[poked ? POKED_COUNT(round) : AWAKE_COUNT(round)];
-    GLOBAL const u32* list = poked ? POKED_LIST(field) : AWAKE_LIST(field, round);
-    for (u32 i = first; i < count; i += stride) {
-        Search search = start_search(field, SEARCH_CHOOSE, list[i], round);
-        choose(field, &search);
+/// For one group.
+KERNEL void lay_trails(FIELD_PARAMETERS, u32 round) {
+    LOCAL Workshop shop;
+    Setup own = setup;
+    const Field field = FIELD(own);
+    for (u32 phase = first_phase(&field, round); phase < TRAIL_PHASES; ++phase) {
+        lay_trails_in_phase(&field, phase, &shop);
+        GROUP_BARRIER();
     }
-}
-
-SHARED_FUNCTION void settle_some(const Field* field, u32 round, u32 first, u32 stride) {
-    const u32 awake = field->counters[AWAKE_COUNT(round)];
-    const u32 count = awake + field->counters[POKED_COUNT(round)];
-    for (u32 i = first; i < count; i += stride)
-        settle(field, i < awake ? AWAKE_LIST(field, round)[i] : POKED_LIST(field)[i - awake], round);
 }
 
 KERNEL void choose_round(FIELD_PARAMETERS, u32 round, u32 poked) {
-    const Field field = FIELD;
-    choose_some(&field, round, poked != 0, GLOBAL_ID, GLOBAL_SIZE);
+    LOCAL Workshop shop;
+    Setup own = setup;
+    const Field field = FIELD(own);
+    const Share share = {GLOBAL_ID, GLOBAL_SIZE};
+    clear_workshop(&shop);
+    GROUP_BARRIER();
+    for (u32 phase = 0; phase < CHOICE_PHASES; ++phase) {
+        choose_in_phase(&field, round, poked, phase, share, &shop);
+        GROUP_BARRIER();
+    }
+    check_loops(&field);
 }
 
 KERNEL void settle_round(FIELD_PARAMETERS, u32 round) {
-    const Field field = FIELD;
-    settle_some(&field, round, GLOBAL_ID, GLOBAL_SIZE);
-}
-
-/// For a whole group. Runs the rounds from `round` on, and adds the step to the totals.
-SHARED_FUNCTION void close_in_group(const Field* field, u32 round, GLOBAL Totals* totals) {
-    for (; round <= field->setup->max_rounds && field->counters[AWAKE_COUNT(round)] != 0; ++round) {
-        for (u32 poked = 0; poked < (round == 0 ? 1 : 2); ++poked) {
-            choose_some(field, round, poked != 0, LOCAL_ID, LOCAL_SIZE);
-            GROUP_BARRIER();
-        }
-        settle_some(field, round, LOCAL_ID, LOCAL_SIZE);
-        GROUP_BARRIER();
-    }
-    if (LOCAL_ID == 0) add_up(field, totals, MAX_GROUP_SIZE);
+    Setup own = setup;
+    const Field field = FIELD(own);
+    const Share share = {GLOBAL_ID, GLOBAL_SIZE};
+    settle_some(&field, round, share);
+    check_loops(&field);
 }
 
 KERNEL void close_step(FIELD_PARAMETERS, u32 round, GLOBAL Totals* totals) {
-    const Field field = FIELD;
-    close_in_group(&field, round, totals);
+    LOCAL Workshop shop;
+    Setup own = setup;
+    const Field field = FIELD(own);
+    close_in_group(&field, round, totals, &shop);
+    check_loops(&field);
 }
 
 /// Leaves the last step's drift to `end_last_step`.
 KERNEL void step_in_one_group(FIELD_PARAMETERS, LOBBY_PARAMETERS, GLOBAL const Attractor* attractors,
                               u32 purpose, u32 steps, GLOBAL Totals* totals) {
     LOCAL u32 partial[2 * MAX_GROUP_SIZE];
+    LOCAL Workshop shop;
     const Lobby lobby = LOBBY;
     for (u32 step = 0; step < steps; ++step) {
         Setup now = setup;
         now.step += step;
-        Field field = FIELD;
-        field.setup = &now;
+        const Field field = FIELD(now);
         FOR_EACH_LOCAL(index, setup.bodies) {
             enter_lobby(&lobby, index, bodies[index], ids[index], step != 0, &setup, attractors, levels);
         }
@@ -201,11 +223,13 @@ KERNEL void step_in_one_group(FIELD_PARAMETERS, LOBBY_PARAMETERS, GLOBAL const A
         scan_in_group(0, setup.buckets + 1, 0, counts, starts, partial);
         FOR_EACH_LOCAL(index, setup.bodies)
         leave_lobby(&lobby, index, &setup, starts, bodies, ids, places, bounds, tracks);
-        FOR_EACH_LOCAL(index, COUNTER_WORDS(setup.max_rounds)) counters[index] = 0;
+        FOR_EACH_LOCAL(index, COUNTER_WORDS(setup.max_rounds)) {
+            if (index != CUT_FLAG) counters[index] = 0;
+        }
         GROUP_BARRIER();
         FOR_EACH_LOCAL(index, setup.bodies) find_contacts_of(&field, index, purpose);
         GROUP_BARRIER();
-        close_in_group(&field, 0, totals);
+        close_in_group(&field, 0, totals, &shop);
     }
 }
 

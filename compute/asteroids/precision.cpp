@@ -89,6 +89,7 @@ SinglePrecision::Setup SinglePrecision::pack(const asteroids::Setup& setup) cons
         packed.box_min[axis] = coordinate(setup.box_min[axis]);
         packed.box_max[axis] = coordinate(setup.box_max[axis]);
         packed.origin[axis] = coordinate(setup.origin[axis]);
+        packed.nadir[axis] = coordinate(setup.nadir[axis]);
         packed.inverse_period[axis] =
             frequency_of(setup.cell_size[axis] * setup.cells[axis] / units_.quantum);
         packed.box_size[axis] = in_units(setup.box_size[axis], units_.length);
@@ -117,8 +118,11 @@ SinglePrecision::Setup SinglePrecision::pack(const asteroids::Setup& setup) cons
     packed.attractors = setup.attractors;
     packed.max_rounds = setup.max_rounds;
     packed.merges = setup.merges;
+    packed.has_floor = setup.has_floor;
+    packed.test_turns = setup.test_turns;
     packed.step = setup.step;
     packed.event_capacity = setup.event_capacity;
+    packed.trail_capacity = setup.trail_capacity;
     return packed;
 }
 

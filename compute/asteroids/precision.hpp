@@ -1,6 +1,7 @@
 // How the kernels hold a field, in either precision. The host always sees doubles in the scene's units.
 #pragma once
 
+#include <cstddef>
 #include <span>
 
 #include "compute/asteroids/model.hpp"
@@ -46,6 +47,8 @@ public:
     using Coordinate = i64;
     using Frequency = QuantumFrequency;
 #include "compute/asteroids/state.h"
+
+    static_assert(offsetof(Setup, trail_capacity) + sizeof(u32) == sizeof(Setup));
 
     explicit SinglePrecision(const Units& units) : units_(units) {}
 

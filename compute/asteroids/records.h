@@ -31,15 +31,24 @@ typedef struct ALIGNED_16 {
 #define FIRST_WALL 0xFFFFFFF0U
 #define NOBODY 0xFFFFFFFFU
 
-/// Counters. Each has a cache line, since all threads add to them. The first two start each sort at zero.
-#define STRAY_COUNT 0U
+/// Counters. Those that all threads add to have a cache line each. This one stays set once a driver has cut a
+/// loop short.
+#define CUT_FLAG 0U
+/// These two start each sort at zero.
+#define STRAY_COUNT 1U
 #define SWOLLEN_FLAG(level) (16U + (level))
 /// The others start each step at zero.
 #define COLLISION_COUNT 48U
 #define LEFTOVER_COUNT 64U
 #define EVENT_COUNT 80U
-#define AWAKE_COUNT(round) (96U + 32U * (round))
-#define POKED_COUNT(round) (112U + 32U * (round))
+/// The strays' pieces at the shortest length; how many of those make one, or 0 while no trails are laid; and
+/// the trails' grid.
+#define TRAIL_LENGTH 96U
+#define TRAIL_SCALE 97U
+#define TRAIL_CELLS(axis) (98U + (axis))
+#define TRAIL_FOLDS(axis) (101U + (axis))
+#define AWAKE_COUNT(round) (112U + 32U * (round))
+#define POKED_COUNT(round) (128U + 32U * (round))
 #define COUNTER_WORDS(max_rounds) AWAKE_COUNT((max_rounds) + 2U)
 
 typedef struct {

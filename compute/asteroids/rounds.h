@@ -2,6 +2,10 @@
 // chose each other collide. The pairs of a round are disjoint, so momentum and energy hold to rounding, with
 // no floating-point atomics. Whoever had a contact stays awake for the next round.
 //
+// The result is that of all bodies choosing in every round, but few need to. Of two that have a contact, the
+// one whose path changed last has searched since, and is awake. A pair can only become mutual when one of
+// them or its former choice has changed; that one chooses anew, and pokes its choice to do the same.
+//
 // A giant may be hit by more bodies in a step than there are rounds. So after its partner it also meets, one
 // by one, its suitors: the much lighter bodies that chose it.
 #ifndef TRIPTYCH_ASTEROIDS_ROUNDS_H
@@ -11,31 +15,27 @@
 
 BEGIN_SHARED_CODE(asteroids)
 
-/// A suitor is at least this many times lighter than the body that it chose.
-#define SUITOR_MASS_RATIO 32
 /// Of one pair in one round.
 #define MAX_SUITORS 256U
 
-/// Looks at all bodies that the body may meet from `since` on.
-WALK_FUNCTION void look_around(const Field* field, AnySearch* search, const Body* body, Real since) {
-    search_path(field, search, body, since, field->setup->levels);
-    const u32 strays = field->counters[STRAY_COUNT];
-    for (u32 i = 0; i < strays; ++i)
-        consider_run(field, search, STRAY_LIST(field)[i], STRAY_LIST(field)[i] + 1);
+/// Finds the most urgent contact among a share of the body's neighbours. `search` is as `start_search` made
+/// it.
+WALK_FUNCTION void choose(const Field* field, AnySearch* search, Share share) {
+    const Body body = field->bodies[search->index];
+    const Real since = field->tracks[search->index].since;
+    if (is_gone(&body)) return;
+    search->best = wall_contact(&body, since, field->setup->dt, field->setup);
+    look_around(field, search, &body, since, share);
 }
 
-/// `search` is as `start_search` made it.
-WALK_FUNCTION void choose(const Field* field, AnySearch* search) {
+SHARED_FUNCTION void announce_choice(const Field* field, Search* search) {
     const u32 index = search->index;
-    const Body body = field->bodies[index];
-    const Real since = field->tracks[index].since;
-    if (!is_gone(&body)) {
-        search->best = wall_contact(&body, since, field->setup->dt, field->setup);
-        look_around(field, search, &body, since);
-    }
     const u32 partner = search->best.partner;
-    if (partner < FIRST_WALL && SUITOR_MASS_RATIO * body.mass <= field->bodies[partner].mass)
-        search->best.next_suitor = ATOMIC_EXCHANGE(&field->tracks[partner].suitors, index + 1);
+    if (partner < FIRST_WALL) {
+        if (search->pokes != 0) poke(field, partner, search->round);
+        if (is_much_lighter(field->bodies[index].mass, field->bodies[partner].mass))
+            search->best.next_suitor = ATOMIC_EXCHANGE(&field->tracks[partner].suitors, index + 1);
+    }
     field->choices[index] = search->best;
 }
 
@@ -49,13 +49,14 @@ SHARED_FUNCTION Real jump_between(const Body* before, const Body* after, Real ti
 
 /// Stores a body that has changed its path at `time`, and grows its sphere to hold the rest of the new one.
 SHARED_FUNCTION void redirect(const Field* field, u32 index, const Body* body, Real time, u32 partner,
-                              bool has_jumped) {
+                              u32 round, bool has_jumped) {
     const Setup* setup = field->setup;
     const Body before = field->bodies[index];
     field->bodies[index] = *body;
     field->tracks[index].since = time;
     field->tracks[index].last_partner = partner + 1;
-    if (is_gone(body)) return;
+    field->tracks[index].changed = round + 1;
+    if (is_gone(body) || field->bounds[index] == 0) return;
 
     // A sphere that holds both ends holds the path. Distances wrap on the torus, which makes them unfit once
     // the path could be half a period long.
@@ -70,15 +71,14 @@ SHARED_FUNCTION void redirect(const Field* field, u32 index, const Body* body, R
     }
     bound = bound > to_start ? bound : to_start;
     if (bound <= entry.bound) return;
-    field->bounds[index] = bound;
 
     u32 level = 0;
     while (level + 1 < setup->levels && index >= field->starts[field->levels[level + 1].first_bucket])
         ++level;
     const float reach = field->levels[level].reach;
+    field->bounds[index] = bound > SWELLING * reach ? 0 : bound;
     if (bound > SWELLING * reach) {
-        if (entry.bound <= SWELLING * reach)
-            STRAY_LIST(field)[ATOMIC_ADD(&field->counters[STRAY_COUNT], 1U)] = index;
+        STRAY_LIST(field)[ATOMIC_ADD(&field->counters[STRAY_COUNT], 1U)] = index;
     } else if (bound > reach) {
         ATOMIC_EXCHANGE(&field->counters[SWOLLEN_FLAG(level)], 1U);
     }
@@ -86,7 +86,7 @@ SHARED_FUNCTION void redirect(const Field* field, u32 index, const Body* body, R
 
 /// Two bodies bounce or merge, if they still have a contact. The heavier survives a merger, or else the lower
 /// id.
-SHARED_FUNCTION void collide(const Field* field, u32 one, u32 other) {
+SHARED_FUNCTION void collide(const Field* field, u32 one, u32 other, u32 round) {
     const Setup* setup = field->setup;
     const Real excess = field->bodies[one].mass - field->bodies[other].mass;
     const bool one_leads = excess > 0 || (excess == 0 && field->ids[one] < field->ids[other]);
@@ -109,8 +109,8 @@ SHARED_FUNCTION void collide(const Field* field, u32 one, u32 other) {
     } else {
         bounce(&first, &second, time, rank < 0, setup);
     }
-    redirect(field, a, &first, time, b, rank < 0 || setup->merges != 0);
-    redirect(field, b, &second, time, a, rank < 0);
+    redirect(field, a, &first, time, b, round, rank < 0 || setup->merges != 0);
+    redirect(field, b, &second, time, a, round, rank < 0);
 }
 
 /// Takes the most urgent suitor off the body's list. NOBODY if there is none.
@@ -128,11 +128,11 @@ SHARED_FUNCTION u32 take_suitor(const Field* field, u32 index) {
     return suitor;
 }
 
-SHARED_FUNCTION void settle_pair(const Field* field, u32 senior, u32 junior) {
+SHARED_FUNCTION void settle_pair(const Field* field, u32 senior, u32 junior, u32 round) {
     u32 host = senior;
     u32 guest = junior;
     for (u32 suitors = 0; guest != NOBODY && suitors <= MAX_SUITORS; ++suitors) {
-        collide(field, host, guest);
+        collide(field, host, guest, round);
         if (field->tracks[host].suitors == 0) host = junior;
         guest = take_suitor(field, host);
     }
@@ -144,28 +144,45 @@ SHARED_FUNCTION bool is_harmful(Real rank, Real radius) {
     return rank >= 0 || rank < -0.125F * radius;
 }
 
-/// Acts on a body's choice. After the last round, it only counts what is left.
+/// Others read only its velocity and radius meanwhile.
+SHARED_FUNCTION void hold_at_contact(const Field* field, u32 index, u32 partner, Real rank) {
+    Body body = field->bodies[index];
+    GLOBAL const Body* other = &field->bodies[partner];
+    const Real velocity[3] = {other->velocity[0], other->velocity[1], other->velocity[2]};
+    hold_back(&body, velocity, other->radius, larger(rank, on_paths_since(field, index, partner)),
+              field->setup);
+    for (int axis = 0; axis < 3; ++axis) field->bodies[index].position[axis] = body.position[axis];
+}
+
+/// Acts on a body's choice, once in a round however often it is listed. After the last round, it counts what
+/// is left, and holds that over for the next step.
 SHARED_FUNCTION void settle(const Field* field, u32 index, u32 round) {
     const u32 partner = field->choices[index].partner;
     const Real rank = field->choices[index].rank;
-    if (partner == NOBODY) return;
+    if (partner == NOBODY) {
+        field->tracks[index].awaits = 0;
+        return;
+    }
+    if (!claim(field, index, round, true)) return;
     // Of two bodies that chose each other, the one with the lower id acts for both.
     const bool is_mutual = partner < FIRST_WALL && field->choices[partner].partner == index;
     const bool is_junior = is_mutual && field->ids[index] > field->ids[partner];
     if (round == field->setup->max_rounds) {
         if (!is_junior && is_harmful(rank, field->bodies[index].radius))
             ATOMIC_ADD(&field->counters[LEFTOVER_COUNT], 1U);
+        if (partner < FIRST_WALL) hold_at_contact(field, index, partner, rank);
         return;
     }
-    wake(field, index, round + 1);
+    field->tracks[index].awaits = partner + 1;
+    keep_awake(field, index, round + 1);
     if (!is_mutual) field->tracks[index].suitors = 0;
     if (partner >= FIRST_WALL) {
         Body body = field->bodies[index];
         const Real time = larger(rank, field->tracks[index].since);
         bounce_off_wall(&body, partner, time, field->setup);
-        redirect(field, index, &body, time, partner, rank < 0);
+        redirect(field, index, &body, time, partner, round, rank < 0);
     } else if (is_mutual && !is_junior) {
-        settle_pair(field, index, partner);
+        settle_pair(field, index, partner, round);
     }
 }
 

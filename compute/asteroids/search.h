@@ -3,42 +3,13 @@
 #define TRIPTYCH_ASTEROIDS_SEARCH_H
 
 #include "compute/asteroids/contact.h"
-#include "compute/asteroids/grid.h"
+#include "compute/asteroids/trails.h"
 
 BEGIN_SHARED_CODE(asteroids)
 
-/// The bodies in bucket order, and all that a step keeps beside them. The order within a bucket is arbitrary,
-/// and no result depends on it: ties go by id.
-typedef struct {
-    const Setup* setup;
-    GLOBAL const Level* levels;
-    GLOBAL const u32* starts;  ///< each bucket's first body, and after the last bucket the first that is gone
-    GLOBAL Body* bodies;
-    GLOBAL const u32* ids;
-    GLOBAL const u32* places;  ///< a column for each axis
-    GLOBAL float* bounds;
-    GLOBAL Track* tracks;
-    GLOBAL Choice* choices;
-    GLOBAL u32* lists;  ///< the columns below
-    GLOBAL u32* counters;
-    GLOBAL Mark* marks;  ///< by id
-    GLOBAL Event* events;
-} Field;
-
-/// Bodies that must choose in a round; even and odd rounds take turns.
-#define AWAKE_LIST(field, round) ((field)->lists + (u64)((round) & 1U) * (field)->setup->stride)
-/// Sleeping bodies that an awake one has a contact with.
-#define POKED_LIST(field) ((field)->lists + (u64)2 * (field)->setup->stride)
-/// A collision may grow a body's sphere past the reach of its level. Up to SWELLING times that reach, the
-/// level is flagged as swollen and searched more widely. Beyond it the body is a stray, which every search
-/// looks at.
-#define STRAY_LIST(field) ((field)->lists + (u64)3 * (field)->setup->stride)
-#define SWELLING 1.5F
-#define LIST_COLUMNS 4U
-
 /// Lists both bodies of each contact for the first round.
 #define SEARCH_WAKE 0U
-/// Finds the body's most urgent contact, and pokes all that it has one with.
+/// Finds the body's most urgent contact.
 #define SEARCH_CHOOSE 1U
 /// Counts the bodies that it starts to pass through as collisions.
 #define SEARCH_PASSING 2U
@@ -51,7 +22,8 @@ typedef struct {
     u32 purpose;
     u32 index;
     u32 round;
-    Entry entry;  ///< the sphere in which it looks
+    u32 pokes;    ///< those whose choice may depend on this body's path
+    Piece piece;  ///< where and when it looks
     Choice best;
 } Search;
 
@@ -65,35 +37,10 @@ typedef Search AnySearch;
     SHARED_FUNCTION
 #endif
 
-SHARED_FUNCTION Entry entry_at(const Field* field, u32 index) {
-    Entry entry;
-    for (u32 axis = 0; axis < 3; ++axis)
-        entry.place[axis] = field->places[(u64)axis * field->setup->stride + index];
-    entry.bound = field->bounds[index];
-    return entry;
-}
-
 SHARED_FUNCTION Search start_search(const Field* field, u32 purpose, u32 index, u32 round) {
-    const Search search = {purpose, index, round, entry_at(field, index), {NEVER, NOBODY, 0}};
+    const Search search = {purpose,           index, round, 0, {entry_at(field, index), 0, 1, {0, 0, 0}},
+                           {NEVER, NOBODY, 0}};
     return search;
-}
-
-SHARED_FUNCTION bool mark_listed(const Field* field, u32 index, u32 round) {
-    return ATOMIC_EXCHANGE(&field->tracks[index].listed, round + 1) != round + 1;
-}
-
-SHARED_FUNCTION void wake(const Field* field, u32 index, u32 round) {
-    if (mark_listed(field, index, round))
-        AWAKE_LIST(field, round)[ATOMIC_ADD(&field->counters[AWAKE_COUNT(round)], 1U)] = index;
-}
-
-/// From when on both bodies are on their present paths.
-SHARED_FUNCTION Real on_paths_since(const Field* field, u32 a, u32 b) {
-    return larger(field->tracks[a].since, field->tracks[b].since);
-}
-
-SHARED_FUNCTION bool have_just_met(const Field* field, u32 a, u32 b) {
-    return field->tracks[a].last_partner == b + 1 && field->tracks[b].last_partner == a + 1;
 }
 
 /// Writes it as far as there is room, and counts it if there is any.
@@ -121,6 +68,16 @@ SHARED_FUNCTION void mark_passing(const Field* field, u32 index) {
     ATOMIC_EXCHANGE(&mark->step, field->setup->step + 1);
 }
 
+/// Keeps the more urgent of two contacts. Of equal ones a wall goes first, and then the lower id.
+SHARED_FUNCTION void prefer(const Field* field, Choice* best, Real rank, u32 other) {
+    const u32 rival = best->partner;
+    if (rank < best->rank ||
+        (rank == best->rank && rival < FIRST_WALL && field->ids[other] < field->ids[rival])) {
+        best->rank = rank;
+        best->partner = other;
+    }
+}
+
 /// The exact test of the searching body against another. Returns whether they have a contact in this step.
 SHARED_FUNCTION bool examine(const Field* field, Search* search, u32 other) {
     const u32 index = search->index;
@@ -137,18 +94,14 @@ SHARED_FUNCTION bool examine(const Field* field, Search* search, u32 other) {
     if (rank == NEVER) return false;
 
     if (search->purpose == SEARCH_WAKE) {
-        wake(field, index, 0);
-        wake(field, other, 0);
+        wake(field, index);
+        wake(field, other);
     } else if (search->purpose == SEARCH_CHOOSE) {
-        if (has_history && mark_listed(field, other, search->round)) {
-            POKED_LIST(field)[ATOMIC_ADD(&field->counters[POKED_COUNT(search->round)], 1U)] = other;
-        }
-        const u32 rival = search->best.partner;
-        if (rank < search->best.rank ||
-            (rank == search->best.rank && rival < FIRST_WALL && field->ids[other] < field->ids[rival])) {
-            search->best.rank = rank;
-            search->best.partner = other;
-        }
+        // Suitors act without being chosen, and the last round counts every open contact.
+        if (search->pokes != 0 &&
+            (is_much_lighter(other_body.mass, body.mass) || search->round == field->setup->max_rounds))
+            poke(field, other, search->round);
+        prefer(field, &search->best, rank, other);
     } else if (rank > 0 && search->purpose == SEARCH_PASSING) {
         count_collision(field, index, other, rank);
         mark_passing(field, index);
@@ -159,14 +112,25 @@ SHARED_FUNCTION bool examine(const Field* field, Search* search, u32 other) {
     return true;
 }
 
-/// Examines those of the bodies `begin` .. `end - 1` whose spheres meet the search's.
-SHARED_FUNCTION void consider_run(const Field* field, Search* search, u32 begin, u32 end) {
-    for (u32 other = begin; other < end; ++other) {
-        const Entry entry = entry_at(field, other);
-        const float limit = search->entry.bound + entry.bound;
-        const float squared = squared_distance(search->entry.place, entry.place, field->setup);
-        if (other != search->index && squared <= limit * limit) examine(field, search, other);
+/// Examines the bodies of those of the spheres `begin` .. `end - 1` that meet the search's.
+SHARED_FUNCTION void consider_run(const Field* field, Search* search, u32 begin, u32 end, bool on_trails) {
+    GLOBAL const u32* places = on_trails ? field->trails : field->places;
+    GLOBAL const float* bounds = on_trails ? TRAIL_BOUNDS(field) : field->bounds;
+    const u64 stride = on_trails ? field->setup->trail_capacity : field->setup->stride;
+    for (u32 at = begin; at < end; ++at) {
+        const u32 place[3] = {places[at], places[stride + at], places[2 * stride + at]};
+        const float limit = search->piece.entry.bound + bounds[at];
+        if (squared_distance(search->piece.entry.place, place, field->setup) > limit * limit) continue;
+        if (on_trails &&
+            (TRAIL_FROM(field)[at] > search->piece.until || TRAIL_UNTIL(field)[at] < search->piece.from))
+            continue;
+        const u32 other = on_trails ? TRAIL_OWNERS(field)[at] : at;
+        if (other != search->index) examine(field, search, other);
     }
+}
+
+SHARED_FUNCTION void consider_body(const Field* field, Search* search, u32 other) {
+    if (other != search->index) examine(field, search, other);
 }
 
 /// The cells on one axis that a search must visit. They wrap.
@@ -188,35 +152,74 @@ SHARED_FUNCTION u32 cell_in(CellRange range, u32 offset, u32 cells) {
     return range.first + offset - (range.first + offset < cells ? 0 : cells);
 }
 
-/// Looks at every body of one level, from index `from` on, whose sphere may meet the search's.
-WALK_FUNCTION void search_level(const Field* field, AnySearch* search, u32 level_index, u32 from) {
-    const Level level = field->levels[level_index];
-    const u32 level_start = field->starts[level.first_bucket];
-    const u32 level_end =
-        field->starts[level.first_bucket + level.cells[0] * level.cells[1] * level.cells[2]];
-    if (level_end <= from || level_end == level_start) return;
+/// Sorted spheres of bounded size: a level of the grid, or the trails.
+typedef struct {
+    GLOBAL const u32* starts;
+    u32 cells[3];
+    u32 folds[3];  ///< how often the torus is halved on each axis
+    float reach;
+    bool is_trails;
+} Layer;
 
-    const bool is_swollen = field->counters[SWOLLEN_FLAG(level_index)] != 0;
-    const float distance = search->entry.bound + (is_swollen ? SWELLING * level.reach : level.reach);
-    const float* ticks = field->setup->ticks_per_unit;
-    const CellRange x = cells_around(search->entry.place[0], distance * ticks[0], level.cells[0]);
-    const CellRange y = cells_around(search->entry.place[1], distance * ticks[1], level.cells[1]);
-    const CellRange z = cells_around(search->entry.place[2], distance * ticks[2], level.cells[2]);
-    // With few bodies in the level, or a huge sphere, one run over all of them is cheaper than the rows.
-    const bool takes_all = y.count * z.count >= level_end - level_start;
-    const u32 parts = !takes_all && x.first + x.count > level.cells[0] ? 2 : 1;
+SHARED_FUNCTION Layer layer_of_level(const Field* field, u32 index) {
+    const Level level = field->levels[index];
+    const Layer layer = {field->starts + level.first_bucket,
+                         {level.cells[0], level.cells[1], level.cells[2]},
+                         {0, 0, 0},
+                         field->counters[SWOLLEN_FLAG(index)] != 0 ? SWELLING * level.reach : level.reach,
+                         false};
+    return layer;
+}
+
+SHARED_FUNCTION Layer layer_of_trails(const Field* field) {
+    GLOBAL const u32* cells = &field->counters[TRAIL_CELLS(0)];
+    GLOBAL const u32* folds = &field->counters[TRAIL_FOLDS(0)];
+    const Layer layer = {TRAIL_STARTS(field),
+                         {cells[0], cells[1], cells[2]},
+                         {folds[0], folds[1], folds[2]},
+                         trail_reach(field),
+                         true};
+    return layer;
+}
+
+SHARED_FUNCTION void aim(Search* search, Piece piece, const Body* body, const Layer* layer) {
+    (void)body;
+    (void)layer;
+    search->piece = piece;
+}
+
+SHARED_FUNCTION CellRange cells_near(const Piece* piece, const Layer* layer, const Setup* setup, int axis) {
+    const float ticks = setup->ticks_per_unit[axis] * (float)(1U << layer->folds[axis]);
+    return cells_around(piece->entry.place[axis] << layer->folds[axis],
+                        (piece->entry.bound - piece->spare[axis] + layer->reach) * ticks, layer->cells[axis]);
+}
+
+/// Looks at every sphere of a layer, from index `from` on, that may meet the search's. Workers share the
+/// rows.
+WALK_FUNCTION void search_layer(const Field* field, AnySearch* search, const Layer* layer, u32 from,
+                                Share share) {
+    const u32 layer_start = layer->starts[0];
+    const u32 layer_end = layer->starts[layer->cells[0] * layer->cells[1] * layer->cells[2]];
+    if (layer_end <= from || layer_end == layer_start) return;
+
+    const CellRange x = cells_near(&search->piece, layer, field->setup, 0);
+    const CellRange y = cells_near(&search->piece, layer, field->setup, 1);
+    const CellRange z = cells_near(&search->piece, layer, field->setup, 2);
+    // With few spheres in the layer, or a huge one to look in, one run over all is cheaper than the rows.
+    const bool takes_all = share.stride == 1 && y.count * z.count >= layer_end - layer_start;
+    const u32 parts = !takes_all && x.first + x.count > layer->cells[0] ? 2 : 1;
     for (u32 part = 0; part < parts; ++part) {
         const u32 left = part == 0 ? x.first : 0;
-        const u32 past = x.first + x.count - part * level.cells[0];
-        const u32 right = past < level.cells[0] ? past : level.cells[0];
+        const u32 past = x.first + x.count - part * layer->cells[0];
+        const u32 right = past < layer->cells[0] ? past : layer->cells[0];
         for (u32 k = 0; k < (takes_all ? 1 : z.count); ++k) {
-            const u32 layer = cell_in(z, k, level.cells[2]) * level.cells[1];
-            for (u32 j = 0; j < (takes_all ? 1 : y.count); ++j) {
-                GLOBAL const u32* row =
-                    field->starts +
-                    (level.first_bucket + (layer + cell_in(y, j, level.cells[1])) * level.cells[0]);
-                const u32 begin = takes_all ? level_start : row[left];
-                consider_run(field, search, begin > from ? begin : from, takes_all ? level_end : row[right]);
+            const u32 first_row = cell_in(z, k, layer->cells[2]) * layer->cells[1];
+            const u32 own_row = share.stride == 1 ? 0 : (share.first + k * y.count) % share.stride;
+            for (u32 j = own_row; j < (takes_all ? 1 : y.count); j += share.stride) {
+                const u32 row = (first_row + cell_in(y, j, layer->cells[1])) * layer->cells[0];
+                const u32 begin = takes_all ? layer_start : layer->starts[row + left];
+                consider_run(field, search, begin > from ? begin : from,
+                             takes_all ? layer_end : layer->starts[row + right], layer->is_trails);
             }
         }
     }
@@ -230,30 +233,44 @@ SHARED_FUNCTION bool has_bodies_from(const Field* field, u32 level) {
 /// Looks in the search's sphere. With `from` just past the body's own index, all bodies together meet each
 /// pair once.
 WALK_FUNCTION void search_grid(const Field* field, AnySearch* search, u32 from) {
-    for (u32 level = 0; has_bodies_from(field, level); ++level) search_level(field, search, level, from);
+    for (u32 level = 0; has_bodies_from(field, level); ++level) {
+        const Layer layer = layer_of_level(field, level);
+        search_layer(field, search, &layer, from, whole_job());
+    }
 }
 
-/// Looks along the body's path from `time` to the horizon, in the first `levels`. A path that crosses many
-/// cells is taken in pieces, since one sphere around it would hold the cube of their number. So a body may be
-/// examined more than once.
-WALK_FUNCTION void search_path(const Field* field, AnySearch* search, const Body* body, Real time,
-                               u32 levels) {
+/// Looks along the body's path from `time` to the horizon, in the first `levels` and in the trails if they
+/// are laid. A path that crosses many cells is taken in pieces, since one sphere around it would hold the
+/// cube of their number. So a body may be examined more than once.
+WALK_FUNCTION void search_path(const Field* field, AnySearch* search, const Body* body, Real time, u32 levels,
+                               Share share) {
     const Setup* setup = field->setup;
-    const Real duration = setup->horizon - time;
-    const Entry whole = sphere_around(body, time, setup->horizon, setup);
+    const Piece whole = piece_of_path(body, time, 0, 1, setup);
     const float radius = (float)(body->radius * setup->inverse_unit);
-    for (u32 level = 0; level < levels && has_bodies_from(field, level); ++level) {
-        const float wanted = (whole.bound - radius) / (radius + field->levels[level].reach);
+    for (u32 turn = field->counters[TRAIL_SCALE] != 0 ? 0 : 1;
+         turn == 0 || (turn <= levels && has_bodies_from(field, turn - 1)); ++turn) {
+        const Layer layer = turn == 0 ? layer_of_trails(field) : layer_of_level(field, turn - 1);
+        const float wanted = (whole.entry.bound - radius) / (radius + 2 * layer.reach);
         const u32 pieces = wanted >= 2 && wanted * 8 < (float)setup->bodies ? (u32)wanted : 1;
-        for (u32 piece = 0; piece < pieces; ++piece) {
-            search->entry = pieces == 1
-                                ? whole
-                                : sphere_around(body, time + duration * (Real)piece / (Real)pieces,
-                                                time + duration * (Real)(piece + 1) / (Real)pieces, setup);
-            search_level(field, search, level, 0);
+        const Share of_pieces = 8 * pieces >= share.stride ? share : whole_job();
+        const Share of_rows = 8 * pieces >= share.stride ? whole_job() : share;
+        for (u32 piece = of_pieces.first; piece < pieces; piece += of_pieces.stride) {
+            aim(search, pieces == 1 ? whole : piece_of_path(body, time, piece, pieces, setup), body, &layer);
+            search_layer(field, search, &layer, 0, of_rows);
         }
     }
-    search->entry = whole;
+}
+
+/// Looks at all bodies that the body may meet from `since` on.
+WALK_FUNCTION void look_around(const Field* field, AnySearch* search, const Body* body, Real since,
+                               Share share) {
+    search_path(field, search, body, since, field->setup->levels, share);
+    const bool has_trails = field->counters[TRAIL_SCALE] != 0;
+    const u32 cells = has_trails ? trail_cells(field) : 0;
+    GLOBAL const u32* unsorted = has_trails ? TRAIL_OWNERS(field) : STRAY_LIST(field);
+    const u32 end = has_trails ? TRAIL_STARTS(field)[cells + 1] : field->counters[STRAY_COUNT];
+    for (u32 i = share.first + (has_trails ? TRAIL_STARTS(field)[cells] : 0); i < end; i += share.stride)
+        consider_body(field, search, unsorted[i]);
 }
 
 END_SHARED_CODE

@@ -63,7 +63,7 @@ SHARED_FUNCTION void leave_lobby(const Lobby* lobby, u32 index, const Setup* set
                                  GLOBAL float* bounds, GLOBAL Track* tracks) {
     const u32 to = starts[lobby->seats[index]] + lobby->seats[setup->stride + index];
     const Entry entry = lobby->entries[index];
-    const Track fresh = {0, 0, 0, 0};
+    const Track fresh = {0, 0, 0, 0, 0, 0};
     bodies[to] = lobby->bodies[index];
     ids[to] = lobby->ids[index];
     for (u32 axis = 0; axis < 3; ++axis) places[(u64)axis * setup->stride + to] = entry.place[axis];

@@ -15,10 +15,12 @@ typedef struct {
     Real gm;
 } Attractor;
 
-/// All that is the same for every body in a step.
+/// All that is the same for every body in a step. It must end without padding, which Mesa does not count in
+/// the size of an argument.
 typedef struct {
     Coordinate box_min[3], box_max[3];
     Coordinate origin[3];  ///< the low corner of grid position (0, 0, 0)
+    Coordinate nadir[3];   ///< the strongest attractor, towards which piles settle
     Frequency inverse_period[3];
     Real box_size[3];
     Real cell_size[3];
@@ -40,16 +42,20 @@ typedef struct {
     u32 recoils;       ///< the frame is that of the first attractor, which the sources pull too
     u32 boundary, attractors, max_rounds;
     u32 merges;
-    u32 step;  ///< the low bits of the number of steps done
+    u32 has_floor;   ///< walls, an attractor and lossy bounces, so that bodies pile up
+    u32 test_turns;  ///< see `check_loops`
+    u32 step;        ///< the low bits of the number of steps done
     u32 event_capacity;
-    u32 padding;  ///< Mesa counts only the fields of an argument
+    u32 trail_capacity;  ///< in pieces; more than `bodies`
 } Setup;
 
 /// A body's history within one step. All zero at its start.
 typedef struct {
     Real since;        ///< the time of its last bounce
     u32 last_partner;  ///< 1 + the index of the body of that bounce
-    u32 listed;        ///< 1 + the last round for which it was listed
+    u32 changed;       ///< 1 + the round of that bounce
+    u32 awaits;        ///< 1 + its choice of the round before; 0 while it sleeps
+    u32 stamp;         ///< see `claim`
     u32 suitors;       ///< 1 + the index of a much lighter body that chose it in this round
 } Track;
 

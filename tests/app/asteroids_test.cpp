@@ -35,7 +35,6 @@ class FieldRunOnDevice : public DeviceTest, protected FieldRuns {};
 ON_EVERY_DEVICE(FieldRunOnDevice);
 
 TEST_P(FieldRunOnDevice, AClumpResumesToTheBytesOfAnUnbrokenRun) {
-    if (device_->info().cuts_loops) GTEST_SKIP() << "the driver cuts loops short";
     const std::string keys =
         "generator: {shape: clouds, count: 60, size: 8}, gravity: {mutual: true, constant: 0.3}, "
         "restitution: 0.5, max_rounds: 4, "

@@ -15,11 +15,6 @@ protected:
 
     void SetUp() override {
         const std::shared_ptr<Device> opened = open_device(device(), {0, current_gl_binding()});
-        if (opened->info().cuts_loops && world().kind == "asteroids") {
-            EXPECT_THAT([&] { world().check_answers(*opened); },
-                        testing::ThrowsMessage<UnsupportedError>(testing::HasSubstr("long loops")));
-            GTEST_SKIP() << "the driver cuts loops short, and says so";
-        }
         if (SharedBuffer::create(opened, 64, path())) return;
         const char* required = std::getenv("TRIPTYCH_TEST_NEEDS_INTEROP");
         ASSERT_FALSE(required != nullptr && path() == SharingPath::interop) << "the device refused to share";

@@ -53,7 +53,10 @@ if(TARGET cuda_stand_in)
   add_window_test(Simulated.Cuda.Window cuda ${cuda})
 endif()
 
-add_driver_test(Rusticl opencl:0 EveryDevice/*:OpenClCache.*:LoopLimit.* OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe)
+# This driver takes a second to load the asteroid kernels, so it leaves out the tests that start many fields.
+set(many_fields *AsteroidPhysics.*:*FieldRunOnDevice.*:*WithAnyGrid*:*Sharing.*_asteroids)
+add_driver_test(Rusticl opencl:0 EveryDevice/*:OpenClCache.*:LoopLimit.*-${many_fields}
+  OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe)
 
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/compute/*.cl)
 foreach(file ${kernel_files})

@@ -7,6 +7,7 @@
 #include "compute/circuit/engine.hpp"
 #include "compute/device/cpu/cpu_device.hpp"
 #include "compute/device/kernel_device.hpp"
+#include "tests/compute/asteroids/cases.hpp"
 #include "tests/compute/circuit/samples.hpp"
 #include "tests/support/devices.hpp"
 
@@ -36,6 +37,7 @@ std::vector<asteroids::Body> stir_asteroids(Device& device, std::size_t small_fi
     if (small_field == 0) physics.gravity = {0.01, 0, 68, true};
     std::vector<Body> bodies = generate_bodies({.count = 70, .max_radius = 3}, physics, {});
     bodies[0].mass = 1000;
+    bodies[1].velocity[2] = 240;  // a whole group searches along its path
     const auto engine = make_engine(device, bodies, {.precision = precision, .small_field = small_field});
     for (const Collisions collisions :
          {Collisions::bounce, Collisions::detect, Collisions::merge, Collisions::off}) {
@@ -64,7 +66,6 @@ TEST_P(EveryKernel, Of_asteroids) {
 }
 
 TEST_P(EveryKernel, Of_single_precision) {
-    if (device_->info().cuts_loops) GTEST_SKIP() << "the driver cuts loops short";
     for (const std::size_t small_field : {0U, 1024U}) {
         const auto found = stir_asteroids(*device_, small_field, asteroids::Precision::singles);
         for (std::size_t id = 0; const asteroids::Body& wanted : stir_asteroids(cpu_, small_field, {}))
@@ -96,7 +97,10 @@ TEST(LoopLimit, ADriverThatCutsLoopsShortGivesAnErrorAndNoWrongResult) {
     if (!device->info().cuts_loops) GTEST_SKIP() << "the driver lets loops run";
     const circuit::Netlist net(circuit::samples::random_wiring(3, 1200, true));
     EXPECT_THROW(circuit::make_engine(*device, net, {})->advance({0.5, 0}, 0, 3, nullptr), UnsupportedError);
-    EXPECT_THROW(asteroids::make_engine(*device, {{{}, 1, {}, 1}}), UnsupportedError);
+    // The giant must look at all the others, and a group shares only rows of cells.
+    asteroids::Case row{{{{}, 1e6, {1, 0, 0}, 1}}, {.dt = 1}, {.cell_size = 4, .cells = {70'000, 4, 4}}};
+    for (int i = 0; i < 70'000; ++i) row.bodies.push_back({{4.0 * i, 0, 0}, 1, {}, 1});
+    EXPECT_THROW(row.start(*device)->advance(1), UnsupportedError);
 }
 
 }  // namespace

@@ -61,6 +61,27 @@ TEST(AsteroidLease, KeepingTheSortForManyStepsMissesNoContact) {
     }
 }
 
+/// Its cascade fills the trails, and the giant and the bullet are searched by whole groups.
+TEST_P(AsteroidEngine, ABulletInAGasWithAGiantGivesTheBitsOfTestingEveryPair) {
+    for (u64 seed = 0; seed < test::seeds(4); ++seed) {
+        SCOPED_TRACE(testing::Message() << "seed " << seed);
+        test::Dice dice(seed);
+        Case wanted =
+            gas_case(500, 44, {.restitution = dice.one_of({1.0, 0.8}), .max_rounds = 12}, seed % 3 == 0);
+        if (seed % 3 == 1) wanted.physics.box.reset();
+        wanted.bodies.push_back({{1, dice.between(15, 30), 20}, 1, {dice.one_of({1e3, 5e3}), 30, 70}, 5});
+        if (!wanted.physics.box) wanted.bodies.push_back({{22, 22, 73}, 30, {0, 0, -10}, 1e4});
+        const auto engine =
+            wanted.start(*device_, {.precision = Precision::doubles, .small_field = seed % 2 * 1024});
+        engine->advance(3);
+        Totals totals{};
+        for (int step = 0; step < 3; ++step) reference::step_in_rounds(wanted.bodies, wanted.physics, totals);
+        EXPECT_GT(totals.collisions, 200);
+        ASSERT_EQ(engine->totals().leftover, totals.leftover);
+        ASSERT_TRUE(have_same_bits(engine->bodies(), wanted.bodies));
+    }
+}
+
 TEST_P(AsteroidEngine, FollowsExactHardSphereDynamics) {
     for (const bool is_periodic : {false, true}) {
         Case exact = gas_case(80, 24, {.dt = 0.01, .restitution = is_periodic ? 0.8 : 1}, is_periodic);
@@ -93,7 +114,6 @@ class SingleAsteroidEngine : public test::DeviceTest {
 protected:
     void SetUp() override {
         if (device_->info().kind == DeviceKind::cpu) GTEST_SKIP() << "the device works in double precision";
-        if (device_->info().cuts_loops) GTEST_SKIP() << "the driver cuts loops short";
         device_->set_avoids_doubles(true);
     }
 };

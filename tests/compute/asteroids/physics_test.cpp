@@ -46,12 +46,7 @@ double deepest_overlap(Engine& engine) {
     return deepest;
 }
 
-class AsteroidPhysics : public test::DeviceTest {
-protected:
-    void SetUp() override {
-        if (device_->info().cuts_loops) GTEST_SKIP() << "the driver cuts loops short";
-    }
-};
+using AsteroidPhysics = test::DeviceTest;
 ON_EVERY_DEVICE(AsteroidPhysics);
 
 TEST_P(AsteroidPhysics, FindsEachOverlapOnceAroundTheOriginAndAcrossPeriodicFaces) {
@@ -154,6 +149,30 @@ TEST_P(AsteroidPhysics, APileRestsWithoutSinkingIn) {
         EXPECT_GT(body.position[2], 0.95);
         EXPECT_LT(body.position[2], 13);
     }
+}
+
+TEST_P(AsteroidPhysics, APileOfVeryUnequalMassesDoesNotSinkIn) {
+    Case pile{
+        {},
+        {.dt = 0.05, .restitution = 0.3, .box = Box{{}, {16, 16, 40}}, .attractors = {{{8, 8, -1e4}, 1e8}}}};
+    pile.bodies = generate_bodies({.count = 100, .max_radius = 5, .speed = 0.1}, pile.physics, {});
+    const auto engine = pile.start(*device_);
+    engine->advance(220);
+    EXPECT_LT(deepest_overlap(*engine), 0.05);
+}
+
+TEST_P(AsteroidPhysics, AChainOfMoreBouncesThanRoundsGoesOnInTheNextStep) {
+    Case row{{}, {.max_rounds = 8}};
+    for (int i = 0; i <= 20; ++i) row.bodies.push_back({{3.0 * i, 0, 0}, 1, {i == 0 ? 1e3 : 0, 0, 0}, 1});
+    const auto engine = row.start(*device_);
+    engine->advance(1);
+    EXPECT_GT(engine->totals().leftover, 0);
+    EXPECT_NEAR(engine->bodies()[8].position[0], 25, 1e-3);
+    engine->advance(2);
+    EXPECT_EQ(engine->totals().collisions, 20);
+    EXPECT_TRUE(
+        std::ranges::is_sorted(engine->bodies(), {}, [](const Body& body) { return body.position[0]; }));
+    EXPECT_NEAR(engine->bodies()[20].velocity[0], 1e3, 1e-2);
 }
 
 TEST_P(AsteroidPhysics, AHeavyBallRestsOnALightOne) {

@@ -17,6 +17,16 @@ TEST(BodyReader, TakesColumnsByNameAndFillsInTheOptionalOnes) {
               std::tuple(1, 1, 7));
 }
 
+TEST(BodyReader, WarnsOfARowOfTotalsAndOfARepeatedRow) {
+    const auto warnings_of = [](const std::string& rows) {
+        return read_bodies(test::source("name,x,y,z,vx,vy,vz\nA,1,2,3,0,0,0\nB,1,2,3,0,0,1\n" + rows), {})
+            .warnings;
+    };
+    EXPECT_THAT(warnings_of(""), testing::IsEmpty());
+    EXPECT_THAT(warnings_of("Total,2,4,6,0,0,1"), testing::ElementsAre(testing::HasSubstr("input:4")));
+    EXPECT_THAT(warnings_of("C,1,2,3,0,0,0"), testing::ElementsAre(testing::HasSubstr("0 and 2")));
+}
+
 TEST(BodyReader, NamesFaults) {
     for (const auto& [row, cause] :
          std::vector<std::array<std::string, 2>>{{"1,1,1,0,0,0,-1,1", "radius"},

@@ -29,6 +29,10 @@ public:
             for (u32 a = 0; a < bodies_.size(); ++a) {
                 const u32 b = choices[a].partner;
                 const bool is_mutual = b < FIRST_WALL && choices[b].partner == a;
+                if (round == setup_.max_rounds && b < FIRST_WALL) {
+                    hold_back(&bodies_[a], before[b].velocity, before[b].radius,
+                              std::max({choices[a].rank, past_[a].since, past_[b].since}), &setup_);
+                }
                 if (b == NOBODY || (is_mutual && b < a)) continue;
                 if (round == setup_.max_rounds) {
                     totals_.leftover += static_cast<u64>(is_harmful(choices[a].rank, bodies_[a].radius));
@@ -78,7 +82,7 @@ private:
         std::vector<std::tuple<u32, double, u32>> suitors;
         for (u32 guest = 0; guest < bodies_.size(); ++guest) {
             const u32 host = choices[guest].partner;
-            if ((host == a || host == b) && SUITOR_MASS_RATIO * before[guest].mass <= before[host].mass)
+            if ((host == a || host == b) && is_much_lighter(before[guest].mass, before[host].mass))
                 suitors.emplace_back(host, choices[guest].rank, guest);
         }
         std::ranges::sort(suitors);
