@@ -41,7 +41,7 @@ std::optional<Pair> find_twins(const std::vector<Body>& bodies) {
     };
     std::vector<u32> ids(bodies.size());
     std::iota(ids.begin(), ids.end(), 0);
-    std::ranges::stable_sort(ids, {}, path_of);
+    std::ranges::sort(ids, {}, [&](u32 id) { return std::pair(path_of(id), id); });
     const auto twin = std::ranges::adjacent_find(ids, {}, path_of);
     return twin == ids.end() ? std::nullopt : std::optional(Pair{twin[0], twin[1]});
 }

@@ -20,8 +20,8 @@ constexpr std::size_t awake_grain = 128;
 constexpr u32 longest_lease = 16;
 /// The share of the finest level's bodies that a lease may send to coarser ones.
 constexpr double share_sent_up = 0.002;
-/// Every search looks at every stray. With more such looks in a step than this for each body, a new sort is
-/// cheaper.
+/// Strays make every search dearer. With more pairs of the two in a step than this for each body, a new sort
+/// is cheaper.
 constexpr u64 tolerable_stray_looks = 2;
 
 class CpuEngine final : public Engine {

@@ -199,7 +199,8 @@ SHARED_FUNCTION CellRange cells_near(const Piece* piece, const Layer* layer, con
 WALK_FUNCTION void search_layer(const Field* field, AnySearch* search, const Layer* layer, u32 from,
                                 Share share) {
     const u32 layer_start = layer->starts[0];
-    const u32 layer_end = layer->starts[layer->cells[0] * layer->cells[1] * layer->cells[2]];
+    const u32 buckets = layer->cells[0] * layer->cells[1] * layer->cells[2];
+    const u32 layer_end = layer->starts[buckets];
     if (layer_end <= from || layer_end == layer_start) return;
 
     const CellRange x = cells_near(&search->piece, layer, field->setup, 0);
@@ -251,7 +252,7 @@ WALK_FUNCTION void search_path(const Field* field, AnySearch* search, const Body
          turn == 0 || (turn <= levels && has_bodies_from(field, turn - 1)); ++turn) {
         const Layer layer = turn == 0 ? layer_of_trails(field) : layer_of_level(field, turn - 1);
         const float wanted = (whole.entry.bound - radius) / (radius + 2 * layer.reach);
-        const u32 pieces = wanted >= 2 && wanted * 8 < (float)setup->bodies ? (u32)wanted : 1;
+        const u32 pieces = wanted * 8 < (float)setup->bodies ? (u32)wanted + 1 : 1;
         const Share of_pieces = 8 * pieces >= share.stride ? share : whole_job();
         const Share of_rows = 8 * pieces >= share.stride ? whole_job() : share;
         for (u32 piece = of_pieces.first; piece < pieces; piece += of_pieces.stride) {

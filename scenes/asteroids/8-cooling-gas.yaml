@@ -7,4 +7,4 @@ box: {min: [0, 0, 0], max: [300, 190, 10], boundary: periodic}
 restitution: 0.6
 dt: 0.25
 steps: 600
-view: {color: collisions, distance: 330, yaw: -90, pitch: 62, target: [150, 88, 5], plots: true}
+view: {color: collisions, flashes: 0, distance: 330, yaw: -90, pitch: 62, target: [150, 88, 5], plots: true}

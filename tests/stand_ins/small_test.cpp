@@ -28,7 +28,7 @@ ON_EVERY_DEVICE(EveryKernel);
 /// A crowd in which the last two bodies pull the others or not, through every kind of collision and every
 /// reading.
 std::vector<asteroids::Body> stir_asteroids(Device& device, std::size_t small_field,
-                                            asteroids::Precision precision) {
+                                            asteroids::Precision precision, bool has_bullet = false) {
     using namespace asteroids;
     Physics physics{.dt = 0.7,
                     .max_rounds = 4,
@@ -37,7 +37,10 @@ std::vector<asteroids::Body> stir_asteroids(Device& device, std::size_t small_fi
     if (small_field == 0) physics.gravity = {0.01, 0, 68, true};
     std::vector<Body> bodies = generate_bodies({.count = 70, .max_radius = 3}, physics, {});
     bodies[0].mass = 1000;
-    bodies[1].velocity[2] = 240;  // a whole group searches along its path
+    if (has_bullet) {  // a whole group searches along its path; it is too light to stir the others
+        bodies[1].velocity[2] = 240;
+        bodies[1].mass = 1e-9;
+    }
     const auto engine = make_engine(device, bodies, {.precision = precision, .small_field = small_field});
     for (const Collisions collisions :
          {Collisions::bounce, Collisions::detect, Collisions::merge, Collisions::off}) {
@@ -59,8 +62,9 @@ std::vector<asteroids::Body> stir_asteroids(Device& device, std::size_t small_fi
 TEST_P(EveryKernel, Of_asteroids) {
     if (!device_->info().has_doubles) GTEST_SKIP() << "the device has no double precision";
     for (const std::size_t small_field : {0U, 1024U}) {
-        const auto found = stir_asteroids(*device_, small_field, asteroids::Precision::doubles);
-        const auto wanted = stir_asteroids(cpu_, small_field, {});
+        const auto found =
+            stir_asteroids(*device_, small_field, asteroids::Precision::doubles, small_field == 0);
+        const auto wanted = stir_asteroids(cpu_, small_field, {}, small_field == 0);
         EXPECT_EQ(std::memcmp(found.data(), wanted.data(), std::span(wanted).size_bytes()), 0);
     }
 }

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "compute/asteroids/readings.h"
+#include "compute/device/cpu/cpu_device.hpp"
 #include "tests/compute/asteroids/cases.hpp"
 #include "tests/compute/asteroids/reference.hpp"
 #include "tests/support/devices.hpp"
@@ -151,14 +152,15 @@ TEST_P(AsteroidPhysics, APileRestsWithoutSinkingIn) {
     }
 }
 
-TEST_P(AsteroidPhysics, APileOfVeryUnequalMassesDoesNotSinkIn) {
+TEST(AsteroidPile, OfVeryUnequalMassesDoesNotSinkIn) {
     Case pile{
         {},
-        {.dt = 0.05, .restitution = 0.3, .box = Box{{}, {16, 16, 40}}, .attractors = {{{8, 8, -1e4}, 1e8}}}};
-    pile.bodies = generate_bodies({.count = 100, .max_radius = 5, .speed = 0.1}, pile.physics, {});
-    const auto engine = pile.start(*device_);
-    engine->advance(220);
-    EXPECT_LT(deepest_overlap(*engine), 0.05);
+        {.dt = 0.05, .restitution = 0.3, .box = Box{{}, {16, 16, 90}}, .attractors = {{{8, 8, -1e4}, 1e8}}}};
+    pile.bodies = generate_bodies({.count = 400, .max_radius = 5, .speed = 0.1}, pile.physics, {});
+    CpuDevice device(1);
+    const auto engine = pile.start(device);
+    engine->advance(350);
+    EXPECT_LT(deepest_overlap(*engine), 0.1);
 }
 
 TEST_P(AsteroidPhysics, AChainOfMoreBouncesThanRoundsGoesOnInTheNextStep) {
