@@ -2,18 +2,18 @@
 
 #include <string_view>
 
+#include "render/canvas.hpp"
+
 namespace triptych {
 
-Multisampler::Multisampler(Size size) : size_(size) {
-    // A larger picture has fine edges anyway, and its samples would take gigabytes.
-    if (size.pixels() > 40'000'000) return;
+Multisampler::Multisampler(Size size, int bits) : size_(size), bits_(bits) {
     bind();
     const auto attach = [&](const GlRenderbuffer& buffer, GLenum format, GLenum attachment) {
         glBindRenderbuffer(GL_RENDERBUFFER, buffer.name());
         glRenderbufferStorageMultisample(GL_RENDERBUFFER, 4, format, size.width, size.height);
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer.name());
     };
-    attach(colour_, GL_RGB8, GL_COLOR_ATTACHMENT0);
+    attach(colour_, colour_format(bits), GL_COLOR_ATTACHMENT0);
     attach(depth_, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
     is_usable_ = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }

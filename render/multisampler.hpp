@@ -9,11 +9,11 @@ namespace triptych {
 class Multisampler {
 public:
     /// It leaves another framebuffer bound.
-    explicit Multisampler(Size size);
+    Multisampler(Size size, int bits);
 
     /// Whether OpenGL draws on the processor, where the samples double the time of a picture.
     [[nodiscard]] static bool is_slow();
-    [[nodiscard]] Size size() const { return size_; }
+    [[nodiscard]] bool suits(Size size, int bits) const { return size == size_ && bits == bits_; }
     /// False if the driver has no room for it.
     [[nodiscard]] bool is_usable() const { return is_usable_; }
     void bind() const { glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name()); }
@@ -22,6 +22,7 @@ public:
 
 private:
     Size size_;
+    int bits_;
     GlRenderbuffer colour_, depth_;
     GlFramebuffer framebuffer_;
     bool is_usable_ = false;

@@ -7,7 +7,7 @@ set -euo pipefail
 source "$(dirname "$(readlink -f "$0")")/support/window.sh"
 program=$1
 folder=$(mktemp -d)
-export XDG_PICTURES_DIR=$folder XDG_DATA_HOME=$folder/data TRIPTYCH_SCALE=1
+export XDG_PICTURES_DIR=$folder XDG_DATA_HOME=$folder/data XDG_CONFIG_HOME=$folder/config TRIPTYCH_SCALE=1
 recovery=$XDG_DATA_HOME/triptych/recovery
 window=
 trap 'kill -9 $window 2>/dev/null || true; rm -r "$folder"' EXIT

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/commands/commands.hpp"
+#include "app/export/tiling.hpp"
 #include "app/worlds/world.hpp"
 #include "compute/common/text.hpp"
 #include "compute/language/executable.hpp"
@@ -15,7 +16,7 @@ namespace {
 using Command = bool (*)(const Options&);
 
 Size parse_size(const std::string& text) {
-    constexpr std::int64_t max_side = 65'535;
+    constexpr std::int64_t max_side = PictureFormat::max_side;
     const std::size_t cross = text.find_first_of("xX");
     const std::int64_t width = parse_integer(text.substr(0, cross)).value_or(0);
     const std::int64_t height =
@@ -25,6 +26,18 @@ Size parse_size(const std::string& text) {
                                                       max_side, quote(text)));
     }
     return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+FrameRange parse_range(const std::string& text) {
+    const std::size_t dash = text.find_first_of("-:");
+    const std::string last = dash != std::string::npos ? text.substr(dash + 1) : text;
+    const std::int64_t first_frame = dash == 0 ? 0 : parse_integer(text.substr(0, dash)).value_or(-1);
+    const std::int64_t last_frame = last.empty() ? INT64_MAX : parse_integer(last).value_or(-1);
+    if (first_frame < 0 || last_frame < first_frame)
+        throw InputError(Place("--range"),
+                         "expected FIRST-LAST or FIRST-, counted from 0, not " + quote(text));
+    return {static_cast<std::uint64_t>(first_frame),
+            last.empty() ? UINT64_MAX : static_cast<std::uint64_t>(last_frame)};
 }
 
 /// Numbers on the command line take the same spellings, and give the same messages, as those in files.
@@ -126,6 +139,37 @@ void add_run_options(CLI::App& run, Options& options) {
         ->excludes(replace);
 }
 
+void add_render_options(CLI::App& render, Options& options) {
+    render
+        .add_option("-o,--out", options.output,
+                    "A .png, .mp4, .webm or .gif file, or numbered pictures as in frames/%05d.png")
+        ->required()
+        ->type_name("OUT");
+    add_whole(render, "--supersample", options.supersampling, PictureFormat::max_supersampling,
+              "N x N samples for each pixel (default: 1)");
+    const auto store_bits = [&options](const std::string& text) {
+        if (text != "8" && text != "16")
+            throw InputError(Place("--bits"), "expected 8 or 16, not " + quote(text));
+        options.bits = std::stoi(text);
+    };
+    render
+        .add_option_function<std::string>("--bits", store_bits, "Of each colour in a PNG: 8 (default) or 16")
+        ->type_name("N");
+    add_whole(render, "--frames", options.frames, std::uint64_t{100'000'000},
+              "Frames of the film, which goes from step 0 to --steps");
+    add_real(render, "--fps", options.frames_per_second, 0.01, 1000, "Frames per second (default: 30)");
+    render
+        .add_option_function<std::string>(
+            "--range", [&options](const std::string& text) { options.range = parse_range(text); },
+            "Write only these frames of the film, counted from 0")
+        ->type_name("FIRST-LAST");
+    CLI::Option* replace =
+        render.add_flag("--replace", options.replaces, "Replace what is there, and keep no copy of it");
+    render.add_flag("--resume", options.run.resume, "Write only the numbered pictures that are missing")
+        ->excludes(replace);
+    add_sharing_option(render, options);
+}
+
 void add_kernel_options(CLI::App& app, Options& options) {
     KernelOptions& kernel = options.kernel;
     const auto add_text = [&](const char* name, std::optional<std::string>& target, const char* form,
@@ -174,6 +218,11 @@ void declare(CLI::App& app, Options& options, Command& chosen) {
     add_whole(app, "--after-frames", options.after_frames, 1'000'000'000U,
               "Frames to show before the screenshot")
         ->needs(screenshot);
+    app.add_flag("--clean-start", options.starts_clean,
+                 "Neither read nor write settings, and offer no autosave");
+    app.add_option("--timings", options.timings,
+                   "Write each frame's times, as the performance overlay splits them")
+        ->type_name("OUT.csv");
     add_shared_options(app, options);
     add_sharing_option(app, options);
 
@@ -184,13 +233,7 @@ void declare(CLI::App& app, Options& options, Command& chosen) {
 
     CLI::App& render = add_command("render", "Draw a picture or a film; needs no display", render_command);
     add_scene_options(render, options, "In pixels (default: 1920x1080)");
-    render.add_option("-o,--out", options.output, "A .png, .mp4, .webm or .gif file")
-        ->required()
-        ->type_name("OUT");
-    add_whole(render, "--frames", options.frames, std::uint64_t{100'000'000},
-              "Frames of the film, which goes from step 0 to --steps");
-    add_sharing_option(render, options);
-    add_real(render, "--fps", options.frames_per_second, 0.01, 1000, "Frames per second (default: 30)");
+    add_render_options(render, options);
 
     add_kernel_options(add_command("kernel", "Check, run or translate a kernel", kernel_command), options);
 

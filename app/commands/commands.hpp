@@ -21,6 +21,12 @@ struct KernelOptions {
     std::optional<std::uint32_t> loop_limit;
 };
 
+/// Of a film, counted from 0, with both ends.
+struct FrameRange {
+    std::uint64_t first = 0;
+    std::uint64_t last = UINT64_MAX;
+};
+
 /// What the command line said. Each command reads the part that it offers.
 struct Options {
     std::string file;
@@ -34,6 +40,9 @@ struct Options {
     std::optional<Size> size;
     std::optional<std::uint64_t> frames;
     double frames_per_second = 30;
+    std::optional<FrameRange> range;
+    int supersampling = 1;
+    int bits = 8;
     RunOptions run;
     KernelOptions kernel;
     bool replaces = false;
@@ -42,6 +51,8 @@ struct Options {
     double seconds = 1;
     std::string screenshot;
     unsigned after_frames = 1;
+    bool starts_clean = false;
+    std::string timings;
 
     /// `file`, with `--set` and `--steps` applied.
     [[nodiscard]] OpenedScene open() const;
@@ -65,5 +76,7 @@ bool keys_command(const Options& options);
 
 /// Every world's keys as Markdown tables, which `keys` prints.
 std::string key_reference();
+/// What `devices` prints.
+std::string device_report(const std::vector<DeviceInfo>& devices);
 
 }  // namespace triptych

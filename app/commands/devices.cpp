@@ -5,32 +5,43 @@
 
 namespace triptych {
 
-bool devices_command(const Options& options) {
-    std::vector<JsonObject> rows;
-    for (const DeviceInfo& info : list_devices({.threads = options.threads, .for_formulas = true})) {
-        if (options.json) {
-            rows.push_back({{"id", info.id},
-                            {"name", info.name},
-                            {"available", info.available},
-                            {"reason", info.reason},
-                            {"remedy", info.remedy},
-                            {"driver", info.driver},
-                            {"gpu", info.is_gpu},
-                            {"double_precision", info.available && info.has_doubles},
-                            {"memory_bytes", info.memory_bytes}});
-        } else if (info.available && info.kind == DeviceKind::gl) {
-            fmt::print("{:9} {} ({})\n{:9} It runs only formulas.\n", info.id, info.name, info.driver, "");
-        } else if (info.available) {
-            fmt::print("{:9} {} ({}; {:.1f} GiB)\n", info.id, info.name, info.driver,
-                       static_cast<double>(info.memory_bytes) / (1 << 30));
-            if (!info.has_doubles)
-                fmt::print("{:9} It has no double precision, so it runs no formulas.\n", "");
+std::string device_report(const std::vector<DeviceInfo>& devices) {
+    std::string text;
+    const auto add_line = [&](std::string_view id, const std::string& line) {
+        text += fmt::format("{:9} {}\n", id, line);
+    };
+    for (const DeviceInfo& info : devices) {
+        if (!info.available) {
+            add_line(info.id, fmt::format("{} is not available: {}.", info.name, info.reason));
+            add_line("", info.remedy);
+        } else if (info.kind == DeviceKind::gl) {
+            add_line(info.id, fmt::format("{} ({})", info.name, info.driver));
+            add_line("", "It runs only formulas.");
         } else {
-            fmt::print("{:9} {} is not available: {}.\n{:9} {}\n", info.id, info.name, info.reason, "",
-                       info.remedy);
+            add_line(info.id, fmt::format("{} ({}; {:.1f} GiB)", info.name, info.driver,
+                                          static_cast<double>(info.memory_bytes) / (1 << 30)));
+            if (!info.has_doubles) add_line("", "It has no double precision, so it runs no formulas.");
         }
     }
-    if (options.json) fmt::print("{}", to_json(rows));
+    return text;
+}
+
+bool devices_command(const Options& options) {
+    const std::vector<DeviceInfo> devices = list_devices({.threads = options.threads, .for_formulas = true});
+    std::vector<JsonObject> rows;
+    rows.reserve(devices.size());
+    for (const DeviceInfo& info : devices) {
+        rows.push_back({{"id", info.id},
+                        {"name", info.name},
+                        {"available", info.available},
+                        {"reason", info.reason},
+                        {"remedy", info.remedy},
+                        {"driver", info.driver},
+                        {"gpu", info.is_gpu},
+                        {"double_precision", info.available && info.has_doubles},
+                        {"memory_bytes", info.memory_bytes}});
+    }
+    fmt::print("{}", options.json ? to_json(rows) : device_report(devices));
     return true;
 }
 

@@ -11,7 +11,8 @@ std::string key_reference() {
         text += fmt::format("{}## kind: {}\n\n| Key | Values | Default | Meaning |\n|---|---|---|---|\n",
                             text.empty() ? "" : "\n", world.kind);
         for (const Parameter& parameter : world.parameters) {
-            text += fmt::format("| `{}` | {} | {} | {}{} |\n", parameter.key, parameter.accepted(),
+            text += fmt::format("| `{}` | {}{} | {} | {}{} |\n", parameter.key, parameter.accepted(),
+                                parameter.unit.empty() ? "" : fmt::format(" ({})", parameter.unit),
                                 parameter.fallback, parameter.help,
                                 parameter.effect == Parameter::Effect::live ? " Live." : "");
         }

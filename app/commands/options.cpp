@@ -6,6 +6,8 @@ namespace triptych {
 OpenedScene Options::open() const {
     OpenedScene opened = open_scene(file);
     for (const std::string& setting : settings) apply_setting(opened.scene, setting);
+    opened.settings = settings;
+    check_keyframes(opened.scene);
     if (steps) opened.scene.set("steps", yaml::scalar(*steps, Place("--steps")));
     return opened;
 }

@@ -1,17 +1,17 @@
 #include <fmt/core.h>
 
 #include "app/commands/commands.hpp"
-#include "app/export/film.hpp"
-#include "app/export/photographer.hpp"
-#include "app/export/png.hpp"
+#include "app/export/picture_export.hpp"
 #include "app/export/progress.hpp"
+#include "app/export/reel.hpp"
+#include "app/session/interrupt.hpp"
 #include "compute/common/text.hpp"
 #include "render/context.hpp"
 
 namespace triptych {
 namespace {
 
-constexpr std::size_t max_pixels = std::size_t{1} << 27;
+constexpr std::size_t max_frame_pixels = std::size_t{1} << 27;
 constexpr double default_film_seconds = 10;
 
 /// A film goes evenly from step 0 to `last_step`, at least one step a frame.
@@ -39,65 +39,164 @@ Schedule schedule_of(const Scene& scene, const Options& options) {
     return {frames, std::max(steps, frames - 1)};
 }
 
-void check_request(const Options& options, Size size) {
-    const std::filesystem::path path = options.output;
-    if (!names_film(path) && lower_case(path.extension().string()) != ".png") {
-        throw InputError(Place(options.output), "the output's name must end in .png, .mp4, .webm or .gif");
-    }
-    if (!names_film(path) && options.frames.value_or(1) != 1) {
-        throw InputError(Place("--frames"), "a .png is one frame; name an .mp4, .webm or .gif for a film");
-    }
-    if (lower_case(path.extension().string()) == ".gif" && options.frames_per_second > 50)
-        throw InputError(Place("--fps"),
-                         "a GIF plays at most 50 frames a second; use .mp4 or .webm for more");
-    if (size.pixels() > max_pixels)
-        throw InputError(Place("--size"), fmt::format("a picture is limited to {} pixels", max_pixels));
-    require_folder_of(path);
+/// A film of a scene that names no steps ends at its last keyframe, or goes where its world suggests.
+Scene scene_to_film(Scene scene, const Options& options) {
+    const std::vector<std::uint64_t> keyed = scene.keyframes().steps();
+    if (!keyed.empty() && (!scene.is_given("steps") || scene.whole("steps") == 0))
+        scene.set("steps", yaml::scalar(std::to_string(keyed.back())));
+    if (scene.whole("steps") != 0) return scene;
+    return scene.world().make_view()->film_of(scene, frames_without_steps(options)).value_or(scene);
 }
 
-void render_on(const std::shared_ptr<Device>& device, const Scene& scene, Size size, const Options& options) {
-    const bool is_film = names_film(options.output);
-    const Schedule schedule = is_film ? schedule_of(scene, options) : Schedule{1, scene.whole("steps")};
-    Timeline timeline(scene, device);
-    for (const std::string& warning : timeline.simulation().warnings()) fmt::print(stderr, "{}\n", warning);
-    timeline.simulation().limit(scene, size).require(schedule.last_step);
-    Photographer photographer(timeline, scene, size, options.sharing);
-    Progress progress("rendering");
-    if (is_film) {
-        Film film(options.output, size, options.frames_per_second);
-        for (std::uint64_t frame = 0; frame < schedule.frames; ++frame) {
-            film.add(photographer.take(schedule.step_of(frame), {{schedule.frames, schedule.last_step}}));
-            progress.report(static_cast<double>(frame + 1) / static_cast<double>(schedule.frames));
-        }
-        film.finish();
-    } else {
-        while (timeline.step() < schedule.last_step) {
-            timeline.go_to(scene, schedule.last_step, 0.5);
-            progress.report(static_cast<double>(timeline.step()) / static_cast<double>(schedule.last_step));
-        }
-        write_png(options.output, photographer.take(schedule.last_step),
-                  scene_text(scene, schedule.last_step));
-    }
-    if (device->info().is_gpu && photographer.buffer().path() == SharingPath::host_copy &&
-        options.sharing == SharingPath::interop)
-        warn_on_stderr(photographer.buffer().host_copy_warning());
-    fmt::print("{}: {}step {} on {}\n", options.output,
-               is_film ? counted(schedule.frames, "frame") + " to " : "", schedule.last_step,
-               device->info().id);
+void check_request(const Options& options, const PictureFormat& format) {
+    const std::filesystem::path path = options.output;
+    const bool is_numbered = FramePattern::of(path).has_value();
+    const bool has_frames = is_numbered || names_film(path);
+    if (!names_film(path) && lower_case(path.extension().string()) != ".png")
+        throw InputError(Place(options.output), "the output's name must end in .png, .mp4, .webm or .gif");
+    if (!has_frames && (options.frames.value_or(1) != 1 || options.range))
+        throw InputError(Place(options.range ? "--range" : "--frames"),
+                         "a .png is one frame; name an .mp4, .webm or .gif for a film, or numbered pictures "
+                         "as in frames/%05d.png");
+    if (options.run.resume && !is_numbered)
+        throw InputError(Place("--resume"),
+                         "only numbered pictures, as in frames/%05d.png, can be resumed; write the rest of a "
+                         "film to another file with --range");
+    if (names_film(path) && format.bits != 8)
+        throw InputError(Place("--bits"),
+                         "films have 8 bits; numbered pictures, as in frames/%05d.png, may have 16");
+    require_playable(path, options.frames_per_second, Place("--fps"));
+    if (has_frames && format.size.pixels() > max_frame_pixels)
+        throw InputError(Place("--size"),
+                         fmt::format("a film's frame is limited to {} pixels", max_frame_pixels));
+    // The folder of numbered pictures is made.
+    std::error_code ignored;
+    const bool makes_folder =
+        is_numbered && path.has_parent_path() && !std::filesystem::exists(path.parent_path(), ignored);
+    require_folder_of(makes_folder ? path.parent_path() : path);
 }
+
+/// One `triptych render`, which may have to start again on another device.
+class Rendering {
+public:
+    Rendering(const Options& options, Scene scene, const PictureFormat& format)
+        : options_(options),
+          scene_(std::move(scene)),
+          format_(format),
+          pattern_(FramePattern::of(options.output)) {
+        if (!pattern_ && !names_film(options.output)) return;
+        scene_ = scene_to_film(scene_, options);
+        schedule_ = schedule_of(scene_, options);
+        range_ = options.range.value_or(FrameRange());
+        if (range_.first >= schedule_->frames ||
+            (range_.last != UINT64_MAX && range_.last >= schedule_->frames))
+            throw InputError(Place("--range"),
+                             fmt::format("the film has the frames 0 to {}", schedule_->frames - 1));
+        range_.last = std::min(range_.last, schedule_->frames - 1);
+        for (std::uint64_t frame = range_.first;
+             !options.replaces && !options.run.resume && pattern_ && frame <= range_.last; ++frame) {
+            if (is_written(frame))
+                throw InputError(
+                    Place(pattern_->path_of(frame).string()),
+                    "this frame exists; add --resume to write only those that are missing, or --replace");
+        }
+    }
+
+    void run_on(const std::shared_ptr<Device>& device) const {
+        Timeline timeline(scene_, device);
+        for (const std::string& warning : timeline.warnings()) fmt::print(stderr, "{}\n", warning);
+        const std::uint64_t last_step = schedule_ ? schedule_->step_of(range_.last) : scene_.whole("steps");
+        timeline.simulation().limit(scene_.at(last_step), format_.size).require(last_step);
+        const std::string frames = schedule_ ? counted(write_frames(timeline), "frame") + " to " : "";
+        if (!schedule_) write_picture(timeline, last_step);
+        fmt::print("{}: {}step {} on {}\n", options_.output, frames, last_step, device->info().id);
+    }
+
+private:
+    [[nodiscard]] bool is_written(std::uint64_t frame) const {
+        return std::filesystem::exists(pattern_->path_of(frame));
+    }
+
+    void warn_of_copies(const SharedBuffer& buffer) const {
+        if (buffer.device().info().is_gpu && buffer.path() == SharingPath::host_copy &&
+            options_.sharing == SharingPath::interop)
+            warn_on_stderr(buffer.host_copy_warning());
+    }
+
+    void keep_earlier() const {
+        if (const std::filesystem::path kept = keep_earlier_file(options_.output); !kept.empty())
+            fmt::print(stderr, "The earlier {} is kept as {}; --replace does without that.\n",
+                       options_.output, kept.string());
+    }
+
+    void write_picture(Timeline& timeline, std::uint64_t step) const {
+        for (Progress progress("stepping"); timeline.step() < step;) {
+            timeline.go_to(scene_, step, 0.5);
+            progress.report(static_cast<double>(timeline.step()) / static_cast<double>(step));
+        }
+        PictureExport picture(timeline, scene_, step, options_.output, format_, {options_.sharing});
+        for (Progress progress("drawing"); !picture.work();)
+            progress.report(picture.photographer().share_done());
+        if (!options_.replaces) keep_earlier();
+        picture.finish();
+        warn_of_copies(picture.photographer().buffer());
+    }
+
+    /// Returns how many. One is encoded while the next is computed.
+    std::uint64_t write_frames(Timeline& timeline) const {
+        Reel reel(options_.output, format_.size, options_.frames_per_second);
+        Photographer photographer(timeline, scene_, format_, {options_.sharing});
+        Worker encoder({});
+        Progress progress("rendering");
+        const Interrupt interrupt;
+        std::uint64_t written = 0;
+        std::uint64_t frame = range_.first;
+        for (; frame <= range_.last; ++frame) {
+            if (options_.run.resume && is_written(frame)) continue;
+            const std::uint64_t step = schedule_->step_of(frame);
+            while (timeline.step() < step && !Interrupt::has_come()) timeline.go_to(scene_, step, 0.5);
+            if (Interrupt::has_come()) break;
+            Image image = photographer.take(step, {{schedule_->frames, schedule_->last_step}});
+            encoder.collect();
+            encoder.start(
+                [&, frame, step, image = std::move(image)] { reel.add(image, frame, scene_, step); });
+            if (written++ == 0) warn_of_copies(photographer.buffer());
+            progress.report(static_cast<double>(frame + 1 - range_.first) /
+                            static_cast<double>(range_.last + 1 - range_.first));
+        }
+        encoder.collect();
+        const bool was_stopped = frame <= range_.last;
+        // Half a film never takes the place of a whole one.
+        if (written != 0)
+            reel.finish([&] {
+                if (!options_.replaces || was_stopped) keep_earlier();
+            });
+        if (!was_stopped) return written;
+        throw std::runtime_error(
+            fmt::format("stopped with {} in '{}'; {}", counted(written, "frame"), options_.output,
+                        pattern_ ? "--resume goes on from there"
+                                 : fmt::format("--range {}-{} writes the rest", frame, range_.last)));
+    }
+
+    const Options& options_;
+    Scene scene_;
+    PictureFormat format_;
+    std::optional<FramePattern> pattern_;
+    std::optional<Schedule> schedule_;  // unless it is one picture
+    FrameRange range_;
+};
 
 }  // namespace
 
 bool render_command(const Options& options) {
-    Scene scene = options.open().scene;
-    const Size size = options.size.value_or(Size{1920, 1080});
-    check_request(options, size);
+    const Scene scene = options.open().scene;
+    const PictureFormat format{options.size.value_or(Size{1920, 1080}), options.supersampling, options.bits};
+    check_request(options, format);
     const HeadlessContext context;
-    if (names_film(options.output) && scene.whole("steps") == 0)
-        scene = scene.world().make_view()->film_of(scene, frames_without_steps(options)).value_or(scene);
+    const Rendering rendering(options, scene, format);
     options.work_on_device(
         {.threads = options.threads, .gl = current_gl_binding(), .for_formulas = runs_formula(scene)},
-        [&](const std::shared_ptr<Device>& device) { render_on(device, scene, size, options); });
+        [&](const std::shared_ptr<Device>& device) { rendering.run_on(device); });
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/commands/commands.hpp"
+#include "app/scene/inputs.hpp"
 #include "app/worlds/world.hpp"
 #include "compute/common/stopwatch.hpp"
 
@@ -58,6 +59,7 @@ bool run_command(const Options& options) {
             world.run(scene, *device, output);
         });
     if (ranks.own() != 0) return true;
+    for (const std::string& warning : scene.inputs().warnings()) fmt::print(stderr, "{}\n", warning);
 
     const double seconds = watch.seconds();
     output.summary.emplace_back("seconds", seconds);

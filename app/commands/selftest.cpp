@@ -51,7 +51,7 @@ std::vector<Image> sample_pictures(std::string_view sample, const std::shared_pt
                                    SharingPath path) {
     const Scene scene = parse_scene({std::string(sample), Place("built-in")});
     Timeline timeline(scene, device);
-    Photographer photographer(timeline, scene, {160, 120}, path);
+    Photographer photographer(timeline, scene, {{160, 120}}, {path});
     std::vector<Image> pictures;
     for (const std::uint64_t step : {0U, 3U, 7U}) {
         pictures.push_back(photographer.take(step));

@@ -1,35 +1,99 @@
 #include "app/export/photographer.hpp"
 
 namespace triptych {
+namespace {
 
-Photographer::Photographer(Timeline& timeline, Scene scene, Size size, SharingPath sharing)
+/// A world may take two samples along each side of a pixel.
+int max_tile_side() {
+    GLint texture = 0;
+    GLint renderbuffer = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &texture);
+    glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderbuffer);
+    return std::min(texture / 2, renderbuffer);
+}
+
+}  // namespace
+
+Photographer::Photographer(Timeline& timeline, Scene scene, const PictureFormat& format,
+                           PhotographerOptions options)
     : timeline_(timeline),
       scene_(std::move(scene)),
-      sharing_(sharing),
-      canvas_(size),
-      view_(scene_.world().make_view()) {}
+      format_(format),
+      options_(std::move(options)),
+      view_(scene_.world().make_view()),
+      tiling_(format, view_->margin(), std::min(options_.max_side, max_tile_side())),
+      canvas_(tiling_.cutout(0).size, format.bits),
+      present_(scene_),
+      worker_(options_.on_progress) {
+    const int factor = format.supersampling;
+    if (factor > 1)
+        shrinker_.emplace(Size{canvas_.size().width / factor, canvas_.size().height / factor}, format.bits);
+}
+
+void Photographer::aim(std::uint64_t step, const std::optional<PaintRequest::Film>& film) {
+    step_ = step;
+    film_ = film;
+    present_ = scene_.at(step);
+    timeline_.simulation().limit(present_, format_.size).require(step);
+    next_tile_ = 0;
+    frame_.reset();
+}
+
+bool Photographer::paint() {
+    if (!loan_) {
+        if (frame_) return true;
+        const Cutout cutout = tiling_.cutout(next_tile_);
+        const PaintRequest request{
+            .size = cutout.whole, .stop = stop_.get_token(), .film = film_, .cutout = cutout};
+        bytes_ = timeline_.simulation().frame_bytes(present_, request);
+        if (!buffer_ || !buffer_->suits(*timeline_.device(), bytes_))
+            buffer_ = SharedBuffer::create_best(timeline_.device(), bytes_, options_.sharing);
+        worker_.start([this, request, &buffer = loan_.emplace(*buffer_).buffer()] {
+            timeline_.go_to(scene_, step_);
+            frame_ = timeline_.simulation().paint(present_, step_, request, buffer);
+            timeline_.device()->finish();
+        });
+    }
+    if (options_.on_progress && !worker_.is_done()) return false;
+    worker_.collect();
+    loan_->finish(bytes_);
+    loan_.reset();
+    view_->take(frame_.value(), buffer_->name());
+    buffer_->note_drawn();
+    if (!frame_->is_coarse) return true;
+    frame_.reset();
+    return paint();
+}
+
+std::optional<Image> Photographer::work() {
+    if (!paint()) return std::nullopt;
+    const int tile = next_tile_++;
+    const Cutout cutout = tiling_.cutout(tile);
+    canvas_.bind();
+    view_->draw({*frame_, present_, cutout.whole, cutout}, buffer_->name());
+    buffer_->note_drawn();
+    if (timeline_.simulation().paints_pixels()) frame_.reset();
+    if (options_.on_progress) options_.on_progress();
+
+    Image drawn = (shrinker_ ? shrinker_->shrink(canvas_) : canvas_).read();
+    if (cutout.is_whole()) return drawn;
+    if (tile % tiling_.columns() == 0) band_ = Image::blank(tiling_.band_of(tile), format_.bits);
+    band_.paste(drawn, tiling_.margin(), tiling_.left_of(tile), 0);
+    return next_tile_ % tiling_.columns() == 0 ? std::optional(std::move(band_)) : std::nullopt;
+}
 
 Image Photographer::take(std::uint64_t step, const std::optional<PaintRequest::Film>& film) {
-    const PaintRequest request{.size = canvas_.size(), .film = film};
-    const Scene present = scene_.at(step);
-    Simulation& simulation = timeline_.simulation();
-    simulation.limit(present, request.size).require(step);
-    timeline_.go_to(scene_, step);
-
-    const std::size_t bytes = simulation.frame_bytes(present, request);
-    const std::shared_ptr<Device>& device = timeline_.device();
-    if (!buffer_ || !buffer_->suits(*device, bytes))
-        buffer_ = SharedBuffer::create_best(device, bytes, sharing_);
-    SharedBuffer::Loan loan(*buffer_);
-    const std::optional<Frame> frame = simulation.paint(present, step, request, loan.buffer());
-    loan.finish(bytes);
-    if (!frame) throw std::logic_error("painting stopped, though nobody asked it to");
-
-    view_->take(*frame, buffer_->name());
-    canvas_.bind();
-    view_->draw({*frame, present, request.size}, buffer_->name());
-    buffer_->note_drawn();
-    return canvas_.read();
+    aim(step, film);
+    Image image;
+    for (int row = 0; !is_done();) {
+        std::optional<Image> band = work();
+        if (!band) continue;
+        if (band->size == format_.size) return std::move(*band);
+        if (row == 0) image = Image::blank(format_.size, format_.bits);
+        image.paste(*band, 0, 0, row);
+        row += band->size.height;
+    }
+    return image;
 }
 
 }  // namespace triptych

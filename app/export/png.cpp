@@ -1,4 +1,4 @@
-// libpng reports errors with longjmp, so the functions that call it hold nothing that needs a destructor.
+// libpng reports errors with longjmp, so what runs inside `succeeds` holds nothing that needs a destructor.
 
 #include "app/export/png.hpp"
 
@@ -12,7 +12,7 @@
 namespace triptych {
 namespace {
 
-constexpr std::string_view keyword = "Triptych scene";
+constexpr const char* keyword = "Triptych scene";
 constexpr std::size_t max_scene_bytes = std::size_t{256} << 20;
 
 void on_error(png_structp png, png_const_charp message) {
@@ -26,53 +26,88 @@ void append_bytes(png_structp png, png_bytep data, std::size_t size) {
     static_cast<std::string*>(png_get_io_ptr(png))->append(reinterpret_cast<const char*>(data), size);
 }
 
-void take_bytes(png_structp png, png_bytep data, std::size_t size) {
+void supply_bytes(png_structp png, png_bytep data, std::size_t size) {
     auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(png));
     if (rest.size() < size) png_error(png, "it is cut short");
     std::memcpy(data, rest.data(), size);
     rest.remove_prefix(size);
 }
 
-bool encode(png_structp png, png_infop info, const Image& image, const std::string& scene, std::string& out) {
+/// Whether libpng got through `calls` without an error.
+template <typename Calls>
+bool succeeds(png_structp png, Calls calls) {
+    if (png == nullptr) return false;
     if (setjmp(png_jmpbuf(png)) != 0) return false;
-    png_set_write_fn(png, &out, append_bytes, [](png_structp) {});
-    png_set_IHDR(png, info, static_cast<png_uint_32>(image.size.width),
-                 static_cast<png_uint_32>(image.size.height), 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
-                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    png_text text{};
-    text.compression = PNG_ITXT_COMPRESSION_zTXt;
-    text.key =
-        const_cast<char*>(keyword.data());  // NOLINT(bugprone-suspicious-stringview-data-usage): a literal
-    text.text = const_cast<char*>(scene.c_str());
-    if (!scene.empty()) png_set_text(png, info, &text, 1);
-    png_write_info(png, info);
-    const std::size_t stride = static_cast<std::size_t>(image.size.width) * 3;
-    for (std::size_t at = 0; at < image.rgb.size(); at += stride) png_write_row(png, &image.rgb[at]);
-    png_write_end(png, nullptr);
-    return true;
-}
-
-bool read_header(png_structp png, png_infop info, std::string_view& bytes) {
-    if (setjmp(png_jmpbuf(png)) != 0) return false;
-    png_set_read_fn(png, &bytes, take_bytes);
-    png_set_chunk_malloc_max(png, max_scene_bytes);
-    png_read_info(png, info);
+    calls();
     return true;
 }
 
 }  // namespace
 
-void write_png(const std::filesystem::path& path, const Image& image, const std::string& scene) {
-    std::string error;
+struct PngWriter::Encoder {
+    std::string error = "out of memory";
     std::string bytes;
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &error, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
-    const bool encoded = info != nullptr && encode(png, info, image, scene, bytes);
-    png_destroy_write_struct(&png, &info);
-    if (!encoded) throw std::runtime_error("cannot write '" + path.string() + "': " + error);
-    OutputFile file(path);
-    file.write(bytes);
-    file.commit();
+
+    ~Encoder() { png_destroy_write_struct(&png, &info); }
+};
+
+PngWriter::PngWriter(const std::filesystem::path& path, Size size, int bits, const std::string& scene)
+    : path_(path), file_(path), encoder_(std::make_unique<Encoder>()) {
+    png_structp png = encoder_->png;
+    png_text text{};
+    text.compression = PNG_ITXT_COMPRESSION_zTXt;
+    text.key = const_cast<char*>(keyword);
+    text.text = const_cast<char*>(scene.c_str());
+    take_bytes(succeeds(png, [&] {
+        png_set_write_fn(png, &encoder_->bytes, append_bytes, [](png_structp) {});
+        png_set_IHDR(png, encoder_->info, static_cast<png_uint_32>(size.width),
+                     static_cast<png_uint_32>(size.height), bits, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                     PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+        png_set_compression_level(png, 3);
+        if (!scene.empty()) png_set_text(png, encoder_->info, &text, 1);
+        png_write_info(png, encoder_->info);
+    }));
+}
+
+PngWriter::~PngWriter() = default;
+
+void PngWriter::add(const Image& rows) {
+    for (int row = 0; row < rows.size.height; ++row)
+        take_bytes(succeeds(encoder_->png,
+                            [&] { png_write_row(encoder_->png, &rows.rgb[rows.offset_of(0, row)]); }));
+}
+
+void PngWriter::finish() {
+    take_bytes(succeeds(encoder_->png, [&] { png_write_end(encoder_->png, nullptr); }));
+    file_.commit();
+}
+
+void PngWriter::take_bytes(bool is_sound) {
+    if (!is_sound) throw std::runtime_error("cannot write '" + path_.string() + "': " + encoder_->error);
+    file_.write(encoder_->bytes);
+    encoder_->bytes.clear();
+}
+
+void write_png(const std::filesystem::path& path, const Image& image, const std::string& scene) {
+    PngWriter writer(path, image.size, image.bits, scene);
+    writer.add(image);
+    writer.finish();
+}
+
+std::optional<Image> read_png(const std::filesystem::path& path, Size size) {
+    png_image file{};
+    file.version = PNG_IMAGE_VERSION;
+    const std::unique_ptr<png_image, void (*)(png_imagep)> closer(&file, png_image_free);
+    if (png_image_begin_read_from_file(&file, path.c_str()) == 0 ||
+        Size{static_cast<int>(file.width), static_cast<int>(file.height)} != size)
+        return std::nullopt;
+    file.format = PNG_FORMAT_RGB;
+    file.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
+    Image image = Image::blank(size);
+    if (png_image_finish_read(&file, nullptr, image.rgb.data(), 0, nullptr) == 0) return std::nullopt;
+    return image;
 }
 
 bool is_png(std::string_view bytes) {
@@ -84,11 +119,15 @@ std::string scene_in_png(std::string_view bytes, const Place& place) {
     std::string scene;
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &error, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
-    const bool is_sound = info != nullptr && read_header(png, info, bytes);
+    const bool is_sound = succeeds(png, [&] {
+        png_set_read_fn(png, &bytes, supply_bytes);
+        png_set_chunk_malloc_max(png, max_scene_bytes);
+        png_read_info(png, info);
+    });
     png_textp texts = nullptr;
     const int count = is_sound ? png_get_text(png, info, &texts, nullptr) : 0;
     for (int i = 0; i < count; ++i) {
-        if (texts[i].key == keyword) scene = texts[i].text;
+        if (std::strcmp(texts[i].key, keyword) == 0) scene = texts[i].text;
     }
     png_destroy_read_struct(&png, &info, nullptr);
     if (!is_sound) throw InputError(place, "the PNG is damaged: " + error);

@@ -1,17 +1,41 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
-#include "compute/common/error.hpp"
+#include "compute/common/file.hpp"
 #include "render/image.hpp"
 
 namespace triptych {
 
-/// `scene` goes into an iTXt chunk with the keyword `Triptych scene`, unless it is empty.
+/// Writes a PNG a few rows at a time. It appears once it is finished.
+class PngWriter {
+public:
+    /// `scene` goes into an iTXt chunk with the keyword `Triptych scene`, unless it is empty.
+    PngWriter(const std::filesystem::path& path, Size size, int bits, const std::string& scene);
+    PngWriter(const PngWriter&) = delete;
+    PngWriter& operator=(const PngWriter&) = delete;
+    ~PngWriter();
+
+    void add(const Image& rows);
+    void finish();
+
+private:
+    struct Encoder;
+
+    void take_bytes(bool is_sound);
+
+    std::filesystem::path path_;
+    OutputFile file_;
+    std::unique_ptr<Encoder> encoder_;
+};
+
 void write_png(const std::filesystem::path& path, const Image& image, const std::string& scene);
 
 bool is_png(std::string_view bytes);
 /// Throws InputError if the PNG is damaged or has none.
 std::string scene_in_png(std::string_view bytes, const Place& place);
+/// In 8 bits. Nothing unless the file is a sound PNG of that size.
+std::optional<Image> read_png(const std::filesystem::path& path, Size size);
 
 }  // namespace triptych

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "compute/common/text.hpp"
 
@@ -14,6 +15,11 @@ std::int64_t whole(double bound) {
 }
 
 }  // namespace
+
+yaml::SharedNode blend_by_factors(const Passage& passage) {
+    const double from = passage.from.as_real("a size");
+    return yaml::number(from * std::pow(passage.to.as_real("a size") / from, passage.share));
+}
 
 void Parameter::check(const yaml::Node& value) const {
     switch (type) {
@@ -80,6 +86,7 @@ std::vector<Parameter> with_common_parameters(std::string_view steps, std::strin
                     .fallback = "1",
                     .label = "Steps per frame",
                     .help = "Steps between two frames of the window, and of a film without `--frames`.",
+                    .unit = "steps",
                     .range = {1, 1e9},
                     .slider = {1, 1000}},
                    {.key = "play",
@@ -87,6 +94,11 @@ std::vector<Parameter> with_common_parameters(std::string_view steps, std::strin
                     .effect = draw,
                     .fallback = play,
                     .help = "Whether the window starts playing."},
+                   {.key = "keyframes",
+                    .type = structure,
+                    .effect = repaint,
+                    .help = "A list of `{step, KEY: VALUE, ...}`, which [moves the camera and "
+                            "parameters](export.md#keyframes) from one to the next."},
                    {.key = "title",
                     .type = text,
                     .effect = draw,

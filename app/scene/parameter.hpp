@@ -8,6 +8,21 @@
 
 namespace triptych {
 
+class Scene;
+
+/// A moment between two keyframes of one key.
+struct Passage {
+    const Scene& run;
+    const yaml::Node& from;
+    const yaml::Node& to;
+    std::uint64_t first_step;
+    std::uint64_t last_step;
+    double share;  ///< of the way, after easing
+};
+
+/// By the same factor at each step, for a size that is above 0.
+yaml::SharedNode blend_by_factors(const Passage& passage);
+
 /// A key of a scene. The scene reader and writer, `--set`, the panel and the reference in the docs all work
 /// from this one declaration.
 struct Parameter {
@@ -41,11 +56,14 @@ struct Parameter {
     std::string_view fallback{};  ///< the default as YAML; empty if there is none
     std::string_view label{};     ///< in the panel; empty keeps it out
     std::string_view help{};
+    std::string_view unit{};  ///< shown beside the value
     Range range{};
     Range slider{0, 0};  ///< the panel's slider, if it has one; logarithmic if it spans a factor of 100
     std::vector<std::string> choices{};
     std::size_t count = 3;
     bool is_camera = false;  ///< "reset view" restores it
+    /// Between keyframes. By default numbers change evenly, and other values at once.
+    yaml::SharedNode (*blend)(const Passage& passage) = nullptr;
 
     /// Throws InputError unless the value has this type and range.
     void check(const yaml::Node& value) const;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/scene/inputs.hpp"
 #include "app/worlds/world.hpp"
 #include "compute/common/text.hpp"
 
@@ -24,7 +25,11 @@ yaml::SharedNode with_entry(const yaml::SharedNode& mapping, const yaml::SharedN
 
 }  // namespace
 
-Scene::Scene(const World& world, std::filesystem::path file) : world_(&world), file_(std::move(file)) {
+Scene::Scene(const World& world, std::filesystem::path file)
+    : world_(&world),
+      file_(std::move(file)),
+      keyframes_(std::make_shared<Keyframes>()),
+      inputs_(std::make_shared<Inputs>()) {
     const Place place(file_.string());
     for (const Parameter& parameter : world.parameters) {
         slots_.push_back({nullptr, parameter.fallback.empty()
@@ -67,10 +72,16 @@ void Scene::set(std::string_view key, const yaml::SharedNode& value, const Place
     } else if (member == world_->parameters.end()) {
         const Parameter& target = parameter(key, key_place);
         if (!is_empty) target.check(*value);
-        slots_[index_of(key)].given = is_empty ? nullptr : value;
+        if (key == "keyframes") {
+            keyframes_ =
+                is_empty ? std::make_shared<Keyframes>() : std::make_shared<Keyframes>(*value, *this);
+            for (Slot& slot : slots_) slot.moved = nullptr;
+        }
+        Slot& slot = slots_[index_of(key)];
+        slot = {is_empty ? nullptr : value, slot.fallback};
     } else if (is_empty) {
         for (std::size_t i = 0; i < slots_.size(); ++i) {
-            if (is_member(world_->parameters[i])) slots_[i].given = nullptr;
+            if (is_member(world_->parameters[i])) slots_[i] = {nullptr, slots_[i].fallback};
         }
     } else {
         if (!value->is_map())
@@ -83,7 +94,7 @@ void Scene::set(std::string_view key, const yaml::SharedNode& value, const Place
 
 const yaml::SharedNode& Scene::find(std::string_view key) const {
     const Slot& slot = slots_[index_of(key)];
-    return slot.given ? slot.given : slot.fallback;
+    return slot.chosen() ? slot.chosen() : slot.fallback;
 }
 
 const yaml::Node& Scene::require(std::string_view key) const {
@@ -92,7 +103,7 @@ const yaml::Node& Scene::require(std::string_view key) const {
 }
 
 bool Scene::is_given(std::string_view key) const {
-    return slots_[index_of(key)].given != nullptr;
+    return slots_[index_of(key)].chosen() != nullptr;
 }
 
 Place Scene::place_of(std::string_view key) const {
@@ -139,7 +150,46 @@ std::filesystem::path Scene::folder() const {
 
 SourceText Scene::read_file(const yaml::Node& name, std::string_view what) const {
     if (!name.is_scalar() || name.text.empty()) name.refuse(what, "the name of a file");
-    return read_text(folder() / name.text, name.place);
+    return inputs_->read(name, folder());
+}
+
+std::vector<std::string> Scene::input_names() const {
+    std::vector<std::string> names;
+    for (const Parameter& parameter : world_->parameters) {
+        if (parameter.type != Parameter::Type::files || !is_given(parameter.key) ||
+            parameter.effect == Parameter::Effect::draw)
+            continue;
+        const yaml::SharedNode& value = find(parameter.key);
+        for (const yaml::SharedNode& item : value->is_list() ? value->items : std::vector{value}) {
+            if (item->is_scalar()) names.push_back(item->text);
+        }
+    }
+    return names;
+}
+
+yaml::SharedNode Scene::value_at(std::string_view key, std::uint64_t step) const {
+    const Track* track = keyframes_->find(key);
+    const std::string_view holder = track != nullptr ? track->parameter->key : key;
+    const Slot& slot = slots_[index_of(holder)];
+    yaml::SharedNode start = slot.given ? slot.given : slot.fallback;
+    if (start && holder != key) {
+        const yaml::Node* member = start->find(key.substr(holder.size() + 1));
+        start = member != nullptr ? yaml::SharedNode(start, member) : nullptr;
+    }
+    return track != nullptr ? track->value_at(*this, start, step) : start;
+}
+
+Scene Scene::unmoved() const {
+    Scene still = *this;
+    for (Slot& slot : still.slots_) slot.moved = nullptr;
+    return still;
+}
+
+Scene Scene::frozen() const {
+    Scene still = *this;
+    for (Slot& slot : still.slots_) slot.given = slot.chosen();
+    still.set("keyframes", nullptr);
+    return still;
 }
 
 void Scene::record(std::uint64_t step, const Edit& edit) {
@@ -159,23 +209,38 @@ void Scene::record(std::uint64_t step, const Edit& edit) {
 }
 
 Scene Scene::at(std::uint64_t step) const {
-    Scene then = *this;
+    Scene then = unmoved();
     then.journal_.clear();
+    for (const Track& track : keyframes_->tracks()) {
+        const std::string_view holder = track.parameter->key;
+        Slot& slot = then.slots_[index_of(holder)];
+        const yaml::SharedNode value = value_at(track.key, step);
+        slot.moved =
+            holder == track.key
+                ? value
+                : with_entry(slot.chosen(), yaml::scalar(track.key.substr(holder.size() + 1)), value);
+    }
     for (const JournalEntry& entry : journal_) {
-        if (entry.step <= step) then.slots_[index_of(entry.edit.key)].given = entry.edit.value;
+        Slot& slot = then.slots_[index_of(entry.edit.key)];
+        if (entry.step <= step) slot = {entry.edit.value, slot.fallback};
     }
     return then;
 }
 
 std::uint64_t Scene::next_change_after(std::uint64_t step) const {
     const auto next = std::ranges::upper_bound(journal_, step, {}, &JournalEntry::step);
-    return next != journal_.end() ? next->step : UINT64_MAX;
+    std::uint64_t first = next != journal_.end() ? next->step : UINT64_MAX;
+    for (const Track& track : keyframes_->tracks()) {
+        if (track.parameter->effect == Parameter::Effect::live)
+            first = std::min(first, track.next_change_after(step));
+    }
+    return first;
 }
 
 bool Scene::computes_same_as(const Scene& other) const {
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         if (world_->parameters[i].effect != Parameter::Effect::draw &&
-            slots_[i].given != other.slots_[i].given)
+            slots_[i].chosen() != other.slots_[i].chosen())
             return false;
     }
     return true;

@@ -3,19 +3,14 @@
 #include <filesystem>
 #include <optional>
 
-#include "app/scene/parameter.hpp"
+#include "app/scene/keyframes.hpp"
 
 namespace triptych {
 
+class Inputs;
 struct World;
 
 constexpr int scene_format = 1;
-
-/// A new value for a dotted key.
-struct Edit {
-    std::string key;
-    yaml::SharedNode value;
-};
 
 /// A live edit, which applies from `step` on.
 struct JournalEntry {
@@ -23,8 +18,8 @@ struct JournalEntry {
     Edit edit;
 };
 
-/// A world's parameters at step 0, and the journal of later edits: together, a whole run. Copies are cheap.
-/// Every value has passed its parameter's check, so the getters do not fail.
+/// A world's parameters at step 0, its keyframes, and the journal of later edits: together, a whole run.
+/// Copies are cheap. Every value has passed its parameter's check, so the getters do not fail.
 class Scene {
 public:
     /// With every parameter at its default.
@@ -60,13 +55,26 @@ public:
     [[nodiscard]] std::filesystem::path folder() const;
     /// Reads the file that `name` names.
     [[nodiscard]] SourceText read_file(const yaml::Node& name, std::string_view what) const;
+    [[nodiscard]] Inputs& inputs() const { return *inputs_; }
+    /// The names that its keys give of files to read.
+    [[nodiscard]] std::vector<std::string> input_names() const;
+
+    [[nodiscard]] const Keyframes& keyframes() const { return *keyframes_; }
+    [[nodiscard]] bool is_keyed(std::string_view key) const { return keyframes_->find(key) != nullptr; }
+    /// As the keyframes have it. The key may be a member of a mapping.
+    [[nodiscard]] yaml::SharedNode value_at(std::string_view key, std::uint64_t step) const;
+    /// Undoes what `at` took from the keyframes.
+    [[nodiscard]] Scene unmoved() const;
+    /// Keeps that for good, and has no keyframes.
+    [[nodiscard]] Scene frozen() const;
 
     [[nodiscard]] const std::vector<JournalEntry>& journal() const { return journal_; }
     /// Adds a live edit, and forgets the entries after its step: they belong to a future that is gone.
     void record(std::uint64_t step, const Edit& edit);
     /// The parameters as they are at `step`, with no journal.
     [[nodiscard]] Scene at(std::uint64_t step) const;
-    /// The first journal entry's step after `step`, or the largest number.
+    /// The first step after `step` at which the journal or a keyframe changes a live key, or the largest
+    /// number.
     [[nodiscard]] std::uint64_t next_change_after(std::uint64_t step) const;
 
     /// Whether the two differ in at most how they are drawn.
@@ -76,6 +84,9 @@ private:
     struct Slot {
         yaml::SharedNode given;
         yaml::SharedNode fallback;
+        yaml::SharedNode moved{};  ///< by keyframes
+
+        [[nodiscard]] const yaml::SharedNode& chosen() const { return moved ? moved : given; }
     };
 
     [[nodiscard]] std::size_t index_of(std::string_view key) const;
@@ -84,6 +95,8 @@ private:
     std::filesystem::path file_;
     std::vector<Slot> slots_;  // for each of the world's parameters
     std::vector<JournalEntry> journal_;
+    std::shared_ptr<const Keyframes> keyframes_;
+    std::shared_ptr<Inputs> inputs_;
 };
 
 }  // namespace triptych

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/export/png.hpp"
+#include "app/scene/inputs.hpp"
 #include "app/worlds/world.hpp"
 #include "compute/common/text.hpp"
 
@@ -51,6 +52,7 @@ yaml::SharedNode anchored(const Scene& scene, const yaml::SharedNode& value) {
         for (yaml::SharedNode& item : items) item = anchored(scene, item);
         return yaml::list(std::move(items), value->place);
     }
+    scene.inputs().forget(value->text);
     std::error_code ignored;
     const bool is_here = value->is_scalar() &&
                          !std::filesystem::exists(scene.folder() / value->text, ignored) &&
@@ -95,11 +97,14 @@ Scene parse_scene(const SourceText& source) {
     for (const auto& [key, value] : root->entries) {
         if (key->text == "journal") {
             read_journal(*value, scene);
+        } else if (key->text == "inputs") {
+            scene.inputs().expect(*value);
         } else if (key->text != "format" && key->text != "kind") {
             scene.set(key->text, value, key->place);
         }
     }
     if (scene.world().embed_files != nullptr) scene.world().embed_files(scene);
+    check_keyframes(scene);
     return scene;
 }
 
@@ -126,30 +131,9 @@ void apply_setting(Scene& scene, std::string_view setting) {
     if (scene.world().embed_files != nullptr) scene.world().embed_files(scene);
 }
 
-std::string scene_text(const Scene& scene, std::uint64_t step) {
-    Scene saved = scene;
-    saved.set("steps", yaml::scalar(std::to_string(step)));
-    const auto& parameters = scene.world().parameters;
-    const bool names_files = std::ranges::any_of(parameters, [&](const Parameter& parameter) {
-        return parameter.type == Parameter::Type::files && scene.is_given(parameter.key) &&
-               !scene.find(parameter.key)->is_map() && parameter.effect != Parameter::Effect::draw;
-    });
-    if (names_files)
-        saved.set("folder",
-                  yaml::scalar(std::filesystem::absolute(scene.folder() / ".").lexically_normal().string()));
-
-    std::string text = fmt::format("format: {}\nkind: {}\n", scene_format, scene.world().kind);
-    for (const Parameter& parameter : parameters) {
-        // Defaults are written too, so that the picture stays the same if a later version changes one.
-        if (const yaml::SharedNode& value = saved.find(parameter.key))
-            text += fmt::format("{}: {}\n", parameter.key, yaml::to_flow_text(*value));
-    }
-    if (!scene.journal().empty()) text += "journal:\n";
-    for (const auto& [at, edit] : scene.journal()) {
-        text += fmt::format("  - {{step: {}, key: {}, value: {}}}\n", at, edit.key,
-                            yaml::to_flow_text(*edit.value));
-    }
-    return text;
+void check_keyframes(const Scene& scene) {
+    if (scene.world().check == nullptr) return;
+    for (const std::uint64_t step : scene.keyframes().steps()) scene.world().check(scene.at(step));
 }
 
 }  // namespace triptych

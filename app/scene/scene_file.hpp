@@ -6,7 +6,8 @@ namespace triptych {
 
 struct OpenedScene {
     Scene scene;
-    bool is_picture = false;  ///< it came from a PNG, and `steps` is the step that the PNG shows
+    bool is_picture = false;              ///< it came from a PNG, and `steps` is the step that the PNG shows
+    std::vector<std::string> settings{};  ///< of `--set`, which apply again when the file is read again
 };
 
 /// Reads a scene file, the scene in a PNG that this program wrote, or another program's file that a world
@@ -18,7 +19,7 @@ Scene parse_scene(const SourceText& source);
 /// Applies `KEY=VALUE`, where the value is YAML.
 void apply_setting(Scene& scene, std::string_view setting);
 
-/// The scene as a file that opens at `step` from any folder.
-std::string scene_text(const Scene& scene, std::uint64_t step);
+/// Throws InputError if the keys make no sense together at one of the keyframes.
+void check_keyframes(const Scene& scene);
 
 }  // namespace triptych

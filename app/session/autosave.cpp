@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/export/picture_folder.hpp"
+#include "app/export/user_folders.hpp"
 #include "compute/common/file.hpp"
 
 namespace triptych {

@@ -9,9 +9,9 @@ constexpr double draft_patience_seconds = 0.5;
 
 }  // namespace
 
-Player::Player(Scene scene, std::shared_ptr<Device> device, SharingPath sharing,
+Player::Player(const Scene& scene, std::shared_ptr<Device> device, SharingPath sharing,
                std::function<void()> on_progress)
-    : scene_(std::move(scene)),
+    : scene_(scene.unmoved()),
       present_(scene_.at(0)),
       device_(device->info()),
       sharing_(sharing),
@@ -25,12 +25,40 @@ Player::Player(Scene scene, std::shared_ptr<Device> device, SharingPath sharing,
 
 bool Player::is_at_rest() const {
     if (is_busy() || next_device_) return false;
-    return has_failed_ ||
-           (!is_playing_ && !is_stale_ && !wants_rewind_ && target_ == step_ && !frame_.is_coarse);
+    return has_failed_ || (!has_work() && (!frame_.is_coarse || mode_ == Mode::lending));
+}
+
+bool Player::has_work() const {
+    return is_playing_ || is_stale_ || wants_rewind_ || target_ != step_;
+}
+
+void Player::set_mode(Mode mode) {
+    if (mode == mode_) return;
+    // A borrower may have changed what the simulation keeps of its last picture.
+    if (mode == Mode::filming || (mode_ == Mode::lending && timeline_->simulation().paints_pixels()))
+        is_stale_ = true;
+    mode_ = mode;
+    batch_is_for_film_ = frame_is_for_film_ = false;
+    if (mode == Mode::lending) pause();
+    if (!request_.is_draft) stop_.request_stop();
+}
+
+Timeline* Player::lent_timeline() const {
+    return mode_ == Mode::lending && is_at_rest() ? timeline_.get() : nullptr;
+}
+
+// Between two steps of a playing scene, a change of the view waits for the next.
+bool Player::has_film_frame() const {
+    return frame_is_for_film_ && (frame_is_new_ || (canvas_is_stale_ && is_at_rest()));
+}
+
+bool Player::is_up_to_date() const {
+    const bool awaits_edits = is_stale_ || (is_busy() && batch_brings_edits_);
+    return !frame_.is_coarse && (!awaits_edits || has_failed_);
 }
 
 bool Player::update(Size size) {
-    if (size != request_.size) {
+    if (size != request_.size && mode_ != Mode::lending) {
         is_stale_ = true;
         cancel_stale_work();
     }
@@ -64,6 +92,7 @@ bool Player::update(Size size) {
 
 // Drafts are spared for a while, or steady input would let none finish.
 void Player::cancel_stale_work() {
+    if (batch_is_for_film_) return;
     if (!request_.is_draft || batch_watch_.seconds() > draft_patience_seconds) stop_.request_stop();
 }
 
@@ -101,6 +130,8 @@ bool Player::collect() {
     }
     if (task != Task::batch || !loan_) return false;
 
+    const Stopwatch sharing;
+    costs_.compute += work_seconds_;
     loan_->finish(painted_ ? batch_bytes_ : 0);
     loan_.reset();
     measure_rate(step_ >= before ? step_ - before : step_);
@@ -112,6 +143,9 @@ bool Player::collect() {
     std::swap(front_, back_);
     view_->take(frame_, front_->name());
     front_->note_drawn();
+    costs_.sharing += sharing.seconds();
+    frame_is_for_film_ = batch_is_for_film_ && step_ == target_;
+    frame_is_new_ = true;
     bytes_read_back_ = front_->device().bytes_read_back() - bytes_before_;
     canvas_is_stale_ = true;
     if (pending_.empty() && !wants_rewind_)
@@ -121,11 +155,13 @@ bool Player::collect() {
 
 void Player::choose_target(Size size) {
     if (std::exchange(wants_rewind_, false)) {
-        scene_ = present_;
+        scene_ = present_.unmoved();
         pending_.clear();
     }
     for (const Edit& edit : std::exchange(pending_, {})) scene_.record(step_, edit);
-    if (is_playing_ && target_ == step_) target_ += present_.whole("steps_per_frame");
+    // A film starts with the step that is there.
+    const bool starts_film = mode_ == Mode::filming && !frame_is_for_film_;
+    if (is_playing_ && target_ == step_ && !starts_film) target_ += present_.whole("steps_per_frame");
 
     const StepLimit limit = timeline_->simulation().limit(present_, size);
     const bool is_at_limit = static_cast<std::int64_t>(target_) > limit.last_step;
@@ -141,9 +177,13 @@ void Player::start_batch(Size size) {
     const bool rewinds = wants_rewind_;
     choose_target(size);
     stop_ = {};
-    request_ = {size, std::exchange(is_stale_, false) || target_ != step_, stop_.get_token(), true};
+    batch_is_for_film_ = mode_ == Mode::filming;
+    batch_brings_edits_ = std::exchange(is_stale_, false);
+    request_ = {size, !batch_is_for_film_ && (batch_brings_edits_ || target_ != step_), stop_.get_token(),
+                !batch_is_for_film_};
     batch_watch_.restart();
     batch_bytes_ = timeline_->simulation().frame_bytes(present_, request_);
+    const Stopwatch sharing;
     const std::shared_ptr<Device>& device = timeline_->device();
     if (!back_ || !back_->suits(*device, batch_bytes_)) {
         back_.reset();
@@ -152,10 +192,12 @@ void Player::start_batch(Size size) {
     device_ = device->info();
     bytes_before_ = device->bytes_read_back();
     Buffer& buffer = loan_.emplace(*back_).buffer();
+    costs_.sharing += sharing.seconds();
     task_ = Task::batch;
     batch_has_goal_ = goal_.has_value();
     worker_.start([this, &buffer, rewinds, scene = scene_, target = target_, request = request_,
                    goal = goal_] {
+        const Stopwatch watch;
         painted_.reset();
         if (rewinds) timeline_->go_to(scene, 0);
         has_met_goal_ = goal.has_value() && timeline_->go_until(scene, goal, batch_seconds);
@@ -163,6 +205,7 @@ void Player::start_batch(Size size) {
         painted_ =
             timeline_->simulation().paint(scene.at(timeline_->step()), timeline_->step(), request, buffer);
         timeline_->device()->finish();
+        work_seconds_ = watch.seconds();
     });
 }
 
@@ -179,10 +222,13 @@ const Canvas& Player::draw(Size size) {
         canvas_.emplace(size);
         canvas_is_stale_ = true;
     }
+    frame_is_new_ = false;
     if (std::exchange(canvas_is_stale_, false)) {
+        const Stopwatch watch;
         canvas_->bind();
         view_->draw(sight(size), front_->name());
         front_->note_drawn();
+        costs_.drawing += watch.seconds();
     }
     return *canvas_;
 }
@@ -196,6 +242,9 @@ void Player::apply(const Edit& edit) {
     const Parameter::Effect effect = present_.parameter(edit.key).effect;
     Scene edited = present_;
     edited.set(edit.key, edit.value);
+    if (effect == Parameter::Effect::live)
+        (void)edited.require(edit.key);  // a journal cannot take a value away
+    if (!edited.keyframes().tracks().empty()) edited = edited.at(step_);
     if (edited.world().check != nullptr) edited.world().check(edited);
     present_ = std::move(edited);
     canvas_is_stale_ = true;
@@ -243,6 +292,7 @@ void Player::go_to(std::uint64_t step) {
 void Player::rewind() {
     go_to(0);
     wants_rewind_ = is_stale_ = true;
+    batch_is_for_film_ = frame_is_for_film_ = false;
 }
 
 }  // namespace triptych

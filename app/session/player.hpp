@@ -13,9 +13,22 @@ namespace triptych {
 /// OpenGL's thread.
 class Player {
 public:
+    enum class Mode : std::uint8_t {
+        live,     ///< drafts first, and as many steps as there is time for
+        filming,  ///< every frame is complete, and at the step that was asked for
+        lending,  ///< it comes to a halt, so that another can use its timeline
+    };
+
+    /// In seconds, since they were last taken.
+    struct Costs {
+        double compute = 0;  ///< of the worker
+        double sharing = 0;  ///< of handing buffers between the device and OpenGL
+        double drawing = 0;  ///< of the calls to OpenGL
+    };
+
     /// Starts to load. `sharing` is the first way of sharing to try. `on_progress` is called, on another
     /// thread, when `update` has something to do.
-    Player(Scene scene, std::shared_ptr<Device> device, SharingPath sharing,
+    Player(const Scene& scene, std::shared_ptr<Device> device, SharingPath sharing,
            std::function<void()> on_progress);
     Player(const Player&) = delete;
     Player& operator=(const Player&) = delete;
@@ -33,6 +46,15 @@ public:
     /// The same, to keep.
     Canvas take_canvas(Size size);
 
+    void set_mode(Mode mode);
+    /// Null until a lending player has halted.
+    [[nodiscard]] Timeline* lent_timeline() const;
+    /// While filming: whether `draw` would now give a frame for the film, and not the one that it gave last.
+    [[nodiscard]] bool has_film_frame() const;
+    /// Whether the frame is complete, and has every edit in it.
+    [[nodiscard]] bool is_up_to_date() const;
+    Costs take_costs() { return std::exchange(costs_, {}); }
+
     [[nodiscard]] bool has_frame() const { return front_ != nullptr; }
     [[nodiscard]] bool is_busy() const { return task_ != Task::none; }
     /// Nothing more will happen without a request.
@@ -46,7 +68,7 @@ public:
     /// In the last batch, from the device to the host.
     [[nodiscard]] std::uint64_t bytes_read_back() const { return bytes_read_back_; }
     /// Only if `has_frame`.
-    [[nodiscard]] std::vector<std::string> warnings() const { return timeline_->simulation().warnings(); }
+    [[nodiscard]] std::vector<std::string> warnings() const { return timeline_->warnings(); }
     /// Why it will go no further, if that is so.
     [[nodiscard]] const std::string& limit_note() const { return limit_note_; }
 
@@ -91,11 +113,17 @@ private:
     void start_batch(Size size);
     void choose_target(Size size);
     void measure_rate(std::uint64_t steps);
+    [[nodiscard]] bool has_work() const;
 
     Scene scene_;
     Scene present_;
     std::vector<Edit> pending_;  // live edits, which enter the journal between two batches
     bool wants_rewind_ = false;
+    Mode mode_ = Mode::live;
+    bool batch_is_for_film_ = false;
+    bool frame_is_for_film_ = false;
+    bool frame_is_new_ = false;  // it has not been drawn
+    bool batch_brings_edits_ = false;
     bool is_playing_ = false;
     bool is_stale_ = true;      // the frame is older than the parameters
     bool has_failed_ = false;   // so nothing is tried again unasked
@@ -113,6 +141,7 @@ private:
     std::unique_ptr<Timeline> timeline_;  // the worker's, while it has a task
     std::optional<Frame> painted_;        // likewise
     bool has_met_goal_ = false;           // likewise
+    double work_seconds_ = 0;             // likewise
     Task task_ = Task::loading;
     PaintRequest request_;
     std::size_t batch_bytes_ = 0;
@@ -128,6 +157,7 @@ private:
     std::optional<SharedBuffer::Loan> loan_;
 
     Stopwatch rate_watch_;
+    Costs costs_;
     std::uint64_t rate_steps_ = 0;
     double steps_per_second_ = 0;
     std::uint64_t bytes_before_ = 0;

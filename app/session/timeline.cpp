@@ -1,6 +1,7 @@
 #include "app/session/timeline.hpp"
 
 #include <utility>
+#include "app/scene/inputs.hpp"
 #include "app/session/stride.hpp"
 
 namespace triptych {
@@ -8,7 +9,15 @@ namespace triptych {
 Timeline::Timeline(const Scene& scene, std::shared_ptr<Device> device)
     : device_(std::move(device)),
       simulation_(scene.world().load(scene, *device_)),
-      configured_(scene.at(0)) {}
+      configured_(scene.unmoved()) {
+    configure(scene.at(0));
+}
+
+std::vector<std::string> Timeline::warnings() const {
+    std::vector<std::string> all = configured_.inputs().warnings();
+    std::ranges::move(simulation_->warnings(), std::back_inserter(all));
+    return all;
+}
 
 void Timeline::go_to(const Scene& scene, std::uint64_t target, double seconds) {
     const Stopwatch watch;

@@ -16,6 +16,8 @@ public:
     [[nodiscard]] std::uint64_t step() const { return step_; }
     [[nodiscard]] const std::shared_ptr<Device>& device() const { return device_; }
     [[nodiscard]] Simulation& simulation() const { return *simulation_; }
+    /// About what was loaded.
+    [[nodiscard]] std::vector<std::string> warnings() const;
 
     /// Gives up on the way, between two steps, once `seconds` have passed.
     void go_to(const Scene& scene, std::uint64_t target, double seconds = 1e30);

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "app/export/picture_folder.hpp"
-#include "app/export/png.hpp"
+#include "app/scene/scene_writer.hpp"
+#include "app/session/keying.hpp"
 #include "app/worlds/world.hpp"
 #include "compute/common/text.hpp"
 #include "compute/device/gl/gl_device.hpp"
@@ -15,7 +15,8 @@ Workbench::Workbench(WorkbenchOptions options)
     : options_(std::move(options)),
       is_automatic_(lower_case(options_.device) == "auto"),
       unused_device_(open_device(options_.device, device_options(false))),
-      device_(unused_device_->info()) {}
+      device_(unused_device_->info()),
+      exporter_({options_.sharing, options_.on_progress}) {}
 
 DeviceOptions Workbench::device_options(bool for_formulas) {
     return {.threads = options_.threads,
@@ -43,17 +44,32 @@ void Workbench::attempt(const std::function<void()>& action) {
 bool Workbench::update(Size size) {
     std::erase_if(retired_, [](const std::unique_ptr<Player>& player) { return !player->is_working(); });
     const Player* before = player_.get();
-    if (loading_ && insists_) {
+    size = exporter_.size_for(size);
+    if (loading_ && insistence_ != Insistence::none) {
         update_loading(size);
-    } else if (loading_) {
+    } else if (loading_ && !exporter_.picture_share_done()) {
         attempt([&] { update_loading(size); });
     }
     bool has_new_frame = player_.get() != before;
-    if (player_ && !has_new_frame) attempt([&] { has_new_frame = update_player(size); });
+    const bool goes_on = player_ && exporter_.prepare(*player_) && !has_new_frame;
+    if (goes_on) attempt([&] { has_new_frame = update_player(size); });
     if (player_ && has_new_frame) note_device();
-    if (player_.get() != before) picture_is_due_ = false;
-    if (picture_is_due_ && !player_->sight(size).frame.is_coarse) save_picture(size);
+    attempt([&] {
+        if (const auto news =
+                player_ ? exporter_.update(*player_, goes_on, size) : exporter_.collect_screenshot())
+            notice_ = news;
+    });
     return has_new_frame;
+}
+
+std::shared_ptr<Device> Workbench::replacement_for(const Player& failed, const DeviceError& error) {
+    DeviceOptions how = device_options(runs_formula(failed.scene()));
+    if (!is_automatic_) how.warn = [](const std::string&) {};
+    std::shared_ptr<Device> next = open_fallback(failed.device(), error.what(), how);
+    if (next && is_automatic_) return next;
+    warn_on_stderr(error.what());
+    notice_ = {error.what(), Notice::Kind::error, next ? next->info().id : ""};
+    return nullptr;
 }
 
 bool Workbench::update_player(Size size) {
@@ -61,10 +77,8 @@ bool Workbench::update_player(Size size) {
         return player_->update(size);
     } catch (const DeviceError& error) {
         if (!player_->is_stranded()) throw;
-        auto next =
-            open_fallback(player_->device(), error.what(), device_options(runs_formula(player_->scene())));
-        if (!next) throw;
-        move_player_to(std::move(next));
+        if (!loading_) launch_.reset();
+        if (std::shared_ptr<Device> next = replacement_for(*player_, error)) move_player_to(std::move(next));
         return false;
     }
 }
@@ -83,29 +97,35 @@ void Workbench::update_loading(Size size) {
         loading_->update(size);
     } catch (const DeviceError& error) {
         const std::unique_ptr<Player> failed = std::move(loading_);
-        const bool may_replace = !insists_ || is_automatic_;
-        auto next = may_replace ? open_fallback(failed->device(), error.what(),
-                                                device_options(runs_formula(failed->scene())))
-                                : nullptr;
-        if (!next) throw;
-        loading_ = std::make_unique<Player>(failed->scene(), std::move(next), options_.sharing,
-                                            options_.on_progress);
-        loading_->go_to(step_when_loaded_);
+        if (insistence_ == Insistence::full && (!is_automatic_ || failed->device().kind == DeviceKind::cpu))
+            throw;
+        if (std::shared_ptr<Device> next = replacement_for(*failed, error)) {
+            load(*launch_, std::move(next));
+        } else {
+            insistence_ = Insistence::none;
+        }
+        return;
     } catch (...) {
-        loading_.reset();
+        cancel_loading();
         throw;
     }
     if (!loading_->has_frame()) return;
     retire(std::exchange(player_, std::move(loading_)));
-    for (const std::string& warning : next_as_opened_ ? player_->warnings() : std::vector<std::string>())
-        warn(warning);
-    if (next_as_opened_) as_opened_ = std::exchange(next_as_opened_, std::nullopt);
-    if (plays_when_loaded_) player_->play();
-    insists_ = false;
+    Launch launch = *std::exchange(launch_, std::nullopt);
+    if (launch.opened) {
+        for (const std::string& warning : player_->warnings()) warn(warning);
+        source_.emplace(std::move(*launch.opened), options_.on_progress);
+        ++source_count_;
+        tweaks_ = {};
+    } else {
+        source_->watch(player_->scene());
+    }
+    if (launch.plays) player_->play();
+    insistence_ = Insistence::none;
 }
 
 bool Workbench::is_at_rest() const {
-    return !loading_ && (!player_ || player_->is_at_rest());
+    return !loading_ && (!player_ || player_->is_at_rest()) && !exporter_.is_busy();
 }
 
 void Workbench::open(const std::filesystem::path& file) {
@@ -113,11 +133,10 @@ void Workbench::open(const std::filesystem::path& file) {
 }
 
 void Workbench::open(OpenedScene opened) {
-    load(opened.scene);
-    plays_when_loaded_ = !opened.is_picture && opened.scene.flag("play");
-    if (opened.is_picture) step_when_loaded_ = opened.scene.whole("steps");
-    loading_->go_to(step_when_loaded_);
-    next_as_opened_ = std::move(opened.scene);
+    const Scene scene = opened.scene;
+    const bool is_picture = opened.is_picture;
+    load(
+        {scene, is_picture ? scene.whole("steps") : 0, !is_picture && scene.flag("play"), std::move(opened)});
 }
 
 std::shared_ptr<Device> Workbench::device_for(const Scene& scene) {
@@ -134,19 +153,20 @@ std::shared_ptr<Device> Workbench::device_for(const Scene& scene) {
     }
 }
 
-void Workbench::load(Scene scene, std::shared_ptr<Device> device) {
+void Workbench::load(Launch launch, std::shared_ptr<Device> device) {
+    // A warning is about the device, if that was just chosen.
+    if (notice_ && (notice_->kind != Notice::Kind::warning || (player_ && !device))) notice_.reset();
     // Each player has a device of its own, so that the running one goes on while another loads.
-    if (player_ || (notice_ && notice_->kind != Notice::Kind::warning))
-        notice_.reset();  // at the start, a warning is about the device
-    if (!device) device = device_for(scene);
-    retire(std::exchange(loading_, std::make_unique<Player>(std::move(scene), std::move(device),
-                                                            options_.sharing, options_.on_progress)));
-    next_as_opened_.reset();
-    step_when_loaded_ = 0;
+    if (!device) device = device_for(launch.scene);
+    retire(std::exchange(loading_, std::make_unique<Player>(launch.scene, std::move(device), options_.sharing,
+                                                            options_.on_progress)));
+    loading_->go_to(launch.step);
+    launch_ = std::move(launch);
 }
 
 void Workbench::cancel_loading() {
     retire(std::move(loading_));
+    launch_.reset();
 }
 
 void Workbench::retire(std::unique_ptr<Player> player) {
@@ -157,58 +177,93 @@ void Workbench::retire(std::unique_ptr<Player> player) {
 
 void Workbench::edit(const std::vector<Edit>& edits) {
     attempt([&] {
+        const Scene before = player_->present();
+        std::vector<Edit> all;
         for (const Edit& change : edits) {
-            if (player_->present().parameter(change.key).effect != Parameter::Effect::restart) {
-                for (const Edit& companion : player_->view().companions(player_->sight({}), change))
-                    player_->apply(companion);
-                player_->apply(change);
-                // `auto` leaves llvmpipe when that cuts a loop, and another formula may fit again.
-                if (change.key == "kernel" && is_automatic_ && device_.kind == DeviceKind::opencl &&
-                    !device_.is_gpu) {
-                    std::shared_ptr<Device> fastest = open_device("auto", device_options(true));
-                    if (fastest->info().id != device_.id) player_->move_to(std::move(fastest));
-                }
-                continue;
-            }
-            Scene changed = player_->present();
-            changed.set(change.key, change.value);
-            load(std::move(changed));
-            plays_when_loaded_ = player_->is_playing();
+            std::ranges::move(player_->view().companions(player_->sight({}), change),
+                              std::back_inserter(all));
+            all.push_back(change);
         }
+        if (move_into_keyframes(all, before, player_->target())) player_->go_to(player_->target());
+        apply(all);
+        tweaks_.note(before, all);
     });
+}
+
+void Workbench::apply(const std::vector<Edit>& edits) {
+    const std::string course = player_->present().keyframes().course_text();
+    std::vector<Edit> restarting;
+    for (const Edit& change : edits) {
+        if (player_->present().parameter(change.key).effect == Parameter::Effect::restart) {
+            restarting.push_back(change);
+            continue;
+        }
+        player_->apply(change);
+        // `auto` leaves llvmpipe when that cuts a loop, and another formula may fit again.
+        if (change.key == "kernel" && is_automatic_ && device_.kind == DeviceKind::opencl &&
+            !device_.is_gpu) {
+            std::shared_ptr<Device> fastest = open_device("auto", device_options(true));
+            if (fastest->info().id != device_.id) player_->move_to(std::move(fastest));
+        }
+    }
+    if (restarting.empty() && course == player_->present().keyframes().course_text()) return;
+    Scene changed = player_->present();
+    for (const auto& [key, value] : restarting) changed.set(key, value);
+    load({std::move(changed), 0, player_->is_playing()});
+}
+
+bool Workbench::undo() {
+    const std::vector<Edit> edits = tweaks_.undo();
+    attempt([&] { apply(edits); });
+    return !edits.empty();
+}
+
+bool Workbench::redo() {
+    const std::vector<Edit> edits = tweaks_.redo();
+    attempt([&] { apply(edits); });
+    return !edits.empty();
 }
 
 void Workbench::reset_view() {
     const World& world = player_->scene().world();
+    const Scene& opened = source_->opened().scene;
     if (world.steps_move_camera) player_->go_to(0);
     for (const Parameter& parameter : world.parameters) {
-        if (parameter.is_camera && as_opened_)
-            edit({{std::string(parameter.key), as_opened_->find(parameter.key)}});
+        if (parameter.is_camera && &opened.world() == &world)
+            attempt([&] { apply({{std::string(parameter.key), opened.find(parameter.key)}}); });
     }
 }
 
-void Workbench::save_picture(Size size) {
-    picture_is_due_ = player_->sight(size).frame.is_coarse;
-    if (picture_is_due_) {
-        player_->pause();
-        notice_ = {"The picture will be saved once it is complete."};
-        return;
-    }
+void Workbench::reload(const std::set<std::filesystem::path>& changed) {
     attempt([&] {
-        const std::uint64_t step = player_->sight(size).frame.step;
-        const std::filesystem::path path =
-            unused_picture_path(fmt::format("{}-step{}", player_->scene().world().kind, step));
-        write_png(path, player_->draw(size).read(), scene_text(player_->scene(), step));
-        notice_ = {"Saved " + path.string()};
+        SceneSource::Update update = source_->reread(player_->present(), changed);
+        if (notice_ && notice_->kind == Notice::Kind::error) notice_.reset();
+        if (update.restart) load({std::move(*update.restart), 0, player_->is_playing()});
+        apply(update.edits);
+        if (update.restart || !update.edits.empty())
+            notice_ = {"Loaded the change of " + changed.begin()->filename().string()};
     });
 }
 
-void Workbench::save_picture(const Image& image) {
-    attempt([&] {
-        const std::filesystem::path path = unused_picture_path("window");
-        write_png(path, image, player_ ? scene_text(player_->scene(), player_->sight({}).frame.step) : "");
-        notice_ = {"Saved " + path.string()};
-    });
+void Workbench::save(const std::filesystem::path& path) {
+    Scene scene = player_->present().unmoved();
+    // A zoom that is no flight of its own opens where it has got to.
+    if (scene.world().steps_move_camera && scene.keyframes().tracks().empty() &&
+        (scene.whole("steps") == 0 || source_->opened().is_picture)) {
+        for (const auto& [key, value] : player_->view().camera(player_->sight({}))) scene.set(key, value);
+        scene.set("steps", nullptr);
+    }
+    if (path != source_->opened().scene.file()) scene.set("title", nullptr);
+    save_scene(scene, path);
+    player_->apply({"title", yaml::scalar(scene.is_given("title") ? scene.title() : path.stem().string())});
+    note_saved(path);
+    notice_ = {"Saved " + path.string()};
+}
+
+void Workbench::note_saved(const std::filesystem::path& path) {
+    source_.emplace(open_scene(path), options_.on_progress);
+    source_->watch(player_->scene());
+    ++source_count_;
 }
 
 const DeviceInfo& Workbench::device() const {
@@ -222,20 +277,20 @@ void Workbench::move_player_to(std::shared_ptr<Device> device) {
         return;
     }
     // On `gl`, a formula stands in for the built-in engine, and the two have no state in common.
-    const std::optional<Notice> kept = notice_;
-    load(player_->scene(), std::move(device));
-    if (kept && kept->kind == Notice::Kind::warning) notice_ = kept;
-    plays_when_loaded_ = player_->is_playing();
-    loading_->go_to(step_when_loaded_ = player_->sight({}).frame.step);
+    load({player_->scene(), player_->sight({}).frame.step, player_->is_playing()}, std::move(device));
 }
 
 void Workbench::switch_device(std::string_view id) {
     attempt([&] {
         std::shared_ptr<Device> opened = open_device(id, device_options(false));
-        if (player_ && player_->scene().world().has_formula == nullptr)
+        const bool is_offered = notice_ && notice_->offered_device == id;
+        if (notice_ && !notice_->offered_device.empty()) notice_.reset();
+        if (!is_offered && player_ && player_->scene().world().has_formula == nullptr)
             refuse_gl(opened->info(), "scenes of kind " + std::string(player_->scene().world().kind));
         is_automatic_ = false;
-        if (player_) {
+        if (launch_ && (is_offered || !player_)) {
+            load(*launch_, std::move(opened));
+        } else if (player_) {
             move_player_to(std::move(opened));
         } else {
             device_ = opened->info();

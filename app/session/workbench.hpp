@@ -1,17 +1,11 @@
 #pragma once
 
-#include "app/scene/scene_file.hpp"
-#include "app/session/player.hpp"
+#include "app/session/exporter.hpp"
+#include "app/session/scene_source.hpp"
+#include "app/session/tweaks.hpp"
 #include "compute/device/catalog.hpp"
 
 namespace triptych {
-
-struct Notice {
-    enum class Kind : std::uint8_t { success, warning, error };
-    std::string text;
-    Kind kind = Kind::success;
-    Stopwatch age{};
-};
 
 struct WorkbenchOptions {
     std::string device = "auto";
@@ -20,9 +14,10 @@ struct WorkbenchOptions {
     std::function<void()> on_progress{};         ///< given to each Player
 };
 
-/// What the window does, without the window: the running scene, the one that is loading to replace it, and
-/// the device. A failure becomes a notice, and the running scene stays; if it was the device that failed, the
-/// scene goes on with the next best one. Use it on OpenGL's thread.
+/// What the window does, without the window: the running scene, the one that is loading to replace it, the
+/// device, and exports. A failure becomes a notice, and the running scene stays. If it was the device that
+/// failed, `auto` goes on with the next best one, and for a device that was named the notice offers that. Use
+/// it on OpenGL's thread.
 class Workbench {
 public:
     /// Throws if the device cannot be opened.
@@ -37,39 +32,71 @@ public:
     [[nodiscard]] const Player* loading() const { return loading_.get(); }
     void open(const std::filesystem::path& file);
     void open(OpenedScene opened);
-    /// Until a scene has loaded, `update` throws a failure to load, and no device that was named is replaced.
-    void insist_on_loading() { insists_ = true; }
+    /// Until a scene has loaded, `update` throws a failure to load; one of the device only `of_device_too`.
+    void insist_on_loading(bool of_device_too = true) {
+        insistence_ = of_device_too ? Insistence::full : Insistence::on_input;
+    }
     void cancel_loading();
 
-    /// These need a player. An edit that needs a restart loads the scene again.
+    /// These need a player. An edit that needs a restart loads the scene again, and one of a key that has
+    /// keyframes sets a keyframe at the present step.
     void edit(const std::vector<Edit>& edits);
-
+    /// Each returns whether it was a tweak's turn.
+    bool undo();
+    bool redo();
+    [[nodiscard]] Tweaks& tweaks() { return tweaks_; }
     void reset_view();
-    /// Saves the world as it is shown, under a new name in the user's pictures folder. A draft is paused and
-    /// completed first.
-    void save_picture(Size size);
-    /// The same for a picture that the caller has taken, which need not show a scene.
-    void save_picture(const Image& image);
+
+    /// These need a player too.
+    [[nodiscard]] SceneSource& source() { return *source_; }
+    /// Takes over what has changed in these files of the scene.
+    void reload(const std::set<std::filesystem::path>& changed);
+    /// Writes the present parameters and camera, and from then on follows that file.
+    void save(const std::filesystem::path& path);
+    /// For a scene that its world has saved.
+    void note_saved(const std::filesystem::path& path);
+    /// Counts the scenes that were opened or saved.
+    [[nodiscard]] std::uint64_t source_count() const { return source_count_; }
+
+    [[nodiscard]] Exporter& exporter() { return exporter_; }
+    /// Called, on any thread, when `update` has something to do.
+    [[nodiscard]] const std::function<void()>& on_progress() const { return options_.on_progress; }
 
     [[nodiscard]] const DeviceInfo& device() const;
+    /// A scene that has failed on its device goes on, or is loaded, there.
     void switch_device(std::string_view id);
     /// The drivers are loaded at the first call.
     const std::vector<DeviceInfo>& devices();
 
     [[nodiscard]] const std::optional<Notice>& notice() const { return notice_; }
     void dismiss_notice() { notice_.reset(); }
+    void tell(Notice notice) { notice_ = std::move(notice); }
+    /// What it throws becomes the notice.
+    void attempt(const std::function<void()>& action);
 
 private:
+    enum class Insistence : std::uint8_t { none, on_input, full };
+
+    /// A scene to load, and what to do once it has.
+    struct Launch {
+        Scene scene;
+        std::uint64_t step = 0;
+        bool plays = false;
+        std::optional<OpenedScene> opened{};  ///< unless it only starts again
+    };
+
     /// Null is the device that suits it.
-    void load(Scene scene, std::shared_ptr<Device> device = nullptr);
+    void load(Launch launch, std::shared_ptr<Device> device = nullptr);
     std::shared_ptr<Device> device_for(const Scene& scene);
     void move_player_to(std::shared_ptr<Device> device);
+    /// Null if there is none, or if the user is to be asked first.
+    std::shared_ptr<Device> replacement_for(const Player& failed, const DeviceError& error);
     void update_loading(Size size);
     bool update_player(Size size);
+    void apply(const std::vector<Edit>& edits);
     void note_device();
     void warn(const std::string& message);
     void retire(std::unique_ptr<Player> player);
-    void attempt(const std::function<void()>& action);
     [[nodiscard]] DeviceOptions device_options(bool for_formulas);
 
     WorkbenchOptions options_;
@@ -82,13 +109,13 @@ private:
     std::unique_ptr<Player> player_;
     std::unique_ptr<Player> loading_;
     std::vector<std::unique_ptr<Player>> retired_;  // until their workers finish
-    std::optional<Scene> as_opened_;                // for `reset_view`
-    std::optional<Scene> next_as_opened_;
-    std::uint64_t step_when_loaded_ = 0;
-    bool plays_when_loaded_ = false;
-    bool insists_ = false;
-    bool picture_is_due_ = false;
+    std::optional<Launch> launch_;                  // of `loading_`, or of one whose device has failed
+    std::optional<SceneSource> source_;
+    std::uint64_t source_count_ = 0;
+    Tweaks tweaks_;
+    Insistence insistence_ = Insistence::none;
     std::string warned_of_copies_;  // the id of that device
+    Exporter exporter_;             // last, since it may use the player's timeline
 };
 
 }  // namespace triptych

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "app/window/desk.hpp"
+#include "app/window/files.hpp"
 
 namespace triptych {
 
@@ -28,13 +28,7 @@ struct Action {
 /// The window's own, and those of the world that is shown.
 std::vector<Action> actions(const Desk& desk);
 Action action_named(const Desk& desk, std::string_view name);
-/// As the running scene's tools take it, or else as a new scene.
-void open_file(Desk& desk, const std::filesystem::path& file);
-void choose_file(Desk& desk, FileRequest request);
-[[nodiscard]] bool has_unsaved_work(const Desk& desk);
-/// Does something that ends the running scene; if that has unsaved work, only once the user has answered.
-void leave(Desk& desk, std::function<void(Desk&)> departure);
-void quit(Desk& desk);
+/// While text is typed, only the keys that mean nothing in a text field count.
 void perform_shortcut(Desk& desk, const SDL_KeyboardEvent& event);
 
 }  // namespace triptych

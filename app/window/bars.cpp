@@ -10,27 +10,45 @@
 
 namespace triptych {
 
-void draw_menu_bar(Desk& desk, Area& area) {
-    if (!ImGui::BeginMainMenuBar()) return;
+void draw_recent_files(Desk& desk) {
+    for (const std::filesystem::path& file : desk.settings.recent) {
+        ImGui::PushID(&file);
+        if (selectable_text(file.filename().string())) open_file(desk, file);
+        tooltip(file.string());
+        ImGui::PopID();
+    }
+    ImGui::Separator();
+    if (ImGui::MenuItem("Forget these")) desk.settings.recent.clear();
+}
+
+bool draw_menu_bar(Desk& desk, Area& area) {
+    if (!ImGui::BeginMainMenuBar()) return false;
+    bool is_open = false;
     const std::vector<Action> all = actions(desk);
-    std::vector<std::string_view> menus{"File", "Run", "View", "Help"};
+    std::vector<std::string_view> menus{"File", "Edit", "Run", "View", "Export", "Help"};
     for (const Action& action : all) {
         if (*action.menu != '\0' && std::ranges::find(menus, action.menu) == menus.end())
-            menus.insert(action.menu == std::string_view("Edit") ? menus.begin() + 1 : menus.end() - 1,
-                         action.menu);
+            menus.insert(menus.end() - 2, action.menu);
     }
     for (const std::string_view menu : menus) {
         if (!ImGui::BeginMenu(menu.begin())) continue;
+        is_open = true;
         for (const Action& action : all) {
             if (action.menu == menu &&
                 ImGui::MenuItem(action.name, action.shortcut, false, action.is_possible(desk)))
                 action.perform(desk);
+            if (action.menu == menu && action.name == std::string_view("Open...") &&
+                ImGui::BeginMenu("Open recent", !desk.settings.recent.empty())) {
+                draw_recent_files(desk);
+                ImGui::EndMenu();
+            }
         }
         ImGui::EndMenu();
     }
     area.position.y += ImGui::GetWindowHeight();
     area.size.y -= ImGui::GetWindowHeight();
     ImGui::EndMainMenuBar();
+    return is_open;
 }
 
 void draw_status_bar(const Desk& desk, Area& area) {

@@ -2,7 +2,10 @@
 
 #include <imgui.h>
 
+#include "app/session/presets.hpp"
+#include "app/session/settings.hpp"
 #include "app/session/workbench.hpp"
+#include "app/window/desktop_window.hpp"
 
 namespace triptych {
 
@@ -21,15 +24,20 @@ struct FileRequest {
     std::function<void(Desk&, const std::filesystem::path&)> take{};
 };
 
+enum class Dialog : std::uint8_t { none, help, devices, picture, recording };
+
 /// The state of the window around the workbench, which the panels and the actions share.
 struct Desk {
     Workbench& workbench;
-    ImFont* heading_font = nullptr;
+    Settings& settings;
+    const DesktopWindow& window;
     std::vector<std::shared_ptr<Tools>> tools{};  ///< of the running scene's world
+    std::optional<Presets> presets{};             ///< likewise
 
     bool shows_gallery = false;
     bool shows_panels = true;
-    bool shows_help = false;
+    bool shows_performance = false;
+    Dialog dialog = Dialog::none;
     bool shows_file_chooser = false;
     bool wants_window_picture = false;
     bool wants_to_quit = false;
@@ -42,8 +50,14 @@ struct Desk {
     std::uint64_t step_count = 100;  ///< of "N steps"
     std::uint64_t step_goal = 1000;  ///< of "go to"
 
+    /// While a film is recorded, how far what moves by itself goes in this frame, in the film's seconds. It
+    /// is 0 until the last move has been recorded.
+    std::optional<double> film_seconds{};
+
     /// Null while the gallery hides it.
     [[nodiscard]] Player* player() const { return shows_gallery ? nullptr : workbench.player(); }
+    /// Opens it, or closes it if it is open.
+    void toggle(Dialog which) { dialog = dialog == which ? Dialog::none : which; }
 };
 
 }  // namespace triptych

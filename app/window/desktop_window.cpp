@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "compute/common/text.hpp"
+#include "app/window/screen_scale.hpp"
 #include "render/context.hpp"
 
 namespace triptych {
@@ -14,17 +14,6 @@ namespace {
 [[noreturn]] void fail(const std::string& cause) {
     throw std::runtime_error("cannot open a window: " + cause +
                              ". 'triptych run' and 'triptych render' need no display");
-}
-
-float detect_panel_scale() {
-    if (const char* asked = std::getenv("TRIPTYCH_SCALE"))
-        return static_cast<float>(std::clamp(parse_real(asked).value_or(1), 0.5, 4.0));
-    // Wayland scales the window's units itself.
-    float dots_per_inch = 0;
-    if (std::string_view(SDL_GetCurrentVideoDriver()) != "x11" ||
-        SDL_GetDisplayDPI(0, nullptr, nullptr, &dots_per_inch) != 0)
-        return 1;
-    return std::clamp(std::floor(dots_per_inch / 96 * 4 + 0.25F) / 4, 1.0F, 3.0F);
 }
 
 }  // namespace
@@ -41,7 +30,7 @@ DesktopWindow::Library::Library() {
     }
 }
 
-DesktopWindow::DesktopWindow() : panel_scale_(detect_panel_scale()) {
+DesktopWindow::DesktopWindow(std::optional<Size> size, bool is_maximised) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
@@ -49,18 +38,41 @@ DesktopWindow::DesktopWindow() : panel_scale_(detect_panel_scale()) {
     for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
         SDL_GL_SetAttribute(channel, 8);
 
+    window_.reset(SDL_CreateWindow(
+        "Triptych", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, 640, 480,
+        SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN));
+    if (!window_) fail(SDL_GetError());
+    listen_for_scale(handle());
+    panel_scale_ = screen_scale_of(handle());
     SDL_Rect room{0, 0, 1280, 720};
     SDL_GetDisplayUsableBounds(0, &room);
     const auto scaled = [&](float units) { return static_cast<int>(units * panel_scale_); };
-    window_.reset(SDL_CreateWindow("Triptych", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                   std::min(scaled(1440), room.w), std::min(scaled(900), room.h),
-                                   SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
-    if (!window_) fail(SDL_GetError());
+    const Size wanted = size.value_or(Size{scaled(1440), scaled(900)});
     SDL_SetWindowMinimumSize(handle(), 480, 320);
+    SDL_SetWindowSize(handle(), std::min(wanted.width, room.w), std::min(wanted.height, room.h));
+    SDL_SetWindowPosition(handle(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
+    if (is_maximised) SDL_MaximizeWindow(handle());
+    SDL_ShowWindow(handle());
     context_.reset(SDL_GL_CreateContext(handle()));
     if (!context_) fail(std::string("OpenGL 3.3 is not available (") + SDL_GetError() + ")");
     SDL_GL_SetSwapInterval(1);
     load_gl(SDL_GL_GetProcAddress);
+}
+
+bool DesktopWindow::take(const SDL_Event& event) {
+    if (!may_change_scale(event)) return event.type != SDL_SYSWMEVENT;
+    panel_scale_ = screen_scale_of(handle());
+    return true;
+}
+
+void DesktopWindow::toggle_full_screen() const {
+    SDL_SetWindowFullscreen(handle(), is(SDL_WINDOW_FULLSCREEN) ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+}
+
+Size DesktopWindow::size() const {
+    Size size;
+    SDL_GetWindowSize(handle(), &size.width, &size.height);
+    return size;
 }
 
 Size DesktopWindow::size_in_pixels() const {
@@ -70,9 +82,7 @@ Size DesktopWindow::size_in_pixels() const {
 }
 
 float DesktopWindow::pixel_density() const {
-    int width = 1;
-    SDL_GetWindowSize(handle(), &width, nullptr);
-    return static_cast<float>(size_in_pixels().width) / static_cast<float>(std::max(width, 1));
+    return static_cast<float>(size_in_pixels().width) / static_cast<float>(std::max(size().width, 1));
 }
 
 double DesktopWindow::refresh_seconds() const {

@@ -16,7 +16,8 @@ void FileChooser::choose(Desk& desk, std::filesystem::path path) {
         return;
     }
     if (request.kind == FileRequest::Kind::save) {
-        if (path.extension() != request.suggestion.extension() && path.extension() != ".yml")
+        if (const std::string extension = lower_case(path.extension().string());
+            (extension == ".yml" ? ".yaml" : extension) != request.suggestion.extension())
             path += request.suggestion.extension();
         if (std::filesystem::exists(path, ignored) && std::exchange(to_replace_, path) != path) {
             trouble_ = quote(path.filename().string()) + " exists. Save again to replace it.";
@@ -24,6 +25,14 @@ void FileChooser::choose(Desk& desk, std::filesystem::path path) {
         }
     }
     hand_over(desk, path);
+}
+
+std::filesystem::path FileChooser::typed_path() const {
+    const std::string_view typed = typed_.data();
+    const char* home = std::getenv("HOME");
+    return home != nullptr && (typed == "~" || typed.starts_with("~/"))
+               ? std::filesystem::path(home + std::string(typed.substr(1)))
+               : folder_ / typed;
 }
 
 void FileChooser::hand_over(Desk& desk, const std::filesystem::path& path) {
@@ -65,11 +74,12 @@ void FileChooser::enter(const std::filesystem::path& path) {
     std::ranges::sort(items_);
 }
 
-void FileChooser::draw(Desk& desk, const Area& area) {
+void FileChooser::draw(Desk& desk) {
     if (!desk.shows_file_chooser) return;
-    ImGui::SetNextWindowPos({area.position.x + area.size.x / 2, ImGui::GetIO().DisplaySize.y / 2},
-                            ImGuiCond_Appearing, {0.5F, 0.5F});
-    ImGui::SetNextWindowSize({em(36), em(26)}, ImGuiCond_Appearing);
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Appearing, {0.5F, 0.5F});
+
+    ImGui::SetNextWindowSize({std::min(em(36), screen.x), std::min(em(26), screen.y)}, ImGuiCond_Appearing);
     const FileRequest& request = desk.file_request;
     ImGui::Begin((request.title + "###files").c_str(), &desk.shows_file_chooser, ImGuiWindowFlags_NoCollapse);
     if (ImGui::IsWindowAppearing()) start(request);
@@ -79,21 +89,20 @@ void FileChooser::draw(Desk& desk, const Area& area) {
     std::optional<std::filesystem::path> chosen;
     if (ImGui::InputTextWithHint("##path", "Type a path and press Enter", typed_.data(), typed_.size(),
                                  ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {
-        chosen = folder_ / typed_.data();
+        chosen = typed_path();
         wants_keyboard_ = true;
     }
     if (request.kind != FileRequest::Kind::open) ImGui::SameLine();
-    if (request.kind == FileRequest::Kind::save && ImGui::Button("Save", {-1, 0}))
-        chosen = folder_ / typed_.data();
+    if (request.kind == FileRequest::Kind::save && ImGui::Button("Save", {-1, 0})) chosen = typed_path();
     if (request.kind == FileRequest::Kind::folder && ImGui::Button("Take this folder", {-1, 0}))
-        hand_over(desk, folder_ / typed_.data());
+        hand_over(desk, typed_path());
     if (!trouble_.empty()) paragraph(trouble_, error_colour);
     ImGui::BeginChild("items");
     for (const Item& item : items_) {
         ImGui::PushID(&item);
-        if (ImGui::Selectable("##item")) chosen = folder_ / item.name;
-        ImGui::SameLine(em(0.3F));
-        paragraph(item.is_file ? item.name : item.name + "/", item.is_file ? text_colour : accent_colour);
+        if (selectable_text(item.is_file ? item.name : item.name + "/",
+                            item.is_file ? text_colour : accent_colour))
+            chosen = folder_ / item.name;
         ImGui::PopID();
     }
     ImGui::EndChild();

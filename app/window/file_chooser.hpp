@@ -9,7 +9,7 @@ namespace triptych {
 class FileChooser {
 public:
     /// Does nothing unless `desk.shows_file_chooser`.
-    void draw(Desk& desk, const Area& area);
+    void draw(Desk& desk);
 
 private:
     struct Item {
@@ -21,6 +21,7 @@ private:
 
     void start(const FileRequest& request);
     void enter(const std::filesystem::path& path);
+    [[nodiscard]] std::filesystem::path typed_path() const;
     void choose(Desk& desk, std::filesystem::path path);
     void hand_over(Desk& desk, const std::filesystem::path& path);
 

@@ -4,73 +4,101 @@
 
 #include "app/commands/commands.hpp"
 #include "app/export/png.hpp"
-#include "app/window/actions.hpp"
+#include "app/export/user_folders.hpp"
+#include "app/scene/scene_writer.hpp"
+#include "app/window/export_panels.hpp"
 #include "app/window/file_chooser.hpp"
 #include "app/window/gallery.hpp"
 #include "app/window/imgui_backend.hpp"
+#include "app/window/performance.hpp"
 #include "app/window/questions.hpp"
 #include "app/window/tools.hpp"
 
 namespace triptych {
 namespace {
 
+/// The largest part of `area` that has this shape.
+Area fitted(const Area& area, double aspect) {
+    const float height = std::round(std::min(area.size.y, area.size.x / static_cast<float>(aspect)));
+    const ImVec2 size{std::max(1.0F, std::round(height * static_cast<float>(aspect))),
+                      std::max(1.0F, height)};
+    return {{area.position.x + std::floor((area.size.x - size.x) / 2),
+             area.position.y + std::floor((area.size.y - size.y) / 2)},
+            size};
+}
+
 class FrameLoop {
 public:
     FrameLoop(const Options& options, std::optional<OpenedScene> first)
         : options_(options),
+          starts_clean_(options.starts_clean || !options.screenshot.empty()),
+          settings_(starts_clean_ ? "" : config_folder() / "settings.yaml"),
+          performance_(options.timings),
+          window_(settings_.settings.window, settings_.settings.is_maximised),
           workbench_(
               {options.device.value_or("auto"), options.threads, options.sharing, DesktopWindow::wake}),
           gallery_(options.threads) {
         desk_.shows_gallery = !first;
+        if (!settings_.warning.empty()) workbench_.tell({settings_.warning, Notice::Kind::warning});
         if (!first) return;
         workbench_.open(std::move(*first));
-        workbench_.insist_on_loading();
+        workbench_.insist_on_loading(!options.screenshot.empty());
     }
 
     void run() {
         while (!desk_.wants_to_quit) {
             take_events();
             const Stopwatch watch;
-            const bool is_news = frame();
-            capture(is_news);
-            SDL_GL_SwapWindow(window_.handle());
+            frame();
             desk_.frame_seconds +=
                 (desk_.frame_seconds == 0 ? 1 : 0.1) * (watch.seconds() - desk_.frame_seconds);
             // Where the swap does not wait for the display, frames that nobody could see are not drawn.
             std::this_thread::sleep_for(
                 std::chrono::duration<double>(0.9 * window_.refresh_seconds() - watch.seconds()));
         }
+        Settings& settings = settings_.settings;
+        settings.is_maximised = window_.is(SDL_WINDOW_MAXIMIZED);
+        if (!settings.is_maximised && !window_.is(SDL_WINDOW_FULLSCREEN)) settings.window = window_.size();
+        performance_.finish();
     }
 
 private:
-    /// Sleeps until there is input, or a worker has finished something.
-    void take_events() {
-        SDL_Event event{};
-        const bool has_timers =
-            !workbench_.is_at_rest() || workbench_.notice() || ImGui::GetIO().WantTextInput;
+    /// In milliseconds; negative is for ever.
+    int patience() {
         const bool is_eager = eager_frames_ > 0 || ImGui::IsAnyMouseDown() ||
                               (workbench_.is_at_rest() && !options_.screenshot.empty());
         eager_frames_ = std::max(0, eager_frames_ - 1);
-        int patience = is_eager ? 0 : (has_timers ? 250 : -1);
+        const bool has_timers = !workbench_.is_at_rest() ||
+                                (workbench_.notice() && workbench_.notice()->kind == Notice::Kind::success);
+        int least = is_eager ? 0 : (has_timers ? 250 : -1);
         for (const std::shared_ptr<Tools>& tools : desk_.tools) {
             const std::optional<double> seconds = tools->patience_seconds();
             if (!seconds || desk_.player() == nullptr) continue;
             const int milliseconds = static_cast<int>(1000 * *seconds);
-            if (patience < 0 || milliseconds < patience) patience = milliseconds;
+            if (least < 0 || milliseconds < least) least = milliseconds;
         }
-        for (int found = SDL_WaitEventTimeout(&event, patience); found != 0; found = SDL_PollEvent(&event)) {
+        // Behind the gallery nothing runs, whatever the scene was doing.
+        return desk_.shows_gallery && workbench_.loading() == nullptr && !workbench_.notice() && !is_eager
+                   ? -1
+                   : least;
+    }
+
+    /// Sleeps until there is input, or a worker has finished something.
+    void take_events() {
+        const int milliseconds = patience();
+        SDL_Event event{};
+        bool has_news = false;
+        while (SDL_WaitEventTimeout(&event, has_news || milliseconds == 0 ? 0 : milliseconds) != 0) {
+            if (!window_.take(event)) continue;
+            has_news = true;
             if (event.type == SDL_USEREVENT) continue;
             eager_frames_ = 3;  // ImGui takes a few frames to settle
             ImGuiBackend::take(event);
             if (event.type == SDL_QUIT) quit(desk_);
-            if (event.type == SDL_KEYDOWN &&
-                (!ImGui::GetIO().WantTextInput ||
-                 (desk_.shows_file_chooser && event.key.keysym.sym == SDLK_ESCAPE))) {
-                perform_shortcut(desk_, event.key);
-            }
-            if (event.type == SDL_DROPFILE) {
-                const std::unique_ptr<char, void (*)(void*)> path(event.drop.file, SDL_free);
-                open_file(desk_, path.get());
+            if (event.type == SDL_KEYDOWN) perform_shortcut(desk_, event.key);
+            if (event.type == SDL_DROPFILE || event.type == SDL_DROPTEXT) {
+                const std::unique_ptr<char, void (*)(void*)> text(event.drop.file, SDL_free);
+                event.type == SDL_DROPFILE ? open_file(desk_, text.get()) : open_text(desk_, text.get());
             }
             // ImGui 1.86 sees only each frame's last state, so a key or button gets a frame for each change.
             if (event.type == SDL_KEYDOWN || event.type == SDL_MOUSEBUTTONDOWN ||
@@ -79,12 +107,43 @@ private:
         }
     }
 
-    /// Returns whether it shows something that counts towards `--after-frames`.
-    bool frame() {
-        ImGuiBackend::begin_frame();
+    void frame() {
+        FrameTimes times;
+        Stopwatch watch;
+        const auto lap = [&] { return std::exchange(watch, {}).seconds(); };
+        const Area world = lay_out();
+        times.panels = lap();
+
+        const bool has_new_frame = update_workbench();
+        const Player::Costs costs =
+            workbench_.player() != nullptr ? workbench_.player()->take_costs() : Player::Costs();
+        times.compute = costs.compute;
+        times.sharing = costs.sharing;
+        times.other = lap() - costs.sharing - costs.drawing;
+
+        // A swap may wait for ever for a window that is not shown.
+        const bool is_shown = !window_.is(SDL_WINDOW_MINIMIZED);
+        if (is_shown) draw(world);
+        times.drawing = lap() + costs.drawing;
+        if (is_shown) capture(has_new_frame);
+        times.other += lap();
+        if (is_shown) SDL_GL_SwapWindow(window_.handle());
+        times.display = lap();
+        performance_.add(times, workbench_.exporter().recorder() != nullptr);
+    }
+
+    [[nodiscard]] int pixels(float units) const {
+        return static_cast<int>(std::lround(units * window_.pixel_density()));
+    }
+
+    /// Returns the world's part of the window.
+    Area lay_out() {
+        imgui_.begin_frame(window_.panel_scale() * static_cast<float>(settings_.settings.panel_zoom));
+        prepare_edits();
         Area area{{0, 0}, ImGui::GetIO().DisplaySize};
+        has_menu_ = false;
         if (desk_.shows_panels || desk_.shows_gallery) {
-            draw_menu_bar(desk_, area);
+            has_menu_ = draw_menu_bar(desk_, area);
             draw_status_bar(desk_, area);
             if (desk_.player() != nullptr) {
                 draw_side_panel(desk_, area);
@@ -92,42 +151,70 @@ private:
             }
         }
         area.size = {std::max(area.size.x, 16.0F), std::max(area.size.y, 16.0F)};
-        const float density = window_.pixel_density();
-        const auto pixels = [&](float units) { return static_cast<int>(std::lround(units * density)); };
-        if (!desk_.shows_gallery || workbench_.player() == nullptr)
-            desk_.view_size = {pixels(area.size.x), pixels(area.size.y)};
+        const Size room{pixels(area.size.x), pixels(area.size.y)};
+        const Size size = workbench_.exporter().size_for(room);
+        const Area world = size == room ? area : fitted(area, size.aspect());
+        if (!desk_.shows_gallery || workbench_.player() == nullptr) desk_.view_size = size;
         desk_.cursor.reset();
-        if (desk_.player() != nullptr) take_world_input(desk_, area);
+        if (desk_.player() != nullptr) take_world_input(desk_, world);
         if (desk_.shows_gallery) gallery_.draw(desk_, area);
         draw_notices(desk_, area);
-        draw_help(desk_, area);
-        if (options_.screenshot.empty()) recovery_offer_.draw(desk_);
+        draw_recording_badge(desk_, area);
+        if (desk_.shows_performance) performance_.draw(area);
+        draw_help(desk_);
+        draw_devices(desk_);
+        export_dialogs_.draw(desk_);
+        if (!starts_clean_) recovery_offer_.draw(desk_);
         ask_about_unsaved_work(desk_);
-        file_chooser_.draw(desk_, area);
+        file_chooser_.draw(desk_);
+        if (imgui_.end_frame()) eager_frames_ = 2;
+        return world;
+    }
 
-        const bool has_new_frame = update_workbench();
+    /// What the panels and tools need to know before they change anything.
+    void prepare_edits() {
+        std::size_t depth = 0;
+        for (const std::shared_ptr<Tools>& tools : desk_.tools) depth += tools->undo_depth();
+        workbench_.tweaks().set_depth(depth);
+        if (!ImGui::IsAnyMouseDown()) workbench_.tweaks().end_gesture();
+
+        const Recorder* recorder = workbench_.exporter().recorder();
+        desk_.film_seconds.reset();
+        if (recorder == nullptr || recorder->is_stopped() || desk_.player() == nullptr) return;
+        const bool has_gone_on = std::exchange(frames_recorded_, recorder->frames()) != recorder->frames();
+        desk_.film_seconds = has_gone_on || (desk_.player()->is_at_rest() && recorder->wants_frame())
+                                 ? 1 / recorder->plan().frames_per_second
+                                 : 0;
+    }
+
+    void draw(const Area& world) {
         const Size whole = window_.size_in_pixels();
-        const Canvas* canvas = desk_.player() != nullptr ? &desk_.player()->draw(desk_.view_size) : nullptr;
+        const Canvas* canvas = desk_.player() != nullptr
+                                   ? &desk_.player()->draw(workbench_.exporter().size_for(desk_.view_size))
+                                   : nullptr;
+        if (desk_.player() != nullptr) desk_.player()->take_costs();
         glBindFramebuffer(GL_FRAMEBUFFER, 0);
         glViewport(0, 0, whole.width, whole.height);
         glClearColor(0.04F, 0.05F, 0.07F, 1);
         glClear(GL_COLOR_BUFFER_BIT);
-        if (canvas != nullptr)
-            canvas->copy_to_window(pixels(area.position.x),
-                                   whole.height - pixels(area.position.y + area.size.y));
+        if (canvas != nullptr) {
+            canvas->copy_to_window(pixels(world.position.x),
+                                   whole.height - pixels(world.position.y + world.size.y),
+                                   {pixels(world.size.x), pixels(world.size.y)});
+        }
         ImGuiBackend::draw_frame();
-
-        if (desk_.shows_gallery) return gallery_.is_complete();
-        return desk_.player() != nullptr && eager_frames_ == 0 &&
-               (desk_.player()->is_playing() ? has_new_frame : workbench_.is_at_rest());
+        if (desk_.shows_performance || performance_.is_logging()) glFinish();
     }
 
     bool update_workbench() {
         const Player* before = workbench_.player();
         const bool was_at_rest = workbench_.is_at_rest();
+        const std::optional<Notice> told = workbench_.notice();
+        if (!desk_.shows_gallery) follow_disk(desk_);
         // Behind the gallery, the running scene waits.
-        const bool has_new_frame =
-            (!desk_.shows_gallery || workbench_.loading() != nullptr) && workbench_.update(desk_.view_size);
+        const bool waits =
+            desk_.shows_gallery && workbench_.loading() == nullptr && !workbench_.exporter().is_busy();
+        const bool has_new_frame = !waits && workbench_.update(desk_.view_size);
         const Player* player = workbench_.player();
         if (player != before) {
             desk_.shows_gallery = false;
@@ -137,8 +224,15 @@ private:
             take_up_tools(player->scene());
         }
         if (player == nullptr && workbench_.loading() == nullptr) desk_.shows_gallery = true;
-        if (was_at_rest != workbench_.is_at_rest())
-            eager_frames_ = std::max(eager_frames_, 1);  // the panels are a frame behind
+        // The panels are a frame behind, and a window that has just appeared takes another to find its size.
+        const std::optional<Notice>& notice = workbench_.notice();
+        if (notice && (!told || told->text != notice->text)) eager_frames_ = 3;
+        if (was_at_rest != workbench_.is_at_rest()) eager_frames_ = std::max(eager_frames_, 1);
+        if (std::exchange(sources_noted_, workbench_.source_count()) != workbench_.source_count() &&
+            workbench_.source().is_users_file()) {
+            settings_.settings.note_opened(workbench_.source().opened().scene.file());
+            settings_.store();
+        }
         window_.set_title(player != nullptr ? (has_unsaved_work(desk_) ? "*" : "") +
                                                   player->present().title() + " - Triptych"
                                             : "Triptych");
@@ -150,32 +244,51 @@ private:
         if (std::exchange(tools_owner_, owner) == owner) return;
         desk_.tools.clear();
         for (const auto make : scene.world().tools) desk_.tools.push_back(make());
+        desk_.presets.emplace(scene.world(), config_folder() / "presets");
     }
 
-    void capture(bool is_news) {
-        if (std::exchange(desk_.wants_window_picture, false))
-            workbench_.save_picture(read_framebuffer(0, window_.size_in_pixels()));
+    /// Whether the frame counts towards `--after-frames`.
+    [[nodiscard]] bool is_news(bool has_new_frame) const {
+        if (desk_.shows_gallery) return gallery_.is_complete();
+        return desk_.player() != nullptr && eager_frames_ == 0 &&
+               (desk_.player()->is_playing() ? has_new_frame : workbench_.is_at_rest());
+    }
+
+    void capture(bool has_new_frame) {
+        const Player* player = desk_.player();
+        // The menu that asked for it must have closed.
+        if (!has_menu_ && std::exchange(desk_.wants_window_picture, false))
+            workbench_.attempt([&] {
+                workbench_.exporter().save_screenshot(read_framebuffer(0, window_.size_in_pixels()), player);
+            });
         if (options_.screenshot.empty()) return;
         if (workbench_.notice() && workbench_.notice()->kind == Notice::Kind::error)
             throw std::runtime_error(workbench_.notice()->text);
-        if (!is_news || ++frames_shown_ < options_.after_frames) return;
-        const Player* player = desk_.player();
+        if (!is_news(has_new_frame) || ++frames_shown_ < options_.after_frames) return;
+        keep_earlier_file(options_.screenshot);
         write_png(options_.screenshot, read_framebuffer(0, window_.size_in_pixels()),
                   player != nullptr ? scene_text(player->scene(), player->sight({}).frame.step) : "");
         desk_.wants_to_quit = true;
     }
 
     const Options& options_;
+    bool starts_clean_;
+    SettingsFile settings_;
+    Performance performance_;
     DesktopWindow window_;
     ImGuiBackend imgui_{window_};
     Workbench workbench_;
     Gallery gallery_;
     FileChooser file_chooser_;
+    ExportDialogs export_dialogs_;
     RecoveryOffer recovery_offer_;
-    Desk desk_{workbench_, imgui_.heading_font()};
+    Desk desk_{workbench_, settings_.settings, window_};
     std::pair<const World*, std::filesystem::path> tools_owner_;
     int eager_frames_ = 3;  // to draw without waiting for events
     unsigned frames_shown_ = 0;
+    bool has_menu_ = false;
+    std::uint64_t frames_recorded_ = 0;
+    std::uint64_t sources_noted_ = 0;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "app/window/actions.hpp"
 #include "app/window/imgui_backend.hpp"
 #include "app/window/theme.hpp"
+#include "app/window/thumbnails.hpp"
 
 namespace triptych {
 namespace {
@@ -42,6 +43,8 @@ void Gallery::find_scenes() {
             card.file = file;
             try {
                 card.scene = open_scene(file).scene;
+                if (const std::optional<Image> image = cached_thumbnail(*card.scene, picture_size))
+                    card.picture.emplace(picture_size).write(*image);
             } catch (const InputError& error) {
                 card.problem = error.what();
             }
@@ -50,6 +53,7 @@ void Gallery::find_scenes() {
 }
 
 void Gallery::paint_next_picture() {
+    while (!is_complete() && cards_[painted_].picture) ++painted_;
     if (is_complete()) return;
     Card& card = cards_[painted_];
     try {
@@ -67,6 +71,7 @@ void Gallery::paint_next_picture() {
             painter_->update(picture_size);
             if (!painter_->is_at_rest()) return;
             card.picture = painter_->take_canvas(picture_size);
+            cache_thumbnail(*card.scene, card.picture->read());
         }
     } catch (const std::exception& error) {
         card.problem = error.what();
@@ -113,20 +118,32 @@ void Gallery::draw(Desk& desk, const Area& area) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(1.4F), em(0.9F)});
     begin_fixed("gallery", area.position, area.size, ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::PopStyleVar();
-    if (cards_.empty())
-        paragraph(
-            "There is no 'scenes' folder beside the program. Open a scene with Ctrl+O, or drop one here.");
+
+    action_button(desk, "Open a file...", "Open...", em(9));
+    ImGui::SameLine();
+    ImGui::BeginDisabled(desk.settings.recent.empty());
+    if (ImGui::Button("Open recent", {em(9), 0})) ImGui::OpenPopup("recent");
+    ImGui::EndDisabled();
+    if (ImGui::BeginPopup("recent")) {
+        draw_recent_files(desk);
+        ImGui::EndPopup();
+    }
+    ImGui::SameLine();
+    action_button(desk, "New circuit", "New circuit", em(9));
+    ImGui::SameLine(0, em(1));
+    paragraph("or drop a scene, or a picture saved here, on the window", quiet_colour);
+    if (cards_.empty()) paragraph("There is no 'scenes' folder beside the program. ");
     ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(0.5F), 0});
     if (!cards_.empty() && ImGui::BeginTable("worlds", static_cast<int>(worlds().size()))) {
         for (const World& world : worlds()) {
             ImGui::TableNextColumn();
-            ImGui::PushFont(desk.heading_font);
+            ImGui::PushFont(heading_font());
             paragraph(world.title);
             ImGui::PopFont();
             const float width = ImGui::GetContentRegionAvail().x;
             const float tallest = width / static_cast<float>(picture_size.aspect());
             const float picture_height =
-                std::floor(std::clamp((area.size.y - em(3.6F)) / 3 - em(5.1F), 0.5F * tallest, tallest));
+                std::floor(std::clamp((area.size.y - em(5.6F)) / 3 - em(5.1F), 0.5F * tallest, tallest));
             for (const Card& card : cards_) {
                 if (card.file.parent_path().filename() != world.kind) continue;
                 ImGui::Spacing();

@@ -4,7 +4,8 @@
 
 namespace triptych {
 
-/// The scenes in `scenes/`, each with a picture that is computed when the gallery is first shown.
+/// The scenes in `scenes/`, each with a picture that is computed when the gallery is first shown, and then
+/// cached.
 class Gallery {
 public:
     explicit Gallery(unsigned threads) : threads_(threads) {}

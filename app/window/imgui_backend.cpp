@@ -1,5 +1,7 @@
 #include "app/window/imgui_backend.hpp"
 
+#include <utility>
+
 #if __has_include(<backends/imgui_impl_sdl.h>)
 #include <backends/imgui_impl_opengl3.h>
 #include <backends/imgui_impl_sdl.h>
@@ -11,41 +13,16 @@
 #include <imgui_impl_sdl2.h>
 #endif
 
-#include <array>
-#include <cmath>
-
 #include "app/window/theme.hpp"
-#include "compute/common/assets.hpp"
 
 namespace triptych {
-namespace {
 
-constexpr int code_font_index = 2;
-
-ImFont* add_font(std::string_view name, float pixels) {
-    // Latin, Greek, Cyrillic and punctuation.
-    static constexpr std::array<ImWchar, 7> glyphs{0x20, 0x24F, 0x370, 0x4FF, 0x2010, 0x2030, 0};
-    const std::string_view font = asset(name);
-    ImFontConfig config;
-    config.FontDataOwnedByAtlas = false;
-    config.OversampleH = 2;
-    return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()),
-                                                      static_cast<int>(font.size()), std::round(pixels),
-                                                      &config, glyphs.data());
-}
-
-}  // namespace
-
-ImGuiBackend::ImGuiBackend(const DesktopWindow& window) {
+ImGuiBackend::ImGuiBackend(const DesktopWindow& window) : window_(window) {
     ImGui::CreateContext();
     ImGuiIO& io = ImGui::GetIO();
-    io.IniFilename = nullptr;  // the layout is fixed, and no file should appear in the working folder
-    const float scale = window.panel_scale() * window.pixel_density();
-    add_font("panel-font.ttf", 15 * scale);
-    heading_font_ = add_font("panel-font.ttf", 21 * scale);
-    add_font("code-font.ttf", 14 * scale);
-    io.FontGlobalScale = 1 / window.pixel_density();
-    apply_theme(window.panel_scale());
+    io.IniFilename = io.LogFilename =
+        nullptr;  // the layout is fixed, and no file should appear in the working folder
+    io.ConfigInputTextCursorBlink = false;  // so that an idle window need not be drawn
     ImGui_ImplSDL2_InitForOpenGL(window.handle(), window.context());
     ImGui_ImplOpenGL3_Init("#version 330 core");
 }
@@ -60,28 +37,33 @@ void ImGuiBackend::take(const SDL_Event& event) {
     ImGui_ImplSDL2_ProcessEvent(&event);
 }
 
-void ImGuiBackend::begin_frame() {
+void ImGuiBackend::begin_frame(float scale) {
+    ImGuiIO& io = ImGui::GetIO();
+    const std::pair wanted(scale, window_.pixel_density());
+    if (std::exchange(lacks_letters_, false) || wanted != built_for_) {
+        fonts_.build(wanted.first * wanted.second);
+        io.FontGlobalScale = 1 / wanted.second;
+        apply_theme(scale);
+        if (std::exchange(built_for_, wanted).first != 0) {
+            ImGui_ImplOpenGL3_DestroyFontsTexture();
+            ImGui_ImplOpenGL3_CreateFontsTexture();
+        }
+    }
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplSDL2_NewFrame();
+    // The back end gives a minimised window no size, which would change the view.
+    const Size size = window_.size();
+    io.DisplaySize = {static_cast<float>(size.width), static_cast<float>(size.height)};
     ImGui::NewFrame();
 }
 
-void ImGuiBackend::draw_frame() {
+bool ImGuiBackend::end_frame() {
     ImGui::Render();
+    return lacks_letters_ = fonts_.find_missing(*ImGui::GetDrawData());
+}
+
+void ImGuiBackend::draw_frame() {
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-}
-
-ImFont* code_font() {
-    return ImGui::GetIO().Fonts->Fonts[code_font_index];
-}
-
-bool is_save_key_pressed() {
-#if IMGUI_VERSION_NUM >= 18700
-    const ImGuiKey key = ImGuiKey_S;
-#else
-    const int key = SDL_GetScancodeFromKey(SDLK_s);
-#endif
-    return ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(key, false);
 }
 
 ImTextureID texture_id(unsigned texture) {

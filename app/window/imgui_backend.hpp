@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include "app/window/desktop_window.hpp"
+#include "app/window/font_atlas.hpp"
 
 namespace triptych {
 
@@ -15,19 +16,26 @@ public:
     ~ImGuiBackend();
 
     static void take(const SDL_Event& event);
-    static void begin_frame();
+    /// `scale` is that of the panels, in window units.
+    void begin_frame(float scale);
+    /// Returns whether the frame lacks letters that the next will have.
+    bool end_frame();
     static void draw_frame();
 
-    [[nodiscard]] ImFont* heading_font() const { return heading_font_; }
-
 private:
-    ImFont* heading_font_ = nullptr;
+    const DesktopWindow& window_;
+    FontAtlas fonts_;
+    std::pair<float, float> built_for_{0, 0};  // the scale and the pixel density
+    bool lacks_letters_ = false;
 };
 
+inline ImFont* heading_font() {
+    return FontAtlas::font(FontAtlas::Font::heading);
+}
 /// Its letters are of one width.
-ImFont* code_font();
-/// Ctrl+S, for a text field, since that keeps keys from the actions.
-bool is_save_key_pressed();
+inline ImFont* code_font() {
+    return FontAtlas::font(FontAtlas::Font::code);
+}
 
 /// An OpenGL texture as ImGui's images name it.
 ImTextureID texture_id(unsigned texture);

@@ -1,9 +1,13 @@
-// What lies over the world: its mouse input, notices and the help.
+// What lies over the world: its mouse input, notices, the help and the list of devices.
 
+#include "app/commands/commands.hpp"
+#include "app/scene/inputs.hpp"
 #include "app/window/actions.hpp"
+#include "app/window/imgui_backend.hpp"
 #include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
+#include "render/context.hpp"
 
 namespace triptych {
 namespace {
@@ -53,11 +57,8 @@ void draw_notices(Desk& desk, const Area& area) {
     const auto destination = desk.player() != nullptr ? desk.player()->destination() : std::nullopt;
     if (!notice && loading == nullptr && !destination) return;
 
-    const float width = std::min(em(40), area.size.x - em(2));
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.4F));
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
-    begin_fixed("notice", {area.position.x + (area.size.x - width) / 2, area.position.y + em(1)}, {width, 0});
-    ImGui::PopStyleVar(2);
+    begin_floating("notice", {area.position.x + area.size.x / 2, area.position.y + em(1)}, {0.5F, 0},
+                   std::clamp(area.size.x - em(2), em(16), em(40)));
     constexpr std::string_view patience =
         "OpenCL compiles each kernel at its first use, which can take a while.";
     if (destination) paragraph("Switching to " + *destination + "...");
@@ -65,37 +66,40 @@ void draw_notices(Desk& desk, const Area& area) {
     if (loading != nullptr) {
         paragraph("Loading " + loading->scene().title() + "...");
         if (loading->device().kind == DeviceKind::opencl) paragraph(patience, quiet_colour);
+        if (const double share = loading->scene().inputs().share_read; share > 0)
+            ImGui::ProgressBar(static_cast<float>(share), {-1, 0});
         if (ImGui::Button("Cancel")) workbench.cancel_loading();
     }
     if (notice)
         paragraph(notice->text, std::array{text_colour, accent_colour, error_colour}.at(
                                     static_cast<std::size_t>(notice->kind)));
     if (notice && notice->kind != Notice::Kind::success) {
+        const std::string offered = notice->offered_device;
+        const bool accepts = !offered.empty() && ImGui::Button(("Go on with " + offered).c_str());
+        if (!offered.empty()) ImGui::SameLine();
         if (ImGui::Button("Copy")) ImGui::SetClipboardText(notice->text.c_str());
         ImGui::SameLine();
         if (ImGui::Button("Close")) workbench.dismiss_notice();
+        if (accepts) workbench.switch_device(offered);
     }
     ImGui::End();
 }
 
-void draw_help(Desk& desk, const Area& area) {
-    if (!desk.shows_help) return;
-    ImGui::SetNextWindowPos({area.position.x + area.size.x / 2, area.position.y + area.size.y / 2},
-                            ImGuiCond_Always, {0.5F, 0.5F});
+void draw_help(Desk& desk) {
+    if (desk.dialog != Dialog::help) return;
     const std::vector<Action> all = actions(desk);
-    const int columns = all.size() > 30 ? 2 : 1;
-    ImGui::SetNextWindowSize({em(columns == 1 ? 28 : 50), 0});
-    ImGui::SetNextWindowSizeConstraints({0, 0}, ImGui::GetIO().DisplaySize);
-    ImGui::Begin("Keys and mouse", &desk.shows_help,
-                 ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+    const float screen_width = ImGui::GetIO().DisplaySize.x;
+    const std::size_t columns =
+        std::clamp<std::size_t>(static_cast<std::size_t>(screen_width / em(24)), 1, all.size() > 44 ? 3 : 2);
+    bool stays = true;
+    begin_dialog("Keys and mouse", em(24) * static_cast<float>(columns), &stays);
     if (const Player* player = desk.player()) paragraph(player->scene().world().mouse_help);
     paragraph(
         "Drop a scene, or a picture saved here, on the window to open it. Ctrl+click a slider to type a "
-        "value.");
+        "value, and right-click a parameter's name to reset it.");
     ImGui::Separator();
-    if (ImGui::BeginTable("keys", 2 * columns, ImGuiTableFlags_SizingStretchProp)) {
-        const std::size_t rows =
-            (all.size() + static_cast<std::size_t>(columns) - 1) / static_cast<std::size_t>(columns);
+    if (ImGui::BeginTable("keys", static_cast<int>(2 * columns), ImGuiTableFlags_SizingStretchProp)) {
+        const std::size_t rows = (all.size() + columns - 1) / columns;
         for (std::size_t row = 0; row < rows; ++row) {
             ImGui::TableNextRow();
             for (std::size_t i = row; i < all.size(); i += rows) {
@@ -108,6 +112,28 @@ void draw_help(Desk& desk, const Area& area) {
         ImGui::EndTable();
     }
     ImGui::End();
+    if (!stays) desk.dialog = Dialog::none;
+}
+
+void draw_devices(Desk& desk) {
+    if (desk.dialog != Dialog::devices) return;
+    const std::string report = device_report(desk.workbench.devices()) + "drawing   " + gl_description() +
+                               ", on " + SDL_GetCurrentVideoDriver();
+    bool stays = true;
+    begin_dialog("Devices and drivers", em(62), &stays);
+    ImGui::PushFont(code_font());
+    // The first column is ten letters wide, and the rest wraps beside it.
+    for (std::string_view rest = report; !rest.empty();) {
+        const std::string_view line = rest.substr(0, rest.find('\n'));
+        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+        paragraph(line.substr(0, 10), accent_colour);
+        ImGui::SameLine();
+        paragraph(line.substr(std::min<std::size_t>(10, line.size())));
+    }
+    ImGui::PopFont();
+    if (ImGui::Button("Copy", {em(8.5F), 0})) ImGui::SetClipboardText(report.c_str());
+    ImGui::End();
+    if (!stays) desk.dialog = Dialog::none;
 }
 
 }  // namespace triptych

@@ -11,13 +11,14 @@ struct Area {
 };
 
 /// Each of these takes its room from `area`.
-void draw_menu_bar(Desk& desk, Area& area);
+bool draw_menu_bar(Desk& desk, Area& area);  ///< Returns whether a menu is open.
 void draw_status_bar(const Desk& desk, Area& area);
 void draw_side_panel(Desk& desk, Area& area);
 
 /// These lie over it.
 void draw_notices(Desk& desk, const Area& area);
-void draw_help(Desk& desk, const Area& area);
+void draw_help(Desk& desk);
+void draw_devices(Desk& desk);
 
 /// Passes drags and the wheel to the world's view.
 void take_world_input(Desk& desk, const Area& area);
@@ -28,10 +29,19 @@ void draw_fact_table(const char* id, std::span<const Fact> facts);
 void action_button(Desk& desk, const char* label, std::string_view name, float width);
 /// Starts a row of the side panel. The next widget fills the rest of it.
 void begin_row(std::string_view label, std::string_view help);
+/// Writes it in the text field before, while there is room.
+void draw_unit(std::string_view unit);
 /// Returns the new value, if the user gave one. Ctrl+click types one, which may lie beyond the ends.
-std::optional<double> number_slider(double value, Parameter::Range ends, bool is_whole);
+std::optional<double> number_slider(double value, Parameter::Range ends, bool is_whole,
+                                    std::string_view unit = {});
+/// As `begin_row`, with a button to reset the value if it `has_changed`. Returns whether that was clicked. A
+/// right click on the label opens the popup "row".
+bool begin_resettable_row(std::string_view label, std::string_view help, bool has_changed);
 /// A row with the widget that edits the parameter.
 void draw_parameter(Desk& desk, const Parameter& parameter);
 void draw_device_chooser(Workbench& workbench);
+void draw_preset_chooser(Desk& desk);
+/// Lines to click, for a menu or a popup.
+void draw_recent_files(Desk& desk);
 
 }  // namespace triptych

@@ -3,27 +3,32 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/window/panels.hpp"
+#include "app/window/export_panels.hpp"
 #include "app/window/theme.hpp"
 
 namespace triptych {
 namespace {
 
+constexpr float widget_column = 11.2F;
+
 /// Each widget returns the new value, if the user gave one.
 using Entered = std::optional<yaml::SharedNode>;
 
 /// Takes what a scene file takes, once the user leaves the field. Empty restores the default.
-Entered text_field(const Parameter& parameter, const yaml::SharedNode& value) {
+Entered text_field(const Parameter& parameter, const yaml::SharedNode& value, std::string_view unit) {
     std::string shown;
     if (value) shown = value->is_list() ? yaml::to_flow_text(*value) : value->text;
     if (value && value->is_list()) shown = shown.substr(1, shown.size() - 2);
     std::string text = shown;
     text.resize(text.size() + 4096);
-    const char* hint = parameter.type == Parameter::Type::numbers ? "automatic, or x, y, z" : "";
+    const char* hint = parameter.type == Parameter::Type::numbers ? "automatic" : "";
     const bool is_entered =
         ImGui::InputTextWithHint("##value", hint, text.data(), text.size(),
                                  ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_EnterReturnsTrue);
     text.resize(text.find('\0'));
+    const float needed =
+        ImGui::CalcTextSize(text.c_str()).x + ImGui::CalcTextSize(unit.begin(), unit.end()).x + em(1.5F);
+    if (!text.empty() && needed < ImGui::GetItemRectSize().x) draw_unit(unit);
     if (!(is_entered || ImGui::IsItemDeactivatedAfterEdit()) || text == shown) return std::nullopt;
 
     const Place place{std::string(parameter.label)};
@@ -38,9 +43,9 @@ Entered text_field(const Parameter& parameter, const yaml::SharedNode& value) {
     return yaml::list(std::move(items), place);
 }
 
-Entered slider(const Parameter& parameter, double value, Parameter::Range ends) {
+Entered slider(const Parameter& parameter, double value, Parameter::Range ends, std::string_view unit) {
     const std::optional<double> entered =
-        number_slider(value, ends, parameter.type == Parameter::Type::integer);
+        number_slider(value, ends, parameter.type == Parameter::Type::integer, unit);
     return entered ? Entered(yaml::number(std::clamp(*entered, parameter.range.min, parameter.range.max)))
                    : std::nullopt;
 }
@@ -58,6 +63,7 @@ Entered chooser(const Parameter& parameter, std::size_t chosen) {
 
 Entered widget(const Player& player, const Parameter& parameter) {
     const Scene& scene = player.present();
+    const std::string_view unit = player.view().unit_name(scene, parameter.unit);
     if (parameter.type == Parameter::Type::choice) return chooser(parameter, scene.choice(parameter.key));
     if (parameter.type == Parameter::Type::flag) {
         bool is_on = scene.flag(parameter.key);
@@ -65,39 +71,97 @@ Entered widget(const Player& player, const Parameter& parameter) {
                                                   : std::nullopt;
     }
     if (const auto end = player.view().slider_end(scene, parameter.key))
-        return slider(parameter, std::min(scene.real(parameter.key), *end), {0, *end});
+        return slider(parameter, std::min(scene.real(parameter.key), *end), {0, *end}, unit);
     if (parameter.slider.max > parameter.slider.min)
-        return slider(parameter, scene.real(parameter.key), parameter.slider);
-    return text_field(parameter, scene.find(parameter.key));
+        return slider(parameter, scene.real(parameter.key), parameter.slider, unit);
+    return text_field(parameter, scene.find(parameter.key), unit);
+}
+
+std::string shown_text(const yaml::SharedNode& value) {
+    return value ? fmt::format("{:.24}", value->is_scalar() ? value->text : yaml::to_flow_text(*value))
+                 : "automatic";
+}
+
+void draw_row_menu(Desk& desk, const Parameter& parameter, const yaml::SharedNode& opened) {
+    if (!ImGui::BeginPopup("row")) return;
+    const std::string key(parameter.key);
+    const Scene& present = desk.player()->present();
+    if (ImGui::MenuItem("Reset to the scene's value", shown_text(opened).c_str()))
+        desk.workbench.edit({{key, opened}});
+    if (ImGui::MenuItem("Reset to the default", shown_text(Scene(present.world(), {}).find(key)).c_str()))
+        desk.workbench.edit({{key, nullptr}});
+    const bool may_be_keyed =
+        parameter.effect < Parameter::Effect::live && !parameter.is_camera && present.find(key);
+    if (may_be_keyed && ImGui::MenuItem("Set a keyframe at this step"))
+        set_keyframe(desk, {{key, present.find(key)}});
+    ImGui::EndPopup();
 }
 
 }  // namespace
 
-std::optional<double> number_slider(double value, Parameter::Range ends, bool is_whole) {
+std::optional<double> number_slider(double value, Parameter::Range ends, bool is_whole,
+                                    std::string_view unit) {
     const bool is_logarithmic = ends.min > 0 && ends.max >= 100 * ends.min;
-    const char* format = is_whole ? "%.0f" : (value != 0 && std::abs(value) < 1e-3 ? "%.3e" : "%.4g");
-    if (!ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &ends.min, &ends.max, format,
+    std::string format = is_whole ? "%.0f" : (value != 0 && std::abs(value) < 1e-3 ? "%.3e" : "%.4g");
+    if (is_whole && value == 1 && unit.ends_with('s')) unit.remove_suffix(1);
+    // "A share" and the like describe a plain number, and are left to the tooltip.
+    if (!unit.empty() && !unit.starts_with("a ")) format.append(unit == "°" ? "" : " ").append(unit);
+    if (!ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &ends.min, &ends.max, format.c_str(),
                              is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0)) {
         return std::nullopt;
     }
     return is_whole ? std::round(value) : value;
 }
 
+void draw_unit(std::string_view unit) {
+    if (unit.empty() || ImGui::IsItemActive()) return;
+    const ImVec2 padding = ImGui::GetStyle().FramePadding;
+    const ImVec2 corner{
+        ImGui::GetItemRectMax().x - padding.x - ImGui::CalcTextSize(unit.begin(), unit.end()).x,
+        ImGui::GetItemRectMin().y + padding.y};
+    ImGui::GetWindowDrawList()->AddText(corner, quiet_colour, unit.begin(), unit.end());
+}
+
 void begin_row(std::string_view label, std::string_view help) {
     ImGui::AlignTextToFramePadding();
     ImGui::TextUnformatted(label.begin(), label.end());
     tooltip(help);
-    ImGui::SameLine(em(10.5F));
+    ImGui::SameLine(em(widget_column));
     ImGui::SetNextItemWidth(-1);
 }
 
+bool begin_resettable_row(std::string_view label, std::string_view help, bool has_changed) {
+    begin_row(label, help);
+    ImGui::OpenPopupOnItemClick("row");
+    if (!has_changed) return false;
+    ImGui::SameLine(em(widget_column - 1.15F));
+    ImGui::TextColored(ImColor(accent_colour), "↺");
+    tooltip("Reset to the scene's value.");
+    const bool resets = ImGui::IsItemClicked();
+    ImGui::SameLine(em(widget_column));
+    ImGui::SetNextItemWidth(-1);
+    return resets;
+}
+
 void draw_parameter(Desk& desk, const Parameter& parameter) {
-    const char* note =
-        parameter.effect == Parameter::Effect::restart ? " Changing it starts the run again." : "";
-    ImGui::PushID(parameter.key.begin(), parameter.key.end());
-    begin_row(parameter.label, fmt::format("{}{}\nScene key: {}", parameter.help, note, parameter.key));
-    if (const Entered entered = widget(*desk.player(), parameter))
-        desk.workbench.edit({{std::string(parameter.key), *entered}});
+    const std::string key(parameter.key);
+    const Scene& present = desk.player()->present();
+    const Scene& as_opened = desk.workbench.source().opened().scene;
+    const yaml::SharedNode opened = &as_opened.world() == &present.world() ? as_opened.find(key) : nullptr;
+    const bool is_keyed = present.is_keyed(key);
+    const std::string_view unit = desk.player()->view().unit_name(present, parameter.unit);
+    const std::string help = fmt::format(
+        "{}{}{}{}\nScene key: {}\nRight-click the name to reset it.", parameter.help,
+        parameter.effect == Parameter::Effect::restart ? " Changing it starts the run again." : "",
+        is_keyed ? " It follows keyframes." : "", unit.empty() ? "" : "\nUnit: " + std::string(unit), key);
+    ImGui::PushID(key.c_str());
+    const bool has_changed =
+        !is_keyed && !parameter.is_camera && !yaml::have_same_text(present.find(key), opened);
+    const bool resets =
+        begin_resettable_row(std::string(parameter.label) + (is_keyed ? " ◆" : ""), help, has_changed);
+    const Entered entered = widget(*desk.player(), parameter);
+    if (resets || entered) desk.workbench.edit({{key, resets ? opened : *entered}});
+    draw_row_menu(desk, parameter, opened);
     ImGui::PopID();
 }
 

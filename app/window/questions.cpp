@@ -13,12 +13,7 @@ namespace {
 /// which it is not `wanted`.
 std::optional<std::size_t> ask(const char* title, bool is_wanted, const std::string& text,
                                const std::array<const char*, 3>& answers) {
-    if (is_wanted && !ImGui::IsPopupOpen(title)) ImGui::OpenPopup(title);
-    const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
-    ImGui::SetNextWindowSize({em(28), 0});
-    if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
-        return std::nullopt;
+    if (!begin_modal(title, is_wanted)) return std::nullopt;
     paragraph(text);
     ImGui::Spacing();
     std::optional<std::size_t> answer;
@@ -26,7 +21,7 @@ std::optional<std::size_t> ask(const char* title, bool is_wanted, const std::str
         if (ImGui::Button(answers[i], {em(8.5F), 0}) && is_wanted) answer = i;
         ImGui::SameLine();
     }
-    if (answer || !is_wanted) ImGui::CloseCurrentPopup();
+    if (answer) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
     return answer;
 }
@@ -40,6 +35,20 @@ std::string description_of(const std::filesystem::path& autosave) {
                        fmt::localtime(status.st_mtime));
 }
 
+void recover(Desk& desk, const std::filesystem::path& file) {
+    try {
+        desk.workbench.open(open_scene(file));
+    } catch (const std::runtime_error& error) {
+        const std::filesystem::path aside = file.string() + ".damaged";
+        std::error_code ignored;
+        std::filesystem::rename(file, aside, ignored);
+        desk.workbench.tell(
+            {fmt::format("These edits cannot be recovered. Their file is set aside as {}.\n{}",
+                         aside.string(), error.what()),
+             Notice::Kind::error});
+    }
+}
+
 }  // namespace
 
 void ask_about_unsaved_work(Desk& desk) {
@@ -50,8 +59,8 @@ void ask_about_unsaved_work(Desk& desk) {
             {"Save", "Don't save", "Cancel"});
     if (answer == 0 || answer == 2) desk.shows_gallery = false;
     if (answer == 2) desk.departure = nullptr;
+    if (answer == 0) save(desk);
     for (const std::shared_ptr<Tools>& tools : desk.tools) {
-        if (answer == 0 && tools->has_unsaved_work()) tools->save_work(desk);
         if (answer == 1) tools->discard_work();
     }
     if (desk.departure && (answer == 1 || !has_unsaved_work(desk)))
@@ -67,7 +76,7 @@ void RecoveryOffer::draw(Desk& desk) {
     const std::optional<std::size_t> answer = ask(
         "Recover edits", is_wanted, "Triptych ended with edits that were not saved:\n" + description_of(file),
         {"Recover", "Delete", "Not now"});
-    if (answer == 0) open_file(desk, file);
+    if (answer == 0) recover(desk, file);
     if (answer == 1) Autosave(file).remove();
     if (answer) orphans_.erase(orphans_.begin());
     if (answer == 2 || has_unsaved_work(desk)) orphans_.clear();

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "app/window/actions.hpp"
+#include "app/window/export_panels.hpp"
+#include "app/window/imgui_backend.hpp"
 #include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
@@ -33,9 +35,20 @@ void draw_transport(Desk& desk, Player& player) {
     tooltip("An earlier step is replayed from the start, with your changes.");
     if (count_field("##goal", desk.step_goal) || goes) player.go_to(desk.step_goal);
 
-    const Scene& scene = player.present();
-    draw_parameter(desk, scene.parameter("steps_per_frame"));
+    action_button(desk, "Screenshot", "Screenshot", third);
+    ImGui::SameLine();
+    action_button(desk, "Export...", "Picture of any size...", third);
+    ImGui::SameLine();
+    const bool records = desk.workbench.exporter().recorder() != nullptr;
+    ImGui::PushStyleColor(ImGuiCol_Text, records ? record_colour : text_colour);
+    const bool is_clicked = ImGui::Button(records ? "■ Stop###record" : "● Record###record", {third, 0});
+    ImGui::PopStyleColor();
+    tooltip("Record a film. F9 starts and stops at once, with the last options.");
+    if (is_clicked) records ? toggle_recording(desk) : desk.toggle(Dialog::recording);
+
+    draw_parameter(desk, player.present().parameter("steps_per_frame"));
     draw_device_chooser(desk.workbench);
+    draw_preset_chooser(desk);
 }
 
 /// The part of a key before its dot decides its section.
@@ -108,17 +121,43 @@ void draw_device_chooser(Workbench& workbench) {
     ImGui::EndCombo();
 }
 
+void draw_preset_chooser(Desk& desk) {
+    Presets& presets = *desk.presets;
+    begin_row("Preset", "Sets several parameters at once. Undo takes that back.");
+    if (!ImGui::BeginCombo("##preset", "Choose", ImGuiComboFlags_HeightLarge)) return;
+    for (std::size_t i = 0; i < presets.all().size(); ++i) {
+        const Scene preset = presets.all()[i];
+        ImGui::PushID(static_cast<int>(i));
+        if (selectable_text(preset.title())) desk.workbench.edit(Presets::edits_of(preset));
+        tooltip(presets.is_own(i) ? "Your own. Right-click to delete it." : preset.text("description"));
+        if (presets.is_own(i) && ImGui::BeginPopupContextItem("own")) {
+            if (ImGui::MenuItem("Delete this preset")) desk.workbench.attempt([&] { presets.remove(i); });
+            ImGui::EndPopup();
+        }
+        ImGui::PopID();
+    }
+    ImGui::Separator();
+    std::array<char, 120> name{};
+    ImGui::SetNextItemWidth(em(17));
+    if (ImGui::InputTextWithHint("##name", "Name these values, and press Enter", name.data(), name.size(),
+                                 ImGuiInputTextFlags_EnterReturnsTrue) &&
+        name[0] != '\0')
+        desk.workbench.attempt([&] { presets.add(desk.player()->present(), name.data()); });
+    ImGui::EndCombo();
+}
+
 void draw_side_panel(Desk& desk, Area& area) {
-    const float width = std::round(em(22));
+    const float width = std::round(std::min(em(22), 0.7F * area.size.x));
     begin_fixed("panel", area.position, {width, area.size.y});
     area.position.x += width;
     area.size.x -= width;
 
     Player& player = *desk.player();
-    ImGui::PushFont(desk.heading_font);
+    ImGui::PushFont(heading_font());
     paragraph(player.present().title());
     ImGui::PopFont();
-    tooltip(player.present().file().string() + "\n" + player.present().text("description"));
+    tooltip(desk.workbench.source().opened().scene.file().string() + "\n" +
+            player.present().text("description"));
     const std::uint64_t step = player.sight(desk.view_size).frame.step;
     const bool is_far = player.is_seeking() && player.target() != step + 1;
     paragraph(is_far ? fmt::format("Step {} on the way to {}", step, player.target())
@@ -135,6 +174,7 @@ void draw_side_panel(Desk& desk, Area& area) {
     if (section("Now"))
         draw_fact_table("facts", player.view().facts(player.sight(desk.view_size), desk.cursor));
     draw_parameters(desk, "Hash grid", [](std::string_view key) { return key.starts_with("grid."); });
+    draw_keyframes(desk);
     ImGui::End();
 }
 

@@ -9,6 +9,7 @@ namespace triptych {
 constexpr ImU32 accent_colour = IM_COL32(255, 190, 80, 255);
 constexpr ImU32 error_colour = IM_COL32(255, 130, 120, 255);
 constexpr ImU32 quiet_colour = IM_COL32(140, 150, 168, 255);
+constexpr ImU32 record_colour = IM_COL32(255, 84, 84, 255);
 constexpr ImU32 text_colour = IM_COL32(226, 230, 238, 255);
 
 void apply_theme(float scale);
@@ -23,6 +24,17 @@ void paragraph(std::string_view text, ImU32 colour = text_colour);
 /// For the item before.
 void tooltip(std::string_view text);
 
+/// One line that can be clicked, and whose text stays text. Push an id first.
+bool selectable_text(std::string_view text, ImU32 colour = text_colour);
+
+/// Begins a window in the middle of the screen, as tall as what it holds. End it with `ImGui::End`.
+void begin_dialog(const char* title, float width, bool* is_open);
+/// The same over the world, with the point `pivot` of it, from 0 to 1, at `position`. A width of 0 fits what
+/// it holds.
+void begin_floating(const char* name, ImVec2 position, ImVec2 pivot, float width = 0);
+/// Begins a dialog that blocks all else, and closes once it is not wanted. If that returns true, end it with
+/// `ImGui::EndPopup`.
+bool begin_modal(const char* title, bool is_wanted);
 /// Begins a window that cannot be moved, at a place of the layout. End it with `ImGui::End`.
 void begin_fixed(const char* name, ImVec2 position, ImVec2 size, ImGuiWindowFlags flags = 0);
 

@@ -33,15 +33,24 @@ public:
     /// The run is about to go back to step 0, with the present parameters.
     virtual void before_reset(Desk& /*desk*/) {}
 
+    /// Whether it takes in changes of that file by itself, so that the scene is not to be read again.
+    [[nodiscard]] virtual bool follows(const std::filesystem::path& /*file*/) const { return false; }
+
+    /// How many edits of its own it could undo.
+    [[nodiscard]] virtual std::size_t undo_depth() const { return 0; }
+    /// Each returns whether there was an edit to take.
+    virtual bool undo(Desk& /*desk*/) { return false; }
+    virtual bool redo(Desk& /*desk*/) { return false; }
+
     /// While this holds, the window asks before it closes or opens another scene. These four are called
     /// behind the gallery too.
     [[nodiscard]] virtual bool has_unsaved_work() const { return false; }
-    /// It may ask for a name first, with `choose_file`.
+    /// Saves what it keeps beside the scene.
     virtual void save_work(Desk& /*desk*/) {}
+    /// Returns whether saving the scene is its job. It may ask for a name first, with `choose_file`.
+    virtual bool save_scene(Desk& /*desk*/, bool /*asks_for_name*/) { return false; }
     /// The user has chosen not to save. The scene stays all the same if the next one fails to load.
     virtual void discard_work() {}
-    /// Where the scene was last saved, if it was.
-    [[nodiscard]] virtual std::optional<std::filesystem::path> saved_file() const { return std::nullopt; }
 };
 
 /// Throws std::logic_error unless the open world has tools of that type.

@@ -15,12 +15,15 @@ struct PaintRequest {
     std::stop_token stop{};
     /// It may return early with a coarse frame, and is then asked again. Anything new starts with a draft.
     bool allows_stages = false;
-    /// Of the film that this is a frame of. Its frames come in order, from step 0.
+    /// Of the film that this is a frame of. Its frames come in order, but need not start with the first. A
+    /// coarse frame then asks to be painted again.
     struct Film {
         std::uint64_t frames = 1;
         std::uint64_t last_step = 0;
     };
     std::optional<Film> film{};
+    /// Only if the simulation `paints_pixels` need it heed this.
+    Cutout cutout{size};
 };
 
 /// What a filled draw buffer holds.
@@ -82,6 +85,8 @@ public:
     }
 
     [[nodiscard]] virtual StepLimit limit(const Scene& /*scene*/, Size /*size*/) const { return {}; }
+    /// Whether each cutout of a picture needs a frame of its own.
+    [[nodiscard]] virtual bool paints_pixels() const { return false; }
     /// How many bytes `paint` will fill.
     [[nodiscard]] virtual std::size_t frame_bytes(const Scene& scene, const PaintRequest& request) const = 0;
     /// Nothing if it was stopped.

@@ -30,6 +30,7 @@ struct Sight {
     const Frame& frame;
     const Scene& scene;  ///< its present parameters, which may be newer than the frame
     Size size;
+    Cutout cutout{size};  ///< what `View::draw` fills the viewport with
 };
 
 /// How a world looks and answers the mouse. It keeps no camera: that is in the scene, so pictures carry it.
@@ -45,6 +46,14 @@ public:
     virtual void take(const Frame& /*frame*/, unsigned /*buffer*/) {}
     /// Draws the frame from its OpenGL buffer, over the whole viewport.
     virtual void draw(const Sight& sight, unsigned buffer) = 0;
+    /// Pixels along the edges of a cutout that may differ from those of the whole picture.
+    [[nodiscard]] virtual int margin() const { return 0; }
+    /// The camera as it is, with nothing left to a default, as a keyframe holds it.
+    [[nodiscard]] virtual std::vector<Edit> camera(const Sight& sight) const = 0;
+    /// What a parameter's unit is called in this scene.
+    [[nodiscard]] virtual std::string_view unit_name(const Scene& /*scene*/, std::string_view unit) const {
+        return unit;
+    }
     [[nodiscard]] virtual std::vector<Edit> navigate(const Sight& sight, const Gesture& gesture) const = 0;
     /// What must change together with an edit, so that what is shown does not jump.
     [[nodiscard]] virtual std::vector<Edit> companions(const Sight& /*sight*/, const Edit& /*edit*/) const {

@@ -33,6 +33,8 @@ struct World {
     /// Once a scene is read or set: replaces names of files that drawing needs by their contents. May be
     /// null.
     std::function<void(Scene& scene)> embed_files{};
+    /// Before a scene is saved: names those files again whose contents it still has. May be null.
+    void (*name_files)(Scene& scene) = nullptr;
     /// Whether the scene is computed by a kernel in the language, which changes what `auto` takes. Null for a
     /// world that has no formulas, and so does not run on `gl`.
     bool (*has_formula)(const Scene& scene) = nullptr;

@@ -2,6 +2,8 @@
 uniform usampler2D samples;
 uniform sampler1D palette;
 uniform ivec2 size;
+uniform float whole_height;  // in samples, of the picture that this is a cutout of
+uniform bool is_deep;  // the target holds light, not sRGB
 uniform float period;
 uniform float density;
 uniform float offset;
@@ -29,7 +31,7 @@ void main() {
         outwards = -1.4427 * rise / dot(rise, rise);
     }
     float samples_away = max(length(outwards), 1e-18);
-    float away = samples_away / float(size.y);
+    float away = samples_away / whole_height;
 
     float turns = period > 0.0 ? count / period : 0.07 * log2(max(count, 0.0) + 1.0) + 0.028 * sqrt(max(count, 0.0) + 1.0);
     vec3 colour = textureLod(palette, fract(offset + density * turns), 0.0).rgb;
@@ -41,4 +43,5 @@ void main() {
         light *= mix(0.02, 1.0, widths * inversesqrt(1.0 + widths * widths));
     }
     fragment = vec4(count < 0.0 ? vec3(0.0) : colour * sqrt(light), 1.0);
+    if (is_deep) fragment.rgb = light_of(min(fragment.rgb, 1.0));
 }

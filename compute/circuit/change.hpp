@@ -23,6 +23,12 @@ struct Change {
     std::vector<Stroke> cells{};        ///< the later of two counts
     std::optional<RuleSet> rule_set{};  ///< in place of the old
     std::optional<std::vector<Event>> events{};
+    /// Tokens have wandered off their initial cells by `step`. Where that matters, these are what the same
+    /// edit writes among those.
+    std::optional<std::vector<Stroke>> initial_cells{};
+
+    /// The same edit, made before the first step.
+    [[nodiscard]] Change at_start() const { return {0, initial_cells.value_or(cells), rule_set, events}; }
 
     /// What a space that covers `box` grows to, so as to hold the events and the cells that are not vacant.
     [[nodiscard]] Box grown(Box box) const;

@@ -59,6 +59,18 @@ void require_folder_of(const std::filesystem::path& path) {
     }
 }
 
+std::filesystem::path keep_earlier_file(const std::filesystem::path& path) {
+    std::error_code error;
+    if (!std::filesystem::is_regular_file(path, error) || std::filesystem::is_empty(path, error)) return {};
+    for (int number = 1;; ++number) {
+        std::filesystem::path kept = path.string() + ".~" + std::to_string(number) + "~";
+        if (std::filesystem::exists(std::filesystem::symlink_status(kept, error))) continue;
+        std::filesystem::create_hard_link(path, kept, error);
+        if (error) std::filesystem::copy_file(path, kept);  // not every file system has links
+        return kept;
+    }
+}
+
 PendingPath::PendingPath(std::filesystem::path target)
     : target_(std::move(target)),
       temporary_(target_.parent_path() / ("triptych-partial-" + std::to_string(getpid()) + "-" +

@@ -23,6 +23,10 @@ SourceText read_text(const std::filesystem::path& path, const Place& named_at);
 /// Throws InputError unless a file can be put at `path`, so that long work does not end with nowhere to go.
 void require_folder_of(const std::filesystem::path& path);
 
+/// Before a new file takes its place: gives the file at `path` the first free name `path.~N~` too, and
+/// returns that. Empty if there is nothing to lose.
+std::filesystem::path keep_earlier_file(const std::filesystem::path& path);
+
 /// A path beside `target` that takes its place on `commit`, and is removed otherwise. A failed or
 /// interrupted write therefore never harms an earlier file. Where the file system allows, the file has no
 /// name until then, so that not even a killed process leaves it behind.

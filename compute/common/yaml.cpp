@@ -134,6 +134,16 @@ SharedNode map(std::vector<Entry> entries) {
     return std::make_shared<const Node>(Node{Node::Kind::map, {}, {}, {}, std::move(entries)});
 }
 
+bool have_same_text(const SharedNode& one, const SharedNode& other) {
+    if (one == other || !one || !other) return one == other;
+    const auto are_same = [](const Entry& a, const Entry& b) {
+        return a.key->text == b.key->text && have_same_text(a.value, b.value);
+    };
+    return one->kind == other->kind && one->text == other->text &&
+           std::ranges::equal(one->items, other->items, have_same_text) &&
+           std::ranges::equal(one->entries, other->entries, are_same);
+}
+
 std::string to_flow_text(const Node& node) {
     if (node.is_null()) return "null";
     if (node.is_scalar())

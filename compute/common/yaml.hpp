@@ -71,5 +71,7 @@ SharedNode parse(const SourceText& source, const std::function<void(const Node&)
 
 /// The node on one line, in a form that `parse` reads back as the same value.
 std::string to_flow_text(const Node& node);
+/// Wherever they were written. Either may be null.
+bool have_same_text(const SharedNode& one, const SharedNode& other);
 
 }  // namespace triptych::yaml

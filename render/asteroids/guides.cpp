@@ -48,7 +48,7 @@ std::vector<glm::vec3> points_on(const Stage& stage, const Trace& trace) {
 std::vector<glm::vec3> reticle_of(const Stage& stage, const Highlight& body) {
     const OrbitCamera& camera = stage.look.camera;
     const double radius = 1.3 * body.radius * stage.look.magnification +
-                          9 * stage.pixel() * glm::distance(body.position, camera.eye());
+                          9 * stage.grain() * stage.pixel() * glm::distance(body.position, camera.eye());
     std::vector<glm::vec3> ends;
     for (int piece = 0; piece < 48; ++piece) {
         for (int end = 0; end < 2 && piece % 12 >= 3 && piece % 12 < 9; ++end) {
@@ -64,6 +64,7 @@ std::vector<glm::vec3> reticle_of(const Stage& stage, const Highlight& body) {
 
 void Guides::draw(const Stage& stage, GLuint sprites) const {
     const Tableau& tableau = stage.tableau;
+    glLineWidth(static_cast<float>(stage.grain()));
     if (stage.look.shows_cells) {
         stage.prepare(cells_);
         cells_.set("size", glm::vec3(tableau.cell_size));

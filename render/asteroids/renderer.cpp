@@ -5,16 +5,18 @@
 
 namespace triptych::asteroids {
 
-void Renderer::draw(GLuint sprites, const Tableau& tableau, const Look& look, Size size) {
+void Renderer::draw(GLuint sprites, const Tableau& tableau, const Look& look, const Cutout& cutout) {
+    const Size size = cutout.size;
     GLint canvas = 0;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &canvas);
     if (!sky_) sky_.emplace();
-    if (look.is_smooth && (!samples_ || samples_->size() != size)) samples_.emplace(size);
+    if (look.is_smooth && (!samples_ || !samples_->suits(size, cutout.bits)))
+        samples_.emplace(size, cutout.bits);
     const bool is_smooth = look.is_smooth && samples_->is_usable();
     is_smooth ? samples_->bind() : glBindFramebuffer(GL_FRAMEBUFFER, static_cast<GLuint>(canvas));
     glViewport(0, 0, size.width, size.height);
 
-    const Stage stage{tableau, look, size};
+    const Stage stage{tableau, look, cutout};
     glEnable(GL_PROGRAM_POINT_SIZE);
     glDepthMask(GL_TRUE);
     glClear(GL_DEPTH_BUFFER_BIT);
@@ -46,7 +48,8 @@ void Renderer::draw_globes(const Stage& stage) const {
         const glm::vec3 centre = stage.seen(globe.position);
         const double radius = globe.radius / stage.look.camera.distance;
         // A planet that is too small to see is drawn larger, and with a night side that shows.
-        const double least = std::max(3.0, stage.size.height / 160.0) * stage.pixel() * glm::length(centre);
+        const double least =
+            std::max(3 * stage.grain(), stage.size.height / 160.0) * stage.pixel() * glm::length(centre);
         globes_.set("globe", glm::vec4(centre, std::max(radius, least)));
         globes_.set("colour", globe.colour);
         globes_.set("night_light", radius < least ? 0.3 : 0.012);
@@ -64,12 +67,12 @@ void Renderer::draw_points(const Stage& stage, GLuint sprites) const {
 
 void Renderer::draw_specks(const Stage& stage, GLuint sprites, double mesh_pixels) const {
     // The more of the picture the bodies could cover, the smaller and fainter the least of them is.
-    const double pixels_each =
-        static_cast<double>(stage.size.pixels()) / static_cast<double>(stage.tableau.bodies);
+    const double pixels_each = static_cast<double>(stage.size.pixels()) /
+                               static_cast<double>(stage.tableau.bodies) / (stage.grain() * stage.grain());
     stage.prepare(specks_);
     specks_.set("to_view", stage.to_view());
     specks_.set("mesh_pixels", mesh_pixels);
-    specks_.set("least_pixels", std::clamp(0.05 * std::sqrt(pixels_each), 0.7, 2.5));
+    specks_.set("least_pixels", stage.grain() * std::clamp(0.05 * std::sqrt(pixels_each), 0.7, 2.5));
     specks_.set("least_opacity", std::clamp(0.16 * std::sqrt(pixels_each), 0.08, 1.0));
     draw_points(stage, sprites);
 }

@@ -10,7 +10,10 @@ namespace triptych::asteroids {
 /// Draws a field from its buffer of Sprites, into the Canvas that is bound.
 class Renderer {
 public:
-    void draw(GLuint sprites, const Tableau& tableau, const Look& look, Size size);
+    /// OpenGL drops a point whose centre is out of view, and points reach this many pixels from theirs.
+    static constexpr int point_reach = 128;
+
+    void draw(GLuint sprites, const Tableau& tableau, const Look& look, const Cutout& cutout);
 
 private:
     void draw_globes(const Stage& stage) const;

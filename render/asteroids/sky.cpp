@@ -46,11 +46,12 @@ Sky::Sky() {
 
 void Sky::draw(const Stage& stage) const {
     const OrbitCamera& camera = stage.look.camera;
-    const Shader& shader = backdrop_.begin(stage.size.aspect());
+    const Shader& shader = backdrop_.begin(stage.cutout.size.aspect());
+    const double height = OrbitCamera::unit_height() * stage.cutout.height();
     stage.prepare(shader);
-    shader.set("forward", glm::vec3(-camera.back()));
-    shader.set("right", glm::vec3(camera.right() * OrbitCamera::unit_height()));
-    shader.set("up", glm::vec3(camera.up() * OrbitCamera::unit_height()));
+    shader.set("forward", glm::vec3(stage.to_cutout()));
+    shader.set("right", glm::vec3(camera.right() * height));
+    shader.set("up", glm::vec3(camera.up() * height));
     glActiveTexture(GL_TEXTURE0);
     glBindTexture(GL_TEXTURE_CUBE_MAP, nebula_.name());
     backdrop_.draw();

@@ -14,6 +14,12 @@ glm::mat4 Stage::to_view() const {
     return glm::lookAt(glm::dvec3(0), -look.camera.back(), look.camera.up());
 }
 
+glm::dvec3 Stage::to_cutout() const {
+    const OrbitCamera& camera = look.camera;
+    return (cutout.right() * camera.right() + cutout.up() * camera.up()) * OrbitCamera::unit_height() -
+           camera.back();
+}
+
 glm::vec4 Stage::sun() const {
     const auto star = std::ranges::find_if(tableau.globes, &Globe::is_star);
     return star != tableau.globes.end() ? glm::vec4(seen(star->position), 1) : glm::vec4(look.to_sun, 0);
@@ -24,14 +30,20 @@ void Stage::prepare(const Shader& shader) const {
     // Near enough to fly between the bodies, and far enough for 24 bits of depth.
     const double near =
         std::clamp(0.4 * tableau.typical_radius * look.magnification / camera.distance, 2e-4, 0.01);
-    const glm::dmat4 projection =
-        glm::tweakedInfinitePerspective(glm::radians(OrbitCamera::field_of_view), size.aspect(), near, 1e-6);
+    glm::dmat4 projection = glm::tweakedInfinitePerspective(glm::radians(OrbitCamera::field_of_view),
+                                                            cutout.size.aspect(), near, 1e-6);
+    for (const auto& [axis, offset] : {std::pair{0, cutout.right()}, {1, cutout.up()}}) {
+        projection[axis][axis] /= cutout.height();
+        projection[2][axis] = projection[axis][axis] * offset * OrbitCamera::unit_height();
+    }
     shader.use();
     shader.set("to_clip", glm::mat4(projection) * to_view());
     shader.set("eye", glm::vec3(camera.target - tableau.anchor + camera.distance * camera.back()));
     shader.set("per_distance", 1 / camera.distance);
     shader.set("fade_range", tableau.extent / camera.distance);
     shader.set("pixel", pixel());
+    shader.set("grain_pixels", grain());
+    shader.set("clip_scale", glm::vec2(projection[0][0], projection[1][1]));
     shader.set("exposure", look.exposure);
     shader.set("sun", sun());
 

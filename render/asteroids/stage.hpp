@@ -11,7 +11,8 @@ constexpr std::string_view stage_library = "asteroids/stage.glsl";
 struct Stage {
     const Tableau& tableau;
     const Look& look;
-    Size size;
+    Cutout cutout;
+    Size size = cutout.whole;
 
     /// Puts the shader in use, and sets the uniforms of stage.glsl.
     void prepare(const Shader& shader) const;
@@ -20,6 +21,10 @@ struct Stage {
     /// In radians.
     [[nodiscard]] double pixel() const { return OrbitCamera::unit_height() / size.height; }
     [[nodiscard]] glm::mat4 to_view() const;
+    /// A pixel of the result, in those that are drawn.
+    [[nodiscard]] double grain() const { return cutout.supersampling; }
+    /// From the eye through the cutout's centre, to the plane at distance 1.
+    [[nodiscard]] glm::dvec3 to_cutout() const;
     /// The first star's position with w = 1, or else the direction of a far sun.
     [[nodiscard]] glm::vec4 sun() const;
 };

@@ -55,7 +55,8 @@ void Renderer::drop_spare_layers(const Location& next, Succession succession) {
     layers_.remove_if([&](const Layer& layer) { return &layer != newest && &layer != sharpest; });
 }
 
-void Renderer::begin_picture(const Location& location, Size samples, Succession succession) {
+void Renderer::begin_picture(const Location& location, Size samples, Succession succession,
+                             const Cutout& cutout) {
     GLint largest = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
     if (std::max(samples.width, samples.height) > largest)
@@ -63,11 +64,13 @@ void Renderer::begin_picture(const Location& location, Size samples, Succession 
             "this OpenGL driver holds at most {0} x {0} samples; use a smaller picture, or no antialiasing",
             largest));
     drop_spare_layers(location, succession);
-    const Layer& layer = layers_.emplace_back(Layer{location, samples, succession});
+    const Layer& layer = layers_.emplace_back(Layer{location, samples, succession, cutout.height()});
+    is_deep_ = cutout.bits > 8;
     glActiveTexture(GL_TEXTURE0);
     allocate(layer.samples, samples, GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT, GL_NEAREST);
-    // Stored as sRGB, so that samples are averaged as light.
-    allocate(layer.colours, samples, GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, GL_LINEAR);
+    // Either way it is read as light, and so averaged as that.
+    allocate(layer.colours, samples, is_deep_ ? GL_RGBA32F : GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE,
+             GL_LINEAR);
 }
 
 void Renderer::add_tiles(GLuint buffer, std::span<const Tile> tiles) {
@@ -115,7 +118,8 @@ void Renderer::take_up(const Colouring& colouring) {
     std::vector<glm::vec3> texels(palette_texels);
     for (std::size_t i = 0; i < texels.size(); ++i)
         texels[i] = colour_at(colouring.colours, static_cast<float>(i) / palette_texels);
-    glTexImage1D(GL_TEXTURE_1D, 0, GL_RGBA8, palette_texels, 0, GL_RGB, GL_FLOAT, texels.data());
+    glTexImage1D(GL_TEXTURE_1D, 0, is_deep_ ? GL_RGBA16 : GL_RGBA8, palette_texels, 0, GL_RGB, GL_FLOAT,
+                 texels.data());
     glTexParameteri(GL_TEXTURE_1D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
 }
 
@@ -132,6 +136,8 @@ void Renderer::colour(Layer& layer) {
     colourist_.set("palette", 1);
     colourist_.set("size", glm::ivec2(layer.size.width, layer.size.height));
     colourist_.set("tile_side", tile_side);
+    colourist_.set("whole_height", layer.size.height / layer.share_of_height);
+    colourist_.set("is_deep", static_cast<int>(is_deep_));
     colourist_.set("period", colouring_.period);
     colourist_.set("density", colouring_.density);
     colourist_.set("offset", colouring_.offset);
@@ -184,6 +190,7 @@ void Renderer::draw(const Location& view, const Colouring& colouring, Size size,
     const Shader& shader = composer_.begin(size.aspect());
     shader.set("layer_count", static_cast<int>(shown.size()));
     shader.set("fade", fade);
+    shader.set("is_deep", static_cast<int>(is_deep_));
     shader.set("spread",
                !shown.empty() && shown.back()->succession == Succession::fades_in ? 0.25 / size.height : 0.0);
     for (int i = 0; const Layer* layer : shown) {

@@ -19,8 +19,8 @@ enum class Succession : std::uint8_t {
 /// Keeps the last few pictures, each coloured once, and shows any view from them at once.
 class Renderer {
 public:
-    /// The tiles that follow belong to this picture.
-    void begin_picture(const Location& location, Size samples, Succession succession);
+    /// The tiles that follow belong to this picture. `location` and `samples` are those of its cutout.
+    void begin_picture(const Location& location, Size samples, Succession succession, const Cutout& cutout);
     /// `buffer` holds their Samples, one tile after another.
     void add_tiles(GLuint buffer, std::span<const Tile> tiles);
     /// `buffer` holds a smooth count for every sample, in rows.
@@ -34,6 +34,7 @@ private:
         Location location;
         Size size;
         Succession succession = Succession::replaces;
+        double share_of_height = 1;  ///< of the whole picture
         GlTexture samples{};
         GlTexture colours{};  ///< clear where nothing has arrived
         std::vector<Tile> tiles{};
@@ -56,6 +57,7 @@ private:
     GlFramebuffer framebuffer_;
     GlTexture palette_;
     Colouring colouring_;
+    bool is_deep_ = false;     // the result has more than 8 bits
     std::list<Layer> layers_;  // oldest first
 };
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "app/scene/scene_writer.hpp"
 #include "app/worlds/fractal/location_files.hpp"
 #include "app/worlds/fractal/navigation.hpp"
 #include "tests/support/dice.hpp"

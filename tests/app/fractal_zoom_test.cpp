@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "app/export/photographer.hpp"
+#include "app/scene/scene_writer.hpp"
 #include "app/worlds/fractal/navigation.hpp"
 #include "tests/support/driven.hpp"
 
@@ -15,7 +16,7 @@ Scene place_with(const std::string& keys) {
 
 Image photograph(const Scene& scene, u64 step, Size size) {
     Timeline timeline(scene, open_device("cpu"));
-    return Photographer(timeline, scene, size).take(step);
+    return Photographer(timeline, scene, {size}).take(step);
 }
 
 /// In levels of 255.
@@ -88,7 +89,7 @@ TEST_F(Zooming, AFilmFliesFromTheWholeSetAndItsFramesAreCloseToTruePictures) {
     EXPECT_GT(location_at(film, 0).span.to_double(), 2.5);
 
     Timeline timeline(film, open_device("cpu"));
-    Photographer photographer(timeline, film, size);
+    Photographer photographer(timeline, film, {size});
     for (u64 step = 0; step < frames; ++step) {
         const Image frame = photographer.take(step, {{frames, frames - 1}});
         if (step % 23 == 0) {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/commands/commands.hpp"
+#include "app/scene/scene_writer.hpp"
 #include "tests/support/driven.hpp"
 #include "tests/support/input.hpp"
 

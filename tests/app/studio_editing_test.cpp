@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "app/scene/scene_writer.hpp"
 #include "app/worlds/circuit/editing/circuit_file.hpp"
 #include "app/worlds/circuit/editing/parts.hpp"
 #include "app/worlds/circuit/editing/shapes.hpp"
@@ -86,7 +87,7 @@ TEST(StudioFiles, SavingAndLoadingIsTheIdentityForTheSceneAndForPyBcasFiles) {
         make_savable(circuit);
         for (int count = 0; count < 8; ++count) random_change(dice, circuit).apply_to(circuit);
         save_circuit(blank, circuit, folder.path("a b.yaml"));
-        ASSERT_TRUE(is_studio_file(folder.path("a b.yaml")));
+        ASSERT_TRUE(is_saved_scene(folder.path("a b.yaml")));
         ASSERT_EQ(all_of(Study(open_scene(folder.path("a b.yaml")).scene).circuit_at(0)), all_of(circuit));
 
         Scene parts = blank;
@@ -113,7 +114,7 @@ TEST(StudioFiles, ASaveThatFailsLeavesTheOldFile) {
     EXPECT_ANY_THROW(
         save_circuit(circuit_scene("{picture: '1'}"), base_circuit("111"), folder.path("old.yaml")));
     EXPECT_EQ(folder.read("old.yaml"), "mine");
-    EXPECT_FALSE(is_studio_file(folder.path("old.yaml")));
+    EXPECT_FALSE(is_saved_scene(folder.path("old.yaml")));
 }
 
 TEST(StudioClips, SurviveTheClipboardAndEveryTurnAndItsReverse) {
@@ -153,9 +154,9 @@ TEST(StudioDrawing, AMoveAndAPasteCarryTheirEvents) {
     Drawing drawing;
     const auto drag = [&](Point from, Point to) {
         drawing.move_to(from);
-        drawing.press(circuit);
+        drawing.press(circuit, circuit);
         drawing.move_to(to);
-        if (const std::optional<Change> change = drawing.release(circuit)) change->apply_to(circuit);
+        if (const std::optional<Change> change = drawing.release(circuit, circuit)) change->apply_to(circuit);
     };
     drawing.take_up(Tool::select);
     drag({0, 0}, {3, 0});
@@ -165,12 +166,43 @@ TEST(StudioDrawing, AMoveAndAPasteCarryTheirEvents) {
     EXPECT_EQ(circuit.events[0].watched, (Point{3, 1}));
 
     drawing.start_paste(Clip::of(circuit, drawing.selection.value()));
-    drawing.turn(circuit, Turn::clockwise);
+    drawing.turn(circuit, circuit, Turn::clockwise);
     drag({0, 2}, {0, 2});
     EXPECT_EQ(circuit.space, samples::space_from("2..../12111/1..../1...."));
     ASSERT_EQ(circuit.events.size(), 2);
     EXPECT_EQ(circuit.events[1].name, "out 2");
     EXPECT_EQ(circuit.events[1].written, (Point{0, 3}));
+}
+
+TEST(StudioDrawing, AnEditDuringARunKeepsTheTokensThatTheCircuitStartsWith) {
+    const Circuit initial = base_circuit("21111/.....");
+    const Circuit seen = base_circuit("11121/.....");
+    const auto after = [&](Tool tool, std::initializer_list<std::pair<Point, Point>> drags,
+                           bool turns = false) {
+        Drawing drawing;
+        drawing.take_up(tool);
+        std::optional<Change> change;
+        for (const auto& [from, to] : drags) {
+            drawing.move_to(from);
+            drawing.press(seen, initial);
+            drawing.move_to(to);
+            change = drawing.release(seen, initial);
+        }
+        if (turns) change = drawing.turn(seen, initial, Turn::left_to_right);
+        change.value().step = 9;
+        // As a picture carries it.
+        const CircuitEdit carried(circuit_scene("{picture: '1'}"),
+                                  yaml::parse({yaml::to_flow_text(*CircuitEdit(*change).node), {}}));
+        Editor editor(std::make_shared<const Circuit>(initial), {carried});
+        const CellSpace saved = editor.circuit()->space;
+        editor.move_to_start();
+        EXPECT_EQ(Editor(editor.base(), editor.edits()).circuit()->space, saved);
+        return saved;
+    };
+    EXPECT_EQ(after(Tool::select, {{{0, 0}, {1, 0}}, {{0, 0}, {0, 1}}}), samples::space_from("..111/21..."));
+    EXPECT_EQ(after(Tool::select, {{{3, 0}, {4, 0}}, {{3, 0}, {3, 1}}}), samples::space_from("211../...11"));
+    EXPECT_EQ(after(Tool::select, {{{0, 0}, {4, 0}}}, true), samples::space_from("11112/....."));
+    EXPECT_EQ(after(Tool::line, {{{0, 0}, {0, 1}}}), samples::space_from("21111/1...."));
 }
 
 TEST(StudioWires, TurnsAndJunctionsConductAndCrossingsKeepWiresApart) {

@@ -1,6 +1,7 @@
 // An edited circuit in a player: what it shows at each step, and what it keeps.
 #include <gmock/gmock.h>
 
+#include "app/scene/scene_writer.hpp"
 #include "app/worlds/circuit/editing/document.hpp"
 #include "app/worlds/circuit/snapshot.hpp"
 #include "app/worlds/circuit/study.hpp"

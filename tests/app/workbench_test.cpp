@@ -50,8 +50,10 @@ TEST_F(WorkbenchTest, APictureReopensAfterLiveChanges) {
     EXPECT_TRUE(differ(tweaked, untouched));
     driven_.set("view.yaw", "10");
     const Image turned = driven_.picture();
-    driven_.bench.save_picture(driven_.size);
-    driven_.bench.save_picture(driven_.size);
+    for (int count = 0; count < 2; ++count) {
+        driven_.bench.exporter().take_screenshot(driven_.player());
+        driven_.settle();
+    }
     EXPECT_TRUE(std::filesystem::exists(folder_.path("triptych-asteroids-step9-2.png")))
         << "the first was overwritten";
 
@@ -105,7 +107,7 @@ TEST_F(WorkbenchTest, ADraftIsCompletedBeforeItIsSaved) {
     driven_.open(worlds()[1].sample_scene);
     driven_.player().play();
     while (driven_.step() < 2) driven_.frame();
-    driven_.bench.save_picture(driven_.size);
+    EXPECT_TRUE(driven_.bench.exporter().take_screenshot(driven_.player()));
     EXPECT_TRUE(std::filesystem::is_empty(folder_.path()));
     driven_.settle();
     EXPECT_TRUE(std::filesystem::exists(

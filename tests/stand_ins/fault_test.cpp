@@ -139,7 +139,7 @@ TEST_F(SimulatedGpu, TheWindowSurvivesLosingTheDeviceAnywhere) {
     expect_recovery(dialect_.working, dialect_.device_lost);
 }
 
-TEST_F(SimulatedGpu, APlayingSceneSaysThatItsDeviceIsLostAndPlaysOnWithItsJournal) {
+TEST_F(SimulatedGpu, APlayingSceneSaysThatItsDeviceIsLostAndOffersToPlayOnWithItsJournal) {
     const HeadlessContext context;
     Driven driven(device_);
     Driven plain("cpu");
@@ -151,13 +151,28 @@ TEST_F(SimulatedGpu, APlayingSceneSaysThatItsDeviceIsLostAndPlaysOnWithItsJourna
     }
     fail(dialect_.launch, 2, dialect_.device_lost);
     driven.player().play();
+    driven.settle();
+    ASSERT_EQ(driven.bench.notice().value().offered_device, "cpu");
+    EXPECT_EQ(driven.bench.device().id, device_);
+    driven.bench.switch_device("cpu");
     while (driven.step() < 12 && !driven.bench.is_at_rest()) driven.frame();
-    EXPECT_THAT(driven.notice(), HasSubstr("Going on with cpu in place of " + device_));
     EXPECT_EQ(driven.bench.device().id, "cpu");
     driven.player().pause();
     const Image found = driven.picture();
     EXPECT_GE(driven.step(), 12);
     EXPECT_EQ(found.rgb, plain.picture_at(driven.step()).rgb);
+}
+
+TEST_F(SimulatedGpu, ASceneThatIsTooLargeForANamedDeviceIsOfferedAnother) {
+    const HeadlessContext context;
+    Driven driven(device_);
+    fail(dialect_.allocating[2], 3, dialect_.out_of_memory);
+    driven.open(worlds()[0].sample_scene);
+    EXPECT_THAT(driven.notice(), HasSubstr("out of memory"));
+    EXPECT_EQ(driven.bench.player(), nullptr);
+    driven.bench.switch_device(driven.bench.notice().value().offered_device);
+    driven.settle();
+    EXPECT_EQ(driven.player().device().id, "cpu");
 }
 
 TEST_F(SimulatedGpu, SwitchingToADeviceThatIsFullKeepsTheOldOneAndItsState) {

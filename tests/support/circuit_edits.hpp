@@ -79,11 +79,11 @@ inline Change random_change(test::Dice& dice, const Circuit& circuit) {
     drawing.new_event.name = dice.one_of({"out", "null", R"(a "b" \ #c: d)", "выход\n"});
     while (true) {
         drawing.move_to(point());
-        drawing.press(circuit);
+        drawing.press(circuit, circuit);
         drawing.move_to(point());
-        if (std::optional<Change> change = drawing.release(circuit)) return *change;
+        if (std::optional<Change> change = drawing.release(circuit, circuit)) return *change;
         if (drawing.selection && dice.chance(0.3))
-            return *drawing.turn(circuit, static_cast<Turn>(dice.below(4)));
+            return *drawing.turn(circuit, circuit, static_cast<Turn>(dice.below(4)));
         if (drawing.selection && dice.chance(0.2)) return cleared(circuit, *drawing.selection);
         if (drawing.selection && dice.chance(0.3)) drawing.start_paste(Clip::of(circuit, *drawing.selection));
         if (drawing.tool() == Tool::wiring) drawing.take_up(Tool::pencil);  // there may be no vacant cell

@@ -30,9 +30,10 @@ public:
         const glm::dvec3 wish(axis(SDL_SCANCODE_D, SDL_SCANCODE_A), axis(SDL_SCANCODE_E, SDL_SCANCODE_Q),
                               axis(SDL_SCANCODE_S, SDL_SCANCODE_W));
         // The first frame's time is that for which the window slept.
-        const double seconds = is_moving_ ? std::min(io.DeltaTime, 0.25F) : 1 / 60.0;
+        const double seconds =
+            desk.film_seconds.value_or(is_moving_ ? std::min(io.DeltaTime, 0.25F) : 1 / 60.0);
         is_moving_ = wish != glm::dvec3(0) && !io.WantTextInput && !io.KeyCtrl;
-        if (!is_moving_) return;
+        if (!is_moving_ || seconds == 0) return;
 
         const Sight sight = desk.player()->sight(desk.view_size);
         const OrbitCamera camera = look_of(sight).camera;

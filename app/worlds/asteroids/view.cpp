@@ -17,7 +17,22 @@ public:
         Look look = look_of(sight);
         if (sight.scene.choice("view.smooth") == 0 && snapshot_of(sight).is_draft && Multisampler::is_slow())
             look.is_smooth = false;
-        renderer_.draw(buffer, snapshot_of(sight).tableau, look, sight.size);
+        renderer_.draw(buffer, snapshot_of(sight).tableau, look, sight.cutout);
+    }
+
+    [[nodiscard]] int margin() const override { return Renderer::point_reach; }
+
+    [[nodiscard]] std::vector<Edit> camera(const Sight& sight) const override {
+        const OrbitCamera camera = camera_of(sight.scene, snapshot_of(sight), sight.size);
+        return {{"view.target", node_of(camera.target)},
+                {"view.distance", yaml::number(camera.distance)},
+                {"view.yaw", yaml::number(camera.yaw)},
+                {"view.pitch", yaml::number(camera.pitch)}};
+    }
+
+    [[nodiscard]] std::string_view unit_name(const Scene& scene, std::string_view unit) const override {
+        if (!scene.is_given("catalog")) return unit;
+        return unit == "time units" ? "days" : (unit == "length units" ? "au" : unit);
     }
 
     [[nodiscard]] std::vector<Edit> navigate(const Sight& sight, const Gesture& gesture) const override {
@@ -31,7 +46,9 @@ public:
             std::clamp(camera.distance * std::pow(1.15, -gesture.wheel), 1e-12 * extent, 1e6 * extent);
         if (!gesture.is_secondary) {
             const double degrees = flies ? 70 : 180;
-            camera.yaw = std::remainder(camera.yaw - degrees * drag.right, 360);
+            camera.yaw -= degrees * drag.right;
+            // Between keyframes, whole turns count.
+            if (!sight.scene.is_keyed("view.yaw")) camera.yaw = std::remainder(camera.yaw, 360);
             camera.pitch = std::clamp(camera.pitch - degrees * drag.up, -90.0, 90.0);
         }
         if (flies) camera.target = before.eye() - camera.distance * camera.back();

@@ -48,9 +48,10 @@ std::vector<std::pair<std::string_view, std::string>> identity_of(const Study& s
         add_users(circuit.rule_set.rules);
         add_users(circuit.events);
     }
-    std::string dynamics;
-    for (u64 step = 0; step != UINT64_MAX; step = scene.next_change_after(step)) {
-        const Dynamics then = study.dynamics_at(0, scene.at(step));
+    std::string dynamics = scene.keyframes().course_text();
+    const Scene unkeyed = scene.frozen();
+    for (u64 step = 0; step != UINT64_MAX; step = unkeyed.next_change_after(step)) {
+        const Dynamics then = study.dynamics_at(0, unkeyed.at(step));
         dynamics += fmt::format("{} {} {};", step, then.global_probability, then.conversion_interval);
     }
     const Trials trials = trials_of(scene);

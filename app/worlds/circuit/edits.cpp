@@ -48,6 +48,15 @@ yaml::SharedNode stops_node(const std::vector<Event>& events) {
     return names.empty() ? nullptr : yaml::list(std::move(names));
 }
 
+yaml::SharedNode strokes_node(const std::vector<Stroke>& strokes) {
+    fmt::memory_buffer text;
+    for (const Stroke& stroke : strokes) {
+        fmt::format_to(fmt::appender(text), "{}{} {} {} {}", text.size() == 0 ? "" : ", ", stroke.start.x,
+                       stroke.start.y, stroke.length, stroke.state);
+    }
+    return yaml::scalar(fmt::to_string(text));
+}
+
 std::vector<Stroke> read_strokes(const yaml::Node& node) {
     std::vector<Stroke> strokes;
     std::string_view rest = node.as_text("an edit's cells");
@@ -94,12 +103,8 @@ CircuitEdit::CircuitEdit(Change made) : change(std::make_shared<const Change>(st
         if (value) entries.push_back({yaml::scalar(key), std::move(value)});
     };
     add("step", yaml::scalar(std::to_string(change->step)));
-    fmt::memory_buffer cells;
-    for (const Stroke& stroke : change->cells) {
-        fmt::format_to(fmt::appender(cells), "{}{} {} {} {}", cells.size() == 0 ? "" : ", ", stroke.start.x,
-                       stroke.start.y, stroke.length, stroke.state);
-    }
-    if (cells.size() != 0) add("cells", yaml::scalar(fmt::to_string(cells)));
+    if (!change->cells.empty()) add("cells", strokes_node(change->cells));
+    if (change->initial_cells) add("initial_cells", strokes_node(*change->initial_cells));
     if (change->rule_set) add("rules", rules_node(*change->rule_set, {}));
     if (change->events) {
         add("events", events_node(*change->events, {}));
@@ -109,13 +114,14 @@ CircuitEdit::CircuitEdit(Change made) : change(std::make_shared<const Change>(st
 }
 
 CircuitEdit::CircuitEdit(const Scene& scene, const yaml::SharedNode& item) : node(item) {
-    item->expect_keys({"step", "cells", "rules", "events", "stop_at"}, "an edit");
+    item->expect_keys({"step", "cells", "initial_cells", "rules", "events", "stop_at"}, "an edit");
     const auto part = [&](const char* key) {
         return item->find(key) != nullptr ? yaml::SharedNode(item, item->find(key)) : nullptr;
     };
     Change read{
         static_cast<u64>(item->require("step", "an edit").as_integer("an edit's step", 0, INT64_MAX))};
     if (part("cells")) read.cells = read_strokes(*part("cells"));
+    if (part("initial_cells")) read.initial_cells = read_strokes(*part("initial_cells"));
     if (part("rules")) refuse_names(read.rule_set.emplace(rules_of(scene, part("rules"))).rules);
     if (part("events")) {
         // The space grows to hold them, wherever they are.

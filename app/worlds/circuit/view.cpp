@@ -19,15 +19,26 @@ glm::dvec2 downwards(ViewOffset offset) {
     return {offset.right, -offset.up};
 }
 
+std::vector<Edit> edits_to_show(const Window& camera) {
+    return {{"view.center", yaml::list({yaml::number(camera.centre.x), yaml::number(camera.centre.y)})},
+            {"view.height", yaml::number(camera.height)}};
+}
+
 class CircuitView final : public View {
 public:
     void draw(const Sight& sight, unsigned buffer) override {
         const Snapshot& snapshot = snapshot_of(sight);
         const Box box = snapshot.sheet.whole();
         const Window camera = camera_of(sight);
+        const Cutout& cutout = sight.cutout;
+        const glm::dvec2 centre = camera.centre + camera.height * downwards({cutout.right(), cutout.up()});
         renderer_.draw(buffer, {static_cast<int>(box.width()), static_cast<int>(box.height())},
-                       {camera.centre - corner_of(box), camera.height}, sight.scene.choice("view.style") == 0,
-                       snapshot.overlay, sight.size);
+                       {centre - corner_of(box), camera.height * cutout.height()},
+                       sight.scene.choice("view.style") == 0, snapshot.overlay, cutout.size);
+    }
+
+    [[nodiscard]] std::vector<Edit> camera(const Sight& sight) const override {
+        return edits_to_show(camera_of(sight));
     }
 
     [[nodiscard]] std::vector<Edit> companions(const Sight& /*sight*/, const Edit& edit) const override {
@@ -46,8 +57,7 @@ public:
         const glm::dvec2 margin = 0.45 * height * glm::dvec2(sight.size.aspect(), 1);
         const glm::dvec2 centre = glm::clamp(moved, corner_of(box) - margin,
                                              corner_of(box) + glm::dvec2(box.width(), box.height()) + margin);
-        return {{"view.center", yaml::list({yaml::number(centre.x), yaml::number(centre.y)})},
-                {"view.height", yaml::number(height)}};
+        return edits_to_show({centre, height});
     }
 
     [[nodiscard]] std::vector<Fact> facts(const Sight& sight,

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "app/scene/scene_file.hpp"
+#include "app/scene/scene_writer.hpp"
 #include "app/worlds/fractal/location_files.hpp"
 #include "app/worlds/world.hpp"
 #include "compute/common/text.hpp"

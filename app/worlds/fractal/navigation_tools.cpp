@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/export/picture_folder.hpp"
+#include "app/export/user_folders.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
 #include "app/worlds/fractal/location_files.hpp"
@@ -92,12 +92,12 @@ public:
     }
 
     void update(Desk& desk, const Area& area, Gesture& gesture) override {
-        const double seconds = std::min(frame_watch_.seconds(), 0.25);
+        const double seconds = desk.film_seconds.value_or(std::min(frame_watch_.seconds(), 0.25));
         frame_watch_.restart();
         zoom_while_held(gesture, seconds);
         if (gesture.wheel != 0 || ImGui::IsItemActive()) flight_.reset();
         if (search_ && search_->is_done()) attempt([&] { collect_search(desk); });
-        if (flight_) fly(desk, seconds);
+        if (flight_ && seconds > 0) fly(desk, seconds);
         note_rest(desk);
         draw_waiting(desk, area);
     }
@@ -197,7 +197,7 @@ private:
     void save_kfr(Desk& desk) {
         if (runs_formula(desk.player()->present()))
             throw std::runtime_error("A .kfr file cannot hold this scene's formula.");
-        const std::filesystem::path path = unused_picture_path("location", ".kfr");
+        const std::filesystem::path path = unused_path(pictures_folder(), "location", ".kfr");
         OutputFile file(path);
         file.write(kfr_text(place_of(desk), limit_of(desk)));
         file.commit();

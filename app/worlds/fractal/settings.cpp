@@ -46,23 +46,34 @@ Location location_at(const Scene& scene, u64 step) {
     if (!span || !span->is_positive() || span->log10() < least_span_log10 || span->log10() > 100) {
         node.refuse("span", "a decimal number from 1e-100000 to 1e100");
     }
-    const BigReal now = span->times_power(scene.real("zoom_per_step"), -static_cast<double>(step));
+    const BigReal now = span->times_power(zoom_per_step(scene), -static_cast<double>(step));
     return {coordinate(scene, "center.re", now), coordinate(scene, "center.im", now), now,
             scene.real("rotation"), scene.flag("mirror")};
 }
 
+Location part_of(const Location& whole, const Cutout& cutout) {
+    if (cutout.is_whole()) return whole;
+    Location part = whole.panned(cutout.right(), cutout.up());
+    part.span = whole.span.times(cutout.height());
+    return part;
+}
+
+double zoom_per_step(const Scene& scene) {
+    return scene.is_keyed("span") ? 1 : scene.real("zoom_per_step");
+}
+
 std::vector<Edit> edits_to_show(const Location& location, const Scene& scene, u64 step) {
-    const BigReal first_span =
-        location.span.times_power(scene.real("zoom_per_step"), static_cast<double>(step));
+    const BigReal first_span = location.span.times_power(zoom_per_step(scene), static_cast<double>(step));
     return {{"center.re", yaml::scalar(location.re.to_text(location.centre_digits()))},
             {"center.im", yaml::scalar(location.im.to_text(location.centre_digits()))},
-            {"rotation", yaml::number(std::remainder(location.degrees, 360))},
+            {"rotation", yaml::number(scene.is_keyed("rotation") ? location.degrees
+                                                                 : std::remainder(location.degrees, 360))},
             {"mirror", yaml::scalar(location.is_mirrored ? "true" : "false")},
             {"span", yaml::scalar(first_span.to_text(5))}};
 }
 
 Scene starting_at(const Scene& scene, u64 step) {
-    Scene start = scene;
+    Scene start = scene.frozen();
     if (step != 0) start.set("span", yaml::scalar(location_at(scene, step).span.to_text(20)));
     start.set("steps", nullptr);
     return start;
@@ -77,6 +88,7 @@ std::vector<Edit> edits_to_visit(const Scene& other, const Scene& scene, u64 ste
 }
 
 StepLimit depth_limit(const Scene& scene) {
+    if (scene.is_keyed("span")) return {};
     const double steps = floor((location_at(scene, 0).span.log10() - least_span_log10) /
                                std::log10(scene.real("zoom_per_step")));
     return {static_cast<i64>(steps),

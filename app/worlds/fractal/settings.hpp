@@ -25,6 +25,7 @@ struct Snapshot {
     double seconds = 0;  ///< that they took
     /// Without it, the draw buffer is a whole picture of smooth counts, as floats.
     std::optional<Delivery> delivery{};
+    Cutout cutout{samples};  ///< that `location` and `samples` cover
 };
 
 constexpr double least_span_log10 = -100'000;
@@ -33,6 +34,9 @@ constexpr double least_span_log10 = -100'000;
 void check_scene(const Scene& scene);
 
 Location location_at(const Scene& scene, u64 step);
+Location part_of(const Location& whole, const Cutout& cutout);
+/// 1 where keyframes give the span.
+double zoom_per_step(const Scene& scene);
 /// The edits after which `location_at(scene, step)` is `location`. The last is the span's.
 std::vector<Edit> edits_to_show(const Location& location, const Scene& scene, u64 step);
 /// The scene whose step 0 shows what `scene` does at `step`.

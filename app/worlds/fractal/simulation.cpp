@@ -42,9 +42,10 @@ std::vector<Tile> tiles_from_the_centre(Size samples) {
 /// How many times a film's key pictures zoom in, each by at most 2. 0 if it has too few frames to gain by
 /// them.
 u64 key_intervals(const Scene& scene, const PaintRequest& request) {
-    if (!request.film) return 0;
+    if (!request.film || !request.cutout.is_whole() || scene.keyframes().moves(Parameter::Effect::repaint))
+        return 0;
     const auto intervals = static_cast<u64>(
-        std::ceil(static_cast<double>(request.film->last_step) * std::log2(scene.real("zoom_per_step"))));
+        std::ceil(static_cast<double>(request.film->last_step) * std::log2(zoom_per_step(scene))));
     return request.film->frames > 2 * intervals ? intervals : 0;
 }
 
@@ -62,12 +63,14 @@ public:
         return depth_limit(scene);
     }
 
+    [[nodiscard]] bool paints_pixels() const override { return true; }
+
     [[nodiscard]] std::size_t frame_bytes(const Scene& scene, const PaintRequest& request) const override {
         // A draft may be a tile wider than the window.
         Size samples{request.size.width + static_cast<int>(TILE_SIDE), request.size.height};
         if (!request.allows_stages)
             samples = key_intervals(scene, request) != 0 ? doubled_if_possible(request.size)
-                                                         : finest_samples(scene, request.size);
+                                                         : finest_samples(scene, request.cutout.size);
         return tiles_of(static_cast<u32>(samples.width), static_cast<u32>(samples.height)).size() *
                TILE_PIXELS * sizeof(Sample);
     }
@@ -76,32 +79,18 @@ public:
                                Buffer& target) override {
         if (request.allows_stages) return paint_stage(scene, step, request, target);
         const Location location = location_at(scene, step);
-        if (!request.film)
-            return Frame{step, false,
-                         paint_whole(scene, location, finest_samples(scene, request.size), target)};
+        if (request.film && !scene.is_keyed("span"))
+            explorer_.expect_zoom_by(1 + location.span_log2() -
+                                     location_at(scene, request.film->last_step).span_log2());
+        if (const u64 intervals = key_intervals(scene, request))
+            return paint_from_keys(scene, step, request, intervals, target);
 
-        explorer_.expect_zoom_by(1 + location.span_log2() -
-                                 location_at(scene, request.film->last_step).span_log2());
-        const u64 intervals = key_intervals(scene, request);
-        if (intervals == 0)
-            return Frame{step, false,
-                         paint_whole(scene, location, finest_samples(scene, request.size), target)};
-
-        const double steps_per_key =
-            static_cast<double>(request.film->last_step) / static_cast<double>(intervals);
-        const double position = static_cast<double>(step) / steps_per_key;
-        const double key = std::ceil(position - 1e-9);
-        Snapshot snapshot{location, {}, 0, Delivery{}};
-        if (step == 0 || key != last_key_) {
-            Location at_key = location_at(scene, 0);
-            at_key.span = at_key.span.times_power(scene.real("zoom_per_step"), -key * steps_per_key);
-            snapshot = paint_whole(scene, at_key, doubled_if_possible(request.size), target,
-                                   step == 0 ? 0 : limit_ / 4);
-            snapshot.delivery->begins = Succession::fades_in;
-            last_key_ = key;
-        }
-        snapshot.delivery->fade = std::min(1.0, position + 1 - key);
-        return Frame{step, false, std::move(snapshot)};
+        const Patience patience = patience_for(request);
+        const std::optional<u64> limit = limit_for(scene, location, patience, request.stop);
+        std::optional<Snapshot> snapshot =
+            limit ? paint_whole(location, finest_samples(scene, request.cutout.size), *limit, request, target)
+                  : std::nullopt;
+        return snapshot ? std::optional(Frame{step, false, std::move(*snapshot)}) : std::nullopt;
     }
 
 private:
@@ -114,21 +103,64 @@ private:
         double seconds = 0;
     };
 
-    /// `least_limit` keeps an automatic limit from falling abruptly.
-    Snapshot paint_whole(const Scene& scene, const Location& location, Size samples, Buffer& target,
-                         u64 least_limit = 0) {
-        Progress progress("computing the reference orbit");
-        const Patience patience = [&](double share) {
-            progress.report(share);
-            return true;
+    static Patience patience_for(const PaintRequest& request) {
+        return [progress = std::make_shared<Progress>("computing the reference orbit"),
+                stop = request.stop](double share) {
+            progress->report(share);
+            return !stop.stop_requested();
         };
-        const Picture picture = picture_of(location, samples);
+    }
+
+    std::optional<u64> limit_for(const Scene& scene, const Location& location, const Patience& patience,
+                                 const std::stop_token& stop) {
         const std::optional<u64> given = iteration_limit(scene);
-        limit_ = given ? *given : std::max(least_limit, *explorer_.choose_limit(location, patience));
-        const Job job = *explorer_.prepare(picture, limit_, RESULT_SAMPLES, patience);
-        Delivery delivery{Succession::replaces, tiles_of(picture.width, picture.height)};
-        explorer_.tracer().trace(job, delivery.tiles, target, {});
-        return {location, samples, 0, std::move(delivery)};
+        return given ? given : explorer_.choose_limit(location, patience, stop);
+    }
+
+    std::optional<Snapshot> paint_whole(const Location& location, Size samples, u64 limit,
+                                        const PaintRequest& request, Buffer& target) {
+        const Picture picture = picture_of(part_of(location, request.cutout), samples);
+        const std::optional<Job> job =
+            explorer_.prepare(picture, limit, RESULT_SAMPLES, patience_for(request));
+        Delivery delivery{
+            .begins = Succession::replaces, .tiles = tiles_of(picture.width, picture.height), .limit = limit};
+        const Stopwatch watch;
+        if (!job || !explorer_.tracer().trace(*job, delivery.tiles, target, request.stop))
+            return std::nullopt;
+        delivery.reference_length = job->reference->is_direct() ? 0 : job->sheet.length;
+        return Snapshot{picture.location, samples, watch.seconds(), std::move(delivery), request.cutout};
+    }
+
+    /// A frame is made of the key pictures before and after it. Each depends only on its place in the film,
+    /// so a film that is made in parts has the same frames.
+    std::optional<Frame> paint_from_keys(const Scene& scene, u64 step, const PaintRequest& request,
+                                         u64 intervals, Buffer& target) {
+        const double steps_per_key =
+            static_cast<double>(request.film->last_step) / static_cast<double>(intervals);
+        const double position = static_cast<double>(step) / steps_per_key;
+        const double wanted = std::max(0.0, std::ceil(position - 1e-9));
+        const auto location_of = [&](double key) {
+            Location location = location_at(scene, 0);
+            location.span = location.span.times_power(zoom_per_step(scene), -key * steps_per_key);
+            return location;
+        };
+        std::optional<Snapshot> snapshot = Snapshot{location_of(wanted), {}, 0, Delivery{}};
+        if (wanted != last_key_) {
+            const double key = wanted == 0 || last_key_ == wanted - 1 ? wanted : wanted - 1;
+            const Patience patience = patience_for(request);
+            const std::optional<u64> before =
+                limit_for(scene, location_of(std::max(0.0, key - 1)), patience, request.stop);
+            const std::optional<u64> own = limit_for(scene, location_of(key), patience, request.stop);
+            if (!before || !own) return std::nullopt;
+            // An automatic limit must not fall abruptly.
+            snapshot = paint_whole(location_of(key), doubled_if_possible(request.size),
+                                   std::max(*own, *before / 4), request, target);
+            if (!snapshot) return std::nullopt;
+            snapshot->delivery->begins = Succession::fades_in;
+            last_key_ = key;
+        }
+        snapshot->delivery->fade = std::min(1.0, position + 1 - wanted);
+        return Frame{step, last_key_ != wanted, std::move(*snapshot)};
     }
 
     /// A draft has as many samples as the last one suggests will be quick.
@@ -234,7 +266,7 @@ private:
 
     Explorer explorer_;
     u64 limit_ = 0;
-    double last_key_ = 0;
+    std::optional<double> last_key_;
 
     Stage stage_;
     Pacer slice_{slice_seconds, 1, 1};

@@ -31,7 +31,7 @@ public:
         const std::optional<Delivery>& delivery = snapshot.delivery;
         if (!delivery || delivery->begins)
             renderer_.begin_picture(snapshot.location, snapshot.samples,
-                                    delivery ? *delivery->begins : Succession::replaces);
+                                    delivery ? *delivery->begins : Succession::replaces, snapshot.cutout);
         if (!delivery) {
             renderer_.add_counts(buffer);
         } else if (!delivery->tiles.empty()) {
@@ -42,8 +42,19 @@ public:
     void draw(const Sight& sight, unsigned /*buffer*/) override {
         const std::optional<Delivery>& delivery =
             std::any_cast<const Snapshot&>(sight.frame.details).delivery;
-        renderer_.draw(location_at(sight.scene, sight.frame.step), colouring_of(sight.scene), sight.size,
-                       delivery ? delivery->fade : 1);
+        renderer_.draw(part_of(location_at(sight.scene, sight.frame.step), sight.cutout),
+                       colouring_of(sight.scene), sight.cutout.size, delivery ? delivery->fade : 1);
+    }
+
+    /// A formula's relief comes from the neighbouring samples.
+    [[nodiscard]] int margin() const override { return 1; }
+
+    [[nodiscard]] std::vector<Edit> camera(const Sight& sight) const override {
+        const Scene place = starting_at(sight.scene, sight.frame.step);
+        std::vector<Edit> edits;
+        for (const char* key : {"center.re", "center.im", "rotation", "span"})
+            edits.push_back({key, place.find(key)});
+        return edits;
     }
 
     [[nodiscard]] std::vector<Edit> navigate(const Sight& sight, const Gesture& gesture) const override {
@@ -63,7 +74,7 @@ public:
 
     [[nodiscard]] std::vector<Edit> companions(const Sight& sight, const Edit& edit) const override {
         if (edit.key == "view.palette") return {{"view.colours", nullptr}};
-        if (edit.key != "zoom_per_step" || sight.frame.step == 0) return {};
+        if (edit.key != "zoom_per_step" || sight.frame.step == 0 || sight.scene.is_keyed("span")) return {};
         Scene changed = sight.scene;
         changed.set(edit.key, edit.value);
         return {edits_to_show(location_at(sight.scene, sight.frame.step), changed, sight.frame.step).back()};

@@ -17,6 +17,6 @@ void main() {
     float from_eye = length(centre);
     float pixels = (2.4 + 2.0 * sqrt(age)) * radius / (pixel * from_eye);
     gl_Position = to_clip * vec4(centre * max(1.0 - 2.0 * radius / from_eye, 0.0), 1.0);
-    gl_PointSize = 2.0 * clamp(pixels, 2.5, 120.0);
+    gl_PointSize = 2.0 * clamp(pixels, 2.5 * grain_pixels, 120.0);
     glow = mix(vec3(1.0, 0.9, 0.7), vec3(1.0, 0.35, 0.1), sqrt(age)) * (1.0 - age) * (1.0 - age) * strength;
 }

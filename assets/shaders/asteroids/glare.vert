@@ -6,6 +6,5 @@ out vec2 offset;
 void main() {
     offset = (vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0) * spread;
     vec4 centre = to_clip * source;
-    vec2 scale = vec2(length(vec3(to_clip[0].x, to_clip[1].x, to_clip[2].x)), length(vec3(to_clip[0].y, to_clip[1].y, to_clip[2].y)));
-    gl_Position = centre.w > 0.0 ? vec4(centre.xy / centre.w + offset * scale, min(centre.z / centre.w, 0.9999998), 1.0) : nowhere;
+    gl_Position = centre.w > 0.0 ? vec4(centre.xy / centre.w + offset * clip_scale, min(centre.z / centre.w, 0.9999998), 1.0) : nowhere;
 }

@@ -5,6 +5,8 @@ uniform vec3 eye;  // relative to the sprites' anchor, in the scene's units
 uniform float per_distance;
 uniform float fade_range;
 uniform float pixel;  // in radians
+uniform float grain_pixels;  // so many become one of a supersampled picture
+uniform vec2 clip_scale;  // from radians to clip coordinates
 uniform float exposure;
 uniform vec4 sun;  // a direction, or with w = 1 a position
 uniform vec4 caster;  // the globe that casts a shadow and lights what is near it

@@ -15,6 +15,6 @@ void main() {
 
     float brightness = 0.07 + 0.3 * pow(looks.x, 5.0) + 0.9 * pow(looks.x, 90.0);
     float width = (0.0011 + 0.0016 * brightness) / pixel;
-    gl_PointSize = 2.0 * max(width, 1.3);
+    gl_PointSize = 2.0 * clamp(width, 1.3, 120.0);
     glow = mix(vec3(0.65, 0.78, 1.0), vec3(1.0, 0.84, 0.66), looks.y) * brightness * min(width / 1.3, 1.0) * sqrt(exposure);
 }

@@ -2,16 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <fstream>
-
+#include "app/scene/scene_writer.hpp"
 #include "app/worlds/circuit/edits.hpp"
 #include "app/worlds/world.hpp"
 #include "compute/circuit/writers.hpp"
 
 namespace triptych::circuit {
 namespace {
-
-constexpr std::string_view studio_mark = "# Saved by Triptych's circuit studio, which keeps no comments.";
 
 std::string space_block(const yaml::Node& space) {
     const yaml::Entry& cells = space.entries.back();
@@ -25,29 +22,10 @@ std::string space_block(const yaml::Node& space) {
 }  // namespace
 
 std::string circuit_text(const Scene& scene, const Circuit& circuit) {
-    const Scene whole = scene_with(scene, circuit);
-    std::string text =
-        fmt::format("{}\nformat: {}\nkind: {}\n", studio_mark, scene_format, scene.world().kind);
-    for (const Parameter& parameter : scene.world().parameters) {
-        if (!whole.is_given(parameter.key) || parameter.is_camera || parameter.key == "space") continue;
-        const yaml::Node& value = whole.require(parameter.key);
-        if (parameter.type != Parameter::Type::files || value.items.empty()) {
-            text += fmt::format("{}: {}\n", parameter.key, yaml::to_flow_text(value));
-            continue;
-        }
-        text += fmt::format("{}:\n", parameter.key);
-        for (const yaml::SharedNode& item : value.items)
-            text += fmt::format("  - {}\n", yaml::to_flow_text(*item));
-    }
-    return text + space_block(whole.require("space"));
-}
-
-bool is_studio_file(const std::filesystem::path& path) {
-    std::error_code ignored;
-    if (!std::filesystem::is_regular_file(path, ignored)) return false;
-    std::string start(studio_mark.size(), '\0');
-    std::ifstream(path).read(start.data(), std::ssize(start));
-    return start == studio_mark;
+    Scene whole = scene_with(scene.unmoved(), circuit);
+    const yaml::SharedNode space = whole.find("space");
+    whole.set("space", nullptr);
+    return saved_heading(scene.world()) + given_keys_text(whole) + space_block(*space);
 }
 
 std::filesystem::path pybca_folder_of(std::filesystem::path path) {

@@ -7,8 +7,6 @@ namespace triptych::circuit {
 
 /// A scene file that holds `circuit` whole, with the other keys of `scene`.
 std::string circuit_text(const Scene& scene, const Circuit& circuit);
-/// Whether the studio wrote the file, so that saving over it loses nothing that a person typed.
-bool is_studio_file(const std::filesystem::path& path);
 /// `NAME.pybca` beside `NAME.yaml`.
 std::filesystem::path pybca_folder_of(std::filesystem::path path);
 

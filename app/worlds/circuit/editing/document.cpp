@@ -3,6 +3,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "app/scene/scene_writer.hpp"
 #include "app/worlds/circuit/editing/circuit_file.hpp"
 #include "app/worlds/circuit/snapshot.hpp"
 
@@ -43,7 +44,7 @@ Document::Document(const Player& player)
         return;
     }
     autosave_.emplace(Autosave::unused_path(player.present().title()));
-    if (is_studio_file(file)) path_ = file;
+    if (is_saved_scene(file)) path_ = file;
     saved_ = version();
 }
 

@@ -6,6 +6,35 @@
 
 namespace triptych::circuit {
 
+namespace {
+
+/// Wire that is drawn over wire changes nothing that is seen, and so must not take away a token that started
+/// there.
+Change sparing_first_tokens(Change change, const Circuit& circuit, const Circuit& initial) {
+    std::vector<Stroke> spared;
+    const Box box = initial.space.box();
+    for (const Stroke& stroke : change.cells) {
+        for (i32 x = std::max(stroke.start.x, box.low.x);
+             stroke.state == wire && x <= std::min(stroke.last().x, box.high.x); ++x) {
+            const Point cell{x, stroke.start.y};
+            if (initial.space.at(cell) == token && circuit.space.at(cell) == wire)
+                spared.push_back({cell, 1, token});
+        }
+    }
+    if (!spared.empty())
+        std::ranges::copy(spared, std::back_inserter(change.initial_cells.emplace(change.cells)));
+    return change;
+}
+
+Drawing::Floating turned(const Drawing::Floating& floating, Turn turn) {
+    Clip clip = floating.clip.turned(turn);
+    const Point handle = clip.middle();
+    return {std::move(clip), handle, floating.source,
+            floating.initial ? std::optional(floating.initial->turned(turn)) : std::nullopt};
+}
+
+}  // namespace
+
 void Drawing::take_up(Tool tool) {
     tool_ = tool;
     start_.reset();
@@ -29,10 +58,11 @@ void Drawing::move_to(Point cell) {
     cursor_ = cell;
 }
 
-void Drawing::press(const Circuit& circuit) {
+void Drawing::press(const Circuit& circuit, const Circuit& initial) {
     if (!floating_ && tool_ == Tool::select) {
         if (selection && selection->contains(cursor_))
-            floating_ = {Clip::of(circuit, *selection), cursor_ - selection->low, selection};
+            floating_ = {Clip::of(circuit, *selection), cursor_ - selection->low, selection,
+                         Clip::of(initial, *selection)};
         else
             selection.reset();
     }
@@ -40,7 +70,7 @@ void Drawing::press(const Circuit& circuit) {
     trail_ = {{cursor_, 1, brush}};
 }
 
-std::optional<Change> Drawing::release(const Circuit& circuit) {
+std::optional<Change> Drawing::release(const Circuit& circuit, const Circuit& initial) {
     if (!start_) return std::nullopt;
     const std::vector<Stroke> strokes = preview(circuit.space);
     const Point start = *std::exchange(start_, std::nullopt);
@@ -48,9 +78,11 @@ std::optional<Change> Drawing::release(const Circuit& circuit) {
         floating_.reset();
         return std::nullopt;
     }
-    if (floating_) return drop(circuit);
+    if (floating_) return drop(circuit, initial);
     if (tool_ == Tool::inspect) chosen = cursor_;
-    if (tool_ != Tool::event) return strokes.empty() ? std::nullopt : std::optional(Change{.cells = strokes});
+    if (tool_ != Tool::event)
+        return strokes.empty() ? std::nullopt
+                               : std::optional(sparing_first_tokens({.cells = strokes}, circuit, initial));
     if (!watched_) {
         watched_ = cursor_;
         return std::nullopt;
@@ -80,28 +112,36 @@ void Drawing::start_paste(Clip clip) {
     floating_ = {std::move(clip), handle, std::nullopt};
 }
 
-Change Drawing::drop(const Circuit& circuit) {
+Change Drawing::laid(const Circuit& circuit, const Circuit& initial, const Floating& floating,
+                     Point corner) const {
+    Change change = pasted(circuit, floating.clip, corner, pastes_vacant, floating.source);
+    if (!floating.initial) return sparing_first_tokens(std::move(change), circuit, initial);
+    // A part that is moved takes along the tokens that start in it, wherever they are now.
+    std::vector<Stroke> at_start =
+        pasted(initial, *floating.initial, corner, pastes_vacant, floating.source).cells;
+    if (at_start != change.cells) change.initial_cells = std::move(at_start);
+    return change;
+}
+
+Change Drawing::drop(const Circuit& circuit, const Circuit& initial) {
     const Floating floating = *std::exchange(floating_, std::nullopt);
     const Point corner = cursor_ - floating.handle;
     selection.reset();
     if (tool_ == Tool::select) selection = {corner, corner + floating.clip.cells.box().high};
-    return pasted(circuit, floating.clip, corner, pastes_vacant, floating.source);
+    return laid(circuit, initial, floating, corner);
 }
 
-std::optional<Change> Drawing::turn(const Circuit& circuit, Turn turn) {
+std::optional<Change> Drawing::turn(const Circuit& circuit, const Circuit& initial, Turn turn) {
     if (floating_) {
-        Clip turned = floating_->clip.turned(turn);
-        const Point handle = turned.middle();
-        floating_ = {std::move(turned), handle, floating_->source};
+        floating_ = turned(*floating_, turn);
         return std::nullopt;
     }
     if (!selection) return std::nullopt;
-    const Box source = *selection;
-    const Clip clip = Clip::of(circuit, source);
-    const Clip turned = clip.turned(turn);
-    const Point corner = source.low + clip.middle() - turned.middle();
-    selection = {corner, corner + turned.cells.box().high};
-    return pasted(circuit, turned, corner, pastes_vacant, source);
+    const Floating lifted{Clip::of(circuit, *selection), {}, selection, Clip::of(initial, *selection)};
+    const Floating floating = turned(lifted, turn);
+    const Point corner = selection->low + lifted.clip.middle() - floating.handle;
+    selection = {corner, corner + floating.clip.cells.box().high};
+    return laid(circuit, initial, floating, corner);
 }
 
 bool Drawing::cancel() {

@@ -6,14 +6,16 @@ namespace triptych::circuit {
 
 enum class Tool : u8 { pan, select, inspect, pencil, line, rectangle, wiring, event };
 
-/// What the mouse is doing to a circuit. The circuits given to it have the cells that the user sees.
+/// What the mouse is doing to a circuit. Of the circuits given to it, `circuit` has the cells that the user
+/// sees, and `initial` those of step 0.
 class Drawing {
 public:
     /// A clip that follows the cursor.
     struct Floating {
         Clip clip;
-        Point handle;               ///< the clip's cell under the cursor
-        std::optional<Box> source;  ///< that it is being moved from
+        Point handle;                   ///< the clip's cell under the cursor
+        std::optional<Box> source;      ///< that it is being moved from
+        std::optional<Clip> initial{};  ///< what the source held at step 0
         std::vector<Stroke> strokes = strokes_of(clip.cells, false);
     };
 
@@ -33,20 +35,22 @@ public:
     [[nodiscard]] bool is_pressed() const { return start_.has_value(); }
 
     void move_to(Point cell);
-    void press(const Circuit& circuit);
+    void press(const Circuit& circuit, const Circuit& initial);
     /// What the press and the drag come to, if that is an edit.
-    std::optional<Change> release(const Circuit& circuit);
+    std::optional<Change> release(const Circuit& circuit, const Circuit& initial);
     /// The cells that a release would write, but for a floating clip's.
     [[nodiscard]] std::vector<Stroke> preview(const CellSpace& space) const;
 
     void start_paste(Clip clip);
     /// Turns the floating clip, or else the selection where it lies.
-    std::optional<Change> turn(const Circuit& circuit, Turn turn);
+    std::optional<Change> turn(const Circuit& circuit, const Circuit& initial, Turn turn);
     /// Gives up the most recent thing in hand. Returns whether there was one.
     bool cancel();
 
 private:
-    Change drop(const Circuit& circuit);
+    Change drop(const Circuit& circuit, const Circuit& initial);
+    [[nodiscard]] Change laid(const Circuit& circuit, const Circuit& initial, const Floating& floating,
+                              Point corner) const;
 
     Tool tool_ = Tool::pan;
     Point cursor_;

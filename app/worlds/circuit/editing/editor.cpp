@@ -18,7 +18,7 @@ std::shared_ptr<const Circuit> Editor::circuit(u64 step) const {
     const auto later = made_.upper_bound(count);
     const std::size_t done = later != made_.begin() ? std::prev(later)->first : 0;
     Circuit circuit = done != 0 ? *made_.at(done) : *base_;
-    for (std::size_t i = done; i < count; ++i) edits_[i].change->apply_to(circuit);
+    for (std::size_t i = done; i < count; ++i) edits_[i].change->at_start().apply_to(circuit);
     if (made_.size() > 2) made_.erase(made_.begin());
     return made_[count] = std::make_shared<const Circuit>(std::move(circuit));
 }
@@ -92,10 +92,7 @@ u64 Editor::redo() {
 void Editor::move_to_start() {
     const auto move = [](std::vector<CircuitEdit>& edits) {
         for (CircuitEdit& edit : edits) {
-            if (edit.change->step == 0) continue;
-            Change moved = *edit.change;
-            moved.step = 0;
-            edit = CircuitEdit(std::move(moved));
+            if (edit.change->step != 0) edit = CircuitEdit(edit.change->at_start());
         }
     };
     move(edits_);

@@ -23,6 +23,7 @@ public:
     /// some. If it `continues` the last one, as a slider's drag does, the two are undone together. Throws
     /// InputError, and changes nothing, if a limit is passed.
     std::size_t commit(Change change, bool continues = false);
+    [[nodiscard]] std::size_t undo_depth() const { return undone_by_.size(); }
     [[nodiscard]] bool can_undo() const { return !undone_by_.empty(); }
     [[nodiscard]] bool can_redo() const { return !redone_by_.empty(); }
     /// These return the step at which that edit was made.

@@ -9,13 +9,9 @@ namespace {
 void save_to(Desk& desk, const std::filesystem::path& path) {
     Studio& studio = studio_of(desk);
     studio.document.save(studio.player(), path);
+    desk.workbench.note_saved(path);
     studio.say("Saved " + path.string() + ", and for PyBCA " + pybca_folder_of(path).filename().string() +
                "/");
-}
-
-void save_as(Studio& studio) {
-    choose_file(studio.desk, {FileRequest::Kind::save, "Save the circuit",
-                              studio.document.suggested_path(studio.player()), save_to});
 }
 
 Box selection_of(const Studio& studio) {
@@ -48,19 +44,6 @@ void select_all(Studio& studio) {
     studio.drawing.selection = studio.circuit()->space.box();
 }
 
-void undo_edit(Studio& studio) {
-    studio.message.reset();
-    studio.drawing.take_up(studio.drawing.tool());
-    if (!studio.document.editor().can_undo()) studio.say("There is nothing to undo.");
-    studio.document.undo(studio.player());
-    studio.settling.clear();
-}
-
-void redo_edit(Studio& studio) {
-    if (!studio.document.editor().can_redo()) studio.say("There is nothing to redo.");
-    studio.document.redo(studio.player());
-}
-
 void step_back(Studio& studio, u64 steps) {
     Player& player = studio.player();
     const u64 from = player.is_playing() ? studio.sight().frame.step : player.target();
@@ -78,7 +61,7 @@ void n_steps_back(Studio& studio) {
 template <Turn Way>
 void turn_clip(Studio& studio) {
     if (!studio.drawing.floating()) selection_of(studio);
-    studio.edit([&] { return studio.drawing.turn(studio.as_seen(), Way); });
+    studio.edit([&] { return studio.drawing.turn(studio.as_seen(), *studio.circuit(), Way); });
 }
 
 template <Tool Chosen>
@@ -98,16 +81,9 @@ void perform(Desk& desk) {
     studio.attempt([&] { Command(studio); });
 }
 
-constexpr int ctrl_shift = KMOD_CTRL | KMOD_SHIFT;
-
 constexpr auto action_table = std::to_array<Action>({
-    {"File", "Save", "Ctrl+S", SDLK_s, KMOD_CTRL, true, perform<save_or_ask>},
-    {"File", "Save as...", "Ctrl+Shift+S", SDLK_s, ctrl_shift, true, perform<save_as>},
     {"Run", "One step back", "Left", SDLK_LEFT, 0, true, perform<one_step_back>, true},
     {"Run", "N steps back", "Shift+Left", SDLK_LEFT, KMOD_SHIFT, true, perform<n_steps_back>},
-    {"Edit", "Undo", "Ctrl+Z", SDLK_z, KMOD_CTRL, true, perform<undo_edit>, true},
-    {"Edit", "Redo", "Ctrl+Y", SDLK_y, KMOD_CTRL, true, perform<redo_edit>, true},
-    {"", "Redo", "Ctrl+Shift+Z", SDLK_z, ctrl_shift, true, perform<redo_edit>, true},
     {"Edit", "Cut", "Ctrl+X", SDLK_x, KMOD_CTRL, true, perform<cut_selection>},
     {"Edit", "Copy", "Ctrl+C", SDLK_c, KMOD_CTRL, true, perform<copy_selection>},
     {"Edit", "Paste", "Ctrl+V", SDLK_v, KMOD_CTRL, true, perform<paste_clipboard>},
@@ -137,9 +113,13 @@ std::span<const Action> studio_actions() {
     return action_table;
 }
 
-void save_or_ask(Studio& studio) {
-    const std::optional<std::filesystem::path> path = studio.document.path();
-    path ? save_to(studio.desk, *path) : save_as(studio);
+void save_circuit(Studio& studio, bool asks_for_name) {
+    if (const std::optional<std::filesystem::path> path = studio.document.path(); path && !asks_for_name) {
+        save_to(studio.desk, *path);
+    } else {
+        choose_file(studio.desk, {FileRequest::Kind::save, "Save the circuit",
+                                  studio.document.suggested_path(studio.player()), save_to});
+    }
 }
 
 }  // namespace triptych::circuit

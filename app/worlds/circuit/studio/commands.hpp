@@ -9,7 +9,7 @@ namespace triptych::circuit {
 std::span<const Action> studio_actions();
 /// Of the circuit that is open.
 Studio& studio_of(Desk& desk);
-/// Asks for a name if the circuit has none of its own yet.
-void save_or_ask(Studio& studio);
+/// It also asks for a name if the circuit has none of its own yet.
+void save_circuit(Studio& studio, bool asks_for_name);
 
 }  // namespace triptych::circuit

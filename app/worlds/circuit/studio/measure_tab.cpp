@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "app/export/picture_folder.hpp"
+#include "app/export/user_folders.hpp"
 #include "app/window/actions.hpp"
 #include "app/worlds/circuit/settings.hpp"
 #include "app/worlds/circuit/studio/chart.hpp"

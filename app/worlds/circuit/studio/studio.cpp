@@ -29,17 +29,14 @@ void Studio::edit(const std::function<std::optional<Change>()>& make, bool conti
         if (desk.workbench.loading() != nullptr)
             throw std::runtime_error("A scene is loading; edit once it is there.");
         // A view that fits the space would jump when that grows.
-        if (const Box box = circuit()->space.box(); change->grown(box) != box) {
-            const Window camera = camera_of(sight());
-            desk.workbench.edit(
-                {{"view.center", yaml::list({yaml::number(camera.centre.x), yaml::number(camera.centre.y)})},
-                 {"view.height", yaml::number(camera.height)}});
-        }
+        if (const Box box = circuit()->space.box(); change->grown(box) != box)
+            desk.workbench.edit(player().view().camera(sight()));
         // Tokens have wandered off their initial cells, so an edit may do something else to those than is
         // seen.
-        const i64 unseen = change->cells.empty() || document.step(player()) == 0
-                               ? 0
-                               : tokens_gained(*change, *circuit()) - tokens_gained(*change, as_seen());
+        const i64 unseen =
+            change->cells.empty() || document.step(player()) == 0
+                ? 0
+                : tokens_gained(change->at_start(), *circuit()) - tokens_gained(*change, as_seen());
         if (unseen != 0) {
             say("Reset, Save and Measure make this edit on the initial cells, where it leaves " +
                     counted(static_cast<u64>(std::abs(unseen)), "token") + (unseen > 0 ? " more" : " fewer") +

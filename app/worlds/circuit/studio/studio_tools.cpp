@@ -56,14 +56,14 @@ void use_tool(Studio& studio, Gesture& gesture) {
     const bool has_use = drawing.tool() != Tool::pan || drawing.floating();
     if (has_use && ImGui::IsItemActivated() && ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
         !ImGui::GetIO().KeyShift)
-        studio.attempt([&] { drawing.press(studio.as_seen()); });
+        studio.attempt([&] { drawing.press(studio.as_seen(), *studio.circuit()); });
     if (!drawing.is_pressed()) return;
     gesture.drag = {};
     if (ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
 
     const bool is_pasting = drawing.floating().has_value();
     const std::size_t events = studio.circuit()->events.size();
-    studio.edit([&] { return drawing.release(studio.as_seen()); });
+    studio.edit([&] { return drawing.release(studio.as_seen(), *studio.circuit()); });
     if (is_pasting) return;
     if (drawing.tool() == Tool::inspect) studio.wanted_tab = Tab::inspect;
     if (studio.circuit()->events.size() > events) check_new_event(studio);
@@ -158,13 +158,32 @@ public:
     void discard_work() override {
         if (opening_) opening_->studio.document.discard();
     }
-    [[nodiscard]] std::optional<std::filesystem::path> saved_file() const override {
-        return opening_ ? opening_->studio.document.path() : std::nullopt;
+
+    bool save_scene(Desk& desk, bool asks_for_name) override {
+        Studio& studio = opening(desk).studio;
+        studio.attempt([&] { save_circuit(studio, asks_for_name); });
+        return true;
     }
 
-    void save_work(Desk& desk) override {
+    [[nodiscard]] std::size_t undo_depth() const override {
+        return opening_ ? opening_->studio.document.editor().undo_depth() : 0;
+    }
+
+    bool undo(Desk& desk) override {
         Studio& studio = opening(desk).studio;
-        studio.attempt([&] { save_or_ask(studio); });
+        if (!studio.document.editor().can_undo()) return false;
+        studio.message.reset();
+        studio.drawing.take_up(studio.drawing.tool());
+        studio.attempt([&] { studio.document.undo(studio.player()); });
+        studio.settling.clear();
+        return true;
+    }
+
+    bool redo(Desk& desk) override {
+        Studio& studio = opening(desk).studio;
+        if (!studio.document.editor().can_redo()) return false;
+        studio.attempt([&] { studio.document.redo(studio.player()); });
+        return true;
     }
 
 private:
@@ -172,9 +191,6 @@ private:
         Studio& studio = own.studio;
         const std::optional<Tab> wanted = std::exchange(studio.wanted_tab, std::nullopt);
         ImGui::Spacing();
-        ImGui::PushStyleColor(ImGuiCol_Tab, ImGui::GetStyleColorVec4(ImGuiCol_Header));
-        ImGui::PushStyleColor(ImGuiCol_TabHovered, ImGui::GetStyleColorVec4(ImGuiCol_ButtonActive));
-        ImGui::PushStyleColor(ImGuiCol_TabActive, ImGui::GetStyleColorVec4(ImGuiCol_ButtonHovered));
         const bool is_open = ImGui::BeginTabBar("tabs");
         const auto tab = [&](const char* name, Tab which, auto& content) {
             if (!is_open ||
@@ -190,7 +206,6 @@ private:
         tab("Inspect", Tab::inspect, own.inspect_tab);
         tab("Measure", Tab::measure, own.measure_tab);
         if (is_open) ImGui::EndTabBar();
-        ImGui::PopStyleColor(3);
     }
 
     /// Answers a restart, and a goal that is met.

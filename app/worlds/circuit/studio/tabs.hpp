@@ -1,7 +1,7 @@
 // The tabs of the studio's panel, and what else it draws.
 #pragma once
 
-#include "app/export/picture_folder.hpp"
+#include "app/export/user_folders.hpp"
 #include "app/worlds/circuit/editing/parts.hpp"
 #include "app/worlds/circuit/editing/rule_edits.hpp"
 #include "app/worlds/circuit/studio/studio.hpp"

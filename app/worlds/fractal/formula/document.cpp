@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <utility>
 
+#include "app/export/user_folders.hpp"
 #include "compute/common/sha256.hpp"
 #include "compute/device/catalog.hpp"
 
@@ -14,10 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path drafts_folder() {
-    const char* state = std::getenv("XDG_STATE_HOME");
-    if (state != nullptr && state[0] == '/') return fs::path(state) / "triptych/drafts";
-    const char* home = std::getenv("HOME");
-    return fs::path(home != nullptr ? home : ".") / ".local/state/triptych/drafts";
+    return state_folder() / "drafts";
 }
 
 fs::path unused_kernel_path(const fs::path& stem) {

@@ -11,7 +11,6 @@ namespace triptych::fractal {
 namespace {
 
 constexpr double typing_pause_seconds = 0.2;
-constexpr double watching_seconds = 0.3;
 
 language::Module module_of(const Formula& formula) {
     return compile_entry(formula.program(), formula.entry(), {{32, 32, 1}});
@@ -40,13 +39,12 @@ void FormulaEditor::follow_scene() {
 bool FormulaEditor::update() {
     if (workbench_.player()->present().find("kernel") != applied_) follow_scene();
     if (since_typing_ && since_typing_->seconds() >= typing_pause_seconds) compile();
-    if (since_watching_.seconds() >= watching_seconds) {
-        since_watching_.restart();
-        if (document_->watch_file()) {
-            was_replaced_ = true;
-            message_ = "Loaded the file's change.";
-            compile();
-        }
+    const bool is_new = std::exchange(watched_, document_->kernel().file) != document_->kernel().file;
+    if (is_new) watcher_.emplace(std::vector{watched_}, workbench_.on_progress());
+    if (watcher_ && !watcher_->take_changed().empty() && document_->watch_file()) {
+        was_replaced_ = true;
+        message_ = "Loaded the file's change.";
+        compile();
     }
     awaits_picture_ &= !workbench_.is_at_rest() && !workbench_.player()->is_playing();
     note_stopped_loop();
@@ -76,8 +74,8 @@ void FormulaEditor::note_stopped_loop() {
     workbench_.dismiss_notice();
 }
 
-double FormulaEditor::patience_seconds() const {
-    return since_typing_ ? typing_pause_seconds / 4 : watching_seconds;
+std::optional<double> FormulaEditor::patience_seconds() const {
+    return since_typing_ ? std::optional(typing_pause_seconds / 4) : std::nullopt;
 }
 
 void FormulaEditor::type(std::string text) {

@@ -16,7 +16,7 @@ public:
     /// Once a frame. Returns whether something other than `type` changed the text.
     bool update();
     /// How soon `update` has something to do.
-    [[nodiscard]] double patience_seconds() const;
+    [[nodiscard]] std::optional<double> patience_seconds() const;
 
     void type(std::string text);
     /// Does something with the document, and compiles what that leaves. A failure becomes the message.
@@ -51,7 +51,8 @@ private:
     std::string ssa_;
     std::string spirv_;
     std::optional<Stopwatch> since_typing_;
-    Stopwatch since_watching_;
+    std::filesystem::path watched_;
+    std::optional<FileWatcher> watcher_;
     bool was_replaced_ = false;
     bool awaits_picture_ = false;
     bool is_stopped_ = false;  // `error_` is a stopped loop

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "compute/common/assets.hpp"
 #include "compute/common/text.hpp"
@@ -38,8 +39,13 @@ void read_setting(const yaml::Node& given, const Type& type, const std::string& 
         out.push_back(language::to_bits(given.as_flag(what)));
     } else if (type.is_whole()) {
         const auto most = static_cast<std::int64_t>(std::min<Bits>(largest(scalar), INT64_MAX));
-        out.push_back(static_cast<Bits>(given.as_integer(what, is_signed(scalar) ? -most - 1 : 0, most)) &
-                      all_ones(scalar));
+        // What nobody wrote lies between two keyframes.
+        const bool is_between = !given.place.file && !parse_integer(given.text);
+        const yaml::SharedNode rounded = is_between ? yaml::number(std::round(given.as_real(what))) : nullptr;
+        out.push_back(
+            static_cast<Bits>(
+                (rounded ? *rounded : given).as_integer(what, is_signed(scalar) ? -most - 1 : 0, most)) &
+            all_ones(scalar));
     } else if (type.is_real()) {
         out.push_back(from_double(scalar, given.as_real(what)));
     } else if (type.is_complex() && given.is_scalar() && parse_real(given.text)) {

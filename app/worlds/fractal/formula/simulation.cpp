@@ -36,6 +36,8 @@ public:
         return formula_depth_limit(scene, size);
     }
 
+    [[nodiscard]] bool paints_pixels() const override { return true; }
+
     [[nodiscard]] std::size_t frame_bytes(const Scene& scene, const PaintRequest& request) const override {
         return samples_for(scene, request).pixels() * sizeof(float);
     }
@@ -44,15 +46,15 @@ public:
                                Buffer& target) override {
         const Size samples = samples_for(scene, request);
         if (scene.find("kernel") != kernel_) take_kernel(scene);
-        const Location location = location_at(scene, step);
+        const Location location = part_of(location_at(scene, step), request.cutout);
         const Stopwatch watch;
         if (!painter_->paint(scene, location, samples, target, request.stop)) return std::nullopt;
         const double seconds = watch.seconds();
         // The first picture includes a driver's compiling.
         if (std::exchange(has_painted_, true))
             seconds_per_sample_ = seconds / static_cast<double>(samples.pixels());
-        return Frame{step, samples != samples_for(scene, {request.size}),
-                     Snapshot{location, samples, seconds}};
+        return Frame{step, samples != samples_for(scene, {request.cutout.size}),
+                     Snapshot{location, samples, seconds, std::nullopt, request.cutout}};
     }
 
 private:
@@ -68,7 +70,7 @@ private:
     /// A draft has as many samples as the last picture suggests will be quick, or as one fixed tile has.
     [[nodiscard]] Size samples_for(const Scene& scene, const PaintRequest& request) const {
         constexpr double quick_seconds = 0.025;
-        const Size size = request.size;
+        const Size size = request.cutout.size;
         if (!request.is_draft) {
             const int factor =
                 scene.flag("view.antialias") && 4 * size.pixels() <= max_formula_samples ? 2 : 1;
@@ -96,9 +98,9 @@ private:
 StepLimit formula_depth_limit(const Scene& scene, Size size) {
     const Location start = location_at(scene, 0);
     const double least = start.least_span(static_cast<std::uint32_t>(size.height));
-    const double steps =
-        std::floor((start.span.log10() - std::log10(least)) / std::log10(scene.real("zoom_per_step")));
-    return {static_cast<std::int64_t>(std::max(steps, -1.0)),
+    const double steps = std::floor((start.span.log10() - std::log10(least)) /
+                                    std::max(std::log10(zoom_per_step(scene)), 1e-300));
+    return {static_cast<std::int64_t>(std::clamp(steps, -1.0, max_whole)),
             fmt::format(
                 "formulas run in double precision, which cannot tell {} rows apart in a span below {:.2g}",
                 size.height, least),

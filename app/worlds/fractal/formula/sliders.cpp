@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/window/panels.hpp"
+#include "app/window/export_panels.hpp"
 
 namespace triptych::fractal {
 namespace {
@@ -18,8 +18,9 @@ std::array<double, 2> usual_ends(language::Scalar type, double initial) {
 
 class SettingRows {
 public:
-    SettingRows(const language::Field& field, std::vector<language::Bits> value)
-        : field_(field), value_(std::move(value)) {}
+    SettingRows(const language::Field& field, std::vector<language::Bits> value,
+                std::vector<language::Bits> opened)
+        : field_(field), value_(std::move(value)), opened_(std::move(opened)) {}
 
     /// Draws a row for each scalar, and returns the value as a scene has it.
     yaml::SharedNode draw(const language::Type& type, const std::string& label) {
@@ -34,13 +35,19 @@ public:
     }
 
     [[nodiscard]] bool has_changed() const { return has_changed_; }
+    [[nodiscard]] bool wants_keyframe() const { return wants_keyframe_; }
 
 private:
     yaml::SharedNode draw_scalar(language::Scalar type, const std::string& label) {
         const std::size_t leaf = next_++;
         language::Bits& bits = value_[leaf];
         ImGui::PushID(label.c_str());
-        begin_row(label, fmt::format("A field of the formula's Params.\nScene key: params.{}", field_.name));
+        if (begin_resettable_row(
+                label, fmt::format("A field of the formula's Params.\nScene key: params.{}", field_.name),
+                bits != opened_[leaf])) {
+            bits = opened_[leaf];
+            has_changed_ = true;
+        }
         if (type == language::Scalar::boolean) {
             bool is_on = bits != 0;
             has_changed_ |= ImGui::Checkbox("##value", &is_on);
@@ -54,12 +61,23 @@ private:
                 has_changed_ = true;
             }
         }
+        if (ImGui::BeginPopup("row")) {
+            if (!field_.initial.empty() &&
+                ImGui::MenuItem("Reset to the default", to_text(type, field_.initial[leaf]).c_str())) {
+                bits = field_.initial[leaf];
+                has_changed_ = true;
+            }
+            wants_keyframe_ |= ImGui::MenuItem("Set a keyframe at this step");
+            ImGui::EndPopup();
+        }
         ImGui::PopID();
         return yaml::scalar(to_text(type, bits));
     }
 
     const language::Field& field_;
     std::vector<language::Bits> value_;
+    std::vector<language::Bits> opened_;  // as the scene had it
+    bool wants_keyframe_ = false;
     std::size_t next_ = 0;
     bool has_changed_ = false;
 };
@@ -68,9 +86,14 @@ private:
 
 void draw_formula_sliders(Desk& desk, const Formula& formula) {
     const yaml::SharedNode given = formula.usable_part(desk.player()->present().find("params"));
+    const Scene& as_opened = desk.workbench.source().opened().scene;
+    const yaml::SharedNode opened = &as_opened.world() == &desk.player()->present().world()
+                                        ? formula.usable_part(as_opened.find("params"))
+                                        : nullptr;
     for (const language::Field* field : formula.settings()) {
-        SettingRows rows(*field, value_of(*field, given.get()));
+        SettingRows rows(*field, value_of(*field, given.get()), value_of(*field, opened.get()));
         const yaml::SharedNode value = rows.draw(*field->type, field->name);
+        if (rows.wants_keyframe()) set_keyframe(desk, {{"params." + field->name, value}});
         if (!rows.has_changed()) continue;
         std::vector<yaml::Entry> entries = given ? given->entries : std::vector<yaml::Entry>();
         std::erase_if(entries, [&](const yaml::Entry& entry) { return entry.key->text == field->name; });

@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "app/window/imgui_backend.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
 #include "app/worlds/fractal/formula/code_view.hpp"
@@ -23,10 +22,6 @@ public:
         static constexpr auto table = std::to_array<Action>({
             {"Formula", edit_action, "F2", SDLK_F2, 0, true,
              [](Desk& desk) { tools_of<FormulaTools>(desk).toggle(desk); }},
-            {"Formula", "Save the formula", "Ctrl+S", SDLK_s, KMOD_CTRL, true,
-             [](Desk& desk) {
-                 if (auto& editor = tools_of<FormulaTools>(desk).editor_) editor->save();
-             }},
         });
         return table;
     }
@@ -76,7 +71,12 @@ public:
     }
 
     [[nodiscard]] std::optional<double> patience_seconds() const override {
-        return editor_ ? std::optional(editor_->patience_seconds()) : std::nullopt;
+        return editor_ ? editor_->patience_seconds() : std::nullopt;
+    }
+
+    [[nodiscard]] bool follows(const std::filesystem::path& file) const override {
+        std::error_code ignored;
+        return editor_ && equivalent(file, editor_->document().kernel().file, ignored);
     }
 
     [[nodiscard]] bool has_unsaved_work() const override {
@@ -85,6 +85,7 @@ public:
 
     /// If that fails, or needs a decision, the user stays and the editor says why.
     void save_work(Desk& desk) override {
+        if (!has_unsaved_work()) return;
         editor_->save();
         if (!has_unsaved_work()) return;
         desk.departure = nullptr;
@@ -152,7 +153,7 @@ private:
     void draw_file_row() {
         FormulaEditor& editor = *editor_;
         const KernelDocument& document = editor.document();
-        if (ImGui::Button("Save") || (ImGui::GetIO().WantTextInput && is_save_key_pressed())) editor.save();
+        if (ImGui::Button("Save")) editor.save();
         tooltip("Save the formula (Ctrl+S)");
         ImGui::SameLine();
         const std::filesystem::path& file = document.kernel().file;

@@ -29,6 +29,7 @@ std::vector<Parameter> formula_parameters() {
          .help = "The most turns that a formula's loops may take for one sample. Default: 16 times "
                  "`max_iterations`, and "
                  "at least 100000.",
+         .unit = "turns",
          .range = {language::least_loop_limit, language::greatest_loop_limit}},
     };
 }
@@ -61,6 +62,16 @@ void read_kernel_or_location(const SourceText& source, Scene& scene) {
         scene.set(key, yaml::scalar(value));
 }
 
+void name_kernel_file(Scene& scene) {
+    if (!names_kernel(scene)) return;
+    const KernelText kernel = kernel_of(scene);
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(kernel.file, ignored) &&
+        read_text(kernel.file, {}).text == kernel.text)
+        scene.set("kernel",
+                  yaml::scalar(std::filesystem::proximate(kernel.file, scene.folder() / ".").string()));
+}
+
 }  // namespace
 
 World with_formulas(World world) {
@@ -68,6 +79,7 @@ World with_formulas(World world) {
     std::ranges::move(formula_benchmarks(), std::back_inserter(world.benchmarks));
     world.tools.push_back(make_formula_tools);
     world.has_formula = names_kernel;
+    world.name_files = name_kernel_file;
     world.foreign_extensions.emplace_back(".kernel");
     world.read_foreign = read_kernel_or_location;
     world.embed_files = [embed_others = world.embed_files](Scene& scene) {

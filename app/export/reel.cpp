@@ -1,0 +1,54 @@
+#include "app/export/reel.hpp"
+
+#include <fmt/core.h>
+
+#include "app/export/png.hpp"
+#include "app/scene/scene_writer.hpp"
+#include "compute/common/text.hpp"
+
+namespace triptych {
+
+std::optional<FramePattern> FramePattern::of(const std::filesystem::path& path) {
+    const std::string name = path.filename();
+    const std::size_t mark = name.rfind('%');
+    if (lower_case(path.extension().string()) != ".png" || mark == std::string::npos) return std::nullopt;
+    const std::size_t letter = name.find_first_not_of("0123456789", mark + 1);
+    const std::string width = name.substr(mark + 1, letter - mark - 1);
+    // `100%done.png` is only a name.
+    const bool is_word = std::isalpha(static_cast<unsigned char>(name[letter + 1])) != 0;
+    if (name[letter] != 'd' || width.size() > 2 || (width.empty() && is_word)) return std::nullopt;
+    FramePattern pattern;
+    pattern.before_ = path.parent_path() / name.substr(0, mark);
+    pattern.after_ = name.substr(letter + 1);
+    pattern.digits_ = static_cast<int>(parse_integer(width).value_or(0));
+    return pattern;
+}
+
+std::filesystem::path FramePattern::path_of(std::uint64_t frame) const {
+    return fmt::format("{}{:0{}}{}", before_, frame, digits_, after_);
+}
+
+Reel::Reel(const std::filesystem::path& path, Size size, double frames_per_second, bool is_live)
+    : pattern_(FramePattern::of(path)) {
+    if (pattern_ && path.has_parent_path()) std::filesystem::create_directory(path.parent_path());
+    require_folder_of(path);
+    if (!pattern_) film_.emplace(path, size, frames_per_second, is_live);
+}
+
+void Reel::add(const Image& image, std::uint64_t frame, const Scene& scene, std::uint64_t step) {
+    film_ ? film_->add(image) : write_png(pattern_->path_of(frame), image, scene_text(scene, step));
+}
+
+void Reel::finish(const std::function<void()>& before_replacing) {
+    if (!film_) return;
+    film_->finish();
+    if (before_replacing) before_replacing();
+    film_->commit();
+}
+
+void require_playable(const std::filesystem::path& path, double frames_per_second, const Place& place) {
+    if (lower_case(path.extension().string()) == ".gif" && frames_per_second > 50)
+        throw InputError(place, "a GIF plays at most 50 frames a second; use .mp4 or .webm for more");
+}
+
+}  // namespace triptych

@@ -1,0 +1,22 @@
+// Where the user's own files go, by the XDG conventions.
+#pragma once
+
+#include <filesystem>
+
+namespace triptych {
+
+/// The user's folder for those, or else the working folder.
+std::filesystem::path pictures_folder();
+/// Or else the folder for pictures.
+std::filesystem::path videos_folder();
+/// `triptych-<stem><extension>` in the folder, numbered if that is taken.
+std::filesystem::path unused_path(const std::filesystem::path& folder, std::string_view stem,
+                                  std::string_view extension);
+
+/// Each is `triptych` in the user's folder for that. It may not exist yet.
+std::filesystem::path config_folder();
+std::filesystem::path data_folder();
+std::filesystem::path state_folder();
+std::filesystem::path cache_folder();
+
+}  // namespace triptych

@@ -1,0 +1,100 @@
+#include "app/scene/scene_writer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "app/scene/inputs.hpp"
+#include "app/worlds/world.hpp"
+
+namespace triptych {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view saved_mark = "# Saved by Triptych";
+
+std::string heading(const World& world) {
+    return fmt::format("format: {}\nkind: {}\n", scene_format, world.kind);
+}
+
+/// Of the files that it names and has read; for a file, only those that a picture brought along.
+std::string inputs_text(const Scene& scene, bool is_for_picture) {
+    const std::vector<std::string> names = scene.input_names();
+    std::vector<yaml::SharedNode> items;
+    for (const auto& [name, file] : scene.inputs().files()) {
+        if (std::ranges::count(names, name) == 0 || !(is_for_picture || file.path.empty())) continue;
+        std::vector<yaml::Entry> entries{{yaml::scalar("name"), yaml::scalar(name)},
+                                         {yaml::scalar("sha256"), yaml::scalar(file.sha256)}};
+        if (file.text) entries.push_back({yaml::scalar("text"), file.text});
+        items.push_back(yaml::map(std::move(entries)));
+    }
+    return items.empty() ? "" : key_lines("inputs", *yaml::list(std::move(items)));
+}
+
+fs::path absolute_folder(const Scene& scene) {
+    return fs::absolute(scene.folder() / ".").lexically_normal();
+}
+
+}  // namespace
+
+std::string key_lines(std::string_view key, const yaml::Node& value) {
+    if (std::ranges::none_of(value.items, &yaml::Node::is_map))
+        return fmt::format("{}: {}\n", key, yaml::to_flow_text(value));
+    std::string text = fmt::format("{}:\n", key);
+    for (const yaml::SharedNode& item : value.items)
+        text += fmt::format("  - {}\n", yaml::to_flow_text(*item));
+    return text;
+}
+
+std::string given_keys_text(const Scene& scene) {
+    std::string text;
+    for (const Parameter& parameter : scene.world().parameters) {
+        if (scene.is_given(parameter.key)) text += key_lines(parameter.key, scene.require(parameter.key));
+    }
+    return text;
+}
+
+std::string scene_text(const Scene& scene, std::uint64_t step) {
+    Scene saved = scene.unmoved();
+    saved.set("steps", yaml::scalar(std::to_string(step)));
+    if (!scene.input_names().empty()) saved.set("folder", yaml::scalar(absolute_folder(scene).string()));
+
+    std::string text = heading(scene.world());
+    for (const Parameter& parameter : scene.world().parameters) {
+        // Defaults are written too, so that the picture stays the same if a later version changes one.
+        if (const yaml::SharedNode& value = saved.find(parameter.key))
+            text += key_lines(parameter.key, *value);
+    }
+    if (!scene.journal().empty()) text += "journal:\n";
+    for (const auto& [at, edit] : scene.journal())
+        text += fmt::format("  - {{step: {}, key: {}, value: {}}}\n", at, edit.key,
+                            yaml::to_flow_text(*edit.value));
+    return text + inputs_text(scene, true);
+}
+
+std::string saved_heading(const World& world) {
+    return fmt::format("{}, which keeps no comments.\n{}", saved_mark, heading(world));
+}
+
+void save_scene(const Scene& scene, const fs::path& path) {
+    require_folder_of(path);
+    Scene saved = scene.unmoved();
+    if (saved.world().name_files != nullptr) saved.world().name_files(saved);
+    const fs::path way = fs::proximate(absolute_folder(scene), fs::absolute(path).parent_path());
+    saved.set("folder", way == "." || saved.input_names().empty() ? nullptr : yaml::scalar(way.string()));
+    OutputFile file(fs::weakly_canonical(path));  // a link stays a link
+    file.write(saved_heading(scene.world()) + given_keys_text(saved) + inputs_text(scene, false));
+    file.commit_durably();
+}
+
+bool is_saved_scene(const fs::path& path) {
+    std::error_code ignored;
+    if (!fs::is_regular_file(path, ignored)) return false;
+    std::string start(saved_mark.size(), '\0');
+    std::ifstream(path).read(start.data(), std::ssize(start));
+    return start == saved_mark;
+}
+
+}  // namespace triptych

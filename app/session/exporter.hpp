@@ -1,0 +1,68 @@
+#pragma once
+
+#include "app/export/picture_export.hpp"
+#include "app/session/notice.hpp"
+#include "app/session/recorder.hpp"
+
+namespace triptych {
+
+/// The pictures and the recording that the window has under way. Use it on OpenGL's thread.
+class Exporter {
+public:
+    explicit Exporter(PhotographerOptions options) : options_(std::move(options)) {}
+    Exporter(const Exporter&) = delete;
+    Exporter& operator=(const Exporter&) = delete;
+    /// Completes a recording, and gives up a large picture.
+    ~Exporter();
+
+    /// Once a frame, before the player's update. Returns whether that may happen.
+    bool prepare(Player& player);
+    /// After it. Returns what there is to tell the user, and throws what has failed, which then ends.
+    std::optional<Notice> update(Player& player, bool was_updated, Size view_size);
+    [[nodiscard]] bool is_busy() const {
+        return wish_ || wants_screenshot_ || is_writing_ || (recorder_ && recorder_->is_stopped());
+    }
+
+    /// Saves the world as it is shown, under a new name in the user's pictures folder. A draft is paused and
+    /// completed first; returns whether that is so.
+    bool take_screenshot(Player& player);
+    /// The same for a picture that the caller has taken. `player` may be null.
+    void save_screenshot(Image image, const Player* player, std::string_view stem = "window");
+
+    /// `update` does this too, but needs a player.
+    std::optional<Notice> collect_screenshot();
+
+    /// Pauses the player, and draws its present step with the view's framing.
+    void start_picture(const std::filesystem::path& path, const PictureFormat& format);
+    void cancel_picture();
+    /// Nothing unless one is under way.
+    [[nodiscard]] std::optional<double> picture_share_done() const;
+
+    /// Throws if the film cannot be started.
+    void start_recording(const RecordingPlan& plan);
+    /// Null unless one is under way, or is being completed.
+    [[nodiscard]] Recorder* recorder() const { return recorder_.get(); }
+    /// That which the player draws at.
+    [[nodiscard]] Size size_for(Size view_size) const;
+
+private:
+    struct Wish {
+        std::filesystem::path path;
+        PictureFormat format;
+    };
+
+    std::optional<Notice> update_picture(Player& player, Size view_size);
+    std::optional<Notice> update_recording(Player& player, bool was_updated);
+    std::optional<Notice> update_screenshot(Player& player, Size view_size);
+
+    PhotographerOptions options_;
+    std::optional<Wish> wish_;
+    std::unique_ptr<PictureExport> picture_;
+    std::unique_ptr<Recorder> recorder_;
+    bool wants_screenshot_ = false;
+    bool is_writing_ = false;
+    std::filesystem::path screenshot_path_;
+    Worker screenshot_writer_{options_.on_progress};
+};
+
+}  // namespace triptych

@@ -1,0 +1,67 @@
+#include "app/session/presets.hpp"
+
+#include <set>
+
+#include "app/export/user_folders.hpp"
+#include "app/scene/scene_file.hpp"
+#include "app/scene/scene_writer.hpp"
+#include "app/session/tweaks.hpp"
+#include "app/worlds/world.hpp"
+#include "compute/common/assets.hpp"
+
+namespace triptych {
+namespace {
+
+bool belongs_in_preset(const Parameter& parameter) {
+    return is_tweakable(parameter) && parameter.effect != Parameter::Effect::restart &&
+           parameter.type != Parameter::Type::structure && parameter.type != Parameter::Type::mapping;
+}
+
+}  // namespace
+
+Presets::Presets(const World& world, std::filesystem::path folder) : folder_(std::move(folder)) {
+    const yaml::SharedNode built_in =
+        yaml::parse({std::string(asset("assets/presets.yaml")), Place("presets")});
+    for (const yaml::SharedNode& item : built_in->require(world.kind, "the presets").items) {
+        Scene& preset = presets_.emplace_back(world, "");
+        for (const auto& [key, value] : item->entries) preset.set(key->text, value);
+    }
+    built_in_ = presets_.size();
+    std::error_code ignored;
+    const std::set<std::filesystem::path> files(std::filesystem::directory_iterator(folder_, ignored), {});
+    for (const std::filesystem::path& file : files) {
+        try {
+            if (Scene preset = open_scene(file).scene; &preset.world() == &world)
+                presets_.push_back(std::move(preset));
+        } catch (const InputError&) {
+            continue;
+        }
+    }
+}
+
+void Presets::add(const Scene& present, const std::string& name) {
+    std::filesystem::create_directories(folder_);
+    Scene preset(present.world(), unused_path(folder_, present.world().kind, ".yaml"));
+    for (const Parameter& parameter : present.world().parameters) {
+        if (belongs_in_preset(parameter)) preset.set(parameter.key, present.find(parameter.key));
+    }
+    preset.set("title", yaml::scalar(name));
+    save_scene(preset, preset.file());
+    presets_.push_back(std::move(preset));
+}
+
+void Presets::remove(std::size_t index) {
+    std::filesystem::remove(presets_.at(index).file());
+    presets_.erase(presets_.begin() + static_cast<std::ptrdiff_t>(index));
+}
+
+std::vector<Edit> Presets::edits_of(const Scene& preset) {
+    std::vector<Edit> edits;
+    for (const Parameter& parameter : preset.world().parameters) {
+        if (belongs_in_preset(parameter) && preset.is_given(parameter.key))
+            edits.push_back({std::string(parameter.key), preset.find(parameter.key)});
+    }
+    return edits;
+}
+
+}  // namespace triptych

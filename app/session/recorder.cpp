@@ -1,0 +1,50 @@
+#include "app/session/recorder.hpp"
+
+namespace triptych {
+
+Recorder::Recorder(RecordingPlan plan, std::function<void()> on_progress)
+    : plan_(std::move(plan)),
+      on_progress_(std::move(on_progress)),
+      reel_(plan_.path, plan_.size, plan_.frames_per_second, true),
+      encoder_(on_progress_) {}
+
+void Recorder::offer(Player& player) {
+    if (!player.has_film_frame()) return;
+    if (spare_.empty()) spare_.emplace_back(plan_.size);
+    const std::uint64_t step = player.sight({}).frame.step;
+    Shot& shot = pending_.emplace_back(Shot{std::move(spare_.back()), frames_++, player.scene(), step});
+    spare_.pop_back();
+    shot.pixels.start(player.draw(plan_.size));
+    if (step >= plan_.last_step) {
+        player.pause();
+        stop();
+    }
+    if (on_progress_) on_progress_();
+}
+
+bool Recorder::update() {
+    if (!encoder_.is_done()) return false;
+    encoder_.collect();
+    if (is_finishing_) return true;
+    if (std::exchange(is_encoding_, false)) {
+        pending_.front().pixels.unmap();
+        spare_.push_back(std::move(pending_.front().pixels));
+        pending_.pop_front();
+    }
+    if (pending_.empty()) {
+        is_finishing_ = is_stopped_;
+        if (is_finishing_)
+            encoder_.start([this] {
+                if (frames_ != 0) reel_.finish();
+            });
+    } else if (Shot& shot = pending_.front(); shot.pixels.has_arrived()) {
+        shot.pixels.map();
+        is_encoding_ = true;
+        encoder_.start([this, &shot] { reel_.add(shot.pixels.image(), shot.frame, shot.scene, shot.step); });
+    } else if (on_progress_) {
+        on_progress_();
+    }
+    return false;
+}
+
+}  // namespace triptych

@@ -1,0 +1,100 @@
+#include "app/session/scene_source.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "app/scene/inputs.hpp"
+#include "app/scene/scene_writer.hpp"
+#include "app/session/autosave.hpp"
+#include "app/session/tweaks.hpp"
+#include "app/worlds/world.hpp"
+
+namespace triptych {
+namespace {
+
+bool have_same_journal(const Scene& one, const Scene& other) {
+    return std::ranges::equal(one.journal(), other.journal(),
+                              [](const JournalEntry& a, const JournalEntry& b) {
+                                  return a.step == b.step && a.edit.key == b.edit.key &&
+                                         yaml::have_same_text(a.edit.value, b.edit.value);
+                              });
+}
+
+bool reads_any_of(const Scene& scene, const std::set<std::filesystem::path>& files) {
+    std::error_code ignored;
+    return std::ranges::any_of(scene.input_names(), [&](const std::string& name) {
+        return std::ranges::any_of(
+            files, [&](const auto& file) { return equivalent(file, scene.folder() / name, ignored); });
+    });
+}
+
+}  // namespace
+
+SceneSource::SceneSource(OpenedScene opened, std::function<void()> on_change)
+    : opened_(std::move(opened)), on_change_(std::move(on_change)) {
+    std::error_code ignored;
+    const std::filesystem::path& file = opened_.scene.file();
+    is_users_file_ = is_regular_file(file, ignored) && !Autosave::is_autosave(file);
+    may_save_over_ = is_users_file_ && is_saved_scene(file);
+    watch(opened_.scene);
+}
+
+void SceneSource::watch(const Scene& running) {
+    owes_restart_ = false;
+    std::vector<std::filesystem::path> files;
+    // A picture is a record, and nobody edits it.
+    const bool is_followed = is_users_file_ && !opened_.is_picture;
+    if (is_followed) files.push_back(opened_.scene.file());
+    for (const auto& [name, file] : running.inputs().files()) {
+        if (is_followed && !file.path.empty()) files.push_back(file.path);
+    }
+    if (std::exchange(watched_, files) != files || !watcher_)
+        watcher_ = std::make_unique<FileWatcher>(files, on_change_);
+}
+
+SceneSource::Update SceneSource::reread(const Scene& present,
+                                        const std::set<std::filesystem::path>& changed) {
+    Scene fresh = open_scene(opened_.scene.file()).scene;
+    for (const std::string& setting : opened_.settings) apply_setting(fresh, setting);
+    if (fresh.world().check != nullptr) fresh.world().check(fresh);
+    const Scene old = std::exchange(opened_.scene, fresh);
+    may_save_over_ = is_saved_scene(fresh.file());
+    if (&fresh.world() != &present.world() || &old.world() != &present.world()) {
+        owes_restart_ = true;
+        return {.restart = fresh};
+    }
+
+    bool restarts = std::exchange(owes_restart_, false) || !have_same_journal(old, fresh) ||
+                    old.keyframes().course_text() != fresh.keyframes().course_text() ||
+                    reads_any_of(fresh, changed);
+    Update update;
+    const Scene own = present.unmoved();
+    for (const Parameter& parameter : fresh.world().parameters) {
+        const std::string key(parameter.key);
+        const yaml::SharedNode value = fresh.find(key);
+        if (!yaml::have_same_text(old.find(key), value)) {
+            update.edits.push_back({key, fresh.is_given(key) ? value : nullptr});
+            // A world may choose its engine by a file, and may have replaced one by its edited contents.
+            const bool is_plain =
+                is_tweakable(parameter) || parameter.is_camera || parameter.effect == Parameter::Effect::draw;
+            restarts |= parameter.effect == Parameter::Effect::restart || !is_plain ||
+                        (parameter.effect == Parameter::Effect::live && !value);
+        } else if (is_tweakable(parameter) || parameter.is_camera) {
+            fresh.set(key, own.is_given(key) ? own.find(key) : nullptr);
+        }
+    }
+    if (!restarts) return update;
+    owes_restart_ = true;
+    return {.restart = fresh};
+}
+
+bool SceneSource::has_unsaved_tweaks(const Scene& present) const {
+    const Scene own = present.unmoved();
+    if (&own.world() != &opened_.scene.world()) return false;
+    return std::ranges::any_of(own.world().parameters, [&](const Parameter& parameter) {
+        const bool counts = may_save_over_ ? is_tweakable(parameter) : parameter.key == "keyframes";
+        return counts && !yaml::have_same_text(own.find(parameter.key), opened_.scene.find(parameter.key));
+    });
+}
+
+}  // namespace triptych

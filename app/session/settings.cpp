@@ -1,0 +1,118 @@
+#include "app/session/settings.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "app/export/tiling.hpp"
+#include "app/scene/scene_writer.hpp"
+#include "compute/device/catalog.hpp"
+
+namespace triptych {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int settings_format = 1;
+constexpr std::size_t max_recent = 12;
+
+class LaterFormat : public InputError {
+public:
+    using InputError::InputError;
+};
+
+std::optional<Size> size_in(const yaml::Node& root, std::string_view key) {
+    const yaml::Node* node = root.find(key);
+    if (node == nullptr) return std::nullopt;
+    if (node->items.size() != 2) node->refuse(key, "[width, height]");
+    const auto side = [&](std::size_t axis) {
+        return static_cast<int>(node->items[axis]->as_integer(key, 1, PictureFormat::max_side));
+    };
+    return Size{side(0), side(1)};
+}
+
+std::string size_line(std::string_view key, std::optional<Size> size) {
+    return size ? fmt::format("{}: [{}, {}]\n", key, size->width, size->height) : "";
+}
+
+}  // namespace
+
+void Settings::note_opened(const fs::path& file) {
+    const fs::path whole = fs::absolute(file).lexically_normal();
+    std::erase(recent, whole);
+    recent.insert(recent.begin(), whole);
+    recent.resize(std::min(recent.size(), max_recent));
+}
+
+Settings Settings::read(const fs::path& path) {
+    Settings read;
+    if (std::error_code ignored; !fs::exists(path, ignored)) return read;
+    const yaml::SharedNode root = yaml::parse(read_text(path, Place(path.string())));
+    const yaml::Node& format = root->require("format", "the settings");
+    if (format.as_integer("format", 1, INT32_MAX) != settings_format)
+        throw LaterFormat(format.place, "a later version wrote these settings");
+
+    const auto take_whole = [&](std::string_view key, int& value, int most) {
+        if (const yaml::Node* node = root->find(key))
+            value = static_cast<int>(node->as_integer(key, 1, most));
+    };
+    take_whole("picture_height", read.picture_height, PictureFormat::max_side);
+    take_whole("supersampling", read.supersampling, PictureFormat::max_supersampling);
+    take_whole("bits", read.bits, 16);
+    if (read.bits != 8 && read.bits != 16) root->find("bits")->refuse("bits", "8 or 16");
+    read.window = size_in(*root, "window");
+    read.film_size = size_in(*root, "film_size");
+    if (const yaml::Node* node = root->find("maximised")) read.is_maximised = node->as_flag("maximised");
+    if (const yaml::Node* node = root->find("panel_zoom"))
+        read.panel_zoom = node->as_real("panel_zoom", least_zoom, greatest_zoom);
+    if (const yaml::Node* node = root->find("fps")) read.frames_per_second = node->as_real("fps", 0.01, 1000);
+    if (const yaml::Node* node = root->find("film_extension"))
+        read.film_extension = node->as_text("film_extension");
+    if (const yaml::Node* node = root->find("film_folder")) read.film_folder = node->as_text("film_folder");
+    if (const yaml::Node* node = root->find("recent")) {
+        for (const yaml::SharedNode& item : node->as_list("recent"))
+            read.recent.emplace_back(item->as_text("a recent file"));
+    }
+    return read;
+}
+
+void Settings::write(const fs::path& path) const {
+    std::string text = fmt::format(
+        "format: {}\nmaximised: {}\npanel_zoom: {}\npicture_height: {}\nsupersampling: {}\nbits: {}\nfps: "
+        "{}\n",
+        settings_format, is_maximised, panel_zoom, picture_height, supersampling, bits, frames_per_second);
+    text += size_line("window", window) + size_line("film_size", film_size) +
+            key_lines("film_extension", *yaml::scalar(film_extension)) +
+            key_lines("film_folder", *yaml::scalar(film_folder)) + "recent:\n";
+    for (const fs::path& file : recent) text += "  - " + yaml::to_flow_text(*yaml::scalar(file)) + "\n";
+    fs::create_directories(path.parent_path());
+    OutputFile file(fs::weakly_canonical(path));
+    file.write(text);
+    file.commit();
+}
+
+SettingsFile::SettingsFile(fs::path path) : path_(std::move(path)) {
+    try {
+        if (!path_.empty()) stored_ = settings = Settings::read(path_);
+    } catch (const LaterFormat& error) {
+        warning = error.what() + std::string("; they are left alone, and the defaults apply.");
+        path_.clear();
+    } catch (const InputError& error) {
+        const fs::path aside = path_.string() + ".damaged";
+        std::error_code ignored;
+        fs::rename(path_, aside, ignored);
+        warning = fmt::format("{}. The file is set aside as {}, and the defaults apply.", error.what(),
+                              aside.string());
+    }
+}
+
+void SettingsFile::store() {
+    if (path_.empty() || std::exchange(stored_, settings) == settings) return;
+    try {
+        settings.write(path_);
+    } catch (const std::exception& error) {
+        warn_on_stderr(std::string("The settings are not kept: ") + error.what());
+    }
+}
+
+}  // namespace triptych

@@ -1,0 +1,52 @@
+#include "app/session/tweaks.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace triptych {
+
+bool is_tweakable(const Parameter& parameter) {
+    using enum Parameter::Type;
+    if (parameter.key == "keyframes") return true;
+    if (parameter.type == files) return parameter.effect == Parameter::Effect::draw;
+    if (parameter.type == mapping) return parameter.effect != Parameter::Effect::restart;
+    return !parameter.is_camera && parameter.type != structure && parameter.type != text &&
+           parameter.key != "view.select" && parameter.key != "steps" && parameter.key != "play";
+}
+
+void Tweaks::note(const Scene& before, const std::vector<Edit>& edits) {
+    Tweak tweak{{}, {}, depth_};
+    const Scene own = before.unmoved();
+    for (const Edit& edit : edits) {
+        const yaml::SharedNode old = own.is_given(edit.key) ? own.find(edit.key) : nullptr;
+        if (!is_tweakable(own.parameter(edit.key)) || yaml::have_same_text(old, edit.value)) continue;
+        tweak.before.push_back({edit.key, old});
+        tweak.after.push_back(edit);
+    }
+    if (tweak.after.empty()) return;
+    undone_.clear();
+    if (std::exchange(is_open_, true) && !done_.empty() &&
+        std::ranges::equal(done_.back().after, tweak.after, {}, &Edit::key, &Edit::key)) {
+        done_.back().after = std::move(tweak.after);
+    } else {
+        done_.push_back(std::move(tweak));
+    }
+}
+
+std::vector<Edit> Tweaks::undo() {
+    is_open_ = false;
+    if (done_.empty() || done_.back().depth < depth_) return {};
+    undone_.push_back(std::move(done_.back()));
+    done_.pop_back();
+    return undone_.back().before;
+}
+
+std::vector<Edit> Tweaks::redo() {
+    is_open_ = false;
+    if (undone_.empty() || undone_.back().depth != depth_) return {};
+    done_.push_back(std::move(undone_.back()));
+    undone_.pop_back();
+    return done_.back().after;
+}
+
+}  // namespace triptych

@@ -1,0 +1,224 @@
+#include "app/window/export_panels.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "app/export/user_folders.hpp"
+#include "app/window/actions.hpp"
+#include "app/window/theme.hpp"
+
+namespace triptych {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <typename Value>
+struct Choice {
+    const char* name;
+    Value value;
+};
+
+template <typename Value>
+void choose(const char* label, std::string_view help, Value& value,
+            std::initializer_list<Choice<Value>> choices, const char* otherwise = "") {
+    begin_row(label, help);
+    const auto* chosen = std::ranges::find(choices, value, &Choice<Value>::value);
+    ImGui::PushID(label);
+    if (ImGui::BeginCombo("##choice", chosen != choices.end() ? chosen->name : otherwise)) {
+        for (const Choice<Value>& choice : choices) {
+            if (ImGui::Selectable(choice.name, &choice == chosen)) value = choice.value;
+        }
+        ImGui::EndCombo();
+    }
+    ImGui::PopID();
+}
+
+/// Returns whether the user has changed it.
+bool side_field(const char* label, int& pixels, int most) {
+    begin_row(label, fmt::format("In pixels, up to {}.", most));
+    ImGui::PushID(label);
+    const bool has_changed = ImGui::InputInt("##side", &pixels, 0);
+    draw_unit("pixels");
+    ImGui::PopID();
+    pixels = std::clamp(pixels, 1, most);
+    return has_changed;
+}
+
+int rounded_side(double pixels) {
+    return static_cast<int>(std::clamp<double>(std::round(pixels), 1, PictureFormat::max_side));
+}
+
+/// Even sides play everywhere.
+Size film_size_of(const Desk& desk) {
+    return desk.settings.film_size.value_or(
+        Size{desk.view_size.width / 2 * 2, desk.view_size.height / 2 * 2});
+}
+
+fs::path film_folder_of(const Settings& settings) {
+    std::error_code ignored;
+    return fs::is_directory(settings.film_folder, ignored) ? settings.film_folder : videos_folder();
+}
+
+/// Returns whether it has started.
+bool start_recording(Desk& desk, std::uint64_t last_step) {
+    const Settings& settings = desk.settings;
+    desk.workbench.attempt([&] {
+        const std::string_view kind = desk.player()->scene().world().kind;
+        const fs::path path = settings.film_extension == ".png"
+                                  ? unused_path(film_folder_of(settings), kind, "") / "%05d.png"
+                                  : unused_path(film_folder_of(settings), kind, settings.film_extension);
+        desk.workbench.exporter().start_recording(
+            {path, film_size_of(desk), settings.frames_per_second, last_step});
+    });
+    return desk.workbench.exporter().recorder() != nullptr;
+}
+
+void draw_picture_progress(Exporter& exporter) {
+    constexpr const char* title = "Exporting the picture";
+    const std::optional<double> share = exporter.picture_share_done();
+    if (!begin_modal(title, share.has_value())) return;
+    ImGui::ProgressBar(static_cast<float>(share.value_or(1)), {-1, 0});
+    if (ImGui::Button("Cancel", {em(8.5F), 0})) exporter.cancel_picture();
+    ImGui::EndPopup();
+}
+
+}  // namespace
+
+void ExportDialogs::draw(Desk& desk) {
+    draw_picture_progress(desk.workbench.exporter());
+    if (desk.player() == nullptr || desk.shows_file_chooser) return;
+    if (std::exchange(shown_, desk.dialog) != desk.dialog) {
+        const Scene& scene = desk.player()->present();
+        const std::vector<std::uint64_t> keyed = scene.keyframes().steps();
+        last_step_ = keyed.empty() ? scene.whole("steps") : keyed.back();
+        starts_over_ = has_end_ = !keyed.empty();
+        picture_size_.height = desk.settings.picture_height;
+        if (keeps_shape_) picture_size_.width = rounded_side(picture_size_.height * desk.view_size.aspect());
+    }
+    if (desk.dialog == Dialog::picture) draw_picture_dialog(desk);
+    if (desk.dialog == Dialog::recording) draw_recording_dialog(desk);
+}
+
+void ExportDialogs::draw_picture_dialog(Desk& desk) {
+    Settings& settings = desk.settings;
+    bool stays = true;
+    begin_dialog("Picture of any size", em(26), &stays);
+    const double aspect = desk.view_size.aspect();
+    if (side_field("Width", picture_size_.width, PictureFormat::max_side) && keeps_shape_)
+        picture_size_.height = rounded_side(picture_size_.width / aspect);
+    bool follows_height = side_field("Height", picture_size_.height, PictureFormat::max_side);
+    begin_row("Shape of the view",
+              "Another shape shows the same height of the world, and more or less at the sides.");
+    follows_height |= ImGui::Checkbox("##shape", &keeps_shape_);
+    if (follows_height && keeps_shape_) picture_size_.width = rounded_side(picture_size_.height * aspect);
+    choose<int>("Supersampling", "Samples for each pixel, on top of the world's own smoothing.",
+                settings.supersampling, {{"none", 1}, {"2 × 2", 2}, {"3 × 3", 3}, {"4 × 4", 4}, {"8 × 8", 8}},
+                "other");
+    choose<int>("Colour depth", "16 bits leave room for editing.", settings.bits,
+                {{"8 bits", 8}, {"16 bits", 16}});
+    paragraph(fmt::format("{:.1f} megapixels. The PNG carries the scene, and opens at what it shows.",
+                          static_cast<double>(picture_size_.pixels()) / 1e6),
+              quiet_colour);
+    if (ImGui::Button("Export...", {-1, 0})) {
+        settings.picture_height = picture_size_.height;
+        const PictureFormat format{picture_size_, settings.supersampling, settings.bits};
+        const std::string stem = fmt::format("{}-{}x{}", desk.player()->scene().world().kind,
+                                             format.size.width, format.size.height);
+        choose_file(
+            desk, {FileRequest::Kind::save, "Export the picture",
+                   unused_path(pictures_folder(), stem, ".png"), [format](Desk& later, const fs::path& path) {
+                       later.workbench.exporter().start_picture(path, format);
+                       later.dialog = Dialog::none;
+                   }});
+    }
+    ImGui::End();
+    if (!stays) desk.dialog = Dialog::none;
+}
+
+void ExportDialogs::draw_recording_dialog(Desk& desk) {
+    constexpr int max_film_side = 8192;
+    Settings& settings = desk.settings;
+    bool stays = true;
+    begin_dialog("Recording", em(28), &stays);
+    choose<std::string>("Format", "Films need the ffmpeg program.", settings.film_extension,
+                        {{"MP4", ".mp4"}, {"WebM", ".webm"}, {"GIF", ".gif"}, {"Numbered PNGs", ".png"}});
+    choose<std::optional<Size>>("Size", "The window shows the film's frame while it records.",
+                                settings.film_size,
+                                {{"That of the view", std::nullopt},
+                                 {"1280 × 720", Size{1280, 720}},
+                                 {"1920 × 1080", Size{1920, 1080}},
+                                 {"3840 × 2160", Size{3840, 2160}}},
+                                "Your own");
+    Size size = film_size_of(desk);
+    if (side_field("Width", size.width, max_film_side)) settings.film_size = size;
+    if (side_field("Height", size.height, max_film_side)) settings.film_size = size;
+    begin_row("Frame rate", "At which the film plays, however long each frame takes to make.");
+    ImGui::InputDouble("##fps", &settings.frames_per_second, 0, 0, "%g");
+    draw_unit("frames a second");
+    settings.frames_per_second =
+        settings.frames_per_second >= 0.01 ? std::min(settings.frames_per_second, 1000.0) : 0.01;
+
+    begin_row("From step 0", "Resets the run first.");
+    ImGui::Checkbox("##start", &starts_over_);
+    begin_row("Stop at a step", "Otherwise it records until you stop it.");
+    ImGui::Checkbox("##end", &has_end_);
+    if (has_end_) {
+        ImGui::SameLine();
+        ImGui::SetNextItemWidth(-1);
+        ImGui::InputScalar("##step", ImGuiDataType_U64, &last_step_);
+    }
+    begin_row("Folder", "Each recording gets a new name there.");
+    if (ImGui::Button("Choose...", {-1, 0})) {
+        choose_file(desk, {FileRequest::Kind::folder, "The folder for recordings", film_folder_of(settings),
+                           [](Desk& later, const fs::path& path) {
+                               require_folder_of(path / "film");
+                               later.settings.film_folder = path;
+                           }});
+    }
+    paragraph(film_folder_of(settings).string(), quiet_colour);
+    ImGui::BeginDisabled(desk.workbench.exporter().recorder() != nullptr);
+    if (ImGui::Button("Record and play", {-1, 0}) &&
+        start_recording(desk, has_end_ ? last_step_ : UINT64_MAX)) {
+        if (starts_over_) action_named(desk, "Reset").perform(desk);
+        desk.player()->play();
+        stays = false;
+    }
+    ImGui::EndDisabled();
+    ImGui::End();
+    if (!stays) desk.dialog = Dialog::none;
+}
+
+void toggle_recording(Desk& desk) {
+    if (Recorder* recorder = desk.workbench.exporter().recorder()) {
+        recorder->stop();
+    } else {
+        start_recording(desk, UINT64_MAX);
+    }
+}
+
+void draw_recording_badge(Desk& desk, const Area& area) {
+    Recorder* recorder = desk.workbench.exporter().recorder();
+    if (recorder == nullptr) return;
+    const double seconds = static_cast<double>(recorder->frames()) / recorder->plan().frames_per_second;
+    begin_floating("recording",
+                   {area.position.x + area.size.x - em(0.7F), area.position.y + area.size.y - em(0.7F)},
+                   {1, 1});
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextColored(ImColor(record_colour), "●");
+    ImGui::SameLine();
+    ImGui::TextUnformatted(fmt::format("Frame {}   {:.0f}:{:04.1f}", recorder->frames(),
+                                       std::floor(seconds / 60), std::fmod(seconds, 60))
+                               .c_str());
+    ImGui::SameLine();
+    const bool waits = desk.player() != nullptr && desk.player()->is_at_rest();
+    if (recorder->is_stopped() || waits) {
+        ImGui::TextDisabled(recorder->is_stopped() ? "finishing" : "play, or move the view");
+        ImGui::SameLine();
+    }
+    if (!recorder->is_stopped() && ImGui::Button("Stop")) recorder->stop();
+    ImGui::End();
+}
+
+}  // namespace triptych

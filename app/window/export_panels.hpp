@@ -1,0 +1,36 @@
+// The window's side of pictures, recordings and keyframes.
+#pragma once
+
+#include "app/window/panels.hpp"
+
+namespace triptych {
+
+/// The dialogs for a picture and for a recording, and the progress of a picture.
+class ExportDialogs {
+public:
+    void draw(Desk& desk);
+
+private:
+    void draw_picture_dialog(Desk& desk);
+    void draw_recording_dialog(Desk& desk);
+
+    Size picture_size_;
+    bool keeps_shape_ = true;
+    bool starts_over_ = false;
+    bool has_end_ = false;
+    std::uint64_t last_step_ = 0;
+    Dialog shown_ = Dialog::none;
+};
+
+/// With the options that were last set.
+void toggle_recording(Desk& desk);
+/// The frames and the time so far, over the world.
+void draw_recording_badge(Desk& desk, const Area& area);
+
+void keyframe_camera(Desk& desk);
+/// At the step that the run is at or on its way to, where it then pauses.
+void set_keyframe(Desk& desk, const std::vector<Edit>& values);
+/// A section of the side panel.
+void draw_keyframes(Desk& desk);
+
+}  // namespace triptych

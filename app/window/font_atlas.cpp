@@ -1,0 +1,95 @@
+#include "app/window/font_atlas.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "compute/common/assets.hpp"
+#include "compute/common/file.hpp"
+
+namespace triptych {
+namespace {
+
+/// Latin, Greek, Cyrillic, punctuation, and the panels' own signs.
+constexpr auto built_in_ranges =
+    std::to_array<ImWchar>({0x20, 0x24F, 0x370, 0x4FF, 0x2010, 0x2030, 0x21BA, 0x21BA, 0x25A0, 0x25CF, 0});
+constexpr float stand_in_row = -1;
+
+void add_face(std::string_view bytes, int index, float pixels, const ImWchar* ranges, bool merges) {
+    ImFontConfig config;
+    config.FontDataOwnedByAtlas = false;
+    config.OversampleH = 2;
+    config.FontNo = index;
+    config.MergeMode = merges;
+    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(
+        const_cast<char*>(bytes.data()), static_cast<int>(bytes.size()), std::round(pixels), &config, ranges);
+}
+
+}  // namespace
+
+void FontAtlas::add_font(std::string_view name, float pixels) {
+    add_face(asset(name), 0, pixels, built_in_ranges.data(), false);
+    // A size is that of a line, and the lines of fonts for other scripts are taller than their letters by
+    // more.
+    for (const auto& [file, source] : sources_)
+        add_face(source.bytes, file.index, 1.1F * pixels, source.ranges.data(), true);
+}
+
+bool FontAtlas::has_stand_in(unsigned letter) const {
+    const bool is_surrogate_or_private = letter >= 0xD800 && letter < 0xF900;
+    return !is_surrogate_or_private && !wanted_.contains(static_cast<ImWchar>(letter));
+}
+
+void FontAtlas::build(float scale) {
+    ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
+    const auto rasterise = [&] {
+        atlas.Clear();
+        add_font("panel-font.ttf", 15 * scale);
+        add_font("panel-font.ttf", 21 * scale);
+        add_font("code-font.ttf", 14 * scale);
+        return atlas.Build();
+    };
+    if (!rasterise()) {  // it could not read one of the system's
+        sources_.clear();
+        rasterise();
+    }
+    for (ImFont* font : atlas.Fonts) {
+        const float side = font->FontSize;
+        for (unsigned letter = 0x250; letter < 0xFFFD; ++letter) {
+            if (font->FindGlyphNoFallback(static_cast<ImWchar>(letter)) != nullptr || !has_stand_in(letter))
+                continue;
+            const auto number = static_cast<float>(letter);
+            font->AddGlyph(nullptr, static_cast<ImWchar>(letter), 0, 0, side, side, number, stand_in_row,
+                           number, stand_in_row, side);
+        }
+        font->BuildLookupTable();
+    }
+}
+
+bool FontAtlas::find_missing(const ImDrawData& frame) {
+    bool has_found = false;
+    for (int list = 0; list < frame.CmdListsCount; ++list) {
+        for (ImDrawVert& vertex : frame.CmdLists[list]->VtxBuffer) {
+            if (vertex.uv.y != stand_in_row) continue;
+            vertex.col = 0;
+            has_found = true;
+            want(static_cast<ImWchar>(std::lround(vertex.uv.x)));
+        }
+    }
+    return has_found;
+}
+
+void FontAtlas::want(ImWchar letter) {
+    if (!wanted_.insert(letter).second) return;
+    if (!system_) system_.emplace();
+    const std::optional<FontFile> file = system_->find(letter);
+    if (!file) return;
+    try {
+        if (!sources_.contains(*file)) sources_.emplace(*file, Source{read_bytes(file->path, {}), {0}});
+    } catch (const InputError&) {
+        return;  // the letter is then drawn as one that no font has
+    }
+    std::vector<ImWchar>& ranges = sources_.at(*file).ranges;
+    ranges.insert(ranges.end() - 1, 2, letter);
+}
+
+}  // namespace triptych

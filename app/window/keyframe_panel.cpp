@@ -1,0 +1,56 @@
+#include <fmt/core.h>
+
+#include "app/window/export_panels.hpp"
+#include "app/window/theme.hpp"
+
+namespace triptych {
+
+void set_keyframe(Desk& desk, const std::vector<Edit>& values) {
+    Player& player = *desk.player();
+    player.go_to(player.target());
+    desk.workbench.edit({{"keyframes", player.present().keyframes().with(player.target(), values)}});
+}
+
+void keyframe_camera(Desk& desk) {
+    const Player& player = *desk.player();
+    set_keyframe(desk, player.view().camera(player.sight(desk.view_size)));
+    desk.workbench.tell(
+        {fmt::format("The camera has a keyframe at step {}. Moving it at another step now sets one there.",
+                     player.target())});
+}
+
+void draw_keyframes(Desk& desk) {
+    Player& player = *desk.player();
+    const Scene scene = player.present();  // a copy, since the buttons change it
+    const Keyframes& keyframes = scene.keyframes();
+    if (!section("Keyframes", false)) return;
+    action_button(desk, "Keyframe the camera", "Keyframe the camera", -1);
+    if (keyframes.tracks().empty()) paragraph("For a parameter, right-click its name.", quiet_colour);
+    const std::vector<std::uint64_t> steps = keyframes.steps();
+    for (const std::uint64_t step : steps) {
+        if (!ImGui::IsRectVisible({1, ImGui::GetFrameHeight()})) {
+            ImGui::Dummy({1, ImGui::GetFrameHeight()});
+            continue;
+        }
+        std::string keys;
+        bool eases = false;
+        for (const Track& track : keyframes.tracks()) {
+            const auto stop = std::ranges::lower_bound(track.stops, step, {}, &Track::Stop::step);
+            if (stop == track.stops.end() || stop->step != step) continue;
+            keys += fmt::format("\n{}: {:.40}", track.key, yaml::to_flow_text(*stop->value));
+            eases |= stop->eases;
+        }
+        ImGui::PushID(std::to_string(step).c_str());
+        if (ImGui::Button(fmt::format("Step {}", step).c_str(), {em(9), 0})) player.go_to(step);
+        tooltip("Go there." + keys);
+        ImGui::SameLine();
+        if (ImGui::Checkbox("Ease", &eases))
+            desk.workbench.edit({{"keyframes", keyframes.with_easing(step, eases)}});
+        tooltip("The way here starts and ends gently.");
+        ImGui::SameLine();
+        if (ImGui::Button("Remove", {-1, 0})) desk.workbench.edit({{"keyframes", keyframes.without(step)}});
+        ImGui::PopID();
+    }
+}
+
+}  // namespace triptych

@@ -1,0 +1,216 @@
+// Pictures of any size, and films from the command line.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "app/export/photographer.hpp"
+#include "app/export/png.hpp"
+#include "app/export/reel.hpp"
+#include "tests/support/dice.hpp"
+#include "tests/support/driven.hpp"
+#include "tests/support/films.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace triptych::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr std::string_view formula_scene =
+    "{format: 1, kind: fractal, rotation: 20, max_iterations: 40, kernel: {source: 'fn escape(x: f64, y: "
+    "f64, most: u32) { 9 + 4 * sin(9 * x) + 3 * y }'}}";
+
+Image photograph(std::string_view text, const PictureFormat& format, int max_side = INT_MAX) {
+    const Scene scene = scene_from(text);
+    Timeline timeline(scene, open_device("cpu"));
+    return Photographer(timeline, scene, format, {.max_side = max_side}).take(2);
+}
+
+double mean_difference(const Image& one, const Image& other) {
+    double sum = 0;
+    for (std::size_t i = 0; i < one.size.pixels() * 3; ++i)
+        sum += std::abs(one.rgb[i * one.pixel_bytes() / 3] - other.rgb[i * other.pixel_bytes() / 3]);
+    return sum / static_cast<double>(one.size.pixels() * 3);
+}
+
+std::vector<std::string_view> scenes_of_every_kind() {
+    std::vector<std::string_view> scenes{formula_scene};
+    for (const World& world : worlds()) scenes.push_back(world.sample_scene);
+    return scenes;
+}
+
+TEST(Tiles, CoverEveryPixelOnceInBoundedMemory) {
+    for (std::uint64_t seed = 0; seed < 300; ++seed) {
+        Dice dice(seed);
+        const auto side = [&] {
+            return 1 + static_cast<int>(dice.below(dice.below(2) == 0 ? 3000 : PictureFormat::max_side));
+        };
+        const PictureFormat format{
+            {side(), side()}, 1 + static_cast<int>(dice.below(8)), dice.below(2) == 0 ? 8 : 16};
+        const Tiling tiling(format, 128, 8192);
+        SCOPED_TRACE(seed);
+        int rows = 0;
+        for (int tile = 0; tile < tiling.count(); tile += tiling.columns()) {
+            const Cutout first = tiling.cutout(tile);
+            const Cutout last = tiling.cutout(tile + tiling.columns() - 1);
+            const int margin = tiling.margin() * format.supersampling;
+            ASSERT_EQ(std::pair(first.left + margin, first.top + margin),
+                      std::pair(0, rows * format.supersampling));
+            ASSERT_GE(last.left + last.size.width - margin, last.whole.width);
+            ASSERT_LE(last.size.pixels(), 9'000'000);
+            ASSERT_GT(tiling.band_of(tile).height, 0);
+            ASSERT_LE(tiling.band_of(tile).pixels() * 6, 128 << 20);
+            rows += tiling.band_of(tile).height;
+        }
+        ASSERT_EQ(rows, format.size.height);
+    }
+}
+
+TEST(Tiles, GiveThePictureThatIsDrawnInOnePiece) {
+    const HeadlessContext context;
+    for (const std::string_view scene : scenes_of_every_kind()) {
+        SCOPED_TRACE(scene);
+        const Image whole = photograph(scene, {{421, 373}});
+        EXPECT_LT(mean_difference(photograph(scene, {{421, 373}}, 400), whole), 0.2);
+    }
+}
+
+TEST(Pictures, SupersampledOrIn16BitsShowTheSame) {
+    const HeadlessContext context;
+    for (const std::string_view scene : scenes_of_every_kind()) {
+        SCOPED_TRACE(scene);
+        const Image plain = photograph(scene, {{201, 151}});
+        const double smoothing = mean_difference(photograph(scene, {{201, 151}, 3}, 600), plain);
+        EXPECT_TRUE(smoothing > 0 && smoothing < 4) << smoothing;
+
+        const Image deep = photograph(scene, {{201, 151}, 1, 16});
+        EXPECT_LT(mean_difference(deep, plain), 1);
+        std::set<int> levels;
+        for (std::size_t i = 0; i < deep.rgb.size(); i += 2)
+            levels.insert(deep.rgb[i] << 8 | deep.rgb[i + 1]);
+        EXPECT_GT(levels.size(), 256) << "these are 8 bits, stretched";
+    }
+}
+
+class Render : public testing::Test {
+protected:
+    Outcome render(std::string_view out, std::vector<std::string> more = {}) {
+        more.insert(more.begin(),
+                    {"render", scene_, "--device", "cpu", "--size", "65x47", "-o", folder_.path(out)});
+        return call(more);
+    }
+    [[nodiscard]] std::vector<std::uint8_t> pixels(std::string_view name) const {
+        return read_png(folder_.path(name), {65, 47}).value().rgb;
+    }
+    [[nodiscard]] bool exists(std::string_view name) const {
+        return std::filesystem::exists(folder_.path(name));
+    }
+
+    ScratchFolder folder_;
+    std::string scene_ = folder_.write("scene.yaml", worlds()[0].sample_scene);
+};
+
+TEST_F(Render, AFilmInPartsHasTheFramesOfTheWhole) {
+    const std::string zoom = "{format: 1, kind: fractal, center: {re: -0.745, im: 0.11}, zoom_per_step: 1.2}";
+    for (const std::string_view scene :
+         {worlds()[0].sample_scene, std::string_view(zoom), worlds()[2].sample_scene}) {
+        SCOPED_TRACE(scene);
+        folder_.write("scene.yaml", scene);
+        ASSERT_EQ(render("whole/%03d.png", {"--steps", "12", "--replace"}).status, 0);
+        for (const char* range : {"10-", "0-5", "6-9"})
+            ASSERT_EQ(render("parts/%03d.png", {"--steps", "12", "--range", range, "--replace"}).status, 0);
+        for (int frame = 0; frame <= 12; ++frame)
+            EXPECT_EQ(pixels(fmt::format("parts/{:03}.png", frame)),
+                      pixels(fmt::format("whole/{:03}.png", frame)))
+                << frame;
+    }
+    EXPECT_FALSE(exists("whole/013.png"));
+    EXPECT_THAT(render("a.mp4", {"--steps", "12", "--range", "5-13"}).errors, HasSubstr("frames 0 to 12"));
+}
+
+TEST_F(Render, NumberedPicturesAreResumedOrReplacedOnlyWhenAsked) {
+    ASSERT_EQ(render("f%d.png", {"--steps", "4", "--range", "1-2"}).status, 0);
+    folder_.write("f2.png", "mine");
+    EXPECT_THAT(render("f%d.png", {"--steps", "4"}).errors, HasSubstr("f1.png: this frame exists"));
+    EXPECT_FALSE(exists("f0.png"));
+    EXPECT_THAT(render("f%d.png", {"--steps", "4", "--resume"}).out, HasSubstr("3 frames"));
+    EXPECT_EQ(folder_.read("f2.png"), "mine");
+    EXPECT_EQ(open_scene(folder_.path("f3.png")).scene.whole("steps"), 3);
+    EXPECT_FALSE(FramePattern::of("100%done.png"));
+}
+
+TEST_F(Render, FilmsOfOddSizesHaveExactlyTheirFrames) {
+    for (const char* name : {"a.mp4", "a.webm", "a.gif"}) {
+        ASSERT_EQ(render(name, {"--frames", "9", "--range", "2-"}).status, 0);
+        EXPECT_EQ(frames_in(folder_.path(name), {65, 47}).size(), 7) << name;
+    }
+}
+
+TEST_F(Render, AnEarlierFileIsKeptUnlessItIsToBeReplaced) {
+    for (const std::string name : {"a.png", "a.gif"}) {
+        folder_.write(name, "first");
+        EXPECT_THAT(render(name, {"--steps", "1"}).errors,
+                    HasSubstr("kept as " + folder_.path(name + ".~1~")));
+        EXPECT_EQ(folder_.read(name + ".~1~"), "first");
+        EXPECT_EQ(render(name, {"--steps", "1", "--replace"}).errors, "");
+        EXPECT_FALSE(exists(name + ".~2~"));
+    }
+}
+
+TEST_F(Render, AMissingOrFailingEncoderSaysWhyAndHarmsNothing) {
+    folder_.write("a.mp4", "first");
+    const ScopedVariable path("PATH", folder_.path());
+    EXPECT_THAT(render("a.mp4", {"--replace"}).errors, HasSubstr("apt install ffmpeg"));
+    // The real one, too, may exit with 0 when the end of its file does not fit.
+    for (const char* reading : {"", "/bin/cat >/dev/null"}) {
+        const std::string fake = folder_.write(
+            "ffmpeg",
+            fmt::format("#!/bin/sh\n{}\necho 'Error writing: No space left on device' >&2\n", reading));
+        std::filesystem::permissions(fake, std::filesystem::perms::owner_all);
+        EXPECT_THAT(render("a.mp4", {"--replace"}).errors, HasSubstr("a.mp4': the disk is full"));
+    }
+    EXPECT_EQ(folder_.read("a.mp4"), "first");
+}
+
+TEST_F(Render, AnInterruptedFilmPlaysAndTakesTheOldOnesPlaceOnlyWithACopy) {
+    folder_.write("a.mp4", "first");
+    const std::string real = std::getenv("PATH");
+    const std::string fake =
+        folder_.write("ffmpeg", fmt::format("#!/bin/sh\nPATH='{}'\n{{ dd bs={} count=3 iflag=fullblock "
+                                            "status=none; kill -INT $PPID; cat; }} | ffmpeg \"$@\"\n",
+                                            real, 65 * 47 * 3));
+    std::filesystem::permissions(fake, std::filesystem::perms::owner_all);
+    const Outcome outcome = [&] {
+        const ScopedVariable path("PATH", folder_.path());
+        return render("a.mp4", {"--steps", "100000", "--replace"});
+    }();
+    const std::size_t frames = frames_in(folder_.path("a.mp4"), {65, 47}).size();
+    EXPECT_GE(frames, 3);
+    EXPECT_THAT(outcome.errors, HasSubstr(fmt::format("--range {}-100000 writes the rest", frames)));
+    EXPECT_EQ(folder_.read("a.mp4.~1~"), "first");
+}
+
+TEST_F(Render, APictureCarriesSmallInputsAndTellsWhenLargeOnesHaveChanged) {
+    folder_.write("scene.yaml", "{format: 1, kind: asteroids, bodies: b.csv, steps: 1}");
+    const std::string table = "x,y,z,vx,vy,vz,name\n0,0,0,1,0,0,\"a: \\ 漢\"\n5,0,0,0,0,0,b\n";
+    folder_.write("b.csv", table);
+    ASSERT_EQ(render("small.png").status, 0);
+    folder_.write("b.csv", table + std::string(3 << 20, '\n'));
+    ASSERT_EQ(render("large.png").status, 0);
+    EXPECT_LT(scene_in_png(folder_.read("large.png"), {}).size(), 10'000);
+
+    scene_ = folder_.path("large.png");
+    EXPECT_EQ(render("same.png").errors, "");
+    folder_.write("b.csv", table + "9,9,9,0,0,0,c\n");
+    EXPECT_THAT(render("other.png").errors, HasSubstr("b.csv: warning: this file has changed"));
+
+    std::filesystem::remove(folder_.path("b.csv"));
+    for (const auto& [from, to] : {std::pair{"small.png", "second.png"}, {"second.png", "third.png"}}) {
+        scene_ = folder_.path(from);
+        EXPECT_EQ(render(to).errors, "");
+        EXPECT_EQ(pixels(to), pixels("small.png"));
+    }
+}
+
+}  // namespace
+}  // namespace triptych::test
