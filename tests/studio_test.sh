@@ -17,11 +17,9 @@ start() {
     "$program" "$@" --device cpu &
     window=$!
 }
-# SDL takes notice of a relative move only.
-move_to() { xdotool mousemove $(($1 - 1)) "$2" mousemove_relative 1 0 sleep 0.3; }
 # A new circuit has cell 0, 0 in the middle of the world, and 14 pixels to a cell.
 point_at() { move_to $((640 + 14 * $1)) $((337 + 14 * $2)); }
-click_at() { point_at "$1" "$2" && xdotool mousedown 1 sleep 0.2 mouseup 1 sleep 0.3; }
+click_at() { point_at "$1" "$2" && click; }
 shows_step() { rm -f triptych-*.png && xdotool key F12 sleep 0.3 && [[ -e triptych-circuit-step$1.png ]]; }
 keep_picture() { eventually shows_step "$1" && mv "triptych-circuit-step$1.png" "$2"; }
 is_autosaved() { grep -qs "$1" "$recovery"/*.yaml; }

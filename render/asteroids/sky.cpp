@@ -50,6 +50,8 @@ void Sky::draw(const Stage& stage) const {
     const double height = OrbitCamera::unit_height() * stage.cutout.height();
     stage.prepare(shader);
     shader.set("forward", glm::vec3(stage.to_cutout()));
+    shader.set("corner",
+               glm::vec2(stage.cutout.left, stage.size.height - stage.cutout.top - stage.cutout.size.height));
     shader.set("right", glm::vec3(camera.right() * height));
     shader.set("up", glm::vec3(camera.up() * height));
     glActiveTexture(GL_TEXTURE0);

@@ -33,6 +33,22 @@ double mean_difference(const Image& one, const Image& other) {
     return sum / static_cast<double>(one.size.pixels() * 3);
 }
 
+Image shrunk_by_three(const Image& large) {
+    Image image = Image::blank({large.size.width / 3, large.size.height / 3});
+    for (std::size_t i = 0; i < image.rgb.size(); ++i) {
+        const auto [row, column] = std::div(static_cast<int>(i / 3), image.size.width);
+        double light = 0;
+        for (int sample = 0; sample < 9; ++sample) {
+            const double value =
+                large.rgb[large.offset_of(3 * column + sample % 3, 3 * row + sample / 3) + i % 3] / 255.0;
+            light += (value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4)) / 9;
+        }
+        image.rgb[i] = static_cast<std::uint8_t>(std::lround(
+            255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055)));
+    }
+    return image;
+}
+
 std::vector<std::string_view> scenes_of_every_kind() {
     std::vector<std::string_view> scenes{formula_scene};
     for (const World& world : worlds()) scenes.push_back(world.sample_scene);
@@ -71,7 +87,7 @@ TEST(Tiles, GiveThePictureThatIsDrawnInOnePiece) {
     for (const std::string_view scene : scenes_of_every_kind()) {
         SCOPED_TRACE(scene);
         const Image whole = photograph(scene, {{421, 373}});
-        EXPECT_LT(mean_difference(photograph(scene, {{421, 373}}, 400), whole), 0.2);
+        EXPECT_LT(mean_difference(photograph(scene, {{421, 373}}, 400), whole), 0.1);
     }
 }
 
@@ -80,8 +96,10 @@ TEST(Pictures, SupersampledOrIn16BitsShowTheSame) {
     for (const std::string_view scene : scenes_of_every_kind()) {
         SCOPED_TRACE(scene);
         const Image plain = photograph(scene, {{201, 151}});
-        const double smoothing = mean_difference(photograph(scene, {{201, 151}, 3}, 600), plain);
-        EXPECT_TRUE(smoothing > 0 && smoothing < 4) << smoothing;
+        const Image smooth = photograph(scene, {{201, 151}, 3}, 600);
+        // Stars and the least bodies keep their size in the result's pixels.
+        const double tolerance = scene.find("asteroids") != std::string_view::npos ? 1.5 : 0.3;
+        EXPECT_LT(mean_difference(smooth, shrunk_by_three(photograph(scene, {{603, 453}}))), tolerance);
 
         const Image deep = photograph(scene, {{201, 151}, 1, 16});
         EXPECT_LT(mean_difference(deep, plain), 1);

@@ -11,3 +11,6 @@ eventually() {
     return 1
 }
 has_title() { xdotool search --onlyvisible --name "$1" >/dev/null; }
+# SDL takes notice of a relative move only.
+move_to() { xdotool mousemove $(($1 - 1)) "$2" mousemove_relative 1 0 sleep 0.3; }
+click() { xdotool mousedown 1 sleep 0.2 mouseup 1 sleep 0.3; }

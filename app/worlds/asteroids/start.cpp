@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/export/progress.hpp"
+#include "app/scene/inputs.hpp"
 #include "app/worlds/asteroids/settings.hpp"
 #include "compute/asteroids/body_reader.hpp"
 #include "compute/asteroids/generator.hpp"
@@ -85,7 +86,11 @@ void take_population(Population population, Start& start) {
 void take_catalog(const Scene& scene, const SourceText& source, Start& start) {
     Progress progress("reading the catalogue");
     Catalog catalog = read_catalog(source, {start.roster.epoch, scene.real("albedo"),
-                                            [&](double share) { progress.report(share); }, scene.real("dt")});
+                                            [&](double share) {
+                                                progress.report(share);
+                                                scene.inputs().share_read = share;
+                                            },
+                                            scene.real("dt")});
     take_population(std::move(catalog.population), start);
     start.roster.epoch = catalog.epoch;
     start.skipped = std::move(catalog.skipped);
