@@ -2,13 +2,20 @@ find_package(GTest REQUIRED)
 set(TRIPTYCH_PEER_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
   "Files from and recordings of other programs; the tests that need them are skipped without them")
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS app/*.cpp compute/*.cpp render/*.cpp support/*.cpp stand_ins/*_test.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS app/*.cpp compute/*.cpp render/*.cpp support/*.cpp stand_ins/*_test.cpp
+  fuzz/*_test.cpp)
+list(APPEND sources fuzz/targets.cpp)
 add_executable(triptych_tests ${sources})
 target_link_libraries(triptych_tests PRIVATE triptych_app GTest::gmock_main nlohmann_json::nlohmann_json)
 target_compile_definitions(triptych_tests PRIVATE
   TRIPTYCH_PROGRAM="${PROJECT_BINARY_DIR}/triptych" TRIPTYCH_SOURCE="${PROJECT_SOURCE_DIR}" TRIPTYCH_PEER_DATA="${TRIPTYCH_PEER_DATA}")
 target_compile_options(triptych_tests PRIVATE -O1)
 target_precompile_headers(triptych_tests PRIVATE <gmock/gmock.h> <filesystem> <fmt/format.h>)
+
+if(TRIPTYCH_SANITIZE MATCHES fuzzer)
+  add_executable(fuzzer fuzz/fuzzer.cpp fuzz/targets.cpp)
+  target_link_libraries(fuzzer PRIVATE triptych_app -fsanitize=fuzzer)
+endif()
 
 set(test_cache XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache)
 add_subdirectory(stand_ins)
@@ -19,8 +26,13 @@ gtest_discover_tests(triptych_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
 
 add_test(NAME Window COMMAND xvfb-run -a -s "-screen 0 1280x720x24"
   ${CMAKE_CURRENT_SOURCE_DIR}/window_test.sh $<TARGET_FILE:triptych>)
-set_tests_properties(Window PROPERTIES TIMEOUT 120 RESOURCE_LOCK xvfb)
+set_tests_properties(Window PROPERTIES TIMEOUT 300 RESOURCE_LOCK xvfb ENVIRONMENT ${test_cache})
 add_test(NAME Pack COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/pack_test.sh $<TARGET_FILE:triptych>)
 add_test(NAME Studio COMMAND xvfb-run -a -s "-screen 0 1280x720x24"
   ${CMAKE_CURRENT_SOURCE_DIR}/studio_test.sh $<TARGET_FILE:triptych>)
 set_tests_properties(Studio PROPERTIES TIMEOUT 180 RESOURCE_LOCK xvfb)
+find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
+if(DPKG_SHLIBDEPS)
+  add_test(NAME Install COMMAND xvfb-run -a ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR})
+  set_tests_properties(Install PROPERTIES TIMEOUT 180 RESOURCE_LOCK xvfb)
+endif()

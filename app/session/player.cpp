@@ -179,8 +179,11 @@ void Player::start_batch(Size size) {
     stop_ = {};
     batch_is_for_film_ = mode_ == Mode::filming;
     batch_brings_edits_ = std::exchange(is_stale_, false);
-    request_ = {size, !batch_is_for_film_ && (batch_brings_edits_ || target_ != step_), stop_.get_token(),
-                !batch_is_for_film_};
+    request_ = {.size = size,
+                .is_draft = !batch_is_for_film_ && (batch_brings_edits_ || target_ != step_),
+                .stop = stop_.get_token(),
+                .allows_stages = !batch_is_for_film_,
+                .is_for_window = true};
     batch_watch_.restart();
     batch_bytes_ = timeline_->simulation().frame_bytes(present_, request_);
     const Stopwatch sharing;

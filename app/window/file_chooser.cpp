@@ -76,12 +76,8 @@ void FileChooser::enter(const std::filesystem::path& path) {
 
 void FileChooser::draw(Desk& desk) {
     if (!desk.shows_file_chooser) return;
-    const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Appearing, {0.5F, 0.5F});
-
-    ImGui::SetNextWindowSize({std::min(em(36), screen.x), std::min(em(26), screen.y)}, ImGuiCond_Appearing);
     const FileRequest& request = desk.file_request;
-    ImGui::Begin((request.title + "###files").c_str(), &desk.shows_file_chooser, ImGuiWindowFlags_NoCollapse);
+    begin_dialog((request.title + "###files").c_str(), em(36), &desk.shows_file_chooser);
     if (ImGui::IsWindowAppearing()) start(request);
     paragraph(folder_.string(), quiet_colour);
     if (std::exchange(wants_keyboard_, false) || ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
@@ -97,7 +93,7 @@ void FileChooser::draw(Desk& desk) {
     if (request.kind == FileRequest::Kind::folder && ImGui::Button("Take this folder", {-1, 0}))
         hand_over(desk, typed_path());
     if (!trouble_.empty()) paragraph(trouble_, error_colour);
-    ImGui::BeginChild("items");
+    ImGui::BeginChild("items", {0, std::min(em(19), 0.55F * ImGui::GetIO().DisplaySize.y)});
     for (const Item& item : items_) {
         ImGui::PushID(&item);
         if (selectable_text(item.is_file ? item.name : item.name + "/",

@@ -14,14 +14,16 @@ constexpr Size picture_size{640, 280};
 /// A picture shows the scene's `steps`, or as far as it gets in this time.
 constexpr double picture_seconds = 0.4;
 
-/// Where TRIPTYCH_SCENES says, or beside the program, or the build folder that holds it, or else in the
-/// working folder.
+/// Where TRIPTYCH_SCENES says; or beside the program, in its installation, or beside the build folder that
+/// holds it; or else in the working folder.
 std::filesystem::path scenes_folder() {
     if (const char* named = std::getenv("TRIPTYCH_SCENES")) return named;
     std::error_code ignored;
     const std::filesystem::path program =
         std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
-    for (const std::filesystem::path& folder : {program / "scenes", program.parent_path() / "scenes"}) {
+    for (const std::filesystem::path& folder :
+         {program / "scenes", program.parent_path() / "share/triptych/scenes",
+          program.parent_path() / "scenes"}) {
         if (std::filesystem::is_directory(folder, ignored)) return folder;
     }
     return "scenes";

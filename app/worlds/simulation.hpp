@@ -24,6 +24,7 @@ struct PaintRequest {
     std::optional<Film> film{};
     /// Only if the simulation `paints_pixels` need it heed this.
     Cutout cutout{size};
+    bool is_for_window = false;
 };
 
 /// What a filled draw buffer holds.

@@ -49,6 +49,7 @@ TEST_F(Desktop, ARecordingHasEveryFrameThatItsScenesPicturesHave) {
         SCOPED_TRACE(world.kind);
         driven_.open(world.sample_scene);
         driven_.set("steps_per_frame", "2");
+        if (world.kind == "asteroids") driven_.set("view.smooth", "on");
         const std::string frames = folder_.path(world.kind);
         exporter().start_recording({frames + "/%d.png", {51, 37}, 30, 12});
         driven_.player().play();

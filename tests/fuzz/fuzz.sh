@@ -1,19 +1,22 @@
 #!/usr/bin/env bash
-# Fuzzes the kernel language's compiler, from the lexer to the validator, under ASan and UBSan. It needs clang-19,
-# libclang-rt-19-dev and a configured build. What fails lands in tests/fuzz/found, where a test replays it.
-# Usage: fuzz.sh [SECONDS]
+# Fuzzes our readers and the compiler under ASan and UBSan. It needs clang-19 and libclang-rt-19-dev. Each folder in
+# tests/fuzz/found is a target: its files are the first inputs, what fails lands there, and a test replays them all.
+# Usage: fuzz.sh [SECONDS [TARGET...]]
 set -euo pipefail
 cd "$(dirname "$(readlink -f "$0")")/../.."
 work=build/fuzz
-mkdir -p $work/corpus
+seconds=${1:-60}
+targets=("${@:2}")
+((${#targets[@]} > 0)) || mapfile -t targets < <(ls tests/fuzz/found)
 
-{
-    find compute/language -name '*.cpp' ! -name executable.cpp ! -name interpreter.cpp
-    printf '%s\n' compute/common/{error,text}.cpp tests/fuzz/fuzzer.cpp
-} | sed 's/.*/#include "&"/' >$work/all.cpp
-clang++-19 -std=c++20 -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I. \
-    $work/all.cpp build/generated/assets.cpp -lfmt -lSPIRV-Tools -o $work/fuzzer
+CC=clang-19 CXX=clang++-19 cmake -S . -B $work -G Ninja -DTRIPTYCH_CUDA=OFF -DTRIPTYCH_TESTS=ON \
+    -DTRIPTYCH_SANITIZE=address,undefined,fuzzer-no-link >/dev/null
+ninja -C $work fuzzer
 
-cp scenes/fractal/*.kernel assets/kernels/{mandelbrot,square}.kernel tests/fuzz/found/* $work/corpus
-$work/fuzzer $work/corpus -dict=tests/fuzz/words.txt -max_len=1024 -timeout=20 -max_total_time="${1:-60}" \
-    -artifact_prefix=tests/fuzz/found/
+status=0
+for target in "${targets[@]}"; do
+    mkdir -p "$work/corpus/$target"
+    TRIPTYCH_FUZZ_TARGET=$target $work/fuzzer "$work/corpus/$target" "tests/fuzz/found/$target" -dict=tests/fuzz/words.txt \
+        -max_len=1024 -timeout=20 -max_total_time="$seconds" -artifact_prefix="tests/fuzz/found/$target/" || status=1
+done
+exit $status

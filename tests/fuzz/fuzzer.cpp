@@ -1,7 +1,14 @@
-// The entry for libFuzzer. fuzz.sh builds and runs it.
-#include "tests/fuzz/compile_anything.hpp"
+// The entry for libFuzzer. fuzz.sh builds and runs it, and names the target in TRIPTYCH_FUZZ_TARGET.
+#include <algorithm>
+#include <cstdlib>
+
+#include "tests/fuzz/targets.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
-    triptych::test::compile_anything({reinterpret_cast<const char*>(bytes), size});
+    using namespace triptych::test;
+    const char* name = std::getenv("TRIPTYCH_FUZZ_TARGET");
+    const auto target = std::ranges::find(fuzz_targets(), name != nullptr ? name : "", &FuzzTarget::name);
+    if (target == fuzz_targets().end()) throw std::runtime_error("TRIPTYCH_FUZZ_TARGET names no target");
+    (void)target->take({reinterpret_cast<const char*>(bytes), size});
     return 0;
 }

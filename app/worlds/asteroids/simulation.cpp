@@ -100,7 +100,7 @@ public:
         snapshot.totals = evolution_.course().totals;
         snapshot.time = evolution_.course().time();
         snapshot.is_in_single_precision = engine.is_in_single_precision();
-        snapshot.is_draft = request.is_draft;
+        snapshot.is_for_window = request.is_for_window;
         add_planets(engine, snapshot);
         if (scene.find("view.select") && scene.whole("view.select") < engine.count())
             add_selected(engine, static_cast<u32>(scene.whole("view.select")), snapshot);

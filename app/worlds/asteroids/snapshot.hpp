@@ -19,7 +19,7 @@ struct Snapshot {
     Sums sums{};
     double time = 0;
     bool is_in_single_precision = false;
-    bool is_draft = false;
+    bool is_for_window = false;
     std::optional<Reading> selected{};
     u32 selected_id = 0;
     std::vector<Body> sample{};  ///< for the plots, while they are shown

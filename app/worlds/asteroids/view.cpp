@@ -15,7 +15,8 @@ class FieldView final : public View {
 public:
     void draw(const Sight& sight, unsigned buffer) override {
         Look look = look_of(sight);
-        if (sight.scene.choice("view.smooth") == 0 && snapshot_of(sight).is_draft && Multisampler::is_slow())
+        if (sight.scene.choice("view.smooth") == 0 && snapshot_of(sight).is_for_window &&
+            Multisampler::is_slow())
             look.is_smooth = false;
         renderer_.draw(buffer, snapshot_of(sight).tableau, look, sight.cutout);
     }

@@ -3,12 +3,12 @@
 
 #include "compute/device/cuda/nvrtc.hpp"
 #include "compute/language/c_writer.hpp"
+#include "compute/language/entry.hpp"
 #include "compute/language/spirv_tools.hpp"
 #include "compute/language/spirv_writer.hpp"
 #include "compute/language/verifier.hpp"
 #include "tests/compute/language/random_program.hpp"
 #include "tests/compute/language/support.hpp"
-#include "tests/fuzz/compile_anything.hpp"
 
 namespace triptych::test {
 namespace {
@@ -120,15 +120,6 @@ TEST(CompileErrors, FaultsInACallAreNamedToo) {
                                                           {"f({x: 1}, [0; 4e9])", "2 GiB"}})
         EXPECT_THAT(([&, &text = call] { parse_invocation(program, {text, Place("call")}); }),
                     refuses("call:1:", cause));
-}
-
-TEST(Fuzzing, WhatItFoundStaysMended) {
-    int files = 0;
-    for (const auto& entry : std::filesystem::directory_iterator(TRIPTYCH_SOURCE "/tests/fuzz/found")) {
-        ++files;
-        EXPECT_NO_THROW(compile_anything(read_bytes(entry.path(), {}))) << entry.path();
-    }
-    EXPECT_GT(files, 0);
 }
 
 TEST(Optimiser, FoldsConstantsAndRemovesWhatIsDead) {

@@ -1,0 +1,25 @@
+# `cmake --install`, and `cpack` for a Debian package.
+include(GNUInstallDirs)
+
+install(TARGETS triptych)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/scenes DESTINATION share/triptych)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/triptych)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/triptych)
+install(FILES triptych.desktop DESTINATION share/applications)
+install(FILES triptych.svg DESTINATION share/icons/hicolor/scalable/apps)
+install(FILES triptych.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES completion.sh DESTINATION share/bash-completion/completions RENAME triptych)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME triptych)
+set(CPACK_PACKAGE_CONTACT "The Triptych project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "asteroids, the Mandelbrot set and Brownian circuits, in real time")
+set(CPACK_PACKAGE_DESCRIPTION "A simulation workbench that runs on CUDA, OpenCL or the processor.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# These are opened or started at run time.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, ocl-icd-libopencl1, pocl-opencl-icd | opencl-icd")
+include(CPack)

@@ -1,0 +1,8 @@
+format: 1
+rules:
+  - {id: 0, symmetry: rotations, probability: &p 0.5, rule: {prev: .../211/..., next: .../121/...}}
+  - id: 9
+    probability: *p
+    rule:
+      prev: [{coord: {x: 0, y: 0}, value: 2}, {coord: {x: 1, y: 0}, value: -1}]
+      next: [{coord: {x: 0, y: 0}, value: 1}, {coord: {x: 1, y: 0}, value: -1}]

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "compute/common/file.hpp"
+
+namespace triptych::test {
+
+/// A reader of ours, and what is done with its result. Its name is that of its folder in found/.
+struct FuzzTarget {
+    std::string_view name;
+    void (*read)(const SourceText& source);
+
+    /// Returns whether the bytes were good input. Bad input is no fault; any other exception is.
+    [[nodiscard]] bool take(std::string bytes) const;
+};
+
+std::span<const FuzzTarget> fuzz_targets();
+
+}  // namespace triptych::test

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# The Debian package holds a program that shows its gallery from any folder, and completion that knows its options.
+# Usage: xvfb-run install_test.sh BUILD_FOLDER
+set -euo pipefail
+folder=$(mktemp -d)
+trap 'rm -r "$folder"' EXIT
+cpack --config "$1/CPackConfig.cmake" -B "$folder/package" >/dev/null
+dpkg-deb --field "$folder"/package/*.deb Depends | grep -q libsdl2
+dpkg-deb --extract "$folder"/package/*.deb "$folder/moved here"
+prefix="$folder/moved here/usr"
+cd /
+
+# With one scene left, the gallery must be that one's, and no other folder's.
+find "$prefix/share/triptych/scenes" -name '*.yaml' ! -name 1-whole-set.yaml -delete
+XDG_CACHE_HOME=$folder/cache "$prefix/bin/triptych" --device cpu --screenshot "$folder/gallery.png"
+[[ $(find "$folder/cache/triptych/thumbnails" -type f | wc -l) == 1 ]]
+
+# shellcheck source=packaging/completion.sh
+source "$prefix/share/bash-completion/completions/triptych"
+completed() {
+    COMP_WORDS=("$prefix/bin/triptych" "$@")
+    COMP_CWORD=$#
+    _triptych
+    echo "${COMPREPLY[*]}"
+}
+[[ $(completed ren) == render && $(completed render --su) == --supersample && $(completed run --ou) == --out ]]
+for command in $("$prefix/bin/triptych" --help | sed -n '/^Subcommands:/,$s/^  \([a-z]\+\) .*/\1/p'); do
+    grep -q "^\.BI\? $command" "$prefix/share/man/man1/triptych.1"
+done
