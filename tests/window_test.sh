@@ -29,8 +29,13 @@ eventually has_title '^Triptych$'
 eventually opens_on_click 640 150 'The whole set'
 xdotool key Right Right Right
 eventually saves triptych-fractal-step3.png
+click_on 250 231 # Device
+click_on 250 282
+eventually runs_on libpocl
 xdotool key shift+Right
 eventually saves triptych-fractal-step103.png
+click_on 250 231
+click_on 250 262
 xdotool key r
 eventually saves triptych-fractal-step0.png
 mv "$folder/triptych-fractal-step3.png" "$folder/zoom.png"
@@ -51,9 +56,6 @@ echo 'title: Edited' >>"$scene"
 eventually has_title '^Edited - '
 
 click_on 250 379 # Restitution
-click_on 250 231 # Device
-click_on 250 282
-eventually runs_on libpocl
 xdotool key Right Right
 eventually saves triptych-asteroids-step2.png
 
@@ -73,13 +75,12 @@ eventually test -e "$folder/large.png"
 
 xdotool sleep 0.5 key ctrl+s sleep 1 type tweaked
 xdotool key Return
-eventually has_title '^tweaked - '
-grep -q '^restitution: 0\.' "$folder/tweaked.yaml"
+eventually grep -qs '^restitution: 0\.' "$folder/tweaked.yaml"
 xdotool key ctrl+z
-eventually has_title '^\*tweaked - '
+eventually has_title '^\*Edited - '
 xdotool key ctrl+s
-eventually has_title '^tweaked - '
-[[ $(grep -c restitution "$folder/tweaked.yaml") == 0 ]]
+eventually has_title '^Edited - '
+[[ $(grep -c '^restitution: 0' "$folder/tweaked.yaml") == 0 ]]
 
 eventually is_idle
 xdotool key ctrl+q

@@ -4,6 +4,7 @@
 #include "app/export/picture_export.hpp"
 #include "app/export/progress.hpp"
 #include "app/export/reel.hpp"
+#include "app/scene/scene_writer.hpp"
 #include "app/session/interrupt.hpp"
 #include "compute/common/text.hpp"
 #include "render/context.hpp"
@@ -93,6 +94,7 @@ public:
             throw InputError(Place("--range"),
                              fmt::format("the film has the frames 0 to {}", schedule_->frames - 1));
         range_.last = std::min(range_.last, schedule_->frames - 1);
+        if (options.run.resume) require_same_film();
         for (std::uint64_t frame = range_.first;
              !options.replaces && !options.run.resume && pattern_ && frame <= range_.last; ++frame) {
             if (is_written(frame))
@@ -115,6 +117,27 @@ public:
 private:
     [[nodiscard]] bool is_written(std::uint64_t frame) const {
         return std::filesystem::exists(pattern_->path_of(frame));
+    }
+
+    /// Frames of two films must not end up as one. It looks at the first that is there.
+    void require_same_film() const {
+        std::uint64_t frame = 0;
+        while (frame < schedule_->frames && !is_written(frame)) ++frame;
+        if (frame == schedule_->frames) return;
+        const Place place(pattern_->path_of(frame).string());
+        const std::string bytes = read_bytes(*place.file, place);
+        const Scene old = parse_scene({scene_in_png(bytes, place), place});
+        const Scene own = parse_scene({scene_text(scene_, schedule_->step_of(frame)), place});
+        std::string difference = &old.world() != &own.world() ? "kind" : "";
+        for (const Parameter& parameter : own.world().parameters) {
+            if (difference.empty() && parameter.key != "folder" &&
+                !yaml::have_same_text(old.find(parameter.key), own.find(parameter.key)))
+                difference = parameter.key;
+        }
+        if (png_format(bytes) != std::pair(format_.size, format_.bits)) difference = "size or bits";
+        if (!difference.empty())
+            throw InputError(place, "this frame is of another film: it differs in its " + difference +
+                                        ". Repeat the first command with --resume, or use --replace");
     }
 
     void warn_of_copies(const SharedBuffer& buffer) const {

@@ -114,6 +114,11 @@ bool is_png(std::string_view bytes) {
     return bytes.starts_with("\x89PNG\r\n\x1A\n");
 }
 
+std::pair<Size, int> png_format(std::string_view bytes) {
+    const auto* header = reinterpret_cast<png_const_bytep>(&bytes.at(24)) - 8;
+    return {{png_get_int_32(header), png_get_int_32(header + 4)}, header[8]};
+}
+
 std::string scene_in_png(std::string_view bytes, const Place& place) {
     std::string error;
     std::string scene;

@@ -34,8 +34,9 @@ bool is_in_use(const std::filesystem::path& file) {
 }  // namespace
 
 std::filesystem::path Autosave::unused_path(std::string_view title) {
-    std::string name(title.substr(0, 60));
-    std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
+    std::string name = fmt::format("{:.40}", title);  // in whole letters
+    std::ranges::replace_if(
+        name, [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; }, '-');
     name += fmt::format(" {:%F %H.%M.%S} {}", fmt::localtime(std::time(nullptr)), getpid());
     std::error_code ignored;
     while (std::filesystem::exists(autosave_folder() / (name + ".yaml"), ignored)) name += '+';

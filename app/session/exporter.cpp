@@ -51,7 +51,7 @@ std::optional<Notice> Exporter::update(Player& player, bool was_updated, Size vi
 
 bool Exporter::take_screenshot(Player& player) {
     wants_screenshot_ = true;
-    if (!player.is_up_to_date() && !recorder_) player.pause();
+    if (!player.is_up_to_date() && player.is_playing() && !recorder_) player.pause();
     return !player.is_up_to_date();
 }
 

@@ -57,6 +57,14 @@ SceneSource::Update SceneSource::reread(const Scene& present,
     Scene fresh = open_scene(opened_.scene.file()).scene;
     for (const std::string& setting : opened_.settings) apply_setting(fresh, setting);
     if (fresh.world().check != nullptr) fresh.world().check(fresh);
+    const auto has_other_keyframes = [&](const Scene& scene) {
+        return !yaml::have_same_text(scene.find("keyframes"), opened_.scene.find("keyframes"));
+    };
+    if (!owes_restart_ && has_other_keyframes(present) &&
+        (has_other_keyframes(fresh) || &fresh.world() != &present.world()))
+        throw InputError(
+            Place(fresh.file().string()),
+            "its keyframes have changed on the disk, and there are unsaved ones here. F5 loads the file");
     const Scene old = std::exchange(opened_.scene, fresh);
     may_save_over_ = is_saved_scene(fresh.file());
     if (&fresh.world() != &present.world() || &old.world() != &present.world()) {

@@ -24,7 +24,7 @@ public:
     void watch(const Scene& running);
 
     /// Reads the file again. What it did not change stays as `present` has it. Throws InputError if it is
-    /// broken.
+    /// broken, or would replace unsaved keyframes.
     Update reread(const Scene& present, const std::set<std::filesystem::path>& changed);
     /// Whether `present` has other values than the file, the camera aside. On a scene that Triptych did not
     /// save they are only tried out, and only keyframes count.

@@ -253,7 +253,7 @@ void Workbench::save(const std::filesystem::path& path) {
         for (const auto& [key, value] : player_->view().camera(player_->sight({}))) scene.set(key, value);
         scene.set("steps", nullptr);
     }
-    if (path != source_->opened().scene.file()) scene.set("title", nullptr);
+    if (scene.text("title") == source_->opened().scene.file().stem()) scene.set("title", nullptr);
     save_scene(scene, path);
     player_->apply({"title", yaml::scalar(scene.is_given("title") ? scene.title() : path.stem().string())});
     note_saved(path);
@@ -261,6 +261,7 @@ void Workbench::save(const std::filesystem::path& path) {
 }
 
 void Workbench::note_saved(const std::filesystem::path& path) {
+    notice_.reset();
     source_.emplace(open_scene(path), options_.on_progress);
     source_->watch(player_->scene());
     ++source_count_;

@@ -1,9 +1,6 @@
 #include "app/window/desktop_window.hpp"
 
-#include <langinfo.h>
-
 #include <algorithm>
-#include <clocale>
 #include <cmath>
 #include <cstdlib>
 #include <stdexcept>
@@ -22,9 +19,6 @@ namespace {
 }  // namespace
 
 DesktopWindow::Library::Library() {
-    // Xlib drops a title, or typed text, that the locale cannot spell. Numbers keep the C locale.
-    if (std::setlocale(LC_CTYPE, "") == nullptr || std::string_view(nl_langinfo(CODESET)) != "UTF-8")
-        std::setlocale(LC_CTYPE, "C.UTF-8");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "app/window/export_panels.hpp"
@@ -106,11 +107,21 @@ std::optional<double> number_slider(double value, Parameter::Range ends, bool is
     if (is_whole && value == 1 && unit.ends_with('s')) unit.remove_suffix(1);
     // "A share" and the like describe a plain number, and are left to the tooltip.
     if (!unit.empty() && !unit.starts_with("a ")) format.append(unit == "°" ? "" : " ").append(unit);
-    if (!ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &ends.min, &ends.max, format.c_str(),
-                             is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0)) {
-        return std::nullopt;
-    }
-    return is_whole ? std::round(value) : value;
+    // What is typed counts once it is complete: on the way to 1e-60 lie 1 and 1e-6. Until then it waits in
+    // ImGui's storage.
+    ImGuiStorage& storage = *ImGui::GetStateStorage();
+    const std::array ids{ImGui::GetID("typed low"), ImGui::GetID("typed high"), ImGui::GetID("is typed")};
+    const bool was_typed = storage.GetBool(ids[2]);
+    if (was_typed) value = std::bit_cast<double>(std::array{storage.GetInt(ids[0]), storage.GetInt(ids[1])});
+    const bool has_changed =
+        ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &ends.min, &ends.max, format.c_str(),
+                            is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+    if (!has_changed && !was_typed) return std::nullopt;
+    const bool is_typing = ImGui::IsItemActive() && ImGui::GetIO().WantTextInput;
+    storage.SetBool(ids[2], is_typing);
+    for (std::size_t half = 0; half < 2; ++half)
+        storage.SetInt(ids.at(half), std::bit_cast<std::array<int, 2>>(value).at(half));
+    return is_typing ? std::nullopt : std::optional(is_whole ? std::round(value) : value);
 }
 
 void draw_unit(std::string_view unit) {

@@ -135,6 +135,11 @@ TEST_F(Desktop, AnEditOnDiskAppliesLiveAndABrokenOneLeavesTheRun) {
     EXPECT_EQ(std::pair(driven_.step(), present().real("view.exposure")), std::pair(std::uint64_t{0}, 2.0));
     EXPECT_EQ(driven_.player().view().facts(driven_.player().sight({1, 1}), {})[0].value, "2");
 
+    driven_.bench.edit({{"keyframes", present().keyframes().with(3, {{"view.yaw", yaml::number(1)}})}});
+    change_file("scene.yaml", start + "keyframes: [{step: 9, view.yaw: 2}]\n");
+    EXPECT_THAT(driven_.notice(), HasSubstr("unsaved ones here"));
+    EXPECT_TRUE(driven_.bench.undo());
+
     change_file("scene.yaml", worlds()[1].sample_scene);
     EXPECT_EQ(present().world().kind, "fractal");
 }

@@ -151,6 +151,10 @@ TEST_F(Render, NumberedPicturesAreResumedOrReplacedOnlyWhenAsked) {
     folder_.write("f2.png", "mine");
     EXPECT_THAT(render("f%d.png", {"--steps", "4"}).errors, HasSubstr("f1.png: this frame exists"));
     EXPECT_FALSE(exists("f0.png"));
+    EXPECT_THAT(render("f%d.png", {"--steps", "4", "--resume", "--set", "dt=2"}).errors,
+                HasSubstr("differs in its dt"));
+    EXPECT_THAT(render("f%d.png", {"--steps", "4", "--resume", "--bits", "16"}).errors,
+                HasSubstr("size or bits"));
     EXPECT_THAT(render("f%d.png", {"--steps", "4", "--resume"}).out, HasSubstr("3 frames"));
     EXPECT_EQ(folder_.read("f2.png"), "mine");
     EXPECT_EQ(open_scene(folder_.path("f3.png")).scene.whole("steps"), 3);

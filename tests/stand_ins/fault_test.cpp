@@ -163,6 +163,34 @@ TEST_F(SimulatedGpu, APlayingSceneSaysThatItsDeviceIsLostAndOffersToPlayOnWithIt
     EXPECT_EQ(found.rgb, plain.picture_at(driven.step()).rgb);
 }
 
+/// Mesa gives out small names, from 1 upwards.
+int count_gl_objects() {
+    int count = 0;
+    for (GLuint name = 1; name < 100'000; ++name) {
+        for (const auto is_one : {glIsBuffer, glIsTexture, glIsFramebuffer, glIsRenderbuffer, glIsVertexArray,
+                                  glIsQuery, glIsProgram})
+            count += is_one(name);
+    }
+    return count;
+}
+
+TEST_F(SimulatedGpu, SwitchingScenesAndDevicesLeavesNoObjectBehind) {
+    const HeadlessContext context;
+    {
+        Driven driven("cpu");
+        for (std::uint64_t turn = 0; turn < seeds(6); ++turn) {
+            driven.open(worlds()[turn % 3].sample_scene);
+            driven.bench.switch_device(turn % 2 == 0 ? device_ : "cpu");
+            driven.picture_at(2);
+            ASSERT_NE(driven.bench.notice().value_or(Notice{}).kind, Notice::Kind::error) << driven.notice();
+            ASSERT_LT(live_objects(), 300) << turn;
+        }
+        EXPECT_THAT(count_gl_objects(), testing::AllOf(testing::Gt(0), testing::Lt(150)));
+    }
+    glUseProgram(0);  // one that is in use outlives its deletion
+    EXPECT_EQ(count_gl_objects(), 0);
+}
+
 TEST_F(SimulatedGpu, ASceneThatIsTooLargeForANamedDeviceIsOfferedAnother) {
     const HeadlessContext context;
     Driven driven(device_);

@@ -163,10 +163,12 @@ std::filesystem::path Document::suggested_path(const Player& player) const {
 void Document::save(Player& player, const std::filesystem::path& path) {
     Scene scene = player.present();
     scene.set("play", yaml::scalar("false"));
-    if (path != path_) scene.set("title", nullptr);
+    // A title that is only the old file's name follows the new one.
+    const std::filesystem::path old = path_.value_or(recovered_from_.empty() ? "untitled" : recovered_from_);
+    if (scene.text("title") == old.stem()) scene.set("title", nullptr);
     publish(player);
     save_circuit(scene, *editor_.circuit(), path);
-    if (path != path_) player.apply({"title", yaml::scalar(path.stem())});
+    if (!scene.is_given("title")) player.apply({"title", yaml::scalar(path.stem())});
     path_ = path;
     parameters_ = parameters_of(scene);
     saved_ = version();
