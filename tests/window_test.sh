@@ -45,6 +45,8 @@ eventually view_is triptych-fractal-step0.png 950,671
 xrdb -nocpp -merge <<<'Xft.dpi: 192'
 eventually view_is triptych-fractal-step0.png 620,623
 xrdb -nocpp -merge <<<'Xft.dpi: 96'
+eventually view_is triptych-fractal-step0.png 310,311 # the window shrinks with them; it had no room to grow
+xdotool search --onlyvisible --name Triptych windowmove 0 0 windowsize 1280 720
 eventually view_is triptych-fractal-step0.png 950,671
 
 scene=$folder/小惑星-rocks.yaml

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 
 #include "app/commands/commands.hpp"
 #include "app/export/tiling.hpp"
@@ -269,6 +270,7 @@ int report(const std::string& message, int status) {
 }  // namespace
 
 int run_command_line(std::vector<std::string> arguments) {
+    std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size gives a message, as a full disk does
     try {
         Options options;
         Command chosen = window_command;

@@ -88,6 +88,10 @@ public:
         if (!pattern_ && !names_film(options.output)) return;
         scene_ = scene_to_film(scene_, options);
         schedule_ = schedule_of(scene_, options);
+        if (const std::uint64_t steps = scene_.whole("steps"); steps != 0 && schedule_->last_step > steps)
+            warn_on_stderr(
+                fmt::format("each frame takes at least one step, so the film goes past step {} to {}", steps,
+                            schedule_->last_step));
         range_ = options.range.value_or(FrameRange());
         if (range_.first >= schedule_->frames ||
             (range_.last != UINT64_MAX && range_.last >= schedule_->frames))

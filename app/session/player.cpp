@@ -58,6 +58,7 @@ bool Player::is_up_to_date() const {
 }
 
 bool Player::update(Size size) {
+    revised_step_.reset();
     if (size != request_.size && mode_ != Mode::lending) {
         is_stale_ = true;
         cancel_stale_work();
@@ -158,7 +159,7 @@ void Player::choose_target(Size size) {
         scene_ = present_.unmoved();
         pending_.clear();
     }
-    for (const Edit& edit : std::exchange(pending_, {})) scene_.record(step_, edit);
+    for (const auto& [edit, step] : std::exchange(pending_, {})) scene_.record(step.value_or(step_), edit);
     // A film starts with the step that is there.
     const bool starts_film = mode_ == Mode::filming && !frame_is_for_film_;
     if (is_playing_ && target_ == step_ && !starts_film) target_ += present_.whole("steps_per_frame");
@@ -252,7 +253,7 @@ void Player::apply(const Edit& edit) {
     present_ = std::move(edited);
     canvas_is_stale_ = true;
     if (effect == Parameter::Effect::live) {
-        pending_.push_back({edit.key, present_.find(edit.key)});
+        pending_.emplace_back(Edit{edit.key, present_.find(edit.key)}, revised_step_);
     } else {
         scene_.set(edit.key, edit.value);
     }
@@ -260,6 +261,13 @@ void Player::apply(const Edit& edit) {
     is_stale_ = true;
     has_failed_ = false;
     cancel_stale_work();
+}
+
+void Player::revise_at(std::uint64_t step) {
+    const bool was_playing = is_playing_;
+    go_to(step);
+    is_playing_ = was_playing;
+    revised_step_ = step;
 }
 
 void Player::play() {

@@ -78,6 +78,9 @@ public:
     [[nodiscard]] const Scene& present() const { return present_; }
     /// For any parameter that needs no restart. Throws InputError for a bad value.
     void apply(const Edit& edit);
+    /// Goes to the step. The live edits that follow at once enter the journal there, in place of all later
+    /// ones.
+    void revise_at(std::uint64_t step);
 
     [[nodiscard]] bool is_playing() const { return is_playing_; }
     [[nodiscard]] bool is_seeking() const { return !is_playing_ && target_ != step_; }
@@ -117,7 +120,10 @@ private:
 
     Scene scene_;
     Scene present_;
-    std::vector<Edit> pending_;  // live edits, which enter the journal between two batches
+    /// Live edits, which enter the journal between two batches: at their own step, or else at the one
+    /// reached.
+    std::vector<std::pair<Edit, std::optional<std::uint64_t>>> pending_;
+    std::optional<std::uint64_t> revised_step_;
     bool wants_rewind_ = false;
     Mode mode_ = Mode::live;
     bool batch_is_for_film_ = false;

@@ -20,6 +20,16 @@ bool have_same_journal(const Scene& one, const Scene& other) {
                               });
 }
 
+bool differ_in(const Scene& present, const Scene& opened,
+               const std::function<bool(const Parameter&)>& counts) {
+    const Scene own = present.unmoved();
+    return &own.world() == &opened.world() &&
+           std::ranges::any_of(own.world().parameters, [&](const Parameter& parameter) {
+               return counts(parameter) &&
+                      !yaml::have_same_text(own.find(parameter.key), opened.find(parameter.key));
+           });
+}
+
 bool reads_any_of(const Scene& scene, const std::set<std::filesystem::path>& files) {
     std::error_code ignored;
     return std::ranges::any_of(scene.input_names(), [&](const std::string& name) {
@@ -36,6 +46,7 @@ SceneSource::SceneSource(OpenedScene opened, std::function<void()> on_change)
     const std::filesystem::path& file = opened_.scene.file();
     is_users_file_ = is_regular_file(file, ignored) && !Autosave::is_autosave(file);
     may_save_over_ = is_users_file_ && is_saved_scene(file);
+    written_ = last_write_time(file, ignored);
     watch(opened_.scene);
 }
 
@@ -54,6 +65,8 @@ void SceneSource::watch(const Scene& running) {
 
 SceneSource::Update SceneSource::reread(const Scene& present,
                                         const std::set<std::filesystem::path>& changed) {
+    std::error_code ignored;
+    const auto written = last_write_time(opened_.scene.file(), ignored);
     Scene fresh = open_scene(opened_.scene.file()).scene;
     for (const std::string& setting : opened_.settings) apply_setting(fresh, setting);
     if (fresh.world().check != nullptr) fresh.world().check(fresh);
@@ -67,6 +80,7 @@ SceneSource::Update SceneSource::reread(const Scene& present,
             "its keyframes have changed on the disk, and there are unsaved ones here. F5 loads the file");
     const Scene old = std::exchange(opened_.scene, fresh);
     may_save_over_ = is_saved_scene(fresh.file());
+    written_ = written;
     if (&fresh.world() != &present.world() || &old.world() != &present.world()) {
         owes_restart_ = true;
         return {.restart = fresh};
@@ -96,12 +110,20 @@ SceneSource::Update SceneSource::reread(const Scene& present,
     return {.restart = fresh};
 }
 
+bool SceneSource::is_changed_on_disk() const {
+    std::error_code error;
+    return may_save_over_ && last_write_time(opened_.scene.file(), error) != written_ && !error;
+}
+
+bool SceneSource::differs_from(const Scene& present) const {
+    return differ_in(present, opened_.scene, [](const Parameter& parameter) {
+        return is_tweakable(parameter) || parameter.is_camera;
+    });
+}
+
 bool SceneSource::has_unsaved_tweaks(const Scene& present) const {
-    const Scene own = present.unmoved();
-    if (&own.world() != &opened_.scene.world()) return false;
-    return std::ranges::any_of(own.world().parameters, [&](const Parameter& parameter) {
-        const bool counts = may_save_over_ ? is_tweakable(parameter) : parameter.key == "keyframes";
-        return counts && !yaml::have_same_text(own.find(parameter.key), opened_.scene.find(parameter.key));
+    return differ_in(present, opened_.scene, [&](const Parameter& parameter) {
+        return may_save_over_ ? is_tweakable(parameter) : parameter.key == "keyframes";
     });
 }
 

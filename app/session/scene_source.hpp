@@ -29,6 +29,10 @@ public:
     /// Whether `present` has other values than the file, the camera aside. On a scene that Triptych did not
     /// save they are only tried out, and only keyframes count.
     [[nodiscard]] bool has_unsaved_tweaks(const Scene& present) const;
+    /// The same on any scene, and with the camera.
+    [[nodiscard]] bool differs_from(const Scene& present) const;
+    /// The file holds something that was never taken in.
+    [[nodiscard]] bool is_changed_on_disk() const;
     /// It is on the disk, and is no autosave.
     [[nodiscard]] bool is_users_file() const { return is_users_file_; }
     /// Triptych wrote it, so that saving over it loses nothing that a person typed.
@@ -39,6 +43,7 @@ private:
     std::function<void()> on_change_;
     bool is_users_file_ = false;
     bool may_save_over_ = false;
+    std::filesystem::file_time_type written_;  // as of the last reading
     bool owes_restart_ = false;  // the running scene is older than `opened_`, whose start failed
     std::vector<std::filesystem::path> watched_;
     std::unique_ptr<FileWatcher> watcher_;

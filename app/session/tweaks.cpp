@@ -14,8 +14,8 @@ bool is_tweakable(const Parameter& parameter) {
            parameter.key != "view.select" && parameter.key != "steps" && parameter.key != "play";
 }
 
-void Tweaks::note(const Scene& before, const std::vector<Edit>& edits) {
-    Tweak tweak{{}, {}, depth_};
+void Tweaks::note(const Scene& before, const std::vector<Edit>& edits, std::uint64_t step) {
+    Tweak tweak{{}, {}, depth_, step};
     const Scene own = before.unmoved();
     for (const Edit& edit : edits) {
         const yaml::SharedNode old = own.is_given(edit.key) ? own.find(edit.key) : nullptr;
@@ -33,20 +33,26 @@ void Tweaks::note(const Scene& before, const std::vector<Edit>& edits) {
     }
 }
 
-std::vector<Edit> Tweaks::undo() {
+void Tweaks::move_to_start() {
+    for (std::vector<Tweak>* tweaks : {&done_, &undone_}) {
+        for (Tweak& tweak : *tweaks) tweak.step = 0;
+    }
+}
+
+Tweaks::Revision Tweaks::undo() {
     is_open_ = false;
     if (done_.empty() || done_.back().depth < depth_) return {};
     undone_.push_back(std::move(done_.back()));
     done_.pop_back();
-    return undone_.back().before;
+    return {undone_.back().before, undone_.back().step};
 }
 
-std::vector<Edit> Tweaks::redo() {
+Tweaks::Revision Tweaks::redo() {
     is_open_ = false;
     if (undone_.empty() || undone_.back().depth != depth_) return {};
     done_.push_back(std::move(undone_.back()));
     undone_.pop_back();
-    return done_.back().after;
+    return {done_.back().after, done_.back().step};
 }
 
 }  // namespace triptych

@@ -16,17 +16,25 @@ public:
     /// Until the next call, changes of the same keys are one, as those of a dragged slider are.
     void end_gesture() { is_open_ = false; }
     /// `before` is the scene that the edits were made to.
-    void note(const Scene& before, const std::vector<Edit>& edits);
+    void note(const Scene& before, const std::vector<Edit>& edits, std::uint64_t step);
+    /// For a run that starts again with all of them made.
+    void move_to_start();
+
+    struct Revision {
+        std::vector<Edit> edits;
+        std::uint64_t step = 0;  ///< at which the tweak was made
+    };
 
     /// Each returns the edits to make, or none if it is not a tweak's turn.
-    std::vector<Edit> undo();
-    std::vector<Edit> redo();
+    Revision undo();
+    Revision redo();
 
 private:
     struct Tweak {
         std::vector<Edit> before;
         std::vector<Edit> after;
         std::size_t depth = 0;
+        std::uint64_t step = 0;
     };
 
     std::vector<Tweak> done_;

@@ -119,6 +119,7 @@ void Workbench::update_loading(Size size) {
         tweaks_ = {};
     } else {
         source_->watch(player_->scene());
+        tweaks_.move_to_start();
     }
     if (launch.plays) player_->play();
     insistence_ = Insistence::none;
@@ -186,7 +187,7 @@ void Workbench::edit(const std::vector<Edit>& edits) {
         }
         if (move_into_keyframes(all, before, player_->target())) player_->go_to(player_->target());
         apply(all);
-        tweaks_.note(before, all);
+        tweaks_.note(before, all, player_->sight({}).frame.step);
     });
 }
 
@@ -212,16 +213,22 @@ void Workbench::apply(const std::vector<Edit>& edits) {
     load({std::move(changed), 0, player_->is_playing()});
 }
 
-bool Workbench::undo() {
-    const std::vector<Edit> edits = tweaks_.undo();
-    attempt([&] { apply(edits); });
-    return !edits.empty();
+bool Workbench::revise(const Tweaks::Revision& revision) {
+    const auto is_live = [&](const Edit& edit) {
+        return player_->present().parameter(edit.key).effect == Parameter::Effect::live;
+    };
+    attempt([&] {
+        // Otherwise going back would bring the value back.
+        if (player_->scene().world().goes_back_quickly && std::ranges::any_of(revision.edits, is_live))
+            player_->revise_at(revision.step);
+        apply(revision.edits);
+    });
+    return !revision.edits.empty();
 }
 
-bool Workbench::redo() {
-    const std::vector<Edit> edits = tweaks_.redo();
-    attempt([&] { apply(edits); });
-    return !edits.empty();
+void Workbench::rewind() {
+    tweaks_.move_to_start();
+    player_->rewind();
 }
 
 void Workbench::reset_view() {

@@ -42,8 +42,10 @@ public:
     /// keyframes sets a keyframe at the present step.
     void edit(const std::vector<Edit>& edits);
     /// Each returns whether it was a tweak's turn.
-    bool undo();
-    bool redo();
+    bool undo() { return revise(tweaks_.undo()); }
+    bool redo() { return revise(tweaks_.redo()); }
+    /// Back to step 0, with the present parameters.
+    void rewind();
     [[nodiscard]] Tweaks& tweaks() { return tweaks_; }
     void reset_view();
 
@@ -94,6 +96,7 @@ private:
     void update_loading(Size size);
     bool update_player(Size size);
     void apply(const std::vector<Edit>& edits);
+    bool revise(const Tweaks::Revision& revision);
     void note_device();
     void warn(const std::string& message);
     void retire(std::unique_ptr<Player> player);

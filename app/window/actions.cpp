@@ -4,6 +4,7 @@
 #include <array>
 
 #include "app/window/export_panels.hpp"
+#include "app/window/imgui_backend.hpp"
 #include "app/window/tools.hpp"
 
 namespace triptych {
@@ -50,7 +51,7 @@ void back_out(Desk& desk) {
 
 void reset_run(Desk& desk) {
     for (const std::shared_ptr<Tools>& tools : desk.tools) tools->before_reset(desk);
-    desk.player()->rewind();
+    desk.workbench.rewind();
 }
 
 void load_again(Desk& desk) {
@@ -174,8 +175,9 @@ void perform_shortcut(Desk& desk, const SDL_KeyboardEvent& event) {
     const int modifiers =
         (has_ctrl ? KMOD_CTRL : 0) | ((event.keysym.mod & KMOD_SHIFT) != 0 && !is_plus ? KMOD_SHIFT : 0);
 
-    const bool is_asking =
-        desk.departure || desk.shows_file_chooser || desk.workbench.exporter().picture_share_done();
+    if (key == SDLK_ESCAPE && close_popups()) return;
+    const bool is_asking = is_modal_open() || desk.departure || desk.shows_file_chooser ||
+                           desk.workbench.exporter().picture_share_done();
     const bool is_for_no_field = (key >= SDLK_F1 && key <= SDLK_F12) ||
                                  (has_ctrl && (key == SDLK_q || key == SDLK_s || key == SDLK_o));
     if (is_asking ? key != SDLK_ESCAPE : ImGui::GetIO().WantTextInput && !is_for_no_field) return;

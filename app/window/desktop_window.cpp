@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <stdexcept>
+#include <utility>
 
 #include "app/window/screen_scale.hpp"
 #include "render/context.hpp"
@@ -44,12 +45,10 @@ DesktopWindow::DesktopWindow(std::optional<Size> size, bool is_maximised) {
     if (!window_) fail(SDL_GetError());
     listen_for_scale(handle());
     panel_scale_ = screen_scale_of(handle());
-    SDL_Rect room{0, 0, 1280, 720};
-    SDL_GetDisplayUsableBounds(0, &room);
     const auto scaled = [&](float units) { return static_cast<int>(units * panel_scale_); };
-    const Size wanted = size.value_or(Size{scaled(1440), scaled(900)});
+
     SDL_SetWindowMinimumSize(handle(), 480, 320);
-    SDL_SetWindowSize(handle(), std::min(wanted.width, room.w), std::min(wanted.height, room.h));
+    resize(size.value_or(Size{scaled(1440), scaled(900)}));
     SDL_SetWindowPosition(handle(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
     if (is_maximised) SDL_MaximizeWindow(handle());
     SDL_ShowWindow(handle());
@@ -61,8 +60,21 @@ DesktopWindow::DesktopWindow(std::optional<Size> size, bool is_maximised) {
 
 bool DesktopWindow::take(const SDL_Event& event) {
     if (!may_change_scale(event)) return event.type != SDL_SYSWMEVENT;
-    panel_scale_ = screen_scale_of(handle());
+    const float before = std::exchange(panel_scale_, screen_scale_of(handle()));
+    if (panel_scale_ != before && !is(SDL_WINDOW_FULLSCREEN) && !is(SDL_WINDOW_MAXIMIZED)) {
+        // The panels keep their share of it, as they do on Wayland.
+        const auto scaled = [&](int units) {
+            return static_cast<int>(static_cast<float>(units) * panel_scale_ / before);
+        };
+        resize({scaled(size().width), scaled(size().height)});
+    }
     return true;
+}
+
+void DesktopWindow::resize(Size wanted) const {
+    SDL_Rect room{0, 0, 1280, 720};
+    SDL_GetDisplayUsableBounds(std::max(0, SDL_GetWindowDisplayIndex(handle())), &room);
+    SDL_SetWindowSize(handle(), std::min(wanted.width, room.w), std::min(wanted.height, room.h));
 }
 
 void DesktopWindow::toggle_full_screen() const {

@@ -44,6 +44,9 @@ private:
         ~Library() { SDL_Quit(); }
     };
 
+    /// As far as the screen has room.
+    void resize(Size wanted) const;
+
     Library library_;
     float panel_scale_ = 1;
     std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_{nullptr, SDL_DestroyWindow};

@@ -79,14 +79,19 @@ void choose_file(Desk& desk, FileRequest request) {
 }
 
 void save(Desk& desk, bool asks_for_name) {
+    const SceneSource& source = desk.workbench.source();
+    if (source.is_changed_on_disk()) {
+        desk.workbench.tell(
+            {"The file has changed on the disk. Choose another name, or replace it.", Notice::Kind::warning});
+        asks_for_name = true;
+    }
     if (std::ranges::any_of(desk.tools,
                             [&](const auto& tools) { return tools->save_scene(desk, asks_for_name); }))
         return;
     if (tools_have_unsaved_work(desk)) {
         for (const std::shared_ptr<Tools>& tools : desk.tools) tools->save_work(desk);
-        if (!asks_for_name && !has_unsaved_tweaks(desk)) return;
+        if (!asks_for_name && !source.differs_from(desk.workbench.player()->present())) return;
     }
-    const SceneSource& source = desk.workbench.source();
     const fs::path path = suggested_path(source);
     if (source.may_save_over() && !asks_for_name) {
         desk.workbench.attempt([&] { desk.workbench.save(path); });

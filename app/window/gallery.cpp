@@ -40,8 +40,9 @@ void Gallery::find_scenes() {
             if (entry.path().extension() == ".yaml") files.push_back(entry.path());
         }
         std::ranges::sort(files);
-        for (const std::filesystem::path& file : files) {
-            Card& card = cards_.emplace_back();
+        for (std::size_t row = 0; const std::filesystem::path& file : files) {
+            Card& card = *cards_.insert(std::ranges::upper_bound(cards_, row, {}, &Card::row), Card());
+            card.row = row++;
             card.file = file;
             try {
                 card.scene = open_scene(file).scene;

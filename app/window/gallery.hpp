@@ -15,6 +15,7 @@ public:
 
 private:
     struct Card {
+        std::size_t row = 0;
         std::filesystem::path file;
         std::optional<Scene> scene;
         std::string problem;
@@ -27,7 +28,7 @@ private:
 
     unsigned threads_;
     bool has_looked_ = false;
-    std::vector<Card> cards_;
+    std::vector<Card> cards_;  // row by row, so that those in view are painted first
     std::size_t painted_ = 0;
     std::unique_ptr<Player> painter_;
     Stopwatch painting_;

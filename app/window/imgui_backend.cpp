@@ -1,5 +1,7 @@
 #include "app/window/imgui_backend.hpp"
 
+#include <imgui_internal.h>
+
 #include <utility>
 
 #if __has_include(<backends/imgui_impl_sdl.h>)
@@ -64,6 +66,16 @@ bool ImGuiBackend::end_frame() {
 
 void ImGuiBackend::draw_frame() {
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+bool is_modal_open() {
+    return ImGui::GetTopMostPopupModal() != nullptr;
+}
+
+bool close_popups() {
+    if (is_modal_open() || ImGui::GetCurrentContext()->OpenPopupStack.empty()) return false;
+    ImGui::ClosePopupToLevel(0, true);
+    return true;
 }
 
 ImTextureID texture_id(unsigned texture) {

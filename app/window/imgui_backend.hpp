@@ -37,6 +37,11 @@ inline ImFont* code_font() {
     return FontAtlas::font(FontAtlas::Font::code);
 }
 
+/// These two work between frames.
+bool is_modal_open();
+/// Closes menus and lists. Returns whether one was open.
+bool close_popups();
+
 /// An OpenGL texture as ImGui's images name it.
 ImTextureID texture_id(unsigned texture);
 

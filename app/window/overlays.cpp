@@ -48,6 +48,18 @@ void take_world_input(Desk& desk, const Area& area) {
     desk.workbench.edit(player.view().navigate(player.sight(desk.view_size), gesture));
 }
 
+void draw_note(const std::string& note, const Area& area) {
+    const float wrap = area.size.x - em(3);
+    const ImVec2 size = ImGui::CalcTextSize(note.c_str(), nullptr, false, wrap);
+    const ImVec2 corner{std::round(area.position.x + (area.size.x - size.x) / 2),
+                        std::round(area.position.y + area.size.y - size.y - em(1.2F))};
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled({corner.x - em(0.6F), corner.y - em(0.4F)},
+                       {corner.x + size.x + em(0.6F), corner.y + size.y + em(0.4F)},
+                       ImGui::GetColorU32(ImGuiCol_WindowBg), em(0.3F));
+    list.AddText(nullptr, 0, corner, accent_colour, note.c_str(), nullptr, wrap);
+}
+
 void draw_notices(Desk& desk, const Area& area) {
     Workbench& workbench = desk.workbench;
     const std::optional<Notice>& notice = workbench.notice();

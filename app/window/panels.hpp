@@ -17,6 +17,8 @@ void draw_side_panel(Desk& desk, Area& area);
 
 /// These lie over it.
 void draw_notices(Desk& desk, const Area& area);
+/// A line at the foot of the world, for `Tools::update`.
+void draw_note(const std::string& note, const Area& area);
 void draw_help(Desk& desk);
 void draw_devices(Desk& desk);
 

@@ -22,7 +22,7 @@ Entered text_field(const Parameter& parameter, const yaml::SharedNode& value, st
     if (value && value->is_list()) shown = shown.substr(1, shown.size() - 2);
     std::string text = shown;
     text.resize(text.size() + 4096);
-    const char* hint = parameter.type == Parameter::Type::numbers ? "automatic" : "";
+    const char* hint = parameter.fallback.empty() ? "automatic" : "";
     const bool is_entered =
         ImGui::InputTextWithHint("##value", hint, text.data(), text.size(),
                                  ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_EnterReturnsTrue);
@@ -103,7 +103,7 @@ void draw_row_menu(Desk& desk, const Parameter& parameter, const yaml::SharedNod
 std::optional<double> number_slider(double value, Parameter::Range ends, bool is_whole,
                                     std::string_view unit) {
     const bool is_logarithmic = ends.min > 0 && ends.max >= 100 * ends.min;
-    std::string format = is_whole ? "%.0f" : (value != 0 && std::abs(value) < 1e-3 ? "%.3e" : "%.4g");
+    std::string format = is_whole ? "%.0f" : (value != 0 && std::abs(value) < 1e-3 ? "%.2e" : "%.4g");
     if (is_whole && value == 1 && unit.ends_with('s')) unit.remove_suffix(1);
     // "A share" and the like describe a plain number, and are left to the tooltip.
     if (!unit.empty() && !unit.starts_with("a ")) format.append(unit == "°" ? "" : " ").append(unit);
@@ -166,8 +166,8 @@ void draw_parameter(Desk& desk, const Parameter& parameter) {
         parameter.effect == Parameter::Effect::restart ? " Changing it starts the run again." : "",
         is_keyed ? " It follows keyframes." : "", unit.empty() ? "" : "\nUnit: " + std::string(unit), key);
     ImGui::PushID(key.c_str());
-    const bool has_changed =
-        !is_keyed && !parameter.is_camera && !yaml::have_same_text(present.find(key), opened);
+    const bool has_changed = !is_keyed && parameter.type != Parameter::Type::decimal &&
+                             !yaml::have_same_text(present.find(key), opened);
     const bool resets =
         begin_resettable_row(std::string(parameter.label) + (is_keyed ? " ◆" : ""), help, has_changed);
     const Entered entered = widget(*desk.player(), parameter);

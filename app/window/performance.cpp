@@ -19,7 +19,7 @@ struct Part {
     const char* help;
 };
 
-constexpr auto parts = std::to_array<Part>({
+constexpr auto frame_parts = std::to_array<Part>({
     {"compute", &FrameTimes::compute, IM_COL32(255, 190, 80, 255),
      "Stepping and painting on the device. It runs beside the rest, and is the line in the chart."},
     {"sharing", &FrameTimes::sharing, IM_COL32(240, 110, 140, 255),
@@ -38,7 +38,7 @@ Performance::Performance(const std::string& path) {
     if (path.empty()) return;
     require_folder_of(path);
     file_.emplace(path);
-    for (const Part& part : parts) file_->write(fmt::format("{}_ms,", part.name));
+    for (const Part& part : frame_parts) file_->write(fmt::format("{}_ms,", part.name));
     file_->write("recording\n");
 }
 
@@ -46,7 +46,7 @@ void Performance::add(const FrameTimes& times, bool is_recording) {
     recent_.push_back(times);
     if (recent_.size() > frames_kept) recent_.pop_front();
     if (!file_) return;
-    for (const Part& part : parts) file_->write(fmt::format("{:.3f},", 1000 * times.*part.seconds));
+    for (const Part& part : frame_parts) file_->write(fmt::format("{:.3f},", 1000 * times.*part.seconds));
     file_->write(is_recording ? "1\n" : "0\n");
 }
 
@@ -71,16 +71,16 @@ void Performance::draw(const Area& area) const {
     };
     for (float x = corner.x; const FrameTimes& times : recent_) {
         double sum = 0;
-        for (const Part& part : std::span(parts).subspan(1)) {
+        for (const Part& part : std::span(frame_parts).subspan(1)) {
             list.AddRectFilled({x, level(sum + times.*part.seconds)}, {x + width, level(sum)}, part.colour);
             sum += times.*part.seconds;
         }
         if (times.compute > 0)
             list.AddRectFilled({x, level(times.compute)}, {x + width, level(times.compute) + em(0.13F)},
-                               parts[0].colour);
+                               frame_parts[0].colour);
         x += width;
     }
-    for (const Part& part : parts) {
+    for (const Part& part : frame_parts) {
         double sum = 0;
         for (const FrameTimes& times : recent_) sum += times.*part.seconds;
         ImGui::TextColored(ImColor(part.colour), "■");

@@ -29,10 +29,10 @@ void apply_theme(float scale) {
     paint(IM_COL32(66, 79, 107, 255),
           {ImGuiCol_TabActive, ImGuiCol_ButtonHovered, ImGuiCol_FrameBgActive, ImGuiCol_HeaderActive});
     paint(IM_COL32(86, 103, 140, 255), {ImGuiCol_ButtonActive, ImGuiCol_TabHovered});
-    paint(IM_COL32(72, 88, 122, 255), {ImGuiCol_SliderGrab});  // dark, since the value is written over it
-    paint(IM_COL32(96, 118, 164, 255), {ImGuiCol_SliderGrabActive});
+    paint(IM_COL32(62, 76, 106, 255), {ImGuiCol_SliderGrab});  // dark, since the value is written over it
+    paint(IM_COL32(96, 118, 164, 255), {ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram});
     paint(IM_COL32(0, 0, 0, 140), {ImGuiCol_ModalWindowDimBg});
-    paint(accent_colour, {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram});
+    paint(accent_colour, {ImGuiCol_CheckMark});
 }
 
 void paragraph(std::string_view text, ImU32 colour) {

@@ -25,6 +25,8 @@ struct World {
     std::vector<Parameter> parameters;
     /// Its steps only move the camera, so resetting the view resets the run too.
     bool steps_move_camera = false;
+    /// It keeps earlier states, so undo goes back to the step of what it undoes.
+    bool goes_back_quickly = false;
 
     /// Of other programs' files that open as a scene of this kind, in lower case.
     std::vector<std::string_view> foreign_extensions{};

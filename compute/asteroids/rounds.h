@@ -7,7 +7,8 @@
 // them or its former choice has changed; that one chooses anew, and pokes its choice to do the same.
 //
 // A giant may be hit by more bodies in a step than there are rounds. So after its partner it also meets, one
-// by one, its suitors: the much lighter bodies that chose it.
+// by one, its suitors: the much lighter bodies that chose it. It does so only while it is sure to meet
+// nothing else first.
 #ifndef TRIPTYCH_ASTEROIDS_ROUNDS_H
 #define TRIPTYCH_ASTEROIDS_ROUNDS_H
 
@@ -25,6 +26,7 @@ WALK_FUNCTION void choose(const Field* field, AnySearch* search, Share share) {
     const Real since = field->tracks[search->index].since;
     if (is_gone(&body)) return;
     search->best = wall_contact(&body, since, field->setup->dt, field->setup);
+    search->clear_until = share_of_step(search->best.rank, field->setup);
     look_around(field, search, &body, since, share);
 }
 
@@ -37,6 +39,7 @@ SHARED_FUNCTION void announce_choice(const Field* field, Search* search) {
             search->best.next_suitor = ATOMIC_EXCHANGE(&field->tracks[partner].suitors, index + 1);
     }
     field->choices[index] = search->best;
+    field->tracks[index].clear_until = search->clear_until;
 }
 
 /// How much further than `before` the surface of `after` may reach at `time`.
@@ -45,6 +48,14 @@ SHARED_FUNCTION Real jump_between(const Body* before, const Body* after, Real ti
     Real v[3];
     separation(before, after, time, setup, r, v);
     return sqrt(dot_3(r, r)) + larger(after->radius - before->radius, 0);
+}
+
+/// Whether a host may go on to `time`. Its search has cleared the path of `searched` up to a share of the
+/// step, and that holds while it stays close to that path.
+SHARED_FUNCTION bool is_clear_until(const Body* searched, const Body* host, float cleared, Real time,
+                                    const Setup* setup) {
+    return share_of_step(time, setup) <= cleared &&
+           jump_between(searched, host, time, setup) <= 0.125F * searched->radius;
 }
 
 /// Stores a body that has changed its path at `time`, and grows its sphere to hold the rest of the new one.
@@ -85,8 +96,9 @@ SHARED_FUNCTION void redirect(const Field* field, u32 index, const Body* body, R
 }
 
 /// Two bodies bounce or merge, if they still have a contact. The heavier survives a merger, or else the lower
-/// id.
-SHARED_FUNCTION void collide(const Field* field, u32 one, u32 other, u32 round) {
+/// id. If `other` is a suitor, `searched` is the heavier of the round's pair as it was then.
+SHARED_FUNCTION void collide(const Field* field, u32 one, u32 other, u32 round, bool is_suitor,
+                             const Body* searched) {
     const Setup* setup = field->setup;
     const Real excess = field->bodies[one].mass - field->bodies[other].mass;
     const bool one_leads = excess > 0 || (excess == 0 && field->ids[one] < field->ids[other]);
@@ -98,6 +110,9 @@ SHARED_FUNCTION void collide(const Field* field, u32 one, u32 other, u32 round) 
     const Real rank = contact_rank(&first, &second, since, have_just_met(field, a, b), setup);
     if (rank == NEVER) return;
     const Real time = larger(rank, since);
+    if (is_suitor && time > field->tracks[one].since &&
+        !is_clear_until(searched, &first, field->tracks[one].clear_until, time, setup))
+        return;
     count_collision(field, a, b, time);
     for (u32 side = 0; side < 2 && rank >= 0; ++side) {  // pressing leaves no mark
         GLOBAL Mark* mark = &field->marks[field->ids[side == 0 ? a : b]];
@@ -131,8 +146,10 @@ SHARED_FUNCTION u32 take_suitor(const Field* field, u32 index) {
 SHARED_FUNCTION void settle_pair(const Field* field, u32 senior, u32 junior, u32 round) {
     u32 host = senior;
     u32 guest = junior;
+    const Body searched =
+        field->bodies[field->bodies[junior].mass > field->bodies[senior].mass ? junior : senior];
     for (u32 suitors = 0; guest != NOBODY && suitors <= MAX_SUITORS; ++suitors) {
-        collide(field, host, guest, round);
+        collide(field, host, guest, round, suitors != 0, &searched);
         if (field->tracks[host].suitors == 0) host = junior;
         guest = take_suitor(field, host);
     }

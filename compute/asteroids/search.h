@@ -25,6 +25,8 @@ typedef struct {
     u32 pokes;    ///< those whose choice may depend on this body's path
     Piece piece;  ///< where and when it looks
     Choice best;
+    /// The share of the step after which it first meets a wall, or a body that is not much lighter.
+    float clear_until;
 } Search;
 
 // The cpu engine walks the grid with a Search of its own, whose `consider_run` takes vectors of bodies.
@@ -38,9 +40,17 @@ typedef Search AnySearch;
 #endif
 
 SHARED_FUNCTION Search start_search(const Field* field, u32 purpose, u32 index, u32 round) {
-    const Search search = {purpose,           index, round, 0, {entry_at(field, index), 0, 1, {0, 0, 0}},
-                           {NEVER, NOBODY, 0}};
+    const Search search = {
+        purpose, index, round, 0, {entry_at(field, index), 0, 1, {0, 0, 0}}, {NEVER, NOBODY, 0}, 1};
     return search;
+}
+
+SHARED_FUNCTION float share_of_step(Real rank, const Setup* setup) {
+    return rank < setup->dt ? (float)(larger(rank, 0) / setup->dt) : 1;
+}
+
+SHARED_FUNCTION void note_obstacle(Search* search, float share) {
+    search->clear_until = share < search->clear_until ? share : search->clear_until;
 }
 
 /// Writes it as far as there is room, and counts it if there is any.
@@ -98,9 +108,10 @@ SHARED_FUNCTION bool examine(const Field* field, Search* search, u32 other) {
         wake(field, other);
     } else if (search->purpose == SEARCH_CHOOSE) {
         // Suitors act without being chosen, and the last round counts every open contact.
-        if (search->pokes != 0 &&
-            (is_much_lighter(other_body.mass, body.mass) || search->round == field->setup->max_rounds))
+        const bool is_light = is_much_lighter(other_body.mass, body.mass);
+        if (search->pokes != 0 && (is_light || search->round == field->setup->max_rounds))
             poke(field, other, search->round);
+        if (!is_light) note_obstacle(search, share_of_step(rank, field->setup));
         prefer(field, &search->best, rank, other);
     } else if (rank > 0 && search->purpose == SEARCH_PASSING) {
         count_collision(field, index, other, rank);

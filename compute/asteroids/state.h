@@ -51,12 +51,13 @@ typedef struct {
 
 /// A body's history within one step. All zero at its start.
 typedef struct {
-    Real since;        ///< the time of its last bounce
-    u32 last_partner;  ///< 1 + the index of the body of that bounce
-    u32 changed;       ///< 1 + the round of that bounce
-    u32 awaits;        ///< 1 + its choice of the round before; 0 while it sleeps
-    u32 stamp;         ///< see `claim`
-    u32 suitors;       ///< 1 + the index of a much lighter body that chose it in this round
+    Real since;         ///< the time of its last bounce
+    u32 last_partner;   ///< 1 + the index of the body of that bounce
+    u32 changed;        ///< 1 + the round of that bounce
+    u32 awaits;         ///< 1 + its choice of the round before; 0 while it sleeps
+    u32 stamp;          ///< see `claim`
+    u32 suitors;        ///< 1 + the index of a much lighter body that chose it in this round
+    float clear_until;  ///< see `Search`; as of its last choice
 } Track;
 
 /// A body's most urgent contact.

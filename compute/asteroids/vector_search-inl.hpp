@@ -144,7 +144,7 @@ public:
         : Search{}, field_(field), setup_(*field.setup), calendar_(calendar) {}
 
     void start(u32 new_purpose, u32 new_index, u32 new_round) {
-        static_cast<Search&>(*this) = {new_purpose, new_index, new_round, 0, {}, {NEVER, NOBODY, 0}};
+        static_cast<Search&>(*this) = {new_purpose, new_index, new_round, 0, {}, {NEVER, NOBODY, 0}, 1};
         glides_ = false;
     }
 

@@ -64,7 +64,7 @@ std::vector<glm::vec3> reticle_of(const Stage& stage, const Highlight& body) {
 
 void Guides::draw(const Stage& stage, GLuint sprites) const {
     const Tableau& tableau = stage.tableau;
-    glLineWidth(static_cast<float>(stage.grain()));
+    glLineWidth(static_cast<float>(std::max(stage.grain(), std::floor(stage.size.height / 1080.0))));
     if (stage.look.shows_cells) {
         stage.prepare(cells_);
         cells_.set("size", glm::vec3(tableau.cell_size));

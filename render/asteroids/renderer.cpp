@@ -87,7 +87,17 @@ void Renderer::draw_flashes(const Stage& stage, GLuint sprites) const {
     stage.prepare(flashes_);
     flashes_.set("lifetime", stage.look.flash_steps);
     flashes_.set("strength", stage.look.flashes * std::clamp(14 / std::sqrt(at_once), 0.02, 1.0));
-    draw_points(stage, sprites);
+    const double max_pixels = std::max(120.0, stage.size.height / 9.0);
+    const bool as_squares = max_pixels > point_reach;
+    flashes_.set("max_pixels", max_pixels);
+    flashes_.set("as_squares", static_cast<int>(as_squares));
+    if (!as_squares) {
+        draw_points(stage, sprites);
+        return;
+    }
+    glBindVertexArray(point_attributes_.name());
+    point_at_sprites(sprites, true);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(tableau.bodies));
 }
 
 std::optional<u32> pick_body(GLuint sprites, const Tableau& tableau, const Look& look, const glm::dvec3& ray,

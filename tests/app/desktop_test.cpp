@@ -165,6 +165,9 @@ TEST_F(Desktop, SaveWritesWhatWasTweakedAndFindsTheInputsFromAnotherFolder) {
         driven_.set(key, "0.5");
         EXPECT_TRUE(driven_.bench.source().has_unsaved_tweaks(present()));
 
+        EXPECT_FALSE(driven_.bench.source().is_changed_on_disk());
+        std::filesystem::last_write_time(folder_.path("sub/saved.yaml"), {});
+        EXPECT_TRUE(driven_.bench.source().is_changed_on_disk());
         driven_.bench.open(folder_.path("sub/saved.yaml"));
         EXPECT_FALSE(differ(driven_.picture(), shown));
     }
@@ -198,21 +201,37 @@ TEST_F(Desktop, AnyTweaksAndAsManyUndosRestoreTheStart) {
     }
 }
 
+TEST_F(Desktop, AnUndoneChangeToACircuitsRunDoesNotComeBackWithItsStep) {
+    driven_.open(worlds()[2].sample_scene);
+    const Image plain = driven_.picture_at(40);
+    driven_.picture_at(10);
+    driven_.set("global_probability", "0.1");
+    const Image tweaked = driven_.picture_at(40);
+    ASSERT_TRUE(driven_.bench.undo());
+    driven_.settle();
+    EXPECT_EQ(std::pair(driven_.step(), present().real("global_probability")),
+              std::pair(std::uint64_t{10}, 0.5));
+    EXPECT_EQ(driven_.picture_at(40).rgb, plain.rgb);
+    ASSERT_TRUE(driven_.bench.redo());
+    driven_.settle();
+    EXPECT_EQ(driven_.picture_at(40).rgb, tweaked.rgb);
+}
+
 TEST(Tweaks, TakeTurnsWithAnEditorsOwnHistory) {
     const Scene scene = scene_from(worlds()[2].sample_scene);
     Tweaks tweaks;
     tweaks.set_depth(1);
     for (const char* value : {"0.1", "0.2"})
-        tweaks.note(scene, {{"global_probability", yaml::scalar(value)}});
+        tweaks.note(scene, {{"global_probability", yaml::scalar(value)}}, 0);
     tweaks.set_depth(2);
-    EXPECT_TRUE(tweaks.undo().empty());
+    EXPECT_TRUE(tweaks.undo().edits.empty());
     tweaks.set_depth(1);
-    EXPECT_EQ(tweaks.undo().size(), 1);
-    EXPECT_TRUE(tweaks.undo().empty()) << "a drag is one tweak";
+    EXPECT_EQ(tweaks.undo().edits.size(), 1);
+    EXPECT_TRUE(tweaks.undo().edits.empty()) << "a drag is one tweak";
     tweaks.set_depth(0);
-    EXPECT_TRUE(tweaks.redo().empty());
+    EXPECT_TRUE(tweaks.redo().edits.empty());
     tweaks.set_depth(1);
-    EXPECT_EQ(tweaks.redo().at(0).value->text, "0.2");
+    EXPECT_EQ(tweaks.redo().edits.at(0).value->text, "0.2");
 }
 
 TEST(Presets, TheUsersOwnComeBackUnderAnyName) {

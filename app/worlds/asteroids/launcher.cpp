@@ -83,8 +83,7 @@ public:
             return;
         }
         ImDrawList& overlay = *ImGui::GetWindowDrawList();
-        overlay.AddText({area.position.x + em(1), area.position.y + area.size.y - em(2)}, accent_colour,
-                        "Click to shoot a body, or drag to place and aim one. L ends this.");
+        draw_note("Click to shoot a body, or drag to place and aim one. L ends this.", area);
         if (ImGui::IsItemClicked(ImGuiMouseButton_Left) && !ImGui::GetIO().KeyShift) start_ = gesture.cursor;
         if (!start_) return;
         if (ImGui::IsMouseDown(ImGuiMouseButton_Left)) {

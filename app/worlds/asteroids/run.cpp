@@ -162,6 +162,14 @@ public:
             fmt::print(stderr,
                        "warning: steps ran out of rounds with {} left over; raise max_rounds or lower dt\n",
                        counted(totals.leftover, "contact"));
+        } else if (const double rate = 2 * static_cast<double>(totals.collisions) /
+                                       static_cast<double>(field_.engine().count()) /
+                                       static_cast<double>(std::max<u64>(step(), 1));
+                   rate > 0.3 && totals.most_rounds > 2) {
+            fmt::print(stderr,
+                       "warning: a body has {:.2g} collisions in a step on average, so some come out of "
+                       "order or are missed; lower dt if that matters\n",
+                       rate);
         }
     }
 

@@ -144,6 +144,7 @@ World describe_world() {
                 "The left button uses the tool. Drag with the right one to pan. Turn the wheel to zoom at "
                 "the cursor.",
             .parameters = parameters(),
+            .goes_back_quickly = true,
             .load = load,
             .make_view = make_view,
             .tools = {make_studio},

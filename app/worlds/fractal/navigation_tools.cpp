@@ -304,14 +304,7 @@ private:
             std::any_cast<const Snapshot&>(desk.player()->sight({}).frame.details).delivery;
         if (!delivery || !delivery->awaits_reference) waiting_.restart();
         if (waiting_.seconds() < 0.3) return;
-        const std::string text =
-            fmt::format("Computing the reference orbit: {:.0f} %", 100 * delivery->share_done);
-        const ImVec2 corner{area.position.x + em(1), area.position.y + area.size.y - em(2.5F)};
-        ImDrawList& list = *ImGui::GetWindowDrawList();
-        list.AddRectFilled(corner,
-                           {corner.x + ImGui::CalcTextSize(text.c_str()).x + em(1), corner.y + em(1.6F)},
-                           ImGui::GetColorU32(ImGuiCol_PopupBg), em(0.3F));
-        list.AddText({corner.x + em(0.5F), corner.y + em(0.3F)}, text_colour, text.c_str());
+        draw_note(fmt::format("Computing the reference orbit: {:.0f} %", 100 * delivery->share_done), area);
     }
 
     Stopwatch frame_watch_;

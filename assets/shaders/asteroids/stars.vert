@@ -1,5 +1,6 @@
 // A star for each vertex, crowded towards the galaxy's band.
 out vec3 glow;
+out vec2 corner;
 
 void main() {
     vec3 coarse = scatter(uint(3 * gl_VertexID));
@@ -12,6 +13,7 @@ void main() {
     vec3 ray = height * pole + sqrt(max(1.0 - height * height, 0.0)) * (cos(angle) * first + sin(angle) * cross(pole, first));
     gl_Position = to_clip * vec4(ray, 0.0);
     gl_Position.z = 0.0;
+    corner = vec2(0.0);
 
     float brightness = 0.07 + 0.3 * pow(looks.x, 5.0) + 0.9 * pow(looks.x, 90.0);
     float width = (0.0011 + 0.0016 * brightness) / pixel;

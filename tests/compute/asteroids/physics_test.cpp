@@ -132,6 +132,29 @@ TEST_P(AsteroidPhysics, AGiantTakesFarMoreHitsInAStepThanThereAreRounds) {
     EXPECT_THAT(engine->overlaps(), testing::IsEmpty());
 }
 
+TEST_P(AsteroidPhysics, GrainsOnItsWayDoNotCarryABodyPastAnotherOrAWall) {
+    for (const bool has_wall : {false, true}) {
+        Case field{{{{}, 1, {100, 0, 0}, 100},
+                    {{5, 0.9, 0}, 0.1, {}, 1e-3},
+                    {{40, 0.9, 0}, 0.1, {}, 1e-3},
+                    {{90, 0.9, 0}, 0.1, {}, 1e-3}},
+                   {.dt = 1}};
+        if (has_wall) {
+            // It meets the side wall before it would reach the last grain.
+            field.physics.box = {{-9, -1.5, -9}, {200, 9, 9}};
+            field.bodies[0].velocity[1] = -1;
+            field.bodies[2].position[1] = 0.5;
+            field.bodies[3].position[1] = -1.3;
+        } else {
+            field.bodies.push_back({{50, 0, 0}, 1, {}, 100});
+        }
+        const auto engine = field.start(*device_);
+        engine->advance(1);
+        EXPECT_EQ(engine->bodies()[3].velocity[0], 0) << has_wall;
+        EXPECT_NEAR(engine->bodies()[0].position[0], has_wall ? 100 : 48, 0.1);
+    }
+}
+
 TEST_P(AsteroidPhysics, APileRestsWithoutSinkingIn) {
     // A far attractor pulls down at 1.
     Case pile{{},

@@ -54,13 +54,17 @@ private:
                             &setup_);
     }
 
-    [[nodiscard]] std::vector<Choice> most_urgent_contacts() const {
+    std::vector<Choice> most_urgent_contacts() {
         std::vector<Choice> choices;
         for (u32 a = 0; a < bodies_.size(); ++a) {
             Choice best = wall_contact(&bodies_[a], past_[a].since, setup_.dt, &setup_);
+            double obstacle = best.rank;
             for (u32 b = 0; b < bodies_.size(); ++b) {
-                if (const double rank = a != b ? rank_of(a, b) : NEVER; rank < best.rank) best = {rank, b, 0};
+                const double rank = a != b ? rank_of(a, b) : NEVER;
+                if (rank < best.rank) best = {rank, b, 0};
+                if (!is_much_lighter(bodies_[b].mass, bodies_[a].mass)) obstacle = std::min(obstacle, rank);
             }
+            clear_until_[a] = share_of_step(obstacle, &setup_);
             choices.push_back(best);
         }
         return choices;
@@ -87,13 +91,20 @@ private:
         }
         std::ranges::sort(suitors);
         suitors.resize(std::min<std::size_t>(suitors.size(), MAX_SUITORS));
-        for (const auto& [host, rank, guest] : suitors) meet(host, guest);
+        const Body& searched = before[before[b].mass > before[a].mass ? b : a];
+        for (const auto& [host, rank, guest] : suitors) {
+            const double time = std::max({rank_of(host, guest), past_[host].since, past_[guest].since});
+            if (time == past_[host].since ||
+                is_clear_until(&searched, &bodies_[host], clear_until_[host], time, &setup_))
+                meet(host, guest);
+        }
     }
 
     std::vector<Body>& bodies_;
     const Setup& setup_;
     Totals& totals_;
     std::vector<History> past_ = std::vector<History>(bodies_.size());
+    std::vector<float> clear_until_ = std::vector<float>(bodies_.size());
 };
 
 void kick_by_sources(std::vector<Body>& bodies, const Physics& physics, const Setup& setup) {

@@ -77,7 +77,7 @@ void name_kernel_file(Scene& scene) {
 World with_formulas(World world) {
     std::ranges::move(formula_parameters(), std::back_inserter(world.parameters));
     std::ranges::move(formula_benchmarks(), std::back_inserter(world.benchmarks));
-    world.tools.push_back(make_formula_tools);
+    world.tools.insert(world.tools.begin(), make_formula_tools);
     world.has_formula = names_kernel;
     world.name_files = name_kernel_file;
     world.foreign_extensions.emplace_back(".kernel");
