@@ -89,6 +89,13 @@ SHARED_FUNCTION bool is_crushed(const Body* a, const Body* b, Real squared_dista
     return setup->has_floor != 0 && squared_distance > 0 && squared_distance < least * least;
 }
 
+/// Whether two bodies are deep in each other at the time of one's bounce. Then that bounce came first in the
+/// rounds, though their own contact was due before it.
+SHARED_FUNCTION bool is_buried(const Body* a, const Body* b, Real squared_distance, Real time) {
+    const Real least = a->radius + b->radius - 64 * resting_depth(a, b);
+    return time > 0 && squared_distance > 0 && squared_distance < least * least;
+}
+
 /// The cosine of the angle between "up" at a body and `r`, which is `distance` long.
 SHARED_FUNCTION Real steepness(const Body* body, const Real* r, Real distance, const Setup* setup) {
     Real up[3];
@@ -110,7 +117,7 @@ SHARED_FUNCTION Real contact_rank(const Body* a, const Body* b, Real time, bool 
     const Real closing = dot_3(r, v);
     if (setup->merges != 0 && squared < radii * radii) return time;
     const Real speeds_squared = dot_3(a->velocity, a->velocity) + dot_3(b->velocity, b->velocity);
-    const Real touch = !just_met && is_crushed(a, b, squared, setup)
+    const Real touch = !just_met && (is_crushed(a, b, squared, setup) || is_buried(a, b, squared, time))
                            ? time
                            : first_touch(r, v, radii, speeds_squared, time, setup->dt, just_met, setup);
     if (touch != time || setup->merges != 0) return touch;
@@ -164,7 +171,7 @@ SHARED_FUNCTION void bounce(Body* a, Body* b, Real time, bool presses, const Set
     separation(a, b, time, setup, r, v);
     const Real squared = dot_3(r, r);
     if (squared == 0) return;
-    const Real push = (1 + setup->restitution) * dot_3(r, v) / squared;
+    const Real push = -(1 + setup->restitution) * larger(-dot_3(r, v), 0) / squared;
     Real share_a = b->mass / (a->mass + b->mass);
     Real share_b = a->mass / (a->mass + b->mass);
     Real push_a = push * share_a;

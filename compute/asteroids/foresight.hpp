@@ -33,7 +33,7 @@ SHARED_FUNCTION double foresee(const Body& a, const Body& b, double time, const 
     }
     if (miss > radii * radii && (keeps_image || setup.boundary != BOUNDARY_PERIODIC)) return NEVER;
     if (dot_3(r, r) <= radii * radii &&
-        (setup.merges != 0 || setup.has_floor != 0 || dot_3(r, v) <= slack * sqrt(dot_3(v, v))))
+        (time > 0 || setup.merges != 0 || setup.has_floor != 0 || dot_3(r, v) <= slack * sqrt(dot_3(v, v))))
         return time;
     // `first_touch` would give up on the images.
     if (setup.boundary == BOUNDARY_PERIODIC && travel > 0.5 * MAX_IMAGES * std::ranges::min(setup.box_size))

@@ -150,9 +150,24 @@ TEST_P(AsteroidPhysics, GrainsOnItsWayDoNotCarryABodyPastAnotherOrAWall) {
         }
         const auto engine = field.start(*device_);
         engine->advance(1);
-        EXPECT_EQ(engine->bodies()[3].velocity[0], 0) << has_wall;
+        EXPECT_EQ(engine->bodies()[3].velocity[0] == 0, has_wall)
+            << "only the body that is hit gets to the last grain";
         EXPECT_NEAR(engine->bodies()[0].position[0], has_wall ? 100 : 48, 0.1);
     }
+}
+
+TEST_P(AsteroidPhysics, AContactThatTheRoundsFindLateStillPartsItsBodies) {
+    // The grains meet at 0.9, in the first round. By then the giant has come back from the wall, and covers
+    // them.
+    const Case field{{{{0, 0, 0}, 10, {-100, 0, 0}, 1e3},
+                      {{84, 0, 0}, 0.5, {0, 1, 0}, 1},
+                      {{84, 2.8, 0}, 0.5, {0, -1, 0}, 1}},
+                     {.dt = 0.91, .box = Box{{-11, -50, -50}, {200, 50, 50}}}};
+    const auto engine = field.start(*device_);
+    const auto before = conserved_in(*engine);
+    engine->advance(1);
+    EXPECT_THAT(engine->overlaps(), testing::IsEmpty());
+    EXPECT_NEAR(conserved_in(*engine)[5] / before[5], 1, 10 * rounding_of(*engine));
 }
 
 TEST_P(AsteroidPhysics, APileRestsWithoutSinkingIn) {

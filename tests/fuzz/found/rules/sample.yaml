@@ -4,5 +4,5 @@ rules:
   - id: 9
     probability: *p
     rule:
-      prev: [{coord: {x: 0, y: 0}, value: 2}, {coord: {x: 1, y: 0}, value: -1}]
-      next: [{coord: {x: 0, y: 0}, value: 1}, {coord: {x: 1, y: 0}, value: -1}]
+      prev: [{coord: {x: -1, y: -1}, state: 0}, {coord: {x: 0, y: 0}, state: 2}, {x: 1, y: 1, state: -1}]
+      next: [{coord: {x: -1, y: -1}, state: 0}, {coord: {x: 0, y: 0}, state: 1}, {x: 1, y: 1, state: -1}]
