@@ -1,6 +1,6 @@
 #include "render/readback.hpp"
 
-#include <algorithm>
+#include <cstring>
 #include <stdexcept>
 
 namespace triptych {
@@ -36,7 +36,7 @@ Image Readback::image() const {
     for (int row = 0; row < size_.height; ++row) {
         const std::uint8_t* from = pixels_ + 4 * Size{size_.width, size_.height - 1 - row}.pixels();
         std::uint8_t* to = &image.rgb[image.offset_of(0, row)];
-        for (int column = 0; column < size_.width; ++column, from += 4) to = std::copy_n(from, 3, to);
+        for (int column = 0; column < size_.width; ++column, from += 4, to += 3) std::memcpy(to, from, 3);
     }
     return image;
 }

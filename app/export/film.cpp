@@ -29,11 +29,16 @@ std::vector<std::string> encoder_options(const std::filesystem::path& path, Size
     }
     // Halved colour resolution plays everywhere, but needs even sides.
     const bool is_even = size.width % 2 == 0 && size.height % 2 == 0;
-    std::vector<std::string> options{"-vf",      "scale=out_color_matrix=bt709", "-colorspace", "bt709",
-                                     "-pix_fmt", is_even ? "yuv420p" : "yuv444p"};
+    std::vector<std::string> options{
+        "-vf",
+        is_live ? "scale=out_color_matrix=bt709:flags=fast_bilinear" : "scale=out_color_matrix=bt709",
+        "-colorspace",
+        "bt709",
+        "-pix_fmt",
+        is_even ? "yuv420p" : "yuv444p"};
     if (extension == ".mp4") {
         options.insert(options.end(),
-                       {"-c:v", "libx264", "-crf", "17", "-preset", is_live ? "veryfast" : "medium",
+                       {"-c:v", "libx264", "-crf", "17", "-preset", is_live ? "superfast" : "medium",
                         "-movflags", "+faststart", "-f", "mp4"});
     } else if (extension == ".webm") {
         options.insert(options.end(),

@@ -1,12 +1,18 @@
 #include "app/session/recorder.hpp"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 namespace triptych {
 
 Recorder::Recorder(RecordingPlan plan, std::function<void()> on_progress)
     : plan_(std::move(plan)),
       on_progress_(std::move(on_progress)),
       reel_(plan_.path, plan_.size, plan_.frames_per_second, true),
-      encoder_(on_progress_) {}
+      encoder_(on_progress_) {
+    // Where cores are few, the window goes first. On Linux, each thread has a priority of its own.
+    encoder_.start([] { setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), 19); });
+}
 
 void Recorder::offer(Player& player) {
     if (!player.has_film_frame()) return;
