@@ -39,13 +39,25 @@ bool FontAtlas::has_stand_in(unsigned letter) const {
     return !is_surrogate_or_private && !wanted_.contains(static_cast<ImWchar>(letter));
 }
 
+void FontAtlas::add_fonts(float scale) {
+    ImGui::GetIO().Fonts->ClearFonts();
+    add_font("panel-font.ttf", 15 * scale);
+    add_font("panel-font.ttf", 21 * scale);
+    add_font("code-font.ttf", 14 * scale);
+}
+
+#if IMGUI_VERSION_NUM >= 19200
+// These versions fetch any letter of a font when they need it.
+void FontAtlas::build(float scale) {
+    for (const char16_t letter : std::u16string_view(u"漢汉あ한")) want(letter);
+    add_fonts(scale);
+}
+#else
 void FontAtlas::build(float scale) {
     ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
     const auto rasterise = [&] {
         atlas.Clear();
-        add_font("panel-font.ttf", 15 * scale);
-        add_font("panel-font.ttf", 21 * scale);
-        add_font("code-font.ttf", 14 * scale);
+        add_fonts(scale);
         return atlas.Build();
     };
     if (!rasterise()) {  // it could not read one of the system's
@@ -64,6 +76,7 @@ void FontAtlas::build(float scale) {
         font->BuildLookupTable();
     }
 }
+#endif
 
 bool FontAtlas::find_missing(const ImDrawData& frame) {
     bool has_found = false;

@@ -32,6 +32,7 @@ private:
     };
 
     void want(ImWchar letter);
+    void add_fonts(float scale);
     void add_font(std::string_view name, float pixels);
     [[nodiscard]] bool has_stand_in(unsigned letter) const;
 

@@ -101,7 +101,7 @@ void Gallery::draw_card(Desk& desk, const Card& card, float width, float picture
         list.AddImageRounded(texture_id(card.picture->texture()), corner, {far.x, corner.y + picture_height},
                              {0, 1 - crop}, {1, crop}, IM_COL32_WHITE, rounding, ImDrawFlags_RoundCornersTop);
     }
-    if (ImGui::IsItemHovered()) list.AddRect(corner, far, accent_colour, rounding, 0, 2);
+    if (ImGui::IsItemHovered()) list.AddRect(corner, far, accent_colour, rounding);
 
     const auto write = [&](float down, ImU32 colour, const std::string& text, float wrap) {
         const ImVec4 clip{corner.x, corner.y, far.x - em(0.4F), far.y - em(0.4F)};

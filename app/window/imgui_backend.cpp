@@ -22,8 +22,8 @@ namespace triptych {
 ImGuiBackend::ImGuiBackend(const DesktopWindow& window) : window_(window) {
     ImGui::CreateContext();
     ImGuiIO& io = ImGui::GetIO();
-    io.IniFilename = io.LogFilename =
-        nullptr;  // the layout is fixed, and no file should appear in the working folder
+    // The layout is fixed, and no file should appear in the working folder.
+    io.IniFilename = io.LogFilename = nullptr;
     io.ConfigInputTextCursorBlink = false;  // so that an idle window need not be drawn
     ImGui_ImplSDL2_InitForOpenGL(window.handle(), window.context());
     ImGui_ImplOpenGL3_Init("#version 330 core");
@@ -43,13 +43,18 @@ void ImGuiBackend::begin_frame(float scale) {
     ImGuiIO& io = ImGui::GetIO();
     const std::pair wanted(scale, window_.pixel_density());
     if (std::exchange(lacks_letters_, false) || wanted != built_for_) {
-        fonts_.build(wanted.first * wanted.second);
-        io.FontGlobalScale = 1 / wanted.second;
         apply_theme(scale);
-        if (std::exchange(built_for_, wanted).first != 0) {
+#if IMGUI_VERSION_NUM >= 19200
+        fonts_.build(scale);  // it rasterises each letter when it is first drawn, at the window's density
+#else
+        fonts_.build(scale * wanted.second);
+        io.FontGlobalScale = 1 / wanted.second;
+        if (built_for_.first != 0) {
             ImGui_ImplOpenGL3_DestroyFontsTexture();
             ImGui_ImplOpenGL3_CreateFontsTexture();
         }
+#endif
+        built_for_ = wanted;
     }
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplSDL2_NewFrame();
@@ -66,6 +71,14 @@ bool ImGuiBackend::end_frame() {
 
 void ImGuiBackend::draw_frame() {
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+bool is_key_pressed(ImGuiKey key) {
+#if IMGUI_VERSION_NUM >= 18700
+    return ImGui::IsKeyPressed(key);
+#else
+    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key));
+#endif
 }
 
 bool is_modal_open() {

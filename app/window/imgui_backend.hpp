@@ -7,7 +7,7 @@
 
 namespace triptych {
 
-/// Dear ImGui on an SDL window. All that differs between its versions is here.
+/// Dear ImGui on an SDL window. All that differs between its versions is here and in FontAtlas.
 class ImGuiBackend {
 public:
     explicit ImGuiBackend(const DesktopWindow& window);
@@ -37,6 +37,7 @@ inline ImFont* code_font() {
     return FontAtlas::font(FontAtlas::Font::code);
 }
 
+bool is_key_pressed(ImGuiKey key);
 /// These two work between frames.
 bool is_modal_open();
 /// Closes menus and lists. Returns whether one was open.

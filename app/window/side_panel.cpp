@@ -27,7 +27,7 @@ void draw_transport(Desk& desk, Player& player) {
         ImGui::SetNextItemWidth(2 * third + gap);
         ImGui::InputScalar(id, ImGuiDataType_U64, &count);
         count = std::min(count, static_cast<std::uint64_t>(max_whole));
-        return ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter));
+        return ImGui::IsItemDeactivated() && is_key_pressed(ImGuiKey_Enter);
     };
     action_button(desk, "N steps", "N steps", third);
     if (count_field("##count", desk.step_count)) action_named(desk, "N steps").perform(desk);

@@ -103,7 +103,7 @@ bool CodeView::draw(std::string& text, const language::CompileError* error, ImVe
     if (error != nullptr) draw_error(text, *error, origin, extent.x);
 
     // Escape leaves the field, and ImGui would undo all that was typed.
-    const bool escapes = ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
+    const bool escapes = is_key_pressed(ImGuiKey_Escape);
     std::string discarded = escapes ? text : "";
     text_ = escapes ? &discarded : &text;
     ImGui::PushID(generation_);
