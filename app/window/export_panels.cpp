@@ -93,7 +93,7 @@ void ExportDialogs::draw(Desk& desk) {
         const Scene& scene = desk.player()->present();
         const std::vector<std::uint64_t> keyed = scene.keyframes().steps();
         last_step_ = keyed.empty() ? scene.whole("steps") : keyed.back();
-        starts_over_ = has_end_ = !keyed.empty();
+        starts_over_ = has_end_ = !keyed.empty() && last_step_ != 0;
         picture_size_.height = desk.settings.picture_height;
         if (keeps_shape_) picture_size_.width = rounded_side(picture_size_.height * desk.view_size.aspect());
     }

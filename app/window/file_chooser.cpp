@@ -1,5 +1,7 @@
 #include "app/window/file_chooser.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "app/window/actions.hpp"
@@ -49,7 +51,10 @@ void FileChooser::start(const FileRequest& request) {
     const std::filesystem::path folder = saves ? request.suggestion.parent_path() : request.suggestion;
     std::error_code ignored;
     name_ = saves ? request.suggestion.filename().string() : "";
-    enter(std::filesystem::is_directory(folder, ignored) ? folder : (folder_.empty() ? "." : folder_));
+    // The gallery of an installed program is not the user's to write in.
+    const bool suits =
+        std::filesystem::is_directory(folder, ignored) && (!saves || access(folder.c_str(), W_OK) == 0);
+    enter(suits ? folder : (folder_.empty() ? "." : folder_));
 }
 
 void FileChooser::enter(const std::filesystem::path& path) {
