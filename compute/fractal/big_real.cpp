@@ -7,7 +7,17 @@
 
 namespace triptych::fractal {
 
+namespace {
+
+/// MPFR keeps constants for each thread, and each scene has a thread of its own.
+struct CacheRelease {
+    ~CacheRelease() { mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); }
+};
+
+}  // namespace
+
 BigReal::BigReal(double value, long bits) {
+    thread_local const CacheRelease at_thread_exit;
     mpfr_init2(value_, bits);
     mpfr_set_d(value_, value, MPFR_RNDN);
 }

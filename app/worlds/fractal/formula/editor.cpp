@@ -41,7 +41,8 @@ bool FormulaEditor::update() {
     if (since_typing_ && since_typing_->seconds() >= typing_pause_seconds) compile();
     const bool is_new = std::exchange(watched_, document_->kernel().file) != document_->kernel().file;
     if (is_new) watcher_.emplace(std::vector{watched_}, workbench_.on_progress());
-    if (watcher_ && !watcher_->take_changed().empty() && document_->watch_file()) {
+    // It may have changed before it was watched.
+    if ((is_new || (watcher_ && !watcher_->take_changed().empty())) && document_->watch_file()) {
         was_replaced_ = true;
         message_ = "Loaded the file's change.";
         compile();
