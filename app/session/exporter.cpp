@@ -109,8 +109,8 @@ std::optional<Notice> Exporter::update_picture(Player& player, Size view_size) {
         cancel_picture();
         throw;
     }
-    const Notice saved{fmt::format("Saved {}, {} x {} pixels", wish_->path.string(), wish_->format.size.width,
-                                   wish_->format.size.height)};
+    Notice saved{fmt::format("Saved {}, {} x {} pixels", wish_->path.string(), wish_->format.size.width,
+                             wish_->format.size.height)};
     cancel_picture();
     return saved;
 }

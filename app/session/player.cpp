@@ -13,8 +13,8 @@ Player::Player(const Scene& scene, std::shared_ptr<Device> device, SharingPath s
                std::function<void()> on_progress)
     : scene_(scene.unmoved()),
       present_(scene_.at(0)),
-      device_(device->info()),
       sharing_(sharing),
+      device_(device->info()),
       view_(scene_.world().make_view()),
       worker_(std::move(on_progress)) {
     worker_.start([this, loaded = scene_, device = std::move(device)] {

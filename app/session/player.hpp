@@ -138,16 +138,16 @@ private:
     std::uint64_t target_ = 0;
     std::any goal_;
     bool batch_has_goal_ = false;  // and the user still wants it
+    SharingPath sharing_;
     std::string limit_note_;
     DeviceInfo device_;
-    SharingPath sharing_;
     std::shared_ptr<Device> next_device_;
     std::optional<Intent> interrupted_;
 
     std::unique_ptr<Timeline> timeline_;  // the worker's, while it has a task
     std::optional<Frame> painted_;        // likewise
-    bool has_met_goal_ = false;           // likewise
     double work_seconds_ = 0;             // likewise
+    bool has_met_goal_ = false;           // likewise
     Task task_ = Task::loading;
     PaintRequest request_;
     std::size_t batch_bytes_ = 0;

@@ -196,7 +196,8 @@ TEST_F(Render, AMissingOrFailingEncoderSaysWhyAndHarmsNothing) {
 
 TEST_F(Render, AnInterruptedFilmPlaysAndTakesTheOldOnesPlaceOnlyWithACopy) {
     folder_.write("a.mp4", "first");
-    const std::string real = std::getenv("PATH");
+    const char* real = std::getenv("PATH");
+    ASSERT_NE(real, nullptr);
     const std::string fake =
         folder_.write("ffmpeg", fmt::format("#!/bin/sh\nPATH='{}'\n{{ dd bs={} count=3 iflag=fullblock "
                                             "status=none; kill -INT $PPID; cat; }} | ffmpeg \"$@\"\n",

@@ -49,7 +49,8 @@ TEST(Keyframes, AFaultNamesItsPlaceAndCause) {
 
 TEST(Keyframes, OfALiveKeyActAsAJournalEntryAtEachStep) {
     const HeadlessContext context;
-    for (const auto& [world, key] : {std::pair{0U, "dt"}, {2U, "global_probability"}}) {
+    for (const unsigned world : {0U, 2U}) {
+        const char* key = world == 0 ? "dt" : "global_probability";
         const auto picture = [&](const std::string& setting) {
             Scene scene = scene_from(worlds()[world].sample_scene);
             apply_setting(scene, std::string(key) + "=1");
