@@ -117,7 +117,8 @@ SHARED_FUNCTION Real contact_rank(const Body* a, const Body* b, Real time, bool 
     const Real closing = dot_3(r, v);
     if (setup->merges != 0 && squared < radii * radii) return time;
     const Real speeds_squared = dot_3(a->velocity, a->velocity) + dot_3(b->velocity, b->velocity);
-    const Real touch = !just_met && (is_crushed(a, b, squared, setup) || is_buried(a, b, squared, time))
+    const Real touch = squared < radii * radii && !just_met &&
+                               (is_crushed(a, b, squared, setup) || is_buried(a, b, squared, time))
                            ? time
                            : first_touch(r, v, radii, speeds_squared, time, setup->dt, just_met, setup);
     if (touch != time || setup->merges != 0) return touch;

@@ -140,7 +140,7 @@ void search_each(const Field& field, const Calendar& calendar, std::span<const u
         }
         if (purpose != SEARCH_CHOOSE) {
             if (search.look_at_dates()) continue;
-            search.piece.entry = entry_at(&field, index);
+            search.piece = {entry_at(&field, index), 0, 1, {}};
             search_grid(&field, &search, index + 1);
             search.examine_hits();
             continue;

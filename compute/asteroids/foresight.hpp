@@ -32,8 +32,8 @@ SHARED_FUNCTION double foresee(const Body& a, const Body& b, double time, const 
         keeps_image &= fabs(r[axis] + v[axis] * duration) < 0.5 * setup.box_size[axis];
     }
     if (miss > radii * radii && (keeps_image || setup.boundary != BOUNDARY_PERIODIC)) return NEVER;
-    if (dot_3(r, r) <= radii * radii &&
-        (time > 0 || setup.merges != 0 || setup.has_floor != 0 || dot_3(r, v) <= slack * sqrt(dot_3(v, v))))
+    if (dot_3(r, r) <= radii * radii && (is_buried(&a, &b, dot_3(r, r), time) || setup.merges != 0 ||
+                                         setup.has_floor != 0 || dot_3(r, v) <= slack * sqrt(dot_3(v, v))))
         return time;
     // `first_touch` would give up on the images.
     if (setup.boundary == BOUNDARY_PERIODIC && travel > 0.5 * MAX_IMAGES * std::ranges::min(setup.box_size))

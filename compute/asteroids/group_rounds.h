@@ -12,10 +12,10 @@
 
 /// A group's local memory.
 typedef struct {
-    Choice found[MAX_GROUP_SIZE];       ///< by each work-item, for a wide body
-    float clear_until[MAX_GROUP_SIZE];  ///< likewise
-    u32 numbers[MAX_GROUP_SIZE];        ///< the wide bodies, or the work-items' sums in a scan
-    u32 wide[2];                        ///< how many of the awake and of the poked bodies are
+    Choice found[MAX_GROUP_SIZE];    ///< by each work-item, for a wide body
+    Real obstacles[MAX_GROUP_SIZE];  ///< likewise
+    u32 numbers[MAX_GROUP_SIZE];     ///< the wide bodies, or the work-items' sums in a scan
+    u32 wide[2];                     ///< how many of the awake and of the poked bodies are
 } Workshop;
 
 SHARED_FUNCTION void clear_workshop(LOCAL_POINTER Workshop* shop) {
@@ -87,11 +87,11 @@ SHARED_FUNCTION void choose_in_phase(const Field* field, u32 round, u32 poked, u
         if (phase != 2) choose(field, &search, part);
         for (u32 item = LOCAL_ID; phase == 2 && item < LOCAL_SIZE; item += wide) {
             prefer(field, &search.best, shop->found[item].rank, shop->found[item].partner);
-            note_obstacle(&search, shop->clear_until[item]);
+            note_obstacle(&search, shop->obstacles[item]);
         }
         if (phase == 1) {
             shop->found[LOCAL_ID] = search.best;
-            shop->clear_until[LOCAL_ID] = search.clear_until;
+            shop->obstacles[LOCAL_ID] = search.obstacle;
         } else {
             announce_choice(field, &search);
         }

@@ -26,7 +26,7 @@ WALK_FUNCTION void choose(const Field* field, AnySearch* search, Share share) {
     const Real since = field->tracks[search->index].since;
     if (is_gone(&body)) return;
     search->best = wall_contact(&body, since, field->setup->dt, field->setup);
-    search->clear_until = share_of_step(search->best.rank, field->setup);
+    search->obstacle = search->best.rank;
     look_around(field, search, &body, since, share);
 }
 
@@ -34,12 +34,12 @@ SHARED_FUNCTION void announce_choice(const Field* field, Search* search) {
     const u32 index = search->index;
     const u32 partner = search->best.partner;
     if (partner < FIRST_WALL) {
+        field->tracks[index].clear_until = share_of_step(search->obstacle, field->setup);
         if (search->pokes != 0) poke(field, partner, search->round);
         if (is_much_lighter(field->bodies[index].mass, field->bodies[partner].mass))
             search->best.next_suitor = ATOMIC_EXCHANGE(&field->tracks[partner].suitors, index + 1);
     }
     field->choices[index] = search->best;
-    field->tracks[index].clear_until = search->clear_until;
 }
 
 /// How much further than `before` the surface of `after` may reach at `time`.

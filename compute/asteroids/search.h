@@ -25,8 +25,7 @@ typedef struct {
     u32 pokes;    ///< those whose choice may depend on this body's path
     Piece piece;  ///< where and when it looks
     Choice best;
-    /// The share of the step after which it first meets a wall, or a body that is not much lighter.
-    float clear_until;
+    Real obstacle;  ///< the rank of its first contact with a wall, or a body that is not much lighter
 } Search;
 
 // The cpu engine walks the grid with a Search of its own, whose `consider_run` takes vectors of bodies.
@@ -41,7 +40,7 @@ typedef Search AnySearch;
 
 SHARED_FUNCTION Search start_search(const Field* field, u32 purpose, u32 index, u32 round) {
     const Search search = {
-        purpose, index, round, 0, {entry_at(field, index), 0, 1, {0, 0, 0}}, {NEVER, NOBODY, 0}, 1};
+        purpose, index, round, 0, {entry_at(field, index), 0, 1, {0, 0, 0}}, {NEVER, NOBODY, 0}, NEVER};
     return search;
 }
 
@@ -49,8 +48,8 @@ SHARED_FUNCTION float share_of_step(Real rank, const Setup* setup) {
     return rank < setup->dt ? (float)(larger(rank, 0) / setup->dt) : 1;
 }
 
-SHARED_FUNCTION void note_obstacle(Search* search, float share) {
-    search->clear_until = share < search->clear_until ? share : search->clear_until;
+SHARED_FUNCTION void note_obstacle(Search* search, Real rank) {
+    search->obstacle = rank < search->obstacle ? rank : search->obstacle;
 }
 
 /// Writes it as far as there is room, and counts it if there is any.
@@ -111,7 +110,7 @@ SHARED_FUNCTION bool examine(const Field* field, Search* search, u32 other) {
         const bool is_light = is_much_lighter(other_body.mass, body.mass);
         if (search->pokes != 0 && (is_light || search->round == field->setup->max_rounds))
             poke(field, other, search->round);
-        if (!is_light) note_obstacle(search, share_of_step(rank, field->setup));
+        if (!is_light) note_obstacle(search, rank);
         prefer(field, &search->best, rank, other);
     } else if (rank > 0 && search->purpose == SEARCH_PASSING) {
         count_collision(field, index, other, rank);

@@ -57,7 +57,7 @@ typedef struct {
     u32 awaits;         ///< 1 + its choice of the round before; 0 while it sleeps
     u32 stamp;          ///< see `claim`
     u32 suitors;        ///< 1 + the index of a much lighter body that chose it in this round
-    float clear_until;  ///< see `Search`; as of its last choice
+    float clear_until;  ///< the share of the step before the `obstacle` of its last search
 } Track;
 
 /// A body's most urgent contact.

@@ -144,7 +144,14 @@ public:
         : Search{}, field_(field), setup_(*field.setup), calendar_(calendar) {}
 
     void start(u32 new_purpose, u32 new_index, u32 new_round) {
-        static_cast<Search&>(*this) = {new_purpose, new_index, new_round, 0, {}, {NEVER, NOBODY, 0}, 1};
+        // One by one, since GCC clears a whole Search with a slow string instruction. `piece` is set before
+        // each use.
+        purpose = new_purpose;
+        index = new_index;
+        round = new_round;
+        pokes = 0;
+        best = {NEVER, NOBODY, 0};
+        obstacle = NEVER;
         glides_ = false;
     }
 
@@ -193,7 +200,7 @@ public:
         return true;
     }
 
-    HWY_NOINLINE void look_closely(u32 other) {
+    [[gnu::flatten]] HWY_NOINLINE void look_closely(u32 other) {
         if (purpose == SEARCH_WAKE) {
             foresee_pair(field_, calendar_, index, other);
             return;
