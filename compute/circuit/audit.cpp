@@ -56,8 +56,8 @@ std::string stall_warning(const Circuit& circuit, double global_probability) {
         std::ranges::none_of(circuit.rule_set.rules, is_certain_at_bin))
         return "";
     return "with global_probability 1, recycle bins give and take tokens in strict turns, and can stay out "
-           "of step with the "
-           "signal at a C-Join for ever, so the circuit may stall; use a lower one, such as 0.5";
+           "of step with the signal at a C-Join for ever, so the circuit may stall; use a lower one, such as "
+           "0.5";
 }
 
 }  // namespace triptych::circuit

@@ -43,7 +43,6 @@ LaunchShape choose_shape(const DeviceInfo& device, const Netlist& net, const Lau
     const u64 affordable =
         device.memory_bytes / 8 / (scratch_words(launch) * sizeof(u32) + most_firings(net) * sizeof(Firing));
     if (device.cuts_loops) {  // as few turns for each work-item as can be
-
         return {static_cast<unsigned>(std::clamp<u64>(affordable, 1, std::min(launch.trials, 65'535U))),
                 net.sites.size() > 2048 ? 256U : 32U};
     }
@@ -56,7 +55,6 @@ LaunchShape choose_shape(const DeviceInfo& device, const Netlist& net, const Lau
                 : 1;
     }
     const u64 resident = u64{device.compute_units} * (device.is_gpu ? std::min(32U, 1024 / group_size) : 4);
-
     return {static_cast<unsigned>(std::clamp<u64>(std::min(resident, affordable), 1, launch.trials)),
             group_size};
 }

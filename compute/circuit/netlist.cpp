@@ -32,6 +32,10 @@ struct SiteRange {
     u32 end = 0;
 };
 
+std::size_t bank_count(const Netlist& net) {
+    return (net.circuit.rule_set.rules.size() + BANK_SIZE - 1) / BANK_SIZE;
+}
+
 Writes writes_of(const Rule& rule) {
     Writes writes{};
     writes.is_recorded = static_cast<u8>(rule.is_recorded);
@@ -51,7 +55,7 @@ Writes writes_of(const Rule& rule) {
 /// A rule that writes nothing can neither change a cell nor hinder another rule, and never matches.
 void add_rule_tables(Netlist& net) {
     const std::vector<Rule>& rules = net.circuit.rule_set.rules;
-    net.accepts.resize((rules.size() + BANK_SIZE - 1) / BANK_SIZE * std::size_t{BANK_TABLE_WORDS});
+    net.accepts.resize(bank_count(net) * BANK_TABLE_WORDS);
     for (u32 index = 0; index < rules.size(); ++index) {
         const Rule& rule = rules[index];
         net.writes.push_back(writes_of(rule));
@@ -104,12 +108,12 @@ std::vector<SiteRange> add_sites(Netlist& net, const Reach& reach) {
     for_each_cell(space, [&](u32 cell) {
         sites_of[cell].first = static_cast<u32>(net.sites.size());
         const std::array<u32, 9> neighbours = neighbours_of(space, cell);
-        for (u32 bank = 0; std::size_t{bank} * BANK_SIZE < net.writes.size(); ++bank) {
+        for (u32 bank = 0; bank < bank_count(net); ++bank) {
             const u32 rules = reach.rules_at(neighbours, bank);
             if (rules == 0) continue;
             Site site{};
-            site.subject = cell_subject(space.origin.x + static_cast<i32>(cell % space.width),
-                                        space.origin.y + static_cast<i32>(cell / space.width));
+            const Point centre = space.point_of(cell);
+            site.subject = cell_subject(centre.x, centre.y);
             site.bank = bank;
             for (std::size_t i = 0; i < 9; ++i)
                 site.slots[i] = neighbours[i] == no_cell ? OUTSIDE : net.slot_of[neighbours[i]];
@@ -129,7 +133,7 @@ std::vector<SiteRange> add_sites(Netlist& net, const Reach& reach) {
 
 void add_watchers(Netlist& net) {
     const std::vector<Rule>& rules = net.circuit.rule_set.rules;
-    std::vector<std::array<u32, 9>> testing((rules.size() + BANK_SIZE - 1) / BANK_SIZE);
+    std::vector<std::array<u32, 9>> testing(bank_count(net));
     for (u32 rule = 0; rule < rules.size(); ++rule) {
         for (std::size_t i = 0; i < 9; ++i) {
             testing[rule / BANK_SIZE][i] |= static_cast<u32>(rules[rule].tests(pattern_index[i]))
@@ -156,7 +160,7 @@ void add_watchers(Netlist& net) {
 /// Takes the rules that match nowhere out of the tables. If that leaves none that tests a corner, matching
 /// reads only the cross.
 void drop_idle_rules(Netlist& net) {
-    std::vector<u32> used(net.accepts.size() / std::size_t{BANK_TABLE_WORDS});
+    std::vector<u32> used(bank_count(net));
     for (std::size_t site = 0; site < net.sites.size(); ++site)
         used[net.sites[site].bank] |= net.site_rules[site];
     for (u32 entry = 0; entry < net.accepts.size(); ++entry) {
@@ -188,8 +192,7 @@ void add_twins(Netlist& net, const std::vector<SiteRange>& sites_of) {
         u32 bit, neighbours;
     };
     const std::vector<Rule>& rules = net.circuit.rule_set.rules;
-    std::vector<std::vector<Overlap>> overlaps((rules.size() + BANK_SIZE - 1) /
-                                               BANK_SIZE);  // by bank, then offset
+    std::vector<std::vector<Overlap>> overlaps(bank_count(net));  // by bank, then offset
     for (int offset = 0; offset < 25; ++offset) {
         const int dx = offset % 5 - 2;
         const int dy = offset / 5 - 2;

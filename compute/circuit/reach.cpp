@@ -24,8 +24,8 @@ std::array<u32, 9> neighbours_of(const CellSpace& space, u32 cell) {
     const u32 column = cell % space.width;
     const u32 row = cell / space.width;
     for (std::size_t i = 0; i < 9; ++i) {
-        const u32 x =
-            column + static_cast<u32>(pattern_index[i] % 3) - 1;  // wraps to a large number at the edge
+        // These wrap to a large number at the edge.
+        const u32 x = column + static_cast<u32>(pattern_index[i] % 3) - 1;
         const u32 y = row + static_cast<u32>(pattern_index[i] / 3) - 1;
         neighbours[i] = x < space.width && y < space.height ? y * space.width + x : no_cell;
     }

@@ -31,7 +31,6 @@ struct alignas(lanes * sizeof(u32)) Plane {
 
 struct Block {
     std::vector<Plane> planes;
-    Plane in_use;
     u64 first_team = 0;
 };
 
@@ -118,16 +117,16 @@ private:
             passed = hn::Or(passed, hn::AndNot(drawn, hn::And(trials, wanted)));
             trials = hn::AndNot(hn::Xor(drawn, wanted), trials);
             rest <<= 1;
-            if (purpose % 4 == 3 && !any(trials))
-                break;  // asking less often spares wrong guesses of the branch
+            // Asking less often spares wrong guesses of the branch.
+            if (purpose % 4 == 3 && !any(trials)) break;
         }
         return passed;
     }
 
-    void match(Words in_use, const std::vector<u64>& thresholds) {
+    void match(Words running, const std::vector<u64>& thresholds) {
         std::size_t count = 0;
         for (u32 move = 0; move < layout_.moves.size(); ++move) {
-            Words trials = in_use;
+            Words trials = running;
             for (const u32 plane : layout_.tested[move]) trials = hn::And(trials, planes_[plane].get());
             waiting_[move].put(trials);
             live_[count] = move;
@@ -287,15 +286,17 @@ public:
           layout_(net),
           blocks_(seat_of(trials.count - 1).block + 1),
           steppers_(device.workers()) {
+        std::vector<Plane> in_use(blocks_.size());
         for (u32 trial = 0; trial < trials.count; ++trial) {
             const Seat seat = seat_of(trial);
-            blocks_[seat.block].in_use.words[seat.lane] |= seat.bit;
+            in_use[seat.block].words[seat.lane] |= seat.bit;
         }
-        for (u64 team = trials.first / TEAM_SIZE; Block & block : blocks_) {
-            block.first_team = std::exchange(team, team + lanes);
+        for (std::size_t index = 0; index < blocks_.size(); ++index) {
+            Block& block = blocks_[index];
+            block.first_team = trials.first / TEAM_SIZE + index * lanes;
             block.planes.resize(net.states.items.size());
             for (u32 slot = 0; slot < net.initial.size(); ++slot)
-                block.planes[plane_of(net, slot, net.initial[slot])] = block.in_use;
+                block.planes[plane_of(net, slot, net.initial[slot])] = in_use[index];
         }
     }
 

@@ -1,11 +1,12 @@
 #include "compute/circuit/sparse_layout.hpp"
-#include "compute/circuit/reach.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <optional>
 #include <unordered_map>
 #include <utility>
+
+#include "compute/circuit/reach.hpp"
 
 namespace triptych::circuit {
 namespace {

@@ -42,8 +42,7 @@ public:
     }
 
     /// Moves the sites and rules of the matches that pass to the front, and returns their number. The arrays
-    /// need a
-    /// vector's room past `count`.
+    /// need a vector's room past `count`.
     HWY_NOINLINE std::size_t sift(u32* sites, u32* rules, const u32* subjects, std::size_t count) const {
         const hn::RebindToSigned<WordTag> indices;
         const Words key_first = hn::Set(d, key_.first);
