@@ -1,11 +1,11 @@
 #pragma once
 
 #include <climits>
+
 #include "app/export/tiling.hpp"
 #include "app/session/timeline.hpp"
 #include "compute/common/worker.hpp"
 #include "render/shared_buffer.hpp"
-
 #include "render/shrinker.hpp"
 
 namespace triptych {

@@ -34,8 +34,7 @@ std::string xml_text(std::string_view text) {
 class Axis {
 public:
     /// Covers `low` to `high`, widened to round numbers, between the two pixels. With `starts_at_zero`, a
-    /// logarithmic
-    /// axis has one more tick before those, which stands for 0.
+    /// logarithmic axis has one more tick before those, which stands for 0.
     Axis(double low, double high, bool is_log, double first_pixel, double last_pixel,
          bool starts_at_zero = false)
         : is_log_(is_log),

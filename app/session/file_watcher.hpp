@@ -30,8 +30,8 @@ private:
     std::function<void()> on_change_;
     int events_;
     int ending_;
-    std::multimap<std::pair<int, std::string>, std::filesystem::path>
-        files_;  // by their folder's watch and their name
+    /// By their folder's watch and their name.
+    std::multimap<std::pair<int, std::string>, std::filesystem::path> files_;
     std::mutex mutex_;
     std::set<std::filesystem::path> changed_;
     std::thread thread_;

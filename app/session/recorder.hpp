@@ -12,7 +12,6 @@ struct RecordingPlan {
     std::filesystem::path path;  ///< as for Reel
     Size size;
     double frames_per_second = 30;
-
     std::uint64_t last_step = UINT64_MAX;
 };
 

@@ -1,8 +1,8 @@
 #include "app/session/settings.hpp"
 
-#include <utility>
-
 #include <fmt/core.h>
+
+#include <utility>
 
 #include "app/export/tiling.hpp"
 #include "app/scene/scene_writer.hpp"

@@ -1,6 +1,7 @@
 #include "app/session/timeline.hpp"
 
 #include <utility>
+
 #include "app/scene/inputs.hpp"
 #include "app/session/stride.hpp"
 

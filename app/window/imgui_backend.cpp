@@ -2,6 +2,8 @@
 
 #include <imgui_internal.h>
 
+#include <bit>
+#include <cstdint>
 #include <utility>
 
 #if __has_include(<backends/imgui_impl_sdl.h>)
@@ -92,7 +94,7 @@ bool close_popups() {
 }
 
 ImTextureID texture_id(unsigned texture) {
-    return (ImTextureID)(std::uintptr_t)texture;  // NOLINT: a pointer in old versions, an integer in new ones
+    return std::bit_cast<ImTextureID>(std::uintptr_t{texture});  // a pointer, or in new versions an integer
 }
 
 }  // namespace triptych

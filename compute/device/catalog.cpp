@@ -1,10 +1,11 @@
 #include "compute/device/catalog.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
-
-#include <fmt/core.h>
 #include <map>
+
 #include "compute/common/text.hpp"
 #include "compute/device/cpu/cpu_device.hpp"
 #include "compute/device/cuda/cuda_device.hpp"

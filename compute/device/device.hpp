@@ -26,8 +26,8 @@ struct DeviceInfo {
     bool has_long_integers = true;
     /// Doubles are missing, or take 32 times as long as floats or more, so engines do without where they can.
     bool avoids_doubles = false;
-    bool cuts_loops =
-        false;  ///< it silently ends a work-item's loops after 65,535 turns in all, as llvmpipe does
+    /// It silently ends a work-item's loops after 65,535 turns in all, as llvmpipe does.
+    bool cuts_loops = false;
     unsigned compute_units = 1;
     std::uint64_t memory_bytes = 0;  ///< of `gl`, which does not say: of its largest buffer
 };

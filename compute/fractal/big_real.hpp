@@ -44,7 +44,7 @@ public:
     [[nodiscard]] mpfr_srcptr raw() const { return value_; }
 
 private:
-    mpfr_t value_;  // NOLINT(modernize-avoid-c-arrays): MPFR's own type
+    mpfr_t value_;
 };
 
 }  // namespace triptych::fractal

@@ -17,8 +17,8 @@ double pixel_log2(const Picture& picture) {
 Sheet sheet_of(const Picture& picture, const Reference& reference, u64 limit, u32 result) {
     const Location& location = picture.location;
     Wide pixel = Wide(location.span) * Wide(1.0 / picture.height);
-    pixel.exponent =
-        std::min(pixel.exponent, 40);  // keeps |e|^2 within a float; such pixels escape at once anyway
+    // This keeps |e|^2 within a float. Such pixels escape at once anyway.
+    pixel.exponent = std::min(pixel.exponent, 40);
     const auto in_plane = [&](double right, double up) {
         const std::complex<double> offset = pixel.z.re * location.in_plane(right, up);
         return Complex{offset.real(), offset.imag()};

@@ -12,8 +12,8 @@ struct Location {
     BigReal re;
     BigReal im;
     BigReal span{1, 64};  ///< the view's height
-    double degrees =
-        0;  ///< by which the view's right is turned from the real axis, towards the imaginary one
+    /// By which the view's right is turned from the real axis, towards the imaginary one.
+    double degrees = 0;
     bool is_mirrored = false;  ///< before the turn, the imaginary axis points down
 
     /// An offset in the view as one in the plane, in spans.

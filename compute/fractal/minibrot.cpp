@@ -41,8 +41,8 @@ private:
         BigComplex z;
         Wide slope;
         Wide multiplier(1);
-        double nearest =
-            2;  // of the candidates so far; after the first few, only one nearer to 0 promises more
+        // Of the candidates so far; after the first few, only one nearer to 0 promises more.
+        double nearest = 2;
         for (u64 period = 1, candidates = 0; period <= max_period && candidates < max_candidates; ++period) {
             slope = (z.wide() * slope).doubled() + Wide(1);
             z.square_and_add(start, bits_for(span_));

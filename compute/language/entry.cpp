@@ -1,6 +1,7 @@
 #include "compute/language/entry.hpp"
 
 #include <fmt/core.h>
+
 #include <utility>
 
 #include "compute/language/lowering.hpp"

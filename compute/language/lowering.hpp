@@ -30,8 +30,7 @@ private:
         std::vector<Storage> variables;
         Storage result{};
         std::size_t has_returned = 0;  ///< a slot
-
-        unsigned returns = 0;  ///< met so far
+        unsigned returns = 0;          ///< met so far
     };
 
     Row lower(const Node& node);

@@ -53,8 +53,7 @@ DeviceInfo describe(unsigned threads) {
     return {.kind = DeviceKind::cpu,
             .id = "cpu",
             .name = processor_name(),
-            .driver = (vectors.starts_with("AVX3") ? "AVX-512" : vectors) + ", " + std::to_string(workers) +
-                      (workers == 1 ? " thread" : " threads"),
+            .driver = (vectors.starts_with("AVX3") ? "AVX-512" : vectors) + ", " + counted(workers, "thread"),
             .available = true,
             .compute_units = workers,
             .memory_bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE))};

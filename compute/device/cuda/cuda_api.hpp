@@ -81,8 +81,7 @@ struct Api {
     /// Loads and starts the driver, or throws DeviceError.
     Api();
 
-#define TRIPTYCH_DECLARE(name, symbol, parameters) \
-    Result(*name) parameters = nullptr;  // NOLINT(bugprone-macro-parentheses)
+#define TRIPTYCH_DECLARE(name, symbol, parameters) Result(*name) parameters = nullptr;
     TRIPTYCH_CUDA_FUNCTIONS(TRIPTYCH_DECLARE)
 #undef TRIPTYCH_DECLARE
 

@@ -19,15 +19,15 @@ std::vector<EGLDisplay> headless_displays() {
         reinterpret_cast<PFNEGLQUERYDEVICESTRINGEXTPROC>(eglGetProcAddress("eglQueryDeviceStringEXT"));
     std::array<EGLDeviceEXT, 32> devices{};
     EGLint count = 0;
-    if (query_devices != nullptr && query_text != nullptr)
+    if (query_devices != nullptr && query_text != nullptr) {
         query_devices(devices.size(), devices.data(), &count);
-    for (EGLDeviceEXT device : std::span(devices).first(static_cast<std::size_t>(count))) {
-        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage)
-        const char* extensions = query_text(device, EGL_EXTENSIONS);
-        const bool is_software =
-            extensions != nullptr && std::strstr(extensions, "EGL_MESA_device_software") != nullptr;
-        (is_software ? software : displays)
-            .push_back(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr));
+        for (EGLDeviceEXT device : std::span(devices).first(static_cast<std::size_t>(count))) {
+            const char* extensions = query_text(device, EGL_EXTENSIONS);
+            const bool is_software =
+                extensions != nullptr && std::strstr(extensions, "EGL_MESA_device_software") != nullptr;
+            (is_software ? software : displays)
+                .push_back(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr));
+        }
     }
     displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr));
     displays.insert(displays.end(), software.begin(), software.end());

@@ -28,7 +28,7 @@ struct Api {
     /// Throws DeviceError if there is no loader. `threads` limits drivers that run on the processor.
     explicit Api(unsigned threads);
 
-#define TRIPTYCH_DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
+#define TRIPTYCH_DECLARE(name) decltype(&::name) name = nullptr;
     TRIPTYCH_OPENCL_FUNCTIONS(TRIPTYCH_DECLARE)
 #undef TRIPTYCH_DECLARE
 
