@@ -110,16 +110,20 @@ void call(const language::CheckedProgram& program, const Options& options) {
 
     options.work_on_device(
         {.threads = options.threads, .for_formulas = true}, [&](const std::shared_ptr<Device>& device) {
+            // This refuses too many Vecs, so it comes before their memory is taken.
+            Stopwatch watch;
+            language::Executable executable(program, *invocation.function, *device, local);
+            double compiling = watch.seconds();
+
             language::Launch launch{
                 invocation.arguments, {}, groups, kernel.loop_limit.value_or(language::default_loop_limit)};
             std::vector<std::unique_ptr<Buffer>> buffers;
             for (const language::BufferContents& contents : invocation.buffers)
                 launch.buffers.push_back(buffers.emplace_back(device->upload(contents.bytes())).get());
 
-            Stopwatch watch;
-            language::Executable executable(program, *invocation.function, *device, local);
+            watch.restart();
             executable.warm_up(launch);
-            const double compiling = watch.seconds();
+            compiling += watch.seconds();
             watch.restart();
             const std::vector<language::Bits> result = executable.run(launch).value();
             if (kernel.groups || kernel.local) {

@@ -21,9 +21,9 @@ public:
         : module_(module), builder_(module), source_(source), function_(function), harness_(harness) {}
 
     void build() {
-        for (std::size_t i = 0; i < function_.parameters.size(); ++i)
+        for (std::size_t i = 0; i < function_.parameters.size(); ++i) {
             arguments_.push_back(take(std::string(function_.parameters[i].name), function_.parameter(i)));
-        if (module_.input_bytes() > max_input_bytes || module_.memories.size() > max_vecs) {
+            if (module_.input_bytes() <= max_input_bytes && module_.memories.size() <= max_vecs) continue;
             throw CompileError(
                 source_, function_.at,
                 fmt::format("a function that is launched takes at most {} bytes of values and {} Vecs",

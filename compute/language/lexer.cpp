@@ -1,5 +1,7 @@
 #include "compute/language/lexer.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -18,6 +20,11 @@ constexpr auto symbols =
                                      "<<",  ">>",  "+=",  "-=", "*=", "/=", "%=", "&=", "|=", "^=", "+",
                                      "-",   "*",   "/",   "%",  "&",  "|",  "^",  "!",  "<",  ">",  "=",
                                      "(",   ")",   "[",   "]",  "{",  "}",  ",",  ";",  ":",  "."});
+
+/// The syntax tree takes up to some hundred times as much.
+constexpr std::size_t max_source_bytes = std::size_t{4} << 20;
+/// A name is copied for each call and for each scalar of its value, and compared with all others for a hint.
+constexpr std::size_t max_name_length = 256;
 
 constexpr std::string_view no_break_space = "\xC2\xA0";
 
@@ -46,6 +53,10 @@ public:
         if (is_digit(rest_[0])) return take(Token::Kind::number, number_length());
         if (starts_name(rest_[0])) {
             const std::size_t length = end_of_word(0);
+            if (length > max_name_length)
+                throw CompileError(source_, at_,
+                                   fmt::format("a name has at most {} letters", max_name_length),
+                                   "choose a shorter one");
             const bool is_keyword = std::ranges::find(keywords, rest_.substr(0, length)) != keywords.end();
             return take(is_keyword ? Token::Kind::keyword : Token::Kind::name, length);
         }
@@ -129,6 +140,10 @@ private:
 }  // namespace
 
 std::vector<Token> tokenize(const SourceText& source) {
+    if (source.text.size() > max_source_bytes)
+        throw CompileError(source, {},
+                           fmt::format("a kernel's text is limited to {} MiB", max_source_bytes >> 20),
+                           "keep large data in a Vec");
     Lexer lexer(source);
     std::vector<Token> tokens;
     do {
