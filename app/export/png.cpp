@@ -5,6 +5,7 @@
 #include <png.h>
 
 #include <csetjmp>
+#include <cstdlib>
 #include <cstring>
 
 #include "compute/common/file.hpp"
@@ -31,6 +32,15 @@ void supply_bytes(png_structp png, png_bytep data, std::size_t size) {
     if (rest.size() < size) png_error(png, "it is cut short");
     std::memcpy(data, rest.data(), size);
     rest.remove_prefix(size);
+}
+
+/// libpng limits each text, but inflates and keeps up to a thousand. Its memory pointer is to the bytes that
+/// it may still take.
+png_voidp allocate_within_budget(png_structp png, png_alloc_size_t bytes) {
+    auto& budget = *static_cast<std::size_t*>(png_get_mem_ptr(png));
+    if (bytes > budget) png_error(png, "its texts are too large");
+    budget -= bytes;
+    return std::malloc(bytes);
 }
 
 /// Whether libpng got through `calls` without an error.
@@ -122,7 +132,9 @@ std::pair<Size, int> png_format(std::string_view bytes) {
 std::string scene_in_png(std::string_view bytes, const Place& place) {
     std::string error;
     std::string scene;
-    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &error, on_error, on_warning);
+    std::size_t budget = 3 * max_scene_bytes;  // as read, inflated, and copied
+    png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &error, on_error, on_warning, &budget,
+                                               allocate_within_budget, nullptr);
     png_infop info = png_create_info_struct(png);
     const bool is_sound = succeeds(png, [&] {
         png_set_read_fn(png, &bytes, supply_bytes);
