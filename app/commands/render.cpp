@@ -12,7 +12,6 @@
 namespace triptych {
 namespace {
 
-constexpr std::size_t max_frame_pixels = std::size_t{1} << 27;
 constexpr double default_film_seconds = 10;
 
 /// A film goes evenly from step 0 to `last_step`, at least one step a frame.
@@ -67,9 +66,7 @@ void check_request(const Options& options, const PictureFormat& format) {
         throw InputError(Place("--bits"),
                          "films have 8 bits; numbered pictures, as in frames/%05d.png, may have 16");
     require_playable(path, options.frames_per_second, Place("--fps"));
-    if (has_frames && format.size.pixels() > max_frame_pixels)
-        throw InputError(Place("--size"),
-                         fmt::format("a film's frame is limited to {} pixels", max_frame_pixels));
+    if (has_frames) require_frame_size(format.size, Place("--size"));
     // The folder of numbered pictures is made.
     std::error_code ignored;
     const bool makes_folder =

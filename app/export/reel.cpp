@@ -51,4 +51,10 @@ void require_playable(const std::filesystem::path& path, double frames_per_secon
         throw InputError(place, "a GIF plays at most 50 frames a second; use .mp4 or .webm for more");
 }
 
+void require_frame_size(Size size, const Place& place) {
+    constexpr std::size_t max_pixels = std::size_t{1} << 27;
+    if (size.pixels() > max_pixels)
+        throw InputError(place, fmt::format("a film's frame is limited to {} pixels", max_pixels));
+}
+
 }  // namespace triptych

@@ -36,5 +36,7 @@ private:
 
 /// Throws InputError at `place` if that kind of film cannot play so fast.
 void require_playable(const std::filesystem::path& path, double frames_per_second, const Place& place);
+/// The same if the size is too large for a frame, which is held in memory whole.
+void require_frame_size(Size size, const Place& place);
 
 }  // namespace triptych

@@ -117,9 +117,11 @@ std::optional<Notice> Exporter::update_picture(Player& player, Size view_size) {
 
 void Exporter::start_recording(const RecordingPlan& plan) {
     if (recorder_ || wish_) throw std::runtime_error("An export is under way; wait for it, or stop it.");
-    require_playable(plan.path, plan.frames_per_second, Place(plan.path.string()));
+    const Place place(plan.path.string());
+    require_playable(plan.path, plan.frames_per_second, place);
+    require_frame_size(plan.size, place);
     if (!names_film(plan.path) && !FramePattern::of(plan.path))
-        throw InputError(Place(plan.path.string()), "a recording must be .mp4, .webm, .gif or numbered PNGs");
+        throw InputError(place, "a recording must be .mp4, .webm, .gif or numbered PNGs");
     (void)Canvas(plan.size);  // OpenGL may refuse the size
     recorder_ = std::make_unique<Recorder>(plan, options_.on_progress);
 }

@@ -72,6 +72,7 @@ Settings Settings::read(const fs::path& path) {
     if (const yaml::Node* node = root->find("recent")) {
         for (const yaml::SharedNode& item : node->as_list("recent"))
             read.recent.emplace_back(item->as_text("a recent file"));
+        read.recent.resize(std::min(read.recent.size(), max_recent));
     }
     return read;
 }
