@@ -9,6 +9,15 @@
 #include "compute/common/text.hpp"
 
 namespace triptych {
+namespace {
+
+/// Its extension, in one spelling.
+std::string file_type_of(const std::filesystem::path& path) {
+    const std::string extension = lower_case(path.extension().string());
+    return extension == ".yml" ? ".yaml" : extension;
+}
+
+}  // namespace
 
 void FileChooser::choose(Desk& desk, std::filesystem::path path) {
     const FileRequest& request = desk.file_request;
@@ -18,9 +27,7 @@ void FileChooser::choose(Desk& desk, std::filesystem::path path) {
         return;
     }
     if (request.kind == FileRequest::Kind::save) {
-        if (const std::string extension = lower_case(path.extension().string());
-            (extension == ".yml" ? ".yaml" : extension) != request.suggestion.extension())
-            path += request.suggestion.extension();
+        if (file_type_of(path) != file_type_of(request.suggestion)) path += request.suggestion.extension();
         if (std::filesystem::exists(path, ignored) && std::exchange(to_replace_, path) != path) {
             trouble_ = quote(path.filename().string()) + " exists. Save again to replace it.";
             return;
@@ -69,9 +76,9 @@ void FileChooser::enter(const std::filesystem::path& path) {
          entry.increment(error)) {
         std::error_code unreadable;
         const Item item{!entry->is_directory(unreadable), entry->path().filename().string()};
-        const std::string extension = lower_case(entry->path().extension().string());
-        const bool may_open = extension == ".yaml" || extension == ".yml" || extension == ".png" ||
-                              extension == ".rle" || std::ranges::any_of(worlds(), [&](const World& world) {
+        const std::string extension = file_type_of(entry->path());
+        const bool may_open = extension == ".yaml" || extension == ".png" || extension == ".rle" ||
+                              std::ranges::any_of(worlds(), [&](const World& world) {
                                   return std::ranges::count(world.foreign_extensions, extension) != 0;
                               });
         if (!item.name.starts_with('.') && (may_open || !item.is_file)) items_.push_back(item);
