@@ -150,7 +150,9 @@ std::shared_ptr<Device> Workbench::device_for(const Scene& scene) {
     try {
         return open_device(player_ ? player_->destination().value_or(device_.id) : device_.id, how);
     } catch (const DeviceError& error) {
-        return open_fallback(device_, error.what(), how);
+        std::shared_ptr<Device> next = open_fallback(device_, error.what(), how);
+        if (!next) throw;
+        return next;
     }
 }
 
