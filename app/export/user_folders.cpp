@@ -60,6 +60,13 @@ fs::path unused_path(const fs::path& folder, std::string_view stem, std::string_
     return path;
 }
 
+fs::path path_for_edits(fs::path file) {
+    std::error_code ignored;
+    if (fs::exists(file.replace_extension(".yaml"), ignored))
+        file.replace_filename(file.stem() += "-edited.yaml");
+    return file;
+}
+
 fs::path config_folder() {
     return base_folder("XDG_CONFIG_HOME", ".config") / "triptych";
 }

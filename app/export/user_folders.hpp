@@ -12,6 +12,8 @@ std::filesystem::path videos_folder();
 /// `triptych-<stem><extension>` in the folder, numbered if that is taken.
 std::filesystem::path unused_path(const std::filesystem::path& folder, std::string_view stem,
                                   std::string_view extension);
+/// The name to suggest for a changed copy of a scene: with `.yaml`, and `-edited` too if that is taken.
+std::filesystem::path path_for_edits(std::filesystem::path file);
 
 /// Each is `triptych` in the user's folder for that. It may not exist yet.
 std::filesystem::path config_folder();

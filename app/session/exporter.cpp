@@ -32,14 +32,13 @@ Exporter::~Exporter() {
 }
 
 bool Exporter::prepare(Player& player) {
-    const bool is_recording = recorder_ && !recorder_->is_stopped();
     player.set_mode(wish_ ? Player::Mode::lending
-                          : (is_recording ? Player::Mode::filming : Player::Mode::live));
-    return !picture_ && (!is_recording || recorder_->wants_frame());
+                          : (is_recording() ? Player::Mode::filming : Player::Mode::live));
+    return !picture_ && (!is_recording() || recorder_->wants_frame());
 }
 
 Size Exporter::size_for(Size view_size) const {
-    return recorder_ && !recorder_->is_stopped() ? recorder_->plan().size : view_size;
+    return is_recording() ? recorder_->plan().size : view_size;
 }
 
 std::optional<Notice> Exporter::update(Player& player, bool was_updated, Size view_size) {
@@ -58,8 +57,7 @@ bool Exporter::take_screenshot(Player& player) {
 void Exporter::save_screenshot(Image image, const Player* player, std::string_view stem) {
     if (std::exchange(is_writing_, false)) screenshot_writer_.collect();
     screenshot_path_ = unused_path(pictures_folder(), stem, ".png");
-    const std::string scene =
-        player != nullptr ? scene_text(player->scene(), player->sight({}).frame.step) : "";
+    const std::string scene = player != nullptr ? scene_text(player->scene(), player->shown_step()) : "";
     is_writing_ = true;
     screenshot_writer_.start(
         [path = screenshot_path_, image = std::move(image), scene] { write_png(path, image, scene); });
@@ -69,7 +67,7 @@ std::optional<Notice> Exporter::update_screenshot(Player& player, Size view_size
     if (wants_screenshot_ && (player.is_up_to_date() || player.is_playing())) {
         wants_screenshot_ = false;
         save_screenshot(player.draw(view_size).read(), &player,
-                        fmt::format("{}-step{}", player.scene().world().kind, player.sight({}).frame.step));
+                        fmt::format("{}-step{}", player.scene().world().kind, player.shown_step()));
     }
     return collect_screenshot();
 }
@@ -81,8 +79,12 @@ std::optional<Notice> Exporter::collect_screenshot() {
     return Notice{"Saved " + screenshot_path_.string()};
 }
 
-void Exporter::start_picture(const std::filesystem::path& path, const PictureFormat& format) {
+void Exporter::require_idle() const {
     if (recorder_ || wish_) throw std::runtime_error("An export is under way; wait for it, or stop it.");
+}
+
+void Exporter::start_picture(const std::filesystem::path& path, const PictureFormat& format) {
+    require_idle();
     require_folder_of(path);
     wish_ = {path, format};
 }
@@ -116,7 +118,7 @@ std::optional<Notice> Exporter::update_picture(Player& player, Size view_size) {
 }
 
 void Exporter::start_recording(const RecordingPlan& plan) {
-    if (recorder_ || wish_) throw std::runtime_error("An export is under way; wait for it, or stop it.");
+    require_idle();
     const Place place(plan.path.string());
     require_playable(plan.path, plan.frames_per_second, place);
     require_frame_size(plan.size, place);

@@ -42,6 +42,8 @@ public:
     void start_recording(const RecordingPlan& plan);
     /// Null unless one is under way, or is being completed.
     [[nodiscard]] Recorder* recorder() const { return recorder_.get(); }
+    /// Whether one is under way, and still takes frames.
+    [[nodiscard]] bool is_recording() const { return recorder_ && !recorder_->is_stopped(); }
     /// That which the player draws at.
     [[nodiscard]] Size size_for(Size view_size) const;
 
@@ -51,6 +53,7 @@ private:
         PictureFormat format;
     };
 
+    void require_idle() const;
     std::optional<Notice> update_picture(Player& player, Size view_size);
     std::optional<Notice> update_recording(Player& player, bool was_updated);
     std::optional<Notice> update_screenshot(Player& player, Size view_size);

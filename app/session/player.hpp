@@ -60,6 +60,7 @@ public:
     /// Nothing more will happen without a request.
     [[nodiscard]] bool is_at_rest() const;
     [[nodiscard]] Sight sight(Size size) const { return {frame_, present_, size}; }
+    [[nodiscard]] std::uint64_t shown_step() const { return frame_.step; }
     [[nodiscard]] const View& view() const { return *view_; }
     [[nodiscard]] const SharedBuffer& buffer() const { return *front_; }
     [[nodiscard]] double steps_per_second() const {

@@ -17,7 +17,7 @@ Recorder::Recorder(RecordingPlan plan, std::function<void()> on_progress)
 void Recorder::offer(Player& player) {
     if (!player.has_film_frame()) return;
     if (spare_.empty()) spare_.emplace_back(plan_.size);
-    const std::uint64_t step = player.sight({}).frame.step;
+    const std::uint64_t step = player.shown_step();
     Shot& shot = pending_.emplace_back(Shot{std::move(spare_.back()), frames_++, player.scene(), step});
     spare_.pop_back();
     shot.pixels.start(player.draw(plan_.size));

@@ -189,7 +189,7 @@ void Workbench::edit(const std::vector<Edit>& edits) {
         }
         if (move_into_keyframes(all, before, player_->target())) player_->go_to(player_->target());
         apply(all);
-        tweaks_.note(before, all, player_->sight({}).frame.step);
+        tweaks_.note(before, all, player_->shown_step());
     });
 }
 
@@ -276,10 +276,6 @@ void Workbench::note_saved(const std::filesystem::path& path) {
     ++source_count_;
 }
 
-const DeviceInfo& Workbench::device() const {
-    return device_;
-}
-
 void Workbench::move_player_to(std::shared_ptr<Device> device) {
     const auto is_gl = [](const DeviceInfo& info) { return info.kind == DeviceKind::gl; };
     if (runs_formula(player_->scene()) || is_gl(device->info()) == is_gl(player_->device())) {
@@ -287,7 +283,7 @@ void Workbench::move_player_to(std::shared_ptr<Device> device) {
         return;
     }
     // On `gl`, a formula stands in for the built-in engine, and the two have no state in common.
-    load({player_->scene(), player_->sight({}).frame.step, player_->is_playing()}, std::move(device));
+    load({player_->scene(), player_->shown_step(), player_->is_playing()}, std::move(device));
 }
 
 void Workbench::switch_device(std::string_view id) {

@@ -64,7 +64,7 @@ public:
     /// Called, on any thread, when `update` has something to do.
     [[nodiscard]] const std::function<void()>& on_progress() const { return options_.on_progress; }
 
-    [[nodiscard]] const DeviceInfo& device() const;
+    [[nodiscard]] const DeviceInfo& device() const { return device_; }
     /// A scene that has failed on its device goes on, or is loaded, there.
     void switch_device(std::string_view id);
     /// The drivers are loaded at the first call.

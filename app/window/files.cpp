@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "app/export/user_folders.hpp"
 #include "app/window/tools.hpp"
 #include "compute/common/text.hpp"
 
@@ -37,15 +38,6 @@ bool tools_have_unsaved_work(const Desk& desk) {
 bool has_unsaved_tweaks(const Desk& desk) {
     const Player* player = desk.workbench.player();
     return player != nullptr && desk.workbench.source().has_unsaved_tweaks(player->present());
-}
-
-fs::path suggested_path(const SceneSource& source) {
-    fs::path file = source.opened().scene.file();
-    if (source.may_save_over()) return file;
-    std::error_code ignored;
-    if (fs::exists(file.replace_extension(".yaml"), ignored))
-        file.replace_filename(file.stem() += "-edited.yaml");
-    return file;
 }
 
 }  // namespace
@@ -92,7 +84,8 @@ void save(Desk& desk, bool asks_for_name) {
         for (const std::shared_ptr<Tools>& tools : desk.tools) tools->save_work(desk);
         if (!asks_for_name && !source.differs_from(desk.workbench.player()->present())) return;
     }
-    const fs::path path = suggested_path(source);
+    const fs::path& file = source.opened().scene.file();
+    const fs::path path = source.may_save_over() ? file : path_for_edits(file);
     if (source.may_save_over() && !asks_for_name) {
         desk.workbench.attempt([&] { desk.workbench.save(path); });
     } else {

@@ -178,9 +178,9 @@ private:
         workbench_.tweaks().set_depth(depth);
         if (!ImGui::IsAnyMouseDown()) workbench_.tweaks().end_gesture();
 
-        const Recorder* recorder = workbench_.exporter().recorder();
         desk_.film_seconds.reset();
-        if (recorder == nullptr || recorder->is_stopped() || desk_.player() == nullptr) return;
+        if (!workbench_.exporter().is_recording() || desk_.player() == nullptr) return;
+        const Recorder* recorder = workbench_.exporter().recorder();
         const bool has_gone_on = std::exchange(frames_recorded_, recorder->frames()) != recorder->frames();
         desk_.film_seconds = has_gone_on || (desk_.player()->is_at_rest() && recorder->wants_frame())
                                  ? 1 / recorder->plan().frames_per_second
@@ -267,7 +267,7 @@ private:
         if (!is_news(has_new_frame) || ++frames_shown_ < options_.after_frames) return;
         keep_earlier_file(options_.screenshot);
         write_png(options_.screenshot, read_framebuffer(0, window_.size_in_pixels()),
-                  player != nullptr ? scene_text(player->scene(), player->sight({}).frame.step) : "");
+                  player != nullptr ? scene_text(player->scene(), player->shown_step()) : "");
         desk_.wants_to_quit = true;
     }
 

@@ -158,7 +158,7 @@ void draw_side_panel(Desk& desk, Area& area) {
     ImGui::PopFont();
     tooltip(desk.workbench.source().opened().scene.file().string() + "\n" +
             player.present().text("description"));
-    const std::uint64_t step = player.sight(desk.view_size).frame.step;
+    const std::uint64_t step = player.shown_step();
     const bool is_far = player.is_seeking() && player.target() != step + 1;
     paragraph(is_far ? fmt::format("Step {} on the way to {}", step, player.target())
                      : fmt::format("Step {}", step),
