@@ -22,9 +22,11 @@ bool belongs_in_preset(const Parameter& parameter) {
 Presets::Presets(const World& world, std::filesystem::path folder) : folder_(std::move(folder)) {
     const yaml::SharedNode built_in =
         yaml::parse({std::string(asset("assets/presets.yaml")), Place("presets")});
-    for (const yaml::SharedNode& item : built_in->require(world.kind, "the presets").items) {
-        Scene& preset = presets_.emplace_back(world, "");
-        for (const auto& [key, value] : item->entries) preset.set(key->text, value);
+    if (const yaml::Node* of_world = built_in->find(world.kind)) {
+        for (const yaml::SharedNode& item : of_world->items) {
+            Scene& preset = presets_.emplace_back(world, "");
+            for (const auto& [key, value] : item->entries) preset.set(key->text, value);
+        }
     }
     built_in_ = presets_.size();
     std::error_code ignored;
