@@ -41,8 +41,6 @@ std::optional<double> number_slider(double value, Parameter::Range ends, bool is
 bool begin_resettable_row(std::string_view label, std::string_view help, bool has_changed);
 /// A row with the widget that edits the parameter.
 void draw_parameter(Desk& desk, const Parameter& parameter);
-void draw_device_chooser(Workbench& workbench);
-void draw_preset_chooser(Desk& desk);
 /// Lines to click, for a menu or a popup.
 void draw_recent_files(Desk& desk);
 

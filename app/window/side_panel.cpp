@@ -12,6 +12,49 @@
 namespace triptych {
 namespace {
 
+void draw_device_chooser(Workbench& workbench) {
+    begin_row("Device", "Switching keeps the state.");
+    if (!ImGui::BeginCombo("##device", workbench.device().id.c_str())) return;
+    for (const DeviceInfo& info : workbench.devices()) {
+        const bool is_current = info.id == workbench.device().id;
+        const std::string label =
+            fmt::format("{}  {}", info.id, info.available ? info.name : "(not available)");
+        if (ImGui::Selectable(label.c_str(), is_current,
+                              info.available ? 0 : ImGuiSelectableFlags_Disabled) &&
+            !is_current) {
+            workbench.switch_device(info.id);
+        }
+        tooltip(info.available ? info.driver
+                               : fmt::format("Not available: {}. {}", info.reason, info.remedy));
+    }
+    ImGui::EndCombo();
+}
+
+void draw_preset_chooser(Desk& desk) {
+    Presets& presets = *desk.presets;
+    begin_row("Preset", "Sets several parameters at once. Undo takes that back.");
+    if (!ImGui::BeginCombo("##preset", "Choose", ImGuiComboFlags_HeightLarge)) return;
+    for (std::size_t i = 0; i < presets.all().size(); ++i) {
+        const Scene preset = presets.all()[i];
+        ImGui::PushID(static_cast<int>(i));
+        if (selectable_text(preset.title())) desk.workbench.edit(Presets::edits_of(preset));
+        tooltip(presets.is_own(i) ? "Your own. Right-click to delete it." : preset.text("description"));
+        if (presets.is_own(i) && ImGui::BeginPopupContextItem("own")) {
+            if (ImGui::MenuItem("Delete this preset")) desk.workbench.attempt([&] { presets.remove(i); });
+            ImGui::EndPopup();
+        }
+        ImGui::PopID();
+    }
+    ImGui::Separator();
+    std::array<char, 120> name{};
+    ImGui::SetNextItemWidth(em(17));
+    if (ImGui::InputTextWithHint("##name", "Name these values, and press Enter", name.data(), name.size(),
+                                 ImGuiInputTextFlags_EnterReturnsTrue) &&
+        name[0] != '\0')
+        desk.workbench.attempt([&] { presets.add(desk.player()->present(), name.data()); });
+    ImGui::EndCombo();
+}
+
 void draw_transport(Desk& desk, Player& player) {
     const float gap = ImGui::GetStyle().ItemSpacing.x;
     const float third = std::floor((ImGui::GetContentRegionAvail().x - 2 * gap) / 3);
@@ -72,79 +115,6 @@ void draw_parameters(Desk& desk, const char* heading,
 }
 
 }  // namespace
-
-void draw_fact_table(const char* id, std::span<const Fact> facts) {
-    if (!ImGui::BeginTable(id, 2)) return;
-    ImGui::TableSetupColumn("name", ImGuiTableColumnFlags_WidthFixed, em(9.2F));
-    for (const Fact& fact : facts) {
-        ImGui::TableNextColumn();
-        if (fact.swatch) {
-            const auto [red, green, blue] = *fact.swatch;
-            const ImVec2 corner = ImGui::GetCursorScreenPos();
-            ImGui::GetWindowDrawList()->AddCircleFilled({corner.x + em(0.4F), corner.y + em(0.5F)}, em(0.36F),
-                                                        ImColor(red, green, blue));
-            ImGui::SetCursorPosX(ImGui::GetCursorPosX() + em(1.2F));
-        }
-        paragraph(fact.name, quiet_colour);
-        ImGui::TableNextColumn();
-        paragraph(fact.value);
-    }
-    ImGui::EndTable();
-}
-
-bool section(const char* name, bool starts_open) {
-    ImGui::Spacing();
-    return ImGui::CollapsingHeader(name, starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
-}
-
-void action_button(Desk& desk, const char* label, std::string_view name, float width) {
-    const Action action = action_named(desk, name);
-    if (ImGui::Button(label, {width, 0})) action.perform(desk);
-    tooltip(fmt::format("{} ({})", action.name, action.shortcut));
-}
-
-void draw_device_chooser(Workbench& workbench) {
-    begin_row("Device", "Switching keeps the state.");
-    if (!ImGui::BeginCombo("##device", workbench.device().id.c_str())) return;
-    for (const DeviceInfo& info : workbench.devices()) {
-        const bool is_current = info.id == workbench.device().id;
-        const std::string label =
-            fmt::format("{}  {}", info.id, info.available ? info.name : "(not available)");
-        if (ImGui::Selectable(label.c_str(), is_current,
-                              info.available ? 0 : ImGuiSelectableFlags_Disabled) &&
-            !is_current) {
-            workbench.switch_device(info.id);
-        }
-        tooltip(info.available ? info.driver
-                               : fmt::format("Not available: {}. {}", info.reason, info.remedy));
-    }
-    ImGui::EndCombo();
-}
-
-void draw_preset_chooser(Desk& desk) {
-    Presets& presets = *desk.presets;
-    begin_row("Preset", "Sets several parameters at once. Undo takes that back.");
-    if (!ImGui::BeginCombo("##preset", "Choose", ImGuiComboFlags_HeightLarge)) return;
-    for (std::size_t i = 0; i < presets.all().size(); ++i) {
-        const Scene preset = presets.all()[i];
-        ImGui::PushID(static_cast<int>(i));
-        if (selectable_text(preset.title())) desk.workbench.edit(Presets::edits_of(preset));
-        tooltip(presets.is_own(i) ? "Your own. Right-click to delete it." : preset.text("description"));
-        if (presets.is_own(i) && ImGui::BeginPopupContextItem("own")) {
-            if (ImGui::MenuItem("Delete this preset")) desk.workbench.attempt([&] { presets.remove(i); });
-            ImGui::EndPopup();
-        }
-        ImGui::PopID();
-    }
-    ImGui::Separator();
-    std::array<char, 120> name{};
-    ImGui::SetNextItemWidth(em(17));
-    if (ImGui::InputTextWithHint("##name", "Name these values, and press Enter", name.data(), name.size(),
-                                 ImGuiInputTextFlags_EnterReturnsTrue) &&
-        name[0] != '\0')
-        desk.workbench.attempt([&] { presets.add(desk.player()->present(), name.data()); });
-    ImGui::EndCombo();
-}
 
 void draw_side_panel(Desk& desk, Area& area) {
     const float width = std::round(std::min(em(22), 0.7F * area.size.x));

@@ -1,0 +1,65 @@
+// The dialogs of the Help menu.
+
+#include <algorithm>
+
+#include "app/commands/commands.hpp"
+#include "app/window/actions.hpp"
+#include "app/window/imgui_backend.hpp"
+#include "app/window/panels.hpp"
+#include "app/window/theme.hpp"
+#include "render/context.hpp"
+
+namespace triptych {
+
+void draw_help(Desk& desk) {
+    if (desk.dialog != Dialog::help) return;
+    const std::vector<Action> all = actions(desk);
+    const float screen_width = ImGui::GetIO().DisplaySize.x;
+    const std::size_t columns =
+        std::clamp<std::size_t>(static_cast<std::size_t>(screen_width / em(24)), 1, all.size() > 44 ? 3 : 2);
+    bool stays = true;
+    begin_dialog("Keys and mouse", em(24) * static_cast<float>(columns), &stays);
+    if (const Player* player = desk.player()) paragraph(player->scene().world().mouse_help);
+    paragraph(
+        "Drop a scene, or a picture saved here, on the window to open it. Ctrl+click a slider to type a "
+        "value, and right-click a parameter's name to reset it.");
+    ImGui::Separator();
+    if (ImGui::BeginTable("keys", static_cast<int>(2 * columns), ImGuiTableFlags_SizingStretchProp)) {
+        const std::size_t rows = (all.size() + columns - 1) / columns;
+        for (std::size_t row = 0; row < rows; ++row) {
+            ImGui::TableNextRow();
+            for (std::size_t i = row; i < all.size(); i += rows) {
+                ImGui::TableNextColumn();
+                ImGui::TextColored(ImColor(accent_colour), "%s", all[i].shortcut);
+                ImGui::TableNextColumn();
+                ImGui::TextUnformatted(all[i].name);
+            }
+        }
+        ImGui::EndTable();
+    }
+    ImGui::End();
+    if (!stays) desk.dialog = Dialog::none;
+}
+
+void draw_devices(Desk& desk) {
+    if (desk.dialog != Dialog::devices) return;
+    const std::string report = device_report(desk.workbench.devices()) + "drawing   " + gl_description() +
+                               ", on " + SDL_GetCurrentVideoDriver();
+    bool stays = true;
+    begin_dialog("Devices and drivers", em(62), &stays);
+    ImGui::PushFont(code_font());
+    // The first column is ten letters wide, and the rest wraps beside it.
+    for (std::string_view rest = report; !rest.empty();) {
+        const std::string_view line = rest.substr(0, rest.find('\n'));
+        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+        paragraph(line.substr(0, 10), accent_colour);
+        ImGui::SameLine();
+        paragraph(line.substr(std::min<std::size_t>(10, line.size())));
+    }
+    ImGui::PopFont();
+    if (ImGui::Button("Copy", {em(8.5F), 0})) ImGui::SetClipboardText(report.c_str());
+    ImGui::End();
+    if (!stays) desk.dialog = Dialog::none;
+}
+
+}  // namespace triptych
