@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cinttypes>
-#include <set>
 
 #include "app/worlds/circuit/settings.hpp"
 
@@ -69,26 +68,6 @@ std::vector<std::pair<std::string_view, std::string>> identity_of(const Study& s
             {"trials or first_trial", digest_of_trials(trials.first, trials.count)}};
 }
 
-/// Where each trial has got to, by the `saved` states of one point.
-std::vector<Extent> progress_in(std::span<const Extent> saved, u32 point, u32 first, u32 end) {
-    std::map<u32, u64> steps{{first, 0}, {end, 0}};  // from each trial up to the next entry
-    for (const Extent& extent : saved) {
-        const u32 low = std::max(extent.first_trial, first);
-        const u32 high = std::min(extent.end_trial, end);
-        if (extent.point != point || low >= high) continue;
-        for (const u32 edge : {low, high}) steps.emplace(edge, std::prev(steps.upper_bound(edge))->second);
-        for (auto at = steps.find(low); at->first != high; ++at)
-            at->second = std::max(at->second, extent.end_step);
-    }
-    std::vector<Extent> parts;
-    for (auto at = steps.begin(); at->first != end; ++at) {
-        if (parts.empty() || parts.back().end_step != at->second)
-            parts.push_back({point, at->first, 0, 0, at->second});
-        parts.back().end_trial = std::next(at)->first;
-    }
-    return parts;
-}
-
 /// In place of a cell: the slot outside the space, and the one that says whether the trial has stopped.
 constexpr u32 outside_mark = UINT32_MAX;
 constexpr u32 stop_mark = UINT32_MAX - 1;
@@ -103,6 +82,33 @@ std::vector<u32> cells_of_slots(const Netlist& net) {
 
 }  // namespace
 
+Listing::Listing(std::vector<Extent> files) : files_(std::move(files)) {
+    std::ranges::sort(files_, {}, [](const Extent& file) { return std::pair(file.point, file.first_step); });
+}
+
+std::span<const Extent> Listing::of(u32 point) const {
+    return std::ranges::equal_range(files_, point, {}, &Extent::point);
+}
+
+std::vector<Extent> Listing::progress(u32 point, u32 first, u32 end) const {
+    std::map<u32, u64> steps{{first, 0}, {end, 0}};  // from each trial up to the next entry
+    for (const Extent& extent : of(point)) {
+        const u32 low = std::max(extent.first_trial, first);
+        const u32 high = std::min(extent.end_trial, end);
+        if (low >= high) continue;
+        for (const u32 edge : {low, high}) steps.emplace(edge, std::prev(steps.upper_bound(edge))->second);
+        for (auto at = steps.find(low); at->first != high; ++at)
+            at->second = std::max(at->second, extent.end_step);
+    }
+    std::vector<Extent> parts;
+    for (auto at = steps.begin(); at->first != end; ++at) {
+        if (parts.empty() || parts.back().end_step != at->second)
+            parts.push_back({point, at->first, 0, 0, at->second});
+        parts.back().end_trial = std::next(at)->first;
+    }
+    return parts;
+}
+
 Checkpoint::Checkpoint(const std::filesystem::path& run_folder, const Study& study, const Scene& scene)
     : folder_(run_folder / "checkpoint"),
       points_(study.points()),
@@ -112,7 +118,7 @@ Checkpoint::Checkpoint(const std::filesystem::path& run_folder, const Study& stu
       identity_(identity_of(study, scene)) {}
 
 bool Checkpoint::exists() const {
-    return std::filesystem::exists(folder_ / identity_name) || !list(states_kind).empty();
+    return std::filesystem::exists(folder_ / identity_name) || !states().all().empty();
 }
 
 std::filesystem::path Checkpoint::path_of(std::string_view kind, const Extent& extent) const {
@@ -124,7 +130,7 @@ std::filesystem::path Checkpoint::history_path(const Extent& extent) const {
     return path_of(history_kind, extent);
 }
 
-std::vector<Extent> Checkpoint::list(std::string_view kind) const {
+Listing Checkpoint::list(std::string_view kind) const {
     std::vector<Extent> found;
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator(folder_, ignored)) {
@@ -134,13 +140,22 @@ std::vector<Extent> Checkpoint::list(std::string_view kind) const {
                         &extent.first_trial, &extent.end_trial, &extent.first_step, &extent.end_step);
         if (fields == 5 && path_of(kind, extent) == entry.path()) found.push_back(extent);
     }
-    return found;
+    return Listing(std::move(found));
+}
+
+Listing Checkpoint::states() const {
+    return list(states_kind);
+}
+
+Listing Checkpoint::histories() const {
+    return list(history_kind);
 }
 
 void Checkpoint::start_afresh() const {
     // States first: without them nothing else counts, wherever this is cut off.
     for (const std::string_view kind : {states_kind, history_kind}) {
-        for (const Extent& extent : list(kind)) std::filesystem::remove(path_of(kind, extent));
+        const Listing files = list(kind);
+        for (const Extent& extent : files.all()) std::filesystem::remove(path_of(kind, extent));
     }
     std::filesystem::create_directories(folder_);
     SealedWriter file(folder_ / identity_name, "identity");
@@ -161,12 +176,12 @@ std::string_view Checkpoint::changed_part(const Identity& identity) const {
 
 std::pair<u64, std::vector<i8>> Checkpoint::load_trial(const Netlist& net, u32 point, u64 trial) const {
     const Place place(folder_.parent_path().string());
-    const std::vector<Extent> states = list(states_kind);
-    if (states.empty())
+    const Listing saved = states();
+    if (saved.all().empty())
         throw InputError(place,
                          "the folder holds no checkpoint; name one that 'triptych run' has written into");
     // A run's number of trials is often set on its command line, and has no say in any trial's course.
-    const u32 saved_trials = std::ranges::max(states, {}, &Extent::end_trial).end_trial;
+    const u32 saved_trials = std::ranges::max(saved.all(), {}, &Extent::end_trial).end_trial;
     Identity as_saved = identity_;
     as_saved.back().second = digest_of_trials(first_trial_, saved_trials);
     if (const std::string_view part = changed_part(as_saved);
@@ -174,9 +189,9 @@ std::pair<u64, std::vector<i8>> Checkpoint::load_trial(const Netlist& net, u32 p
         throw InputError(place, fmt::format("this run differs from the scene in its {}", part));
 
     Extent latest;
-    for (const Extent& extent : states) {
-        const bool has_it = extent.point == point && trial >= first_trial_ + extent.first_trial &&
-                            trial < first_trial_ + extent.end_trial;
+    for (const Extent& extent : saved.of(point)) {
+        const bool has_it =
+            trial >= first_trial_ + extent.first_trial && trial < first_trial_ + extent.end_trial;
         if (has_it && extent.end_step > latest.end_step) latest = extent;
     }
     if (latest.end_step == 0)
@@ -184,7 +199,7 @@ std::pair<u64, std::vector<i8>> Checkpoint::load_trial(const Netlist& net, u32 p
                                             trial, first_trial_, first_trial_ + saved_trials - 1));
     SealedReader(path_of(states_kind, latest), states_kind).verify();
     const auto index = static_cast<u32>(trial - first_trial_);
-    return {latest.end_step, load_states(net, {point, index, index + 1, 0, latest.end_step})};
+    return {latest.end_step, load_states(net, {point, index, index + 1, 0, latest.end_step}, saved)};
 }
 
 void Checkpoint::prepare_to_resume() const {
@@ -194,8 +209,8 @@ void Checkpoint::prepare_to_resume() const {
                                      "back, or start afresh with --replace instead of --resume",
                                      part));
     }
-    const std::vector<Extent> states = list(states_kind);
-    for (const Extent& extent : states) {
+    const Listing saved = states();
+    for (const Extent& extent : saved.all()) {
         SealedReader(path_of(states_kind, extent), states_kind).verify();
         if (extent.end_step > steps_)
             throw InputError(Place(folder_.string()),
@@ -206,15 +221,15 @@ void Checkpoint::prepare_to_resume() const {
 
     // The histories must cover exactly the steps that the states have behind them. At most one more, from a
     // save that was cut off, may follow for each trial.
+    const Listing all_histories = histories();
     std::vector<Extent> unfinished;
     for (u32 point = 0; point < points_; ++point) {
         u64 uncovered = 0;  // trial-steps, modulo 2^64
-        for (const Extent& part : progress_in(states, point, 0, trials_))
+        for (const Extent& part : saved.progress(point, 0, trials_))
             uncovered += part.trials() * part.end_step;
         bool has_gap = false;
-        for (const Extent& history : histories(point)) {
-            const std::vector<Extent> parts =
-                progress_in(states, point, history.first_trial, history.end_trial);
+        for (const Extent& history : all_histories.of(point)) {
+            const std::vector<Extent> parts = saved.progress(point, history.first_trial, history.end_trial);
             if (std::ranges::all_of(parts,
                                     [&](const Extent& part) { return part.end_step >= history.end_step; })) {
                 SealedReader(history_path(history), history_kind).verify();
@@ -234,44 +249,33 @@ void Checkpoint::prepare_to_resume() const {
 }
 
 void Checkpoint::tidy() const {
-    const std::vector<Extent> states = list(states_kind);
-    for (const Extent& extent : states) {
-        const std::vector<Extent> parts =
-            progress_in(states, extent.point, extent.first_trial, extent.end_trial);
+    const Listing saved = states();
+    for (const Extent& extent : saved.all()) {
+        const std::vector<Extent> parts = saved.progress(extent.point, extent.first_trial, extent.end_trial);
         if (std::ranges::count(parts, extent.end_step, &Extent::end_step) == 0)
             std::filesystem::remove(path_of(states_kind, extent));
     }
 }
 
-std::vector<Extent> Checkpoint::progress(u32 point, u32 first, u32 end) const {
-    return progress_in(list(states_kind), point, first, end);
-}
-
-std::vector<Extent> Checkpoint::histories(u32 point) const {
-    std::vector<Extent> found = list(history_kind);
-    std::erase_if(found, [&](const Extent& extent) { return extent.point != point; });
-    std::ranges::sort(found, {}, &Extent::first_step);
-    return found;
-}
-
-std::vector<i8> Checkpoint::load_states(const Netlist& net, const Extent& extent) const {
+std::vector<i8> Checkpoint::load_states(const Netlist& net, const Extent& extent,
+                                        const Listing& states) const {
     const std::size_t size = net.initial.size();
     std::vector<i8> slots(size * extent.trials());
     for (std::size_t at = 0; at < slots.size(); at += size) std::ranges::copy(net.initial, &slots[at]);
-    for (const Extent& saved : list(states_kind)) {
+    for (const Extent& saved : states.of(extent.point)) {
         const u32 first = std::max(saved.first_trial, extent.first_trial);
         const u32 end = std::min(saved.end_trial, extent.end_trial);
-        if (saved.point != extent.point || saved.end_step != extent.end_step || first >= end) continue;
+        if (saved.end_step != extent.end_step || first >= end) continue;
         SealedReader file(path_of(states_kind, saved), states_kind);
         const std::vector<u32> cells = file.read_list<u32>();
         file.go_to(file.position() + cells.size() * (first - saved.first_trial));
-        std::vector<i8> states(cells.size());
+        std::vector<i8> row(cells.size());
         for (u32 trial = first; trial < end; ++trial) {
-            file.read(std::span(states));
+            file.read(std::span(row));
             i8* own = &slots[size * (trial - extent.first_trial)];
             for (std::size_t i = 0; i < cells.size(); ++i) {
                 if (cells[i] != outside_mark)
-                    own[cells[i] == stop_mark ? net.stop_slot : net.slot_of.at(cells[i])] = states[i];
+                    own[cells[i] == stop_mark ? net.stop_slot : net.slot_of.at(cells[i])] = row[i];
             }
         }
     }

@@ -18,6 +18,22 @@ struct Extent {
     bool operator==(const Extent&) const = default;
 };
 
+/// A checkpoint's files of one kind, when its folder was read. One reading serves all points of a sweep.
+class Listing {
+public:
+    explicit Listing(std::vector<Extent> files);
+
+    [[nodiscard]] const std::vector<Extent>& all() const { return files_; }
+    /// By rising first step.
+    [[nodiscard]] std::span<const Extent> of(u32 point) const;
+    /// Of states: the trials `first` .. `end - 1`, cut wherever their saved step changes. That step is each
+    /// extent's end.
+    [[nodiscard]] std::vector<Extent> progress(u32 point, u32 first, u32 end) const;
+
+private:
+    std::vector<Extent> files_;  // by point
+};
+
 /// A run's saved work, as files that never change and whose names say their extent. Trials are independent,
 /// so any process may take any of them further, and needs no word with the others. A save is a history file,
 /// and then the states file that makes it count.
@@ -37,23 +53,20 @@ public:
     /// or if the checkpoint is another circuit's. Changes nothing, so the run may be going on.
     [[nodiscard]] std::pair<u64, std::vector<i8>> load_trial(const Netlist& net, u32 point, u64 trial) const;
 
-    /// The trials `first` .. `end - 1`, cut wherever their saved step changes. That step is each extent's
-    /// end.
-    [[nodiscard]] std::vector<Extent> progress(u32 point, u32 first, u32 end) const;
-    /// By rising first step.
-    [[nodiscard]] std::vector<Extent> histories(u32 point) const;
+    [[nodiscard]] Listing states() const;
+    [[nodiscard]] Listing histories() const;
     [[nodiscard]] std::filesystem::path history_path(const Extent& extent) const;
 
-    /// The slots of those trials at the extent's end.
-    [[nodiscard]] std::vector<i8> load_states(const Netlist& net, const Extent& extent) const;
+    /// The slots of those trials at the extent's end. `states` must be newer than their save.
+    [[nodiscard]] std::vector<i8> load_states(const Netlist& net, const Extent& extent,
+                                              const Listing& states) const;
     /// Also removes the states of just these trials at the extent's start.
     void save_states(const Netlist& net, const Extent& extent, std::span<const i8> slots) const;
 
 private:
     using Identity = std::vector<std::pair<std::string_view, std::string>>;
 
-    /// Of all points.
-    [[nodiscard]] std::vector<Extent> list(std::string_view kind) const;
+    [[nodiscard]] Listing list(std::string_view kind) const;
     [[nodiscard]] std::filesystem::path path_of(std::string_view kind, const Extent& extent) const;
     /// The first part of the scene that is not as it was saved; empty if there is none.
     [[nodiscard]] std::string_view changed_part(const Identity& identity) const;

@@ -32,10 +32,10 @@ void HistoryWriter::commit(const std::vector<u64>& rule_totals, const std::files
     file_.commit();
 }
 
-History::History(const Checkpoint& checkpoint, u32 point, u32 trials, std::size_t rules,
+History::History(const Checkpoint& checkpoint, std::span<const Extent> files, u32 trials, std::size_t rules,
                  std::function<void(double)> on_progress)
     : checkpoint_(checkpoint), trials_(trials), on_progress_(std::move(on_progress)), rule_totals_(rules) {
-    for (const Extent& extent : checkpoint.histories(point)) {
+    for (const Extent& extent : files) {
         SealedReader file(checkpoint.history_path(extent), "history");
         while (const u64 count = file.read_number()) {
             Block& block =

@@ -28,8 +28,9 @@ private:
 /// All that fired at one point of a study, read from its checkpoint in bounded memory.
 class History {
 public:
-    /// `on_progress` is told each further share of a pass that is done.
-    History(const Checkpoint& checkpoint, u32 point, u32 trials, std::size_t rules,
+    /// `files` are the point's, by rising first step. `on_progress` is told each further share of a pass that
+    /// is done.
+    History(const Checkpoint& checkpoint, std::span<const Extent> files, u32 trials, std::size_t rules,
             std::function<void(double)> on_progress);
 
     [[nodiscard]] const std::vector<u64>& rule_totals() const { return rule_totals_; }

@@ -40,10 +40,11 @@ std::vector<Passages> write_firings(const FinishedPoint& point) {
     return passages;
 }
 
-void write_states(const FinishedPoint& point, const Netlist& net, const Checkpoint& checkpoint) {
+void write_states(const FinishedPoint& point, const Netlist& net, const Checkpoint& checkpoint,
+                  const Listing& states) {
     CellSpace space = point.circuit.space;
     const auto slots_of = [&](u32 first, u32 end) {
-        return checkpoint.load_states(net, {point.point, first, end, 0, point.scene.whole("steps")});
+        return checkpoint.load_states(net, {point.point, first, end, 0, point.scene.whole("steps")}, states);
     };
     for (const u64 number : point.output.wants.final_spaces) {
         const auto trial = static_cast<u32>(number - point.trials.first);
@@ -133,21 +134,23 @@ void write_results(const Scene& scene, const Study& study, const Checkpoint& che
 
     OutputFile rule_firings(output.file("rule_firings.csv"));
     rule_firings.write(header_start(study) + "index,id,probability,firings\n");
+    const Listing states = checkpoint.states();
+    const Listing histories = checkpoint.histories();
     StudyPassages passages;
     std::map<std::string, u64> all_totals;
     for (u32 index = 0; index < study.points(); ++index) {
-        const FinishedPoint point{
-            scene,
-            study,
-            index,
-            study.circuit_at(index),
-            trials,
-            Names(circuit),
-            History(checkpoint, index, trials.count, circuit.rule_set.rules.size(), on_progress),
-            output};
+        const FinishedPoint point{scene,
+                                  study,
+                                  index,
+                                  study.circuit_at(index),
+                                  trials,
+                                  Names(circuit),
+                                  History(checkpoint, histories.of(index), trials.count,
+                                          circuit.rule_set.rules.size(), on_progress),
+                                  output};
         passages.push_back(write_firings(point));
         add_rule_firings(rule_firings, point);
-        if (net) write_states(point, *net, checkpoint);
+        if (net) write_states(point, *net, checkpoint, states);
         if (output.wants.jsonl_history) write_jsonl_history(point);
         if (output.wants.stream_history) write_stream_history(point);
 

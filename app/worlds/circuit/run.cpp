@@ -35,7 +35,7 @@ public:
         std::vector<std::vector<Extent>> parts;
         for (u32 point = 0; point < study_.points(); ++point) {
             parts.push_back(
-                checkpoint_.progress(point, share(output_.ranks.own()), share(output_.ranks.own() + 1)));
+                saved_.progress(point, share(output_.ranks.own()), share(output_.ranks.own() + 1)));
             std::erase_if(parts.back(), [&](const Extent& part) { return part.end_step >= steps_; });
             for (const Extent& part : parts.back())
                 work_ += part.trials() * static_cast<double>(steps_ - part.end_step);
@@ -58,7 +58,7 @@ private:
     void run_turn(const Netlist& net, Extent unsaved) {
         const std::unique_ptr<Engine> engine =
             make_engine(device_, net, {all_.seed, all_.first + unsaved.first_trial, unsaved.trials()});
-        if (unsaved.end_step != 0) engine->restore(checkpoint_.load_states(net, unsaved));
+        if (unsaved.end_step != 0) engine->restore(checkpoint_.load_states(net, unsaved, saved_));
         Pacer pacer(stride_seconds, 1, u64{1} << 40);
         std::vector<u64> saved_totals(net.writes.size());
         while (unsaved.end_step < steps_) {
@@ -109,6 +109,7 @@ private:
     const RunOutput& output_;
     Trials all_ = trials_of(scene_);
     u64 steps_ = scene_.whole("steps");
+    Listing saved_ = checkpoint_.states();  // other ranks change only what is of their own trials
 
     Progress progress_{"stepping"};
     double work_ = 0;  // in trial-steps
@@ -143,8 +144,9 @@ void require_finished(const Scene& scene, const Study& study, const Checkpoint& 
     double done = 0;
     u64 furthest = 0;
     bool is_finished = !Interrupt::has_come();
+    const Listing saved = checkpoint.states();
     for (u32 point = 0; point < study.points(); ++point) {
-        for (const Extent& part : checkpoint.progress(point, 0, trials)) {
+        for (const Extent& part : saved.progress(point, 0, trials)) {
             done += part.trials() * static_cast<double>(part.end_step);
             furthest = std::max(furthest, part.end_step);
             is_finished &= part.end_step == steps;
