@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <set>
 
 #include "app/worlds/circuit/settings.hpp"
 #include "app/worlds/circuit/study.hpp"
@@ -41,9 +42,9 @@ yaml::SharedNode events_node(const std::vector<Event>& events, const Constants& 
 /// Null if no event stops its trial.
 yaml::SharedNode stops_node(const std::vector<Event>& events) {
     std::vector<yaml::SharedNode> names;
+    std::set<std::string_view> listed;
     for (const Event& event : events) {
-        if (event.stops && std::ranges::count(names, event.name, &yaml::Node::text) == 0)
-            names.push_back(yaml::scalar(event.name));
+        if (event.stops && listed.insert(event.name).second) names.push_back(yaml::scalar(event.name));
     }
     return names.empty() ? nullptr : yaml::list(std::move(names));
 }
@@ -176,8 +177,7 @@ Scene scene_with(const Scene& scene, const Circuit& circuit) {
     for (const char* key : {"edits", "from_checkpoint", "folder"}) made.set(key, nullptr);
 
     const Constants constants = constants_of(circuit.rule_set, circuit.events);
-    std::vector<yaml::Entry> swept =
-        scene.find("sweep") ? scene.find("sweep")->entries : std::vector<yaml::Entry>();
+    std::vector<yaml::Entry> swept = entries_of(scene, "sweep");
     std::erase_if(swept, [&](const yaml::Entry& entry) {
         return entry.key->text != "global_probability" && !constants.contains(entry.key->text);
     });

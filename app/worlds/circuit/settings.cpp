@@ -1,5 +1,7 @@
 #include "app/worlds/circuit/settings.hpp"
 
+#include <set>
+
 #include "compute/circuit/readers.hpp"
 #include "compute/common/assets.hpp"
 #include "compute/common/text.hpp"
@@ -66,17 +68,23 @@ std::vector<yaml::SharedNode> one_or_many(const yaml::SharedNode& node) {
     return node->is_list() ? node->items : std::vector{node};
 }
 
+std::vector<yaml::Entry> entries_of(const Scene& scene, std::string_view key) {
+    return scene.find(key) ? scene.find(key)->entries : std::vector<yaml::Entry>();
+}
+
 void mark_stops(const yaml::SharedNode& names, std::vector<Event>& events) {
+    if (!names) return;
+    std::vector<std::string_view> known(events.size());
+    std::ranges::transform(events, known.begin(), &Event::name);
+    const std::set<std::string_view> searchable(known.begin(), known.end());
+    std::set<std::string_view> stopping;
     for (const yaml::SharedNode& name : one_or_many(names)) {
-        std::vector<std::string_view> known;
-        for (Event& event : events) {
-            event.stops |= event.name == name->as_text("an item of stop_at");
-            known.emplace_back(event.name);
-        }
-        if (std::ranges::find(known, name->text) == known.end())
+        if (!searchable.contains(name->as_text("an item of stop_at")))
             throw InputError(name->place, "no event is named " + quote(name->text) +
                                               (known.empty() ? "" : "; " + suggest(name->text, known)));
+        stopping.insert(name->text);
     }
+    for (Event& event : events) event.stops |= stopping.contains(event.name);
 }
 
 RuleSet rules_of(const Scene& scene, const yaml::SharedNode& rules) {

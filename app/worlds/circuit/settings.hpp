@@ -14,6 +14,8 @@ RuleSet rules_of(const Scene& scene, const yaml::SharedNode& rules);
 void mark_stops(const yaml::SharedNode& names, std::vector<Event>& events);
 /// Of a key that takes one value or a list.
 std::vector<yaml::SharedNode> one_or_many(const yaml::SharedNode& node);
+/// Of a key that holds a mapping, or none.
+std::vector<yaml::Entry> entries_of(const Scene& scene, std::string_view key);
 Trials trials_of(const Scene& scene);
 Dynamics dynamics_of(const Scene& scene);
 

@@ -43,24 +43,11 @@ std::vector<double> range_of(const yaml::Node& node) {
 }  // namespace
 
 Study::Study(const Scene& scene) : circuit_(circuit_of(scene)) {
-    if (const yaml::SharedNode& constants = scene.find("constants")) {
-        for (const auto& [name, value] : constants->entries)
-            constants_[name->text] = value->as_real(name->text, 0, 1);
-    }
-    if (const yaml::SharedNode& sweep = scene.find("sweep")) {
-        for (const auto& [name, values] : sweep->entries) {
-            const bool is_other_key =
-                name->text != global &&
-                std::ranges::count(scene.world().parameters, name->text, &Parameter::key) != 0;
-            if (is_other_key)
-                throw InputError(name->place,
-                                 name->text + " cannot be swept; only constants and global_probability can");
-        }
-        read_sweep(*sweep);
-    }
+    for (const auto& [name, value] : entries_of(scene, "constants"))
+        constants_[name->text] = value->as_real(name->text, 0, 1);
+    read_sweep(scene);
     check_names(scene);
-    for (const auto& [name, value] :
-         scene.find("constants") ? scene.find("constants")->entries : std::vector<yaml::Entry>()) {
+    for (const auto& [name, value] : entries_of(scene, "constants")) {
         const bool is_from_command = name->place.text().starts_with("--set");
         if (is_from_command && scene.find("sweep") && scene.find("sweep")->find(name->text) != nullptr)
             throw InputError(name->place,
@@ -78,13 +65,18 @@ Study::Study(const Scene& scene) : circuit_(circuit_of(scene)) {
     }
 }
 
-void Study::read_sweep(const yaml::Node& sweep) {
-    for (const auto& [name, values] : sweep.entries) {
+void Study::read_sweep(const Scene& scene) {
+    std::set<std::string_view> of_events;
+    for (const Event& event : circuit_.events) of_events.insert(event.constant);
+    for (const auto& [name, values] : entries_of(scene, "sweep")) {
+        if (name->text != global &&
+            std::ranges::count(scene.world().parameters, name->text, &Parameter::key) != 0)
+            throw InputError(name->place,
+                             name->text + " cannot be swept; only constants and global_probability can");
         if (values->find("base") != nullptr || values->find("delta") != nullptr) {
             constexpr std::string_view what = "a sweep over the trials";
             values->expect_keys({"base", "delta"}, what);
-            const bool is_of_event = std::ranges::count(circuit_.events, name->text, &Event::constant) != 0;
-            if (name->text == global || is_of_event)
+            if (name->text == global || of_events.contains(name->text))
                 throw InputError(values->place,
                                  "only the probabilities of rules can change from trial to trial");
             ramps_[name->text] = {values->require("base", what).as_real("base", -1e9, 1e9),
@@ -101,6 +93,7 @@ void Study::read_sweep(const yaml::Node& sweep) {
             throw InputError(values->place,
                              fmt::format("the sweep has more points than the limit of {}", max_points));
         points_ *= static_cast<u32>(axis.values.size());
+        axis.combinations = points_;
     }
 }
 
@@ -120,8 +113,7 @@ void Study::check_names(const Scene& scene) const {
 
     // A constant that nothing uses is most likely misspelt, and would give a flat curve.
     for (const std::string_view key : {"constants", "sweep"}) {
-        for (const auto& [name, value] :
-             scene.find(key) ? scene.find(key)->entries : std::vector<yaml::Entry>()) {
+        for (const auto& [name, value] : entries_of(scene, key)) {
             if (used.contains(name->text) || (key == "sweep" && name->text == global)) continue;
             const std::vector<std::string_view> known(used.begin(), used.end());
             throw InputError(name->place, "no rule or event has the probability " + quote(name->text) + "; " +
@@ -132,9 +124,8 @@ void Study::check_names(const Scene& scene) const {
 }
 
 double Study::value_at(u32 point, std::size_t axis) const {
-    std::size_t index = point;
-    for (std::size_t later = axis + 1; later < axes_.size(); ++later) index /= axes_[later].values.size();
-    return axes_[axis].values[index % axes_[axis].values.size()];
+    const Axis& own = axes_[axis];
+    return own.values[point / (points_ / own.combinations) % own.values.size()];
 }
 
 std::map<std::string, double> Study::constants_at(u32 point) const {

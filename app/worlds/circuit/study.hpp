@@ -14,6 +14,7 @@ public:
     struct Axis {
         std::string name;
         std::vector<double> values;
+        u32 combinations = 1;  ///< of its values with those of the axes before it
     };
 
     /// PyBCA's sweep: trial t has base + t * delta, within 0 to 1.
@@ -47,7 +48,7 @@ public:
     [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
 private:
-    void read_sweep(const yaml::Node& sweep);
+    void read_sweep(const Scene& scene);
     void check_names(const Scene& scene) const;
 
     Circuit circuit_;

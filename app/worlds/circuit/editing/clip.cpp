@@ -1,5 +1,7 @@
 #include "app/worlds/circuit/editing/clip.hpp"
 
+#include <set>
+
 #include "compute/circuit/readers.hpp"
 #include "compute/circuit/rle.hpp"
 #include "compute/circuit/writers.hpp"
@@ -18,6 +20,36 @@ Event shifted(Event event, Point shift) {
     event.watched = event.watched + shift;
     event.written = event.written + shift;
     return event;
+}
+
+/// `text` is of the line with that `number`.
+Event event_on_line(std::string_view text, std::size_t number, const Place& file, const CellSpace& space) {
+    const auto read_below = [&](std::size_t blank_lines) {
+        const yaml::SharedNode node = yaml::parse({std::string(blank_lines, '\n').append(text), file});
+        return read_events(*yaml::list({node}), space).front();
+    };
+    try {
+        Event event = read_below(0);
+        event.place = file.at(number, event.place.column);
+        return event;
+    } catch (const InputError&) {
+        return read_below(number - 1);  // fails again, and names the right line
+    }
+}
+
+using NameSet = std::set<std::string>;
+
+NameSet names_of(const std::vector<Event>& events) {
+    NameSet names;
+    for (const Event& event : events) names.insert(event.name);
+    return names;
+}
+
+/// As `unused_name`, and adds the result to `taken`.
+std::string take_name(const std::string& name, NameSet& taken) {
+    std::string unused = name;
+    for (int number = 2; !taken.insert(unused).second; ++number) unused = name + " " + std::to_string(number);
+    return unused;
 }
 
 }  // namespace
@@ -39,11 +71,11 @@ Clip Clip::read(const SourceText& source) {
         rest.remove_prefix(std::min(line.size() + 1, rest.size()));
         const bool stops = line.starts_with(stopping_event_mark);
         if (!stops && !line.starts_with(event_mark)) continue;
-        // The blank lines make a message name the right one.
-        const std::string text = std::string(number - 1, '\n')
-                                     .append(line.substr((stops ? stopping_event_mark : event_mark).size()));
-        Event& event = clip.events.emplace_back(
-            read_events(*yaml::list({yaml::parse({text, source.place})}), clip.cells).front());
+        if (clip.events.size() == max_events)
+            throw InputError(source.place.at(number),
+                             "more events than the limit of " + std::to_string(max_events));
+        const std::string_view text = line.substr((stops ? stopping_event_mark : event_mark).size());
+        Event& event = clip.events.emplace_back(event_on_line(text, number, source.place, clip.cells));
         if (event.probability == unknown_probability)
             throw InputError(event.place, "an event's probability must be a number here");
         event.stops = stops;
@@ -104,23 +136,21 @@ Change pasted(const Circuit& circuit, const Clip& clip, Point corner, bool is_op
 
     if (!change.events) change.events = circuit.events;
     const Constants constants = constants_of(circuit.rule_set, *change.events);
-    std::map<std::string, std::string> names;
+    NameSet taken = names_of(*change.events);
+    std::map<std::string, std::string> new_names;
     for (const Event& event : clip.events) {
-        const std::string& name =
-            names.emplace(event.name, source ? event.name : unused_name(event.name, *change.events))
-                .first->second;
+        const auto [entry, is_first] = new_names.emplace(event.name, event.name);
+        if (is_first && !source) entry->second = take_name(event.name, taken);
         Event& laid = change.events->emplace_back(shifted(event, corner));
-        laid.name = name;
+        laid.name = entry->second;
         if (constants.contains(laid.constant)) laid.probability = constants.at(laid.constant);
     }
     return change;
 }
 
 std::string unused_name(const std::string& name, const std::vector<Event>& events) {
-    std::string unused = name;
-    for (int number = 2; std::ranges::count(events, unused, &Event::name) != 0; ++number)
-        unused = name + " " + std::to_string(number);
-    return unused;
+    NameSet taken = names_of(events);
+    return take_name(name, taken);
 }
 
 }  // namespace triptych::circuit
