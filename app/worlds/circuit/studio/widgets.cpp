@@ -44,11 +44,20 @@ bool text_item(int id, std::string_view text, bool is_chosen) {
 
 std::optional<std::size_t> text_combo(const char* id, const std::vector<std::string>& items,
                                       std::size_t chosen) {
-    std::string shown = chosen < items.size() ? items[chosen] : "";
-    for (std::size_t at = 0; (at = shown.find("##")) != std::string::npos;)
-        shown.insert(at + 1, " ");  // ImGui hides what follows
+    // ImGui's own preview would end at a "##".
+    const std::string_view shown = chosen < items.size() ? items[chosen] : std::string_view();
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 padding = ImGui::GetStyle().FramePadding;
+    const float arrow = ImGui::GetFrameHeight();
+    const ImVec4 room(corner.x, corner.y, corner.x + ImGui::CalcItemWidth() - arrow, corner.y + arrow);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const bool is_open = ImGui::BeginCombo(id, "");
+    if (!shown.empty()) {
+        list.AddText(nullptr, 0, {corner.x + padding.x, corner.y + padding.y},
+                     ImGui::GetColorU32(ImGuiCol_Text), shown.begin(), shown.end(), 0, &room);
+    }
     std::optional<std::size_t> picked;
-    if (!ImGui::BeginCombo(id, shown.c_str())) return picked;
+    if (!is_open) return picked;
     for (std::size_t i = 0; i < items.size(); ++i) {
         if (text_item(static_cast<int>(i), items[i], i == chosen)) picked = i;
     }
