@@ -292,15 +292,15 @@ TEST(StudioVerdicts, TheMatchesThatFireAreThoseOfTheReference) {
     EXPECT_EQ(fates.size(), 5);
 }
 
-TEST(StudioKeyframes, StayWithinTheirMemoryAndCloseToThePresent) {
+TEST(StudioKeptStates, StayWithinTheirMemoryAndCloseToThePresent) {
     const auto net = std::make_shared<const Netlist>(base_circuit("211"));
-    Keyframes keyframes({.net = net}, 50'000);
+    KeptStates kept({.net = net}, 50'000);
     for (u64 step = 1; step <= 5000; ++step) {
-        keyframes.add({step, 0, net, std::vector<i8>(1000)});
-        ASSERT_LE(keyframes.bytes(), 50'000);
+        kept.add({step, 0, net, std::vector<i8>(1000)});
+        ASSERT_LE(kept.bytes(), 50'000);
     }
     for (const u64 back : {1U, 10U, 100U, 1000U, 5000U})
-        EXPECT_GE(keyframes.before(5000 - back).step + 3 * back / 2 + 1, 5000);
+        EXPECT_GE(kept.before(5000 - back).step + 3 * back / 2 + 1, 5000);
 }
 
 using StudioMeasurement = test::CircuitRun;

@@ -30,7 +30,7 @@ std::vector<i8> carried_slots(std::span<const i8> slots, const Netlist& from, co
 
 }  // namespace
 
-LiveRun::LiveRun(Device& device, const Trials& trials, Place trials_place, const Keyframe& start)
+LiveRun::LiveRun(Device& device, const Trials& trials, Place trials_place, const KeptState& start)
     : device_(&device), trials_(trials), trials_place_(std::move(trials_place)) {
     restore(start, device);
 }
@@ -73,7 +73,7 @@ std::vector<u32> LiveRun::surviving_slots() const {
 void LiveRun::build(bool is_at_start, const std::function<void(Circuit&)>& adjust) {
     Circuit circuit = *circuit_;
     adjust(circuit);
-    Keyframe built{.edits = built_ + noted_.size(), .net = nullptr, .totals = totals()};
+    KeptState built{.edits = built_ + noted_.size(), .net = nullptr, .totals = totals()};
     if (!is_at_start) built.slots = engine_->save();
 
     if (std::ranges::all_of(noted_, [](const CircuitEdit& edit) { return edit.change->cells.empty(); })) {
@@ -96,15 +96,15 @@ void LiveRun::build(bool is_at_start, const std::function<void(Circuit&)>& adjus
     restore(built, *device_);
 }
 
-Keyframe LiveRun::save(u64 step) const {
+KeptState LiveRun::save(u64 step) const {
     return {step, built_, net_, step == 0 ? std::vector<i8>() : engine_->save(), built_totals()};
 }
 
-void LiveRun::restore(const Keyframe& keyframe, Device& device) {
-    const Netlist& net = *keyframe.net;
-    Totals offsets = keyframe.totals.carried(net.circuit, net.circuit);
-    if (keyframe.net == net_ && &device == device_ && !keyframe.slots.empty()) {
-        engine_->restore(keyframe.slots);
+void LiveRun::restore(const KeptState& state, Device& device) {
+    const Netlist& net = *state.net;
+    Totals offsets = state.totals.carried(net.circuit, net.circuit);
+    if (state.net == net_ && &device == device_ && !state.slots.empty()) {
+        engine_->restore(state.slots);
         std::ranges::transform(offsets.events, engine_->event_totals(offsets.events.size()),
                                offsets.events.begin(), std::minus());
         std::ranges::transform(offsets.rules, engine_->rule_totals(), offsets.rules.begin(), std::minus());
@@ -117,13 +117,13 @@ void LiveRun::restore(const Keyframe& keyframe, Device& device) {
                                          device.info().id, fitting, trials_.count));
         }
         std::unique_ptr<Engine> engine = make_engine(device, net, trials_);
-        if (!keyframe.slots.empty()) engine->restore(keyframe.slots);
+        if (!state.slots.empty()) engine->restore(state.slots);
         engine_ = std::move(engine);
     }
     device_ = &device;
-    net_ = keyframe.net;
+    net_ = state.net;
     offsets_ = std::move(offsets);
-    built_ = keyframe.edits;
+    built_ = state.edits;
     noted_.clear();
     circuit_ = {net_, &net_->circuit};
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/worlds/circuit/edits.hpp"
-#include "app/worlds/circuit/keyframes.hpp"
+#include "app/worlds/circuit/kept_states.hpp"
 #include "compute/circuit/engine.hpp"
 
 namespace triptych::circuit {
@@ -11,7 +11,7 @@ namespace triptych::circuit {
 class LiveRun {
 public:
     /// `trials_place` is to blame if the device has too little memory.
-    LiveRun(Device& device, const Trials& trials, Place trials_place, const Keyframe& start);
+    LiveRun(Device& device, const Trials& trials, Place trials_place, const KeptState& start);
 
     [[nodiscard]] Device& device() const { return *device_; }
     [[nodiscard]] const Trials& trials() const { return trials_; }
@@ -29,9 +29,9 @@ public:
     /// netlist.
     void build(bool is_at_start, const std::function<void(Circuit&)>& adjust);
 
-    [[nodiscard]] Keyframe save(u64 step) const;
+    [[nodiscard]] KeptState save(u64 step) const;
     /// Needs nothing of the device that it was on. If it fails, the run stays as it was.
-    void restore(const Keyframe& keyframe, Device& device);
+    void restore(const KeptState& state, Device& device);
 
     /// These two are of `circuit`.
     [[nodiscard]] CellSpace cells_of(u32 trial) const;

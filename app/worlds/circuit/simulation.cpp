@@ -10,8 +10,8 @@ namespace triptych::circuit {
 namespace {
 
 /// Going back replays about this much work, where memory allows.
-constexpr double seconds_between_keyframes = 0.03;
-constexpr u64 least_steps_between_keyframes = 16;
+constexpr double seconds_between_states = 0.03;
+constexpr u64 least_steps_between_states = 16;
 
 /// The key `from_checkpoint`.
 struct SavedTrial {
@@ -51,9 +51,9 @@ public:
         : study_(scene),
           saved_(saved_trial_of(scene, study_)),
           followed_(scene),
-          keyframes_({.net = std::make_shared<const Netlist>(study_.circuit_at(saved_ ? saved_->point : 0))}),
+          kept_({.net = std::make_shared<const Netlist>(study_.circuit_at(saved_ ? saved_->point : 0))}),
           run_(device, saved_ ? Trials{scene.whole("seed"), saved_->trial, 1} : trials_of(scene),
-               scene.place_of("trials"), keyframes_.before(0)),
+               scene.place_of("trials"), kept_.before(0)),
           loaded_(run_.circuit()),
           edits_(edits_of(scene)) {
         configure(scene);
@@ -62,8 +62,7 @@ public:
         auto [step, slots] =
             Checkpoint(saved_->folder, study_, scene).load_trial(*run_.net(), saved_->point, saved_->trial);
         checkpoint_step_ = step;
-        if (edits_by(edits_, step - 1) == 0)
-            keyframes_.add({step, 0, run_.net(), std::move(slots), {}, true});
+        if (edits_by(edits_, step - 1) == 0) kept_.add({step, 0, run_.net(), std::move(slots), {}, true});
     }
 
     [[nodiscard]] std::vector<std::string> warnings() const override { return study_.warnings(); }
@@ -80,17 +79,17 @@ public:
         const u64 sound_until = std::min({first_difference(followed_, run),
                                           old_edit != edits_.end() ? old_edit->change->step : UINT64_MAX,
                                           new_edit != edits.end() ? new_edit->change->step : UINT64_MAX});
-        keyframes_.keep_up_to(sound_until, common);
+        kept_.keep_up_to(sound_until, common);
         followed_ = run;
         edits_ = std::move(edits);
 
-        const Keyframe& nearest = keyframes_.before(target);
+        const KeptState& nearest = kept_.before(target);
         const bool can_go_on = step <= std::min(target, sound_until) && run_.built_edits() <= common;
-        if (!can_go_on || nearest.step > step + least_steps_between_keyframes ||
+        if (!can_go_on || nearest.step > step + least_steps_between_states ||
             (nearest.step > step && nearest.is_pinned)) {
             run_.restore(nearest, run_.device());
             step = nearest.step;
-            since_keyframe_ = {};
+            since_kept_ = {};
         }
         note_edits(step);
         return step;
@@ -102,13 +101,13 @@ public:
             const u64 taken = std::min(first_step + steps - step, steps_to_next_edit(step));
             const Stopwatch watch;
             run_.engine().advance(dynamics_, step, taken, nullptr);
-            since_keyframe_.seconds += watch.seconds();
-            since_keyframe_.steps += taken;
+            since_kept_.seconds += watch.seconds();
+            since_kept_.steps += taken;
             step += taken;
             // Saving takes a tenth of the time at most.
-            if (since_keyframe_.seconds > std::max(seconds_between_keyframes, 10 * saving_seconds_) &&
-                since_keyframe_.steps >= least_steps_between_keyframes)
-                add_keyframe(step);
+            if (since_kept_.seconds > std::max(seconds_between_states, 10 * saving_seconds_) &&
+                since_kept_.steps >= least_steps_between_states)
+                keep_state(step);
             note_edits(step);
         }
     }
@@ -124,7 +123,7 @@ public:
     }
 
     void restart_on(Device& device) override {
-        run_.restore(keyframes_.before(0), device);
+        run_.restore(kept_.before(0), device);
         note_edits(0);
     }
 
@@ -203,15 +202,15 @@ private:
     void build(u64 step) {
         if (run_.is_built()) return;
         run_.build(step == 0, [&](Circuit& circuit) { study_.apply_ramps(circuit.rule_set); });
-        add_keyframe(step);
+        keep_state(step);
     }
 
-    void add_keyframe(u64 step) {
-        since_keyframe_ = {};
-        if (!keeps_states_ || run_.net()->initial.size() * run_.trials().count > Keyframes::usual_bytes)
+    void keep_state(u64 step) {
+        since_kept_ = {};
+        if (!keeps_states_ || run_.net()->initial.size() * run_.trials().count > KeptStates::usual_bytes)
             return;
         const Stopwatch watch;
-        keyframes_.add(run_.save(step));
+        kept_.add(run_.save(step));
         saving_seconds_ = watch.seconds();
     }
 
@@ -256,7 +255,7 @@ private:
     Study study_;
     std::optional<SavedTrial> saved_;
     Scene followed_;
-    Keyframes keyframes_;
+    KeptStates kept_;
     LiveRun run_;
     std::shared_ptr<const Circuit> loaded_;
     std::vector<CircuitEdit> edits_;
@@ -265,7 +264,7 @@ private:
     std::optional<u64> checkpoint_step_;
 
     bool keeps_states_ = false;
-    Work since_keyframe_;
+    Work since_kept_;
     double saving_seconds_ = 0;
 
     Probe probe_;

@@ -6,7 +6,7 @@
 namespace triptych::circuit {
 
 /// All trials of a run, before one of its steps.
-struct Keyframe {
+struct KeptState {
     u64 step = 0;
     std::size_t edits = 0;  ///< how many the netlist and the slots include; others may be due at this step
     std::shared_ptr<const Netlist> net;
@@ -17,21 +17,21 @@ struct Keyframe {
 
 /// Earlier states of a run, in bounded memory: they lie closer together near the newest. The first always
 /// stays.
-class Keyframes {
+class KeptStates {
 public:
     static constexpr std::size_t usual_bytes = std::size_t{256} << 20;
 
-    explicit Keyframes(Keyframe first, std::size_t most_bytes = usual_bytes);
+    explicit KeptStates(KeptState first, std::size_t most_bytes = usual_bytes);
 
-    void add(Keyframe keyframe);
+    void add(KeptState state);
     /// Drops those that are after `step`, or include more edits.
     void keep_up_to(u64 step, std::size_t edits);
     /// The last that is not after `step`.
-    [[nodiscard]] const Keyframe& before(u64 step) const;
+    [[nodiscard]] const KeptState& before(u64 step) const;
     [[nodiscard]] std::size_t bytes() const;
 
 private:
-    std::vector<Keyframe> frames_;  // by step, then by edits
+    std::vector<KeptState> states_;  // by step, then by edits
     std::size_t most_bytes_;
 };
 
