@@ -9,12 +9,11 @@
 #include "app/worlds/asteroids/checkpoint.hpp"
 #include "app/worlds/asteroids/tables.hpp"
 #include "app/worlds/asteroids/world.hpp"
+#include "app/worlds/long_run.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::asteroids {
 namespace {
-
-constexpr double seconds_between_checkpoints = 600;
 
 std::string snapshot_name(u64 step) {
     return fmt::format("snapshots/bodies-{:09}.csv", step);
@@ -62,13 +61,7 @@ std::optional<SavedRun> open_folder(const Scene& scene, const Checkpoint& checkp
         }
         return saved;
     }
-    if (checkpoint.exists() && !output.replaces) {
-        output.folder.claim(true);  // a run that is still going is the greater news
-        throw InputError(
-            Place(output.folder.path().string()),
-            "the folder holds a run with a checkpoint; add --resume to go on with it, or --replace to "
-            "start afresh, or choose another --out");
-    }
+    if (checkpoint.exists() && !output.replaces) refuse_folder_with_checkpoint(output);
     // A run that was killed before its first checkpoint has left no summary.
     std::error_code ignored;
     output.folder.claim(output.replaces ||

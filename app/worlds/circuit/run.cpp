@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <utility>
+
 #include "app/export/progress.hpp"
 #include "app/session/interrupt.hpp"
 #include "app/session/stride.hpp"
@@ -10,13 +11,13 @@
 #include "app/worlds/circuit/results.hpp"
 #include "app/worlds/circuit/settings.hpp"
 #include "app/worlds/circuit/world.hpp"
+#include "app/worlds/long_run.hpp"
 #include "compute/circuit/engine.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::circuit {
 namespace {
 
-constexpr double seconds_between_saves = 600;
 /// mpirun gives its ranks one second between asking them to stop and killing them.
 constexpr double stride_seconds = 0.2;
 
@@ -68,7 +69,7 @@ private:
             const Stopwatch since_save;
             do {
                 advance(*engine, unsaved, goal, pacer, history);
-            } while (unsaved.end_step < goal && since_save.seconds() < seconds_between_saves &&
+            } while (unsaved.end_step < goal && since_save.seconds() < seconds_between_checkpoints &&
                      !Interrupt::has_come());
 
             const std::vector<i8> slots = engine->save();
@@ -172,12 +173,7 @@ void prepare(const Scene& scene, const Study& study, const Checkpoint& checkpoin
     for (const std::string& warning : study.warnings()) fmt::print(stderr, "{}\n", warning);
 
     const bool resumes = output.wants.resume && checkpoint.exists();
-    if (checkpoint.exists() && !output.wants.resume && !output.replaces) {
-        output.folder.claim(true);  // a run that is still going is the greater news
-        throw InputError(Place(output.folder.path().string()),
-                         "the folder holds another run; add --resume to go on with it, or --replace to start "
-                         "afresh, or choose another --out");
-    }
+    if (checkpoint.exists() && !resumes && !output.replaces) refuse_folder_with_checkpoint(output);
     output.folder.claim(resumes || output.replaces);
     resumes ? checkpoint.prepare_to_resume() : checkpoint.start_afresh();
     if (resumes) want_what_is_there(study, output);
