@@ -8,6 +8,7 @@
 #include "app/window/tools.hpp"
 #include "app/worlds/asteroids/snapshot.hpp"
 #include "app/worlds/asteroids/world.hpp"
+#include "app/worlds/rows.hpp"
 #include "compute/asteroids/motion.h"
 #include "compute/asteroids/solar_system.hpp"
 #include "compute/common/text.hpp"
@@ -106,14 +107,10 @@ public:
         if (!snapshot.selected) return;
         if (const std::string_view name = snapshot.roster->name_of(snapshot.selected_id); !name.empty())
             paragraph(name, accent_colour);
-        const float third =
-            std::floor((ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3);
-        action_button(desk, sight.scene.flag("view.follow") ? "Let go###follow" : "Follow###follow",
-                      "Follow the selected body, or stop", third);
-        ImGui::SameLine();
-        action_button(desk, "Come close", "Come close to it", third);
-        ImGui::SameLine();
-        action_button(desk, "Deselect", "Select nothing", third);
+        const char* follow = sight.scene.flag("view.follow") ? "Let go###follow" : "Follow###follow";
+        action_row(desk, {{follow, "Follow the selected body, or stop"},
+                          {"Come close", "Come close to it"},
+                          {"Deselect", "Select nothing"}});
         draw_fact_table("body", facts_of_selected(snapshot));
     }
 

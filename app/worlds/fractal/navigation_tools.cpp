@@ -9,6 +9,7 @@
 #include "app/worlds/fractal/minibrot_search.hpp"
 #include "app/worlds/fractal/navigation.hpp"
 #include "app/worlds/fractal/world.hpp"
+#include "app/worlds/rows.hpp"
 
 namespace triptych::fractal {
 namespace {
@@ -57,15 +58,11 @@ public:
     void draw_sections(Desk& desk) override {
         draw_limit(desk);
         if (!section("Places")) return;
-        const float quarter =
-            std::floor((ImGui::GetContentRegionAvail().x - 3 * ImGui::GetStyle().ItemSpacing.x) / 4);
-        const float half = 2 * quarter + ImGui::GetStyle().ItemSpacing.x;
-        for (const auto& [label, name] :
-             {std::pair{"Back", "Back"}, {"Forward", "Forward"}, {"Copy", "Copy the location"}}) {
-            action_button(desk, label, name, quarter);
-            ImGui::SameLine();
-        }
-        action_button(desk, "Paste", "Paste a location", quarter);
+        const float half = 2 * share_of_row(4) + ImGui::GetStyle().ItemSpacing.x;
+        action_row(desk, {{"Back", "Back"},
+                          {"Forward", "Forward"},
+                          {"Copy", "Copy the location"},
+                          {"Paste", "Paste a location"}});
         if (!runs_formula(desk.player()->present())) {
             action_button(desk, search_ ? "Cancel the search###find" : "Find a minibrot###find",
                           "Find the nearby minibrot", half);

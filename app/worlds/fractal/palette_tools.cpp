@@ -6,6 +6,7 @@
 #include "app/window/tools.hpp"
 #include "app/worlds/fractal/location_files.hpp"
 #include "app/worlds/fractal/world.hpp"
+#include "app/worlds/rows.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::fractal {
@@ -70,8 +71,7 @@ private:
     }
 
     void draw_buttons(Desk& desk, Colours& colours) {
-        const ImVec2 size{
-            std::floor((ImGui::GetContentRegionAvail().x - 3 * ImGui::GetStyle().ItemSpacing.x) / 4), 0};
+        const ImVec2 size{share_of_row(4), 0};
         const auto chosen = colours.begin() + static_cast<std::ptrdiff_t>(chosen_);
         const auto button = [&](const char* label, const char* help, bool starts_row = false) {
             if (!starts_row) ImGui::SameLine();

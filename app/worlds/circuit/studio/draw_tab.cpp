@@ -23,14 +23,6 @@ constexpr auto tool_buttons = std::to_array<ToolButton>({
     {Tool::rectangle, "Rectangle", "Drag out a rectangle of the state below."},
 });
 
-void action_row(Desk& desk, std::initializer_list<std::pair<const char*, const char*>> buttons) {
-    const float width = share_of_row(static_cast<int>(buttons.size()));
-    for (const auto& [label, action] : buttons) {
-        if (label != buttons.begin()->first) ImGui::SameLine();
-        action_button(desk, label, action, width);
-    }
-}
-
 void draw_tools(Studio& studio) {
     Drawing& drawing = studio.drawing;
     const float width = share_of_row(4);

@@ -100,13 +100,7 @@ public:
         area.size.x -= width;
         begin_fixed("studio", {area.position.x + area.size.x, area.position.y}, {width, area.size.y});
         ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.27F), ImGui::GetStyle().FramePadding.y});
-        const float quarter = share_of_row(4);
-        for (const auto& [label, action] :
-             {std::pair{"New", "New circuit"}, {"Save", "Save"}, {"Undo", "Undo"}, {"Redo", "Redo"}}) {
-            action_button(desk, label, action, quarter);
-            ImGui::SameLine();
-        }
-        ImGui::NewLine();
+        action_row(desk, {{"New", "New circuit"}, {"Save", "Save"}, {"Undo", "Undo"}, {"Redo", "Redo"}});
         draw_tabs(own);
         ImGui::PopStyleVar();
         ImGui::End();

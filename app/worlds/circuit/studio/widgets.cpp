@@ -17,11 +17,6 @@ ImU32 imgui_colour(glm::vec3 colour, float alpha) {
     return ImColor(colour.x, colour.y, colour.z, alpha);
 }
 
-float share_of_row(int count) {
-    const float gap = ImGui::GetStyle().ItemSpacing.x;
-    return std::floor((ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(count) - gap);
-}
-
 bool choice_button(const char* label, bool is_chosen, float width) {
     if (!is_chosen) return ImGui::Button(label, {width, 0});
     for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive})

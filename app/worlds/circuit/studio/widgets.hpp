@@ -3,12 +3,11 @@
 
 #include "app/window/theme.hpp"
 #include "app/worlds/circuit/studio/studio.hpp"
+#include "app/worlds/rows.hpp"
 
 namespace triptych::circuit {
 
 ImU32 imgui_colour(glm::vec3 colour, float alpha = 1);
-/// Of one of `count` items that fill a row.
-float share_of_row(int count);
 /// A button that shows whether it is the chosen one.
 bool choice_button(const char* label, bool is_chosen, float width);
 /// A row of a list. `text` may be the user's.
