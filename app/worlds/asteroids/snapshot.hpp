@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/worlds/asteroids/start.hpp"
+#include "app/worlds/asteroids/roster.hpp"
 #include "app/worlds/view.hpp"
 #include "compute/asteroids/grid_plan.hpp"
 #include "render/asteroids/tableau.hpp"
