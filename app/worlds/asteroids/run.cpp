@@ -206,7 +206,7 @@ private:
 }  // namespace
 
 void run(const Scene& scene, Device& device, RunOutput& output) {
-    Start start = start_of(scene);
+    Start start = start_of(scene, true);
     spare_input(scene, output);
     if (!output.has_begun) {
         for (const std::string& warning : start.warnings) fmt::print(stderr, "{}\n", warning);

@@ -154,7 +154,7 @@ std::vector<Body> planets_of(const Scene& scene, Start& start) {
 
 }  // namespace
 
-Start start_of(const Scene& scene) {
+Start start_of(const Scene& scene, bool with_digest) {
     require_one_origin(scene);
     const Physics physics = physics_of(scene);
     Start start{.roster = {.epoch = epoch_of(scene)}};
@@ -163,7 +163,7 @@ Start start_of(const Scene& scene) {
         if (scene.text(key).ends_with(".gz"))
             throw InputError(scene.place_of(key), "unpack " + quote(scene.text(key)) + " with gunzip first");
         const SourceText source = scene.read_file(scene.require(key), key);
-        start.input_digest = Sha256().add(source.text).text();
+        if (with_digest) start.input_digest = Sha256().add(source.text).text();
         key == "catalog" ? take_catalog(scene, source, start)
                          : take_population(read_bodies(source, physics.box), start);
     }

@@ -15,7 +15,8 @@ struct Start {
     std::string input_digest{};  ///< of the text that the bodies were read from
 };
 
-/// Reads or generates the bodies, and adds the planets.
-Start start_of(const Scene& scene);
+/// Reads or generates the bodies, and adds the planets. Only a checkpoint needs the input's digest, which is
+/// slow for a large catalogue.
+Start start_of(const Scene& scene, bool with_digest = false);
 
 }  // namespace triptych::asteroids
