@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/worlds/asteroids/settings.hpp"
 #include "app/worlds/asteroids/snapshot.hpp"
 #include "app/worlds/asteroids/world.hpp"
 #include "compute/asteroids/solar_system.hpp"
@@ -31,7 +32,7 @@ public:
     }
 
     [[nodiscard]] std::string_view unit_name(const Scene& scene, std::string_view unit) const override {
-        if (!scene.is_given("catalog")) return unit;
+        if (!is_solar(scene)) return unit;
         return unit == "time units" ? "days" : (unit == "length units" ? "au" : unit);
     }
 
