@@ -5,6 +5,7 @@
 #include "app/export/photographer.hpp"
 #include "app/scene/scene_writer.hpp"
 #include "app/worlds/fractal/navigation.hpp"
+#include "app/worlds/fractal/snapshot.hpp"
 #include "tests/support/driven.hpp"
 
 namespace triptych::fractal {
@@ -27,7 +28,7 @@ double mean_difference(const Image& first, const Image& second) {
 }
 
 const Delivery& delivery_of(const test::Driven& driven) {
-    return std::any_cast<const Snapshot&>(driven.player().sight({}).frame.details).delivery.value();
+    return snapshot_of(driven.player().sight({}).frame).delivery.value();
 }
 
 class Zooming : public testing::Test {

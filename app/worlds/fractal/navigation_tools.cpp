@@ -8,6 +8,7 @@
 #include "app/worlds/fractal/location_files.hpp"
 #include "app/worlds/fractal/minibrot_search.hpp"
 #include "app/worlds/fractal/navigation.hpp"
+#include "app/worlds/fractal/snapshot.hpp"
 #include "app/worlds/fractal/world.hpp"
 #include "app/worlds/rows.hpp"
 
@@ -31,7 +32,7 @@ Scene place_of(const Desk& desk) {
 }
 
 u64 limit_of(const Desk& desk) {
-    const auto& delivery = std::any_cast<const Snapshot&>(desk.player()->sight({}).frame.details).delivery;
+    const auto& delivery = snapshot_of(desk.player()->sight({}).frame).delivery;
     return iteration_limit(desk.player()->present())
         .value_or(delivery && delivery->limit != 0 ? delivery->limit : 1000);
 }
@@ -297,8 +298,7 @@ private:
 
     /// The panel's statistics may be out of sight.
     void draw_waiting(const Desk& desk, const Area& area) {
-        const auto& delivery =
-            std::any_cast<const Snapshot&>(desk.player()->sight({}).frame.details).delivery;
+        const auto& delivery = snapshot_of(desk.player()->sight({}).frame).delivery;
         if (!delivery || !delivery->awaits_reference) waiting_.restart();
         if (waiting_.seconds() < 0.3) return;
         draw_note(fmt::format("Computing the reference orbit: {:.0f} %", 100 * delivery->share_done), area);

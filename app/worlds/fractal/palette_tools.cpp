@@ -5,6 +5,7 @@
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
 #include "app/worlds/fractal/location_files.hpp"
+#include "app/worlds/fractal/snapshot.hpp"
 #include "app/worlds/fractal/world.hpp"
 #include "app/worlds/rows.hpp"
 #include "compute/common/text.hpp"
@@ -92,8 +93,7 @@ private:
     }
 
     static void fit(Desk& desk) {
-        const auto& delivery =
-            std::any_cast<const Snapshot&>(desk.player()->sight({}).frame.details).delivery;
+        const auto& delivery = snapshot_of(desk.player()->sight({}).frame).delivery;
         if (!delivery) return;
         const auto [low, high] = delivery->usual_counts;
         const auto period = static_cast<double>(std::max<u64>(high - low, 16));

@@ -2,6 +2,8 @@
 
 #include "app/export/progress.hpp"
 #include "app/worlds/fractal/settings.hpp"
+#include "app/worlds/fractal/snapshot.hpp"
+#include "app/worlds/fractal/stateless_simulation.hpp"
 #include "app/worlds/fractal/world.hpp"
 #include "compute/common/pacer.hpp"
 #include "compute/common/stopwatch.hpp"
@@ -49,21 +51,15 @@ u64 key_intervals(const Scene& scene, const PaintRequest& request) {
     return request.film->frames > 2 * intervals ? intervals : 0;
 }
 
-/// The picture depends only on the scene and the step, so there is no state to advance.
-class FractalSimulation final : public Simulation {
+class FractalSimulation final : public StatelessSimulation {
 public:
     explicit FractalSimulation(Device& device) : explorer_(device) { (void)explorer_.tracer(); }
 
-    void configure(const Scene& /*scene*/) override {}
-    void advance(u64 /*first_step*/, u64 /*steps*/) override {}
-    void restart_on(Device& device) override { move_to(device); }
     void move_to(Device& device) override { explorer_.move_to(device); }
 
     [[nodiscard]] StepLimit limit(const Scene& scene, Size /*size*/) const override {
         return depth_limit(scene);
     }
-
-    [[nodiscard]] bool paints_pixels() const override { return true; }
 
     [[nodiscard]] std::size_t frame_bytes(const Scene& scene, const PaintRequest& request) const override {
         // A draft may be a tile wider than the window.
@@ -166,9 +162,7 @@ private:
     /// A draft has as many samples as the last one suggests will be quick.
     [[nodiscard]] Size draft_samples(Size size) const {
         const double seconds = seconds_per_sample_ * static_cast<double>(size.pixels());
-        const int height =
-            static_cast<int>(std::ceil(size.height / std::clamp(sqrt(seconds / slice_seconds), 1.0, 32.0)));
-        return {static_cast<int>(std::ceil(height * size.aspect() - 1e-9)), height};
+        return coarsened(size, sqrt(seconds / slice_seconds));
     }
 
     /// Drafts make do with the survey of a view close by. False if that must wait.

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "app/worlds/fractal/navigation.hpp"
+#include "app/worlds/fractal/snapshot.hpp"
 #include "app/worlds/fractal/world.hpp"
 
 namespace triptych::fractal {
@@ -27,7 +28,7 @@ std::vector<Fact> facts_of(const Snapshot& snapshot, bool is_coarse) {
 class FractalView final : public View {
 public:
     void take(const Frame& frame, unsigned buffer) override {
-        const auto& snapshot = std::any_cast<const Snapshot&>(frame.details);
+        const auto& snapshot = snapshot_of(frame);
         const std::optional<Delivery>& delivery = snapshot.delivery;
         if (!delivery || delivery->begins)
             renderer_.begin_picture(snapshot.location, snapshot.samples,
@@ -40,8 +41,7 @@ public:
     }
 
     void draw(const Sight& sight, unsigned /*buffer*/) override {
-        const std::optional<Delivery>& delivery =
-            std::any_cast<const Snapshot&>(sight.frame.details).delivery;
+        const std::optional<Delivery>& delivery = snapshot_of(sight.frame).delivery;
         renderer_.draw(part_of(location_at(sight.scene, sight.frame.step), sight.cutout),
                        colouring_of(sight.scene), sight.cutout.size, delivery ? delivery->fade : 1);
     }
@@ -104,9 +104,8 @@ public:
         const Location now = location_at(sight.scene, sight.frame.step);
         std::vector<Fact> facts{{"Span", now.span.to_text(4)},
                                 {"Magnification", BigReal(4, 64).over(now.span).to_text(3)}};
-        std::ranges::move(
-            facts_of(std::any_cast<const Snapshot&>(sight.frame.details), sight.frame.is_coarse),
-            std::back_inserter(facts));
+        std::ranges::move(facts_of(snapshot_of(sight.frame), sight.frame.is_coarse),
+                          std::back_inserter(facts));
         if (cursor) {
             const Location point = now.panned(cursor->right, cursor->up);
             const auto shortened = [&](const BigReal& part) {

@@ -1,14 +1,13 @@
-// A formula's scene in the window, in pictures, and under `triptych run`.
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "app/export/npy.hpp"
 #include "app/worlds/fractal/formula/painter.hpp"
 #include "app/worlds/fractal/formula/world.hpp"
 #include "app/worlds/fractal/settings.hpp"
+#include "app/worlds/fractal/snapshot.hpp"
+#include "app/worlds/fractal/stateless_simulation.hpp"
 #include "compute/common/stopwatch.hpp"
 
 namespace triptych::fractal {
@@ -17,14 +16,9 @@ namespace {
 /// What drivers allow in one buffer, as a texture or as storage.
 constexpr std::size_t max_formula_samples = std::size_t{1} << 25;
 
-/// The picture depends only on the scene and the step, so there is no state to advance.
-class FormulaSimulation final : public Simulation {
+class FormulaSimulation final : public StatelessSimulation {
 public:
     FormulaSimulation(const Scene& scene, Device& device) : device_(&device) { take_kernel(scene); }
-
-    void configure(const Scene& /*scene*/) override {}
-    void advance(std::uint64_t /*first_step*/, std::uint64_t /*steps*/) override {}
-    void restart_on(Device& device) override { move_to(device); }
 
     void move_to(Device& device) override {
         painter_ = std::make_unique<FormulaPainter>(painter_->formula(), device,
@@ -35,8 +29,6 @@ public:
     [[nodiscard]] StepLimit limit(const Scene& scene, Size size) const override {
         return formula_depth_limit(scene, size);
     }
-
-    [[nodiscard]] bool paints_pixels() const override { return true; }
 
     [[nodiscard]] std::size_t frame_bytes(const Scene& scene, const PaintRequest& request) const override {
         return samples_for(scene, request).pixels() * sizeof(float);
@@ -82,8 +74,7 @@ private:
             const Size cover = FormulaPainter::upright_cover(location_at(scene, 0), size);
             divisor = std::max(cover.width, cover.height) / (FormulaPainter::tile_side - 8.0);
         }
-        const double height = std::ceil(size.height / std::clamp(divisor, 1.0, 32.0));
-        return {static_cast<int>(std::ceil(height * size.aspect() - 1e-9)), static_cast<int>(height)};
+        return coarsened(size, divisor);
     }
 
     Device* device_;
@@ -109,45 +100,6 @@ StepLimit formula_depth_limit(const Scene& scene, Size size) {
 
 std::unique_ptr<Simulation> load_formula(const Scene& scene, Device& device) {
     return std::make_unique<FormulaSimulation>(scene, device);
-}
-
-void run_formula(const Scene& scene, Device& device, RunOutput& output) {
-    for (const auto& [option, is_given] : {std::pair{"--smooth", output.wants.smooth},
-                                           {"--distances", output.wants.distances},
-                                           {"--exr", output.wants.exr}}) {
-        if (is_given)
-            throw InputError(Place(option), "a formula gives only counts; this needs the built-in engine");
-    }
-    const Size size = output.size;
-    if (size.pixels() > language::max_invocations / 8)
-        throw InputError(Place("--size"),
-                         fmt::format("a formula is limited to {} pixels", language::max_invocations / 8));
-    const std::uint64_t step = scene.whole("steps");
-    formula_depth_limit(scene, size).require(step);
-    const Location location = location_at(scene, step);
-    const std::uint32_t max_iterations = iteration_limit_of(scene);
-
-    Scene counting = scene;
-    if (!scene.is_given("kernel")) counting.set("params.smooth", yaml::scalar("false"));
-    FormulaPainter painter(Formula(kernel_of(scene).source()), device, FormulaPainter::Output::whole_counts);
-    (void)painter.formula().params(counting.find("params").get(), {});
-    OutputFile file(output.file("counts.npy"));
-    const std::unique_ptr<Buffer> buffer = device.allocate(size.pixels() * sizeof(std::uint32_t));
-    painter.paint(counting, location, size, *buffer, {});
-    const std::vector<std::uint32_t> counts = device.download<std::uint32_t>(*buffer, size.pixels());
-    const auto width = static_cast<std::uint64_t>(size.width);
-    const auto height = static_cast<std::uint64_t>(size.height);
-    file.write(npy_header("<u4", {height, width}));
-    file.write(std::as_bytes(std::span(counts)));
-    file.commit();
-    output.summary.insert(
-        output.summary.end(),
-        {{"width", width},
-         {"height", height},
-         {"span", location.span.to_text(17)},
-         {"max_iterations", std::uint64_t{max_iterations}},
-         {"pixels_at_limit", static_cast<std::uint64_t>(std::ranges::count(counts, max_iterations))},
-         {"kernel", painter.formula().program().source().place.text()}});
 }
 
 }  // namespace triptych::fractal
