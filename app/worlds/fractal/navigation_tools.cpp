@@ -187,8 +187,7 @@ private:
 
     void bookmark(Desk& desk) {
         const Scene place = place_of(desk);
-        bookmarks_.add(place,
-                       name_[0] != '\0' ? name_.data() : "Span " + location_at(place, 0).span.to_text(3));
+        bookmarks_.add(place, name_[0] != '\0' ? name_.data() : "Span " + span_at(place, 0).to_text(3));
         name_ = {};
     }
 

@@ -40,13 +40,16 @@ void check_scene(const Scene& scene) {
     (void)colouring_of(scene);
 }
 
-Location location_at(const Scene& scene, u64 step) {
+BigReal span_at(const Scene& scene, u64 step) {
     const yaml::Node& node = scene.require("span");
     const std::optional<BigReal> span = BigReal::parse(node.text);
-    if (!span || !span->is_positive() || span->log10() < least_span_log10 || span->log10() > 100) {
+    if (!span || !span->is_positive() || span->log10() < least_span_log10 || span->log10() > 100)
         node.refuse("span", "a decimal number from 1e-100000 to 1e100");
-    }
-    const BigReal now = span->times_power(zoom_per_step(scene), -static_cast<double>(step));
+    return span->times_power(zoom_per_step(scene), -static_cast<double>(step));
+}
+
+Location location_at(const Scene& scene, u64 step) {
+    const BigReal now = span_at(scene, step);
     return {coordinate(scene, "center.re", now), coordinate(scene, "center.im", now), now,
             scene.real("rotation"), scene.flag("mirror")};
 }
@@ -74,7 +77,7 @@ std::vector<Edit> edits_to_show(const Location& location, const Scene& scene, u6
 
 Scene starting_at(const Scene& scene, u64 step) {
     Scene start = scene.frozen();
-    if (step != 0) start.set("span", yaml::scalar(location_at(scene, step).span.to_text(20)));
+    if (step != 0) start.set("span", yaml::scalar(span_at(scene, step).to_text(20)));
     start.set("steps", nullptr);
     return start;
 }
@@ -89,8 +92,8 @@ std::vector<Edit> edits_to_visit(const Scene& other, const Scene& scene, u64 ste
 
 StepLimit depth_limit(const Scene& scene) {
     if (scene.is_keyed("span")) return {};
-    const double steps = floor((location_at(scene, 0).span.log10() - least_span_log10) /
-                               std::log10(scene.real("zoom_per_step")));
+    const double steps =
+        floor((span_at(scene, 0).log10() - least_span_log10) / std::log10(scene.real("zoom_per_step")));
     return {static_cast<i64>(steps),
             fmt::format("the least span is 1e-100000, which the zoom reaches after step {}", steps),
             scene.place_of("span")};

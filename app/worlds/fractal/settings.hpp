@@ -10,6 +10,8 @@ constexpr double least_span_log10 = -100'000;
 /// Throws InputError for a bad location or colour.
 void check_scene(const Scene& scene);
 
+BigReal span_at(const Scene& scene, u64 step);
+/// Reads the centre, which is slow if that has many digits.
 Location location_at(const Scene& scene, u64 step);
 Location part_of(const Location& whole, const Cutout& cutout);
 /// 1 where keyframes give the span.

@@ -41,6 +41,15 @@ std::vector<Tile> tiles_from_the_centre(Size samples) {
     return tiles;
 }
 
+/// Whether the centres are within `leeway` spans, and the spans within as many bits.
+bool is_within(const Location& one, const Location& other, double leeway) {
+    return one.distance_to(other) <= leeway && fabs(one.span_log2() - other.span_log2()) <= leeway;
+}
+
+bool is_same_view(const Location& one, const Location& other) {
+    return is_within(one, other, 0) && one.degrees == other.degrees && one.is_mirrored == other.is_mirrored;
+}
+
 /// How many times a film's key pictures zoom in, each by at most 2. 0 if it has too few frames to gain by
 /// them.
 u64 key_intervals(const Scene& scene, const PaintRequest& request) {
@@ -55,7 +64,10 @@ class FractalSimulation final : public StatelessSimulation {
 public:
     explicit FractalSimulation(Device& device) : explorer_(device) { (void)explorer_.tracer(); }
 
-    void move_to(Device& device) override { explorer_.move_to(device); }
+    void move_to(Device& device) override {
+        explorer_.move_to(device);
+        last_chosen_.reset();
+    }
 
     [[nodiscard]] StepLimit limit(const Scene& scene, Size /*size*/) const override {
         return depth_limit(scene);
@@ -109,8 +121,11 @@ private:
 
     std::optional<u64> limit_for(const Scene& scene, const Location& location, const Patience& patience,
                                  const std::stop_token& stop) {
-        const std::optional<u64> given = iteration_limit(scene);
-        return given ? given : explorer_.choose_limit(location, patience, stop);
+        if (const std::optional<u64> given = iteration_limit(scene)) return given;
+        if (last_chosen_ && is_same_view(last_chosen_->first, location)) return last_chosen_->second;
+        const std::optional<u64> limit = explorer_.choose_limit(location, patience, stop);
+        if (limit) last_chosen_.emplace(location, *limit);
+        return limit;
     }
 
     std::optional<Snapshot> paint_whole(const Location& location, Size samples, u64 limit,
@@ -174,11 +189,8 @@ private:
             is_outdated_ = true;
         }
         given_limit_ = given;
-        const double leeway = stage_.is_draft ? 0.5 : 0;
-        if (surveyed_ && surveyed_->distance_to(location) <= leeway &&
-            fabs(surveyed_->span_log2() - location.span_log2()) <= leeway &&
-            (stage_.is_draft ||
-             (surveyed_->degrees == location.degrees && surveyed_->is_mirrored == location.is_mirrored)))
+        if (surveyed_ &&
+            (stage_.is_draft ? is_within(*surveyed_, location, 0.5) : is_same_view(*surveyed_, location)))
             return true;
         const std::optional<u64> limit = explorer_.choose_limit(location, patience, stop, given);
         if (!limit) return false;
@@ -261,6 +273,8 @@ private:
     Explorer explorer_;
     u64 limit_ = 0;
     std::optional<double> last_key_;
+    // Each tile of a picture asks for this limit again, and so does a film's next key picture.
+    std::optional<std::pair<Location, u64>> last_chosen_;
 
     Stage stage_;
     Pacer slice_{slice_seconds, 1, 1};

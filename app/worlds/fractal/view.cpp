@@ -25,6 +25,15 @@ std::vector<Fact> facts_of(const Snapshot& snapshot, bool is_coarse) {
             {is_coarse ? "Refining" : "Samples", samples}};
 }
 
+/// All that `location_at` reads. Nodes never change, so they are compared by address.
+struct LocationSource {
+    std::array<yaml::SharedNode, 5> nodes;
+    double zoom = 0;
+    u64 step = 0;
+
+    bool operator==(const LocationSource&) const = default;
+};
+
 class FractalView final : public View {
 public:
     void take(const Frame& frame, unsigned buffer) override {
@@ -42,8 +51,8 @@ public:
 
     void draw(const Sight& sight, unsigned /*buffer*/) override {
         const std::optional<Delivery>& delivery = snapshot_of(sight.frame).delivery;
-        renderer_.draw(part_of(location_at(sight.scene, sight.frame.step), sight.cutout),
-                       colouring_of(sight.scene), sight.cutout.size, delivery ? delivery->fade : 1);
+        renderer_.draw(part_of(location_of(sight), sight.cutout), colouring_of(sight.scene),
+                       sight.cutout.size, delivery ? delivery->fade : 1);
     }
 
     /// A formula's relief comes from the neighbouring samples.
@@ -58,7 +67,7 @@ public:
     }
 
     [[nodiscard]] std::vector<Edit> navigate(const Sight& sight, const Gesture& gesture) const override {
-        Location location = location_at(sight.scene, sight.frame.step);
+        Location location = location_of(sight);
         const auto [right, up] = gesture.cursor;
         if (gesture.is_secondary) {
             const double turn =
@@ -77,7 +86,7 @@ public:
         if (edit.key != "zoom_per_step" || sight.frame.step == 0 || sight.scene.is_keyed("span")) return {};
         Scene changed = sight.scene;
         changed.set(edit.key, edit.value);
-        return {edits_to_show(location_at(sight.scene, sight.frame.step), changed, sight.frame.step).back()};
+        return {edits_to_show(location_of(sight), changed, sight.frame.step).back()};
     }
 
     /// From the whole set to the scene's view, unless that is not even twice as close.
@@ -101,7 +110,7 @@ public:
 
     [[nodiscard]] std::vector<Fact> facts(const Sight& sight,
                                           std::optional<ViewOffset> cursor) const override {
-        const Location now = location_at(sight.scene, sight.frame.step);
+        const Location& now = location_of(sight);
         std::vector<Fact> facts{{"Span", now.span.to_text(4)},
                                 {"Magnification", BigReal(4, 64).over(now.span).to_text(3)}};
         std::ranges::move(facts_of(snapshot_of(sight.frame), sight.frame.is_coarse),
@@ -119,7 +128,23 @@ public:
     }
 
 private:
+    /// A frame asks several times, and so does each frame of a view at rest.
+    const Location& location_of(const Sight& sight) const {
+        const Scene& scene = sight.scene;
+        LocationSource source{{scene.find("center.re"), scene.find("center.im"), scene.find("span"),
+                               scene.find("rotation"), scene.find("mirror")},
+                              zoom_per_step(scene),
+                              sight.frame.step};
+        if (source != source_) {
+            location_ = location_at(scene, sight.frame.step);
+            source_ = std::move(source);
+        }
+        return location_;
+    }
+
     Renderer renderer_;
+    mutable LocationSource source_;
+    mutable Location location_;
 };
 
 }  // namespace
