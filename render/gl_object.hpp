@@ -2,6 +2,8 @@
 
 #include <glad/gl.h>
 
+#include <bit>
+#include <cstddef>
 #include <utility>
 
 namespace triptych {
@@ -29,5 +31,10 @@ using GlFramebuffer = GlObject<glGenFramebuffers, glDeleteFramebuffers>;
 using GlRenderbuffer = GlObject<glGenRenderbuffers, glDeleteRenderbuffers>;
 using GlTexture = GlObject<glGenTextures, glDeleteTextures>;
 using GlVertexArray = GlObject<glGenVertexArrays, glDeleteVertexArrays>;
+
+/// OpenGL takes an offset into a bound buffer as a pointer.
+inline const void* buffer_offset(std::size_t bytes) {
+    return std::bit_cast<const void*>(bytes);
+}
 
 }  // namespace triptych

@@ -69,13 +69,10 @@ void Stage::prepare(const Shader& shader) const {
 
 void point_at_sprites(GLuint sprites, bool per_instance) {
     glBindBuffer(GL_ARRAY_BUFFER, sprites);
-    // NOLINTBEGIN(performance-no-int-to-ptr): OpenGL takes offsets as pointers
     glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(Sprite), nullptr);
     glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(Sprite),
-                          reinterpret_cast<void*>(offsetof(Sprite, cell_corner)));
-    glVertexAttribIPointer(2, 4, GL_UNSIGNED_INT, sizeof(Sprite),
-                           reinterpret_cast<void*>(offsetof(Sprite, id)));
-    // NOLINTEND(performance-no-int-to-ptr)
+                          buffer_offset(offsetof(Sprite, cell_corner)));
+    glVertexAttribIPointer(2, 4, GL_UNSIGNED_INT, sizeof(Sprite), buffer_offset(offsetof(Sprite, id)));
     for (const GLuint attribute : {0U, 1U, 2U}) {
         glEnableVertexAttribArray(attribute);
         glVertexAttribDivisor(attribute, per_instance ? 1 : 0);

@@ -3,6 +3,8 @@
 #include <array>
 #include <glm/common.hpp>
 
+#include "render/colour.hpp"
+
 namespace triptych::circuit {
 namespace {
 
@@ -11,19 +13,16 @@ constexpr std::array<unsigned, 16> colours{0xF0506E, 0x10141C, 0x41597A, 0xFFC94
                                            0xE060E0, 0x40D0E0, 0xFF8A3D, 0x8C7BFF, 0xF2F2F2, 0x1FA38A,
                                            0xFF9EC4, 0x4A90FF, 0xB07A4A, 0xA8F0C0};
 
-glm::vec3 unpack(unsigned rgb) {
-    return glm::vec3(rgb >> 16, rgb >> 8 & 255, rgb & 255) / 255.0F;
-}
-
 std::array<glm::vec3, 3> ramp_of(Overlay overlay) {
-    if (overlay == Overlay::unreachable) return {unpack(0x4A4658), unpack(0x4A4658), unpack(0xFF5A2A)};
-    return {unpack(0x5B2A9C), unpack(0xE8503A), unpack(0xFFF7A0)};
+    if (overlay == Overlay::unreachable)
+        return {unpack_colour(0x4A4658), unpack_colour(0x4A4658), unpack_colour(0xFF5A2A)};
+    return {unpack_colour(0x5B2A9C), unpack_colour(0xE8503A), unpack_colour(0xFFF7A0)};
 }
 
 }  // namespace
 
 glm::vec3 colour_of(int state) {
-    return unpack(
+    return unpack_colour(
         colours[static_cast<std::size_t>(state >= -1 && state <= 2 ? state + 1 : 4 + (state + 129) % 12)]);
 }
 
@@ -42,7 +41,7 @@ void read_buffer(GLuint buffer, std::size_t offset, std::span<std::int8_t> cells
 void Renderer::draw(GLuint cells, Size space, const Window& window, bool as_wires, Overlay overlay,
                     Size size) const {
     std::array<glm::vec3, colours.size()> unpacked{};
-    for (std::size_t i = 0; i < colours.size(); ++i) unpacked[i] = unpack(colours[i]);
+    for (std::size_t i = 0; i < colours.size(); ++i) unpacked[i] = unpack_colour(colours[i]);
     // A whole cell and a small rest, so that floats place every pixel well in a large space too.
     const glm::dvec2 centre = glm::clamp(window.centre, -1e8, 1e8);
     const Shader& shader = pass_.begin(size.aspect());

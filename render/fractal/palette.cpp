@@ -22,15 +22,6 @@ const std::vector<Palette>& built_in_palettes() {
     return all;
 }
 
-glm::vec3 unpack_colour(std::uint32_t colour) {
-    return glm::vec3(colour >> 16, colour >> 8 & 255, colour & 255) / 255.0F;
-}
-
-std::uint32_t pack_colour(glm::vec3 colour) {
-    const glm::uvec3 bytes(glm::round(255.0F * glm::clamp(colour, 0.0F, 1.0F)));
-    return bytes.r << 16 | bytes.g << 8 | bytes.b;
-}
-
 glm::vec3 colour_at(const Colours& colours, float turn) {
     const float position = turn * static_cast<float>(colours.size());
     const auto index = static_cast<std::size_t>(position);

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <glm/vec3.hpp>
 #include <string>
 #include <vector>
+
+#include "render/colour.hpp"
 
 namespace triptych::fractal {
 
@@ -20,8 +21,6 @@ const std::vector<Palette>& built_in_palettes();
 
 /// On a closed Catmull-Rom spline through the colours; `turn` is from 0 to below 1.
 glm::vec3 colour_at(const Colours& colours, float turn);
-glm::vec3 unpack_colour(std::uint32_t colour);
-std::uint32_t pack_colour(glm::vec3 colour);
 
 /// How smooth counts and distances become colours. None of it needs new counts.
 struct Colouring {

@@ -82,8 +82,7 @@ void Renderer::add_tiles(GLuint buffer, std::span<const Tile> tiles) {
     for (std::size_t i = 0; i < tiles.size(); ++i) {
         const auto column = static_cast<int>(tiles[i].column);
         const auto row = static_cast<int>(tiles[i].row);
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers
-        const auto* offset = reinterpret_cast<const void*>(i * TILE_PIXELS * sizeof(Sample));
+        const void* offset = buffer_offset(i * TILE_PIXELS * sizeof(Sample));
         glTexSubImage2D(GL_TEXTURE_2D, 0, column, row, std::min(tile_side, layer.size.width - column),
                         std::min(tile_side, layer.size.height - row), GL_RG_INTEGER, GL_UNSIGNED_INT, offset);
     }
