@@ -23,9 +23,8 @@ void write_pairs(const std::filesystem::path& path, std::span<const Pair> pairs)
 void write_skipped(const std::filesystem::path& path, std::span<const SkippedRow> rows);
 
 constexpr std::string_view totals_header =
-    "step,time,bodies,collisions,mass,kinetic_energy,potential_energy,energy,momentum_x,momentum_y,momentum_"
-    "z,"
-    "angular_momentum_x,angular_momentum_y,angular_momentum_z\n";
+    "step,time,bodies,collisions,mass,kinetic_energy,potential_energy,energy,"
+    "momentum_x,momentum_y,momentum_z,angular_momentum_x,angular_momentum_y,angular_momentum_z\n";
 std::string totals_row(Evolution& field);
 
 constexpr std::string_view collisions_header = "step,time,a,b,speed\n";

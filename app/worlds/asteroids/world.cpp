@@ -355,28 +355,28 @@ void open_catalog(const SourceText& source, Scene& scene) {
 }  // namespace
 
 World describe_world() {
-    return {.kind = "asteroids",
-            .title = "Asteroids",
-            .mouse_help =
-                "Drag to turn the camera. Drag with the right button, or with Shift, to pan. Turn the wheel "
-                "to come closer. "
-                "W, A, S and D fly, and E and Q rise and sink. Click a body to inspect it, and double-click "
-                "to follow it.",
-            .parameters = parameters(),
-            .foreign_extensions = {".dat", ".csv"},
-            .read_foreign = open_catalog,
-            .check = check_keys,
-            .load = load,
-            .make_view = make_view,
-            .tools = {make_launcher, make_inspector, make_flight, make_plots},
-            .run = run,
-            .run_options = {"--pairs", "--collision-log", "--snapshot-every", "--totals-every",
-                            "--checkpoint-every", "--resume"},
-            .run_files = {"bodies.csv", "pairs.csv", "collisions.csv", "totals.csv", "skipped.csv",
-                          "snapshots/bodies-*.csv", "checkpoint/field.state"},
-            .benchmarks = benchmarks(),
-            .check_answers = check_answers,
-            .sample_scene = "{format: 1, kind: asteroids, dt: 1, generator: {count: 300, size: 30}}"};
+    return {
+        .kind = "asteroids",
+        .title = "Asteroids",
+        .mouse_help =
+            "Drag to turn the camera. Drag with the right button, or with Shift, to pan. Turn the wheel "
+            "to come closer. W, A, S and D fly, and E and Q rise and sink. Click a body to inspect it, and "
+            "double-click to follow it.",
+        .parameters = parameters(),
+        .foreign_extensions = {".dat", ".csv"},
+        .read_foreign = open_catalog,
+        .check = check_keys,
+        .load = load,
+        .make_view = make_view,
+        .tools = {make_launcher, make_inspector, make_flight, make_plots},
+        .run = run,
+        .run_options = {"--pairs", "--collision-log", "--snapshot-every", "--totals-every",
+                        "--checkpoint-every", "--resume"},
+        .run_files = {"bodies.csv", "pairs.csv", "collisions.csv", "totals.csv", "skipped.csv",
+                      "snapshots/bodies-*.csv", "checkpoint/field.state"},
+        .benchmarks = benchmarks(),
+        .check_answers = check_answers,
+        .sample_scene = "{format: 1, kind: asteroids, dt: 1, generator: {count: 300, size: 30}}"};
 }
 
 }  // namespace triptych::asteroids

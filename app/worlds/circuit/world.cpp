@@ -104,9 +104,9 @@ std::vector<Parameter> parameters() {
              .effect = repaint,
              .fallback = "none",
              .label = "Overlay",
-             .help = "`occupancy` is the share of all trials with a token on each cell, `activity` how often "
-                     "each "
-                     "changes in the next 128 steps, and `unreachable` the wire that no token can get to.",
+             .help =
+                 "`occupancy` is the share of all trials with a token on each cell, `activity` how often "
+                 "each changes in the next 128 steps, and `unreachable` the wire that no token can get to.",
              .choices = {"none", "occupancy", "activity", "unreachable"}},
             {.key = "view.style",
              .type = choice,

@@ -34,8 +34,8 @@ private:
 
     Formula formula_;
     Device& device_;
-    std::unique_ptr<language::Executable>
-        sampler_;  // runs `escape`, or copies from the tile that `main` filled
+    // It runs `escape`, or copies from the tile that `main` filled.
+    std::unique_ptr<language::Executable> sampler_;
     std::unique_ptr<language::Executable> main_;
     std::unique_ptr<Buffer> tile_;
 };

@@ -16,8 +16,7 @@ std::vector<Parameter> formula_parameters() {
          .type = files,
          .effect = repaint,
          .help = "A formula in the [kernel language](language.md): a file's name, or `{source: TEXT}`. "
-                 "Default: the "
-                 "built-in Mandelbrot engine."},
+                 "Default: the built-in Mandelbrot engine."},
         {.key = "params",
          .type = mapping,
          .effect = repaint,
@@ -27,8 +26,7 @@ std::vector<Parameter> formula_parameters() {
          .type = integer,
          .effect = repaint,
          .help = "The most turns that a formula's loops may take for one sample. Default: 16 times "
-                 "`max_iterations`, and "
-                 "at least 100000.",
+                 "`max_iterations`, and at least 100000.",
          .unit = "turns",
          .range = {language::least_loop_limit, language::greatest_loop_limit}},
     };
