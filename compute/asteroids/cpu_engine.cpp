@@ -114,13 +114,6 @@ private:
         return std::exchange(log_, {});
     }
 
-    template <typename Visit>
-    void for_each_part(std::span<const u32> list, Visit visit) {
-        device_.parallel_for(list.size(), awake_grain, [&](std::size_t begin, std::size_t end, unsigned) {
-            visit(list.subspan(begin, end - begin));
-        });
-    }
-
     [[nodiscard]] const Attractor* attractors() const { return physics_.attractors.data(); }
     Field sorted_field() { return tables_.view(setup_, events_.data()); }
 
@@ -257,27 +250,41 @@ private:
 
     void search(std::span<const u32> list, u32 purpose, u32 round, bool are_poked = false) {
         const Field field = sorted_field();
-        for_each_part(list, [&](std::span<const u32> part) {
-            searches_.search(field, calendar(), part, purpose, round, are_poked);
+        device_.parallel_for(list.size(), awake_grain, [&](std::size_t begin, std::size_t end, unsigned) {
+            searches_.search(field, calendar(), list.subspan(begin, end - begin), purpose, round, are_poked);
         });
+    }
+
+    /// Uses up the list. The next round's keeps its order, so each thread stays with the bodies in its cache.
+    void settle(const Field& field, std::span<u32> list, u32 round) {
+        std::vector<std::span<const u32>> stayers((list.size() + awake_grain - 1) / awake_grain);
+        device_.parallel_for(list.size(), awake_grain, [&](std::size_t begin, std::size_t end, unsigned) {
+            const std::span part = list.subspan(begin, end - begin);
+            stayers[begin / awake_grain] = part.first(searches_.settle(field, part, round));
+        });
+        u32& length = field.counters[AWAKE_COUNT(round + 1)];
+        for (const std::span<const u32> part : stayers) {
+            std::ranges::copy(part, AWAKE_LIST(&field, round + 1) + length);
+            length += static_cast<u32>(part.size());
+        }
     }
 
     void run_rounds(const Field& field) {
         for (u32 round = 0; round <= setup_.max_rounds && field.counters[AWAKE_COUNT(round)] != 0; ++round) {
-            const std::span<const u32> awake(AWAKE_LIST(&field, round), field.counters[AWAKE_COUNT(round)]);
+            const std::span awake(AWAKE_LIST(&field, round), field.counters[AWAKE_COUNT(round)]);
             // The trails of a lease's later steps would be laid in vain.
             if (lease_ > 1 && has_many_strays(field, awake.size())) shorten_lease();
             searches_.lay_trails(field, static_cast<u32>(awake.size()));
             search(awake, SEARCH_CHOOSE, round);
-            const std::span<const u32> poked(POKED_LIST(&field), field.counters[POKED_COUNT(round)]);
+            const std::span poked(POKED_LIST(&field), field.counters[POKED_COUNT(round)]);
             search(poked, SEARCH_CHOOSE, round, true);
-            for (const std::span<const u32> list : {awake, poked})
-                for_each_part(list, [&](std::span<const u32> part) { searches_.settle(field, part, round); });
-            take_events([] {});  // a round has fewer collisions than there are bodies
             // Whoever has a history was awake in the first round, or poked.
             const std::span<const u32> newcomers = round == 0 ? awake : poked;
             if (touched_.size() < count())
                 touched_.insert(touched_.end(), newcomers.begin(), newcomers.end());
+            settle(field, awake, round);
+            settle(field, poked, round);
+            take_events([] {});  // a round has fewer collisions than there are bodies
         }
         if (touched_.size() >= count()) std::memset(field.tracks, 0, count() * sizeof(Track));
         for (const u32 index : touched_) field.tracks[index] = {};

@@ -49,9 +49,21 @@ Field CpuField::view(const Setup& setup, Event* events) {
     auto* tracks = reinterpret_cast<Track*>(scratch_.data());
     auto* choices = reinterpret_cast<Choice*>(tracks + ids_.size());
     auto* lists = reinterpret_cast<u32*>(choices + ids_.size());
-    return {&setup,         levels_.data(),   starts_.data(), bodies_.data(), ids_.data(),
-            places_.data(), bounds_.data(),   tracks,         choices,        lists,
-            trails_.get(),  counters_.data(), marks_.data(),  events};
+    return {&setup,
+            levels_.data(),
+            starts_.data(),
+            bodies_.data(),
+            ids_.data(),
+            places_.data(),
+            bounds_.data(),
+            tracks,
+            choices,
+            lists,
+            trails_.get(),
+            counters_.data(),
+            counters_.data() + COLLISION_COUNT,
+            marks_.data(),
+            events};
 }
 
 /// A counting sort by bucket, which moves the bodies themselves. They are nearly in order already.

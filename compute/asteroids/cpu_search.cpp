@@ -13,7 +13,7 @@
 
 #include <hwy/highway.h>
 
-#include "compute/asteroids/vector_search-inl.hpp"
+#include "compute/asteroids/search_batch-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace triptych::asteroids::HWY_NAMESPACE {
@@ -80,6 +80,8 @@ private:
     }
 
     HWY_INLINE void note(Near near) {
+        prefetch_body(field_.bodies[near.index]);
+        prefetch_body(field_.bodies[near.first + LOWEST_BIT(near.lanes_hit)]);
         near_[near_count_++] = near;
         if (near_count_ == near_.size()) examine_near_pairs();
     }
@@ -98,7 +100,7 @@ private:
     const Field field_;
     const Setup setup_;
     const Calendar calendar_;
-    std::array<Near, 256> near_{};
+    std::array<Near, 64> near_{};
     std::size_t near_count_ = 0;
 };
 
@@ -108,50 +110,39 @@ void fill_calendar(const Field& field, const Calendar& calendar, u32 begin, u32 
     FineSweep(field, calendar).run(begin, std::min(end, fine_end));
     // The few larger bodies look for the many smaller ones, which spares those a search of every level.
     u32 levels = 1;
-    VectorSearch search(field, calendar);
+    SearchBatch batch(field, calendar, SEARCH_WAKE, 0);
     for (u32 index = std::max(begin, fine_end); index < std::min(end, field.starts[setup.buckets]); ++index) {
         while (levels < setup.levels && field.starts[field.levels[levels].first_bucket] <= index) ++levels;
-        search.start(SEARCH_WAKE, index, 0);
-        search_path(&field, &search, &field.bodies[index], 0, levels, whole_job());
-        search.examine_hits();
+        search_path(&field, &batch.start(index), &field.bodies[index], 0, levels, whole_job());
     }
+    batch.finish();
     for (u32 index = begin; index < end; ++index) foresee_wall(field, calendar, index, 0);
 }
 
 void search_each(const Field& field, const Calendar& calendar, std::span<const u32> bodies, u32 purpose,
                  u32 round, bool are_poked) {
-    VectorSearch search(field, calendar);
+    SearchBatch batch(field, calendar, purpose, round);
     for (std::size_t i = 0; i < bodies.size(); ++i) {
-        // The bodies lie far apart in memory. Ask early for their records, and then for their partners'.
-        const u32 later = bodies[std::min(i + 8, bodies.size() - 1)];
-        prefetch_body(field, later);
+        const u32 later = bodies[std::min(i + 8, bodies.size() - 1)];  // the bodies lie far apart in memory
+        prefetch_records(field, later);
         __builtin_prefetch(&field.choices[later]);
-        if (round == 0) {
-            __builtin_prefetch(&calendar.dates[later]);
-            const u32 partner = calendar.dates[bodies[std::min(i + 4, bodies.size() - 1)]].at(0);
-            if (partner != 0) prefetch_body(field, partner - 1);
-        }
+        __builtin_prefetch(&calendar.dates[later]);
 
         const u32 index = bodies[i];
-        search.start(purpose, index, round);
         if (purpose == SEARCH_WAKE) {
-            look_around(&field, &search, &field.bodies[index], 0, whole_job());
-            continue;
-        }
-        if (purpose != SEARCH_CHOOSE) {
-            if (search.look_at_dates()) continue;
+            look_around(&field, &batch.start(index), &field.bodies[index], 0, whole_job());
+        } else if (purpose != SEARCH_CHOOSE) {
+            VectorSearch& search = batch.start(index);
+            if (batch.list_dates(search)) continue;
             search.piece = {entry_at(&field, index), 0, 1, {}};
             search_grid(&field, &search, index + 1);
-            search.examine_hits();
-            continue;
+        } else if (are_poked || must_choose(&field, index, round)) {
+            VectorSearch& search = batch.start(index);
+            search.pokes = static_cast<u32>(!are_poked && round != 0);
+            choose(&field, &search, whole_job());
         }
-        if (!are_poked && !must_choose(&field, index, round)) continue;
-        search.pokes = static_cast<u32>(!are_poked && round != 0);
-        choose(&field, &search, whole_job());
-        announce_choice(&field, &search);
-        if (search.best.partner == NOBODY || round == field.setup->max_rounds)
-            foresee_wall(field, calendar, index, 1);
     }
+    batch.finish();
 }
 
 void lay_trails(const Field& field, u32 searches) {
@@ -174,19 +165,29 @@ void lay_trails(const Field& field, u32 searches) {
     }
 }
 
-void settle_each(const Field& field, std::span<const u32> bodies, u32 round) {
+u32 settle_each(const Field& shared_field, std::span<u32> bodies, u32 round) {
+    u32 collisions = 0;
+    u32 stayers = 0;
+    Field field = shared_field;
+    field.collisions = &collisions;
     for (std::size_t i = 0; i < bodies.size(); ++i) {
-        const u32 later = bodies[std::min(i + 8, bodies.size() - 1)];
-        if (round == 0) {  // in later rounds few have a contact
-            prefetch_body(field, later);
-            __builtin_prefetch(&field.ids[later]);
-            __builtin_prefetch(&field.bounds[later]);
-            for (std::size_t axis = 0; axis < 3; ++axis)
-                __builtin_prefetch(&field.places[axis * field.setup->stride + later]);
-            __builtin_prefetch(&field.marks[field.ids[bodies[std::min(i + 4, bodies.size() - 1)]]]);
+        __builtin_prefetch(&field.choices[bodies[std::min(i + 12, bodies.size() - 1)]]);
+        if (const u32 later = bodies[std::min(i + 6, bodies.size() - 1)];
+            field.choices[later].partner < FIRST_WALL) {
+            prefetch_records(field, later);
+            prefetch_records(field, field.choices[later].partner);
+            __builtin_prefetch(&field.choices[field.choices[later].partner]);
+            for (const u32 index : {later, field.choices[later].partner}) {
+                __builtin_prefetch(&field.marks[field.ids[index]]);
+                __builtin_prefetch(&field.bounds[index]);
+                for (std::size_t axis = 0; axis < 3; ++axis)
+                    __builtin_prefetch(&field.places[axis * field.setup->stride + index]);
+            }
         }
-        settle(&field, bodies[i], round);
+        if (settle(&field, bodies[i], round)) bodies[stayers++] = bodies[i];
     }
+    ATOMIC_ADD(shared_field.collisions, collisions);
+    return stayers;
 }
 
 }  // namespace

@@ -20,7 +20,8 @@ struct SearchPasses {
     /// For any purpose but overlaps. It notes these bodies' later contacts too.
     void (*search)(const Field& field, const Calendar& calendar, std::span<const u32> bodies, u32 purpose,
                    u32 round, bool are_poked);
-    void (*settle)(const Field& field, std::span<const u32> bodies, u32 round);
+    /// Moves those that stay awake to the front of `bodies`, and returns their number.
+    u32 (*settle)(const Field& field, std::span<u32> bodies, u32 round);
 };
 
 SearchPasses best_search_passes();

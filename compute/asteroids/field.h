@@ -21,7 +21,8 @@ typedef struct {
     GLOBAL u32* lists;   ///< the columns below
     GLOBAL u32* trails;  ///< see trails.h
     GLOBAL u32* counters;
-    GLOBAL Mark* marks;  ///< by id
+    GLOBAL u32* collisions;  ///< COLLISION_COUNT, or a thread's own count that it adds to that
+    GLOBAL Mark* marks;      ///< by id
     GLOBAL Event* events;
 } Field;
 

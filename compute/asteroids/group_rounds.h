@@ -103,8 +103,10 @@ SHARED_FUNCTION void settle_some(const Field* field, u32 round, Share share) {
     if (share.first == 0) field->counters[TRAIL_LENGTH] = field->counters[TRAIL_SCALE] = 0;
     const u32 awake = field->counters[AWAKE_COUNT(round)];
     const u32 count = awake + field->counters[POKED_COUNT(round)];
-    for (u32 i = share.first; i < count; i += share.stride)
-        settle(field, i < awake ? AWAKE_LIST(field, round)[i] : POKED_LIST(field)[i - awake], round);
+    for (u32 i = share.first; i < count; i += share.stride) {
+        const u32 index = i < awake ? AWAKE_LIST(field, round)[i] : POKED_LIST(field)[i - awake];
+        if (settle(field, index, round)) keep_awake(field, index, round + 1);
+    }
 }
 
 /// Runs the rounds from `round` on, and adds the step to the totals.

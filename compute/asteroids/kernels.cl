@@ -24,6 +24,7 @@
      lists,                                    \
      lists + (u64)LIST_COLUMNS * setup.stride, \
      counters,                                 \
+     counters + COLLISION_COUNT,               \
      marks,                                    \
      events}
 #define LOBBY_PARAMETERS                                                                            \

@@ -171,16 +171,16 @@ SHARED_FUNCTION void hold_at_contact(const Field* field, u32 index, u32 partner,
     for (int axis = 0; axis < 3; ++axis) field->bodies[index].position[axis] = body.position[axis];
 }
 
-/// Acts on a body's choice, once in a round however often it is listed. After the last round, it counts what
-/// is left, and holds that over for the next step.
-SHARED_FUNCTION void settle(const Field* field, u32 index, u32 round) {
+/// Acts on a body's choice, once in a round however often it is listed, and says whether the body stays
+/// awake. After the last round, it counts what is left, and holds that over for the next step.
+SHARED_FUNCTION bool settle(const Field* field, u32 index, u32 round) {
     const u32 partner = field->choices[index].partner;
     const Real rank = field->choices[index].rank;
     if (partner == NOBODY) {
         field->tracks[index].awaits = 0;
-        return;
+        return false;
     }
-    if (!claim(field, index, round, true)) return;
+    if (!claim(field, index, round, true)) return false;
     // Of two bodies that chose each other, the one with the lower id acts for both.
     const bool is_mutual = partner < FIRST_WALL && field->choices[partner].partner == index;
     const bool is_junior = is_mutual && field->ids[index] > field->ids[partner];
@@ -188,10 +188,10 @@ SHARED_FUNCTION void settle(const Field* field, u32 index, u32 round) {
         if (!is_junior && is_harmful(rank, field->bodies[index].radius))
             ATOMIC_ADD(&field->counters[LEFTOVER_COUNT], 1U);
         if (partner < FIRST_WALL) hold_at_contact(field, index, partner, rank);
-        return;
+        return false;
     }
     field->tracks[index].awaits = partner + 1;
-    keep_awake(field, index, round + 1);
+
     if (!is_mutual) field->tracks[index].suitors = 0;
     if (partner >= FIRST_WALL) {
         Body body = field->bodies[index];
@@ -201,6 +201,7 @@ SHARED_FUNCTION void settle(const Field* field, u32 index, u32 round) {
     } else if (is_mutual && !is_junior) {
         settle_pair(field, index, partner, round);
     }
+    return true;
 }
 
 /// Adds a finished step's counters to the totals. A round is busy with more than `few` bodies awake.

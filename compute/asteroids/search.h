@@ -66,7 +66,7 @@ SHARED_FUNCTION void note_event(const Field* field, u32 a, u32 b, Real time) {
 
 /// Call it while the two still have their old velocities.
 SHARED_FUNCTION void count_collision(const Field* field, u32 a, u32 b, Real time) {
-    ATOMIC_ADD(&field->counters[COLLISION_COUNT], 1U);
+    ATOMIC_ADD(field->collisions, 1U);
     note_event(field, a, b, time);
 }
 
@@ -165,15 +165,22 @@ SHARED_FUNCTION u32 cell_in(CellRange range, u32 offset, u32 cells) {
 /// Sorted spheres of bounded size: a level of the grid, or the trails.
 typedef struct {
     GLOBAL const u32* starts;
+    u32 count;  ///< of its spheres
     u32 cells[3];
     u32 folds[3];  ///< how often the torus is halved on each axis
     float reach;
     bool is_trails;
 } Layer;
 
+/// So many are quicker to test than to look up.
+#define FEW_SPHERES 16U
+
 SHARED_FUNCTION Layer layer_of_level(const Field* field, u32 index) {
     const Level level = field->levels[index];
-    const Layer layer = {field->starts + level.first_bucket,
+    GLOBAL const u32* starts = field->starts + level.first_bucket;
+    const u32 buckets = level.cells[0] * level.cells[1] * level.cells[2];
+    const Layer layer = {starts,
+                         starts[buckets] - starts[0],
                          {level.cells[0], level.cells[1], level.cells[2]},
                          {0, 0, 0},
                          field->counters[SWOLLEN_FLAG(index)] != 0 ? SWELLING * level.reach : level.reach,
@@ -185,6 +192,7 @@ SHARED_FUNCTION Layer layer_of_trails(const Field* field) {
     GLOBAL const u32* cells = &field->counters[TRAIL_CELLS(0)];
     GLOBAL const u32* folds = &field->counters[TRAIL_FOLDS(0)];
     const Layer layer = {TRAIL_STARTS(field),
+                         TRAIL_STARTS(field)[trail_cells(field)],
                          {cells[0], cells[1], cells[2]},
                          {folds[0], folds[1], folds[2]},
                          trail_reach(field),
@@ -209,15 +217,20 @@ SHARED_FUNCTION CellRange cells_near(const Piece* piece, const Layer* layer, con
 WALK_FUNCTION void search_layer(const Field* field, AnySearch* search, const Layer* layer, u32 from,
                                 Share share) {
     const u32 layer_start = layer->starts[0];
-    const u32 buckets = layer->cells[0] * layer->cells[1] * layer->cells[2];
-    const u32 layer_end = layer->starts[buckets];
-    if (layer_end <= from || layer_end == layer_start) return;
+    const u32 layer_end = layer_start + layer->count;
+    if (layer_end <= from || layer->count == 0) return;
 
-    const CellRange x = cells_near(&search->piece, layer, field->setup, 0);
-    const CellRange y = cells_near(&search->piece, layer, field->setup, 1);
-    const CellRange z = cells_near(&search->piece, layer, field->setup, 2);
+    CellRange x = {0, 1};
+    CellRange y = x;
+    CellRange z = x;
     // With few spheres in the layer, or a huge one to look in, one run over all is cheaper than the rows.
-    const bool takes_all = share.stride == 1 && y.count * z.count >= layer_end - layer_start;
+    bool takes_all = share.stride == 1 && layer->count <= FEW_SPHERES;
+    if (!takes_all) {
+        x = cells_near(&search->piece, layer, field->setup, 0);
+        y = cells_near(&search->piece, layer, field->setup, 1);
+        z = cells_near(&search->piece, layer, field->setup, 2);
+        takes_all = share.stride == 1 && y.count * z.count >= layer->count;
+    }
     const u32 parts = !takes_all && x.first + x.count > layer->cells[0] ? 2 : 1;
     for (u32 part = 0; part < parts; ++part) {
         const u32 left = part == 0 ? x.first : 0;
@@ -261,8 +274,10 @@ WALK_FUNCTION void search_path(const Field* field, AnySearch* search, const Body
     for (u32 turn = field->counters[TRAIL_SCALE] != 0 ? 0 : 1;
          turn == 0 || (turn <= levels && has_bodies_from(field, turn - 1)); ++turn) {
         const Layer layer = turn == 0 ? layer_of_trails(field) : layer_of_level(field, turn - 1);
-        const float wanted = (whole.entry.bound - radius) / (radius + 2 * layer.reach);
-        const u32 pieces = wanted * 8 < (float)setup->bodies ? (u32)wanted + 1 : 1;
+        const float length = whole.entry.bound - radius;
+        const float stride = radius + 2 * layer.reach;
+        const u32 pieces =
+            length > stride && 8 * length < stride * (float)setup->bodies ? (u32)(length / stride) + 1 : 1;
         const Share of_pieces = 8 * pieces >= share.stride ? share : whole_job();
         const Share of_rows = 8 * pieces >= share.stride ? whole_job() : share;
         for (u32 piece = of_pieces.first; piece < pieces; piece += of_pieces.stride) {
