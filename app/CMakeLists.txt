@@ -4,7 +4,7 @@ set_source_files_properties(window/screen_scale.cpp PROPERTIES SKIP_UNITY_BUILD_
 target_link_libraries(triptych_app
   PUBLIC triptych_render
   PRIVATE CLI11::CLI11 Fontconfig::Fontconfig nlohmann_json::nlohmann_json PNG::PNG X11::X11
-    PkgConfig::IMGUI PkgConfig::OPENEXR PkgConfig::SDL2 PkgConfig::TOML)
+    imgui PkgConfig::OPENEXR PkgConfig::SDL2 PkgConfig::TOML)
 set_source_files_properties(commands/command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS TRIPTYCH_VERSION="${PROJECT_VERSION}"
   COMPILE_OPTIONS -O1)  # CLI11 is slow to optimise, and runs once
