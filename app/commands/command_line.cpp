@@ -156,7 +156,7 @@ void add_render_options(CLI::App& render, Options& options) {
     render
         .add_option_function<std::string>("--bits", store_bits, "Of each colour in a PNG: 8 (default) or 16")
         ->type_name("N");
-    add_whole(render, "--frames", options.frames, std::uint64_t{100'000'000},
+    add_whole(render, "--frames", options.frames, max_frames,
               "Frames of the film, which goes from step 0 to --steps");
     add_real(render, "--fps", options.frames_per_second, 0.01, 1000, "Frames per second (default: 30)");
     render

@@ -11,6 +11,9 @@
 
 namespace triptych {
 
+/// Of a film.
+constexpr std::uint64_t max_frames = 100'000'000;
+
 /// Of `triptych kernel`.
 struct KernelOptions {
     std::optional<std::string> call;

@@ -72,9 +72,7 @@ void emit(const language::CheckedProgram& program, const Options& options, const
         return;
     }
     const double seconds = watch.seconds();
-    OutputFile file(options.output);
-    file.write(text);
-    file.commit();
+    write_file(options.output, text);
     fmt::print(stderr, "{}: compiled in {:.2f} ms\n", options.output, 1000 * seconds);
 }
 

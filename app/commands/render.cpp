@@ -36,6 +36,12 @@ Schedule schedule_of(const Scene& scene, const Options& options) {
     if (steps == 0)
         return {frames_without_steps(options), (frames_without_steps(options) - 1) * steps_per_frame};
     const std::uint64_t frames = options.frames.value_or((steps + steps_per_frame - 1) / steps_per_frame + 1);
+    if (frames > max_frames) {
+        throw InputError(scene.place_of("steps"),
+                         fmt::format("the film would have more frames than the limit of {}; give --frames, "
+                                     "or raise steps_per_frame",
+                                     max_frames));
+    }
     return {frames, std::max(steps, frames - 1)};
 }
 

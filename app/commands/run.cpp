@@ -63,9 +63,7 @@ bool run_command(const Options& options) {
 
     const double seconds = watch.seconds();
     output.summary.emplace_back("seconds", seconds);
-    OutputFile summary(output.file("summary.json"));
-    summary.write(to_json(output.summary));
-    summary.commit();
+    write_file(output.file("summary.json"), to_json(output.summary));
     output.folder.remove_stale();
     fmt::print("{}: step {} on {} in {:.2f} s\n", options.output, scene.whole("steps"), used, seconds);
     return true;

@@ -62,6 +62,12 @@ public:
         return values;
     }
 
+    template <typename T>
+    void skip(std::uint64_t count) {
+        if (count > size_ / sizeof(T)) refuse();
+        go_to(position() + count * sizeof(T));
+    }
+
     [[nodiscard]] std::uint64_t position() { return static_cast<std::uint64_t>(file_.tellg()); }
     void go_to(std::uint64_t position) { file_.seekg(static_cast<std::streamoff>(position)); }
     [[noreturn]] void refuse() const;

@@ -32,7 +32,11 @@ void Inputs::forget(const std::string& name) {
 SourceText Inputs::read(const yaml::Node& name, const std::filesystem::path& folder) {
     const std::filesystem::path path = folder / name.text;
     const Place place(path.string());
-    const File known = files()[name.text];
+    const File known = [&] {
+        const std::scoped_lock lock(mutex_);
+        const auto found = files_.find(name.text);
+        return found != files_.end() ? found->second : File{};
+    }();
     if (known.path.empty() && known.text) return {known.text->text, place};
 
     std::string bytes = read_bytes(path, name.place);

@@ -71,8 +71,8 @@ Keyframes::Keyframes(const yaml::Node& list, const Scene& scene) {
                                 static_cast<std::int64_t>(max_whole));
         const yaml::Node* ease = item->find("ease");
         for (const auto& [key, value] : item->entries) {
-            if (key->text != "step" && key->text != "ease")
-                add(scene, key->text, key->place,
+            if (!is_same_word(key->text, "step") && !is_same_word(key->text, "ease"))
+                add(scene, scene.plain_key(key->text), key->place,
                     {static_cast<std::uint64_t>(least), value, ease != nullptr && ease->as_flag("ease")});
         }
     }
@@ -85,7 +85,8 @@ void Keyframes::add(const Scene& scene, const std::string& key, const Place& pla
     const bool is_group = holder == parameters.end() || is_in_mapping;
     if (is_group && stop.value->is_map() && key.find('.') == std::string::npos) {
         for (const auto& [member, value] : stop.value->entries)
-            add(scene, key + "." + member->text, member->place, {stop.step, value, stop.eases});
+            add(scene, scene.plain_key(key + "." + member->text), member->place,
+                {stop.step, value, stop.eases});
         return;
     }
     const Parameter& parameter = is_in_mapping ? *holder : scene.parameter(key, place);

@@ -6,12 +6,6 @@
 
 namespace triptych {
 
-/// A new value for a dotted key.
-struct Edit {
-    std::string key;
-    yaml::SharedNode value;
-};
-
 /// The course of one key, which may be a member of a mapping, such as `params.c`.
 struct Track {
     struct Stop {

@@ -78,4 +78,10 @@ constexpr double max_whole = 9'007'199'254'740'992.0;
 std::vector<Parameter> with_common_parameters(std::string_view steps, std::string_view play,
                                               std::vector<Parameter> own);
 
+/// A new value for a dotted key.
+struct Edit {
+    std::string key;
+    yaml::SharedNode value;
+};
+
 }  // namespace triptych

@@ -28,6 +28,7 @@ yaml::SharedNode with_entry(const yaml::SharedNode& mapping, const yaml::SharedN
 Scene::Scene(const World& world, std::filesystem::path file)
     : world_(&world),
       file_(std::move(file)),
+      journal_(std::make_shared<Journal>()),
       keyframes_(std::make_shared<Keyframes>()),
       inputs_(std::make_shared<Inputs>()) {
     const Place place(file_.string());
@@ -59,15 +60,22 @@ std::size_t Scene::index_of(std::string_view key) const {
     return static_cast<std::size_t>(&parameter(key) - world_->parameters.data());
 }
 
-void Scene::set(std::string_view key, const yaml::SharedNode& value, const Place& key_place) {
-    const std::string prefix = std::string(key) + ".";
+std::string Scene::plain_key(std::string_view spelled) const {
+    const std::string head = lower_case(spelled.substr(0, spelled.find('.')));
+    const auto holder = std::ranges::find(world_->parameters, head, &Parameter::key);
+    const bool holds_names = holder != world_->parameters.end() && holder->type == Parameter::Type::mapping;
+    return holds_names ? head + std::string(spelled.substr(head.size())) : lower_case(spelled);
+}
+
+void Scene::set(std::string_view spelled_key, const yaml::SharedNode& value, const Place& key_place) {
+    const std::string key = plain_key(spelled_key);
+    const std::string prefix = key + ".";
     const auto is_member = [&](const Parameter& parameter) { return parameter.key.starts_with(prefix); };
     const auto member = std::ranges::find_if(world_->parameters, is_member);
     const bool is_empty = !value || value->is_null();
     const auto open = std::ranges::find(world_->parameters, key.substr(0, key.find('.')), &Parameter::key);
     if (open != world_->parameters.end() && open->type == Parameter::Type::mapping && open->key != key) {
-        set(open->key, with_entry(find(open->key),
-                                  yaml::scalar(std::string(key.substr(open->key.size() + 1)), key_place),
+        set(open->key, with_entry(find(open->key), yaml::scalar(key.substr(open->key.size() + 1), key_place),
                                   is_empty ? nullptr : value));
     } else if (member == world_->parameters.end()) {
         const Parameter& target = parameter(key, key_place);
@@ -173,7 +181,7 @@ yaml::SharedNode Scene::value_at(std::string_view key, std::uint64_t step) const
     const Slot& slot = slots_[index_of(holder)];
     yaml::SharedNode start = slot.given ? slot.given : slot.fallback;
     if (start && holder != key) {
-        const yaml::Node* member = start->find(key.substr(holder.size() + 1));
+        const yaml::Node* member = start->find_named(key.substr(holder.size() + 1));
         start = member != nullptr ? yaml::SharedNode(start, member) : nullptr;
     }
     return track != nullptr ? track->value_at(*this, start, step) : start;
@@ -192,25 +200,26 @@ Scene Scene::frozen() const {
     return still;
 }
 
-void Scene::record(std::uint64_t step, const Edit& edit) {
-    const Parameter& target = parameter(edit.key, edit.value->place);
-    if (target.effect != Parameter::Effect::live) {
-        throw InputError(edit.value->place, fmt::format("{} cannot change during a run", edit.key));
+void Scene::record(std::span<const JournalEntry> entries) {
+    auto longer = std::make_shared<Journal>(*journal_);
+    for (const auto& [step, edit] : entries) {
+        const Parameter& target = parameter(plain_key(edit.key), edit.value->place);
+        if (target.effect != Parameter::Effect::live)
+            throw InputError(edit.value->place, fmt::format("{} cannot change during a run", edit.key));
+        target.check(*edit.value);
+        longer->forget_after(step);
+        if (step == 0) {
+            set(target.key, edit.value);
+        } else {
+            longer->add({step, {std::string(target.key), edit.value}});
+        }
     }
-    target.check(*edit.value);
-    while (!journal_.empty() && journal_.back().step > step) journal_.pop_back();
-    if (!journal_.empty() && journal_.back().step == step && journal_.back().edit.key == edit.key)
-        journal_.pop_back();
-    if (step == 0) {
-        set(edit.key, edit.value);
-    } else {
-        journal_.push_back({step, edit});
-    }
+    journal_ = std::move(longer);
 }
 
 Scene Scene::at(std::uint64_t step) const {
     Scene then = unmoved();
-    then.journal_.clear();
+    then.journal_ = std::make_shared<Journal>();
     for (const Track& track : keyframes_->tracks()) {
         const std::string_view holder = track.parameter->key;
         Slot& slot = then.slots_[index_of(holder)];
@@ -220,16 +229,16 @@ Scene Scene::at(std::uint64_t step) const {
                 ? value
                 : with_entry(slot.chosen(), yaml::scalar(track.key.substr(holder.size() + 1)), value);
     }
-    for (const JournalEntry& entry : journal_) {
-        Slot& slot = then.slots_[index_of(entry.edit.key)];
-        if (entry.step <= step) slot = {entry.edit.value, slot.fallback};
+    for (const Edit& edit : journal_->latest_at(step)) {
+        Slot& slot = then.slots_[index_of(edit.key)];
+        slot = {edit.value, slot.fallback};
     }
     return then;
 }
 
 std::uint64_t Scene::next_change_after(std::uint64_t step) const {
-    const auto next = std::ranges::upper_bound(journal_, step, {}, &JournalEntry::step);
-    std::uint64_t first = next != journal_.end() ? next->step : UINT64_MAX;
+    const auto next = std::ranges::upper_bound(journal(), step, {}, &JournalEntry::step);
+    std::uint64_t first = next != journal().end() ? next->step : UINT64_MAX;
     for (const Track& track : keyframes_->tracks()) {
         if (track.parameter->effect == Parameter::Effect::live)
             first = std::min(first, track.next_change_after(step));

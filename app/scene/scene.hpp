@@ -2,7 +2,9 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 
+#include "app/scene/journal.hpp"
 #include "app/scene/keyframes.hpp"
 
 namespace triptych {
@@ -11,12 +13,6 @@ class Inputs;
 struct World;
 
 constexpr int scene_format = 1;
-
-/// A live edit, which applies from `step` on.
-struct JournalEntry {
-    std::uint64_t step = 0;
-    Edit edit;
-};
 
 /// A world's parameters at step 0, its keyframes, and the journal of later edits: together, a whole run.
 /// Copies are cheap. Every value has passed its parameter's check, so the getters do not fail.
@@ -32,8 +28,11 @@ public:
     /// Throws InputError at `place` for an unknown key.
     [[nodiscard]] const Parameter& parameter(std::string_view key, const Place& place = {}) const;
 
+    /// In lower case, but for a name that the user chose.
+    [[nodiscard]] std::string plain_key(std::string_view spelled) const;
+
     /// Checks and stores a value. A mapping sets the keys below `key`, and null restores the default.
-    void set(std::string_view key, const yaml::SharedNode& value, const Place& key_place = {});
+    void set(std::string_view spelled_key, const yaml::SharedNode& value, const Place& key_place = {});
 
     /// Null if the key has neither a value nor a default.
     [[nodiscard]] const yaml::SharedNode& find(std::string_view key) const;
@@ -68,9 +67,10 @@ public:
     /// Keeps that for good, and has no keyframes.
     [[nodiscard]] Scene frozen() const;
 
-    [[nodiscard]] const std::vector<JournalEntry>& journal() const { return journal_; }
+    [[nodiscard]] const std::vector<JournalEntry>& journal() const { return journal_->entries(); }
     /// Adds a live edit, and forgets the entries after its step: they belong to a future that is gone.
-    void record(std::uint64_t step, const Edit& edit);
+    void record(std::uint64_t step, const Edit& edit) { record(std::array{JournalEntry{step, edit}}); }
+    void record(std::span<const JournalEntry> entries);
     /// The parameters as they are at `step`, with no journal.
     [[nodiscard]] Scene at(std::uint64_t step) const;
     /// The first step after `step` at which the journal or a keyframe changes a live key, or the largest
@@ -94,7 +94,7 @@ private:
     const World* world_;
     std::filesystem::path file_;
     std::vector<Slot> slots_;  // for each of the world's parameters
-    std::vector<JournalEntry> journal_;
+    std::shared_ptr<const Journal> journal_;
     std::shared_ptr<const Keyframes> keyframes_;
     std::shared_ptr<Inputs> inputs_;
 };

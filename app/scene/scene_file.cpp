@@ -33,16 +33,18 @@ const World& world_of(const yaml::Node& root) {
 }
 
 void read_journal(const yaml::Node& journal, Scene& scene) {
+    std::vector<JournalEntry> entries;
     std::int64_t step = 1;
     for (const yaml::SharedNode& entry : journal.as_list("journal")) {
         constexpr std::string_view what = "a journal entry";
         entry->expect_keys({"step", "key", "value"}, what);
         step = entry->require("step", what)
                    .as_integer("the step of a journal entry, in rising order,", step, INT64_MAX);
-        scene.record(static_cast<std::uint64_t>(step),
-                     {entry->require("key", what).as_text("key"),
-                      yaml::SharedNode(entry, &entry->require("value", what))});
+        entries.push_back({static_cast<std::uint64_t>(step),
+                           {entry->require("key", what).as_text("key"),
+                            yaml::SharedNode(entry, &entry->require("value", what))}});
     }
+    scene.record(entries);
 }
 
 /// A path on the command line that is not beside the scene is taken from the working folder.
@@ -95,11 +97,12 @@ Scene parse_scene(const SourceText& source) {
 
     Scene scene(world_of(*root), *source.place.file);
     for (const auto& [key, value] : root->entries) {
-        if (key->text == "journal") {
+        const std::string name = lower_case(key->text);
+        if (name == "journal") {
             read_journal(*value, scene);
-        } else if (key->text == "inputs") {
+        } else if (name == "inputs") {
             scene.inputs().expect(*value);
-        } else if (key->text != "format" && key->text != "kind") {
+        } else if (name != "format" && name != "kind") {
             scene.set(key->text, value, key->place);
         }
     }
@@ -112,7 +115,7 @@ void apply_setting(Scene& scene, std::string_view setting) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string_view::npos)
         throw InputError(Place("--set"), "expected KEY=VALUE, not " + quote(setting));
-    const std::string key(trim(setting.substr(0, equals)));
+    const std::string key = scene.plain_key(trim(setting.substr(0, equals)));
     const std::string text(setting.substr(equals + 1));
     const Place place("--set " + key);
     if (key == "journal") {

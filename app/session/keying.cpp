@@ -14,7 +14,7 @@ bool move_into_keyframes(std::vector<Edit>& edits, const Scene& present, std::ui
                                          " follows the scene's keyframes; change those in its file.");
             const yaml::Node* value = track.key == edit.key
                                           ? edit.value.get()
-                                          : edit.value->find(track.key.substr(edit.key.size() + 1));
+                                          : edit.value->find_named(track.key.substr(edit.key.size() + 1));
             const yaml::SharedNode shared = value != nullptr ? yaml::SharedNode(edit.value, value) : nullptr;
             if (shared && !yaml::have_same_text(shared, present.value_at(track.key, step)))
                 keyed.push_back({track.key, shared});

@@ -29,6 +29,10 @@ void take_world_input(Desk& desk, const Area& area);
 bool section(const char* name, bool starts_open = true);
 void draw_fact_table(const char* id, std::span<const Fact> facts);
 void action_button(Desk& desk, const char* label, std::string_view name, float width);
+/// The width of one of `count` items that fill a row.
+float share_of_row(int count);
+/// Each button is a label and the name of its action.
+void action_row(Desk& desk, std::initializer_list<std::pair<const char*, const char*>> buttons);
 /// Starts a row of the side panel. The next widget fills the rest of it.
 void begin_row(std::string_view label, std::string_view help);
 /// Writes it in the text field before, while there is room.

@@ -57,13 +57,11 @@ void draw_preset_chooser(Desk& desk) {
 
 void draw_transport(Desk& desk, Player& player) {
     const float gap = ImGui::GetStyle().ItemSpacing.x;
-    const float third = std::floor((ImGui::GetContentRegionAvail().x - 2 * gap) / 3);
-    action_button(desk, player.is_playing() || player.is_seeking() ? "Pause###play" : "Play###play",
-                  "Play or pause", third);
-    ImGui::SameLine();
-    action_button(desk, "Step", "One step", third);
-    ImGui::SameLine();
-    action_button(desk, "Reset", "Reset", third);
+    const float third = share_of_row(3);
+    action_row(
+        desk, {{player.is_playing() || player.is_seeking() ? "Pause###play" : "Play###play", "Play or pause"},
+               {"Step", "One step"},
+               {"Reset", "Reset"}});
 
     const auto count_field = [&](const char* id, std::uint64_t& count) {
         ImGui::SameLine();

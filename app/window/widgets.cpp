@@ -21,13 +21,6 @@ void draw_fact_table(const char* id, std::span<const Fact> facts) {
     ImGui::TableSetupColumn("name", ImGuiTableColumnFlags_WidthFixed, em(9.2F));
     for (const Fact& fact : facts) {
         ImGui::TableNextColumn();
-        if (fact.swatch) {
-            const auto [red, green, blue] = *fact.swatch;
-            const ImVec2 corner = ImGui::GetCursorScreenPos();
-            ImGui::GetWindowDrawList()->AddCircleFilled({corner.x + em(0.4F), corner.y + em(0.5F)}, em(0.36F),
-                                                        ImColor(red, green, blue));
-            ImGui::SetCursorPosX(ImGui::GetCursorPosX() + em(1.2F));
-        }
         paragraph(fact.name, quiet_colour);
         ImGui::TableNextColumn();
         paragraph(fact.value);
@@ -44,6 +37,19 @@ void action_button(Desk& desk, const char* label, std::string_view name, float w
     const Action action = action_named(desk, name);
     if (ImGui::Button(label, {width, 0})) action.perform(desk);
     tooltip(fmt::format("{} ({})", action.name, action.shortcut));
+}
+
+float share_of_row(int count) {
+    const float gap = ImGui::GetStyle().ItemSpacing.x;
+    return std::floor((ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(count) - gap);
+}
+
+void action_row(Desk& desk, std::initializer_list<std::pair<const char*, const char*>> buttons) {
+    const float width = share_of_row(static_cast<int>(buttons.size()));
+    for (const auto& button : buttons) {
+        if (&button != buttons.begin()) ImGui::SameLine();
+        action_button(desk, button.first, button.second, width);
+    }
 }
 
 std::optional<double> number_slider(double value, Parameter::Range ends, bool is_whole,

@@ -22,7 +22,6 @@ struct Gesture {
 struct Fact {
     std::string name;
     std::string value;
-    std::optional<std::array<float, 3>> swatch{};
 };
 
 /// A frame and the circumstances in which it is seen.

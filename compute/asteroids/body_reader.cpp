@@ -29,11 +29,6 @@ void check_fit(const Body& body, const Box& box, const CsvReader& table,
     }
 }
 
-bool names_a_total(std::string_view name) {
-    const std::string word = lower_case(trim(name));
-    return word == "total" || word == "totals" || word == "grand total" || word == "sum";
-}
-
 /// Two bodies that are at one point and move alike, so that no bounce will part them.
 std::optional<Pair> find_twins(const std::vector<Body>& bodies) {
     const auto path_of = [&](u32 id) {

@@ -58,8 +58,9 @@ class CatalogBuilder {
 public:
     CatalogBuilder(const SourceText& source, const CatalogRequest& request)
         : place_(source.place), request_(request), epoch_(request.epoch) {
-        const auto lines = std::min(static_cast<std::size_t>(std::ranges::count(source.text, '\n')) + 1,
-                                    source.text.size() / 12);
+        const auto lines =
+            std::min<std::size_t>({static_cast<std::size_t>(std::ranges::count(source.text, '\n')) + 1,
+                                   source.text.size() / 12, max_bodies});
         catalog_.population.bodies.reserve(lines + 16);  // planets may follow
         catalog_.population.names.reserve(lines + 16);
     }
@@ -101,6 +102,8 @@ public:
 
 private:
     void add(CatalogRow row) {
+        if (names_a_total(row.name))
+            throw RowFault{"by its name, " + quote(row.name) + ", it is a sum and no body"};
         const Orbit orbit = orbit_in(row);
         const double date = epoch_.value_or(row.epoch.value_or(row.perihelion_date.value_or(0)));
         Body body{};

@@ -79,7 +79,8 @@ public:
             Line line(rest.substr(0, rest.find('\n')), source.place.at(number));
             rest.remove_prefix(std::min(rest.size() - 1, rest.find('\n')) + 1);
             if (line.is_over()) continue;
-            if (Line start = line; open == nullptr && start.is_at_word() && start.word() == "element") {
+            if (Line start = line;
+                open == nullptr && start.is_at_word() && is_same_word(start.word(), "element")) {
                 opened = line.place();
                 open = &define_element(start);
             } else if (open != nullptr && line.take('}')) {
@@ -129,7 +130,7 @@ private:
         if (found == coordinates_.end())
             throw InputError(start, "the coordinate " + quote(name) + " is not defined above");
         line.expect('.');
-        const std::string axis = line.word();
+        const std::string axis = lower_case(line.word());
         if (axis != "x" && axis != "y") throw InputError(start, "expected " + name + ".x or " + name + ".y");
         const i64 base = axis == "x" ? found->second.x : found->second.y;
         if (line.take('+')) return base + line.digits();
@@ -153,9 +154,9 @@ private:
         if (++statements_ > max_statements)
             throw InputError(
                 start, fmt::format("elements expand beyond the limit of {} statements", max_statements));
-        const std::string subject = line.is_at_word() ? line.word() : "";
+        const std::string subject = line.is_at_word() ? lower_case(line.word()) : "";
         const std::string verb = line.take('.') ? line.word() : "";
-        if (verb.empty() || (subject != "place" && subject + "." + verb != "coord.define"))
+        if (verb.empty() || (subject != "place" && !is_same_word(subject + "." + verb, "coord.define")))
             throw InputError(start, "expected coord.define(...), place.NAME(...) or an element");
         line.expect('(');
         if (subject == "coord") {
@@ -173,12 +174,13 @@ private:
 
     void place(const std::string& what, Line& line, const Instance* instance, const Place& start) {
         constexpr std::array<std::string_view, 4> simple{"signal_line", "token", "recycle_bin", "cell"};
-        const auto kind = static_cast<std::size_t>(std::ranges::find(simple, what) - simple.begin());
+        const std::string word = elements_.contains(what) ? what : lower_case(what);
+        const auto kind = static_cast<std::size_t>(std::ranges::find(simple, word) - simple.begin());
         if (kind < simple.size()) {
             const Point at = point(line, instance);
-            if (what == "cell") line.expect(',');
+            if (word == "cell") line.expect(',');
             const i64 state =
-                what == "cell" ? value(line, instance) : std::array{wire, token, recycle_bin}.at(kind);
+                word == "cell" ? value(line, instance) : std::array{wire, token, recycle_bin}.at(kind);
             if (state < -128 || state > 127)
                 throw InputError(start, "a cell's state must be from -128 to 127");
             cells.add(at, static_cast<i8>(state), start);

@@ -8,6 +8,7 @@ namespace triptych::circuit {
 namespace {
 
 constexpr int max_depth = 16;
+constexpr std::size_t max_values = 4'000'000;
 
 bool is_word_letter(char letter) {
     return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
@@ -31,7 +32,7 @@ public:
                 refuse(start, fmt::format("expected '{} = [...]'", name));
             advance();
             yaml::SharedNode assigned = value(0);
-            if (target == name) found = std::move(assigned);
+            if (target == name || (!found && is_same_word(target, name))) found = std::move(assigned);
         }
         if (!found) throw InputError(file_.at(1), fmt::format("the file has no '{} = [...]'", name));
         return found;
@@ -44,6 +45,8 @@ private:
         const Place start = place();
         if (depth > max_depth)
             throw InputError(start, fmt::format("nested deeper than the limit of {}", max_depth));
+        if (++values_ > max_values)
+            throw InputError(start, fmt::format("more values than the limit of {}", max_values));
         if (first == '[' || first == '(') return sequence(depth);
         return yaml::scalar(first == '"' || first == '\'' ? string() : number(), start);
     }
@@ -169,6 +172,7 @@ private:
     std::size_t at_ = 0;
     std::size_t line_ = 1;
     std::size_t line_start_ = 0;
+    std::size_t values_ = 0;
 };
 
 }  // namespace

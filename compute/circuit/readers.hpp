@@ -36,6 +36,9 @@ CellSpace read_space_picture(const yaml::Node& node);
 /// Rows of states, from text whose rows end with a newline or `/`. Short rows are not padded.
 std::vector<std::vector<i8>> read_picture(const yaml::Node& node, std::string_view what);
 
+/// Of a rule or event file. PyBCA's have no `format`.
+void check_format(const yaml::Node& root);
+
 /// Adds the rules and conversions of a rule file to `rule_set`.
 void read_rules(const yaml::Node& root, RuleSet& rule_set);
 

@@ -77,7 +77,7 @@ Pattern read_pattern(const yaml::Node& rule, std::string_view what) {
 void refuse_misspellings(const yaml::Node& item) {
     constexpr std::array<std::string_view, 2> optional_keys{"probability", "symmetry"};
     for (const yaml::Entry& entry : item.entries) {
-        const std::string& key = entry.key->text;
+        const std::string key = lower_case(entry.key->text);
         if (key == "id" || key == "rule" || std::ranges::find(optional_keys, key) != optional_keys.end())
             continue;
         const std::string hint = suggest(key, optional_keys);
@@ -100,8 +100,8 @@ void read_rule(const yaml::Node& item, std::vector<Rule>& rules) {
     rules.push_back(rule);
 
     const yaml::Node* symmetry = item.find("symmetry");
-    if (symmetry != nullptr && symmetry->text != "none") {
-        if (symmetry->text != "rotations") symmetry->refuse("symmetry", "rotations or none");
+    if (symmetry != nullptr && !is_same_word(symmetry->text, "none")) {
+        if (!is_same_word(symmetry->text, "rotations")) symmetry->refuse("symmetry", "rotations or none");
         const std::vector<Rule> turned = rotations_of(rule);
         rules.insert(rules.end(), turned.begin() + 1, turned.end());
     }
@@ -113,7 +113,8 @@ void read_rule(const yaml::Node& item, std::vector<Rule>& rules) {
 const yaml::Node* find_rule_list(const yaml::Node& root) {
     const yaml::Node* first_list = nullptr;
     for (const auto& [key, value] : root.entries) {
-        if (!value->is_list() || key->text == "conv" || key->text == "constants") continue;
+        if (!value->is_list() || is_same_word(key->text, "conv") || is_same_word(key->text, "constants"))
+            continue;
         if (!value->items.empty() && value->items[0]->find("id") != nullptr) return value.get();
         if (first_list == nullptr) first_list = value.get();
     }
@@ -129,11 +130,13 @@ Probability read_probability(const yaml::Node& node, std::string_view what) {
                    : Probability{node.as_real(what, 0, 1), node.anchor};
 }
 
-void read_rules(const yaml::Node& root, RuleSet& rule_set) {
-    if (const yaml::Node* format = root.find("format");
-        format != nullptr && parse_integer(format->text) != 1) {
+void check_format(const yaml::Node& root) {
+    if (const yaml::Node* format = root.find("format"); format != nullptr && parse_integer(format->text) != 1)
         format->refuse("format", "1, the only one that this version reads");
-    }
+}
+
+void read_rules(const yaml::Node& root, RuleSet& rule_set) {
+    check_format(root);
     const yaml::Node* list = root.is_list() ? &root : find_rule_list(root);
     const yaml::Node* conversions = root.find("conv");
     if (list == nullptr && conversions == nullptr)

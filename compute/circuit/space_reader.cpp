@@ -69,7 +69,10 @@ CellSpace read_space(const SourceText& source) {
 
 std::vector<std::vector<i8>> read_picture(const yaml::Node& node, std::string_view what) {
     std::vector<std::vector<i8>> rows(1);
-    for (const char letter : node.as_text(what)) {
+    std::string_view text = node.as_text(what);
+    text = text.substr(0, text.find_last_not_of("\n/") + 1);
+    for (const char letter : text) {
+        check_size(std::ssize(rows.back()), std::ssize(rows), node.place);
         if (letter == '\n' || letter == '/') {
             rows.emplace_back();
         } else if (letter >= '0' && letter <= '9') {
@@ -83,7 +86,7 @@ std::vector<std::vector<i8>> read_picture(const yaml::Node& node, std::string_vi
                             rows.size(), rows.back().size() + 1, what));
         }
     }
-    while (!rows.empty() && rows.back().empty()) rows.pop_back();
+    if (text.empty()) rows.clear();
     return rows;
 }
 

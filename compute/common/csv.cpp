@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "compute/common/text.hpp"
 
@@ -10,6 +11,7 @@ namespace triptych {
 namespace {
 
 constexpr std::size_t max_title_lines = 200;
+constexpr std::size_t max_columns = 65'536;
 
 bool looks_like_formula(std::string_view text) {
     return text.find_first_of("=+-@\t\r") == 0 && !parse_real(text);
@@ -48,6 +50,9 @@ void CsvReader::find_header(std::span<const std::string_view> required) {
             next_line_ = line;
             separator_ = separator;
             split_row(false);
+            if (fields_.size() > max_columns && separator != ' ')
+                throw InputError(source_.place.at(line),
+                                 fmt::format("more columns than the limit of {}", max_columns));
             header_.clear();
             for (const Field& field : fields_) header_.push_back(column_name(field.text));
             if (separator == ' ' && fields_[0].text == "#") header_.erase(header_.begin());
@@ -110,11 +115,12 @@ void CsvReader::split_row(bool strict) {
         Field field{"", static_cast<std::size_t>(rest_.data() - line_start) + 1};
         const bool is_quoted = rest_.starts_with('"');
         if (is_quoted) field.text = quoted_field(strict);
-        const char* start = rest_.data();
+        const std::string_view start = rest_;
         while (!rest_.empty() && rest_[0] != '\n' && !at_separator()) rest_.remove_prefix(1);
-        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
-        field.text += trim({start, rest_.data()});
-        fields_.push_back(std::move(field));
+        field.text += trim(start.substr(0, start.size() - rest_.size()));
+        // What lies beyond the limit shares the last field, and so makes the row longer than any header.
+        if (fields_.size() <= max_columns) fields_.emplace_back();
+        if (fields_.back().text.empty()) fields_.back() = std::move(field);
         more = at_separator();
         if (!rest_.empty()) rest_.remove_prefix(1);
     }
@@ -194,6 +200,11 @@ double CsvReader::number(std::size_t column, std::optional<double> fallback) {
     }
     if (decimal_mark_ == '\0') decimal_mark_ = mark;
     return *value;
+}
+
+bool names_a_total(std::string_view name) {
+    return std::ranges::any_of(std::array{"total", "totals", "grand total", "sum"},
+                               [&](const char* word) { return is_same_word(trim(name), word); });
 }
 
 std::string csv_field(std::string_view text) {

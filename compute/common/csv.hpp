@@ -56,6 +56,9 @@ private:
     std::vector<Field> fields_;
 };
 
+/// Whether a row with this name looks like a spreadsheet's sum.
+bool names_a_total(std::string_view name);
+
 /// `text` as one CSV field. If a spreadsheet would run it as a formula, it gets an apostrophe in front, which
 /// CsvReader takes off again.
 std::string csv_field(std::string_view text);

@@ -128,4 +128,10 @@ void OutputFile::fail() const {
     throw std::runtime_error("cannot write '" + path_.target().string() + "': " + cause);
 }
 
+void write_file(const std::filesystem::path& path, std::string_view text) {
+    OutputFile file(path);
+    file.write(text);
+    file.commit();
+}
+
 }  // namespace triptych

@@ -69,4 +69,7 @@ private:
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
+/// All at once, through an OutputFile.
+void write_file(const std::filesystem::path& path, std::string_view text);
+
 }  // namespace triptych

@@ -43,9 +43,8 @@ bool is_utf8(std::string_view bytes) {
         if (lead < 0x80) continue;
         if (lead < 0xC2 || lead > 0xF4) return false;
         const int trailing = 1 + static_cast<int>(lead >= 0xE0) + static_cast<int>(lead >= 0xF0);
-        for (int i = 0; i < trailing; ++i) {
-            // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions)
-            if (at == bytes.size() || (bytes[at++] & 0xC0) != 0x80) return false;
+        for (int i = 0; i < trailing; ++i, ++at) {
+            if (at == bytes.size() || (bytes[at] & 0xC0) != 0x80) return false;
         }
     }
     return true;
@@ -67,6 +66,10 @@ std::string to_utf8(std::string bytes) {
         if (big_endian || little_endian) return from_utf16(bytes, big_endian);
     }
     return is_utf8(bytes) ? std::move(bytes) : from_latin1(bytes);
+}
+
+char lower_letter(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
 /// Drops a leading plus and the underscores between digits, which `from_chars` does not take.
@@ -135,10 +138,28 @@ std::string_view trim(std::string_view text) {
 
 std::string lower_case(std::string_view text) {
     std::string result(text);
-    for (char& letter : result) {
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    }
+    for (char& letter : result) letter = lower_letter(letter);
     return result;
+}
+
+bool is_same_word(std::string_view one, std::string_view other) {
+    return std::ranges::equal(one, other, {}, lower_letter, lower_letter);
+}
+
+bool has_ambiguous_comma(std::string_view number) {
+    number = trim(number);
+    if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);
+    const std::size_t comma = number.find_first_not_of("0123456789");
+    return comma >= 1 && comma <= 3 && number[0] != '0' && number[comma] == ',' &&
+           number.size() == comma + 4 && number.find_last_not_of("0123456789") == comma;
+}
+
+std::string with_decimal_point(std::string_view number) {
+    std::string digits(number);
+    if (const std::size_t comma = digits.find(',');
+        comma != std::string::npos && !has_ambiguous_comma(number))
+        digits[comma] = '.';
+    return digits;
 }
 
 std::string quote(std::string_view text) {
@@ -148,13 +169,16 @@ std::string quote(std::string_view text) {
 }
 
 std::optional<double> parse_real(std::string_view text) {
-    const auto value = parse_whole_text<double>(text);
+    auto value = parse_whole_text<double>(text);
+    if (!value && text.find(',') != std::string_view::npos)
+        value = parse_whole_text<double>(with_decimal_point(text));
     return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {
     if (const auto exact = parse_whole_text<std::int64_t>(text)) return exact;
-    const auto real = parse_real(text);
+    // A comma among whole numbers is far likelier to make a list.
+    const auto real = text.find(',') == std::string_view::npos ? parse_real(text) : std::nullopt;
     if (!real || *real != std::floor(*real) || std::abs(*real) > 0x1p53) return std::nullopt;
     return static_cast<std::int64_t>(*real);
 }

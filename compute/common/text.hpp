@@ -16,11 +16,17 @@ std::string decode_text(std::string bytes, const Place& place);
 
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
+/// Whether the two differ at most in letter case.
+bool is_same_word(std::string_view one, std::string_view other);
 
 /// `text` in quotes for a message, shortened if it is long.
 std::string quote(std::string_view text);
 
-/// A finite decimal number in any usual spelling: `+1`, `.5`, `1.`, `1e-3`, `20_000`.
+/// Whether the only mark of a number is a comma that may as well group thousands, as in `1,500`.
+bool has_ambiguous_comma(std::string_view number);
+/// With a point for a comma that can only be a decimal mark.
+std::string with_decimal_point(std::string_view number);
+/// A finite decimal number in any usual spelling: `+1`, `.5`, `1.`, `0,5`, `1e-3`, `20_000`.
 std::optional<double> parse_real(std::string_view text);
 /// A whole number, also when it is spelled `1e6` or `3.0`.
 std::optional<std::int64_t> parse_integer(std::string_view text);

@@ -51,8 +51,15 @@ std::string scalar_text(const std::string& text) {
 }  // namespace
 
 const Node* Node::find(std::string_view key) const {
+    if (const Node* value = find_named(key)) return value;
+    const auto found =
+        std::ranges::find_if(entries, [&](const Entry& entry) { return is_same_word(entry.key->text, key); });
+    return found == entries.end() || found->value->is_null() ? nullptr : found->value.get();
+}
+
+const Node* Node::find_named(std::string_view name) const {
     for (const Entry& entry : entries) {
-        if (entry.key->text == key) return entry.value->is_null() ? nullptr : entry.value.get();
+        if (entry.key->text == name) return entry.value->is_null() ? nullptr : entry.value.get();
     }
     return nullptr;
 }
@@ -67,7 +74,11 @@ const Node& Node::require(std::string_view key, std::string_view what) const {
 void Node::expect_keys(std::initializer_list<std::string_view> known, std::string_view what) const {
     if (!is_map()) refuse(what, "a mapping");
     for (const Entry& entry : entries) {
-        if (std::ranges::find(known, entry.key->text) != known.end()) continue;
+        const auto is_it = [&](std::string_view key) { return is_same_word(key, entry.key->text); };
+        if (std::any_of(entries.data(), &entry,
+                        [&](const Entry& earlier) { return is_it(earlier.key->text); }))
+            throw InputError(entry.key->place, "the key " + quote(entry.key->text) + " is given twice");
+        if (std::ranges::any_of(known, is_it)) continue;
         throw InputError(entry.key->place, fmt::format("unknown key {} in {}; {}", quote(entry.key->text),
                                                        what, suggest(entry.key->text, known)));
     }
@@ -111,7 +122,13 @@ std::array<double, 3> Node::as_triple(std::string_view what, double min, double 
 }
 
 void Node::refuse(std::string_view what, std::string_view expected) const {
-    throw InputError(place, fmt::format("{} must be {}, not {}", what, expected, describe(*this)));
+    throw InputError(
+        place,
+        fmt::format(
+            "{} must be {}, not {}{}", what, expected, describe(*this),
+            has_ambiguous_comma(text)
+                ? "; its comma could be a decimal mark or group thousands, so write a point or leave it out"
+                : ""));
 }
 
 SharedNode scalar(std::string text, Place place) {

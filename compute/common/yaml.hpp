@@ -41,8 +41,10 @@ struct Node {
     [[nodiscard]] bool is_list() const { return kind == Kind::list; }
     [[nodiscard]] bool is_map() const { return kind == Kind::map; }
 
-    /// The value under `key`; null if there is none, or if it is empty.
+    /// The value under `key`, in any letter case; null if there is none, or if it is empty.
     [[nodiscard]] const Node* find(std::string_view key) const;
+    /// The same under a name that the user chose, in which case counts.
+    [[nodiscard]] const Node* find_named(std::string_view name) const;
     [[nodiscard]] const Node& require(std::string_view key, std::string_view what) const;
     /// Checks that this is a mapping with no key but the `known` ones.
     void expect_keys(std::initializer_list<std::string_view> known, std::string_view what) const;

@@ -1,4 +1,4 @@
-// Builds yaml::Node trees from libyaml's events, within limits on nesting and alias expansion.
+// Builds yaml::Node trees from libyaml's events, within limits on nesting, size and alias expansion.
 
 #include <fmt/core.h>
 #include <yaml.h>
@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "compute/common/text.hpp"
 #include "compute/common/yaml.hpp"
@@ -14,7 +15,9 @@ namespace triptych::yaml {
 namespace {
 
 constexpr int max_depth = 64;
+constexpr std::size_t max_held_values = 20'000'000;
 constexpr std::size_t max_aliased_values = 10'000'000;
+constexpr std::size_t max_aliased_bytes = std::size_t{256} << 20;
 
 std::string text_of(const yaml_char_t* text) {
     return text != nullptr ? reinterpret_cast<const char*>(text) : "";
@@ -52,9 +55,16 @@ public:
     }
 
 private:
+    /// With every alias written out.
+    struct Bulk {
+        std::size_t values = 0;
+        std::size_t bytes = 0;
+    };
+
     struct Anchored {
         SharedNode node;
-        std::size_t values = 0;  // with every alias inside written out
+        Bulk bulk;
+        int depth = 0;  // of what lies below it
     };
 
     yaml_event_type_t next() {
@@ -85,17 +95,20 @@ private:
     /// The value that starts at the current event.
     SharedNode value(int depth) {
         const Place place = place_of(event_.start_mark);
-        if (depth > max_depth)
-            throw InputError(place, fmt::format("nested deeper than the limit of {}", max_depth));
-        if (event_.type == YAML_ALIAS_EVENT) return alias(place);
-
-        const std::size_t values_before = values_++;
+        if (event_.type == YAML_ALIAS_EVENT) return alias(place, depth);
+        if (++held_values_ > max_held_values)
+            throw InputError(place, fmt::format("more values than the limit of {}", max_held_values));
+        const int deepest_before = std::exchange(deepest_, 0);
+        reach(depth, place);
+        const Bulk before = read_;
+        ++read_.values;
         auto node = std::make_shared<Node>();
         node->place = place;
         std::string anchor;
         if (event_.type == YAML_SCALAR_EVENT) {
             anchor = text_of(event_.data.scalar.anchor);
             read_scalar(*node);
+            read_.bytes += node->text.size();
         } else if (event_.type == YAML_SEQUENCE_START_EVENT) {
             anchor = text_of(event_.data.sequence_start.anchor);
             read_list(*node, depth);
@@ -103,21 +116,36 @@ private:
             anchor = text_of(event_.data.mapping_start.anchor);
             read_map(*node, depth);
         }
-        if (!anchor.empty()) anchors_[anchor] = {node, values_ - values_before};
+        if (!anchor.empty()) {
+            anchors_[anchor] = {
+                node, {read_.values - before.values, read_.bytes - before.bytes}, deepest_ - depth};
+            anchored_until_ = held_values_;
+        }
+        deepest_ = std::max(deepest_, deepest_before);
         node->anchor = std::move(anchor);
         return node;
     }
 
-    SharedNode alias(const Place& place) {
+    void reach(int depth, const Place& place) {
+        if (depth > max_depth)
+            throw InputError(place, fmt::format("nested deeper than the limit of {}", max_depth));
+        deepest_ = std::max(deepest_, depth);
+    }
+
+    SharedNode alias(const Place& place, int depth) {
         const std::string name = text_of(event_.data.alias.anchor);
         const auto found = anchors_.find(name);
         if (found == anchors_.end())
             throw InputError(place, "no anchor " + quote("&" + name) + " stands above this alias");
-        values_ += found->second.values;
-        aliased_values_ += found->second.values;
-        if (aliased_values_ > max_aliased_values) {
+        reach(depth + found->second.depth, place);
+        for (Bulk* sum : {&read_, &aliased_}) {
+            sum->values += found->second.bulk.values;
+            sum->bytes += found->second.bulk.bytes;
+        }
+        if (aliased_.values > max_aliased_values || aliased_.bytes > max_aliased_bytes) {
             throw InputError(place,
-                             fmt::format("aliases expand beyond the limit of {} values", max_aliased_values));
+                             fmt::format("aliases expand beyond the limit of {} values or {} MiB of text",
+                                         max_aliased_values, max_aliased_bytes >> 20));
         }
         return found->second.node;
     }
@@ -137,6 +165,7 @@ private:
             SharedNode item = value(depth + 1);
             if (depth == 0 && take_item_) {
                 take_item_(*item);
+                held_values_ = anchored_until_;
             } else {
                 node.items.push_back(std::move(item));
             }
@@ -185,8 +214,10 @@ private:
     yaml_parser_t parser_{};
     yaml_event_t event_{};
     std::unordered_map<std::string, Anchored> anchors_;
-    std::size_t values_ = 0;
-    std::size_t aliased_values_ = 0;
+    Bulk read_, aliased_;
+    int deepest_ = 0;  // within the value that is being read
+    std::size_t held_values_ = 0;
+    std::size_t anchored_until_ = 0;  // so many may be held by anchors, when their items are let go
 };
 
 }  // namespace

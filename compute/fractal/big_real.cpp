@@ -40,7 +40,7 @@ BigReal::~BigReal() {
 }
 
 std::optional<BigReal> BigReal::parse(std::string_view text, long least_bits) {
-    const std::string digits(trim(text));
+    const std::string digits = with_decimal_point(trim(text));
     if (digits.size() > max_digits || digits.find_first_not_of("0123456789+-.eE") != std::string::npos)
         return std::nullopt;
     BigReal result(0, std::max(least_bits, 128 + 4 * static_cast<long>(digits.size())));

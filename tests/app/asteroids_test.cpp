@@ -125,6 +125,14 @@ TEST_F(FieldRun, ReportsACataloguesSkippedRowsAndAddsThePlanets) {
     EXPECT_EQ(nlohmann::json::parse(folder_.read("out/summary.json"))["epoch"], 2'459'000.5);
 }
 
+TEST_F(FieldRun, ASpreadsheetsSumIsNoAsteroid) {
+    folder_.write("sbdb.csv",
+                  "name,a,e,i,om,w,ma,epoch\nOne,3,0,0,0,0,0,2459000.5\nTotal,3,0,0,0,0,0,2459000.5\n");
+    EXPECT_THAT(run_field("catalog: sbdb.csv", "out", {}).errors,
+                HasSubstr("sbdb.csv:3: by its name, 'Total', it is a sum"));
+    EXPECT_EQ(nlohmann::json::parse(folder_.read("out/summary.json"))["bodies"], 1);
+}
+
 TEST_F(FieldRun, NamesTheFaultsOfAScene) {
     for (const auto& [keys, cause] : std::vector<std::array<std::string, 2>>{
              {"generator: {count: 5e9}", "50000000"},

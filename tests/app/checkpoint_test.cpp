@@ -214,6 +214,18 @@ TEST_F(LongRun, ReplacingRemovesOldResultsAndNothingElse) {
     expect_refusal(command("out", {"--resume"}), "holds other results");
 }
 
+TEST_F(LongRun, ASweepOfManyPointsResumes) {
+    const Words sweep{"--set", "sweep.global_probability={from: 0.1, to: 0.9, count: 25}", "--set",
+                      "trials=3"};
+    Words part = sweep;
+    part.insert(part.end(), {"--steps", "40", "--checkpoint-every", "15"});
+    ASSERT_TRUE(succeeds(everything("out", part)));
+    Words rest = sweep;
+    rest.emplace_back("--resume");
+    ASSERT_TRUE(succeeds(everything("out", rest)));
+    expect_unbroken("out", sweep);
+}
+
 /// The files in tests/saved were written by the version that introduced their format, and must never be
 /// regenerated.
 TEST_F(LongRun, ACheckpointOfFormat1Resumes) {

@@ -17,6 +17,6 @@ status=0
 for target in "${targets[@]}"; do
     mkdir -p "$work/corpus/$target"
     TRIPTYCH_FUZZ_TARGET=$target $work/fuzzer "$work/corpus/$target" "tests/fuzz/found/$target" -dict=tests/fuzz/words.txt \
-        -max_len=1024 -timeout=20 -max_total_time="$seconds" -artifact_prefix="tests/fuzz/found/$target/" || status=1
+        -max_len=4096 -timeout=20 -max_total_time="$seconds" -artifact_prefix="tests/fuzz/found/$target/" || status=1
 done
 exit $status

@@ -1,8 +1,12 @@
 #include "tests/fuzz/targets.hpp"
 
+#include "app/export/png.hpp"
 #include "app/scene/scene_file.hpp"
 #include "app/scene/scene_writer.hpp"
+#include "app/session/settings.hpp"
+#include "app/worlds/asteroids/checkpoint.hpp"
 #include "app/worlds/circuit/editing/clip.hpp"
+#include "app/worlds/circuit/history.hpp"
 #include "app/worlds/fractal/location_files.hpp"
 #include "app/worlds/world.hpp"
 #include "compute/asteroids/body_reader.hpp"
@@ -14,6 +18,7 @@
 #include "compute/language/invocation.hpp"
 #include "compute/language/spirv_tools.hpp"
 #include "compute/language/spirv_writer.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace triptych::test {
 namespace {
@@ -59,6 +64,56 @@ void read_rule_file(const SourceText& source) {
     circuit::read_rules(*yaml::parse(source), rule_set);
 }
 
+void read_settings(const SourceText& source) {
+    ScratchFolder folder;
+    const Settings settings = Settings::read(folder.write("settings.yaml", source.text));
+
+    settings.write(folder.path("again.yaml"));
+    if (Settings::read(folder.path("again.yaml")).recent != settings.recent)
+        throw std::logic_error("the settings do not read back");
+}
+
+void read_field_checkpoint(const std::string& sealed) {
+    ScratchFolder folder;
+    std::filesystem::create_directory(folder.path("checkpoint"));
+    folder.write(asteroids::Checkpoint::name, sealed);
+    const Scene scene = parse_scene({"{format: 1, kind: asteroids, dt: 0.5}", Place("scene")});
+    const std::string table = "x,y,z,vx,vy,vz\n0,0,0,1,0,0\n3,0,0,0,0,0\n8,0,0,0,0,0\n";
+    (void)asteroids::Checkpoint(folder.path(), scene, {.input_digest = Sha256().add(table).text()}).load();
+}
+
+void read_circuit_checkpoint(const std::string& sealed, bool is_history) {
+    const Scene scene =
+        parse_scene({"{format: 1, kind: circuit, space: {picture: ...1.../B111111/...1.../...2...}, trials: "
+                     "70, stop_at: end, "
+                     "events: [{name: out, cell: [6, 1], state: 2, write_state: 1}, {name: end, cell: [3, "
+                     "0], state: 2}]}",
+                     Place("scene")});
+    const circuit::Study study(scene);
+    ScratchFolder folder;
+    std::filesystem::create_directory(folder.path("checkpoint"));
+    folder.write(is_history ? "checkpoint/p0-t0-70-s0-12.history" : "checkpoint/p0-t0-70-s0-12.states",
+                 sealed);
+    const circuit::Checkpoint checkpoint(folder.path(), study, scene);
+    if (is_history) {
+        circuit::History(checkpoint, checkpoint.histories().all(), 70, study.circuit().rule_set.rules.size(),
+                         [](double) {})
+            .for_each_trial([](auto, auto) {});
+    } else {
+        (void)checkpoint.load_states(circuit::Netlist(study.circuit_at(0)), {0, 0, 70, 0, 12},
+                                     checkpoint.states());
+    }
+}
+
+/// Any of a checkpoint's files. Its digest is put right, since no mutation would get past that.
+void read_checkpoint_file(const SourceText& source) {
+    const std::string contents =
+        source.text.substr(0, source.text.size() - std::min<std::size_t>(64, source.text.size()));
+    const std::string sealed = contents + Sha256().add(contents).text();
+    sealed.starts_with("triptych-a") ? read_field_checkpoint(sealed)
+                                     : read_circuit_checkpoint(sealed, sealed.starts_with("triptych-h"));
+}
+
 constexpr auto targets = std::to_array<FuzzTarget>({
     {"kernel", read_kernel},
     {"scene", read_scene},
@@ -72,6 +127,9 @@ constexpr auto targets = std::to_array<FuzzTarget>({
     {"catalog", [](const SourceText& source) { asteroids::read_catalog(source, {.dt = 2}); }},
     {"kfr", read_location<fractal::read_kfr>},
     {"toml", read_location<fractal::read_toml_location>},
+    {"settings", read_settings},
+    {"png", [](const SourceText& source) { scene_in_png(source.text, source.place); }, false},
+    {"checkpoint", read_checkpoint_file, false},
 });
 
 }  // namespace
@@ -79,7 +137,7 @@ constexpr auto targets = std::to_array<FuzzTarget>({
 bool FuzzTarget::take(std::string bytes) const {
     try {
         const Place place("/nowhere/input");
-        read({decode_text(std::move(bytes), place), place});
+        read({is_text ? decode_text(std::move(bytes), place) : std::move(bytes), place});
         return true;
     } catch (const InputError&) {
         return false;

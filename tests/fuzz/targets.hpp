@@ -12,6 +12,7 @@ namespace triptych::test {
 struct FuzzTarget {
     std::string_view name;
     void (*read)(const SourceText& source);
+    bool is_text = true;  ///< else its bytes are not decoded
 
     /// Returns whether the bytes were good input. Bad input is no fault; any other exception is.
     [[nodiscard]] bool take(std::string bytes) const;

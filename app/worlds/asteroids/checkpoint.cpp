@@ -21,7 +21,7 @@ std::string plain_text_of(const yaml::SharedNode& node) {
     if (const auto number = parse_real(node->text)) return fmt::format("{}", *number);
     std::vector<std::string> parts;
     for (const yaml::Entry& entry : node->entries)
-        parts.push_back(entry.key->text + ": " + plain_text_of(entry.value));
+        parts.push_back(lower_case(entry.key->text) + ": " + plain_text_of(entry.value));
     std::ranges::sort(parts);
     for (const yaml::SharedNode& item : node->items) parts.push_back(plain_text_of(item));
     std::string text = lower_case(node->text);

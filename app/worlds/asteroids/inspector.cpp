@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
 #include "app/worlds/asteroids/snapshot.hpp"
 #include "app/worlds/asteroids/world.hpp"
-#include "app/worlds/rows.hpp"
 #include "compute/asteroids/motion.h"
 #include "compute/asteroids/solar_system.hpp"
 #include "compute/common/text.hpp"

@@ -274,8 +274,9 @@ std::vector<i8> Checkpoint::load_states(const Netlist& net, const Extent& extent
             file.read(std::span(row));
             i8* own = &slots[size * (trial - extent.first_trial)];
             for (std::size_t i = 0; i < cells.size(); ++i) {
-                if (cells[i] != outside_mark)
-                    own[cells[i] == stop_mark ? net.stop_slot : net.slot_of.at(cells[i])] = row[i];
+                if (cells[i] == outside_mark) continue;
+                if (cells[i] != stop_mark && cells[i] >= net.slot_of.size()) file.refuse();
+                own[cells[i] == stop_mark ? net.stop_slot : net.slot_of[cells[i]]] = row[i];
             }
         }
     }

@@ -41,7 +41,7 @@ History::History(const Checkpoint& checkpoint, std::span<const Extent> files, u3
             Block& block =
                 blocks_.emplace_back(Block{extent, 0, count, file.read_number(), file.read_number()});
             block.position = file.position();
-            file.go_to(block.position + count * sizeof(Firing));
+            file.skip<Firing>(count);
         }
         const std::vector<u64> totals = file.read_list<u64>();
         if (totals.size() != rules) file.refuse();
@@ -82,7 +82,9 @@ void History::for_each_trial(const std::function<void(u32, std::span<const Firin
         for (Block& block : blocks) {
             if (block.count == 0 || block.file.first_trial >= end) continue;
             read(block, [&](const Firing& firing) {
-                if (firing.trial < end) firings.at(firing.trial - first).push_back(firing);
+                if (firing.trial < first)
+                    SealedReader(checkpoint_.history_path(block.file), "history").refuse();
+                if (firing.trial < end) firings[firing.trial - first].push_back(firing);
                 return firing.trial < end;
             });
         }

@@ -131,18 +131,14 @@ void Measurement::export_to(const std::filesystem::path& folder) const {
     write_plots(findings(*done), scene_.title(), paths);
     Scene measured = scene_;
     measured.set("trials", yaml::scalar(std::to_string(done->trials)));
-    OutputFile file(paths("scene.yaml"));
-    file.write(circuit_text(measured, study_.circuit_at(0)));
-    file.commit();
+    write_file(paths("scene.yaml"), circuit_text(measured, study_.circuit_at(0)));
 }
 
 std::string Measurement::command_line(const std::filesystem::path& folder) const {
     const std::string text = circuit_text(scene_, study_.circuit_at(0));
     const std::string name = "study-" + Sha256().add(text).text().substr(0, 8);
     std::filesystem::create_directories(folder);
-    OutputFile file(folder / (name + ".yaml"));
-    file.write(text);
-    file.commit();
+    write_file(folder / (name + ".yaml"), text);
     return fmt::format("triptych run {} --steps {} --set trials={} --out {}",
                        shell_word(folder / (name + ".yaml")), steps_, all_.count, name);
 }

@@ -135,9 +135,7 @@ void write_plots(const Findings& findings, const std::string& title, const FileP
         plot.title =
             fmt::format("{}{}: {} trials, {} steps", title, subject, findings.trials.count, findings.steps);
         if (!plot.is_staircase) choose_scales(plot);
-        OutputFile file(paths(name));
-        file.write(svg_text(plot));
-        file.commit();
+        write_file(paths(name), svg_text(plot));
     };
 
     if (study.axes().empty()) write("first_passage.svg", passage_curves(findings, std::nullopt), "");

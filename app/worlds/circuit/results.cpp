@@ -49,9 +49,7 @@ void write_states(const FinishedPoint& point, const Netlist& net, const Checkpoi
     for (const u64 number : point.output.wants.final_spaces) {
         const auto trial = static_cast<u32>(number - point.trials.first);
         net.expand(slots_of(trial, trial + 1), space.cells);
-        OutputFile file(point.file(fmt::format("space-trial-{}.yaml", number)));
-        file.write(space_text(space));
-        file.commit();
+        write_file(point.file(fmt::format("space-trial-{}.yaml", number)), space_text(space));
     }
     if (!point.output.wants.final_states) return;
     OutputFile file(point.file("states.npy"));
@@ -164,9 +162,7 @@ void write_results(const Scene& scene, const Study& study, const Checkpoint& che
         summary.insert(
             summary.end(),
             {{"point", u64{index}}, {"constants", constants_in(point.circuit)}, {"events", totals}});
-        OutputFile file(point.file("summary.json"));
-        file.write(to_json(summary));
-        file.commit();
+        write_file(point.file("summary.json"), to_json(summary));
     }
     rule_firings.commit();
     const Findings findings{study, passages, trials, scene.whole("steps")};

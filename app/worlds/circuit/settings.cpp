@@ -9,11 +9,19 @@
 namespace triptych::circuit {
 namespace {
 
+/// In another letter case, the name is a file's if there is one.
+std::optional<std::string_view> built_in_rules(const Scene& scene, const std::string& name) {
+    std::error_code ignored;
+    return find_asset("assets/rules/" +
+                      (std::filesystem::exists(scene.folder() / name, ignored) ? name : lower_case(name)) +
+                      ".yaml");
+}
+
 void add_rules(const Scene& scene, const yaml::SharedNode& item, RuleSet& rule_set) {
     if (item->is_map()) {
         const bool is_one_rule = item->find("rule") != nullptr;
         read_rules(*(is_one_rule ? yaml::list({item}) : item), rule_set);
-    } else if (const auto built_in = find_asset("assets/rules/" + item->text + ".yaml")) {
+    } else if (const auto built_in = built_in_rules(scene, item->text)) {
         read_rules(*yaml::parse({std::string(*built_in), Place(item->text)}), rule_set);
     } else if (edit_distance(lower_case(item->text), "base") <= 2 &&
                !std::filesystem::exists(scene.folder() / item->text)) {
@@ -45,9 +53,7 @@ std::vector<Event> events_of(const Scene& scene, const CellSpace& space) {
         throw InputError(root->place, "the event file is empty; write [] if there are no events");
     if (!root->is_map()) return read_events(*root, space);
     root->expect_keys({"format", "events"}, "an event file");
-    if (const yaml::Node* format = root->find("format");
-        format != nullptr && parse_integer(format->text) != 1)
-        format->refuse("format", "1, the only one that this version reads");
+    check_format(*root);
     return read_events(root->require("events", "an event file"), space);
 }
 

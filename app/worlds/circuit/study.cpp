@@ -49,7 +49,7 @@ Study::Study(const Scene& scene) : circuit_(circuit_of(scene)) {
     check_names(scene);
     for (const auto& [name, value] : entries_of(scene, "constants")) {
         const bool is_from_command = name->place.text().starts_with("--set");
-        if (is_from_command && scene.find("sweep") && scene.find("sweep")->find(name->text) != nullptr)
+        if (is_from_command && scene.find("sweep") && scene.find("sweep")->find_named(name->text) != nullptr)
             throw InputError(name->place,
                              "this constant is swept; to fix it, add --set sweep." + name->text + "=");
     }

@@ -161,8 +161,8 @@ std::string kfr_text(const Scene& scene, u64 max_iterations) {
         "Re: {}\r\nIm: {}\r\nZoom: {}\r\nIterations: {}\r\nRotateAngle: {}\r\n"
         "ImagPointsUp: {:d}\r\nFractalType: 0\r\nPower: 2\r\n"
         "IterDiv: {}\r\nColorOffset: {:.0f}\r\nColorMethod: 0\r\nSmooth: 1\r\nColors: {}\r\n",
-        trim(scene.text("center.re")), trim(scene.text("center.im")), zoom, max_iterations, location.degrees,
-        !location.is_mirrored, std::clamp(divisor, 1e-9, 1e12),
+        with_decimal_point(trim(scene.text("center.re"))), with_decimal_point(trim(scene.text("center.im"))),
+        zoom, max_iterations, location.degrees, !location.is_mirrored, std::clamp(divisor, 1e-9, 1e12),
         palette_entries * (colouring.offset - floor(colouring.offset)), colours);
 }
 

@@ -104,9 +104,7 @@ void Bookmarks::add(Scene place, const std::string& name) {
     std::filesystem::path path;
     for (std::size_t number = places_.size() + 1; path.empty() || std::filesystem::exists(path); ++number)
         path = folder_ / fmt::format("{:04}.yaml", number);
-    OutputFile file(path);
-    file.write(scene_text(place, 0));
-    file.commit();
+    write_file(path, scene_text(place, 0));
     places_.push_back(open_scene(path).scene);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/export/user_folders.hpp"
+#include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
 #include "app/worlds/fractal/location_files.hpp"
@@ -10,7 +11,6 @@
 #include "app/worlds/fractal/navigation.hpp"
 #include "app/worlds/fractal/snapshot.hpp"
 #include "app/worlds/fractal/world.hpp"
-#include "app/worlds/rows.hpp"
 
 namespace triptych::fractal {
 namespace {
@@ -195,9 +195,7 @@ private:
         if (runs_formula(desk.player()->present()))
             throw std::runtime_error("A .kfr file cannot hold this scene's formula.");
         const std::filesystem::path path = unused_path(pictures_folder(), "location", ".kfr");
-        OutputFile file(path);
-        file.write(kfr_text(place_of(desk), limit_of(desk)));
-        file.commit();
+        write_file(path, kfr_text(place_of(desk), limit_of(desk)));
         say("Saved " + path.string());
     }
 

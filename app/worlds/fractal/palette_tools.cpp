@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
 #include "app/worlds/fractal/location_files.hpp"
 #include "app/worlds/fractal/snapshot.hpp"
 #include "app/worlds/fractal/world.hpp"
-#include "app/worlds/rows.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::fractal {

@@ -127,9 +127,7 @@ void run(const Scene& scene, Device& device, RunOutput& output) {
         progress.report(static_cast<double>(first_row + rows) / picture.height);
     }
     outputs.commit();
-    OutputFile location(location_path);
-    location.write(kfr_text(starting_at(scene, step), limit));
-    location.commit();
+    write_file(location_path, kfr_text(starting_at(scene, step), limit));
 
     output.summary.insert(output.summary.end(), {{"width", u64{picture.width}},
                                                  {"height", u64{picture.height}},

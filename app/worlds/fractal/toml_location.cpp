@@ -87,8 +87,7 @@ void read_fraktaler(const toml::table& table, const Place& file, Scene& scene) {
 
 void read_rust_fractal(const TomlValues& values, Scene& scene) {
     const yaml::SharedNode type = values.find("fractal_type", "mandelbrot");
-    if (lower_case(type->text) != "mandelbrot")
-        refuse_formula(type->place, "the formula " + quote(type->text));
+    if (type->text != "mandelbrot") refuse_formula(type->place, "the formula " + quote(type->text));
     require_square(*values.find("fractal_power", "2"));
     scene.set("center.re", values.find("real", "0"));
     scene.set("center.im", values.find("imag", "0"));
@@ -103,7 +102,7 @@ void read_rust_fractal(const TomlValues& values, Scene& scene) {
 void read_toml_location(const SourceText& source, Scene& scene) {
     toml::table table;
     try {
-        table = toml::parse(source.text);
+        table = toml::parse(lower_case(source.text));  // no value that is read depends on its case
     } catch (const toml::parse_error& error) {
         throw InputError(source.place.at(error.source().begin.line, error.source().begin.column),
                          "this is not valid TOML: " + std::string(error.description()));

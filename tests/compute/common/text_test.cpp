@@ -21,7 +21,7 @@ TEST(Text, BinaryDataIsRefusedWithItsLine) {
 }
 
 TEST(Text, NumbersTakeTheUsualSpellings) {
-    for (const char* half : {".5", "+0.5", "5e-1", " 0.50 ", "5.E-1"})
+    for (const char* half : {".5", "+0.5", "5e-1", " 0.50 ", "5.E-1", "0,5", "0,500", "5,0e-1"})
         EXPECT_EQ(parse_real(half), 0.5) << half;
     for (const char* many : {"20000", "20_000", "2e4", "20000.0"})
         EXPECT_EQ(parse_integer(many), 20'000) << many;
@@ -29,9 +29,11 @@ TEST(Text, NumbersTakeTheUsualSpellings) {
 }
 
 TEST(Text, WhatIsNoFiniteNumberIsNotReadAsOne) {
-    for (const char* text : {"", "nan", "inf", "1e999", "1x", "+-1", "_1", "1 2", "0x10"})
+    for (const char* text :
+         {"", "nan", "inf", "1e999", "1x", "+-1", "_1", "1 2", "0x10", "1,500", "-12,000", "1,2,3", "1.2,3"})
         EXPECT_FALSE(parse_real(text)) << text;
-    for (const char* text : {"1.5", "1e30", "9223372036854775808"}) EXPECT_FALSE(parse_integer(text)) << text;
+    for (const char* text : {"1.5", "1,0", "1e30", "9223372036854775808"})
+        EXPECT_FALSE(parse_integer(text)) << text;
 }
 
 TEST(Text, SuggestsTheNearestWordOrListsAll) {

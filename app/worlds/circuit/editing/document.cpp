@@ -3,6 +3,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "app/export/user_folders.hpp"
 #include "app/scene/scene_writer.hpp"
 #include "app/worlds/circuit/editing/circuit_file.hpp"
 #include "app/worlds/circuit/snapshot.hpp"
@@ -152,12 +153,9 @@ void Document::publish(Player& player) {
 
 std::filesystem::path Document::suggested_path(const Player& player) const {
     if (path_) return *path_;
-    std::filesystem::path file = player.scene().file();
+    const std::filesystem::path& file = player.scene().file();
     if (Autosave::is_autosave(file)) return recovered_from_.empty() ? "recovered.yaml" : recovered_from_;
-    std::error_code ignored;
-    if (std::filesystem::exists(file.replace_extension(".yaml"), ignored))
-        file.replace_filename(file.stem() += "-edited.yaml");
-    return file;
+    return path_for_edits(file);
 }
 
 void Document::save(Player& player, const std::filesystem::path& path) {

@@ -1,9 +1,9 @@
 // What the studio's panels are made of. A field gives its value once the user leaves it, or presses Enter.
 #pragma once
 
+#include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
 #include "app/worlds/circuit/studio/studio.hpp"
-#include "app/worlds/rows.hpp"
 
 namespace triptych::circuit {
 

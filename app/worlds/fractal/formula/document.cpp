@@ -25,9 +25,7 @@ fs::path unused_kernel_path(const fs::path& stem) {
 }
 
 void write_text(const fs::path& path, std::string_view text) {
-    OutputFile file(fs::weakly_canonical(path));  // a link stays a link
-    file.write(text);
-    file.commit();
+    write_file(fs::weakly_canonical(path), text);  // a link stays a link
 }
 
 }  // namespace

@@ -161,7 +161,7 @@ std::vector<const Field*> Formula::settings() const {
 }
 
 std::vector<Bits> value_of(const Field& field, const yaml::Node* given) {
-    const yaml::Node* own = given != nullptr ? given->find(field.name) : nullptr;
+    const yaml::Node* own = given != nullptr ? given->find_named(field.name) : nullptr;
     if (own == nullptr) return field.initial.empty() ? std::vector<Bits>(field.type->size) : field.initial;
     std::vector<Bits> value;
     read_setting(*own, *field.type, "params." + field.name, value);

@@ -1,0 +1,140 @@
+// An ordinary file in another spelling gives the same result, and users' names stay text.
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "tests/support/circuit_run.hpp"
+#include "tests/support/input.hpp"
+
+namespace triptych::test {
+namespace {
+
+using Files = std::map<std::string, std::string>;
+
+std::string upper_case(std::string text) {
+    std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::toupper(letter); });
+    return text;
+}
+
+/// The inputs have no other points between digits than those of numbers.
+std::string with_decimal_commas(std::string text) {
+    for (std::size_t at = 1; at + 1 < text.size(); ++at) {
+        if (text[at] == '.' && std::isdigit(text[at - 1]) != 0 && std::isdigit(text[at + 1]) != 0)
+            text[at] = ',';
+    }
+    return text;
+}
+
+std::string as_saved_on_windows(std::string text) {
+    std::string bytes = "\xFF\xFE";
+    for (text.insert(0, "\n\n"); const char letter : text)
+        bytes += letter == '\n' ? std::string("\r\0\n\0", 4) : std::string{letter, '\0'};
+    return bytes;
+}
+
+class Spellings : public CircuitRun {
+protected:
+    /// The first file by name is the one that is run.
+    void expect_one_result(const Files& inputs, const std::string& result, const Words& more = {}) {
+        const auto result_of = [&](std::string (*respell)(std::string)) {
+            for (const auto& [name, text] : inputs) {
+                folder_.write(name, respell(text));
+                folder_.write(upper_case(name), respell(text));
+            }
+            Words words = command("out", more);
+            words[1] = folder_.path(inputs.begin()->first);
+            words.emplace_back("--replace");
+            EXPECT_TRUE(succeeds(words));
+            return folder_.read("out/" + result);
+        };
+        const std::string plain = result_of([](std::string text) { return text; });
+        for (const auto respell : {upper_case, with_decimal_commas, as_saved_on_windows})
+            EXPECT_EQ(result_of(respell), plain) << respell(inputs.begin()->second);
+    }
+};
+
+TEST_F(Spellings, OfAField) {
+    expect_one_result({{"a.yaml",
+                        "format: 1\nkind: asteroids\nbodies: b.csv\ndt: 0.25\nsteps: 9\ncollisions: bounce\n"
+                        "box:\n  min: [-9, -9, -9]\n  max: [9, 9, 9]\n  boundary: walls\n"
+                        "journal:\n- step: 2\n  key: restitution\n  value: 0.5\n"
+                        "keyframes:\n- step: 5\n  dt: 0.5\n  ease: true\n"},
+                       {"b.csv", "x;y;z;vx;vy;vz;radius\n0;0;0;1.5;0;0;0.5\n3.25;0.25;0;0;0;0;1\n"}},
+                      "bodies.csv");
+}
+
+TEST_F(Spellings, OfACircuit) {
+    const Files files{
+        {"a.yaml",
+         "format: 1\nkind: circuit\nspace: s.yaml\nrules: [base, r.yaml]\nevents: e.py\nsteps: 30\n"
+         "trials: 9\nglobal_probability: 0.75\n"},
+        {"s.yaml",
+         "- {coord: {x: 0, y: 0}, value: 2}\n- {coord: {x: 1, y: 0}, value: 1}\n"
+         "- {coord: {x: 2, y: 0}, value: 1}\n- {coord: {x: 3, y: 0}, value: 1}\n"},
+        {"s.bcl",
+         "coord.define(o, 0, 0)\nelement w(p) {\nplace.signal_line(p.x, p.y)\nplace.cell(p.x+1, p.y, 1)\n}\n"
+         "place.token(o.x, o.y)\nplace.w(one, p[1, 0])\nplace.signal_line(3, 0)\n"},
+        {"r.yaml",
+         "rules:\n- id: 99\n  probability: 0.25\n  symmetry: rotations\n  rule:\n    prev: .../.21/...\n"
+         "    next: .../.22/...\n"},
+        {"e.py", "events = [('1', (3, 0), 2, (3, 0), 1)]\n"}};
+    expect_one_result(files, "states.npy", {"--final-states"});
+    expect_one_result(files, "states.npy", {"--final-states", "--set", "Space=s.bcl"});
+}
+
+TEST_F(Spellings, OfAZoom) {
+    const Words size{"--size", "9x9"};
+    expect_one_result(
+        {{"a.yaml", "format: 1\nkind: fractal\ncenter:\n  re: -0.745\n  im: 0.11\nspan: 2.5e-2\n"}},
+        "counts.npy", size);
+    expect_one_result({{"a.kfr", "Re: -0.745\nIm: 0.11\nZoom: 1.6e2\nIterations: 500\n"}}, "counts.npy",
+                      size);
+    expect_one_result({{"a.toml", "[location]\nreal = \"-0.745\"\nimag = \"0.11\"\nzoom = \"1.6e2\"\n"}},
+                      "counts.npy", size);
+}
+
+TEST_F(Spellings, WhatIsAmbiguousIsNamed) {
+    write_scene("space: {picture: 211}\ntrials: 1,000\n");
+    expect_refusal(command("out"), "scene.yaml:4:9: trials must be a whole number");
+    expect_refusal(command("out"), "decimal mark or group thousands");
+    write_scene("space: {picture: 211, Picture: 112}\n");
+    expect_refusal(command("out"), "given twice");
+}
+
+TEST_F(Spellings, CaseCountsInAConstantsName) {
+    write_scene(
+        "space: {picture: 2.2}\nsteps: 1\nConstants: {p: 0, P: 1}\nevents: [{name: small, cell: [0, 0], "
+        "state: 2, "
+        "probability: p}, {name: large, cell: [2, 0], state: 2, probability: P}]\n");
+    ASSERT_TRUE(succeeds(command("out")));
+    EXPECT_THAT(folder_.read("out/events.csv"),
+                testing::AllOf(testing::HasSubstr("large"), testing::Not(testing::HasSubstr("small"))));
+}
+
+TEST_F(Spellings, NamesStayTextInEveryResult) {
+    const std::string name = "=1+1 <b>&\"%s\", ##x";
+    write_scene(fmt::format(
+        "space: {{picture: 211}}\nsteps: 20\ntrials: 20\nsweep: {{global_probability: [0.5, 1]}}\n"
+        "events: [{{name: '{}', cell: [1, 0], state: 2}}]\n",
+        name));
+    ASSERT_TRUE(succeeds(command("out")));
+    std::map<std::string, int> mentions;
+    for (const auto& [file, text] : files("out")) {
+        const std::string extension = std::filesystem::path(file).extension();
+        if (text.find("=1+1") == std::string::npos) continue;
+        ++mentions[extension];
+        if (extension == ".csv") {
+            EXPECT_THAT(text, testing::HasSubstr("\"'=1+1 <b>&\"\"%s\"\", ##x\"")) << file;
+        } else if (extension == ".json") {
+            EXPECT_THAT(nlohmann::json::parse(text).dump(), testing::HasSubstr(nlohmann::json(name).dump()))
+                << file;
+        } else if (extension == ".svg") {
+            EXPECT_THAT(text, testing::HasSubstr("=1+1 &#60;b&#62;&#38;")) << file;
+        }
+    }
+    EXPECT_THAT(mentions,
+                testing::IsSupersetOf({testing::Key(".csv"), testing::Key(".json"), testing::Key(".svg")}));
+}
+
+}  // namespace
+}  // namespace triptych::test
