@@ -198,7 +198,14 @@ double CsvReader::number(std::size_t column, std::optional<double> fallback) {
             "where the mark could be a decimal mark or group thousands; write all numbers one way, "
             "ungrouped");
     }
-    if (decimal_mark_ == '\0') decimal_mark_ = mark;
+    if (decimal_mark_ == '\0') {
+        decimal_mark_ = mark;
+        doubtful_line_ = may_be_thousands ? line_ : 0;
+    } else if (mark != decimal_mark_ && doubtful_line_ != 0) {
+        throw refuse(
+            fmt::format("so the '{}' in line {} may group thousands; write all numbers one way, ungrouped",
+                        decimal_mark_, doubtful_line_));
+    }
     return *value;
 }
 

@@ -51,7 +51,8 @@ private:
     std::size_t line_ = 0;       // of the current row
     std::size_t next_line_ = 1;  // of `rest_`
     char separator_ = ',';
-    char decimal_mark_ = '\0';  // the first that a number used
+    char decimal_mark_ = '\0';       // the first that a number used
+    std::size_t doubtful_line_ = 0;  // of that number, if its mark could as well group thousands
     std::vector<std::string> header_;
     std::vector<Field> fields_;
 };

@@ -99,6 +99,11 @@ TEST_F(Spellings, WhatIsAmbiguousIsNamed) {
     expect_refusal(command("out"), "decimal mark or group thousands");
     write_scene("space: {picture: 211, Picture: 112}\n");
     expect_refusal(command("out"), "given twice");
+    for (const auto& [first, second] : {std::pair{"1,500", "0.5"}, {"0.5", "1,500"}, {"1.500", "0,5"}}) {
+        const std::string table = fmt::format("x;y;z;vx;vy;vz\n{};0;0;0;0;0\n{};9;0;0;0;0\n", first, second);
+        expect_refusal({"run", folder_.write("bodies.csv", table), "--out", folder_.path("out")},
+                       "group thousands");
+    }
 }
 
 TEST_F(Spellings, CaseCountsInAConstantsName) {
