@@ -2,11 +2,28 @@
 
 #include <bit>
 
+#include "compute/circuit/reach.hpp"
 #include "compute/device/cpu/cpu_device.hpp"
 #include "compute/device/kernel_device.hpp"
 
 namespace triptych::circuit {
 namespace {
+
+/// How often two rules at their sites write the same cell. The sliced engine keeps a table of such pairs.
+double rival_pairs(const Netlist& net) {
+    std::vector<u32> writers(net.initial.size());
+    double pairs = 0;
+    for (std::size_t index = 0; index < net.sites.size(); ++index) {
+        const Site& site = net.sites[index];
+        for_each_bit(net.site_rules[index], [&](u32 bit) {
+            const Writes& writes = net.writes[site.bank * BANK_SIZE + bit];
+            for (const auto neighbour : std::span(writes.neighbours).first(writes.count)) {
+                if (site.slots[neighbour] != OUTSIDE) pairs += writers[site.slots[neighbour]]++;
+            }
+        });
+    }
+    return pairs;
+}
 
 bool slicing_pays(const Netlist& net, const Trials& trials, unsigned workers) {
     if (net.varies_by_trial) return false;
@@ -21,7 +38,9 @@ bool slicing_pays(const Netlist& net, const Trials& trials, unsigned workers) {
     const double blocks = std::ceil(static_cast<double>(trials.count + trials.first % TEAM_SIZE) /
                                     static_cast<double>(sliced_width()));
     const double sliced = std::ceil(blocks / workers) * (600 + (candidates < 5000 ? 12 : 32) * candidates);
-    return sliced < sparse;
+    // That estimate holds while a move has few rivals. Their number grows with the square of a cell's rules.
+    constexpr double most_rivals = 128;
+    return sliced < sparse && rival_pairs(net) <= most_rivals * candidates;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // What lies beyond a limit is refused by name, and what lies just below it is read.
 #include <fmt/format.h>
 #include <png.h>
+#include <sys/resource.h>
 
 #include "app/export/png.hpp"
 #include "app/session/settings.hpp"
@@ -63,6 +64,19 @@ TEST_F(Limits, AllEventsMayStopATrial) {
                 numbered("e{0},", 5'000) + "]\n");
     ASSERT_TRUE(succeeds(command("out")));
     EXPECT_EQ(column("out/events.csv", "step").size(), 5'000);
+}
+
+TEST_F(Limits, AllRulesMayCompeteForOneToken) {
+    write_scene("space: {picture: 21111}\nsteps: 1\ntrials: 1000\nrules:\n" +
+                numbered("- {{id: {0}, rule: {{prev: .../211/..., next: .../121/...}}}}\n", 4'096));
+    const auto peak_kilobytes = [] {
+        rusage usage{};
+        getrusage(RUSAGE_SELF, &usage);
+        return usage.ru_maxrss;
+    };
+    const auto before = peak_kilobytes();
+    ASSERT_TRUE(succeeds(command("out")));
+    EXPECT_LT(peak_kilobytes() - before, 1'000'000);  // a table of all their pairs takes gigabytes
 }
 
 TEST_F(Limits, ALongJournalAnswersForEveryStep) {
