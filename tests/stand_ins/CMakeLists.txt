@@ -66,3 +66,8 @@ foreach(file ${kernel_files})
     $<TARGET_FILE:triptych_tests> $<TARGET_FILE:opencl_stand_in> ${file} *EveryKernel.Of_${world}/*)
   set_tests_properties(Oclgrind.${world} PROPERTIES TIMEOUT 600 COST 100)
 endforeach()
+# Compiled programs have no file, and the C compiler may warn of what a random one does. One thread, because on
+# several the heap was once corrupted; Valgrind, which takes them in turn, finds no fault.
+add_test(NAME Oclgrind.language COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind_test.sh $<TARGET_FILE:triptych_tests>
+  $<TARGET_FILE:opencl_stand_in> /dev/null *RandomPrograms.GiveTheAnswers*:*.CasesThatCLeaves* "warnings* generated")
+set_tests_properties(Oclgrind.language PROPERTIES TIMEOUT 600 ENVIRONMENT OCLGRIND_NUM_THREADS=1)

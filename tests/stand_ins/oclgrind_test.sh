@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs every kernel under Oclgrind, which finds the races and reads of uninitialised memory that PoCL hides.
-# Usage: oclgrind_test.sh TEST_PROGRAM LAYER KERNEL_FILE FILTER
+# Usage: oclgrind_test.sh TEST_PROGRAM LAYER KERNEL_FILE FILTER [PATTERN_OF_HARMLESS_LINES]
 set -euo pipefail
 folder=$(mktemp -d)
 trap 'rm -r "$folder"' EXIT
@@ -16,5 +16,6 @@ grep -Ev '^ +[0-9,]+ - |^Instructions executed|^$' "$folder/out"
 sed -n 's/^KERNEL void \([a-z_]*\)(.*/\1/p' "$3" | while read -r kernel; do
     grep -q "executed for kernel '$kernel'" "$folder/out" || echo "no test ran $kernel" >>"$folder/findings"
 done
+[[ -z ${5:-} ]] || sed -i "/$5/d" "$folder/findings"
 cat "$folder/findings"
 [[ ! -s $folder/findings ]]
