@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Completion for bash. Commands and options come from the program's own help.
 _triptych() {
-    local word=${COMP_WORDS[COMP_CWORD]} program=${COMP_WORDS[0]} commands words='' command=()
+    local word=${COMP_WORDS[COMP_CWORD]} program=${COMP_WORDS[0]/#\~/$HOME} commands words='' command=()
     commands=$("$program" --help | sed -n '/^Subcommands:/,$s/^  \([a-z]\+\) .*/\1/p')
     if ((COMP_CWORD > 1)) && grep -qxF -- "${COMP_WORDS[1]}" <<<"$commands"; then command=("${COMP_WORDS[1]}"); fi
     case ${COMP_WORDS[COMP_CWORD - 1]} in

@@ -87,7 +87,10 @@ void add_sharing_option(CLI::App& app, Options& options) {
 }
 
 void add_scene_options(CLI::App& app, Options& options, const std::string& size_help) {
-    app.add_option("FILE", options.file, "A scene, or a PNG that Triptych saved")->required()->type_name("");
+    app.add_option("FILE", options.file,
+                   "A scene, a PNG that Triptych saved, a kernel, a table of bodies or a location")
+        ->required()
+        ->type_name("");
     app.add_option_function<std::string>(
            "--steps", [&](const std::string& steps) { options.steps = steps; },
            "The step to advance to (default: the scene's steps)")
@@ -211,7 +214,9 @@ void declare(CLI::App& app, Options& options, Command& chosen) {
     };
     app.set_version_flag("--version", "triptych " TRIPTYCH_VERSION);
     app.require_subcommand(0, 1);
-    app.add_option("FILE", options.file, "A scene, or a PNG that Triptych saved, to open in the window")
+    app.add_option("FILE", options.file,
+                   "A scene, a PNG that Triptych saved, a kernel, a table of bodies or a location, to open "
+                   "in the window")
         ->type_name("");
     CLI::Option* screenshot =
         app.add_option("--screenshot", options.screenshot, "Save the whole window as a PNG, and exit")

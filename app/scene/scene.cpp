@@ -95,8 +95,10 @@ void Scene::set(std::string_view spelled_key, const yaml::SharedNode& value, con
         if (!value->is_map())
             value->refuse(key,
                           fmt::format("a mapping, such as {{{}: ...}}", member->key.substr(prefix.size())));
-        for (const yaml::Entry& entry : value->entries)
+        for (const yaml::Entry& entry : value->entries) {
+            (void)value->find(entry.key->text);  // it refuses a key that is there in two letter cases
             set(prefix + entry.key->text, entry.value, entry.key->place);
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include <algorithm>
 
 #include "app/export/png.hpp"
@@ -96,8 +98,11 @@ Scene parse_scene(const SourceText& source) {
                          "and names a cell space under 'space', or a table under 'bodies'");
 
     Scene scene(world_of(*root), *source.place.file);
+    std::set<std::string> seen;
     for (const auto& [key, value] : root->entries) {
         const std::string name = lower_case(key->text);
+        if (!seen.insert(scene.plain_key(key->text)).second)
+            throw InputError(key->place, "the key " + quote(key->text) + " is given twice");
         if (name == "journal") {
             read_journal(*value, scene);
         } else if (name == "inputs") {

@@ -69,7 +69,9 @@ void draw_status_bar(const Desk& desk, Area& area) {
         ImGui::SameLine(0, em(1.8F));
     };
     const DeviceInfo& device = desk.workbench.device();
-    field("Device", fmt::format("{}, {:.32}", device.id, device.name));
+    constexpr std::size_t longest_name = 36;
+    field("Device", fmt::format("{}, {:.{}}{}", device.id, device.name, longest_name,
+                                device.name.size() > longest_name ? "..." : ""));
     if (const Player* player = desk.player()) {
         field("To OpenGL", std::string(name_of(player->buffer().path(), device.kind)));
         const double rate = player->steps_per_second();

@@ -7,6 +7,7 @@
 #include "app/window/imgui_backend.hpp"
 #include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
+#include "compute/common/lines.hpp"
 #include "render/context.hpp"
 
 namespace triptych {
@@ -50,8 +51,7 @@ void draw_devices(Desk& desk) {
     ImGui::PushFont(code_font());
     // The first column is ten letters wide, and the rest wraps beside it.
     for (std::string_view rest = report; !rest.empty();) {
-        const std::string_view line = rest.substr(0, rest.find('\n'));
-        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+        const std::string_view line = take_line(rest);
         paragraph(line.substr(0, 10), accent_colour);
         ImGui::SameLine();
         paragraph(line.substr(std::min<std::size_t>(10, line.size())));

@@ -3,6 +3,7 @@
 #include <imgui_internal.h>
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <utility>
 
@@ -64,6 +65,10 @@ void ImGuiBackend::begin_frame(float scale) {
     const Size size = window_.size();
     io.DisplaySize = {static_cast<float>(size.width), static_cast<float>(size.height)};
     ImGui::NewFrame();
+    // A tab ignores a click if another item was under the pointer a frame ago, as it is after a finger's or a
+    // pen's last touch.
+    if (io.MouseClicked[0] && std::hypot(io.MouseDelta.x, io.MouseDelta.y) > ImGui::GetFontSize())
+        ImGui::GetCurrentContext()->HoveredIdPreviousFrame = 0;
 }
 
 bool ImGuiBackend::end_frame() {

@@ -49,6 +49,8 @@ Population read_bodies(const SourceText& source, const std::optional<Box>& box) 
     for (std::size_t i = 0; i < columns.size(); ++i)
         columns[i] = table.column(required_columns[i]).value_or(0);
     const auto radius = table.optional_column("radius");
+    if (!radius && table.column("diameter"))
+        throw InputError(table.place(0), "the column 'diameter' is not read; halve it, and name it 'radius'");
     const auto mass = table.optional_column("mass");
     const auto name = table.column("name");
     const auto read = [&](std::size_t column, std::string_view what, double min,

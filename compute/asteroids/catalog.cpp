@@ -10,6 +10,7 @@
 #include "compute/asteroids/packed_forms.hpp"
 #include "compute/asteroids/solar_system.hpp"
 #include "compute/common/csv.hpp"
+#include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::asteroids {
@@ -142,13 +143,6 @@ private:
     double shortest_dt_ = NEVER;
 };
 
-/// Takes the next line off `rest`.
-std::string_view take_line(std::string_view& rest) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
-    return line;
-}
-
 /// Columns count from 1, and `last` is included.
 std::string_view columns_of(std::string_view line, std::size_t first, std::size_t last) {
     return first <= line.size() ? trim(line.substr(first - 1, last - first + 1)) : "";
@@ -201,11 +195,23 @@ std::optional<u32> mpcorb_header_lines(std::string_view text) {
         if (line.size() >= 100 && trim(line).find_first_not_of('-') == std::string_view::npos &&
             line[0] == '-')
             return lines;
-        if (line.size() > 26 && line[19] == ' ' && line[25] == ' ' && unpack_date(line.substr(20, 5)) &&
-            line.substr(0, 103).find(',') == std::string_view::npos)
-            return 0;
+        if (line.size() <= 40 || line[19] != ' ' || line[25] != ' ' || !unpack_date(line.substr(20, 5)))
+            continue;
+        const bool has_decimal_commas = line[29] == ',' && line[40] == ',';
+        if (has_decimal_commas || line.substr(0, 103).find(',') == std::string_view::npos) return 0;
     }
     return std::nullopt;
+}
+
+/// The column of a word in the first line that is a packed date of our time; 0 if there is none.
+std::size_t column_of_packed_date(std::string_view text) {
+    const std::string_view line = take_line(text).substr(0, 40);
+    for (std::size_t at = 1; at + 5 < line.size(); ++at) {
+        if (trim(line.substr(at - 1, 7)).size() == 5 && (line[at] == 'J' || line[at] == 'K') &&
+            unpack_date(line.substr(at, 5)))
+            return at + 1;
+    }
+    return 0;
 }
 
 void read_mpcorb(std::string_view text, u32 header_lines, CatalogBuilder& builder) {
@@ -317,8 +323,8 @@ private:
     Column epoch_day_ = any_of({"epoch"}), epoch_modified_ = any_of({"epoch_mjd", "epoch.mjd"});
     Column epoch_date_ = any_of({"epoch_cal", "epoch.cal"});
     Column perihelion_day_ = any_of({"tp"}), perihelion_date_ = any_of({"tp_cal", "tp.cal"});
-    Column magnitude_ = any_of({"h"}), diameter_ = any_of({"diameter"}), albedo_ = any_of({"albedo"}),
-           gm_ = any_of({"gm"});
+    Column magnitude_ = any_of({"h"}), diameter_ = table_.optional_column("diameter"),
+           albedo_ = any_of({"albedo"}), gm_ = any_of({"gm"});
 };
 
 }  // namespace
@@ -328,6 +334,12 @@ Catalog read_catalog(const SourceText& source, const CatalogRequest& request) {
     if (const auto header_lines = mpcorb_header_lines(source.text)) {
         read_mpcorb(source.text, *header_lines, builder);
     } else {
+        if (const std::size_t column = column_of_packed_date(source.text)) {
+            throw InputError(
+                source.place.at(1, column),
+                "this looks like MPCORB, but its columns have moved: the epoch must start at column 21, "
+                "with blanks and no tabs before it");
+        }
         const std::string_view head = std::string_view(source.text).substr(0, 4096);
         if (head.find('\n') > 150 && head.size() > 150 &&
             head.substr(0, 100).find_first_of(",;\t|") == std::string_view::npos)

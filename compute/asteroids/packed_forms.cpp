@@ -34,9 +34,12 @@ std::string provisional(int year, char half_month, char letter, int cycle) {
 }  // namespace
 
 std::optional<double> unpack_date(std::string_view packed) {
-    if (packed.size() != 5 || digit_of(packed[0]) < 10) return std::nullopt;
-    const int year = number_of(packed.substr(0, 3), 10);
-    return year < 0 ? std::nullopt : julian_day(year, digit_of(packed[3]), digit_of(packed[4]));
+    // A date has no use for small letters, so they may stand for capitals.
+    std::string date(packed);
+    for (char& letter : date) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+    if (date.size() != 5 || digit_of(date[0]) < 10) return std::nullopt;
+    const int year = number_of(std::string_view(date).substr(0, 3), 10);
+    return year < 0 ? std::nullopt : julian_day(year, digit_of(date[3]), digit_of(date[4]));
 }
 
 std::string unpack_designation(std::string_view packed) {

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "compute/circuit/readers.hpp"
+#include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::circuit {
@@ -76,8 +77,7 @@ public:
         Place opened;
         std::size_t number = 1;
         for (std::string_view rest = source.text; !rest.empty(); ++number) {
-            Line line(rest.substr(0, rest.find('\n')), source.place.at(number));
-            rest.remove_prefix(std::min(rest.size() - 1, rest.find('\n')) + 1);
+            Line line(take_line(rest), source.place.at(number));
             if (line.is_over()) continue;
             if (Line start = line;
                 open == nullptr && start.is_at_word() && is_same_word(start.word(), "element")) {

@@ -102,6 +102,24 @@ void add_slots(Netlist& net, const Reach& reach) {
     net.states.end_list();
 }
 
+/// Counts first, since the sites of a circuit that is too large take a gigabyte.
+void refuse_too_many_sites(const Netlist& net, const Reach& reach) {
+    const CellSpace& space = net.circuit.space;
+    if (space.cells.size() * bank_count(net) <= max_sites) return;
+    std::size_t sites = 0;
+    for (u32 cell = 0; cell < space.cells.size(); ++cell) {
+        const std::array<u32, 9> neighbours = neighbours_of(space, cell);
+        for (u32 bank = 0; bank < bank_count(net); ++bank)
+            sites += static_cast<std::size_t>(reach.rules_at(neighbours, bank) != 0);
+        if (sites > max_sites) {
+            throw InputError(
+                net.circuit.place,
+                fmt::format("the circuit is too large: rules can match at more than the limit of {} cells",
+                            max_sites));
+        }
+    }
+}
+
 std::vector<SiteRange> add_sites(Netlist& net, const Reach& reach) {
     const CellSpace& space = net.circuit.space;
     std::vector<SiteRange> sites_of(space.cells.size());
@@ -119,12 +137,6 @@ std::vector<SiteRange> add_sites(Netlist& net, const Reach& reach) {
                 site.slots[i] = neighbours[i] == no_cell ? OUTSIDE : net.slot_of[neighbours[i]];
             net.sites.push_back(site);
             net.site_rules.push_back(rules);
-        }
-        if (net.sites.size() > max_sites) {
-            throw InputError(
-                net.circuit.place,
-                fmt::format("the circuit is too large: rules can match at more than the limit of {} cells",
-                            max_sites));
         }
         sites_of[cell].end = static_cast<u32>(net.sites.size());
     });
@@ -254,6 +266,7 @@ u64 threshold_of(double probability) {
 Netlist::Netlist(Circuit source, std::span<const CellState> also) : circuit(std::move(source)) {
     add_rule_tables(*this);
     const Reach reach(circuit, accepts, converted, also);
+    refuse_too_many_sites(*this, reach);
     add_slots(*this, reach);
     add_twins(*this, add_sites(*this, reach));
     drop_idle_rules(*this);

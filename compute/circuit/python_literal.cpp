@@ -8,7 +8,7 @@ namespace triptych::circuit {
 namespace {
 
 constexpr int max_depth = 16;
-constexpr std::size_t max_values = 4'000'000;
+constexpr std::size_t max_values = 1'000'000;
 
 bool is_word_letter(char letter) {
     return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';

@@ -23,6 +23,7 @@ std::array<u32, 9> neighbours_of(const CellSpace& space, u32 cell) {
     std::array<u32, 9> neighbours{};
     const u32 column = cell % space.width;
     const u32 row = cell / space.width;
+#pragma GCC unroll 9
     for (std::size_t i = 0; i < 9; ++i) {
         // These wrap to a large number at the edge.
         const u32 x = column + static_cast<u32>(pattern_index[i] % 3) - 1;

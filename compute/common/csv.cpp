@@ -24,11 +24,22 @@ bool is_spreadsheet_error(std::string_view field) {
             field.find_first_not_of('#') == std::string_view::npos);
 }
 
-/// `# X [km]` names the column `x`.
+/// `# X [km]` names the column `x`, and `Full Name` the column `full_name`.
 std::string column_name(std::string_view heading) {
     heading = trim(heading);
     if (heading.starts_with('#')) heading.remove_prefix(1);
-    return lower_case(trim(heading.substr(0, heading.find_first_of("[("))));
+    std::string name = lower_case(trim(heading.substr(0, heading.find_first_of("[("))));
+    std::ranges::replace(name, ' ', '_');
+    return name;
+}
+
+/// `name` cut short, misspelt, or with a unit as in `mass_kg`.
+bool looks_like(std::string_view heading, std::string_view name) {
+    constexpr std::size_t longest_unit = 4;
+    if (heading.starts_with(name) && heading.find_first_of("_/-") == name.size())
+        return heading.size() <= name.size() + 1 + longest_unit;
+    return !heading.empty() && heading[0] == name[0] &&
+           (name.starts_with(heading) || edit_distance(heading, name) <= name.size() / 3);
 }
 
 }  // namespace
@@ -70,8 +81,10 @@ void CsvReader::find_header(std::span<const std::string_view> required) {
     std::string names;
     for (const std::string_view name : fewest_missing)
         names += (names.empty() ? "" : ", ") + std::string(name);
-    throw InputError(source_.place.at(best_line),
-                     "the table needs a header row that names its columns; it lacks " + names);
+    throw InputError(
+        source_.place.at(best_line),
+        fmt::format("the table needs a header row that names its columns{}; it lacks {}",
+                    rest_.empty() ? "" : fmt::format(", within its first {} lines", max_title_lines), names));
 }
 
 std::optional<std::size_t> CsvReader::column(std::string_view name) const {
@@ -86,9 +99,7 @@ std::optional<std::size_t> CsvReader::column(std::string_view name) const {
 std::optional<std::size_t> CsvReader::optional_column(std::string_view name) const {
     if (const auto found = column(name)) return found;
     for (const std::string& heading : header_) {
-        const bool is_alike = heading.size() > 1 && heading[0] == name[0] &&
-                              (name.starts_with(heading) || edit_distance(heading, name) <= name.size() / 3);
-        if (is_alike || heading == name.substr(0, 1)) {
+        if (looks_like(heading, name)) {
             throw InputError(source_.place.at(line_),
                              fmt::format("the column {} is not read; name it '{}' if it is that, and else "
                                          "something further from it",
@@ -153,9 +164,17 @@ bool CsvReader::next_row() {
             std::ranges::any_of(std::span(fields_).subspan(header_.size()), is_filled)) {
             throw InputError(
                 place(header_.size()),
-                fmt::format("this row has {} fields and the header {}; if its numbers have decimal "
-                            "commas, separate the fields with semicolons",
-                            fields_.size(), header_.size()));
+                fmt::format("this row has {} fields and the header {}; {}", fields_.size(), header_.size(),
+                            separator_ == ' '
+                                ? "put a name that holds blanks in quotes"
+                                : "if its numbers have decimal commas, separate the fields with semicolons"));
+        }
+        // Blanks leave no gap where a name is missing, and the numbers after it would move up.
+        if (separator_ == ' ' && fields_.size() - (is_filled(fields_.back()) ? 0 : 1) < header_.size() &&
+            header_.back() != "name" && column("name")) {
+            throw InputError(
+                place(0),
+                "this row has fewer fields than the header; between blanks, write an empty one as \"\"");
         }
         return true;
     }

@@ -121,7 +121,8 @@ std::string decode_text(std::string bytes, const Place& place) {
             if (at + 1 < text.size() && text[at + 1] == '\n') continue;
             letter = '\n';
         }
-        if (letter == '\0') throw InputError(place.at(line), "this is binary data, not a text file");
+        if (letter == '\0')
+            throw InputError(place.at(line), "this is binary data, not text in UTF-8, UTF-16 or Latin-1");
         line += static_cast<std::size_t>(letter == '\n');
         text[kept++] = letter;
     }

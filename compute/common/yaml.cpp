@@ -51,10 +51,14 @@ std::string scalar_text(const std::string& text) {
 }  // namespace
 
 const Node* Node::find(std::string_view key) const {
-    if (const Node* value = find_named(key)) return value;
-    const auto found =
-        std::ranges::find_if(entries, [&](const Entry& entry) { return is_same_word(entry.key->text, key); });
-    return found == entries.end() || found->value->is_null() ? nullptr : found->value.get();
+    const Node* found = nullptr;
+    for (const Entry& entry : entries) {
+        if (!is_same_word(entry.key->text, key)) continue;
+        if (found != nullptr)
+            throw InputError(entry.key->place, "the key " + quote(entry.key->text) + " is given twice");
+        found = entry.value.get();
+    }
+    return found == nullptr || found->is_null() ? nullptr : found;
 }
 
 const Node* Node::find_named(std::string_view name) const {
@@ -75,9 +79,6 @@ void Node::expect_keys(std::initializer_list<std::string_view> known, std::strin
     if (!is_map()) refuse(what, "a mapping");
     for (const Entry& entry : entries) {
         const auto is_it = [&](std::string_view key) { return is_same_word(key, entry.key->text); };
-        if (std::any_of(entries.data(), &entry,
-                        [&](const Entry& earlier) { return is_it(earlier.key->text); }))
-            throw InputError(entry.key->place, "the key " + quote(entry.key->text) + " is given twice");
         if (std::ranges::any_of(known, is_it)) continue;
         throw InputError(entry.key->place, fmt::format("unknown key {} in {}; {}", quote(entry.key->text),
                                                        what, suggest(entry.key->text, known)));
@@ -105,6 +106,13 @@ std::int64_t Node::as_integer(std::string_view what, std::int64_t min, std::int6
     const auto value = parse_integer(text);
     if (!value || *value < min || *value > max)
         refuse(what, fmt::format("a whole number from {} to {}", min, max));
+    // Only counts get large enough to be written in groups.
+    if (min >= 0 && *value > 0 && *value < 1000 && 1000 * *value <= max &&
+        trim(text) == fmt::format("{}.000", *value)) {
+        throw InputError(place, fmt::format("{0} is {1}.000, where the point could be a decimal mark or "
+                                            "group thousands; write {1} or {1}000",
+                                            what, *value));
+    }
     return *value;
 }
 
@@ -122,13 +130,11 @@ std::array<double, 3> Node::as_triple(std::string_view what, double min, double 
 }
 
 void Node::refuse(std::string_view what, std::string_view expected) const {
-    throw InputError(
-        place,
-        fmt::format(
-            "{} must be {}, not {}{}", what, expected, describe(*this),
-            has_ambiguous_comma(text)
-                ? "; its comma could be a decimal mark or group thousands, so write a point or leave it out"
-                : ""));
+    throw InputError(place, fmt::format("{} must be {}, not {}{}", what, expected, describe(*this),
+                                        has_ambiguous_comma(text)
+                                            ? "; its comma could be a decimal mark or group thousands, so "
+                                              "write a decimal point, or the digits ungrouped"
+                                            : ""));
 }
 
 SharedNode scalar(std::string text, Place place) {

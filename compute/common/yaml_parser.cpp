@@ -8,6 +8,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
 #include "compute/common/yaml.hpp"
 
@@ -21,6 +22,22 @@ constexpr std::size_t max_aliased_bytes = std::size_t{256} << 20;
 
 std::string text_of(const yaml_char_t* text) {
     return text != nullptr ? reinterpret_cast<const char*>(text) : "";
+}
+
+/// Whether the two would be a number if a decimal comma joined them.
+bool fit_together(const Node& whole, const Node& fraction) {
+    return whole.text.find_first_not_of("+-0123456789") == std::string::npos && !whole.text.empty() &&
+           fraction.text.find_first_of("0123456789") == 0 && parse_real(whole.text + "." + fraction.text);
+}
+
+/// The number of the first line that holds anything, if that is plain words; else 0.
+std::size_t title_line(std::string_view text) {
+    for (std::size_t number = 1; !text.empty(); ++number) {
+        const std::string_view line = trim(take_line(text));
+        if (line.empty() || line[0] == '#') continue;
+        return line.find_first_of("-%[{") != 0 && line.find(':') == std::string_view::npos ? number : 0;
+    }
+    return 0;
 }
 
 class Parser {
@@ -54,6 +71,15 @@ public:
         return root;
     }
 
+    /// Only refuses a text with too many values, whose tree would take gigabytes.
+    void count_values() {
+        while (next() != YAML_STREAM_END_EVENT) {
+            if (event_.type == YAML_SCALAR_EVENT || event_.type == YAML_SEQUENCE_START_EVENT ||
+                event_.type == YAML_MAPPING_START_EVENT)
+                hold_value();
+        }
+    }
+
 private:
     /// With every alias written out.
     struct Bulk {
@@ -68,6 +94,7 @@ private:
     };
 
     yaml_event_type_t next() {
+        previous_end_ = event_.end_mark.index;
         yaml_event_delete(&event_);
         if (yaml_parser_parse(&parser_, &event_) == 0) fail();
         return event_.type;
@@ -85,6 +112,8 @@ private:
             cause +=
                 fmt::format(" {} that starts on line {}", parser_.context, parser_.context_mark.line + 1);
         }
+        if (const std::size_t title = title_line(source_.text); title != 0 && title < place.line)
+            cause += fmt::format("; if line {} is a title, put '#' in front of it", title);
         throw InputError(place, cause);
     }
 
@@ -96,8 +125,7 @@ private:
     SharedNode value(int depth) {
         const Place place = place_of(event_.start_mark);
         if (event_.type == YAML_ALIAS_EVENT) return alias(place, depth);
-        if (++held_values_ > max_held_values)
-            throw InputError(place, fmt::format("more values than the limit of {}", max_held_values));
+        hold_value();
         const int deepest_before = std::exchange(deepest_, 0);
         reach(depth, place);
         const Bulk before = read_;
@@ -124,6 +152,18 @@ private:
         deepest_ = std::max(deepest_, deepest_before);
         node->anchor = std::move(anchor);
         return node;
+    }
+
+    void hold_value() {
+        if (++held_values_ > max_held_values) {
+            throw InputError(place_of(event_.start_mark),
+                             fmt::format("more values than the limit of {}", max_held_values));
+        }
+    }
+
+    /// Whether only one letter of this line, such as a comma, parts the current event from the one before.
+    [[nodiscard]] bool follows_closely() const {
+        return event_.start_mark.index == previous_end_ + 1 && event_.start_mark.column != 0;
     }
 
     void reach(int depth, const Place& place) {
@@ -159,10 +199,31 @@ private:
             scalar.style == YAML_PLAIN_SCALAR_STYLE && null_word ? Node::Kind::null : Node::Kind::scalar;
     }
 
+    /// `[0,5]` is two items, but nobody starts one with a needless 0.
+    static void refuse_parted_number(const Node& whole, const Node& fraction) {
+        if (!fraction.text.starts_with('0') || fraction.text.find_first_of("0123456789", 1) != 1 ||
+            !fit_together(whole, fraction))
+            return;
+        throw InputError(
+            whole.place,
+            fmt::format("a comma parts the items of a list; if {0},{1} is one number, write {0}.{1}",
+                        whole.text, fraction.text));
+    }
+
+    /// To YAML, `{p: 0,5}` has a second key, 5, with no value.
+    void join_number(SharedNode& whole, const Node& fraction) {
+        auto joined = std::make_shared<Node>(*whole);
+        joined->text += "," + fraction.text;
+        if (!joined->anchor.empty()) anchors_[joined->anchor].node = joined;
+        whole = std::move(joined);
+    }
+
     void read_list(Node& node, int depth) {
         node.kind = Node::Kind::list;
         while (next() != YAML_SEQUENCE_END_EVENT) {
+            const bool is_close = follows_closely() && !node.items.empty();
             SharedNode item = value(depth + 1);
+            if (is_close) refuse_parted_number(*node.items.back(), *item);
             if (depth == 0 && take_item_) {
                 take_item_(*item);
                 held_values_ = anchored_until_;
@@ -176,11 +237,14 @@ private:
         node.kind = Node::Kind::map;
         std::vector<SharedNode> merged;
         while (next() != YAML_MAPPING_END_EVENT) {
+            const bool is_close = follows_closely() && !node.entries.empty();
             SharedNode key = value(depth + 1);
             if (key->is_list() || key->is_map()) key->refuse("a key", "text");
             next();
             SharedNode content = value(depth + 1);
-            if (key->text != "<<") {
+            if (is_close && content->is_null() && fit_together(*node.entries.back().value, *key)) {
+                join_number(node.entries.back().value, *key);
+            } else if (key->text != "<<") {
                 node.entries.push_back({std::move(key), std::move(content)});
             } else if (content->is_list()) {
                 merged.insert(merged.end(), content->items.begin(), content->items.end());
@@ -213,6 +277,7 @@ private:
     const std::function<void(const Node&)>& take_item_;
     yaml_parser_t parser_{};
     yaml_event_t event_{};
+    std::size_t previous_end_ = 0;  // in letters
     std::unordered_map<std::string, Anchored> anchors_;
     Bulk read_, aliased_;
     int deepest_ = 0;  // within the value that is being read
@@ -223,6 +288,7 @@ private:
 }  // namespace
 
 SharedNode parse(const SourceText& source, const std::function<void(const Node&)>& take_item) {
+    if (!take_item && source.text.size() > max_held_values) Parser(source, take_item).count_values();
     return Parser(source, take_item).document();
 }
 

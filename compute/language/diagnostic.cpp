@@ -35,7 +35,10 @@ Nesting::Nesting(unsigned& depth, unsigned limit, const SourceText& source, Posi
 }
 
 void refuse_nesting(const SourceText& source, Position at) {
-    throw CompileError(source, at, "this is nested too deeply", "give its parts names with 'let'");
+    throw CompileError(
+        source, at,
+        fmt::format("this is nested too deeply: the limit is {} levels, and fewer in a type", max_nesting),
+        "give its parts names with 'let'");
 }
 
 std::string_view line_of(std::string_view text, std::uint32_t line) {

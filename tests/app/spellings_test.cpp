@@ -3,6 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/scene/scene_file.hpp"
+#include "compute/common/text.hpp"
 #include "tests/support/circuit_run.hpp"
 #include "tests/support/input.hpp"
 
@@ -103,6 +105,62 @@ TEST_F(Spellings, WhatIsAmbiguousIsNamed) {
         const std::string table = fmt::format("x;y;z;vx;vy;vz\n{};0;0;0;0;0\n{};9;0;0;0;0\n", first, second);
         expect_refusal({"run", folder_.write("bodies.csv", table), "--out", folder_.path("out")},
                        "group thousands");
+    }
+}
+
+TEST_F(Spellings, ADecimalCommaWithinBracesIsOne) {
+    expect_one_result({{"a.yaml",
+                        "format: 1\nkind: circuit\nspace: {picture: 21111}\nsteps: 9\ntrials: 50\nrules:\n"
+                        "- {id: 1, probability: &p 0.25, rule: {prev: .../211/..., next: .../121/...}}\n"
+                        "- {id: 2, rule: {prev: .../121/..., next: .../211/...}, probability: 0.02}\n"
+                        "- {id: 3, probability: *p, rule: {prev: .../112/..., next: .../211/...}}\n"}},
+                      "states.npy", {"--final-states"});
+    EXPECT_EQ(yaml::parse(source("[0,5,10,0]"))->items.size(), 4);
+    EXPECT_EQ(yaml::parse(source("{a: 1, 5, b: 2,6: 7}"))->entries.size(), 4);
+    EXPECT_EQ(yaml::parse(source("a: 1\n5:\n"))->entries.size(), 2);
+}
+
+TEST_F(Spellings, NothingThatWasMeantIsPassedOver) {
+    const std::string field = "format: 1\nkind: asteroids\n";
+    const std::string columns = "x,y,z,vx,vy,vz,";
+    const std::string row = "\n0,0,0,0,0,0,2\n";
+    const std::vector<std::array<std::string, 3>> cases{
+        {"a.yaml", field + "generator: {count: 20.000}", "write 20 or 20000"},
+        {"a.yaml", field + "box: {min: [0,01, 0], max: [9, 9, 9]}", "write 0.01"},
+        {"a.yaml", field + "dt: 1\nDT: 2", "a.yaml:4:1: the key 'DT' is given twice"},
+        {"a.yaml", field + "generator: {count: 1, Count: 2}", "'Count' is given twice"},
+        {"a.yaml", "\nMy field\n\n" + field, "if line 2 is a title"},
+        {"a.csv", columns + "mass_kg" + row, "name it 'mass'"},
+        {"a.csv", columns + "Radius/km" + row, "name it 'radius'"},
+        {"a.csv", columns + "diameter" + row, "halve it"},
+        {"a.csv", "name x y z vx vy vz mass\n 1 2 3 4 5 6 7\n", "a.csv:2:2: this row has fewer fields"},
+        {"a.csv", "name x y z vx vy vz\n4 Vesta 1 2 3 4 5 6\n", "in quotes"},
+        {"a.csv", "epoch,e,a,i,om,w,ma,diamter\n2460000.5,0.1,2,1,1,1,1,9\n", "name it 'diameter'"},
+        {"a.dat", "00001\t3.30\t0.15\tK2555\t30.00000\t70.00000\n", "its columns have moved"},
+        {"a.kfr", "Re: 0\nIm: 0\nZoom: 1\nIterations: 20.000\n", "write 20 or 20000"},
+        {"a.toml", "real = '0'\nzom = '8E2'\n", "a.toml:2:7: unknown key 'zom'"},
+        {"a.toml", "real = 0,25\n", "in quotes"}};
+    for (const auto& [name, text, message] : cases)
+        expect_refusal({"run", folder_.write(name, text), "--out", folder_.path("out")}, message);
+}
+
+TEST_F(Spellings, OfMpcorb) {
+    const std::string row = read_bytes(TRIPTYCH_SOURCE "/tests/fuzz/found/catalog/sample.dat", {});
+    const auto bodies_of = [&](const std::string& text) {
+        EXPECT_TRUE(succeeds({"run", folder_.write("a.dat", text), "--out", folder_.path("out"), "--replace",
+                              "--device", "cpu"}));
+        return lower_case(folder_.read("out/bodies.csv"));
+    };
+    const std::string plain = bodies_of(row);
+    EXPECT_EQ(bodies_of(with_decimal_commas(row)), plain);
+    EXPECT_EQ(bodies_of(lower_case(row)), plain);
+}
+
+TEST_F(Spellings, ALocationMayPartKeyAndValueInOtherWays) {
+    for (const char* mark : {": ", " = ", "\t"}) {
+        const std::string file =
+            folder_.write("a.kfr", fmt::format("Re: 0\nIm: 0\nZoom: 1\nIterations{}77\n", mark));
+        EXPECT_EQ(open_scene(file).scene.whole("max_iterations"), 77);
     }
 }
 

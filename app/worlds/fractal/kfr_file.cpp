@@ -5,6 +5,7 @@
 #include <map>
 
 #include "app/worlds/fractal/location_files.hpp"
+#include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::fractal {
@@ -19,10 +20,11 @@ public:
         std::string* last = nullptr;
         std::size_t number = 1;
         for (std::string_view rest = source.text; !rest.empty(); ++number) {
-            const std::string_view line = rest.substr(0, rest.find('\n'));
-            rest.remove_prefix(std::min(rest.size(), line.size() + 1));
-            const std::size_t colon = line.find(':');
-            if (colon != std::string_view::npos) {
+            const std::string_view line = take_line(rest);
+            // Indented lines continue a shader's text, in which `=` assigns.
+            const std::size_t colon = line.find_first_of(
+                line.find_first_of(" \t") == 0 || line.find(':') != std::string_view::npos ? ":" : "=\t");
+            if (colon != std::string_view::npos && !trim(line.substr(colon)).empty()) {
                 const auto [entry, is_first] = values_.emplace(
                     lower_case(trim(line.substr(0, colon))),
                     Value{std::string(trim(line.substr(colon + 1))), source.place.at(number, colon + 3)});

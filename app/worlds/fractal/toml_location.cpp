@@ -57,6 +57,20 @@ void require_plain_formula(const TomlValues& formula) {
         refuse_formula(opcodes->place, "the formula " + quote(opcodes->text));
 }
 
+/// Both programs have many keys that are not read here. One that is nearly that of the view would leave a
+/// default in its place.
+void refuse_misspellings(const toml::table* table, const TomlValues& values) {
+    if (table == nullptr) return;
+    for (const std::string_view wanted : {"real", "imag", "zoom", "iterations", "rotate"}) {
+        for (const auto& [key, value] : *table) {
+            if (value.is_value() && edit_distance(key.str(), wanted) == 1 && !table->contains(wanted)) {
+                throw InputError(values.place_of(value),
+                                 fmt::format("unknown key {}; did you mean '{}'?", quote(key.str()), wanted));
+            }
+        }
+    }
+}
+
 void read_fraktaler(const toml::table& table, const Place& file, Scene& scene) {
     const TomlValues values(table, file);
     if (const toml::array* formulas = table["formula"].as_array()) {
@@ -105,8 +119,14 @@ void read_toml_location(const SourceText& source, Scene& scene) {
         table = toml::parse(lower_case(source.text));  // no value that is read depends on its case
     } catch (const toml::parse_error& error) {
         throw InputError(source.place.at(error.source().begin.line, error.source().begin.column),
-                         "this is not valid TOML: " + std::string(error.description()));
+                         fmt::format("this is not valid TOML: {}{}", error.description(),
+                                     error.description().ends_with("saw ','")
+                                         ? "; put a number with a decimal comma in quotes"
+                                         : ""));
     }
+    refuse_misspellings(&table, {table, source.place});
+    for (const char* part : {"location", "bailout", "transform"})
+        refuse_misspellings(table[part].as_table(), {table, source.place});
     if (table.contains("real") || table.contains("imag") || table.contains("zoom")) {
         read_rust_fractal({table, source.place}, scene);
     } else if (table.contains("location") || table.contains("formula") || table.contains("bailout") ||

@@ -7,6 +7,7 @@
 
 #include "compute/common/assets.hpp"
 #include "compute/common/file.hpp"
+#include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::opencl {
@@ -18,8 +19,7 @@ void append_file(std::string_view path, std::set<std::string_view>& seen, std::s
     if (!seen.insert(path).second) return;
     constexpr std::string_view directive = "#include \"";
     for (std::string_view rest = asset(path); !rest.empty();) {
-        const std::string_view line = rest.substr(0, rest.find('\n'));
-        rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+        const std::string_view line = take_line(rest);
         if (line.starts_with(directive)) {
             append_file(line.substr(directive.size(), line.rfind('"') - directive.size()), seen, out);
         } else {

@@ -5,6 +5,7 @@
 #include "compute/circuit/readers.hpp"
 #include "compute/circuit/rle.hpp"
 #include "compute/circuit/writers.hpp"
+#include "compute/common/lines.hpp"
 
 namespace triptych::circuit {
 namespace {
@@ -67,8 +68,7 @@ Clip Clip::read(const SourceText& source) {
     Clip clip{read_rle(source)};
     std::string_view rest = source.text;
     for (std::size_t number = 1; !rest.empty(); ++number) {
-        const std::string_view line = rest.substr(0, rest.find('\n'));
-        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+        const std::string_view line = take_line(rest);
         const bool stops = line.starts_with(stopping_event_mark);
         if (!stops && !line.starts_with(event_mark)) continue;
         if (clip.events.size() == max_events)

@@ -146,7 +146,11 @@ void MeasureTab::draw_results(Studio& studio) {
         const Passages& passages = is_sweep ? result->passages[index][event_] : result->passages[0][index];
         const Share share(passages.fired, result->trials);
         paragraph(plot_.series[index].name, series_colour(index));
-        paragraph(fmt::format("   {:.4g}   ({:.3g} to {:.3g})", share.value, share.low, share.high));
+        // Enough to tell the interval's ends apart, also next to 1.
+        const int digits =
+            std::max(3, 2 + static_cast<int>(std::log10(share.high / (share.high - share.low))));
+        paragraph(fmt::format("   {:.{}g}   ({:.{}g} to {:.{}g})", share.value, digits + 1, share.low, digits,
+                              share.high, digits));
         if (passages.fired != 0)
             tooltip(fmt::format(
                 "{} trials fired. Their first firing is at step {:.1f} on average, and {:.1f} in the median.",
