@@ -34,13 +34,14 @@ eventually has_title '^untitled - '
 
 xdotool key w
 point_at -3 -2
-xdotool mousedown 1 sleep 0.3
+xdotool sleep 1 mousedown 1 sleep 1 # a slow first frame would see the press at the far end
 point_at 3 3
 xdotool mouseup 1
 eventually has_title '^\*untitled - '
 xdotool key 2
 click_at -3 -2
-xdotool key e
+xdotool mousemove 1083 77 && click # the Events tab, with no move before it, as a finger touches
+move_to 997 105 && click           # Add output
 click_at 3 2
 click_at 3 2
 eventually is_autosaved 'name: output, cell: \[3, 2\]'

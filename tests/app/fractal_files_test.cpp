@@ -63,7 +63,7 @@ TEST_F(LocationFiles, FaultsAndOtherFormulasAreRefusedByPlaceAndName) {
              {"a.kfr", "Re: 0\nStretchAmount: 2", ":2", "stretched"},
              {"a.kfr", "Re: 0\nExponentialMap: 1", ":2", "ExponentialMap"},
              {"a.kfr", "Re: 0\nIm: 0", "", "Zoom"},
-             {"a.kfr", "Re: 0,5\nIm: 0\nZoom: 1", ":1:5", "decimal number"},
+             {"a.kfr", "Re: 0,5,1\nIm: 0\nZoom: 1", ":1:5", "decimal number"},
              {"a.kfr", "Zoom: 1E100001\nRe: 0\nIm: 0", ":1:7", "4e100000"},
              {"a.kfr", "Zoom: 0\nRe: 0\nIm: 0", ":1:7", "zoom"},
              {"a.kfr", "Colors: 1,2,300,", ":1:13", "255"},
