@@ -17,8 +17,12 @@ TEST(BigReal, KeepsEveryDigit) {
 }
 
 TEST(BigReal, RefusesWhatIsNoDecimal) {
-    for (const char* text : {"", "nan", "inf", "1,5", "1e", "0x1p3", "1e99999999999999999999"})
+    for (const char* text : {"", "nan", "inf", "1,5,1", "1,500.5", "1e", "0x1p3", "1e99999999999999999999"})
         EXPECT_FALSE(BigReal::parse(text)) << text;
+}
+
+TEST(BigReal, ReadsADecimalComma) {
+    EXPECT_EQ(big("-1,5e-400").to_text(20), big("-1.5e-400").to_text(20));
 }
 
 TEST(Location, ZoomingKeepsThePointUnderTheCursorAtAnyDepth) {
