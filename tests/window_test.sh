@@ -2,9 +2,12 @@
 # Uses the real window as a person would: opens scenes, tweaks them, switches device, takes pictures, records and saves.
 # Usage: xvfb-run -s '-screen 0 1280x720x24' window_test.sh PROGRAM
 set -euo pipefail
+tests=$(dirname "$(readlink -f "$0")")
 # shellcheck source=tests/support/window.sh
-source "$(dirname "$(readlink -f "$0")")/support/window.sh"
+source "$tests/support/window.sh"
 program=$1
+# Only a build folder in the checkout finds the gallery by itself.
+[[ -d $(dirname "$program")/../scenes ]] || export TRIPTYCH_SCENES=$tests/../scenes
 folder=$(mktemp -d)
 mkdir "$folder/work"
 export XDG_PICTURES_DIR=$folder XDG_VIDEOS_DIR=$folder XDG_DATA_HOME=$folder/data XDG_CONFIG_HOME=$folder/config

@@ -135,7 +135,9 @@ void Gallery::draw(Desk& desk, const Area& area) {
     action_button(desk, "New circuit", "New circuit", em(9));
     ImGui::SameLine(0, em(1));
     paragraph("or drop a scene, or a picture saved here, on the window", quiet_colour);
-    if (cards_.empty()) paragraph("There is no 'scenes' folder beside the program. ");
+    if (cards_.empty())
+        paragraph(
+            "No scenes were found. Set TRIPTYCH_SCENES to the 'scenes' folder that came with the program.");
     ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(0.5F), 0});
     if (!cards_.empty() && ImGui::BeginTable("worlds", static_cast<int>(worlds().size()))) {
         for (const World& world : worlds()) {
