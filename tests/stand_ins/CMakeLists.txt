@@ -21,6 +21,11 @@ if(TRIPTYCH_CUDA_TOOLKIT_VERSION)
   target_include_directories(nvrtc_stand_in SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
   target_link_libraries(nvrtc_stand_in PRIVATE triptych_options)
   add_dependencies(cuda_stand_in nvrtc_stand_in)
+
+  # The program declares CUDA's enums as int, which is one ABI but two types to Clang's UBSan.
+  foreach(library cuda_stand_in nvrtc_stand_in)
+    target_compile_options(${library} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
+  endforeach()
 endif()
 
 # Runs the tests that match <filter> on <device>, with the further arguments added to the environment.
