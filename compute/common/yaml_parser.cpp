@@ -17,6 +17,7 @@ namespace {
 
 constexpr int max_depth = 64;
 constexpr std::size_t max_held_values = 20'000'000;
+constexpr std::size_t small_tree_values = 100'000;  // about 20 MB; beyond it, a long text is counted first
 constexpr std::size_t max_aliased_values = 10'000'000;
 constexpr std::size_t max_aliased_bytes = std::size_t{256} << 20;
 
@@ -71,15 +72,6 @@ public:
         return root;
     }
 
-    /// Only refuses a text with too many values, whose tree would take gigabytes.
-    void count_values() {
-        while (next() != YAML_STREAM_END_EVENT) {
-            if (event_.type == YAML_SCALAR_EVENT || event_.type == YAML_SEQUENCE_START_EVENT ||
-                event_.type == YAML_MAPPING_START_EVENT)
-                hold_value();
-        }
-    }
-
 private:
     /// With every alias written out.
     struct Bulk {
@@ -126,6 +118,8 @@ private:
         const Place place = place_of(event_.start_mark);
         if (event_.type == YAML_ALIAS_EVENT) return alias(place, depth);
         hold_value();
+        if (held_values_ == small_tree_values && std::exchange(may_have_too_many_, false))
+            Parser(source_, take_item_).count_values();
         const int deepest_before = std::exchange(deepest_, 0);
         reach(depth, place);
         const Bulk before = read_;
@@ -152,6 +146,21 @@ private:
         deepest_ = std::max(deepest_, deepest_before);
         node->anchor = std::move(anchor);
         return node;
+    }
+
+    /// Only refuses a text with too many values, before its tree takes gigabytes.
+    void count_values() {
+        bool lets_items_go = false;
+        for (int depth = 0; next() != YAML_STREAM_END_EVENT;) {
+            const bool opens_list = event_.type == YAML_SEQUENCE_START_EVENT;
+            const bool opens = opens_list || event_.type == YAML_MAPPING_START_EVENT;
+            if (event_.type == YAML_SEQUENCE_END_EVENT || event_.type == YAML_MAPPING_END_EVENT) --depth;
+            if (!opens && event_.type != YAML_SCALAR_EVENT) continue;
+            if (depth == 0) lets_items_go = opens_list && take_item_;
+            if (depth == 1 && lets_items_go) held_values_ = 0;
+            hold_value();
+            if (opens) reach(depth++, place_of(event_.start_mark));
+        }
     }
 
     void hold_value() {
@@ -283,12 +292,12 @@ private:
     int deepest_ = 0;  // within the value that is being read
     std::size_t held_values_ = 0;
     std::size_t anchored_until_ = 0;  // so many may be held by anchors, when their items are let go
+    bool may_have_too_many_ = source_.text.size() > max_held_values;
 };
 
 }  // namespace
 
 SharedNode parse(const SourceText& source, const std::function<void(const Node&)>& take_item) {
-    if (!take_item && source.text.size() > max_held_values) Parser(source, take_item).count_values();
     return Parser(source, take_item).document();
 }
 

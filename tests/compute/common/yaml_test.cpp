@@ -32,6 +32,16 @@ TEST(Yaml, AliasesCannotMultiplyWithoutLimit) {
     EXPECT_THAT([&] { yaml::parse(source(text)); }, refuses("input:", "aliases expand"));
 }
 
+TEST(Yaml, TooManyValuesAreRefusedBeforeTheirTreeIsBuilt) {
+    // Building the tree would stop at the alias, with another message.
+    std::string values = "[";
+    for (int i = 0; i < 20'000'001; ++i) values += i == 200'000 ? "*nowhere,1," : "1,";
+    for (const char* start : {"a: ", "- "}) {
+        EXPECT_THAT([&] { yaml::parse(source(start + values + "]"), [](const yaml::Node&) {}); },
+                    refuses("input:1", "more values than the limit"));
+    }
+}
+
 TEST(Yaml, AnyTextSurvivesWritingAndReading) {
     Dice dice(2);
     for (int round = 0; round < 1000; ++round) {
