@@ -51,7 +51,7 @@ void FontAtlas::add_fonts(float scale) {
 void FontAtlas::build(float scale) {
     for (const char16_t letter : std::u16string_view(u"漢汉あ한")) want(letter);
     add_fonts(scale);
-    // The style keeps the size of the first font that it ever drew with.
+    // Otherwise text keeps its size from before the fonts were replaced, even in a fresh style.
     ImGui::GetStyle().FontSizeBase = ImGui::GetIO().Fonts->Fonts[0]->LegacySize;
 }
 #else
