@@ -1,7 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(Triptych VERSION 0.1.0 LANGUAGES C CXX)
 
-option(TRIPTYCH_CUDA "Compile the kernels for CUDA if nvcc is found" ON)
 option(TRIPTYCH_TESTS "Build the tests" OFF)
 option(TRIPTYCH_WERROR "Treat warnings as errors" OFF)
 set(TRIPTYCH_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them: address,undefined or thread")
@@ -18,6 +17,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Where the program looks for the optional libraries that it opens at run time: NVRTC, and its parts for MPI.
+set(private_libraries ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH ${private_libraries})
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib/triptych)
 
 if(TRIPTYCH_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer")
@@ -26,7 +29,6 @@ if(TRIPTYCH_SANITIZE)
 endif()
 
 include(third_party/dependencies.cmake)
-include(cmake/cuda_kernels.cmake)
 include(cmake/embed.cmake)
 
 add_library(triptych_options INTERFACE)

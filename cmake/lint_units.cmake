@@ -31,5 +31,5 @@ if(TARGET cuda_stand_in)
 endif()
 target_include_directories(triptych_lint PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(triptych_lint PRIVATE
-  HWY_COMPILE_ONLY_STATIC TRIPTYCH_VERSION="0" TRIPTYCH_CUDA_TOOLKIT_VERSION=12000
+  HWY_COMPILE_ONLY_STATIC TRIPTYCH_VERSION="0"
   $<TARGET_PROPERTY:triptych_tests,COMPILE_DEFINITIONS>)

@@ -7,8 +7,6 @@ target_link_libraries(triptych_compute
 # kept in arrays.
 target_compile_definitions(triptych_compute PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
-set_source_files_properties(device/cuda/cuda_device.cpp PROPERTIES
-  COMPILE_DEFINITIONS TRIPTYCH_CUDA_TOOLKIT_VERSION=${TRIPTYCH_CUDA_TOOLKIT_VERSION})
 # -O3 unrolls the loops over the three axes.
 set_source_files_properties(
   asteroids/cpu_engine.cpp asteroids/cpu_field.cpp asteroids/cpu_motion.cpp asteroids/cpu_search.cpp
@@ -21,10 +19,5 @@ file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} *.cl
 set(assets panel-font.ttf ${PANEL_FONT} code-font.ttf ${CODE_FONT})
 foreach(name ${embedded})
   list(APPEND assets ${name} ${PROJECT_SOURCE_DIR}/${name})
-  if(TRIPTYCH_CUDA_TOOLKIT_VERSION AND name MATCHES "\\.cl$")
-    set(fatbin ${PROJECT_BINARY_DIR}/generated/${name}.fatbin)
-    compile_cuda_kernels(${name} ${fatbin})
-    list(APPEND assets ${name}.fatbin ${fatbin})
-  endif()
 endforeach()
 embed_assets(triptych_compute ${assets})

@@ -11,6 +11,13 @@
 #include "compute/device/gl/egl_displays.hpp"
 
 namespace triptych {
+namespace {
+
+std::string gl_text(GLenum name) {
+    return reinterpret_cast<const char*>(glGetString(name));
+}
+
+}  // namespace
 
 void load_gl(void* (*find_function)(const char*)) {
     const auto adapter = [](void* finder, const char* name) {
@@ -37,15 +44,23 @@ GlBinding current_gl_binding() {
                               : GlBinding{};
 }
 
-std::string gl_description() {
-    const auto text = [](GLenum name) {
-        return std::string(reinterpret_cast<const char*>(glGetString(name)));
-    };
-    return text(GL_RENDERER) + ", OpenGL " + text(GL_VERSION);
+std::string gl_vendor() {
+    return gl_text(GL_VENDOR);
 }
 
-HeadlessContext::HeadlessContext() {
-    for (EGLDisplay display : gl::headless_displays()) {
+std::string gl_renderer() {
+    return gl_text(GL_RENDERER);
+}
+
+std::string gl_description() {
+    return gl_renderer() + ", OpenGL " + gl_text(GL_VERSION);
+}
+
+HeadlessContext::HeadlessContext(const DeviceInfo& partner) {
+    std::optional<int> cuda_index;
+    if (partner.kind == DeviceKind::cuda && partner.available)
+        cuda_index = std::stoi(partner.id.substr(partner.id.find(':') + 1));
+    for (EGLDisplay display : gl::headless_displays(cuda_index)) {
         display_ = display;
         context_ = gl::start_egl_context(display);
         if (context_ == nullptr) continue;

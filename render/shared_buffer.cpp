@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/common/error.hpp"
+#include "compute/device/advice.hpp"
 #include "render/context.hpp"
 
 namespace triptych {
@@ -32,16 +33,22 @@ std::string_view name_of(SharingPath path, DeviceKind kind) {
 }
 
 std::string SharedBuffer::host_copy_warning() const {
-    const std::string cause =
-        !failure_.empty()
-            ? failure_
-            : device_->info().id + " cannot share buffers with OpenGL, which draws on " + gl_description();
-    return cause + ". Frames are copied through the host, which is slower.";
+    constexpr const char* effect = ". Frames are copied through the host, which is slower.";
+    if (!failure_.empty()) return failure_ + effect;
+    const DeviceInfo& info = device_->info();
+    std::string warning =
+        info.id + " cannot share buffers with OpenGL, which draws on " + gl_description() + effect;
+    if (vendor_of(info.vendor) == vendor_of(gl_vendor() + gl_renderer())) return warning;
+    return warning + " To draw on " + info.name + " too (PRIME offload), start with " +
+           (vendor_of(info.vendor) == Vendor::nvidia
+                ? "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia"
+                : "DRI_PRIME=1") +
+           " in the environment.";
 }
 
 SharedBuffer::Loan::~Loan() {
     try {
-        if (owner_ != nullptr) owner_->release(0);
+        if (owner_ != nullptr) owner_->release();
     } catch (const DeviceError&) {
         return;  // the failure that ended the loan is the one to report
     }
@@ -92,13 +99,13 @@ bool SharedBuffer::connect() {
     glBufferData(target, size, nullptr, path_ == SharingPath::interop ? GL_DYNAMIC_COPY : GL_STREAM_DRAW);
     check_allocation(bytes_);
     if (path_ == SharingPath::host_copy) {
-        staging_ = device_->allocate(bytes_);
+        mirror_ = std::make_unique<HostMirror>(*device_, bytes_);
         return true;
     }
     glFinish();  // the storage must exist before another API wraps it
     borrowed_ = device_->borrow_gl_buffer(name(), bytes_);
     if (!borrowed_) return false;
-    Loan(*this).finish(0);  // some drivers offer sharing and then refuse the first use
+    Loan(*this).finish();  // some drivers offer sharing and then refuse the first use
     return true;
 }
 
@@ -109,7 +116,14 @@ void SharedBuffer::note_drawn() {
 }
 
 Buffer& SharedBuffer::acquire() {
-    if (path_ == SharingPath::host_copy) return *staging_;
+    if (path_ == SharingPath::host_copy) {
+        glBindBuffer(target, name());
+        mapping_ = static_cast<std::byte*>(glMapBufferRange(target, 0, static_cast<GLsizeiptr>(bytes_),
+                                                            GL_MAP_WRITE_BIT | GL_MAP_FLUSH_EXPLICIT_BIT));
+        if (mapping_ == nullptr)
+            throw DeviceError("OpenGL could not map a buffer; use a smaller scene or picture");
+        return mirror_->buffer();
+    }
     // CUDA's mapping waits for OpenGL by itself. For the others, glFinish is the only portable way.
     if (path_ == SharingPath::interop && device_->info().kind != DeviceKind::cuda) glFinish();
     if (drawn_ != nullptr) {
@@ -121,14 +135,20 @@ Buffer& SharedBuffer::acquire() {
     return borrowed_->acquire();
 }
 
-void SharedBuffer::release(std::size_t bytes) {
+void SharedBuffer::deliver(std::size_t bytes) {
+    device_->finish();
+    if (mirror_ && bytes != 0) copied_ = mirror_->update({mapping_, bytes_}, bytes);
+}
+
+void SharedBuffer::release() {
     if (path_ != SharingPath::host_copy) {
         borrowed_->release();
-    } else if (bytes != 0) {
-        const std::vector<std::byte> copy = device_->download<std::byte>(*staging_, bytes);
-        glBindBuffer(target, name());
-        glBufferSubData(target, 0, static_cast<GLsizeiptr>(bytes), copy.data());
+        return;
     }
+    glBindBuffer(target, name());
+    for (const auto [offset, bytes] : std::exchange(copied_, {}))
+        glFlushMappedBufferRange(target, static_cast<GLintptr>(offset), static_cast<GLsizeiptr>(bytes));
+    glUnmapBuffer(target);
 }
 
 }  // namespace triptych

@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-#include "compute/device/device.hpp"
+#include "compute/device/mirror/host_mirror.hpp"
 #include "render/gl_object.hpp"
 
 namespace triptych {
@@ -34,8 +34,11 @@ public:
 
         /// Its contents are undefined.
         [[nodiscard]] Buffer& buffer() const { return buffer_; }
-        /// Hands the first `bytes` to OpenGL.
-        void finish(std::size_t bytes) { std::exchange(owner_, nullptr)->release(bytes); }
+        /// Waits until the device has filled the first `bytes`, and copies them if that is the path. Call it
+        /// on the thread that fills the buffer.
+        void deliver(std::size_t bytes) { owner_->deliver(bytes); }
+        /// Hands what was delivered to OpenGL.
+        void finish() { std::exchange(owner_, nullptr)->release(); }
 
     private:
         SharedBuffer* owner_;
@@ -71,7 +74,8 @@ private:
 
     bool connect();
     Buffer& acquire();
-    void release(std::size_t bytes);
+    void deliver(std::size_t bytes);
+    void release();
 
     std::shared_ptr<Device> device_;
     std::size_t bytes_;
@@ -79,7 +83,10 @@ private:
     std::string failure_;  // of a better path
     GlBuffer gl_buffer_;
     std::unique_ptr<BorrowedBuffer> borrowed_;  // after the OpenGL buffer, so that it lets go first
-    std::unique_ptr<Buffer> staging_;
+    // Of the host copy. The OpenGL buffer is mapped during a loan, so that another thread can copy into it.
+    std::unique_ptr<HostMirror> mirror_;
+    std::byte* mapping_ = nullptr;
+    std::vector<HostMirror::Range> copied_;
     GLsync drawn_ = nullptr;
 };
 

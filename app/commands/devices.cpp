@@ -1,7 +1,10 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "app/commands/commands.hpp"
 #include "app/export/json.hpp"
+#include "compute/device/advice.hpp"
 
 namespace triptych {
 
@@ -22,6 +25,10 @@ std::string device_report(const std::vector<DeviceInfo>& devices) {
                                           static_cast<double>(info.memory_bytes) / (1 << 30)));
             if (!info.has_doubles) add_line("", "It has no double precision, so it runs no formulas.");
         }
+    }
+    if (const auto gl = std::ranges::find(devices, DeviceKind::gl, &DeviceInfo::kind);
+        gl != devices.end() && gl->is_gpu) {
+        if (const auto advice = explain_idle_gpu(gl->vendor, gl->name, devices)) add_line("note", *advice);
     }
     return text;
 }

@@ -1,5 +1,5 @@
 #include "app/commands/commands.hpp"
-#include "compute/common/text.hpp"
+#include "compute/device/ranking.hpp"
 
 namespace triptych {
 
@@ -15,16 +15,17 @@ OpenedScene Options::open() const {
 void Options::work_on_device(const DeviceOptions& how,
                              const std::function<void(const std::shared_ptr<Device>&)>& work) const {
     const std::string request = device.value_or("auto");
-    for (std::shared_ptr<Device> opened = open_device(request, how);;) {
+    Ranking untried = is_automatic(request) ? rank_devices(request, how) : Ranking();
+    for (auto opened = untried.empty() ? open_device(request, how) : open_next(untried, how);;) {
         try {
             work(opened);
             return;
         } catch (const DeviceError& error) {
-            if (lower_case(request) != "auto")
+            if (!is_automatic(request))
                 throw DeviceError(
                     error.what() +
                     std::string(". A device that is named is never replaced; try --device cpu, or auto"));
-            opened = open_fallback(opened->info(), error.what(), how);
+            opened = open_fallback(untried, opened->info(), error.what(), how);
             if (!opened) throw;
         }
     }

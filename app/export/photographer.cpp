@@ -48,15 +48,15 @@ bool Photographer::paint() {
         bytes_ = timeline_.simulation().frame_bytes(present_, request);
         if (!buffer_ || !buffer_->suits(*timeline_.device(), bytes_))
             buffer_ = SharedBuffer::create_best(timeline_.device(), bytes_, options_.sharing);
-        worker_.start([this, request, &buffer = loan_.emplace(*buffer_).buffer()] {
+        worker_.start([this, request, &loan = loan_.emplace(*buffer_)] {
             timeline_.go_to(scene_, step_);
-            frame_ = timeline_.simulation().paint(present_, step_, request, buffer);
-            timeline_.device()->finish();
+            frame_ = timeline_.simulation().paint(present_, step_, request, loan.buffer());
+            loan.deliver(bytes_);
         });
     }
     if (options_.on_progress && !worker_.is_done()) return false;
     worker_.collect();
-    loan_->finish(bytes_);
+    loan_->finish();
     loan_.reset();
     view_->take(frame_.value(), buffer_->name());
     buffer_->note_drawn();

@@ -1,8 +1,6 @@
 #include "app/export/user_folders.hpp"
 
 #include <fmt/core.h>
-#include <pwd.h>
-#include <unistd.h>
 
 #include <cstdlib>
 #include <fstream>
@@ -15,17 +13,6 @@ namespace fs = std::filesystem;
 std::string variable(const char* name) {
     const char* value = std::getenv(name);
     return value != nullptr ? value : "";
-}
-
-fs::path home_folder() {
-    if (const std::string home = variable("HOME"); home.starts_with('/')) return home;
-    const passwd* user = getpwuid(getuid());
-    return user != nullptr ? fs::path(user->pw_dir) : fs::temp_directory_path();
-}
-
-fs::path base_folder(const char* name, const char* below_home) {
-    const std::string named = variable(name);
-    return named.starts_with('/') ? fs::path(named) : home_folder() / below_home;
 }
 
 /// Empty if the user has none.
@@ -65,22 +52,6 @@ fs::path path_for_edits(fs::path file) {
     if (fs::exists(file.replace_extension(".yaml"), ignored))
         file.replace_filename(file.stem() += "-edited.yaml");
     return file;
-}
-
-fs::path config_folder() {
-    return base_folder("XDG_CONFIG_HOME", ".config") / "triptych";
-}
-
-fs::path data_folder() {
-    return base_folder("XDG_DATA_HOME", ".local/share") / "triptych";
-}
-
-fs::path state_folder() {
-    return base_folder("XDG_STATE_HOME", ".local/state") / "triptych";
-}
-
-fs::path cache_folder() {
-    return base_folder("XDG_CACHE_HOME", ".cache") / "triptych";
 }
 
 }  // namespace triptych

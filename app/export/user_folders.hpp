@@ -1,7 +1,7 @@
 // Where the user's own files go, by the XDG conventions.
 #pragma once
 
-#include <filesystem>
+#include "compute/common/xdg.hpp"
 
 namespace triptych {
 
@@ -14,11 +14,5 @@ std::filesystem::path unused_path(const std::filesystem::path& folder, std::stri
                                   std::string_view extension);
 /// The name to suggest for a changed copy of a scene: with `.yaml`, and `-edited` too if that is taken.
 std::filesystem::path path_for_edits(std::filesystem::path file);
-
-/// Each is `triptych` in the user's folder for that. It may not exist yet.
-std::filesystem::path config_folder();
-std::filesystem::path data_folder();
-std::filesystem::path state_folder();
-std::filesystem::path cache_folder();
 
 }  // namespace triptych

@@ -133,7 +133,7 @@ bool Player::collect() {
 
     const Stopwatch sharing;
     costs_.compute += work_seconds_;
-    loan_->finish(painted_ ? batch_bytes_ : 0);
+    loan_->finish();
     loan_.reset();
     measure_rate(step_ >= before ? step_ - before : step_);
     if (!painted_) {
@@ -195,20 +195,19 @@ void Player::start_batch(Size size) {
     }
     device_ = device->info();
     bytes_before_ = device->bytes_read_back();
-    Buffer& buffer = loan_.emplace(*back_).buffer();
+    loan_.emplace(*back_);
     costs_.sharing += sharing.seconds();
     task_ = Task::batch;
     batch_has_goal_ = goal_.has_value();
-    worker_.start([this, &buffer, rewinds, scene = scene_, target = target_, request = request_,
-                   goal = goal_] {
+    worker_.start([this, rewinds, scene = scene_, target = target_, request = request_, goal = goal_] {
         const Stopwatch watch;
         painted_.reset();
         if (rewinds) timeline_->go_to(scene, 0);
         has_met_goal_ = goal.has_value() && timeline_->go_until(scene, goal, batch_seconds);
         if (!goal.has_value()) timeline_->go_to(scene, target, batch_seconds);
-        painted_ =
-            timeline_->simulation().paint(scene.at(timeline_->step()), timeline_->step(), request, buffer);
-        timeline_->device()->finish();
+        painted_ = timeline_->simulation().paint(scene.at(timeline_->step()), timeline_->step(), request,
+                                                 loan_->buffer());
+        loan_->deliver(painted_ ? batch_bytes_ : 0);
         work_seconds_ = watch.seconds();
     });
 }

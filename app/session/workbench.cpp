@@ -5,7 +5,6 @@
 #include "app/scene/scene_writer.hpp"
 #include "app/session/keying.hpp"
 #include "app/worlds/world.hpp"
-#include "compute/common/text.hpp"
 #include "compute/device/gl/gl_device.hpp"
 #include "render/context.hpp"
 
@@ -13,8 +12,8 @@ namespace triptych {
 
 Workbench::Workbench(WorkbenchOptions options)
     : options_(std::move(options)),
-      is_automatic_(lower_case(options_.device) == "auto"),
-      unused_device_(open_device(options_.device, device_options(false))),
+      is_automatic_(is_automatic(options_.device)),
+      unused_device_(open_device(is_automatic_ ? "cpu" : options_.device, device_options(false))),
       device_(unused_device_->info()),
       exporter_({options_.sharing, options_.on_progress}) {}
 
@@ -22,6 +21,8 @@ DeviceOptions Workbench::device_options(bool for_formulas) {
     return {.threads = options_.threads,
             .gl = current_gl_binding(),
             .warn = [this](const std::string& message) { warn(message); },
+            .report_compiling =
+                [status = compile_status_](const std::string& sentence) { status->report(sentence); },
             .for_formulas = for_formulas};
 }
 
@@ -43,6 +44,11 @@ void Workbench::attempt(const std::function<void()>& action) {
 
 bool Workbench::update(Size size) {
     std::erase_if(retired_, [](const std::unique_ptr<Player>& player) { return !player->is_working(); });
+    std::erase_if(retired_choices_,
+                  [](const std::unique_ptr<DeviceChoice>& choice) { return choice->is_done(); });
+    if (choice_ && choice_->is_done()) {
+        insistence_ != Insistence::none ? finish_choice() : attempt([&] { finish_choice(); });
+    }
     const Player* before = player_.get();
     size = exporter_.size_for(size);
     if (loading_ && insistence_ != Insistence::none) {
@@ -62,13 +68,13 @@ bool Workbench::update(Size size) {
     return has_new_frame;
 }
 
-std::shared_ptr<Device> Workbench::replacement_for(const Player& failed, const DeviceError& error) {
-    DeviceOptions how = device_options(runs_formula(failed.scene()));
-    if (!is_automatic_) how.warn = [](const std::string&) {};
-    std::shared_ptr<Device> next = open_fallback(failed.device(), error.what(), how);
-    if (next && is_automatic_) return next;
+std::shared_ptr<Device> Workbench::replacement_for(const Player& failed, const DeviceError& error,
+                                                   Ranking& untried) {
+    const DeviceOptions how = device_options(runs_formula(failed.scene()));
+    if (is_automatic_ && !untried.empty()) return open_fallback(untried, failed.device(), error.what(), how);
+    const Ranking others = rank_replacements(failed.device(), how);
     warn_on_stderr(error.what());
-    notice_ = {error.what(), Notice::Kind::error, next ? next->info().id : ""};
+    notice_ = {error.what(), Notice::Kind::error, others.empty() ? "" : others.front().id};
     return nullptr;
 }
 
@@ -77,8 +83,9 @@ bool Workbench::update_player(Size size) {
         return player_->update(size);
     } catch (const DeviceError& error) {
         if (!player_->is_stranded()) throw;
-        if (!loading_) launch_.reset();
-        if (std::shared_ptr<Device> next = replacement_for(*player_, error)) move_player_to(std::move(next));
+        if (loading() == nullptr) launch_.reset();
+        if (std::shared_ptr<Device> next = replacement_for(*player_, error, untried_))
+            move_player_to(std::move(next));
         return false;
     }
 }
@@ -99,8 +106,8 @@ void Workbench::update_loading(Size size) {
         const std::unique_ptr<Player> failed = std::move(loading_);
         if (insistence_ == Insistence::full && (!is_automatic_ || failed->device().kind == DeviceKind::cpu))
             throw;
-        if (std::shared_ptr<Device> next = replacement_for(*failed, error)) {
-            load(*launch_, std::move(next));
+        if (std::shared_ptr<Device> next = replacement_for(*failed, error, launch_->untried)) {
+            start_loading(std::move(next));
         } else {
             insistence_ = Insistence::none;
         }
@@ -112,6 +119,8 @@ void Workbench::update_loading(Size size) {
     if (!loading_->has_frame()) return;
     retire(std::exchange(player_, std::move(loading_)));
     Launch launch = *std::exchange(launch_, std::nullopt);
+    ranked_ = std::move(launch.ranked);
+    untried_ = std::move(launch.untried);
     if (launch.opened) {
         for (const std::string& warning : player_->warnings()) warn(warning);
         source_.emplace(std::move(*launch.opened), options_.on_progress);
@@ -126,7 +135,7 @@ void Workbench::update_loading(Size size) {
 }
 
 bool Workbench::is_at_rest() const {
-    return !loading_ && (!player_ || player_->is_at_rest()) && !exporter_.is_busy();
+    return loading() == nullptr && (!player_ || player_->is_at_rest()) && !exporter_.is_busy();
 }
 
 void Workbench::open(const std::filesystem::path& file) {
@@ -140,34 +149,45 @@ void Workbench::open(OpenedScene opened) {
         {scene, is_picture ? scene.whole("steps") : 0, !is_picture && scene.flag("play"), std::move(opened)});
 }
 
-std::shared_ptr<Device> Workbench::device_for(const Scene& scene) {
-    const DeviceOptions how = device_options(runs_formula(scene));
-    std::shared_ptr<Device> unused = std::exchange(unused_device_, nullptr);
-    // What is fastest for a formula is not so for the built-in engines.
-    if (is_automatic_ && how.for_formulas != (player_ && runs_formula(player_->scene())))
-        return open_device("auto", how);
-    if (unused) return unused;
-    try {
-        return open_device(player_ ? player_->destination().value_or(device_.id) : device_.id, how);
-    } catch (const DeviceError& error) {
-        std::shared_ptr<Device> next = open_fallback(device_, error.what(), how);
-        if (!next) throw;
-        return next;
-    }
+std::shared_ptr<Device> Workbench::named_device() {
+    if (unused_device_) return std::exchange(unused_device_, nullptr);
+    return open_device(player_ ? player_->destination().value_or(device_.id) : device_.id,
+                       device_options(false));
 }
 
 void Workbench::load(Launch launch, std::shared_ptr<Device> device) {
     // A warning is about the device, if that was just chosen.
     if (notice_ && (notice_->kind != Notice::Kind::warning || (player_ && !device))) notice_.reset();
     // Each player has a device of its own, so that the running one goes on while another loads.
-    if (!device) device = device_for(launch.scene);
-    retire(std::exchange(loading_, std::make_unique<Player>(launch.scene, std::move(device), options_.sharing,
-                                                            options_.on_progress)));
-    loading_->go_to(launch.step);
+    if (!device && !is_automatic_) device = named_device();
+    cancel_loading();
     launch_ = std::move(launch);
+    if (device) {
+        start_loading(std::move(device));
+        return;
+    }
+    DeviceOptions how = device_options(runs_formula(launch_->scene));
+    choice_ = std::make_unique<DeviceChoice>(options_.device, std::move(how), options_.on_progress);
+}
+
+void Workbench::finish_choice() {
+    const std::unique_ptr<DeviceChoice> choice = std::move(choice_);
+    DeviceChoice::Result result = choice->collect();
+    for (const std::string& warning : result.warnings) {
+        if (given_warnings_.insert(warning).second) warn(warning);
+    }
+    launch_->ranked = launch_->untried = std::move(result.ranking);
+    start_loading(open_next(launch_->untried, device_options(false)));
+}
+
+void Workbench::start_loading(std::shared_ptr<Device> device) {
+    loading_ =
+        std::make_unique<Player>(launch_->scene, std::move(device), options_.sharing, options_.on_progress);
+    loading_->go_to(launch_->step);
 }
 
 void Workbench::cancel_loading() {
+    if (choice_) retired_choices_.push_back(std::move(choice_));
     retire(std::move(loading_));
     launch_.reset();
 }
@@ -203,10 +223,10 @@ void Workbench::apply(const std::vector<Edit>& edits) {
         }
         player_->apply(change);
         // `auto` leaves llvmpipe when that cuts a loop, and another formula may fit again.
-        if (change.key == "kernel" && is_automatic_ && device_.kind == DeviceKind::opencl &&
-            !device_.is_gpu) {
-            std::shared_ptr<Device> fastest = open_device("auto", device_options(true));
-            if (fastest->info().id != device_.id) player_->move_to(std::move(fastest));
+        if (change.key == "kernel" && is_automatic_ && !ranked_.empty() && ranked_.front().cuts_loops &&
+            ranked_.front().id != device_.id) {
+            untried_ = ranked_;
+            player_->move_to(open_next(untried_, device_options(true)));
         }
     }
     if (restarting.empty() && course == player_->present().keyframes().course_text()) return;
@@ -294,6 +314,7 @@ void Workbench::switch_device(std::string_view id) {
         if (!is_offered && player_ && player_->scene().world().has_formula == nullptr)
             refuse_gl(opened->info(), "scenes of kind " + std::string(player_->scene().world().kind));
         is_automatic_ = false;
+        unused_device_.reset();
         if (launch_ && (is_offered || !player_)) {
             load(*launch_, std::move(opened));
         } else if (player_) {

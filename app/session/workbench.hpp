@@ -1,9 +1,12 @@
 #pragma once
 
+#include <set>
+
+#include "app/session/compile_status.hpp"
+#include "app/session/device_choice.hpp"
 #include "app/session/exporter.hpp"
 #include "app/session/scene_source.hpp"
 #include "app/session/tweaks.hpp"
-#include "compute/device/catalog.hpp"
 
 namespace triptych {
 
@@ -29,7 +32,10 @@ public:
 
     /// Null until a scene has its first frame.
     [[nodiscard]] Player* player() const { return player_.get(); }
-    [[nodiscard]] const Player* loading() const { return loading_.get(); }
+    /// The scene that is loading, or null.
+    [[nodiscard]] const Scene* loading() const { return loading_ || choice_ ? &launch_->scene : nullptr; }
+    /// A sentence about the long compile that is under way, if any.
+    [[nodiscard]] std::optional<std::string> compiling() const { return compile_status_->text(); }
     void open(const std::filesystem::path& file);
     void open(OpenedScene opened);
     /// Until a scene has loaded, `update` throws a failure to load; one of the device only `of_device_too`.
@@ -65,6 +71,10 @@ public:
     [[nodiscard]] const std::function<void()>& on_progress() const { return options_.on_progress; }
 
     [[nodiscard]] const DeviceInfo& device() const { return device_; }
+    /// What `--device` would say for other work: `auto` or `gpu`, until the user chooses a device.
+    [[nodiscard]] const std::string& device_request() const {
+        return is_automatic_ ? options_.device : device_.id;
+    }
     /// A scene that has failed on its device goes on, or is loaded, there.
     void switch_device(std::string_view id);
     /// The drivers are loaded at the first call.
@@ -85,14 +95,18 @@ private:
         std::uint64_t step = 0;
         bool plays = false;
         std::optional<OpenedScene> opened{};  ///< unless it only starts again
+        Ranking ranked{};                     ///< by `auto`
+        Ranking untried{};                    ///< of those
     };
 
     /// Null is the device that suits it.
     void load(Launch launch, std::shared_ptr<Device> device = nullptr);
-    std::shared_ptr<Device> device_for(const Scene& scene);
+    void start_loading(std::shared_ptr<Device> device);
+    std::shared_ptr<Device> named_device();
+    void finish_choice();
     void move_player_to(std::shared_ptr<Device> device);
     /// Null if there is none, or if the user is to be asked first.
-    std::shared_ptr<Device> replacement_for(const Player& failed, const DeviceError& error);
+    std::shared_ptr<Device> replacement_for(const Player& failed, const DeviceError& error, Ranking& untried);
     void update_loading(Size size);
     bool update_player(Size size);
     void apply(const std::vector<Edit>& edits);
@@ -104,10 +118,16 @@ private:
 
     WorkbenchOptions options_;
     std::optional<Notice> notice_;
+    std::shared_ptr<CompileStatus> compile_status_ = std::make_shared<CompileStatus>();
     bool is_automatic_;                      // no device was named or chosen
     std::shared_ptr<Device> unused_device_;  // opened already, for the next scene
     DeviceInfo device_;
     std::vector<DeviceInfo> devices_;
+    Ranking ranked_;                        // for the running scene
+    Ranking untried_;                       // of those
+    std::unique_ptr<DeviceChoice> choice_;  // for `launch_`, before it loads
+    std::vector<std::unique_ptr<DeviceChoice>> retired_choices_;
+    std::set<std::string> given_warnings_;  // of choices, each of which is shown once
 
     std::unique_ptr<Player> player_;
     std::unique_ptr<Player> loading_;

@@ -61,20 +61,18 @@ void draw_notices(Desk& desk, const Area& area) {
     const std::optional<Notice>& notice = workbench.notice();
     if (notice && notice->kind == Notice::Kind::success && notice->age.seconds() > notice_seconds)
         workbench.dismiss_notice();
-    const Player* loading = workbench.loading();
+    const Scene* loading = workbench.loading();
+    const std::optional<std::string> compiling = workbench.compiling();
     const auto destination = desk.player() != nullptr ? desk.player()->destination() : std::nullopt;
-    if (!notice && loading == nullptr && !destination) return;
+    if (!notice && loading == nullptr && !destination && !compiling) return;
 
     begin_floating("notice", {area.position.x + area.size.x / 2, area.position.y + em(1)}, {0.5F, 0},
                    std::clamp(area.size.x - em(2), em(16), em(40)));
-    constexpr std::string_view patience =
-        "OpenCL compiles each kernel at its first use, which can take a while.";
     if (destination) paragraph("Switching to " + *destination + "...");
-    if (destination && destination->starts_with("opencl")) paragraph(patience, quiet_colour);
+    if (loading != nullptr) paragraph("Loading " + loading->title() + "...");
+    if (compiling) paragraph(*compiling, quiet_colour);
     if (loading != nullptr) {
-        paragraph("Loading " + loading->scene().title() + "...");
-        if (loading->device().kind == DeviceKind::opencl) paragraph(patience, quiet_colour);
-        if (const double share = loading->scene().inputs().share_read; share > 0)
+        if (const double share = loading->inputs().share_read; share > 0)
             ImGui::ProgressBar(static_cast<float>(share), {-1, 0});
         if (ImGui::Button("Cancel")) workbench.cancel_loading();
     }

@@ -2,10 +2,10 @@
 
 // Three numbers from 0 to 1 that look independent.
 vec3 scatter(uint x) {
-    x = (x ^ (x >> 16)) * 0x45D9F3Bu + 0x9E3779B9u;
-    x = (x ^ (x >> 16)) * 0x45D9F3Bu;
-    x ^= x >> 16;
-    return vec3(uvec3(x, x >> 10, x >> 20) & 1023u) / 1023.0;
+    x = (x ^ (x >> 16u)) * 0x45D9F3Bu + 0x9E3779B9u;
+    x = (x ^ (x >> 16u)) * 0x45D9F3Bu;
+    x ^= x >> 16u;
+    return vec3(uvec3(x, x >> 10u, x >> 20u) & 1023u) / 1023.0;
 }
 
 vec3 light_of(vec3 srgb) {

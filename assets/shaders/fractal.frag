@@ -22,7 +22,7 @@ void main() {
     ivec2 at = ivec2(gl_FragCoord.xy);
     uvec2 bits = texelFetch(samples, at, 0).rg;
     float count = uintBitsToFloat(bits.r);
-    vec2 outwards = uintBitsToFloat(uvec2(bits.g & 0xFFFF0000u, bits.g << 16)) * vec2(1.0, handedness);
+    vec2 outwards = uintBitsToFloat(uvec2(bits.g & 0xFFFF0000u, bits.g << 16u)) * vec2(1.0, handedness);
     if (bits.g == 0u) {
         // The smooth count rises by 1 while the distance halves, so its slope tells the distance.
         vec2 rise = 0.5 * vec2(rise_to(at + ivec2(1, 0), count) - rise_to(at - ivec2(1, 0), count),

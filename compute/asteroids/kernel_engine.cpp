@@ -362,7 +362,7 @@ private:
 std::unique_ptr<Engine> make_kernel_engine(KernelDevice& device, const std::vector<Body>& bodies,
                                            const EngineOptions& options) {
     if (options.precision == Precision::singles ||
-        (options.precision == Precision::automatic && device.info().avoids_doubles)) {
+        (options.precision == Precision::automatic && device.avoids_doubles())) {
         const SinglePrecision format(options.units ? *options.units : units_for(bodies, {}));
         return std::make_unique<KernelEngine<SinglePrecision>>(device, bodies, options, format);
     }

@@ -4,13 +4,14 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
+#include <cstdlib>
 
 #include "compute/common/text.hpp"
 #include "compute/device/cpu/cpu_device.hpp"
 #include "compute/device/cuda/cuda_device.hpp"
 #include "compute/device/gl/gl_device.hpp"
 #include "compute/device/opencl/opencl_device.hpp"
+#include "compute/device/ranking.hpp"
 
 namespace triptych {
 namespace {
@@ -28,25 +29,10 @@ constexpr std::array drivers{Driver{DeviceKind::cpu, "cpu", list_cpu_devices, op
                              Driver{DeviceKind::cuda, "cuda", list_cuda_devices, open_cuda_device},
                              Driver{DeviceKind::gl, "gl", list_gl_devices, open_gl_device}};
 
-struct Candidate {
-    DeviceKind kind;
-    bool is_gpu;
-    bool is_only_for_formulas;
-};
-
-/// What `auto` tries before `cpu`, in order. On the processor, the built-in engines beat every driver, and
-/// every driver beats the interpreter. There, llvmpipe runs eight invocations in a vector, and PoCL one at a
-/// time.
-constexpr auto candidates = std::to_array<Candidate>({{DeviceKind::cuda, true, false},
-                                                      {DeviceKind::opencl, true, false},
-                                                      {DeviceKind::gl, true, true},
-                                                      {DeviceKind::gl, false, true},
-                                                      {DeviceKind::opencl, false, true}});
-
 /// The index of the device that is likely the fastest.
 std::size_t best_of(const std::vector<DeviceInfo>& devices, unsigned local_rank) {
     const auto merit = [](const DeviceInfo& info) {
-        return std::tuple(info.available, info.has_doubles, info.is_gpu, !info.is_integrated);
+        return std::tuple(info.available, info.is_gpu, !info.is_integrated, info.draws, info.has_doubles);
     };
     std::vector<std::size_t> equals;
     const DeviceInfo& best = *std::ranges::max_element(devices, {}, merit);
@@ -57,45 +43,26 @@ std::size_t best_of(const std::vector<DeviceInfo>& devices, unsigned local_rank)
     return equals[local_rank % equals.size()];
 }
 
-std::shared_ptr<Device> open_fastest(std::span<const Candidate> untried, const DeviceOptions& options) {
-    std::map<DeviceKind, std::vector<DeviceInfo>> listed;
-    for (const Candidate& candidate : untried) {
-        if (candidate.is_only_for_formulas && !options.for_formulas) continue;
-        const Driver& driver = *std::ranges::find(drivers, candidate.kind, &Driver::kind);
-        std::vector<DeviceInfo>& devices = listed[driver.kind];
-        if (devices.empty()) devices = driver.list(options);
-        std::vector<DeviceInfo> suitable = devices;
-        for (DeviceInfo& info : suitable) info.available &= candidate.is_gpu || !info.is_gpu;
-        const std::size_t best = best_of(suitable, options.local_rank);
-        const DeviceInfo& info = suitable[best];
-        if (info.is_gpu != candidate.is_gpu || !info.has_doubles || !(info.available || info.is_gpu))
-            continue;
-        try {
-            if (info.available) return driver.open(best, options);
-            options.warn(fmt::format("Not using {}: {}. {}", info.id, info.reason, info.remedy));
-        } catch (const DeviceError& error) {
-            options.warn(fmt::format("Not using {}: {}.", info.id, error.what()));
-        }
-    }
-    return open_cpu_device(0, options);
-}
-
 }  // namespace
 
 void warn_on_stderr(const std::string& message) {
     fmt::print(stderr, "triptych: {}\n", message);
 }
 
-std::shared_ptr<Device> open_fallback(const DeviceInfo& failed, std::string_view cause,
-                                      const DeviceOptions& options) {
-    if (failed.kind == DeviceKind::cpu) return nullptr;
-    const auto* tried = std::ranges::find_if(candidates, [&](const Candidate& candidate) {
-        return candidate.kind == failed.kind && candidate.is_gpu == failed.is_gpu;
-    });
-    std::shared_ptr<Device> next =
-        open_fastest({tried == candidates.end() ? tried : tried + 1, candidates.end()}, options);
-    options.warn(fmt::format("{}. Going on with {} in place of {}.", cause, next->info().id, failed.id));
-    return next;
+void report_compiling_on_stderr(const std::string& sentence) {
+    if (!sentence.empty()) fmt::print(stderr, "{}.\n", sentence);
+}
+
+void prepare_drivers(unsigned threads) {
+    // PoCL's own handler would make integer division by zero on the host go on silently.
+    setenv("POCL_SIGFPE_HANDLER", "0", 0);
+    if (threads != 0) setenv("POCL_MAX_PTHREAD_COUNT", std::to_string(threads).c_str(), 0);
+    // Mesa's OpenCL lists no GPU unless it is told to.
+    setenv("RUSTICL_ENABLE", "radeonsi,iris", 0);
+}
+
+std::vector<DeviceInfo> list_devices_of(DeviceKind kind, const DeviceOptions& options) {
+    return std::ranges::find(drivers, kind, &Driver::kind)->list(options);
 }
 
 std::vector<DeviceInfo> list_devices(const DeviceOptions& options) {
@@ -108,15 +75,22 @@ std::vector<DeviceInfo> list_devices(const DeviceOptions& options) {
     return all;
 }
 
+bool is_automatic(std::string_view request) {
+    return lower_case(request) == "auto" || lower_case(request) == "gpu";
+}
+
 std::shared_ptr<Device> open_device(std::string_view request, const DeviceOptions& options) {
+    if (is_automatic(request)) {
+        Ranking ranking = rank_devices(request, options);
+        return open_next(ranking, options);
+    }
     const Place place("--device");
     const std::size_t colon = request.find(':');
     const std::string kind = lower_case(request.substr(0, colon));
-    if (kind == "auto" && colon == std::string_view::npos) return open_fastest(candidates, options);
     const auto* driver = std::ranges::find(drivers, kind, &Driver::name);
     if (driver == drivers.end()) {
-        throw InputError(place,
-                         "unknown device " + quote(request) + "; use auto, cpu, opencl[:N], cuda[:N] or gl");
+        throw InputError(
+            place, "unknown device " + quote(request) + "; use auto, gpu, cpu, opencl[:N], cuda[:N] or gl");
     }
 
     const std::vector<DeviceInfo> devices = driver->list(options);

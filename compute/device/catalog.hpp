@@ -1,36 +1,49 @@
+// Lists and opens devices.
 #pragma once
 
 #include <functional>
 #include <string_view>
 
-#include "compute/device/device.hpp"
+#include "compute/device/workload.hpp"
 
 namespace triptych {
 
+/// Is given a sentence when a long compile begins, and an empty one when it ends, on the thread that
+/// compiles.
+using CompileReporter = std::function<void(const std::string&)>;
+
 void warn_on_stderr(const std::string& message);
+void report_compiling_on_stderr(const std::string& sentence);
 
 struct DeviceOptions {
-    unsigned threads = 0;  ///< for devices that run on the processor; 0 is every core
+    unsigned threads = 0;  ///< for `cpu`; 0 is every core
     GlBinding gl{};
     /// Is told why a GPU was passed over. By default that goes to stderr.
     std::function<void(const std::string&)> warn = warn_on_stderr;
+    CompileReporter report_compiling = report_compiling_on_stderr;
     /// Among the processes of one run on this machine. Where the request leaves a choice, they take equal
     /// devices in turn.
     unsigned local_rank = 0;
     /// The work is in the kernel language. Only then is `gl` listed, or taken by `auto`.
     bool for_formulas = false;
+    /// Estimates the work, given the workers of `cpu`. It is called only where there is a GPU to choose.
+    std::function<Workload(unsigned workers)> estimate{};
 };
 
-/// Every device, and a row with the reason and the remedy for each kind that has none.
+/// Sets what OpenCL drivers read from the environment, unless the user has. Call it before any thread starts.
+/// `threads` limits drivers that run on the processor; 0 is every core.
+void prepare_drivers(unsigned threads);
+
+/// The devices of one kind, or a row with the reason and the remedy if it has none.
+std::vector<DeviceInfo> list_devices_of(DeviceKind kind, const DeviceOptions& options);
+/// Those of every kind.
 std::vector<DeviceInfo> list_devices(const DeviceOptions& options = {});
 
-/// Opens `auto`, `cpu`, `opencl[:N]`, `cuda[:N]` or `gl`. Only `auto` falls back to another device, and only
-/// the drivers that the request needs are loaded.
-std::shared_ptr<Device> open_device(std::string_view request, const DeviceOptions& options = {});
+/// Whether the request is `auto` or `gpu`, which may fall back to another device.
+bool is_automatic(std::string_view request);
 
-/// The next best device after one that failed with `cause`: the next that `auto` would try, and last `cpu`.
-/// Warns of the change. Null if it was `cpu` that failed.
-std::shared_ptr<Device> open_fallback(const DeviceInfo& failed, std::string_view cause,
-                                      const DeviceOptions& options);
+/// Opens `auto`, `gpu`, `cpu`, `opencl[:N]`, `cuda[:N]` or `gl`. Only the drivers that the request needs are
+/// loaded.
+std::shared_ptr<Device> open_device(std::string_view request, const DeviceOptions& options = {});
 
 }  // namespace triptych

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,24 +13,36 @@ namespace triptych {
 
 enum class DeviceKind : std::uint8_t { cpu, opencl, cuda, gl };
 
+/// Multiply-adds a second, with the whole device at work.
+struct Speed {
+    double floats = 0;
+    double doubles = 0;  ///< 0 if it has none
+
+    /// Hardware halves the rate or worse: by 16 at most where doubles are worth using, else by 32 or 64.
+    [[nodiscard]] bool has_slow_doubles() const { return floats > 24 * doubles; }
+    /// The driver makes each of hundreds of integer operations, so a formula takes minutes to compile.
+    [[nodiscard]] bool emulates_doubles() const { return doubles != 0 && floats > 128 * doubles; }
+};
+
 struct DeviceInfo {
     DeviceKind kind = DeviceKind::cpu;
     std::string id{};  ///< what `--device` takes: `cpu`, `opencl:0`, `cuda:1`, `gl`
     std::string name{};
+    std::string vendor{};
     std::string driver{};
     bool available = false;
     std::string reason{};  ///< why it is not available
     std::string remedy{};
     bool is_gpu = false;
     bool is_integrated = false;
+    bool draws = false;  ///< it is known to drive the OpenGL context that was current when it was listed
     bool has_doubles = true;
     bool has_long_integers = true;
-    /// Doubles are missing, or take 32 times as long as floats or more, so engines do without where they can.
-    bool avoids_doubles = false;
     /// It silently ends a work-item's loops after 65,535 turns in all, as llvmpipe does.
     bool cuts_loops = false;
     unsigned compute_units = 1;
     std::uint64_t memory_bytes = 0;  ///< of `gl`, which does not say: of its largest buffer
+    std::optional<Speed> speed{};    ///< if the driver reports it
 };
 
 /// The current OpenGL context as the window system knows it, for devices that share buffers with it.
@@ -78,8 +91,14 @@ public:
     virtual ~Device() = default;
 
     [[nodiscard]] const DeviceInfo& info() const { return info_; }
+    /// Whether doubles are missing or slow, so that engines do without where they can. The first call may
+    /// time a GPU, so it does not belong on the thread that draws.
+    bool avoids_doubles() {
+        if (!avoids_doubles_) avoids_doubles_ = !info_.has_doubles || has_slow_doubles();
+        return *avoids_doubles_;
+    }
     /// Engines made after this take, or leave, the paths for a device with slow doubles.
-    void set_avoids_doubles(bool avoids) { info_.avoids_doubles = avoids || !info_.has_doubles; }
+    void set_avoids_doubles(bool avoids) { avoids_doubles_ = avoids || !info_.has_doubles; }
 
     /// The contents are undefined.
     virtual std::unique_ptr<Buffer> allocate(std::size_t bytes) = 0;
@@ -129,10 +148,12 @@ public:
     [[nodiscard]] std::uint64_t bytes_read_back() const { return bytes_read_back_; }
 
 private:
+    virtual bool has_slow_doubles() { return false; }
     virtual void copy_in(Buffer& buffer, std::size_t offset, std::span<const std::byte> bytes) = 0;
     virtual void copy_out(const Buffer& buffer, std::size_t offset, std::span<std::byte> bytes) = 0;
 
     DeviceInfo info_;
+    std::optional<bool> avoids_doubles_;
     std::atomic<std::uint64_t> bytes_read_back_ = 0;
 };
 

@@ -7,6 +7,7 @@
 
 #include "compute/common/error.hpp"
 #include "compute/device/device.hpp"
+#include "compute/device/speed.hpp"
 
 namespace triptych {
 
@@ -86,6 +87,9 @@ public:
         throw UnsupportedError(info().id + " (" + info().name + ") has no double precision, which " +
                                std::string(world) + " needs; choose another device, such as cpu");
     }
+
+private:
+    bool has_slow_doubles() override { return info().is_gpu && speed_of(*this).has_slow_doubles(); }
 };
 
 }  // namespace triptych

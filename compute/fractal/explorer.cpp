@@ -38,13 +38,14 @@ Sheet sheet_of(const Picture& picture, const Reference& reference, u64 limit, u3
 
 }  // namespace
 
-Explorer::Explorer(Device& device) : device_(&device) {}
+Explorer::Explorer(Device& device) : device_(&device), uses_pairs_(device.avoids_doubles()) {}
 
 void Explorer::move_to(Device& device) {
     tracer_ = make_tracer(device);
     plain_counter_.reset();
     scratch_.reset();
     device_ = &device;
+    uses_pairs_ = device.avoids_doubles();
 }
 
 Tracer& Explorer::tracer() {
@@ -52,13 +53,9 @@ Tracer& Explorer::tracer() {
     return *tracer_;
 }
 
-bool Explorer::uses_pairs() const {
-    return device_->info().kind != DeviceKind::cpu && device_->info().avoids_doubles;
-}
-
 // Rounding then moves a point by 2^-23 of a pixel, about as much as skips do.
 bool Explorer::is_shallow(const Picture& picture) const {
-    return pixel_log2(picture) > (uses_pairs() ? -24 : -30);
+    return pixel_log2(picture) > (uses_pairs_ ? -24 : -30);
 }
 
 std::shared_ptr<const Reference> Explorer::reference_for(const Picture& picture, u64 limit,
@@ -107,7 +104,7 @@ bool Explorer::fetch_bytes(const Job& job, u32 first_row, u32 rows, std::span<st
 void Explorer::count_rows(const Picture& picture, u64 limit, u32 first_row, std::span<u64> counts,
                           const Patience& patience) {
     const Location& location = picture.location;
-    if (is_shallow(picture) && !uses_pairs() && location.degrees == 0 && !location.is_mirrored) {
+    if (is_shallow(picture) && !uses_pairs_ && location.degrees == 0 && !location.is_mirrored) {
         if (!plain_counter_) plain_counter_ = make_plain_counter(*device_);
         const Raster raster{location.re.to_double(),
                             location.im.to_double(),

@@ -49,7 +49,6 @@ public:
                     const Patience& patience);
 
 private:
-    [[nodiscard]] bool uses_pairs() const;
     /// Whether plain iteration on this device tells the pixels well apart.
     [[nodiscard]] bool is_shallow(const Picture& picture) const;
     bool fetch_bytes(const Job& job, u32 first_row, u32 rows, std::span<std::byte> results,
@@ -58,6 +57,7 @@ private:
                                                    const Patience& patience);
 
     Device* device_;
+    bool uses_pairs_;
     std::unique_ptr<Tracer> tracer_;  // made at its first use, since a driver may take long to compile it
     std::unique_ptr<PlainCounter> plain_counter_;  // likewise
     std::unique_ptr<Buffer> scratch_;

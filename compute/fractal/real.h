@@ -45,7 +45,8 @@ SHARED_FUNCTION Real plus(Real a, Real b) {
 
 /// What rounding took from `product`, which is a times b.
 SHARED_FUNCTION float product_error(float a, float b, float product) {
-#if defined(FP_FAST_FMAF) || defined(__CUDACC__)
+// NVIDIA's OpenCL does not announce its fast fma.
+#if defined(FP_FAST_FMAF) || defined(__CUDACC__) || defined(__NV_CL_C_VERSION)
     return fma(a, b, -product);
 #else
     // Halves of 12 bits multiply exactly.

@@ -59,7 +59,7 @@ class KernelTracer final : public Tracer {
 public:
     explicit KernelTracer(KernelDevice& device)
         : device_(device),
-          uses_pairs_(device.info().avoids_doubles),
+          uses_pairs_(device.avoids_doubles()),
           program_(device.load(uses_pairs_ ? "compute/fractal/pairs/kernels.cl"
                                            : "compute/fractal/doubles/kernels.cl")),
           kernel_(program_->kernel(uses_pairs_ ? "trace_pairs" : "trace_doubles")),

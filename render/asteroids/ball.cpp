@@ -77,4 +77,10 @@ void Ball::draw(GLsizei instances) const {
     glDisable(GL_CULL_FACE);
 }
 
+void Ball::draw(const CapturedCount& instances) const {
+    glEnable(GL_CULL_FACE);
+    instances.draw_instances(corners_);
+    glDisable(GL_CULL_FACE);
+}
+
 }  // namespace triptych::asteroids

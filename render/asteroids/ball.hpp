@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/gl_object.hpp"
+#include "render/captured_count.hpp"
 
 namespace triptych::asteroids {
 
@@ -16,6 +16,7 @@ public:
     void bind() const { glBindVertexArray(attributes_.name()); }
     /// It must be bound.
     void draw(GLsizei instances) const;
+    void draw(const CapturedCount& instances) const;
 
 private:
     double edge_;

@@ -44,6 +44,11 @@ void Stage::prepare(const Shader& shader) const {
     shader.set("pixel", pixel());
     shader.set("grain_pixels", grain());
     shader.set("clip_scale", glm::vec2(projection[0][0], projection[1][1]));
+    shader.set("view_axis", glm::vec3(glm::normalize(to_cutout())));
+    // Away from the view's centre, the same length takes up a smaller angle.
+    const double half_diagonal =
+        0.5 * OrbitCamera::unit_height() * cutout.height() * std::hypot(1.0, cutout.size.aspect());
+    shader.set("half_diagonal", cutout.is_whole() ? std::atan(half_diagonal) : half_diagonal);
     shader.set("exposure", look.exposure);
     shader.set("sun", sun());
 
@@ -77,6 +82,16 @@ void point_at_sprites(GLuint sprites, bool per_instance) {
         glEnableVertexAttribArray(attribute);
         glVertexAttribDivisor(attribute, per_instance ? 1 : 0);
     }
+}
+
+void capture_points(const GlBuffer& to, const std::function<void()>& draw) {
+    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, to.name());
+    glEnable(GL_RASTERIZER_DISCARD);
+    glBeginTransformFeedback(GL_POINTS);
+    draw();
+    glEndTransformFeedback();
+    glDisable(GL_RASTERIZER_DISCARD);
+    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, 0);
 }
 
 }  // namespace triptych::asteroids

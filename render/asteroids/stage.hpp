@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "render/asteroids/tableau.hpp"
 #include "render/shader.hpp"
 
@@ -31,5 +33,8 @@ struct Stage {
 
 /// Makes a buffer of Sprites attributes 0 to 2 of the bound vertex array.
 void point_at_sprites(GLuint sprites, bool per_instance);
+
+/// Writes the captured outputs of the points that `draw` draws into a buffer, and rasterises nothing.
+void capture_points(const GlBuffer& to, const std::function<void()>& draw);
 
 }  // namespace triptych::asteroids

@@ -88,7 +88,7 @@ TEST_P(Sharing, ADeviceGetsABufferOnlyOnceOpenGlIsDoneWithIt) {
     EXPECT_EQ(std::exchange(waits, 0), path() == SharingPath::interop ? 2 : 0)
         << "before wrapping it, and before its trial";
     buffer->note_drawn();
-    SharedBuffer::Loan(*buffer).finish(0);
+    SharedBuffer::Loan(*buffer).finish();
     EXPECT_EQ(waits, 1);
     std::tie(glFinish, glClientWaitSync) = real;
 }

@@ -108,7 +108,7 @@ protected:
                     SCOPED_TRACE(fmt::format("{}, call {} of {}", world.kind, skip + 1, function));
                     fail(function, skip, code);
 
-                    const Image found = use("auto", world);
+                    const Image found = use("gpu", world);
 
                     ASSERT_FALSE(differ(found, wanted)) << notice_.text;
                     ASSERT_NE(notice_.kind, Notice::Kind::error) << notice_.text;
@@ -125,8 +125,8 @@ protected:
     ScratchFolder folder_;
 };
 
-TEST_F(SimulatedGpu, IsChosenByAutoAndSaysThatItIsSimulated) {
-    const DeviceInfo info = open_device("auto")->info();
+TEST_F(SimulatedGpu, IsTheBestGpuAndSaysThatItIsSimulated) {
+    const DeviceInfo info = open_device("gpu")->info();
     EXPECT_EQ(info.id, device_);
     EXPECT_THAT(info.name, testing::StartsWith("simulated"));
 }
@@ -220,8 +220,8 @@ TEST_F(SimulatedGpu, SwitchingToADeviceThatIsFullKeepsTheOldOneAndItsState) {
 TEST_F(SimulatedGpu, CommandsFallBackFromAutoButNotFromANamedDevice) {
     const std::string scene = folder_.write("scene.yaml", worlds()[0].sample_scene);
     for (std::vector<std::string> command :
-         {std::vector<std::string>{"run", scene, "--out", folder_.path(), "--replace"},
-          {"render", scene, "-o", folder_.path("a.png"), "--size", "64x48"}}) {
+         {std::vector<std::string>{"run", scene, "--out", folder_.path(), "--replace", "--device", "gpu"},
+          {"render", scene, "-o", folder_.path("a.png"), "--size", "64x48", "--device", "gpu"}}) {
         for (const auto& [function, code] : {std::pair{dialect_.allocating[2], dialect_.out_of_memory},
                                              {dialect_.launch, dialect_.device_lost}}) {
             fail(function, 1, code);
@@ -231,7 +231,7 @@ TEST_F(SimulatedGpu, CommandsFallBackFromAutoButNotFromANamedDevice) {
             EXPECT_THAT(outcome.out, HasSubstr("on cpu"));
         }
         fail(dialect_.launch, 1, dialect_.device_lost);
-        command.insert(command.end(), {"--device", device_});
+        command.back() = device_;
         const Outcome outcome = call(command);
         EXPECT_EQ(outcome.status, 1);
         EXPECT_THAT(outcome.errors, HasSubstr("--device cpu"));
@@ -307,14 +307,14 @@ TEST_F(SimulatedGpu, AnyHandOverThatIsLeftOutIsNoticed) {
 
 class SimulatedCuda : public SimulatedGpu {
 protected:
-    /// With `auto`.
+    /// On the best GPU, or else the processor.
     Outcome run() {
         return call({"run", folder_.write("scene.yaml", worlds()[2].sample_scene), "--out", folder_.path(),
-                     "--replace"});
+                     "--replace", "--device", "gpu"});
     }
 };
 
-TEST_F(SimulatedCuda, ADriverOlderThanTheToolkitIsExplainedAndPassedOver) {
+TEST_F(SimulatedCuda, ADriverThatIsTooOldIsExplainedAndPassedOver) {
     const ScopedVariable old_driver("CUDA_STAND_IN_DRIVER", "11080");
     const Outcome outcome = run();
     EXPECT_EQ(outcome.status, 0);
@@ -334,10 +334,10 @@ TEST_F(SimulatedCuda, ADriverThatRefusesToStartOrToCompileIsExplainedAndPassedOv
     }
 }
 
-TEST_F(SimulatedCuda, TheKernelsLoadOnEveryGenerationFromTuringOn) {
-    for (const char* architecture : {"61", "75", "80", "89", "90", "100", "120"}) {
+TEST_F(SimulatedCuda, TheKernelsLoadOnEveryGenerationFromMaxwellOn) {
+    for (const char* architecture : {"35", "61", "75", "80", "89", "90", "100", "120"}) {
         const ScopedVariable gpu("CUDA_STAND_IN_SM", architecture);
-        EXPECT_THAT(run().out, HasSubstr(std::stoi(architecture) < 75 ? "on cpu" : "on cuda:0"))
+        EXPECT_THAT(run().out, HasSubstr(std::stoi(architecture) < 50 ? "on cpu" : "on cuda:0"))
             << architecture;
     }
 }

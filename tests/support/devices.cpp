@@ -6,6 +6,7 @@
 namespace triptych::test {
 
 std::vector<std::string> device_ids(bool for_formulas) {
+    prepare_drivers(0);  // the first call comes before main, and so before any thread
     std::vector<std::string> ids;
     if (const char* listed = std::getenv("TRIPTYCH_TEST_DEVICES")) {
         std::istringstream list(listed);

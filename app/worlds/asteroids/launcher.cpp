@@ -100,8 +100,7 @@ private:
     void draw_count(Desk& desk) {
         const Scene& scene = desk.player()->present();
         if (!scene.is_given("generator.count")) return;
-        const Player* loading = desk.workbench.loading();
-        if (!is_sliding_ && loading == nullptr) count_ = scene.real("generator.count");
+        if (!is_sliding_ && desk.workbench.loading() == nullptr) count_ = scene.real("generator.count");
         const std::array ends{100.0, most_bodies(scene)};
         begin_row("Bodies",
                   "How many to make. Changing it starts the run again.\nScene key: generator.count");

@@ -10,7 +10,7 @@ void main() {
     float rays = 1.0 + 0.1 * sin(9.0 * way.x + 4.0 * way.y) * sin(13.0 * way.y - 5.0 * way.x);
     float streak = 0.25 * exp(-5.0 * abs(offset.y) / disc_radius) / (1.0 + 0.25 * radii);
     float edge = max(1.0 - off_centre / spread, 0.0);
-    vec3 light = vec3(1.0, 0.93, 0.8) * 9.0 * smoothstep(1.05, 0.9, radii) +
+    vec3 light = vec3(1.0, 0.93, 0.8) * 9.0 * (1.0 - smoothstep(0.9, 1.05, radii)) +
                  vec3(1.0, 0.62, 0.3) * rays * (1.6 / (0.3 + radii * radii) + 0.03 / (1.0 + 0.2 * radii)) +
                  vec3(0.5, 0.65, 1.0) * streak;
     fragment = vec4(display(light) * edge * edge * (3.0 - 2.0 * edge), 0.0);

@@ -22,6 +22,6 @@ void main() {
     vec3 light = vec3(0.0005, 0.0008, 0.002);
     light += mix(vec3(0.008, 0.011, 0.026), vec3(0.04, 0.03, 0.028), band * band) * band * (0.25 + 1.6 * fine * fine) * (1.0 - 0.9 * dust);
     light += vec3(0.002, 0.012, 0.026) * smoothstep(0.48, 0.8, broad) * 2.4 * fine * fine;
-    light += vec3(0.016, 0.003, 0.014) * smoothstep(0.46, 0.2, broad) * 2.0 * fine * fine;
+    light += vec3(0.016, 0.003, 0.014) * (1.0 - smoothstep(0.2, 0.46, broad)) * 2.0 * fine * fine;
     fragment = vec4(3.0 * sqrt(light), 1.0);
 }

@@ -63,7 +63,7 @@ void main() {
     float height = relief(direction);
     surface = direction * height * stretch;
     smooth_normal = normalize(cross(first * relief(first) * stretch - surface, second * relief(second) * stretch - surface));
-    hollow = smoothstep(0.95, 0.6, height);
+    hollow = 1.0 - smoothstep(0.6, 0.95, height);
 
     // Whole turns overflow out of the integer, so the angle is exact at any step.
     float turn = float((uint(step) * (40u + tags.x % 128u) + tags.x * 40503u) & 65535u) / 65536.0;

@@ -3,7 +3,8 @@ layout(location = 0) in vec4 sphere;
 layout(location = 1) in vec4 corner_and_speed;
 layout(location = 2) in uvec4 tags;
 uniform mat4 to_view;
-uniform float mesh_pixels;  // from this radius on, a body is a mesh
+uniform float mesh_pixels;  // from this radius on, times mesh_scale, a body is a mesh
+layout(std140) uniform MeshScale { float mesh_scale; };
 uniform float least_pixels;
 uniform float least_opacity;
 
@@ -14,7 +15,7 @@ uniform int step;
 
 void main() {
     float true_pixels = radius_in_pixels(sphere, tags.x);
-    if (true_pixels < 0.0 || true_pixels >= mesh_pixels) {
+    if (true_pixels < 0.0 || true_pixels >= mesh_scale * mesh_pixels) {
         gl_Position = nowhere;
         return;
     }

@@ -7,6 +7,8 @@ uniform float fade_range;
 uniform float pixel;  // in radians
 uniform float grain_pixels;  // so many become one of a supersampled picture
 uniform vec2 clip_scale;  // from radians to clip coordinates
+uniform vec3 view_axis;  // through the centre of the part that is drawn
+uniform float half_diagonal;  // of that part, in radians
 uniform float exposure;
 uniform vec4 sun;  // a direction, or with w = 1 a position
 uniform vec4 caster;  // the globe that casts a shadow and lights what is near it
@@ -19,6 +21,10 @@ uniform int first_planet;
 uniform int globe_mask;  // the planets that are drawn as globes
 uniform int selected;
 uniform vec3 neighbourhood_centre, neighbourhood_reach;  // like the sprites
+
+// Bodies are counted by their size on screen in bins, each so many times as wide as the one before.
+const int size_bins = 64;
+const float size_bin_ratio = 1.5;
 
 const vec3 sunlight = vec3(2.5, 2.3, 2.0);
 const vec4 nowhere = vec4(2.0, 2.0, 2.0, 1.0);
@@ -100,6 +106,11 @@ float radius_in_pixels(vec4 sphere, uint id) {
     return sphere.w * magnification * per_distance / (pixel * max(length((sphere.xyz - eye) * per_distance), 1e-20));
 }
 
+bool is_in_view(vec4 sphere, float pixels) {
+    float widest = half_diagonal + 2.0 * pixels * pixel;
+    return widest > 1.5 || dot(normalize((sphere.xyz - eye) * per_distance), view_axis) > cos(widest);
+}
+
 float value_noise(vec3 p) {
     vec3 f = fract(p);
     f = f * f * (3.0 - 2.0 * f);
@@ -107,9 +118,9 @@ float value_noise(vec3 p) {
     uvec4 x = uint(cell.x) * 0x8DA6B343u + uint(cell.y) * 0xD8163841u + uint(cell.z) * 0xCB1AB31Fu +
               uvec4(0u, 0x8DA6B343u, 0xD8163841u, 0x65BCEB84u);
     uvec4 y = x + 0xCB1AB31Fu;
-    x = (x ^ (x >> 15)) * 0x2C1B3C6Du;
-    y = (y ^ (y >> 15)) * 0x2C1B3C6Du;
-    vec4 corners = mix(vec4(ivec4(x >> 16)), vec4(ivec4(y >> 16)), f.z) / 65535.0;
+    x = (x ^ (x >> 15u)) * 0x2C1B3C6Du;
+    y = (y ^ (y >> 15u)) * 0x2C1B3C6Du;
+    vec4 corners = mix(vec4(ivec4(x >> 16u)), vec4(ivec4(y >> 16u)), f.z) / 65535.0;
     vec2 edges = mix(corners.xz, corners.yw, f.x);
     return mix(edges.x, edges.y, f.y);
 }

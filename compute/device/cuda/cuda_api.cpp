@@ -12,8 +12,7 @@ std::string_view advice_for(Result result) {
         case error_out_of_memory: return "; use a smaller scene or another device";
         case error_invalid_image:
         case error_no_binary_for_gpu:
-        case error_unsupported_ptx_version:
-            return "; update the NVIDIA driver, build with an older CUDA toolkit, or use --device opencl";
+        case error_unsupported_ptx_version: return "; update the NVIDIA driver";
         case error_launch_timeout:
             return "; the display's watchdog stopped a kernel, and CUDA may stay unusable until the program "
                    "restarts";

@@ -30,10 +30,12 @@ constexpr Result error_invalid_image = 200;
 constexpr Result error_unsupported_ptx_version = 222;
 constexpr Result error_launch_timeout = 702;
 
+constexpr int attribute_kilohertz = 13;
 constexpr int attribute_multiprocessors = 16;
 constexpr int attribute_integrated = 18;
 constexpr int attribute_capability_major = 75;
 constexpr int attribute_capability_minor = 76;
+constexpr int attribute_floats_per_double = 87;
 constexpr int function_max_threads = 0;
 constexpr int gl_device_list_all = 1;
 constexpr unsigned stream_non_blocking = 1;

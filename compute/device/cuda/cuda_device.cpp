@@ -6,18 +6,15 @@
 #include <optional>
 #include <utility>
 
-#include "compute/common/assets.hpp"
 #include "compute/device/cuda/cuda_context.hpp"
 #include "compute/device/cuda/nvrtc.hpp"
+#include "compute/device/kernel_cache.hpp"
 #include "compute/device/kernel_device.hpp"
+#include "compute/device/kernel_source.hpp"
 
 namespace triptych {
 namespace cuda {
 namespace {
-
-/// As the driver counts versions: 13000 is 13.0. 0 in a build without the toolkit.
-constexpr int toolkit_version = TRIPTYCH_CUDA_TOOLKIT_VERSION;
-constexpr int oldest_capability = 75;
 
 class CudaBuffer : public Buffer {
 public:
@@ -147,18 +144,37 @@ int version_of(const Api& api) {
     return version;
 }
 
+/// False without a current OpenGL context, and on a hybrid laptop whose other GPU draws.
+bool drives_gl(const Api& api, Ordinal device) {
+    std::array<Ordinal, 16> devices{};
+    unsigned count = 0;
+    if (api.gl_devices(&count, devices.data(), devices.size(), gl_device_list_all) != success) return false;
+    const auto drawing = std::span(devices).first(std::min<std::size_t>(count, devices.size()));
+    return std::ranges::find(drawing, device) != drawing.end();
+}
+
 class CudaDevice final : public KernelDevice {
 public:
-    CudaDevice(const Api& api, Ordinal device, DeviceInfo info)
-        : KernelDevice(std::move(info)), context_(api, device) {}
+    CudaDevice(const Api& api, Ordinal device, DeviceInfo info, CompileReporter report)
+        : KernelDevice(std::move(info)),
+          compiler_(capability_of(api, device), version_of(api)),
+          context_(api, device),
+          report_(std::move(report)) {}
 
     std::unique_ptr<Program> load(std::string_view source) override {
-        return std::make_unique<CudaProgram>(context_, asset(std::string(source) + ".fatbin"));
+        const std::string text = assemble_source(source);
+        const CacheEntry entry("cuda", compiler_.identity() + text);
+        if (const std::optional<std::string> image = entry.read())
+            return std::make_unique<CudaProgram>(context_, *image);
+        // The notice covers loading too, which is when the driver compiles PTX.
+        const CompileNotice notice(report_, source, info());
+        const std::string image = compiler_.compile(text, source);
+        entry.write(image);
+        return std::make_unique<CudaProgram>(context_, image);
     }
 
     std::unique_ptr<Program> compile(const std::string& code) override {
-        return std::make_unique<CudaProgram>(
-            context_, compile_with_nvrtc(code, capability_of(api(), context_.device()), version_of(api())));
+        return std::make_unique<CudaProgram>(context_, compiler_.compile(code, "formula.cu"));
     }
 
     std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
@@ -182,7 +198,7 @@ public:
     std::unique_ptr<BorrowedBuffer> borrow_gl_buffer(unsigned name, std::size_t /*bytes*/) override {
         const PrimaryContext::Scope scope(context_);
         GraphicsResource resource = nullptr;
-        if (!drives_gl()) return nullptr;
+        if (!drives_gl(api(), context_.device())) return nullptr;
         api().check(api().gl_register_buffer(&resource, name, register_write_discard),
                     "registering an OpenGL buffer");
         return std::make_unique<RegisteredGlBuffer>(context_, resource);
@@ -190,16 +206,6 @@ public:
 
 private:
     [[nodiscard]] const Api& api() const { return context_.api(); }
-
-    /// False on a hybrid laptop whose other GPU draws.
-    [[nodiscard]] bool drives_gl() const {
-        std::array<Ordinal, 16> devices{};
-        unsigned count = 0;
-        if (api().gl_devices(&count, devices.data(), devices.size(), gl_device_list_all) != success)
-            return false;
-        const auto drawing = std::span(devices).first(std::min<std::size_t>(count, devices.size()));
-        return std::ranges::find(drawing, context_.device()) != drawing.end();
-    }
 
     void copy_in(Buffer& buffer, std::size_t offset, std::span<const std::byte> bytes) override {
         context_.call("copying to the device", api().copy_to_device, CudaBuffer::of(buffer) + offset,
@@ -213,7 +219,9 @@ private:
         finish();
     }
 
+    Nvrtc compiler_;
     PrimaryContext context_;
+    CompileReporter report_;
 };
 
 Ordinal ordinal_of(const Api& api, int index) {
@@ -222,7 +230,16 @@ Ordinal ordinal_of(const Api& api, int index) {
     return device;
 }
 
-DeviceInfo describe(const Api& api, int index) {
+Speed reported_speed(const Api& api, Ordinal device) {
+    // The driver does not report a multiprocessor's lanes, which follow from its compute capability.
+    const int capability = capability_of(api, device);
+    const int lanes = capability == 60 || (capability >= 70 && capability <= 80) ? 64 : 128;
+    const double floats = 1e3 * attribute_of(api, device, attribute_kilohertz) * lanes *
+                          attribute_of(api, device, attribute_multiprocessors);
+    return {floats, floats / std::max(1, attribute_of(api, device, attribute_floats_per_double))};
+}
+
+DeviceInfo describe(const Api& api, int index, const DeviceOptions& options) {
     constexpr std::string_view doing = "asking about a GPU";
     const Ordinal device = ordinal_of(api, index);
     const auto attribute = [&](int which) { return attribute_of(api, device, which); };
@@ -236,23 +253,19 @@ DeviceInfo describe(const Api& api, int index) {
     DeviceInfo info{.kind = DeviceKind::cuda,
                     .id = fmt::format("cuda:{}", index),
                     .name = name.data(),
+                    .vendor = "NVIDIA",
                     .driver = fmt::format("CUDA {}.{}, sm_{}", driver / 1000, driver % 1000 / 10, capability),
                     .is_gpu = true,
                     .is_integrated = attribute(attribute_integrated) != 0,
-                    .avoids_doubles = capability != 80 && capability != 90 && capability != 100,
+                    .draws = options.gl.api != GlBinding::Api::none && drives_gl(api, device),
                     .compute_units = static_cast<unsigned>(attribute(attribute_multiprocessors)),
-                    .memory_bytes = memory};
-    if (toolkit_version == 0) {
-        info.reason = "this program was built without the CUDA toolkit";
-        info.remedy = "Put nvcc on the PATH and build again, or use --device opencl.";
-    } else if (capability < oldest_capability) {
-        info.reason = fmt::format("this GPU is sm_{}, and the kernels need sm_{} or newer", capability,
-                                  oldest_capability);
-        info.remedy = "Use --device opencl, which runs the same kernels.";
-    } else if (driver / 1000 < toolkit_version / 1000) {
-        info.reason = fmt::format("the driver runs CUDA {}, and the kernels were built with CUDA {}",
-                                  driver / 1000, toolkit_version / 1000);
-        info.remedy = "Update the NVIDIA driver, build with an older toolkit, or use --device opencl.";
+                    .memory_bytes = memory,
+                    .speed = reported_speed(api, device)};
+    try {
+        info.driver += ", " + Nvrtc(capability, driver).name();
+    } catch (const NoCompilerError& error) {
+        info.reason = error.what();
+        info.remedy = error.remedy;
     }
     info.available = info.reason.empty();
     return info;
@@ -261,19 +274,18 @@ DeviceInfo describe(const Api& api, int index) {
 }  // namespace
 }  // namespace cuda
 
-std::vector<DeviceInfo> list_cuda_devices(const DeviceOptions& /*options*/) {
+std::vector<DeviceInfo> list_cuda_devices(const DeviceOptions& options) {
     try {
         const cuda::Api api;
         int count = 0;
         api.check(api.device_count(&count), "counting the GPUs");
         if (count == 0) throw UnsupportedError("the NVIDIA driver finds no GPU");
         std::vector<DeviceInfo> devices(static_cast<std::size_t>(count));
-        for (int index = 0; DeviceInfo & info : devices) info = cuda::describe(api, index++);
+        for (int index = 0; DeviceInfo & info : devices) info = cuda::describe(api, index++, options);
         return devices;
     } catch (const DeviceError& error) {
         std::string remedy =
             "CUDA needs an NVIDIA GPU and its driver (on Debian: nvidia-driver and libcuda1).";
-        if (cuda::toolkit_version == 0) remedy += " Then build again with nvcc on the PATH.";
         // A driver that is there but fails most likely has a GPU, and `auto` should say why it does not use
         // that.
         const bool has_driver = dynamic_cast<const UnsupportedError*>(&error) == nullptr;
@@ -282,17 +294,18 @@ std::vector<DeviceInfo> list_cuda_devices(const DeviceOptions& /*options*/) {
         return {{.kind = DeviceKind::cuda,
                  .id = "cuda",
                  .name = "CUDA",
+                 .vendor = "NVIDIA",
                  .reason = error.what(),
                  .remedy = remedy,
                  .is_gpu = has_driver}};
     }
 }
 
-std::shared_ptr<Device> open_cuda_device(std::size_t index, const DeviceOptions& /*options*/) {
+std::shared_ptr<Device> open_cuda_device(std::size_t index, const DeviceOptions& options) {
     const cuda::Api api;
     const int number = static_cast<int>(index);
     return std::make_shared<cuda::CudaDevice>(api, cuda::ordinal_of(api, number),
-                                              cuda::describe(api, number));
+                                              cuda::describe(api, number, options), options.report_compiling);
 }
 
 }  // namespace triptych

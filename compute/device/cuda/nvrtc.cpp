@@ -1,6 +1,6 @@
 #include "compute/device/cuda/nvrtc.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -11,9 +11,16 @@
 namespace triptych::cuda {
 namespace {
 
+constexpr int oldest_major = 12;
+/// Line information costs no speed. It lets NVIDIA's profilers show the source, and keeps the PTX beside the
+/// machine code, where the tests' driver finds it.
+constexpr std::array common_options{"--fmad=false", "--generate-line-info", "--disable-warnings"};
+
+}  // namespace
+
 /// The part of NVRTC that is used, declared here so that the program builds without the toolkit. 0 is
 /// success.
-struct Nvrtc {
+struct Nvrtc::Library {
     using Handle = void*;
 
     /// What a program holds, which is asked for in two calls.
@@ -28,7 +35,10 @@ struct Nvrtc {
         }
     };
 
-    explicit Nvrtc(const SharedLibrary& library) {
+    explicit Library(const SharedLibrary& library) {
+        int (*ask_version)(int*, int*) = nullptr;
+        library.bind(ask_version, "nvrtcVersion");
+        ask_version(&major, &minor);
         library.bind(count_architectures, "nvrtcGetNumSupportedArchs");
         library.bind(list_architectures, "nvrtcGetSupportedArchs");
         library.bind(create, "nvrtcCreateProgram");
@@ -52,6 +62,8 @@ struct Nvrtc {
         return known.empty() ? 0 : std::ranges::max(known);
     }
 
+    int major = 0;
+    int minor = 0;
     int (*count_architectures)(int*) = nullptr;
     int (*list_architectures)(int*) = nullptr;
     int (*create)(Handle*, const char*, const char*, int, const char* const*, const char* const*) = nullptr;
@@ -62,39 +74,56 @@ struct Nvrtc {
     Product ptx;
 };
 
-/// A driver runs what an NVRTC of its own major version makes, or of an older one.
-Nvrtc open_nvrtc(int driver_version) {
-    for (int major = driver_version / 1000; major >= 12; --major) {
+Nvrtc::Nvrtc(int capability, int driver_version) {
+    if (driver_version / 1000 < oldest_major) {
+        throw NoCompilerError(fmt::format("the driver runs CUDA {}, and {} or newer is needed",
+                                          driver_version / 1000, oldest_major),
+                              "Update the NVIDIA driver to 525 or newer, or install nvidia-opencl-icd.");
+    }
+    bool has_found_one = false;
+    // A driver runs machine code from any NVRTC of its own major version or an older one, but no newer PTX.
+    for (int major = driver_version / 1000; major >= oldest_major; --major) {
         for (const char* folder : {"", "/usr/local/cuda/lib64/"}) {
-            const SharedLibrary library(fmt::format("{}libnvrtc.so.{}", folder, major).c_str());
-            if (library.is_open()) return Nvrtc(library);
+            const SharedLibrary file(fmt::format("{}libnvrtc.so.{}", folder, major).c_str());
+            if (!file.is_open()) continue;
+            has_found_one = true;
+            library_ = std::make_shared<Library>(file);
+            const int architecture = library_->architecture_for(capability);
+            makes_machine_code_ = architecture == capability;
+            target_ =
+                fmt::format("--gpu-architecture={}_{}", makes_machine_code_ ? "sm" : "compute", architecture);
+            const bool driver_takes_ptx = 1000 * library_->major + 10 * library_->minor <= driver_version;
+            if (makes_machine_code_ || (architecture != 0 && driver_takes_ptx)) return;
         }
     }
-    throw UnsupportedError(
-        fmt::format("CUDA compiles formulas with NVRTC, and libnvrtc.so.{} was not found; install it "
-                    "from the CUDA toolkit, or use --device opencl or gl",
-                    driver_version / 1000));
+    if (has_found_one) {
+        throw NoCompilerError(
+            fmt::format("the installed NVRTC does not compile for sm_{} on this driver", capability),
+            "Install nvidia-opencl-icd, which runs the same kernels.");
+    }
+    throw NoCompilerError("NVIDIA's compiler library, NVRTC (libnvrtc.so.12), was not found",
+                          "Run ./start.sh, which fetches it, or install a CUDA 12 toolkit.");
 }
 
-}  // namespace
+std::string Nvrtc::name() const {
+    return fmt::format("NVRTC {}.{}", library_->major, library_->minor);
+}
 
-std::string compile_with_nvrtc(const std::string& source, int capability, int driver_version) {
-    const Nvrtc nvrtc = open_nvrtc(driver_version);
-    const int architecture = nvrtc.architecture_for(capability);
-    if (architecture == 0)
-        throw UnsupportedError(
-            fmt::format("NVRTC no longer compiles for sm_{}; use --device opencl or gl", capability));
-    const bool is_known = architecture == capability;
-    const std::string target =
-        fmt::format("--gpu-architecture={}_{}", is_known ? "sm" : "compute", architecture);
-    const std::array options{target.c_str(), "--fmad=false", "--disable-warnings"};
+std::string Nvrtc::identity() const {
+    return fmt::format("{} {} {}\n", name(), target_, fmt::join(common_options, " "));
+}
 
-    Nvrtc::Handle program = nullptr;
-    if (nvrtc.create(&program, source.c_str(), "formula.cu", 0, nullptr, nullptr) != 0)
+std::string Nvrtc::compile(const std::string& source, std::string_view file) const {
+    const Library& nvrtc = *library_;
+    std::vector<const char*> options(common_options.begin(), common_options.end());
+    options.push_back(target_.c_str());
+
+    Library::Handle program = nullptr;
+    if (nvrtc.create(&program, source.c_str(), std::string(file).c_str(), 0, nullptr, nullptr) != 0)
         throw DeviceError("NVRTC did not start");
-    const std::unique_ptr<Nvrtc::Handle, int (*)(Nvrtc::Handle*)> owner(&program, nvrtc.destroy);
-    const bool is_sound = nvrtc.compile(program, options.size(), options.data()) == 0;
-    std::string image = is_sound ? (is_known ? nvrtc.cubin : nvrtc.ptx).of(program) : "";
+    const std::unique_ptr<Library::Handle, int (*)(Library::Handle*)> owner(&program, nvrtc.destroy);
+    const bool is_sound = nvrtc.compile(program, static_cast<int>(options.size()), options.data()) == 0;
+    std::string image = is_sound ? (makes_machine_code_ ? nvrtc.cubin : nvrtc.ptx).of(program) : "";
     if (image.empty()) throw DeviceError("NVRTC could not compile the kernel:\n" + nvrtc.log.of(program));
     return image;
 }

@@ -1,13 +1,42 @@
 #pragma once
 
+#include <memory>
 #include <string>
+
+#include "compute/common/error.hpp"
 
 namespace triptych::cuda {
 
-/// Compiles CUDA C++ for a GPU of `capability`, such as 86, with NVRTC, which is opened at the first call.
-/// Gives machine code, or PTX for a GPU that is newer than NVRTC. `driver_version` counts as the driver does:
-/// 13000 is 13.0. Throws UnsupportedError if there is no NVRTC that suits the two, and DeviceError if it
-/// refuses the source.
-std::string compile_with_nvrtc(const std::string& source, int capability, int driver_version);
+/// No NVRTC is installed that suits the GPU and its driver.
+class NoCompilerError : public UnsupportedError {
+public:
+    NoCompilerError(const std::string& reason, const char* its_remedy)
+        : UnsupportedError(reason), remedy(its_remedy) {}
+
+    const char* remedy;
+};
+
+/// NVIDIA's run-time compiler, set up for one GPU.
+class Nvrtc {
+public:
+    /// `capability` is such as 86, and `driver_version` counts as the driver does: 12020 is 12.2. Opens the
+    /// newest library that suits both, or throws NoCompilerError.
+    Nvrtc(int capability, int driver_version);
+
+    /// Such as `NVRTC 12.1`.
+    [[nodiscard]] std::string name() const;
+    /// All but the source that decides what `compile` gives.
+    [[nodiscard]] std::string identity() const;
+    /// Machine code, or PTX for a GPU that is newer than NVRTC. `file` names the source in messages. Throws
+    /// DeviceError if it is refused.
+    [[nodiscard]] std::string compile(const std::string& source, std::string_view file) const;
+
+private:
+    struct Library;
+
+    std::shared_ptr<const Library> library_;
+    bool makes_machine_code_ = false;
+    std::string target_;  // the option that names the architecture
+};
 
 }  // namespace triptych::cuda

@@ -13,6 +13,8 @@ namespace {
 
 /// The part of GLX that is used. Its header would bring all of Xlib's macros.
 struct Glx {
+    using ErrorHandler = int (*)(void* display, void* error);
+
     static constexpr int screen = 0x800C;
     static constexpr int config_id = 0x8013;
     static constexpr int major_version = 0x2091;
@@ -27,8 +29,27 @@ struct Glx {
         library.bind(choose_config, "glXChooseFBConfig");
         library.bind(make_current, "glXMakeContextCurrent");
         library.bind(destroy_context, "glXDestroyContext");
-        SharedLibrary("libX11.so.6").bind(free, "XFree");
+        const SharedLibrary xlib("libX11.so.6");
+        xlib.bind(free, "XFree");
+        xlib.bind(lock_display, "XLockDisplay");
+        xlib.bind(unlock_display, "XUnlockDisplay");
+        xlib.bind(synchronise, "XSync");
+        xlib.bind(set_error_handler, "XSetErrorHandler");
         create_context = reinterpret_cast<decltype(create_context)>(find("glXCreateContextAttribsARB"));
+    }
+
+    /// Null if the driver refuses. That is an X error, on which Xlib would end the process.
+    void* try_to_create(void* display, void* config, void* share, Version version) const {
+        const std::array attributes{
+            major_version, version.major, minor_version, version.minor, profile_mask, core_profile, 0};
+        lock_display(display);
+        synchronise(display, 0);
+        const ErrorHandler usual = set_error_handler([](void* /*display*/, void* /*error*/) { return 0; });
+        void* context = create_context(display, config, share, 1, attributes.data());
+        synchronise(display, 0);
+        set_error_handler(usual);
+        unlock_display(display);
+        return context;
     }
 
     void* (*find)(const char*) = nullptr;
@@ -39,6 +60,10 @@ struct Glx {
     int (*make_current)(void* display, unsigned long draw, unsigned long read, void* context) = nullptr;
     void (*destroy_context)(void* display, void* context) = nullptr;
     int (*free)(void*) = nullptr;
+    void (*lock_display)(void* display) = nullptr;
+    void (*unlock_display)(void* display) = nullptr;
+    int (*synchronise)(void* display, int discards) = nullptr;
+    ErrorHandler (*set_error_handler)(ErrorHandler) = nullptr;
 };
 
 }  // namespace
@@ -65,7 +90,6 @@ bool ComputeContext::start_egl(void* display, void* share) {
     return true;
 }
 
-/// It asks for just what the window's context has, since Xlib ends the process if a request fails.
 bool ComputeContext::start_glx(void* display, void* share) {
     const Glx glx;
     std::array wanted{Glx::config_id, 0, 0};
@@ -77,9 +101,10 @@ bool ComputeContext::start_glx(void* display, void* share) {
     const std::unique_ptr<void*, int (*)(void*)> configs(
         glx.choose_config(display, screen, wanted.data(), &count), glx.free);
     if (count == 0) return false;
-    constexpr std::array version{Glx::major_version, 3, Glx::minor_version, 3, Glx::profile_mask,
-                                 Glx::core_profile,  0};
-    void* context = glx.create_context(display, *configs, share, 1, version.data());
+    void* context = nullptr;
+    for (const Version version : wanted_versions) {
+        if (context == nullptr) context = glx.try_to_create(display, *configs, share, version);
+    }
     if (context == nullptr) return false;
     find_ = glx.find;
     destroy_ = [glx, display, context] {

@@ -215,7 +215,9 @@ DeviceInfo describe(GlThread& thread) {
         info.name = api.text(GL_RENDERER);
         info.driver = "OpenGL " + api.text(GL_VERSION);
         info.cuts_loops = info.name.find("llvmpipe") != std::string::npos;
-        info.is_gpu = !info.cuts_loops && info.name.find("softpipe") == std::string::npos;
+        info.vendor = api.text(GL_VENDOR);
+        info.is_gpu = !draws_in_software(info.name);
+        info.draws = thread.shares_with_drawing();
         info.has_long_integers = api.has_extension("GL_ARB_gpu_shader_int64");
         info.available = 10 * api.integer(GL_MAJOR_VERSION) + api.integer(GL_MINOR_VERSION) >= 43 &&
                          api.has_extension("GL_ARB_gl_spirv");
@@ -249,6 +251,12 @@ std::shared_ptr<Device> open_gl_device(std::size_t /*index*/, const DeviceOption
     auto thread = std::make_unique<gl::GlThread>(options.gl);
     DeviceInfo info = gl::describe(*thread);
     return std::make_shared<gl::GlDevice>(std::move(thread), std::move(info));
+}
+
+bool draws_in_software(std::string_view renderer) {
+    return std::ranges::any_of(std::array{"llvmpipe", "softpipe", "swrast"}, [&](const char* name) {
+        return renderer.find(name) != std::string_view::npos;
+    });
 }
 
 void refuse_gl(const DeviceInfo& device, std::string_view work) {

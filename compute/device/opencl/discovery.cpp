@@ -1,9 +1,9 @@
 #include "compute/device/opencl/discovery.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "compute/common/error.hpp"
+#include "compute/device/advice.hpp"
 
 namespace triptych::opencl {
 namespace {
@@ -14,6 +14,7 @@ DeviceInfo describe(const Api& api, cl_device_id id, std::size_t index) {
         .kind = DeviceKind::opencl,
         .id = "opencl:" + std::to_string(index),
         .name = api.device_text(id, CL_DEVICE_NAME),
+        .vendor = api.device_text(id, CL_DEVICE_VENDOR),
         .driver =
             version.substr(0, version.find(" HSTR")) + ", driver " + api.device_text(id, CL_DRIVER_VERSION),
         .is_gpu = (api.device_value<cl_device_type>(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0,
@@ -22,12 +23,6 @@ DeviceInfo describe(const Api& api, cl_device_id id, std::size_t index) {
         .compute_units = api.device_value<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS),
         .memory_bytes = api.device_value<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE)};
     info.cuts_loops = info.name.find("llvmpipe") != std::string::npos;
-    // OpenCL does not say how fast doubles are. These families are known to be slow at them.
-    constexpr std::array slow_families{"GeForce",   "RTX",        "Quadro", "Tesla T4",
-                                       "NVIDIA L4", "NVIDIA A40", "Arc",    "Iris"};
-    info.avoids_doubles = !info.has_doubles || std::ranges::any_of(slow_families, [&](const char* family) {
-        return info.name.find(family) != std::string::npos;
-    });
     if (version.starts_with("OpenCL 1.0") || version.starts_with("OpenCL 1.1")) {
         info.reason = "its driver offers " + version + ", and 1.2 is needed";
     } else if (api.device_value<cl_bool>(id, CL_DEVICE_AVAILABLE) == 0) {
@@ -36,7 +31,7 @@ DeviceInfo describe(const Api& api, cl_device_id id, std::size_t index) {
         info.reason = "its driver has no compiler";
     }
     info.available = info.reason.empty();
-    if (!info.available) info.remedy = "Install a current OpenCL driver from the device's vendor.";
+    if (!info.available) info.remedy = opencl_remedy_for(info.vendor);
     return info;
 }
 

@@ -2,18 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
-
 #include "compute/common/shared_library.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::opencl {
 
-Api::Api(unsigned threads) {
-    // PoCL's own handler would make integer division by zero on the host go on silently.
-    setenv("POCL_SIGFPE_HANDLER", "0", 0);
-    if (threads != 0) setenv("POCL_MAX_PTHREAD_COUNT", std::to_string(threads).c_str(), 0);
-
+Api::Api() {
     const SharedLibrary library("libOpenCL.so.1");
     if (!library.is_open()) throw DeviceError("the OpenCL loader (libOpenCL.so.1) is not installed");
 #define TRIPTYCH_BIND(name) library.bind(name, #name);

@@ -25,8 +25,8 @@ namespace triptych::opencl {
 
 /// The ICD loader's entry points. It is opened at run time, so the program starts without it.
 struct Api {
-    /// Throws DeviceError if there is no loader. `threads` limits drivers that run on the processor.
-    explicit Api(unsigned threads);
+    /// Throws DeviceError if there is no loader.
+    Api();
 
 #define TRIPTYCH_DECLARE(name) decltype(&::name) name = nullptr;
     TRIPTYCH_OPENCL_FUNCTIONS(TRIPTYCH_DECLARE)

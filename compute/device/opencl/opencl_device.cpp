@@ -2,7 +2,10 @@
 
 #include <utility>
 
+#include "compute/common/text.hpp"
+#include "compute/device/kernel_cache.hpp"
 #include "compute/device/kernel_device.hpp"
+#include "compute/device/kernel_source.hpp"
 #include "compute/device/opencl/discovery.hpp"
 #include "compute/device/opencl/program_builder.hpp"
 
@@ -148,13 +151,14 @@ private:
 
 class ClDevice final : public KernelDevice {
 public:
-    ClDevice(const Api& api, const FoundDevice& found, const GlBinding& gl)
+    ClDevice(const Api& api, const FoundDevice& found, const DeviceOptions& options)
         : KernelDevice(found.info),
           api_(api),
           id_(found.id),
-          context_(create_sharing_context(api, found, gl, sharing_status_)),
+          context_(create_sharing_context(api, found, options.gl, sharing_status_)),
           shares_with_gl_(context_ != nullptr),
-          commands_(nullptr, api.clReleaseCommandQueue) {
+          commands_(nullptr, api.clReleaseCommandQueue),
+          report_(options.report_compiling) {
         cl_int status = CL_SUCCESS;
         if (!context_) {
             const std::array<cl_context_properties, 3> properties{
@@ -168,8 +172,19 @@ public:
     ~ClDevice() override { api_.clFinish(commands_.get()); }
 
     std::unique_ptr<Program> load(std::string_view source) override {
-        return std::make_unique<ClProgram>(
-            queue(), build_cached_program(api_, context_.get(), id_, assemble_source(source)));
+        const std::string text = assemble_source(source);
+        // PoCL has a cache of its own. Asking it for a binary would compile every kernel once more, for any
+        // group size, which takes three times as long as all the rest.
+        if (lower_case(info().driver).find("pocl") != std::string::npos) return compile(text);
+
+        const CacheEntry entry("opencl", info().name + info().driver + build_options + text);
+        const std::optional<std::string> binary = entry.read();
+        if (auto cached = load_binary(api_, context_.get(), id_, binary.value_or("")))
+            return std::make_unique<ClProgram>(queue(), std::move(cached));
+        const CompileNotice notice(report_, source, info());
+        Handle<cl_program> built = build_program(api_, context_.get(), id_, text);
+        entry.write(binary_of(api_, built.get()));
+        return std::make_unique<ClProgram>(queue(), std::move(built));
     }
 
     /// An editor makes a program at every pause, which would flood the cache.
@@ -232,16 +247,16 @@ private:
     Handle<cl_context> context_;
     bool shares_with_gl_;
     Handle<cl_command_queue> commands_;
+    CompileReporter report_;
 };
 
 }  // namespace
 }  // namespace opencl
 
-std::vector<DeviceInfo> list_opencl_devices(const DeviceOptions& options) {
+std::vector<DeviceInfo> list_opencl_devices(const DeviceOptions& /*options*/) {
     try {
         std::vector<DeviceInfo> devices;
-        for (const auto& found : opencl::find_devices(opencl::Api(options.threads)))
-            devices.push_back(found.info);
+        for (const auto& found : opencl::find_devices(opencl::Api())) devices.push_back(found.info);
         return devices;
     } catch (const DeviceError& error) {
         return {{.kind = DeviceKind::opencl,
@@ -254,8 +269,8 @@ std::vector<DeviceInfo> list_opencl_devices(const DeviceOptions& options) {
 }
 
 std::shared_ptr<Device> open_opencl_device(std::size_t index, const DeviceOptions& options) {
-    const opencl::Api api(options.threads);
-    return std::make_shared<opencl::ClDevice>(api, opencl::find_devices(api).at(index), options.gl);
+    const opencl::Api api;
+    return std::make_shared<opencl::ClDevice>(api, opencl::find_devices(api).at(index), options);
 }
 
 }  // namespace triptych

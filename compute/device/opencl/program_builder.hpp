@@ -1,22 +1,19 @@
 #pragma once
 
-#include <filesystem>
-
 #include "compute/device/opencl/opencl_api.hpp"
 
 namespace triptych::opencl {
 
-/// A built-in kernel file as one text, with the files that it includes written in.
-std::string assemble_source(std::string_view path);
-
-/// Where compiled programs are kept: `triptych/opencl` in the user's cache folder. Empty if there is none.
-std::filesystem::path cache_folder();
+inline constexpr const char* build_options = "-cl-std=CL1.2 -w";
 
 /// Builds `source` for one device.
 Handle<cl_program> build_program(const Api& api, cl_context context, cl_device_id device,
                                  const std::string& source);
-/// The same, from the cached binary if there is a sound one.
-Handle<cl_program> build_cached_program(const Api& api, cl_context context, cl_device_id device,
-                                        const std::string& source);
+
+/// Empty if the driver gives none.
+std::string binary_of(const Api& api, cl_program program);
+/// Null if the driver does not take it.
+Handle<cl_program> load_binary(const Api& api, cl_context context, cl_device_id device,
+                               std::string_view binary);
 
 }  // namespace triptych::opencl

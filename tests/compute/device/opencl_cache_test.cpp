@@ -2,8 +2,8 @@
 
 #include "compute/circuit/engine.hpp"
 #include "compute/common/text.hpp"
+#include "compute/common/xdg.hpp"
 #include "compute/device/catalog.hpp"
-#include "compute/device/opencl/program_builder.hpp"
 #include "tests/compute/circuit/samples.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -25,7 +25,7 @@ protected:
         engine->advance({1, 0}, 0, 1, nullptr);
         EXPECT_EQ(engine->save()[net.slot_of[1]], circuit::token);
         const std::vector<std::filesystem::path> files(
-            std::filesystem::directory_iterator(opencl::cache_folder()), {});
+            std::filesystem::directory_iterator(cache_folder() / "opencl"), {});
         EXPECT_EQ(files.size(), 1);
         return files.at(0);
     }

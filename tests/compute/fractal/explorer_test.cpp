@@ -88,7 +88,7 @@ ON_EVERY_DEVICE(DeepZoom);
 
 TEST_P(DeepZoom, GivesExactCountsAndDistancesInDoublesAndInPairs) {
     expect_exact_results(*device_);
-    if (device_->info().kind == DeviceKind::cpu || device_->info().avoids_doubles) return;
+    if (device_->info().kind == DeviceKind::cpu || device_->avoids_doubles()) return;
     device_->set_avoids_doubles(true);
     expect_exact_results(*device_);
 }

@@ -186,7 +186,7 @@ TEST(Spirv, HasPhiNodesAndNoContractionAndOnlyWhatOpenGlAllows) {
 }
 
 TEST(Nvrtc, CompilesTheCudaFormWithoutFusing) {
-    constexpr int newest_driver = 14'000;
+    constexpr int driver = 12'090;
     std::string text =
         "fn f(x: f64, out: Vec<f64>) { let n = global_id()[0]; out[n] = x * x + sin(x as f32 * 2) as f64 + "
         "INFINITY";
@@ -195,19 +195,17 @@ TEST(Nvrtc, CompilesTheCudaFormWithoutFusing) {
     try {
         // A GPU of the future gets PTX, which can be read.
         const std::string ptx =
-            cuda::compile_with_nvrtc(write_c(module_of(text + "; }"), Dialect::cuda), 999, newest_driver);
+            cuda::Nvrtc(999, driver).compile(write_c(module_of(text + "; }"), Dialect::cuda), "a.cu");
         EXPECT_THAT(ptx, testing::AllOf(HasSubstr(".entry triptych_main"), HasSubstr("mul.rn.f64"),
                                         Not(HasSubstr("fma."))));
-        EXPECT_THAT(cuda::compile_with_nvrtc(write_c(module_of("fn f(x: f32) { x }"), Dialect::cuda), 86,
-                                             newest_driver),
-                    testing::StartsWith("\177ELF"));
+        EXPECT_THAT(
+            cuda::Nvrtc(86, driver).compile(write_c(module_of("fn f(x: f32) { x }"), Dialect::cuda), "a.cu"),
+            testing::StartsWith("\177ELF"));
     } catch (const UnsupportedError& error) {
         GTEST_SKIP() << error.what();
     }
-    EXPECT_THAT([] { cuda::compile_with_nvrtc("nonsense", 86, newest_driver); },
-                testing::ThrowsMessage<DeviceError>(HasSubstr("formula.cu")));
-    EXPECT_THAT([] { cuda::compile_with_nvrtc("", 86, 11'000); },
-                testing::ThrowsMessage<UnsupportedError>(HasSubstr("--device opencl")));
+    EXPECT_THAT([] { return cuda::Nvrtc(86, driver).compile("nonsense", "a.cu"); },
+                testing::ThrowsMessage<DeviceError>(HasSubstr("a.cu")));
 }
 
 }  // namespace

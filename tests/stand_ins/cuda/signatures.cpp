@@ -65,6 +65,8 @@ static_assert(error_no_binary_for_gpu == CUDA_ERROR_NO_BINARY_FOR_GPU);
 static_assert(error_invalid_image == CUDA_ERROR_INVALID_IMAGE);
 static_assert(error_unsupported_ptx_version == CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
 static_assert(error_launch_timeout == CUDA_ERROR_LAUNCH_TIMEOUT);
+static_assert(attribute_kilohertz == CU_DEVICE_ATTRIBUTE_CLOCK_RATE);
+static_assert(attribute_floats_per_double == CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO);
 static_assert(attribute_multiprocessors == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
 static_assert(attribute_integrated == CU_DEVICE_ATTRIBUTE_INTEGRATED);
 static_assert(attribute_capability_major == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);

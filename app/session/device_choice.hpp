@@ -1,0 +1,30 @@
+#pragma once
+
+#include "compute/common/worker.hpp"
+#include "compute/device/ranking.hpp"
+
+namespace triptych {
+
+/// Ranks the devices for a scene on a thread of its own, since that may load drivers, read files and time a
+/// GPU.
+class DeviceChoice {
+public:
+    struct Result {
+        Ranking ranking;
+        /// Why a GPU was passed over, and why the one that draws does not compute.
+        std::vector<std::string> warnings;
+    };
+
+    /// Make it on OpenGL's thread. `on_done` is called on the other.
+    DeviceChoice(std::string request, DeviceOptions options, std::function<void()> on_done);
+
+    [[nodiscard]] bool is_done() const { return worker_.is_done(); }
+    /// Throws what the ranking threw.
+    Result collect();
+
+private:
+    Result result_;
+    Worker worker_;  // last, so that it ends before what it uses
+};
+
+}  // namespace triptych

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "compute/device/catalog.hpp"
+
+namespace triptych {
+
+/// A file in the user's cache folder, for what is slow to make and may be lost at any time.
+class CacheEntry {
+public:
+    /// `identity` is all that the contents depend on.
+    CacheEntry(std::string_view folder, std::string_view identity);
+
+    /// Nothing if it is missing or damaged.
+    [[nodiscard]] std::optional<std::string> read() const;
+    /// Failures are ignored: without a cache the next start is slower, and nothing worse.
+    void write(std::string_view contents) const;
+
+private:
+    std::filesystem::path path_;
+};
+
+/// Reports, for as long as it lives, that a built-in kernel file is being compiled.
+class CompileNotice {
+public:
+    CompileNotice(const CompileReporter& report, std::string_view source, const DeviceInfo& device);
+    CompileNotice(const CompileNotice&) = delete;
+    CompileNotice& operator=(const CompileNotice&) = delete;
+    ~CompileNotice() { report_(""); }
+
+private:
+    const CompileReporter& report_;
+};
+
+}  // namespace triptych

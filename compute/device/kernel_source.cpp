@@ -1,0 +1,33 @@
+#include "compute/device/kernel_source.hpp"
+
+#include <set>
+
+#include "compute/common/assets.hpp"
+#include "compute/common/lines.hpp"
+
+namespace triptych {
+namespace {
+
+void append_file(std::string_view path, std::set<std::string_view>& seen, std::string& out) {
+    if (!seen.insert(path).second) return;
+    constexpr std::string_view directive = "#include \"";
+    for (std::string_view rest = asset(path); !rest.empty();) {
+        const std::string_view line = take_line(rest);
+        if (line.starts_with(directive)) {
+            append_file(line.substr(directive.size(), line.rfind('"') - directive.size()), seen, out);
+        } else {
+            out.append(line) += '\n';
+        }
+    }
+}
+
+}  // namespace
+
+std::string assemble_source(std::string_view path) {
+    std::set<std::string_view> seen;
+    std::string source;
+    append_file(path, seen, source);
+    return source;
+}
+
+}  // namespace triptych

@@ -1,0 +1,155 @@
+#include "compute/device/ranking.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "compute/common/text.hpp"
+#include "compute/device/advice.hpp"
+#include "compute/device/kernel_device.hpp"
+
+namespace triptych {
+namespace {
+
+/// How many times faster than `cpu`'s interpreter the drivers on the processor run a formula. llvmpipe runs
+/// eight invocations in a vector, and PoCL one at a time.
+constexpr double llvmpipe_gain = 20;
+constexpr double opencl_gain = 8;
+
+struct Candidate {
+    DeviceInfo info;
+    double seconds = 0;
+};
+
+void warn_unused(const DeviceInfo& info, std::string_view cause, const DeviceOptions& options) {
+    options.warn(std::string(trim(fmt::format("Not using {}: {}. {}", info.id, cause, info.remedy))));
+}
+
+bool is_usable_gpu(const DeviceInfo& info) {
+    return info.available && info.is_gpu;
+}
+
+/// Nothing, after a warning, if the device fails.
+std::optional<Speed> find_speed(const DeviceInfo& info, DeviceOptions options) {
+    if (const std::optional<Speed> known = known_speed(info)) return known;
+    // OpenCL can share only on the thread that draws, but `gl` is whichever driver draws.
+    if (info.kind != DeviceKind::gl) options.gl = {};
+    try {
+        return speed_of(dynamic_cast<KernelDevice&>(*open_device(info.id, options)));
+    } catch (const DeviceError& error) {
+        warn_unused(info, error.what(), options);
+        return std::nullopt;
+    }
+}
+
+/// Nothing if `auto` must not give it the work.
+std::optional<double> seconds_on_gpu(const DeviceInfo& info, const Workload& work,
+                                     const DeviceOptions& options) {
+    if (work.needs_doubles() && !info.has_doubles) return std::nullopt;
+    const std::optional<Speed> speed = find_speed(info, options);
+    if (!speed || (work.needs_doubles() && speed->emulates_doubles())) return std::nullopt;
+    return work.gpu_seconds(*speed);
+}
+
+/// Of a driver that runs on the processor, where only the interpreter is slower.
+std::optional<double> seconds_on_processor(const DeviceInfo& info, const Workload& work,
+                                           const DeviceOptions& options) {
+    if (!options.for_formulas || (work.needs_doubles() && !info.has_doubles)) return std::nullopt;
+    return work.cpu_seconds / (info.kind == DeviceKind::gl ? llvmpipe_gain : opencl_gain);
+}
+
+/// All but `cpu`. Where CUDA works, OpenCL's view of the same GPUs is left out.
+std::vector<DeviceInfo> list_drivers(DeviceOptions options) {
+    const GlBinding drawing = std::exchange(options.gl, {});
+    std::vector<DeviceInfo> devices = list_devices_of(DeviceKind::cuda, options);
+    const bool has_cuda = std::ranges::any_of(devices, is_usable_gpu);
+    for (DeviceInfo& info : list_devices_of(DeviceKind::opencl, options)) {
+        if (!has_cuda || vendor_of(info.vendor) != Vendor::nvidia) devices.push_back(std::move(info));
+    }
+    options.gl = drawing;
+    if (options.for_formulas) devices.push_back(list_devices_of(DeviceKind::gl, options).front());
+    return devices;
+}
+
+}  // namespace
+
+Ranking rank_devices(std::string_view request, const DeviceOptions& options) {
+    const DeviceInfo cpu = list_devices_of(DeviceKind::cpu, options).front();
+    const std::vector<DeviceInfo> devices = list_drivers(options);
+    const bool has_gpu = std::ranges::any_of(devices, is_usable_gpu);
+    Workload work{.doubles = options.for_formulas ? 1e9 : 0};
+    if (options.estimate && (has_gpu || options.for_formulas)) work = options.estimate(cpu.compute_units);
+
+    const bool insists = lower_case(request) == "gpu";
+    std::vector<Candidate> candidates;
+    for (const DeviceInfo& info : devices) {
+        // An old OpenCL driver beside one that works is no news.
+        const bool is_missed = info.kind == DeviceKind::cuda || (info.kind == DeviceKind::opencl && !has_gpu);
+        if (!info.available && info.is_gpu && is_missed) warn_unused(info, info.reason, options);
+        if (!info.available) continue;
+        const std::optional<double> seconds =
+            info.is_gpu ? seconds_on_gpu(info, work, options) : seconds_on_processor(info, work, options);
+        if (seconds && (*seconds < work.cpu_seconds || (insists && info.is_gpu)))
+            candidates.push_back({info, *seconds});
+    }
+    std::ranges::stable_sort(candidates, {}, [&](const Candidate& candidate) {
+        return std::pair(insists && !candidate.info.is_gpu, candidate.seconds);
+    });
+    if (insists && (candidates.empty() || !candidates.front().info.is_gpu))
+        options.warn("No GPU can do this work, so the processor does; 'triptych devices' says why.");
+
+    Ranking ranking;
+    for (Candidate& candidate : candidates) ranking.push_back(std::move(candidate.info));
+    ranking.push_back(cpu);
+    return ranking;
+}
+
+std::shared_ptr<Device> open_next(Ranking& ranking, const DeviceOptions& options) {
+    for (;;) {
+        const auto is_equal = [&](const DeviceInfo& info) {
+            return info.kind == ranking.front().kind && info.name == ranking.front().name;
+        };
+        const auto equals =
+            static_cast<std::size_t>(std::ranges::find_if_not(ranking, is_equal) - ranking.begin());
+        std::size_t index = options.local_rank % equals;
+        if (equals > 1 && options.gl.api != GlBinding::Api::none) {
+            for (const DeviceInfo& listed : list_devices_of(ranking.front().kind, options)) {
+                const auto place = std::ranges::find(ranking, listed.id, &DeviceInfo::id);
+                if (listed.draws && place != ranking.end() && is_equal(listed))
+                    index = static_cast<std::size_t>(place - ranking.begin());
+            }
+        }
+        const DeviceInfo info = ranking[index];
+        ranking.erase(ranking.begin() + static_cast<std::ptrdiff_t>(index));
+        try {
+            return open_device(info.id, options);
+        } catch (const DeviceError& error) {
+            if (ranking.empty()) throw;
+            warn_unused(info, error.what(), options);
+        }
+    }
+}
+
+std::shared_ptr<Device> open_fallback(Ranking& ranking, const DeviceInfo& failed, std::string_view cause,
+                                      const DeviceOptions& options) {
+    if (ranking.empty()) return nullptr;
+    std::shared_ptr<Device> next = open_next(ranking, options);
+    options.warn(fmt::format("{}. Going on with {} in place of {}.", cause, next->info().id, failed.id));
+    return next;
+}
+
+Ranking rank_replacements(const DeviceInfo& failed, const DeviceOptions& options) {
+    Ranking ranking;
+    if (failed.kind == DeviceKind::cpu) return ranking;
+    if (options.for_formulas) {
+        ranking = list_devices_of(DeviceKind::opencl, options);
+        std::erase_if(ranking, [&](const DeviceInfo& info) {
+            return !info.available || info.is_gpu || !info.has_doubles || info.id == failed.id;
+        });
+    }
+    ranking.push_back(list_devices_of(DeviceKind::cpu, options).front());
+    return ranking;
+}
+
+}  // namespace triptych

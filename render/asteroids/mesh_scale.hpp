@@ -1,0 +1,28 @@
+#pragma once
+
+#include "render/asteroids/stage.hpp"
+
+namespace triptych::asteroids {
+
+/// The factor on the sizes from which bodies are drawn as meshes. It is 1 unless there would be too many. It
+/// is computed on the GPU and stays there, as the uniform block `MeshScale`.
+class MeshScale {
+public:
+    MeshScale();
+
+    /// Leaves at most `most` bodies in view with a radius of `least_pixels` times the factor, and binds the
+    /// block.
+    void update(const Stage& stage, GLuint sprites, double least_pixels, GLsizei most) const;
+
+private:
+    static constexpr std::array captured{"found_scale"};
+
+    Shader count_{{"asteroids/size_histogram.vert", "asteroids/size_histogram.frag", stage_library}};
+    Shader find_{{"asteroids/mesh_scale.vert", "", stage_library, "", captured}};
+    GlTexture histogram_;
+    GlFramebuffer framebuffer_;
+    GlBuffer block_;
+    GlVertexArray sprite_attributes_, no_attributes_;
+};
+
+}  // namespace triptych::asteroids
