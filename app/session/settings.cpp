@@ -87,7 +87,7 @@ void Settings::write(const fs::path& path) const {
             key_lines("film_folder", *yaml::scalar(film_folder)) + "recent:\n";
     for (const fs::path& file : recent) text += "  - " + yaml::to_flow_text(*yaml::scalar(file)) + "\n";
     fs::create_directories(path.parent_path());
-    write_file(fs::weakly_canonical(path), text);
+    write_file(path, text);
 }
 
 SettingsFile::SettingsFile(fs::path path) : path_(std::move(path)) {

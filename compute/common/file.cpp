@@ -1,10 +1,14 @@
 #include "compute/common/file.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
+#include <csignal>
+#include <mutex>
+#include <set>
 #include <system_error>
 
 #include "compute/common/text.hpp"
@@ -16,6 +20,47 @@ constexpr std::size_t max_file_bytes = std::size_t{2} << 30;
 
 std::string last_error() {
     return std::generic_category().message(errno);
+}
+
+/// Also where the last link leads to no file yet.
+std::filesystem::path behind_links(std::filesystem::path path) {
+    constexpr int max_links = 40;
+    std::error_code ignored;
+    for (int links = 0; links < max_links && std::filesystem::is_symlink(path, ignored); ++links)
+        path = path.parent_path() / std::filesystem::read_symlink(path);
+    return path;
+}
+
+/// A partial file's name goes on with its writer's process id, a hash of its target, `@` and `process_space`.
+constexpr std::string_view partial_mark = "triptych-partial-";
+
+/// Tells the machines and containers apart that may share a folder, each with process ids of its own.
+std::string process_space() {
+    std::array<char, 256> host{};
+    gethostname(host.data(), host.size() - 1);
+    std::error_code ignored;
+    return std::to_string(std::hash<std::string>()(
+        host.data() + std::filesystem::read_symlink("/proc/self/ns/pid", ignored).string()));
+}
+
+/// Those whose writers have ended. It looks at each folder once, since one may get a million frames.
+void remove_partial_files(const std::filesystem::path& folder) {
+    static std::mutex mutex;
+    static std::set<std::filesystem::path> cleaned;
+    const std::scoped_lock lock(mutex);
+    if (!cleaned.insert(folder).second) return;
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+        const std::string name = entry.path().filename();
+        if (!name.starts_with(partial_mark)) continue;
+        const std::string_view rest = std::string_view(name).substr(partial_mark.size());
+        const auto writer = parse_integer(rest.substr(0, rest.find('-')));
+        if (!writer || rest.find_first_not_of("0123456789-@") != std::string_view::npos) continue;
+        const bool is_local =
+            rest.find('@') == std::string_view::npos || rest.ends_with("@" + process_space());
+        if (is_local && kill(static_cast<pid_t>(*writer), 0) != 0 && errno == ESRCH)
+            std::filesystem::remove(entry.path(), ignored);
+    }
 }
 
 }  // namespace
@@ -65,38 +110,59 @@ std::filesystem::path keep_earlier_file(const std::filesystem::path& path) {
     for (int number = 1;; ++number) {
         std::filesystem::path kept = path.string() + ".~" + std::to_string(number) + "~";
         if (std::filesystem::exists(std::filesystem::symlink_status(kept, error))) continue;
-        std::filesystem::create_hard_link(path, kept, error);
+        std::filesystem::create_hard_link(behind_links(path), kept, error);
         if (error) std::filesystem::copy_file(path, kept);  // not every file system has links
         return kept;
     }
 }
 
-PendingPath::PendingPath(std::filesystem::path target)
-    : target_(std::move(target)),
-      temporary_(target_.parent_path() / ("triptych-partial-" + std::to_string(getpid()) + "-" +
-                                          std::to_string(std::filesystem::hash_value(target_)))),
-      unnamed_(open((std::filesystem::absolute(target_).parent_path()).c_str(),
-                    O_TMPFILE | O_RDWR | O_CLOEXEC, 0666)),
-      path_("/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(unnamed_)) {
-    if (unnamed_ < 0 || access(path_.c_str(), W_OK) != 0) path_ = temporary_;
+PendingPath::PendingPath(std::filesystem::path target) : target_(behind_links(std::move(target))) {
+    struct stat old{};
+    const bool replaces = stat(target_.c_str(), &old) == 0;
+    if (replaces && !S_ISREG(old.st_mode)) fail("it is not an ordinary file");
+    if (replaces && access(target_.c_str(), W_OK) != 0) fail(last_error());
+
+    const std::filesystem::path folder = std::filesystem::absolute(target_).parent_path();
+    remove_partial_files(folder);
+    const std::string process = std::to_string(getpid());
+    temporary_ = folder / (std::string(partial_mark) + process + "-" +
+                           std::to_string(std::filesystem::hash_value(target_)) + "@" + process_space());
+    const mode_t mode = replaces ? 0600 : 0666;
+    descriptor_ = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
+    path_ = "/proc/" + process + "/fd/" + std::to_string(descriptor_);
+    if (descriptor_ < 0 || access(path_.c_str(), W_OK) != 0) {
+        if (descriptor_ >= 0) close(descriptor_);
+        path_ = temporary_;
+        descriptor_ = open(path_.c_str(), O_CREAT | O_NOFOLLOW | O_RDWR | O_CLOEXEC, mode);
+        if (descriptor_ < 0) fail(last_error());
+    }
+    if (!replaces) return;
+    // What the old group was allowed must not pass to another.
+    const bool has_same_group = fchown(descriptor_, old.st_uid, old.st_gid) == 0 ||
+                                fchown(descriptor_, static_cast<uid_t>(-1), old.st_gid) == 0;
+    fchmod(descriptor_, (old.st_mode & (has_same_group ? 0777 : 0707)) | S_IWUSR);
 }
 
 PendingPath::~PendingPath() {
-    if (unnamed_ >= 0) close(unnamed_);
+    close(descriptor_);
     std::error_code ignored;
     std::filesystem::remove(temporary_, ignored);
 }
 
 void PendingPath::commit() {
-    // Only a rename replaces a file in one move.
-    if (path_ != temporary_ &&
-        linkat(AT_FDCWD, path_.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
-        const std::string cause = last_error();
-        throw std::runtime_error("cannot write '" + target_.string() + "': " + cause);
+    if (path_ != temporary_) {
+        const auto link_as = [&](const std::filesystem::path& name) {
+            return linkat(AT_FDCWD, path_.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+        };
+        if (link_as(target_)) return;
+        // Only a rename replaces a file in one move.
+        if (!link_as(temporary_)) fail(last_error());
     }
-    std::error_code error;
-    std::filesystem::rename(temporary_, target_, error);
-    if (error) throw std::runtime_error("cannot write '" + target_.string() + "': " + error.message());
+    if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail(last_error());
+}
+
+void PendingPath::fail(const std::string& cause) const {
+    throw std::runtime_error("cannot write '" + target_.string() + "': " + cause);
 }
 
 OutputFile::OutputFile(std::filesystem::path target)

@@ -29,7 +29,10 @@ std::filesystem::path keep_earlier_file(const std::filesystem::path& path);
 
 /// A path beside `target` that takes its place on `commit`, and is removed otherwise. A failed or
 /// interrupted write therefore never harms an earlier file. Where the file system allows, the file has no
-/// name until then, so that not even a killed process leaves it behind.
+/// name until then; elsewhere, what a killed process leaves is removed by the next that writes there.
+///
+/// A symbolic link stays, and its target is replaced. The new file gets the old one's group and permissions,
+/// and one that is write-protected is refused.
 class PendingPath {
 public:
     explicit PendingPath(std::filesystem::path target);
@@ -43,9 +46,11 @@ public:
     void commit();
 
 private:
+    [[noreturn]] void fail(const std::string& cause) const;
+
     std::filesystem::path target_;
     std::filesystem::path temporary_;
-    int unnamed_;
+    int descriptor_ = -1;
     std::filesystem::path path_;
 };
 
