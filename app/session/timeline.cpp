@@ -10,14 +10,10 @@ namespace triptych {
 Timeline::Timeline(const Scene& scene, std::shared_ptr<Device> device)
     : device_(std::move(device)),
       simulation_(scene.world().load(scene, *device_)),
+      warnings_(scene.inputs().warnings()),
       configured_(scene.unmoved()) {
+    std::ranges::move(simulation_->warnings(), std::back_inserter(warnings_));
     configure(scene.at(0));
-}
-
-std::vector<std::string> Timeline::warnings() const {
-    std::vector<std::string> all = configured_.inputs().warnings();
-    std::ranges::move(simulation_->warnings(), std::back_inserter(all));
-    return all;
 }
 
 void Timeline::go_to(const Scene& scene, std::uint64_t target, double seconds) {

@@ -16,8 +16,8 @@ public:
     [[nodiscard]] std::uint64_t step() const { return step_; }
     [[nodiscard]] const std::shared_ptr<Device>& device() const { return device_; }
     [[nodiscard]] Simulation& simulation() const { return *simulation_; }
-    /// About what was loaded.
-    [[nodiscard]] std::vector<std::string> warnings() const;
+    /// About what was loaded. Any thread may ask.
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
     /// Gives up on the way, between two steps, once `seconds` have passed.
     void go_to(const Scene& scene, std::uint64_t target, double seconds = 1e30);
@@ -34,6 +34,7 @@ private:
 
     std::shared_ptr<Device> device_;
     std::unique_ptr<Simulation> simulation_;
+    std::vector<std::string> warnings_;
     Scene configured_;
     std::uint64_t step_ = 0;
     bool is_sound_ = true;  // false after a failure in the middle of a step
