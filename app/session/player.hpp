@@ -35,7 +35,10 @@ public:
     ~Player() { abandon(); }
 
     /// Cuts the running batch short where it can. Once not `is_working`, destroying the player does not wait.
-    void abandon() { stop_.request_stop(); }
+    void abandon() {
+        stop_.request_stop();
+        if (task_ == Task::batch) timeline_->simulation().abandon();
+    }
     [[nodiscard]] bool is_working() const { return !worker_.is_done(); }
 
     /// Once a frame: takes in a finished batch and starts the next. Returns whether there is a new frame.

@@ -66,6 +66,8 @@ public:
     /// Takes over the parameters that may change without a restart.
     virtual void configure(const Scene& scene) = 0;
     virtual void advance(std::uint64_t first_step, std::uint64_t steps) = 0;
+    /// From any thread, once it is no longer wanted: a long step may then end early, by throwing.
+    virtual void abandon() {}
     /// Back to step 0, on `device`. It needs nothing of the old device, so it also recovers from a lost one.
     virtual void restart_on(Device& device) = 0;
     /// Carries the state over. If that fails, it stays where it was.

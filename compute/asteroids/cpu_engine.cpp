@@ -28,9 +28,9 @@ class CpuEngine final : public Engine {
 public:
     CpuEngine(CpuDevice& device, std::vector<Body> bodies, EngineOptions options)
         : Engine(bodies.size()),
-          device_(device),
           step_(static_cast<u32>(options.step)),
-          tables_(device, std::move(bodies), first_ids(), std::move(options.marks)) {}
+          tables_(device, std::move(bodies), first_ids(), std::move(options.marks), std::move(options.stop)) {
+    }
 
     void configure(const Physics& physics, const GridPlan& grid) override {
         physics_ = physics;
@@ -146,6 +146,7 @@ private:
             if (field.ids[index] >= setup_.first_source)
                 sources_[field.ids[index] - setup_.first_source] = field.bodies[index];
         });
+        tables_.make_room_for_pulls();
         Pull recoil{};
         if (setup_.recoils != 0) {
             const Body centre = centre_of_frame(attractors());
@@ -250,7 +251,7 @@ private:
 
     void search(std::span<const u32> list, u32 purpose, u32 round, bool are_poked = false) {
         const Field field = sorted_field();
-        device_.parallel_for(list.size(), awake_grain, [&](std::size_t begin, std::size_t end, unsigned) {
+        tables_.for_each_range(list.size(), awake_grain, [&](u32 begin, u32 end) {
             searches_.search(field, calendar(), list.subspan(begin, end - begin), purpose, round, are_poked);
         });
     }
@@ -258,7 +259,7 @@ private:
     /// Uses up the list. The next round's keeps its order, so each thread stays with the bodies in its cache.
     void settle(const Field& field, std::span<u32> list, u32 round) {
         std::vector<std::span<const u32>> stayers((list.size() + awake_grain - 1) / awake_grain);
-        device_.parallel_for(list.size(), awake_grain, [&](std::size_t begin, std::size_t end, unsigned) {
+        tables_.for_each_range(list.size(), awake_grain, [&](u32 begin, u32 end) {
             const std::span part = list.subspan(begin, end - begin);
             stayers[begin / awake_grain] = part.first(searches_.settle(field, part, round));
         });
@@ -336,7 +337,6 @@ private:
         log_.insert(log_.end(), events_.begin(), events_.begin() + number);
     }
 
-    CpuDevice& device_;
     MotionPasses motion_ = best_motion_passes();
     SearchPasses searches_ = best_search_passes();
     Physics physics_;

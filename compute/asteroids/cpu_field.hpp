@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdlib>
+#include <stop_token>
 
 #include "compute/asteroids/cpu_motion.hpp"
 #include "compute/asteroids/cpu_search.hpp"
+#include "compute/asteroids/reused_memory.hpp"
 #include "compute/device/cpu/cpu_device.hpp"
 
 namespace triptych::asteroids {
@@ -13,7 +15,9 @@ class CpuField {
 public:
     static constexpr std::size_t body_grain = 4096;
 
-    CpuField(CpuDevice& device, std::vector<Body> bodies, std::vector<u32> ids, std::vector<Mark> marks);
+    /// Once `stop` is requested, each pass ends early and throws.
+    CpuField(CpuDevice& device, std::vector<Body> bodies, std::vector<u32> ids, std::vector<Mark> marks,
+             std::stop_token stop);
 
     void lay_out(const Setup& setup, std::vector<Level> levels);
     /// Kicks the bodies and sorts them, which spoils all else but the marks. With `sends_astray`, those with
@@ -22,16 +26,17 @@ public:
 
     /// Valid until the next sort.
     Field view(const Setup& setup, Event* events = nullptr);
-    std::span<Body> bodies_in(u32 begin, u32 end) { return std::span(bodies_).subspan(begin, end - begin); }
-    /// Between steps, in the place of the view's tracks, choices and lists.
-    Pull* pulls() { return reinterpret_cast<Pull*>(scratch_.data()); }
-    Dates* dates() { return reinterpret_cast<Dates*>(entries_.data()); }
+    std::span<Body> bodies_in(u32 begin, u32 end) { return {bodies_ + begin, end - begin}; }
+    /// Between steps. They take the place of the view's tracks, choices and lists.
+    void make_room_for_pulls() { pulls_ = scratch_.start_table<Pull>(ids_.size()); }
+    Pull* pulls() { return pulls_; }
+    /// After a sort.
+    Dates* dates() { return dates_; }
 
-    template <typename Visit>
-    void for_each_share(Visit visit, std::size_t grain = body_grain) {
-        device_.parallel_for(ids_.size(), grain, [&](std::size_t begin, std::size_t end, unsigned) {
-            visit(static_cast<u32>(begin), static_cast<u32>(end));
-        });
+    /// Covers 0 .. count - 1 with ranges of at most `grain`, on all threads.
+    void for_each_range(std::size_t count, std::size_t grain, const std::function<void(u32, u32)>& visit);
+    void for_each_share(const std::function<void(u32, u32)>& visit, std::size_t grain = body_grain) {
+        for_each_range(ids_.size(), grain, visit);
     }
 
     template <typename Visit>
@@ -42,19 +47,28 @@ public:
     }
 
 private:
-    void scatter(std::size_t begin, std::size_t end);
+    void start_step_tables();
+    void scatter(Body* to, std::size_t begin, std::size_t end);
     void send_astray(const Setup& setup, u32 begin, u32 end);
 
     CpuDevice& device_;
     MotionPasses passes_ = best_motion_passes();
-    std::vector<Body> bodies_;
+    std::stop_token stop_;
     std::vector<u32> ids_;
     std::vector<Mark> marks_;
-    /// Where the sort puts the bodies; then the choices, tracks and lists; and between steps the pulls.
-    std::vector<Body> scratch_;
+    ReusedMemory body_memory_;
+    Body* bodies_ = nullptr;
+    /// Where the sort puts the bodies; then the tracks, choices and lists; and between steps the pulls.
+    ReusedMemory scratch_;
+    Track* tracks_ = nullptr;
+    Choice* choices_ = nullptr;
+    u32* lists_ = nullptr;
+    Pull* pulls_ = nullptr;
+    /// The entries during the sort, and then the dates.
+    ReusedMemory entry_memory_;
+    Entry* entries_ = nullptr;
+    Dates* dates_ = nullptr;
     std::vector<u32> spare_ids_ = std::vector<u32>(ids_.size());
-    std::vector<Entry> entries_ = std::vector<Entry>(ids_.size());  // after the sort, the dates
-    static_assert(sizeof(Dates) == sizeof(Entry));
     std::vector<u32> buckets_ = std::vector<u32>(ids_.size());
     std::vector<u32> ranks_ = std::vector<u32>(ids_.size());
     std::vector<Level> levels_;

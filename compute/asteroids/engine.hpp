@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stop_token>
+
 #include "compute/asteroids/grid_plan.hpp"
 #include "compute/asteroids/precision.hpp"
 #include "compute/device/device.hpp"
@@ -67,6 +69,9 @@ struct EngineOptions {
     u64 step = 0;
     /// Up to this many bodies, one group of a kernel runs many steps in a launch.
     std::size_t small_field = 1024;
+    /// Makes the cpu engine throw in the middle of a step, after which it is of no use. A kernel cannot be
+    /// stopped.
+    std::stop_token stop{};
 };
 
 /// There must be at least one body.

@@ -34,8 +34,10 @@ Course first_course(const Scene& scene, const Start& start) {
     return course;
 }
 
-Evolution::Evolution(const Scene& scene, Device& device, std::vector<Body> bodies, Course course)
+Evolution::Evolution(const Scene& scene, Device& device, std::vector<Body> bodies, Course course,
+                     std::stop_token stop)
     : device_(&device),
+      stop_(std::move(stop)),
       precision_(static_cast<Precision>(scene.choice("precision"))),
       course_(std::move(course)),
       earlier_totals_(course_.totals) {
@@ -71,8 +73,12 @@ void Evolution::configure(const Scene& scene) {
 
 std::unique_ptr<Engine> Evolution::engine_on(Device& device, std::vector<Body> bodies,
                                              std::vector<Mark> marks) const {
-    std::unique_ptr<Engine> engine =
-        make_engine(device, std::move(bodies), {precision_, course_.units, std::move(marks), course_.step});
+    std::unique_ptr<Engine> engine = make_engine(device, std::move(bodies),
+                                                 {.precision = precision_,
+                                                  .units = course_.units,
+                                                  .marks = std::move(marks),
+                                                  .step = course_.step,
+                                                  .stop = stop_});
     engine->configure(physics_, grid_);
     return engine;
 }

@@ -30,7 +30,9 @@ Course first_course(const Scene& scene, const Start& start);
 /// anew as the field changes. Both happen at fixed steps, so they do not depend on how steps are batched.
 class Evolution {
 public:
-    Evolution(const Scene& scene, Device& device, std::vector<Body> bodies, Course course);
+    /// `stop` is for the engines.
+    Evolution(const Scene& scene, Device& device, std::vector<Body> bodies, Course course,
+              std::stop_token stop = {});
 
     /// Takes over the parameters that may change without a restart.
     void configure(const Scene& scene);
@@ -55,6 +57,7 @@ private:
     void review_grid();
 
     Device* device_;
+    std::stop_token stop_;
     Precision precision_;
     Course course_;
     Totals earlier_totals_;  // from the engines before this one

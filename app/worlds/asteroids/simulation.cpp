@@ -70,7 +70,7 @@ public:
           start_(start_of(scene)),
           first_course_(first_course(scene, start_)),
           setting_(setting_of(scene, first_course_.planned_from)),
-          evolution_(scene, device, start_.bodies, first_course_) {
+          evolution_(scene, device, start_.bodies, first_course_, stop_.get_token()) {
         setting_.roster = std::make_shared<const Roster>(std::move(start_.roster));
         setting_.tableau.first_planet = setting_.roster->first_planet;
     }
@@ -83,8 +83,9 @@ public:
     }
     void advance(u64 /*first_step*/, u64 steps) override { evolution_.advance(steps); }
     void restart_on(Device& device) override {
-        evolution_ = Evolution(scene_, device, start_.bodies, first_course_);
+        evolution_ = Evolution(scene_, device, start_.bodies, first_course_, stop_.get_token());
     }
+    void abandon() override { stop_.request_stop(); }
     void move_to(Device& device) override { evolution_.move_to(device); }
 
     [[nodiscard]] std::size_t frame_bytes(const Scene& /*scene*/,
@@ -158,6 +159,7 @@ private:
     Start start_;
     Course first_course_;
     Snapshot setting_;
+    std::stop_source stop_;
     Evolution evolution_;
 };
 
