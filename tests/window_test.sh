@@ -95,3 +95,30 @@ grep -q tweaked.yaml "$XDG_CONFIG_HOME/triptych/settings.yaml"
 
 "$program" "$folder/zoom.png" --device cpu --screenshot whole.png
 "$program" render whole.png -o again.png --size 32x32 | grep 'step 3 '
+
+# F2 leaves a view alone that is too deep for a formula.
+printf 'format: 1\nkind: fractal\ntitle: Deep\nplay: false\ncenter: {re: 0, im: 1}\nspan: 1e-30\n' >deep.yaml
+echo mine >times.csv
+rm -f "$folder"/triptych-*.png
+"$program" deep.yaml --device cpu --timings times.csv &
+window=$!
+eventually has_title '^Deep - '
+xdotool key F2 sleep 1
+eventually saves triptych-fractal-step0.png
+"$program" run "$folder/triptych-fractal-step0.png" --out deep --size 8x8 --device cpu
+
+# A signal ends the window without a question, and keeps the unsaved keyframe.
+xdotool key k
+eventually has_title '^\*Deep - '
+kill -HUP $window
+wait $window
+grep -q '^keyframes' "$XDG_DATA_HOME"/triptych/recovery/Deep*.yaml
+[[ $(cat times.csv.~1~) == mine ]]
+
+# Ctrl+Q does not wait for a step that takes hours.
+"$program" asteroids --clean-start --device opencl --set title=Stalling --set generator.count=8000 --set max_rounds=1000 \
+    --set 'box={min: [0, 0, 0], max: [70, 70, 70]}' --set dt=1e6 &
+window=$!
+eventually has_title '^Stalling - '
+xdotool sleep 1 key ctrl+q
+wait $window

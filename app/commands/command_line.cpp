@@ -268,7 +268,7 @@ void refuse_misspelt_command(const CLI::App& app, const std::string& word) {
 
 int report(const std::string& message, int status) {
     std::fflush(stdout);
-    fmt::print(stderr, "{}\n", message);
+    std::fprintf(stderr, "%s\n", message.c_str());  // `fmt::print` would throw once the terminal is closed
     return status;
 }
 

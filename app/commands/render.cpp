@@ -1,11 +1,12 @@
 #include <fmt/core.h>
 
 #include "app/commands/commands.hpp"
+#include "app/export/earlier_file.hpp"
+#include "app/export/earlier_frames.hpp"
 #include "app/export/picture_export.hpp"
 #include "app/export/progress.hpp"
 #include "app/export/reel.hpp"
-#include "app/scene/scene_writer.hpp"
-#include "app/session/interrupt.hpp"
+#include "app/session/watchdog.hpp"
 #include "compute/common/text.hpp"
 #include "render/context.hpp"
 
@@ -101,21 +102,14 @@ public:
             throw InputError(Place("--range"),
                              fmt::format("the film has the frames 0 to {}", schedule_->frames - 1));
         range_.last = std::min(range_.last, schedule_->frames - 1);
-        if (options.run.resume) require_same_film();
-        for (std::uint64_t frame = range_.first;
-             !options.replaces && !options.run.resume && pattern_ && frame <= range_.last; ++frame) {
-            if (is_written(frame))
-                throw InputError(
-                    Place(pattern_->path_of(frame).string()),
-                    "this frame exists; add --resume to write only those that are missing, or --replace");
-        }
     }
 
-    void run_on(const std::shared_ptr<Device>& device) const {
+    void run_on(const std::shared_ptr<Device>& device) {
         Timeline timeline(scene_, device);
         for (const std::string& warning : timeline.warnings()) fmt::print(stderr, "{}\n", warning);
         const std::uint64_t last_step = schedule_ ? schedule_->step_of(range_.last) : scene_.whole("steps");
         timeline.simulation().limit(scene_.at(last_step), format_.size).require(last_step);
+        if (pattern_ && !std::exchange(has_checked_frames_, true)) check_earlier_frames();
         const std::string frames = schedule_ ? counted(write_frames(timeline), "frame") + " to " : "";
         if (!schedule_) write_picture(timeline, last_step);
         fmt::print("{}: {}step {} on {}\n", options_.output, frames, last_step, device->info().id);
@@ -126,25 +120,27 @@ private:
         return std::filesystem::exists(pattern_->path_of(frame));
     }
 
-    /// Frames of two films must not end up as one. It looks at the first that is there.
-    void require_same_film() const {
-        std::uint64_t frame = 0;
-        while (frame < schedule_->frames && !is_written(frame)) ++frame;
-        if (frame == schedule_->frames) return;
-        const Place place(pattern_->path_of(frame).string());
-        const std::string bytes = read_bytes(*place.file, place);
-        const Scene old = parse_scene({scene_in_png(bytes, place), place});
-        const Scene own = parse_scene({scene_text(scene_, schedule_->step_of(frame)), place});
-        std::string difference = &old.world() != &own.world() ? "kind" : "";
-        for (const Parameter& parameter : own.world().parameters) {
-            if (difference.empty() && parameter.key != "folder" &&
-                !yaml::have_same_text(old.find(parameter.key), own.find(parameter.key)))
-                difference = parameter.key;
+    /// Frames of two films must not end up as one.
+    void check_earlier_frames() {
+        const FilmPlan film{scene_, format_, schedule_->frames,
+                            [&](std::uint64_t frame) { return schedule_->step_of(frame); }};
+        for (const EarlierFrame& frame : find_earlier_frames(*pattern_, film)) {
+            const std::filesystem::path path = pattern_->path_of(frame.number);
+            const Place place(path.string());
+            const bool is_in_range = frame.number >= range_.first && frame.number <= range_.last;
+            const bool is_foreign = !frame.difference.empty();
+            if (is_in_range && !options_.replaces && !options_.run.resume)
+                throw InputError(
+                    place,
+                    "this frame exists; add --resume to write only those that are missing, or --replace");
+            if (is_foreign && !options_.replaces)
+                throw InputError(
+                    place, frame.difference + ". Repeat the first command with --resume, or use --replace");
+            if (!options_.replaces || !(is_in_range || (is_foreign && frame.is_frame))) continue;
+            if (std::error_code ignored; equivalent(path, scene_.file(), ignored))
+                throw InputError(place, "the film would replace this input; choose another --out");
+            if (is_foreign && frame.is_frame) old_frames_.push_back(path);
         }
-        if (png_format(bytes) != std::pair(format_.size, format_.bits)) difference = "size or bits";
-        if (!difference.empty())
-            throw InputError(place, "this frame is of another film: it differs in its " + difference +
-                                        ". Repeat the first command with --resume, or use --replace");
     }
 
     void warn_of_copies(const SharedBuffer& buffer) const {
@@ -154,9 +150,7 @@ private:
     }
 
     void keep_earlier() const {
-        if (const std::filesystem::path kept = keep_earlier_file(options_.output); !kept.empty())
-            fmt::print(stderr, "The earlier {} is kept as {}; --replace does without that.\n",
-                       options_.output, kept.string());
+        keep_earlier_file_and_say_so(options_.output, "; --replace does without that");
     }
 
     void write_picture(Timeline& timeline, std::uint64_t step) const {
@@ -173,39 +167,54 @@ private:
     }
 
     /// Returns how many. One is encoded while the next is computed.
-    std::uint64_t write_frames(Timeline& timeline) const {
+    std::uint64_t write_frames(Timeline& timeline) {
         Reel reel(options_.output, format_.size, options_.frames_per_second);
         Photographer photographer(timeline, scene_, format_, {options_.sharing});
         Worker encoder({});
         Progress progress("rendering");
-        const Interrupt interrupt;
         std::uint64_t written = 0;
         std::uint64_t frame = range_.first;
+        const auto finish = [&] {
+            encoder.collect();
+            finish_film(reel, written, frame);
+        };
+        const Interrupt interrupt;
+        Watchdog watchdog(finish);
         for (; frame <= range_.last; ++frame) {
             if (options_.run.resume && is_written(frame)) continue;
             const std::uint64_t step = schedule_->step_of(frame);
+            std::optional<Watchdog::Watch> watch(watchdog);
             while (timeline.step() < step && !Interrupt::has_come()) timeline.go_to(scene_, step, 0.5);
             if (Interrupt::has_come()) break;
             Image image = photographer.take(step, {{schedule_->frames, schedule_->last_step}});
+            watch.reset();
+            for (const std::filesystem::path& old : std::exchange(old_frames_, {}))
+                std::filesystem::remove(old);
             encoder.collect();
-            encoder.start(
-                [&, frame, step, image = std::move(image)] { reel.add(image, frame, scene_, step); });
+            encoder.start([&, frame, step, image = std::move(image)] {
+                reel.add(image, frame, scene_, step, format_.supersampling);
+            });
             if (written++ == 0) warn_of_copies(photographer.buffer());
             progress.report(static_cast<double>(frame + 1 - range_.first) /
                             static_cast<double>(range_.last + 1 - range_.first));
         }
-        encoder.collect();
-        const bool was_stopped = frame <= range_.last;
+        finish();
+        return written;
+    }
+
+    /// Throws if it was stopped before its last frame.
+    void finish_film(Reel& reel, std::uint64_t written, std::uint64_t next_frame) const {
+        const bool was_stopped = next_frame <= range_.last;
         // Half a film never takes the place of a whole one.
         if (written != 0)
             reel.finish([&] {
                 if (!options_.replaces || was_stopped) keep_earlier();
             });
-        if (!was_stopped) return written;
+        if (!was_stopped) return;
         throw std::runtime_error(
             fmt::format("stopped with {} in '{}'; {}", counted(written, "frame"), options_.output,
                         pattern_ ? "--resume goes on from there"
-                                 : fmt::format("--range {}-{} writes the rest", frame, range_.last)));
+                                 : fmt::format("--range {}-{} writes the rest", next_frame, range_.last)));
     }
 
     const Options& options_;
@@ -214,6 +223,8 @@ private:
     std::optional<FramePattern> pattern_;
     std::optional<Schedule> schedule_;  // unless it is one picture
     FrameRange range_;
+    bool has_checked_frames_ = false;
+    std::vector<std::filesystem::path> old_frames_;  // of another film, to remove before the first new one
 };
 
 }  // namespace
@@ -223,7 +234,7 @@ bool render_command(const Options& options) {
     const PictureFormat format{options.size.value_or(Size{1920, 1080}), options.supersampling, options.bits};
     check_request(options, format);
     const HeadlessContext context;
-    const Rendering rendering(options, scene, format);
+    Rendering rendering(options, scene, format);
     options.work_on_device(
         {.threads = options.threads, .gl = current_gl_binding(), .for_formulas = runs_formula(scene)},
         [&](const std::shared_ptr<Device>& device) { rendering.run_on(device); });

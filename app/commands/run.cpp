@@ -31,6 +31,17 @@ void refuse_unused_options(const World& world, const Options& options, const Ran
     }
 }
 
+/// The checkpoints of other worlds are among them, since `--replace` must remove those too.
+std::vector<std::string> usual_files_of(const World& own) {
+    std::vector<std::string> patterns;
+    for (const World& world : worlds()) {
+        std::ranges::copy_if(world.run_files, std::back_inserter(patterns), [&](const std::string& pattern) {
+            return &world == &own || pattern.starts_with("checkpoint/");
+        });
+    }
+    return patterns;
+}
+
 }  // namespace
 
 bool run_command(const Options& options) {
@@ -40,7 +51,7 @@ bool run_command(const Options& options) {
     const World& world = scene.world();
     refuse_unused_options(world, options, ranks);
 
-    RunOutput output{{options.output, world.run_files},
+    RunOutput output{{options.output, usual_files_of(world)},
                      ranks,
                      options.size.value_or(Size{1024, 1024}),
                      options.run,
@@ -63,8 +74,10 @@ bool run_command(const Options& options) {
 
     const double seconds = watch.seconds();
     output.summary.emplace_back("seconds", seconds);
-    write_file(output.file("summary.json"), to_json(output.summary));
-    output.folder.remove_stale();
+    OutputFile summary(output.file("summary.json"));
+    summary.write(to_json(output.summary));
+    output.folder.finish();
+    summary.commit();  // last, since it marks the folder as whole
     fmt::print("{}: step {} on {} in {:.2f} s\n", options.output, scene.whole("steps"), used, seconds);
     return true;
 }

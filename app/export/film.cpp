@@ -29,13 +29,15 @@ std::vector<std::string> encoder_options(const std::filesystem::path& path, Size
     }
     // Halved colour resolution plays everywhere, but needs even sides.
     const bool is_even = size.width % 2 == 0 && size.height % 2 == 0;
+    // The pixels are sRGB. Older ffmpegs take the tags from the options, and newer ones from the frames.
     std::vector<std::string> options{
         "-vf",
-        is_live ? "scale=out_color_matrix=bt709:flags=fast_bilinear" : "scale=out_color_matrix=bt709",
-        "-colorspace",
-        "bt709",
-        "-pix_fmt",
-        is_even ? "yuv420p" : "yuv444p"};
+        fmt::format("scale=out_color_matrix=bt709:out_range=tv{},setparams=color_primaries=bt709:color_trc="
+                    "iec61966-2-1:colorspace=bt709:range=tv",
+                    is_live ? ":flags=fast_bilinear" : ""),
+        "-pix_fmt", is_even ? "yuv420p" : "yuv444p"};
+    options.insert(options.end(), {"-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-colorspace",
+                                   "bt709", "-color_range", "tv"});
     if (extension == ".mp4") {
         options.insert(options.end(),
                        {"-c:v", "libx264", "-crf", "17", "-preset", is_live ? "superfast" : "medium",

@@ -1,6 +1,6 @@
 #include "app/export/picture_export.hpp"
 
-#include "app/scene/scene_writer.hpp"
+#include "app/scene/picture_scene.hpp"
 
 namespace triptych {
 
@@ -9,7 +9,7 @@ PictureExport::PictureExport(Timeline& timeline, const Scene& scene, std::uint64
                              const PhotographerOptions& options)
     : waits_(!options.on_progress),
       photographer_(timeline, scene, format, options),
-      writer_(path, format.size, format.bits, scene_text(scene, step)),
+      writer_(path, format.size, format.bits, picture_scene_text(scene, step)),
       compressor_(options.on_progress) {
     photographer_.aim(step);
 }

@@ -7,6 +7,7 @@
 #include <csetjmp>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 
 #include "compute/common/file.hpp"
 
@@ -75,6 +76,7 @@ PngWriter::PngWriter(const std::filesystem::path& path, Size size, int bits, con
         png_set_IHDR(png, encoder_->info, static_cast<png_uint_32>(size.width),
                      static_cast<png_uint_32>(size.height), bits, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                      PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+        png_set_sRGB(png, encoder_->info, PNG_sRGB_INTENT_PERCEPTUAL);
         png_set_compression_level(png, 3);
         if (!scene.empty()) png_set_text(png, encoder_->info, &text, 1);
         png_write_info(png, encoder_->info);
@@ -122,6 +124,21 @@ std::optional<Image> read_png(const std::filesystem::path& path, Size size) {
 
 bool is_png(std::string_view bytes) {
     return bytes.starts_with("\x89PNG\r\n\x1A\n");
+}
+
+std::string read_png_head(const std::filesystem::path& path) {
+    std::ifstream file(path, std::ios::binary);
+    std::string head;
+    const auto read = [&](std::size_t count) {
+        head.resize(head.size() + count);
+        return file.read(&head[head.size() - count], static_cast<std::streamsize>(count)).good();
+    };
+    // After the signature, each chunk has its length and type, its data, and a checksum.
+    for (bool goes_on = read(8) && is_png(head); goes_on && read(8) && !head.ends_with("IDAT");) {
+        const std::size_t length = png_get_uint_32(reinterpret_cast<png_const_bytep>(&head[head.size() - 8]));
+        goes_on = head.size() + length < max_scene_bytes && read(length + 4);
+    }
+    return head;
 }
 
 std::pair<Size, int> png_format(std::string_view bytes) {

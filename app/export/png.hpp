@@ -35,6 +35,8 @@ void write_png(const std::filesystem::path& path, const Image& image, const std:
 bool is_png(std::string_view bytes);
 /// Throws InputError if the PNG is damaged or has none.
 std::string scene_in_png(std::string_view bytes, const Place& place);
+/// The bytes before the pixels, which are all that `scene_in_png` and `png_format` need.
+std::string read_png_head(const std::filesystem::path& path);
 /// The size and the bits of each colour, of a PNG whose scene has been read.
 std::pair<Size, int> png_format(std::string_view bytes);
 /// In 8 bits. Nothing unless the file is a sound PNG of that size.

@@ -17,8 +17,12 @@ void Progress::report(double share) {
     next_report_ = seconds + (is_terminal_ ? 0.5 : 15);
     has_printed_ = true;
     const auto left = static_cast<long>(std::min(seconds * (1 - share) / share, 1e12));
-    fmt::print(stderr, "{}{}: {:.0f}%, {}:{:02}:{:02} left{}", is_terminal_ ? "\r" : "", doing_, 100 * share,
-               left / 3600, left / 60 % 60, left % 60, is_terminal_ ? "\033[K" : "\n");
+    // `fmt::print` would throw once the terminal is closed, and the run must still save.
+    std::fputs(
+        fmt::format("{}{}: {:.0f}%, {}:{:02}:{:02} left{}", is_terminal_ ? "\r" : "", doing_, 100 * share,
+                    left / 3600, left / 60 % 60, left % 60, is_terminal_ ? "\033[K" : "\n")
+            .c_str(),
+        stderr);
 }
 
 }  // namespace triptych

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "app/export/png.hpp"
-#include "app/scene/scene_writer.hpp"
+#include "app/scene/picture_scene.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych {
@@ -28,6 +30,22 @@ std::filesystem::path FramePattern::path_of(std::uint64_t frame) const {
     return fmt::format("{}{:0{}}{}", before_, frame, digits_, after_);
 }
 
+std::vector<std::uint64_t> FramePattern::existing() const {
+    const std::filesystem::path start = before_;
+    const std::size_t skipped = start.filename().native().size();
+    std::vector<std::uint64_t> numbers;
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(start.parent_path() / ".", ignored)) {
+        const std::string name = entry.path().filename();
+        if (name.size() <= skipped + after_.size()) continue;
+        const auto number = static_cast<std::uint64_t>(
+            parse_integer(name.substr(skipped, name.size() - skipped - after_.size())).value_or(0));
+        if (path_of(number).filename() == name) numbers.push_back(number);
+    }
+    std::ranges::sort(numbers);
+    return numbers;
+}
+
 Reel::Reel(const std::filesystem::path& path, Size size, double frames_per_second, bool is_live)
     : pattern_(FramePattern::of(path)) {
     if (pattern_ && path.has_parent_path()) std::filesystem::create_directory(path.parent_path());
@@ -35,8 +53,11 @@ Reel::Reel(const std::filesystem::path& path, Size size, double frames_per_secon
     if (!pattern_) film_.emplace(path, size, frames_per_second, is_live);
 }
 
-void Reel::add(const Image& image, std::uint64_t frame, const Scene& scene, std::uint64_t step) {
-    film_ ? film_->add(image) : write_png(pattern_->path_of(frame), image, scene_text(scene, step));
+void Reel::add(const Image& image, std::uint64_t frame, const Scene& scene, std::uint64_t step,
+               int supersampling) {
+    film_ ? film_->add(image)
+          : write_png(pattern_->path_of(frame), image,
+                      fmt::format("{}{}{}\n", picture_scene_text(scene, step), frame_mark, supersampling));
 }
 
 void Reel::finish(const std::function<void()>& before_replacing) {

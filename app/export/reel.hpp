@@ -5,6 +5,9 @@
 
 namespace triptych {
 
+/// Starts a comment in the scene of each numbered picture, which ends with its supersampling.
+constexpr std::string_view frame_mark = "# A frame of a film, with supersampling ";
+
 /// A name such as `frames/zoom-%05d.png`, which stands for one file for each frame.
 class FramePattern {
 public:
@@ -12,6 +15,8 @@ public:
     static std::optional<FramePattern> of(const std::filesystem::path& path);
 
     [[nodiscard]] std::filesystem::path path_of(std::uint64_t frame) const;
+    /// The numbers that have a file, in rising order.
+    [[nodiscard]] std::vector<std::uint64_t> existing() const;
 
 private:
     std::string before_;
@@ -25,7 +30,8 @@ public:
     /// `path` names a film or is a FramePattern. `is_live` is for Film.
     Reel(const std::filesystem::path& path, Size size, double frames_per_second, bool is_live = false);
 
-    void add(const Image& image, std::uint64_t frame, const Scene& scene, std::uint64_t step);
+    void add(const Image& image, std::uint64_t frame, const Scene& scene, std::uint64_t step,
+             int supersampling = 1);
     /// `before_replacing` is called when a film is complete, just before it takes its name.
     void finish(const std::function<void()>& before_replacing = {});
 

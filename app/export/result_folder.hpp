@@ -1,43 +1,76 @@
 #pragma once
 
 #include <filesystem>
+#include <fstream>
+#include <mutex>
 #include <set>
 #include <string>
 #include <vector>
 
 namespace triptych {
 
-/// The folder that a run writes into. It keeps other runs out, and never mixes the files of two.
+/// The folder that a run writes into. It keeps other runs out, and never mixes the files of two. Each file's
+/// name goes into a record before the file is written, and no other file is replaced or removed.
+///
+/// Names are relative to the folder, and patterns are those of the shell, with `+(...)` for repetition.
 class ResultFolder {
 public:
-    /// `patterns` are shell patterns for all that such a run may write, relative to the folder. Nothing else
-    /// in it is ever touched.
-    ResultFolder(std::filesystem::path path, std::vector<std::string> patterns);
+    /// What to do about the results that are there.
+    enum class Earlier : std::uint8_t { refuse, replace, resume };
+
+    /// `usual_files` are patterns that find the results in a run's folder that has no record. Those below
+    /// `checkpoint/` are a run's in any folder, since many processes write them.
+    ResultFolder(std::filesystem::path path, std::vector<std::string> usual_files);
     ResultFolder(const ResultFolder&) = delete;
     ResultFolder& operator=(const ResultFolder&) = delete;
-    ~ResultFolder();
+    ~ResultFolder() { unlock(); }
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-    /// Makes and locks the folder. Throws InputError if another run has it, or if it holds results and not
-    /// `may_overwrite`. Further calls do nothing.
-    void claim(bool may_overwrite);
-    /// The path of a result, with its folders made.
+    /// Makes and locks the folder, and finds its results. None of the `inputs` is ever changed. Throws
+    /// InputError if another run has the folder. Further calls do nothing.
+    void lock(std::vector<std::filesystem::path> inputs);
+    void unlock();
+    /// The results that were there, until `make_way` removes them.
+    [[nodiscard]] const std::set<std::string>& earlier() const { return earlier_; }
+    /// Whether they are of a run that has finished, or has a checkpoint.
+    [[nodiscard]] bool holds_saved_run() const;
+
+    /// Takes patterns for all that the run will write. Throws InputError if earlier results are refused, or
+    /// if an input or another file is in the way. It changes no result.
+    void plan(Earlier earlier, std::vector<std::string> patterns);
+    /// Records a result, and returns its path, with its folders made. Any thread may call this and the next.
     std::filesystem::path file(const std::filesystem::path& name);
-    /// Removes the results of earlier runs that this one has not asked for through `file`.
-    void remove_stale();
-    /// Whether `file` is one that a run here would replace or remove.
-    [[nodiscard]] bool has_result(const std::filesystem::path& file) const;
+    /// Call it before the first new result appears, and no sooner, so that a failure leaves the earlier run
+    /// whole. It removes that run, or only its summary if it is resumed. Further calls do nothing.
+    void make_way();
+    /// Removes the planned files that were there and have not been asked for again, such as later snapshots.
+    void finish();
 
 private:
-    void lock();
-    [[nodiscard]] std::vector<std::filesystem::path> results() const;
+    void take_lock();
+    void read_record();
+    void write_record(bool is_removing = false);
+    void remove_earlier();
+    void remove(const std::string& name) const;
+    [[nodiscard]] bool looks_like_a_run() const;
+    [[nodiscard]] bool is_input(const std::string& name) const;
+    [[nodiscard]] bool is_planned(const std::string& name) const;
 
     std::filesystem::path path_;
-    std::vector<std::string> patterns_;
-    std::set<std::filesystem::path> written_;
+    std::vector<std::string> usual_files_;
+    std::vector<std::filesystem::path> inputs_;
+    std::vector<std::string> planned_;
+    std::set<std::string> earlier_;
+    std::set<std::string> written_;
+    std::ofstream record_;  // for appending
+    std::mutex mutex_;
     int lock_ = -1;
-    bool is_claimed_ = false;
+    bool was_left_locked_ = false;
+    bool has_record_ = false;
+    bool is_unrecorded_run_ = false;
+    bool resumes_ = false;
+    bool has_made_way_ = false;
 };
 
 }  // namespace triptych

@@ -9,6 +9,8 @@
 
 namespace triptych {
 
+class Scene;
+
 /// The options of `triptych run` that only some worlds take.
 struct RunOptions {
     bool pairs = false;
@@ -33,15 +35,16 @@ struct RunOutput {
     Size size;
     RunOptions wants;
     bool replaces = false;
-    /// The folder is prepared. A world is started again when a device fails and hands over to another.
+    /// `begin` has returned. A world is started again when a device fails and hands over to another.
     bool has_begun = false;
     JsonObject summary{};
 
-    /// The path of an output file. Claims the folder, so ask only once the input has proved sound.
-    [[nodiscard]] std::filesystem::path file(const std::filesystem::path& name) {
-        folder.claim(replaces);
-        return folder.file(name);
-    }
+    /// Lets the world look into the folder before it begins.
+    void lock(const Scene& scene);
+    /// Claims the folder for the files that match these patterns, so call it only once the input has proved
+    /// sound. Throws InputError if they cannot be written there. Further calls do nothing.
+    void begin(const Scene& scene, std::vector<std::string> files, bool resumes = false);
+    [[nodiscard]] std::filesystem::path file(const std::filesystem::path& name) { return folder.file(name); }
 };
 
 }  // namespace triptych

@@ -81,10 +81,11 @@ OpenedScene open_scene(const std::filesystem::path& file) {
         world.read_foreign({decode_text(std::move(bytes), place), place}, scene);
         return {std::move(scene)};
     }
-    const bool is_picture = is_png(bytes);
-    return {
-        parse_scene({is_picture ? scene_in_png(bytes, place) : decode_text(std::move(bytes), place), place}),
-        is_picture};
+    if (!is_png(bytes)) return {parse_scene({decode_text(std::move(bytes), place), place})};
+    Scene scene = parse_scene({scene_in_png(bytes, place), place});
+    // The picture may be a stranger's, and must not choose where anything is saved.
+    if (scene.world().make_anonymous != nullptr) scene.world().make_anonymous(scene, false);
+    return {std::move(scene), true};
 }
 
 Scene parse_scene(const SourceText& source) {

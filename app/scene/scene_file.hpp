@@ -8,6 +8,7 @@ struct OpenedScene {
     Scene scene;
     bool is_picture = false;              ///< it came from a PNG, and `steps` is the step that the PNG shows
     std::vector<std::string> settings{};  ///< of `--set`, which apply again when the file is read again
+    bool is_unsaved = false;              ///< it has edits that no file has
 };
 
 /// Reads a scene file, the scene in a PNG that this program wrote, or another program's file that a world

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <fstream>
 
-#include "app/scene/inputs.hpp"
 #include "app/worlds/world.hpp"
 
 namespace triptych {
@@ -19,12 +18,11 @@ std::string heading(const World& world) {
     return fmt::format("format: {}\nkind: {}\n", scene_format, world.kind);
 }
 
-/// Of the files that it names and has read; for a file, only those that a picture brought along.
-std::string inputs_text(const Scene& scene, bool is_for_picture) {
-    const std::vector<std::string> names = scene.input_names();
+}  // namespace
+
+std::string inputs_text(const std::map<std::string, Inputs::File>& files) {
     std::vector<yaml::SharedNode> items;
-    for (const auto& [name, file] : scene.inputs().files()) {
-        if (std::ranges::count(names, name) == 0 || !(is_for_picture || file.path.empty())) continue;
+    for (const auto& [name, file] : files) {
         std::vector<yaml::Entry> entries{{yaml::scalar("name"), yaml::scalar(name)},
                                          {yaml::scalar("sha256"), yaml::scalar(file.sha256)}};
         if (file.text) entries.push_back({yaml::scalar("text"), file.text});
@@ -32,12 +30,6 @@ std::string inputs_text(const Scene& scene, bool is_for_picture) {
     }
     return items.empty() ? "" : key_lines("inputs", *yaml::list(std::move(items)));
 }
-
-fs::path absolute_folder(const Scene& scene) {
-    return fs::absolute(scene.folder() / ".").lexically_normal();
-}
-
-}  // namespace
 
 std::string key_lines(std::string_view key, const yaml::Node& value) {
     if (std::ranges::none_of(value.items, &yaml::Node::is_map))
@@ -59,7 +51,6 @@ std::string given_keys_text(const Scene& scene) {
 std::string scene_text(const Scene& scene, std::uint64_t step) {
     Scene saved = scene.unmoved();
     saved.set("steps", yaml::scalar(std::to_string(step)));
-    if (!scene.input_names().empty()) saved.set("folder", yaml::scalar(absolute_folder(scene).string()));
 
     std::string text = heading(scene.world());
     for (const Parameter& parameter : scene.world().parameters) {
@@ -71,21 +62,32 @@ std::string scene_text(const Scene& scene, std::uint64_t step) {
     for (const auto& [at, edit] : scene.journal())
         text += fmt::format("  - {{step: {}, key: {}, value: {}}}\n", at, edit.key,
                             yaml::to_flow_text(*edit.value));
-    return text + inputs_text(scene, true);
+    return text;
 }
 
 std::string saved_heading(const World& world) {
     return fmt::format("{}, which keeps no comments.\n{}", saved_mark, heading(world));
 }
 
-void save_scene(const Scene& scene, const fs::path& path) {
-    require_folder_of(path);
+std::string saved_scene_text(const Scene& scene, const fs::path& path) {
     Scene saved = scene.unmoved();
     if (saved.world().name_files != nullptr) saved.world().name_files(saved);
-    const fs::path way = fs::proximate(absolute_folder(scene), fs::absolute(path).parent_path());
-    saved.set("folder", way == "." || saved.input_names().empty() ? nullptr : yaml::scalar(way.string()));
-    OutputFile file(fs::weakly_canonical(path));  // a link stays a link
-    file.write(saved_heading(scene.world()) + given_keys_text(saved) + inputs_text(scene, false));
+    const std::vector<std::string> names = saved.input_names();
+    const fs::path way = fs::proximate(fs::absolute(scene.folder() / ".").lexically_normal(),
+                                       fs::absolute(path).parent_path());
+    saved.set("folder", way == "." || names.empty() ? nullptr : yaml::scalar(way.string()));
+    // Those that a picture has brought along are on no disk.
+    std::map<std::string, Inputs::File> brought = scene.inputs().files();
+    std::erase_if(brought, [&](const auto& file) {
+        return !file.second.path.empty() || std::ranges::count(names, file.first) == 0;
+    });
+    return saved_heading(scene.world()) + given_keys_text(saved) + inputs_text(brought);
+}
+
+void save_scene(const Scene& scene, const fs::path& path) {
+    require_folder_of(path);
+    OutputFile file(path);
+    file.write(saved_scene_text(scene, path));
     file.commit_durably();
 }
 

@@ -1,13 +1,15 @@
 #pragma once
 
+#include "app/scene/inputs.hpp"
 #include "app/scene/scene.hpp"
 
 namespace triptych {
 
-/// The whole run with its inputs, as a picture carries it. It opens at `step`, from any folder.
+/// Every key and the journal, so that it opens at `step`.
 std::string scene_text(const Scene& scene, std::uint64_t step);
 
-/// Writes the keys that are given, and no journal, as a file for people to read and edit.
+/// The keys that are given, and no journal, as a file at `path` for people to read and edit.
+std::string saved_scene_text(const Scene& scene, const std::filesystem::path& path);
 void save_scene(const Scene& scene, const std::filesystem::path& path);
 /// Whether Triptych wrote the file, so that saving over it loses nothing that a person typed.
 bool is_saved_scene(const std::filesystem::path& path);
@@ -16,6 +18,8 @@ bool is_saved_scene(const std::filesystem::path& path);
 std::string saved_heading(const World& world);
 /// `key: value`, with a line for each item of a list of mappings.
 std::string key_lines(std::string_view key, const yaml::Node& value);
+/// The key `inputs`, with each file's name, digest and text. Empty if there are none.
+std::string inputs_text(const std::map<std::string, Inputs::File>& files);
 /// The keys that are given, in the order of their declaration.
 std::string given_keys_text(const Scene& scene);
 

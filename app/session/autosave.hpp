@@ -22,6 +22,7 @@ public:
     Autosave& operator=(const Autosave&) = delete;
     ~Autosave();
 
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
     void write(std::string_view text);
     void remove();
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/export/user_folders.hpp"
-#include "app/scene/scene_writer.hpp"
+#include "app/scene/picture_scene.hpp"
 #include "compute/common/text.hpp"
 #include "compute/device/catalog.hpp"
 
@@ -21,11 +21,13 @@ Scene with_framing_of(const Player& player, Size view_size) {
 
 }  // namespace
 
-Exporter::~Exporter() {
-    if (!recorder_) return;
+void Exporter::complete() {
     try {
-        recorder_->stop();
-        while (!recorder_->update()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        if (const std::unique_ptr<Recorder> recorder = std::move(recorder_)) {
+            recorder->stop();
+            while (!recorder->update()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
+        if (std::exchange(is_writing_, false)) screenshot_writer_.collect();
     } catch (const std::exception& error) {
         warn_on_stderr(error.what());
     }
@@ -57,7 +59,8 @@ bool Exporter::take_screenshot(Player& player) {
 void Exporter::save_screenshot(Image image, const Player* player, std::string_view stem) {
     if (std::exchange(is_writing_, false)) screenshot_writer_.collect();
     screenshot_path_ = unused_path(pictures_folder(), stem, ".png");
-    const std::string scene = player != nullptr ? scene_text(player->scene(), player->shown_step()) : "";
+    const std::string scene =
+        player != nullptr ? picture_scene_text(player->scene(), player->shown_step()) : "";
     is_writing_ = true;
     screenshot_writer_.start(
         [path = screenshot_path_, image = std::move(image), scene] { write_png(path, image, scene); });

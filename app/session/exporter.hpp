@@ -12,8 +12,11 @@ public:
     explicit Exporter(PhotographerOptions options) : options_(std::move(options)) {}
     Exporter(const Exporter&) = delete;
     Exporter& operator=(const Exporter&) = delete;
-    /// Completes a recording, and gives up a large picture.
-    ~Exporter();
+    /// Gives up a large picture.
+    ~Exporter() { complete(); }
+
+    /// Stops a recording, and waits until that and a screenshot are written. Failures go to stderr.
+    void complete();
 
     /// Once a frame, before the player's update. Returns whether that may happen.
     bool prepare(Player& player);

@@ -2,13 +2,17 @@
 
 #include <array>
 #include <csignal>
+#include <functional>
+#include <thread>
 
 namespace triptych {
 
-/// While it lives, SIGINT and SIGTERM only ask the program to stop.
+/// While it lives, SIGINT, SIGTERM and SIGHUP only ask the program to stop, and a second one ends it at once.
+/// Only one may live at a time.
 class Interrupt {
 public:
-    Interrupt();
+    /// `on_signal` is called on another thread, so that it can wake one that sleeps.
+    explicit Interrupt(std::function<void()> on_signal = {});
     Interrupt(const Interrupt&) = delete;
     Interrupt& operator=(const Interrupt&) = delete;
     ~Interrupt();
@@ -17,7 +21,8 @@ public:
     [[nodiscard]] static bool has_come();
 
 private:
-    std::array<struct sigaction, 2> before_{};
+    std::array<struct sigaction, 4> before_{};
+    std::thread listener_;
 };
 
 }  // namespace triptych

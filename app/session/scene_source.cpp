@@ -45,6 +45,7 @@ SceneSource::SceneSource(OpenedScene opened, std::function<void()> on_change)
     std::error_code ignored;
     const std::filesystem::path& file = opened_.scene.file();
     is_users_file_ = is_regular_file(file, ignored) && !Autosave::is_autosave(file);
+    opened_.is_unsaved |= Autosave::is_autosave(file);
     may_save_over_ = is_users_file_ && is_saved_scene(file);
     written_ = last_write_time(file, ignored);
     watch(opened_.scene);
@@ -116,15 +117,15 @@ bool SceneSource::is_changed_on_disk() const {
 }
 
 bool SceneSource::differs_from(const Scene& present) const {
-    return differ_in(present, opened_.scene, [](const Parameter& parameter) {
-        return is_tweakable(parameter) || parameter.is_camera;
-    });
+    return opened_.is_unsaved || differ_in(present, opened_.scene, [](const Parameter& parameter) {
+               return is_tweakable(parameter) || parameter.is_camera;
+           });
 }
 
 bool SceneSource::has_unsaved_tweaks(const Scene& present) const {
-    return differ_in(present, opened_.scene, [&](const Parameter& parameter) {
-        return may_save_over_ ? is_tweakable(parameter) : parameter.key == "keyframes";
-    });
+    return opened_.is_unsaved || differ_in(present, opened_.scene, [&](const Parameter& parameter) {
+               return may_save_over_ ? is_tweakable(parameter) : parameter.key == "keyframes";
+           });
 }
 
 }  // namespace triptych

@@ -31,6 +31,7 @@ struct Desk {
     Workbench& workbench;
     Settings& settings;
     const DesktopWindow& window;
+    unsigned threads = 0;                         ///< of `--threads`
     std::vector<std::shared_ptr<Tools>> tools{};  ///< of the running scene's world
     std::optional<Presets> presets{};             ///< likewise
 

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "app/export/user_folders.hpp"
+#include "app/session/autosave.hpp"
 #include "app/window/tools.hpp"
 #include "compute/common/text.hpp"
 
@@ -85,7 +86,8 @@ void save(Desk& desk, bool asks_for_name) {
         if (!asks_for_name && !source.differs_from(desk.workbench.player()->present())) return;
     }
     const fs::path& file = source.opened().scene.file();
-    const fs::path path = source.may_save_over() ? file : path_for_edits(file);
+    const fs::path path =
+        source.may_save_over() ? file : path_for_edits(Autosave::is_autosave(file) ? "recovered" : file);
     if (source.may_save_over() && !asks_for_name) {
         desk.workbench.attempt([&] { desk.workbench.save(path); });
     } else {

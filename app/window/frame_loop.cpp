@@ -3,9 +3,12 @@
 #include <thread>
 
 #include "app/commands/commands.hpp"
+#include "app/export/earlier_file.hpp"
 #include "app/export/png.hpp"
 #include "app/export/user_folders.hpp"
-#include "app/scene/scene_writer.hpp"
+#include "app/scene/picture_scene.hpp"
+#include "app/session/tweak_autosave.hpp"
+#include "app/session/watchdog.hpp"
 #include "app/window/export_panels.hpp"
 #include "app/window/file_chooser.hpp"
 #include "app/window/gallery.hpp"
@@ -45,8 +48,25 @@ public:
         workbench_.insist_on_loading(!options.screenshot.empty());
     }
 
+    FrameLoop(const FrameLoop&) = delete;
+    FrameLoop& operator=(const FrameLoop&) = delete;
+
+    /// Saves what there is, and then waits only briefly for work that is still going.
+    ~FrameLoop() {
+        workbench_.exporter().complete();
+        settings_.store();
+        tweak_autosave_.reset();
+        watchdog_.emplace(
+            [has_failed = std::uncaught_exceptions() != 0] {
+                if (has_failed) throw std::runtime_error("stopped in the middle of a step");
+            },
+            [] { return true; });
+        watch_.emplace(*watchdog_);
+    }
+
+    /// A signal ends it without questions, and unsaved work stays in its autosave.
     void run() {
-        while (!desk_.wants_to_quit) {
+        while (!desk_.wants_to_quit && !Interrupt::has_come()) {
             take_events();
             const Stopwatch watch;
             frame();
@@ -60,6 +80,9 @@ public:
         settings.is_maximised = window_.is(SDL_WINDOW_MAXIMIZED);
         if (!settings.is_maximised && !window_.is(SDL_WINDOW_FULLSCREEN)) settings.window = window_.size();
         performance_.finish();
+        if (options_.screenshot.empty() && desk_.wants_to_quit) tweak_autosave_->discard();
+        if (!options_.screenshot.empty() && !desk_.wants_to_quit)
+            throw std::runtime_error("stopped before the screenshot");
     }
 
 private:
@@ -224,6 +247,11 @@ private:
             take_up_tools(player->scene());
         }
         if (player == nullptr && workbench_.loading() == nullptr) desk_.shows_gallery = true;
+        if (std::ranges::any_of(desk_.tools, &Tools::keeps_autosave)) {
+            tweak_autosave_->discard();
+        } else if (player != nullptr) {
+            workbench_.attempt([&] { tweak_autosave_->update(); });
+        }
         // The panels are a frame behind, and a window that has just appeared takes another to find its size.
         const std::optional<Notice>& notice = workbench_.notice();
         if (notice && (!told || told->text != notice->text)) eager_frames_ = 3;
@@ -265,24 +293,28 @@ private:
         if (workbench_.notice() && workbench_.notice()->kind == Notice::Kind::error)
             throw std::runtime_error(workbench_.notice()->text);
         if (!is_news(has_new_frame) || ++frames_shown_ < options_.after_frames) return;
-        keep_earlier_file(options_.screenshot);
+        keep_earlier_file_and_say_so(options_.screenshot);
         write_png(options_.screenshot, read_framebuffer(0, window_.size_in_pixels()),
-                  player != nullptr ? scene_text(player->scene(), player->shown_step()) : "");
+                  player != nullptr ? picture_scene_text(player->scene(), player->shown_step()) : "");
         desk_.wants_to_quit = true;
     }
 
+    std::optional<Watchdog> watchdog_;  // first, so that it watches the end of all the others
+    std::optional<Watchdog::Watch> watch_;
     const Options& options_;
     bool starts_clean_;
     SettingsFile settings_;
     Performance performance_;
     DesktopWindow window_;
+    Interrupt interrupt_{DesktopWindow::wake};  // after SDL has set its own handlers
     ImGuiBackend imgui_{window_};
     Workbench workbench_;
+    std::optional<TweakAutosave> tweak_autosave_{workbench_};
     Gallery gallery_;
     FileChooser file_chooser_;
     ExportDialogs export_dialogs_;
     RecoveryOffer recovery_offer_;
-    Desk desk_{workbench_, settings_.settings, window_};
+    Desk desk_{workbench_, settings_.settings, window_, options_.threads};
     std::pair<const World*, std::filesystem::path> tools_owner_;
     int eager_frames_ = 3;  // to draw without waiting for events
     unsigned frames_shown_ = 0;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/export/earlier_file.hpp"
 #include "app/window/theme.hpp"
 
 namespace triptych {
@@ -34,7 +35,7 @@ constexpr auto frame_parts = std::to_array<Part>({
 
 }  // namespace
 
-Performance::Performance(const std::string& path) {
+Performance::Performance(const std::string& path) : path_(path) {
     if (path.empty()) return;
     require_folder_of(path);
     file_.emplace(path);
@@ -51,7 +52,9 @@ void Performance::add(const FrameTimes& times, bool is_recording) {
 }
 
 void Performance::finish() {
-    if (file_) file_->commit();
+    if (!file_) return;
+    keep_earlier_file_and_say_so(path_);
+    file_->commit();
 }
 
 void Performance::draw(const Area& area) const {

@@ -31,6 +31,7 @@ public:
 
 private:
     std::deque<FrameTimes> recent_;
+    std::string path_;
     std::optional<OutputFile> file_;
 };
 

@@ -45,6 +45,8 @@ public:
     /// While this holds, the window asks before it closes or opens another scene. These four are called
     /// behind the gallery too.
     [[nodiscard]] virtual bool has_unsaved_work() const { return false; }
+    /// Whether it writes the whole scene into an autosave of its own.
+    [[nodiscard]] virtual bool keeps_autosave() const { return false; }
     /// Saves what it keeps beside the scene.
     virtual void save_work(Desk& /*desk*/) {}
     /// Returns whether saving the scene is its job. It may ask for a name first, with `choose_file`.

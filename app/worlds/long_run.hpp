@@ -9,12 +9,14 @@ namespace triptych {
 /// At most, whatever `--checkpoint-every` says.
 constexpr double seconds_between_checkpoints = 600;
 
-/// For a folder that has a checkpoint, when neither `--resume` nor `--replace` is given.
-[[noreturn]] inline void refuse_folder_with_checkpoint(RunOutput& output) {
-    output.folder.claim(true);  // a run that is still going is the greater news
-    throw InputError(Place(output.folder.path().string()),
-                     "the folder holds another run; add --resume to go on with it, or --replace to start "
-                     "afresh, or choose another --out");
+/// Whether the run goes on from a checkpoint. Throws InputError if there is one, and neither `--resume` nor
+/// `--replace` is given.
+inline bool goes_on(const RunOutput& output, bool has_checkpoint) {
+    if (has_checkpoint && !output.wants.resume && !output.replaces)
+        throw InputError(Place(output.folder.path().string()),
+                         "the folder holds another run; add --resume to go on with it, or --replace to start "
+                         "afresh, or choose another --out");
+    return has_checkpoint && output.wants.resume;
 }
 
 }  // namespace triptych

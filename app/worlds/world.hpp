@@ -37,6 +37,9 @@ struct World {
     std::function<void(Scene& scene)> embed_files{};
     /// Before a scene is saved: names those files again whose contents it still has. May be null.
     void (*name_files)(Scene& scene) = nullptr;
+    /// For a scene that goes into a picture, or comes from one: removes the paths that its keys hold besides
+    /// the names of its inputs, and their comments too if it `is_for_picture`. May be null.
+    void (*make_anonymous)(Scene& scene, bool is_for_picture) = nullptr;
     /// Whether the scene is computed by a kernel in the language, which changes what `auto` takes. Null for a
     /// world that has no formulas, and so does not run on `gl`.
     bool (*has_formula)(const Scene& scene) = nullptr;
@@ -52,7 +55,8 @@ struct World {
     /// `triptych run`.
     std::function<void(const Scene& scene, Device& device, RunOutput& output)> run{};
     std::vector<std::string_view> run_options{};  ///< that it takes
-    std::vector<std::string> run_files{};         ///< shell patterns for the results that it may write
+    /// Patterns for its checkpoint, and for the results whose names no user would choose by chance.
+    std::vector<std::string> run_files{};
 
     std::vector<Benchmark> benchmarks{};
     /// Throws std::runtime_error if the device gets a known answer wrong.

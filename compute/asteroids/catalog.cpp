@@ -29,6 +29,18 @@ struct CatalogRow {
     std::optional<double> magnitude{}, diameter_in_km{}, albedo{}, gm_in_km3_s2{};
 };
 
+/// In the columns of a CSV export of the Small-Body Database. Starts the table if it is empty.
+void append_row(std::string& table, const CatalogRow& row) {
+    if (table.empty()) table = "full_name,e,i,om,w,a,q,ma,epoch,tp,H,diameter,albedo,GM\n";
+    table += fmt::format("{},{},{},{},{}", csv_field(row.name), row.eccentricity, row.inclination, row.node,
+                         row.argument);
+    for (const std::optional<double>& value :
+         {row.axis, row.perihelion, row.mean_anomaly, row.epoch, row.perihelion_date, row.magnitude,
+          row.diameter_in_km, row.albedo, row.gm_in_km3_s2})
+        table += value ? fmt::format(",{}", *value) : ",";
+    table += '\n';
+}
+
 /// Why a row cannot be used.
 struct RowFault {
     std::string cause;
@@ -130,6 +142,7 @@ private:
         too_quick_ += static_cast<std::size_t>(request_.dt > longest_dt);
         shortest_dt_ = std::min(shortest_dt_, longest_dt);
         epoch_ = date;
+        if (request_.wants_used_rows) append_row(catalog_.used_rows, row);
         catalog_.population.bodies.push_back(body);
         catalog_.population.names.push_back(std::move(row.name));
     }

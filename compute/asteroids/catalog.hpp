@@ -10,6 +10,7 @@ struct CatalogRequest {
     double albedo = 0.14;           ///< for the size of a body that has a magnitude but no diameter or albedo
     ProgressReport progress{};
     double dt = 0;  ///< warns of orbits whose perihelion is too quick for steps of this many days
+    bool wants_used_rows = false;
 };
 
 struct SkippedRow {
@@ -21,6 +22,8 @@ struct Catalog {
     Population population;
     double epoch = 0;
     std::vector<SkippedRow> skipped;
+    /// If it is asked for: a catalogue that gives the same bodies, and holds nothing else.
+    std::string used_rows;
 };
 
 /// Reads the Minor Planet Center's MPCORB format, or a CSV export of JPL's Small-Body Database, in the units

@@ -33,7 +33,8 @@ protected:
     [[nodiscard]] std::map<std::string, std::string> results(const std::string& out) const {
         auto found = files(out);
         std::erase_if(found, [](const auto& file) {
-            return file.first.starts_with("checkpoint") || file.first.ends_with("summary.json");
+            return file.first.starts_with("checkpoint") || file.first.starts_with('.') ||
+                   file.first.ends_with("summary.json");
         });
         return found;
     }
@@ -115,10 +116,10 @@ TEST_F(LongRun, SignalsSaveAndStop) {
     const Words endless{
         "--set", "stop_at=", "--set", "record_rules=", "--set", "sweep=", "--set", "trials=1"};
     std::string reached;
-    for (const int signal : {SIGINT, SIGTERM}) {
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        std::signal(signal, SIG_DFL);  // under `nohup` it is ignored
         const std::jthread sender([&] {
-            for (struct sigaction action{}; action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN;
-                 sigaction(signal, nullptr, &action))
+            for (struct sigaction action{}; action.sa_handler == SIG_DFL; sigaction(signal, nullptr, &action))
                 std::this_thread::yield();
             std::this_thread::sleep_for(std::chrono::milliseconds(20));
             kill(getpid(), signal);

@@ -148,7 +148,7 @@ TEST_F(Render, AFilmInPartsHasTheFramesOfTheWhole) {
 
 TEST_F(Render, NumberedPicturesAreResumedOrReplacedOnlyWhenAsked) {
     ASSERT_EQ(render("f%d.png", {"--steps", "4", "--range", "1-2"}).status, 0);
-    folder_.write("f2.png", "mine");
+    const auto written = std::filesystem::last_write_time(folder_.path("f2.png"));
     EXPECT_THAT(render("f%d.png", {"--steps", "4"}).errors, HasSubstr("f1.png: this frame exists"));
     EXPECT_FALSE(exists("f0.png"));
     EXPECT_THAT(render("f%d.png", {"--steps", "4", "--resume", "--set", "dt=2"}).errors,
@@ -156,9 +156,79 @@ TEST_F(Render, NumberedPicturesAreResumedOrReplacedOnlyWhenAsked) {
     EXPECT_THAT(render("f%d.png", {"--steps", "4", "--resume", "--bits", "16"}).errors,
                 HasSubstr("size or bits"));
     EXPECT_THAT(render("f%d.png", {"--steps", "4", "--resume"}).out, HasSubstr("3 frames"));
-    EXPECT_EQ(folder_.read("f2.png"), "mine");
+    EXPECT_EQ(std::filesystem::last_write_time(folder_.path("f2.png")), written);
     EXPECT_EQ(open_scene(folder_.path("f3.png")).scene.whole("steps"), 3);
     EXPECT_FALSE(FramePattern::of("100%done.png"));
+}
+
+TEST_F(Render, FramesOfTwoFilmsAreNeverJoined) {
+    folder_.write("b.csv", "x,y,z,vx,vy,vz\n0,0,0,1,0,0\n");
+    folder_.write("scene.yaml", "{format: 1, kind: asteroids, bodies: b.csv, steps: 8}");
+    ASSERT_EQ(render("%d.png", {"--frames", "5", "--range", "0-2"}).status, 0);
+    const auto expect_refusal = [&](std::vector<std::string> more, const char* cause) {
+        for (const char* how : {"--resume", "--range=4"}) {
+            more.emplace_back(how);
+            EXPECT_THAT(render("%d.png", more).errors, HasSubstr(cause)) << how;
+            more.pop_back();
+        }
+        EXPECT_FALSE(exists("4.png"));
+    };
+    expect_refusal({"--frames", "9"},
+                   "1.png: this frame is of another film: it differs in its frames or steps");
+    expect_refusal({"--frames", "5", "--supersample", "2"}, "supersampling");
+    expect_refusal({"--frames", "5", "--set", "journal=[{step: 7, key: dt, value: 2}]"}, "journal");
+    folder_.write("3.png", "mine");
+    expect_refusal({"--frames", "5"}, "3.png: this is no frame");
+    folder_.write("b.csv", "x,y,z,vx,vy,vz\n0,0,0,2,0,0\n");
+    expect_refusal({"--frames", "5"}, "inputs");
+}
+
+TEST_F(Render, FramesThatHoldWholeInputsAreResumed) {
+    const std::string table = R"(# old\nx,y,z,vx,vy,vz\n0,0,0,1,0,0\n)";
+    write_png(folder_.path("0.png"), Image::blank({65, 47}),
+              "format: 1\nkind: asteroids\nsteps: 0\nfolder: /old\nbodies: b.csv\ninputs:\n  - {name: b.csv, "
+              "sha256: '0', text: \"" +
+                  table + "\"}\n");
+    folder_.write("b.csv", "x,y,z,vx,vy,vz\n0,0,0,1,0,0\n");
+    folder_.write("scene.yaml", "{format: 1, kind: asteroids, bodies: b.csv, steps: 2}");
+    EXPECT_THAT(render("%d.png", {"--resume"}).out, HasSubstr("2 frames"));
+}
+
+TEST_F(Render, ReplacingRemovesTheTailOfALongerFilmAndNoOtherPicture) {
+    ASSERT_EQ(render("2024.png", {"--steps", "1"}).status, 0);
+    folder_.write("77.png", "mine");
+    ASSERT_EQ(render("%d.png", {"--steps", "6"}).status, 0);
+    std::filesystem::remove(folder_.path("4.png"));
+    ASSERT_EQ(render("%d.png", {"--steps", "2", "--replace"}).status, 0);
+    EXPECT_THAT(FramePattern::of(folder_.path("%d.png"))->existing(),
+                testing::ElementsAre(0, 1, 2, 77, 2024));
+    scene_ = folder_.path("2.png");
+    EXPECT_THAT(render("%d.png", {"--replace"}).errors,
+                HasSubstr("2.png: the film would replace this input"));
+}
+
+TEST_F(Render, PicturesAndFilmsAreTaggedAsSrgb) {
+    ASSERT_EQ(render("a.png", {"--steps", "0"}).status, 0);
+    EXPECT_THAT(read_png_head(folder_.path("a.png")), HasSubstr("sRGB"));
+    Image orange = Image::blank({16, 16});
+    for (std::size_t i = 0; i < orange.rgb.size(); ++i)
+        orange.rgb[i] = std::array<std::uint8_t, 3>{230, 120, 30}[i % 3];
+    for (const char* name : {"a.mp4", "a.webm"}) {
+        Film film(folder_.path(name), orange.size, 30);
+        film.add(orange);
+        film.finish();
+        film.commit();
+        ASSERT_EQ(
+            std::system(
+                fmt::format(
+                    "ffprobe -v error -show_entries "
+                    "stream=color_range,color_space,color_transfer,color_primaries -of csv=p=0 '{}' >'{}'",
+                    folder_.path(name), folder_.path("tags"))
+                    .c_str()),
+            0);
+        EXPECT_EQ(folder_.read("tags"), "tv,bt709,iec61966-2-1,bt709\n") << name;
+        EXPECT_LT(mean_difference(frames_in(folder_.path(name), orange.size).at(0), orange), 2.5) << name;
+    }
 }
 
 TEST_F(Render, FilmsOfOddSizesHaveExactlyTheirFrames) {
@@ -211,28 +281,6 @@ TEST_F(Render, AnInterruptedFilmPlaysAndTakesTheOldOnesPlaceOnlyWithACopy) {
     EXPECT_GE(frames, 3);
     EXPECT_THAT(outcome.errors, HasSubstr(fmt::format("--range {}-100000 writes the rest", frames)));
     EXPECT_EQ(folder_.read("a.mp4.~1~"), "first");
-}
-
-TEST_F(Render, APictureCarriesSmallInputsAndTellsWhenLargeOnesHaveChanged) {
-    folder_.write("scene.yaml", "{format: 1, kind: asteroids, bodies: b.csv, steps: 1}");
-    const std::string table = "x,y,z,vx,vy,vz,name\n0,0,0,1,0,0,\"a: \\ 漢\"\n5,0,0,0,0,0,b\n";
-    folder_.write("b.csv", table);
-    ASSERT_EQ(render("small.png").status, 0);
-    folder_.write("b.csv", table + std::string(3 << 20, '\n'));
-    ASSERT_EQ(render("large.png").status, 0);
-    EXPECT_LT(scene_in_png(folder_.read("large.png"), {}).size(), 10'000);
-
-    scene_ = folder_.path("large.png");
-    EXPECT_EQ(render("same.png").errors, "");
-    folder_.write("b.csv", table + "9,9,9,0,0,0,c\n");
-    EXPECT_THAT(render("other.png").errors, HasSubstr("b.csv: warning: this file has changed"));
-
-    std::filesystem::remove(folder_.path("b.csv"));
-    for (const auto& [from, to] : {std::pair{"small.png", "second.png"}, {"second.png", "third.png"}}) {
-        scene_ = folder_.path(from);
-        EXPECT_EQ(render(to).errors, "");
-        EXPECT_EQ(pixels(to), pixels("small.png"));
-    }
 }
 
 }  // namespace

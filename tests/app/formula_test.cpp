@@ -3,7 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/worlds/fractal/formula/painter.hpp"
+#include "app/worlds/fractal/formula/limit_survey.hpp"
+#include "app/worlds/fractal/settings.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/driven.hpp"
 #include "tests/support/input.hpp"
@@ -80,6 +81,30 @@ TEST(KernelCommand, AutoCompilesAndGoesOnWhereADriverCutsALoop) {
     EXPECT_THAT(endless.errors, HasSubstr("a.kernel:1: this loop"));
 }
 
+TEST(AutomaticLimit, OfAFormulaFollowsTheView) {
+    const std::string count =
+        "fn count(x: f64, y: f64, most: u32) { let z = complex(0, 0); for n in 0..most { if norm(z) > 4 { "
+        "return n; } z = z * z + complex(x, y); } most }\n";
+    const auto limit_at = [](const std::string& text, const std::string& keys) {
+        const Scene scene = scene_from("{format: 1, kind: fractal, " + keys + "}");
+        return fractal::LimitSurvey(fractal::Formula(source(text)))
+            .limit_for(scene, fractal::location_at(scene, 0))
+            .value();
+    };
+    const std::string deep = "center: {re: '-0.743643887037', im: '0.131825904205'}, span: 1e-10";
+    for (const std::string& text : {count + "fn escape(x: f64, y: f64, most: u32) { count(x, y, most) }",
+                                    count + "struct P { x: f64, y: f64, step: f64, max_iter: u32 }\nfn "
+                                            "main(p: P, buf: Vec<u32>) { let at = global_id(); "
+                                            "buf[at[1] * 1024 + at[0]] = count(p.x + (at[0] - 511.5) * "
+                                            "p.step, p.y - (at[1] - 511.5) * p.step, p.max_iter); }"}) {
+        EXPECT_EQ(limit_at(text, "center: {re: 1, im: 1}, span: 0.1"), 1000);
+        EXPECT_THAT(limit_at(text, deep), testing::AllOf(testing::Ge(16'000), testing::Le(256'000)));
+        EXPECT_EQ(limit_at(text, deep + ", loop_limit: 70000"), 4000);
+        EXPECT_EQ(limit_at(text, deep + ", max_iterations: 50"), 50);
+    }
+    EXPECT_EQ(limit_at("fn escape(x: f64, y: f64, most: u32) { most }", deep), 1000) << "nothing escapes";
+}
+
 /// Each gives 1000 * floor(x) + floor(y) + offset, at the point of its sample.
 constexpr std::array<std::string_view, 3> coordinate_kernels{
     "struct Params { offset: u32 = 5 }\n"
@@ -116,7 +141,7 @@ TEST_P(Formulas, EachFormSamplesItsOwnPointsInTurnedAndMirroredViews) {
                                         fractal::FormulaPainter::Output::whole_counts);
         for (const double degrees : {0.0, 90.0}) {
             const fractal::Location location{{2000, 64}, {600, 64}, {size.height, 64}, degrees, degrees != 0};
-            ASSERT_TRUE(painter.paint(scene, location, size, *buffer, {}));
+            ASSERT_TRUE(painter.paint({scene, location, size, 10'000'000}, *buffer, {}));
             std::vector<std::uint32_t> wanted;
             for (int row = 0; row < size.height; ++row) {
                 for (int column = 0; column < size.width; ++column) {

@@ -2,8 +2,10 @@
 #include <gmock/gmock.h>
 
 #include "app/scene/scene_writer.hpp"
+#include "app/session/tweak_autosave.hpp"
 #include "app/worlds/fractal/settings.hpp"
 #include "tests/support/driven.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace triptych::test {
 namespace {
@@ -120,6 +122,33 @@ TEST(Keyframes, AnEditOfAKeyedValueSetsAKeyframeThatUndoTakesBack) {
     EXPECT_EQ(driven.picture().rgb, before.rgb);
     driven.set("dt", "2");
     EXPECT_THAT(driven.notice(), HasSubstr("follows the scene's keyframes"));
+}
+
+TEST(Keyframes, ThatAreNotSavedOutliveTheProgramUntilTheyAre) {
+    ScratchFolder folder;
+    const ScopedVariable data("XDG_DATA_HOME", folder.path("data"));
+    folder.write("b.csv", "x,y,z,vx,vy,vz\n0,0,0,1,0,0\n");
+    const HeadlessContext context;
+    Driven driven("cpu");
+    driven.bench.open(folder.write(
+        "a.yaml",
+        "{format: 1, kind: asteroids, play: false, bodies: b.csv, keyframes: [{step: 0, view.yaw: 0}]}"));
+    driven.picture_at(4);
+    TweakAutosave(driven.bench).update();
+    EXPECT_THAT(Autosave::orphans(), testing::IsEmpty());
+    driven.set("view.yaw", "-30");
+    TweakAutosave(driven.bench).update();
+    ASSERT_EQ(Autosave::orphans().size(), 1);
+
+    driven.bench.open(Autosave::orphans()[0]);
+    driven.settle();
+    EXPECT_THAT(driven.player().scene().keyframes().steps(), testing::ElementsAre(0, 4)) << driven.notice();
+    EXPECT_TRUE(driven.bench.source().has_unsaved_tweaks(driven.player().present()));
+    TweakAutosave autosave(driven.bench);
+    autosave.update();
+    driven.bench.save(folder.path("kept.yaml"));
+    autosave.update();
+    EXPECT_TRUE(std::filesystem::is_empty(folder.path("data/triptych/recovery")));
 }
 
 }  // namespace

@@ -107,6 +107,19 @@ TEST(StudioFiles, PyBcaGetsProbabilitiesThatPyYamlTakesForNumbers) {
                                HasSubstr("error: &error 2.0e-09\n"), HasSubstr("probability: *error\n")));
 }
 
+TEST(StudioFiles, AHandEditForPyBcaIsKept) {
+    test::ScratchFolder folder;
+    const auto save = [&](const char* cells) {
+        return save_circuit(circuit_scene("{picture: '1'}"), base_circuit(cells), folder.path("a.yaml"));
+    };
+    EXPECT_THAT(save("111"), testing::IsEmpty());
+    EXPECT_THAT(save("121"), testing::IsEmpty());
+    const std::string edited = folder.read("a.pybca/rules.yaml") + "# mine\n";
+    folder.write("a.pybca/rules.yaml", edited);
+    EXPECT_THAT(save("112"), testing::ElementsAre(folder.path("a.pybca/rules.yaml.~1~")));
+    EXPECT_EQ(folder.read("a.pybca/rules.yaml.~1~"), edited);
+}
+
 TEST(StudioFiles, ASaveThatFailsLeavesTheOldFile) {
     test::ScratchFolder folder;
     folder.write("old.yaml", "mine");
@@ -307,9 +320,10 @@ using StudioMeasurement = test::CircuitRun;
 
 TEST_F(StudioMeasurement, GivesTheFilesOfTheCommandThatRepeatsIt) {
     Scene scene = open_scene(TRIPTYCH_SOURCE "/scenes/circuit/4-ratchet.yaml").scene;
-    for (const char* setting : {"trials=70", "steps=400", "sweep.feed=[0.002, 0.02]", "stop_at=plain output"})
+    for (const char* setting : {"trials=70", "steps=400", "sweep.feed=[0.002, 0.02]", "stop_at=plain output",
+                                "keyframes=[{step: 300, global_probability: 0.05}]"})
         apply_setting(scene, setting);
-    const Measurement measurement(scene_with(scene, Study(scene).circuit_at(0)), "cpu");
+    const Measurement measurement(scene_with(scene.at(200), Study(scene).circuit_at(0)), "cpu", 1);
     while (measurement.is_running()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     ASSERT_EQ(measurement.failure(), "");
     EXPECT_NEAR(measurement.share_done(), 1, 1e-9);

@@ -202,6 +202,17 @@ TEST_F(StudioTime, UndoGoesBackBeyondASaveOverTheFileAndARestart) {
     EXPECT_TRUE(document_->is_unsaved());
 }
 
+TEST_F(StudioTime, UnsavedKeyframesAreAutosavedToTheLast) {
+    open(circuit_scene("{picture: '2111'}"));
+    for (const char* keyframes : {"[{step: 3, view.height: 9}]", "[{step: 5, view.height: 9}]"}) {
+        player().apply({"keyframes", yaml::parse({keyframes, Place("input")})});
+        document_->update(player(), true);
+    }
+    document_.reset();
+    ASSERT_EQ(Autosave::orphans().size(), 1);
+    EXPECT_THAT(open_scene(Autosave::orphans()[0]).scene.keyframes().steps(), testing::ElementsAre(5));
+}
+
 TEST_F(StudioTime, UnsavedEditsOutliveTheProgramUntilTheyAreSavedOrGivenUp) {
     open(circuit_scene("{picture: '2111'}"));
     document_->commit(player(), {.cells = {{{4, 0}, 2, wire}}});

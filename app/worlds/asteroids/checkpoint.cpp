@@ -67,6 +67,14 @@ void for_each_number(Records& records, Course& course, Visit visit) {
                  course.units.time, course.units.mass, course.units.quantum, course.planned_count));
 }
 
+/// All but the list of bodies, which ends the file.
+void write_head(SealedWriter& file, const std::string& identity, Records records, Course course) {
+    static_assert(sizeof(Body) == 8 * sizeof(double), "the file holds bodies as they are in memory");
+    file.write_list(std::vector(identity.begin(), identity.end()));
+    for_each_number(records, course, [&](auto number) { file.write(number); });
+    file.write_list(course.planned_from);
+}
+
 }  // namespace
 
 Checkpoint::Checkpoint(const std::filesystem::path& folder, const Scene& scene, const Start& start)
@@ -77,21 +85,17 @@ bool Checkpoint::exists() const {
     return std::filesystem::exists(path_, ignored);
 }
 
-void Checkpoint::remove() const {
-    if (!exists()) return;
-    std::filesystem::remove(path_);
-    std::error_code not_empty;
-    std::filesystem::remove(path_.parent_path(), not_empty);
+void Checkpoint::save(const SavedRun& run) const {
+    SealedWriter file(path_, sealed_kind);
+    write_head(file, identity_, run.records, run.course);
+    file.write_list(run.bodies);
+    file.commit();
 }
 
 void Checkpoint::save(Evolution& field, const Records& records) const {
-    static_assert(sizeof(Body) == 8 * sizeof(double), "the file holds bodies as they are in memory");
     Engine& engine = field.engine();
     SealedWriter file(path_, sealed_kind);
-    file.write_list(std::vector(identity_.begin(), identity_.end()));
-    SavedRun saved{records, field.course(), {}};
-    for_each_number(saved.records, saved.course, [&](auto number) { file.write(number); });
-    file.write_list(saved.course.planned_from);
+    write_head(file, identity_, records, field.course());
     file.write_number(engine.count());
     engine.for_each([&](u32 /*id*/, const Reading& reading) { file.write(std::span(&reading.body, 1)); });
     file.commit();

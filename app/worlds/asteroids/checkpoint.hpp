@@ -27,9 +27,9 @@ public:
     Checkpoint(const std::filesystem::path& folder, const Scene& scene, const Start& start);
 
     [[nodiscard]] bool exists() const;
-    void remove() const;
     /// Its folder must exist. The earlier one stays until this is complete.
     void save(Evolution& field, const Records& records) const;
+    void save(const SavedRun& run) const;
     /// Throws InputError if it is damaged, or of another scene.
     [[nodiscard]] SavedRun load() const;
 

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "app/export/progress.hpp"
-#include "app/session/interrupt.hpp"
 #include "app/session/stride.hpp"
+#include "app/session/watchdog.hpp"
 #include "app/worlds/asteroids/checkpoint.hpp"
 #include "app/worlds/asteroids/tables.hpp"
 #include "app/worlds/asteroids/world.hpp"
@@ -15,20 +15,21 @@
 namespace triptych::asteroids {
 namespace {
 
+/// Of a run's time, at most, goes into copies of the bodies on the host.
+constexpr double share_for_copies = 0.02;
+
 std::string snapshot_name(u64 step) {
     return fmt::format("snapshots/bodies-{:09}.csv", step);
 }
 
-void spare_input(const Scene& scene, const RunOutput& output) {
-    for (const std::string_view key : {"bodies", "catalog"}) {
-        if (!scene.find(key)) continue;
-        const std::filesystem::path input = scene.folder() / scene.text(key);
-        if (output.folder.has_result(input)) {
-            throw InputError(scene.place_of(key),
-                             fmt::format("the run would write its {} over this input; choose another --out",
-                                         input.filename().string()));
-        }
-    }
+std::vector<std::string> planned_files(const Records& records, const RunOptions& wants, const Start& start) {
+    std::vector<std::string> files{"bodies.csv"};
+    if (wants.pairs) files.emplace_back("pairs.csv");
+    if (records.logs_collisions != 0) files.emplace_back("collisions.csv");
+    if (records.totals_every != 0) files.emplace_back("totals.csv");
+    if (records.snapshot_every != 0) files.emplace_back("snapshots/bodies-+([0-9]).csv");
+    if (!start.skipped.empty()) files.emplace_back("skipped.csv");
+    return files;
 }
 
 /// A run that goes on keeps writing what it began with.
@@ -47,29 +48,22 @@ void require_same_records(const RunOptions& wants, const Records& records) {
             records.logs_collisions);
 }
 
-/// Claims the folder. Returns the run to go on with, if there is one.
-std::optional<SavedRun> open_folder(const Scene& scene, const Checkpoint& checkpoint, RunOutput& output) {
-    const bool has_begun = std::exchange(output.has_begun, true);
-    if (checkpoint.exists() && (output.wants.resume || has_begun)) {
-        output.folder.claim(true);
-        SavedRun saved = checkpoint.load();
-        require_same_records(output.wants, saved.records);
-        if (saved.course.step > scene.whole("steps")) {
-            throw InputError(scene.place_of("steps"),
-                             fmt::format("the checkpoint is at step {} already, past the {} asked for",
-                                         saved.course.step, scene.whole("steps")));
-        }
-        return saved;
+/// The run to go on with, if there is one.
+std::optional<SavedRun> saved_run(const Scene& scene, const Checkpoint& checkpoint, RunOutput& output) {
+    output.lock(scene);
+    // After a device has failed, the checkpoint is this run's unless it is still to be replaced.
+    const bool is_own = output.has_begun && checkpoint.exists() &&
+                        !output.folder.earlier().contains(std::string(Checkpoint::name));
+    if (!is_own && !goes_on(output, checkpoint.exists())) return std::nullopt;
+    SavedRun saved = checkpoint.load();
+    require_same_records(output.wants, saved.records);
+    if (saved.course.step > scene.whole("steps")) {
+        throw InputError(scene.place_of("steps"),
+                         fmt::format("the checkpoint is at step {} already, past the {} asked for",
+                                     saved.course.step, scene.whole("steps")));
     }
-    if (checkpoint.exists() && !output.replaces) refuse_folder_with_checkpoint(output);
-    // A run that was killed before its first checkpoint has left no summary.
-    std::error_code ignored;
-    output.folder.claim(output.replaces ||
-                        (output.wants.resume &&
-                         !std::filesystem::exists(output.folder.path() / "summary.json", ignored) &&
-                         !std::filesystem::exists(output.folder.path() / "bodies.csv", ignored)));
-    checkpoint.remove();
-    return std::nullopt;
+    output.wants.pairs |= output.folder.earlier().contains("pairs.csv");
+    return saved;
 }
 
 class FieldRun {
@@ -81,22 +75,35 @@ public:
           checkpoint_(checkpoint),
           roster_(roster),
           records_(from.records),
-          keeps_checkpoint_(output.wants.resume || output.wants.checkpoint_every),
+          resumes_(resumes),
+          saved_step_(resumes ? std::optional(from.course.step) : std::nullopt),
           field_(scene.at(from.course.step), device, std::move(from.bodies), std::move(from.course)) {
+        if (records_.totals_every != 0 || records_.logs_collisions != 0 || records_.snapshot_every != 0)
+            clear_folder();
         if (records_.totals_every != 0)
             totals_.emplace(output.file("totals.csv"), totals_header, records_.totals_bytes);
         if (records_.logs_collisions != 0)
             collisions_.emplace(output.file("collisions.csv"), collisions_header, records_.collisions_bytes);
         if (!resumes) record();
-        // Asking for a file keeps it from being removed as another run's.
+        // Asking for a file keeps it from being removed as outdated.
         for (u64 done = 0; records_.snapshot_every != 0 && done <= step(); done += records_.snapshot_every)
             (void)output.file(snapshot_name(done));
     }
 
-    void go_to(u64 steps) {
+    /// Goes to the scene's last step, and writes the results.
+    void run() {
         const Interrupt interrupt;
+        Watchdog watchdog([this] { give_up(); });
+        go_to(scene_.whole("steps"), watchdog);
+        if (output_.wants.resume || output_.wants.checkpoint_every || saved_step_) save();
+        const Watchdog::Watch watch(watchdog);
+        write_results();
+    }
+
+private:
+    void go_to(u64 steps, Watchdog& watchdog) {
         Progress progress("stepping");
-        Pacer pacer(0.3, 4, u64{1} << 40);
+        Pacer pacer(0.3, 1, u64{1} << 40);
         const u64 first = step();
         const u64 checkpoint_every = output_.wants.checkpoint_every.value_or(0);
         for (Stopwatch unsaved; step() < steps;) {
@@ -104,28 +111,33 @@ public:
             for (const u64 every : {records_.snapshot_every, records_.totals_every, checkpoint_every}) {
                 if (every != 0) target = std::min(target, (step() / every + 1) * every);
             }
-            stride(scene_, step(), target, pacer,
-                   [&](const Scene& /*present*/, u64 count) { advance(count); });
-            field_.configure(scene_.at(step()));
-            record();
+            {
+                const Watchdog::Watch watch(watchdog);
+                stride(scene_, step(), target, pacer,
+                       [&](const Scene& /*present*/, u64 count) { advance(count); });
+                field_.configure(scene_.at(step()));
+                record();
+            }
             progress.report(static_cast<double>(step() - first) / static_cast<double>(steps - first));
-            if (step() == steps) break;
             const bool must_stop = Interrupt::has_come();
-            if (must_stop || is_due(checkpoint_every) || unsaved.seconds() > seconds_between_checkpoints) {
+            if (must_stop || (step() != steps && (is_due(checkpoint_every) ||
+                                                  unsaved.seconds() > seconds_between_checkpoints))) {
                 save();
                 unsaved.restart();
+            } else if (is_copy_due()) {
+                keep_copy();
             }
-            if (must_stop) {
-                throw std::runtime_error(fmt::format(
-                    "stopped at step {}, which is saved in '{}'; the same command with --resume goes on",
-                    step(), output_.folder.path().string()));
-            }
+            if (must_stop) report_stop();
         }
-        if (keeps_checkpoint_) save();
     }
 
     void write_results() {
-        const Balance balance = write_bodies(output_.file("bodies.csv"), field_, roster_);
+        OutputFile bodies(output_.file("bodies.csv"));
+        const Balance balance = write_bodies(bodies, field_, roster_);
+        const std::vector<Pair> pairs =
+            output_.wants.pairs ? field_.engine().overlaps() : std::vector<Pair>();
+        output_.folder.make_way();
+        bodies.commit();
         const Totals totals = field_.course().totals;
         const GridPlan& grid = field_.grid();
         const auto numbers = [](const Triple& triple) { return std::vector(triple.begin(), triple.end()); };
@@ -147,7 +159,6 @@ public:
              {"grid_cells", std::vector<i64>(grid.cells.begin(), grid.cells.end())}});
         if (roster_.epoch) summary.emplace_back("epoch", *roster_.epoch);
         if (output_.wants.pairs) {
-            const std::vector<Pair> pairs = field_.engine().overlaps();
             write_pairs(output_.file("pairs.csv"), pairs);
             summary.emplace_back("pairs", u64{pairs.size()});
         }
@@ -166,7 +177,6 @@ public:
         }
     }
 
-private:
     [[nodiscard]] u64 step() const { return field_.course().step; }
     [[nodiscard]] bool is_due(u64 every) const { return every != 0 && step() % every == 0; }
 
@@ -181,16 +191,70 @@ private:
 
     void record() {
         if (is_due(records_.totals_every)) totals_->write(totals_row(field_));
-        if (is_due(records_.snapshot_every))
-            write_bodies(output_.file(snapshot_name(step())), field_, roster_);
+        if (!is_due(records_.snapshot_every)) return;
+        OutputFile snapshot(output_.file(snapshot_name(step())));
+        write_bodies(snapshot, field_, roster_);
+        snapshot.commit();
+    }
+
+    /// Of a run that this one replaces.
+    void clear_folder() {
+        if (!resumes_) output_.folder.make_way();
+    }
+
+    [[nodiscard]] Records present_records() const {
+        Records records = records_;
+        if (totals_) records.totals_bytes = totals_->length();
+        if (collisions_) records.collisions_bytes = collisions_->length();
+        return records;
+    }
+
+    void prepare_to_save() {
+        clear_folder();
+        if (totals_) totals_->secure();
+        if (collisions_) collisions_->secure();
+        std::filesystem::create_directory((output_.folder.path() / Checkpoint::name).parent_path());
     }
 
     void save() {
-        if (totals_) records_.totals_bytes = totals_->secure();
-        if (collisions_) records_.collisions_bytes = collisions_->secure();
-        (void)output_.file(Checkpoint::name);
-        checkpoint_.save(field_, records_);
-        keeps_checkpoint_ = true;
+        prepare_to_save();
+        checkpoint_.save(field_, present_records());
+        saved_step_ = step();
+        copy_.reset();
+    }
+
+    /// Whenever it costs next to nothing, and before a change in the journal, which may make steps far
+    /// longer.
+    [[nodiscard]] bool is_copy_due() const {
+        return since_copy_.seconds() * share_for_copies > copy_seconds_ ||
+               std::ranges::binary_search(scene_.journal(), step(), {}, &JournalEntry::step);
+    }
+
+    void keep_copy() {
+        const Stopwatch watch;
+        copy_.reset();
+        std::vector<Body> bodies = field_.engine().bodies();
+        copy_ = {present_records(), field_.course(), std::move(bodies)};
+        copy_seconds_ = watch.seconds();
+        since_copy_.restart();
+    }
+
+    /// The device is in the middle of a step, so only the copy can be saved.
+    [[noreturn]] void give_up() {
+        if (copy_) {
+            prepare_to_save();
+            checkpoint_.save(*copy_);
+            saved_step_ = copy_->course.step;
+        }
+        output_.folder.unlock();
+        report_stop();
+    }
+
+    [[noreturn]] void report_stop() const {
+        if (!saved_step_) throw std::runtime_error("stopped before there was a step to save");
+        throw std::runtime_error(
+            fmt::format("stopped at step {}, which is saved in '{}'; the same command with --resume goes on",
+                        *saved_step_, output_.folder.path().string()));
     }
 
     const Scene& scene_;
@@ -198,21 +262,25 @@ private:
     const Checkpoint& checkpoint_;
     const Roster& roster_;
     Records records_;
-    bool keeps_checkpoint_;
+    bool resumes_;
+    std::optional<u64> saved_step_;
     Evolution field_;
     std::optional<GrowingTable> totals_, collisions_;
+
+    std::optional<SavedRun> copy_;  // of a step after the saved one
+    double copy_seconds_ = 1e-7 * static_cast<double>(field_.course().planned_count);  // a guess, at first
+    Stopwatch since_copy_;
 };
 
 }  // namespace
 
 void run(const Scene& scene, Device& device, RunOutput& output) {
     Start start = start_of(scene, true);
-    spare_input(scene, output);
     if (!output.has_begun) {
         for (const std::string& warning : start.warnings) fmt::print(stderr, "{}\n", warning);
     }
     const Checkpoint checkpoint(output.folder.path(), scene, start);
-    std::optional<SavedRun> from = open_folder(scene, checkpoint, output);
+    std::optional<SavedRun> from = saved_run(scene, checkpoint, output);
     const bool resumes = from.has_value();
     if (!resumes) {
         const RunOptions& wants = output.wants;
@@ -222,10 +290,10 @@ void run(const Scene& scene, Device& device, RunOutput& output) {
             std::move(start.bodies)};
     }
     start.bodies = std::vector<Body>();
+    output.begin(scene, planned_files(from->records, output.wants, start), resumes);
 
     FieldRun field(scene, device, output, checkpoint, start.roster, std::move(*from), resumes);
-    field.go_to(scene.whole("steps"));
-    field.write_results();
+    field.run();
     if (scene.find("catalog")) output.summary.emplace_back("skipped_rows", u64{start.skipped.size()});
     if (!start.skipped.empty()) write_skipped(output.file("skipped.csv"), start.skipped);
 }

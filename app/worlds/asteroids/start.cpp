@@ -1,6 +1,6 @@
 #include "app/worlds/asteroids/start.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -10,6 +10,7 @@
 #include "compute/asteroids/body_reader.hpp"
 #include "compute/asteroids/generator.hpp"
 #include "compute/asteroids/solar_system.hpp"
+#include "compute/common/csv.hpp"
 #include "compute/common/sha256.hpp"
 #include "compute/common/text.hpp"
 
@@ -83,14 +84,32 @@ void take_population(Population population, Start& start) {
     start.warnings = std::move(population.warnings);
 }
 
-void take_catalog(const Scene& scene, const SourceText& source, Start& start) {
+/// As `read_bodies` reads them back, to the last bit.
+std::string table_of(const Start& start) {
+    const std::vector<std::string>& names = start.roster.names;
+    std::string table = names.empty() ? "x,y,z,vx,vy,vz,radius,mass\n" : "x,y,z,vx,vy,vz,radius,mass,name\n";
+    for (std::size_t id = 0; const Body& body : start.bodies) {
+        table += fmt::format("{},{},{},{}{}\n", fmt::join(body.position, ","), fmt::join(body.velocity, ","),
+                             body.radius, body.mass, names.empty() ? "" : "," + csv_field(names[id]));
+        ++id;
+    }
+    return table;
+}
+
+void take_table(const Scene& scene, const SourceText& source, bool is_carried, Start& start) {
+    take_population(read_bodies(source, physics_of(scene).box), start);
+    if (is_carried) scene.inputs().carry_table(scene.text("bodies"), table_of(start));
+}
+
+void take_catalog(const Scene& scene, const SourceText& source, bool is_carried, Start& start) {
     Progress progress("reading the catalogue");
     Catalog catalog = read_catalog(source, {start.roster.epoch, scene.real("albedo"),
                                             [&](double share) {
                                                 progress.report(share);
                                                 scene.inputs().share_read = share;
                                             },
-                                            scene.real("dt")});
+                                            scene.real("dt"), is_carried});
+    if (is_carried) scene.inputs().carry_table(scene.text("catalog"), std::move(catalog.used_rows));
     take_population(std::move(catalog.population), start);
     start.roster.epoch = catalog.epoch;
     start.skipped = std::move(catalog.skipped);
@@ -154,7 +173,7 @@ std::vector<Body> planets_of(const Scene& scene, Start& start) {
 
 }  // namespace
 
-Start start_of(const Scene& scene, bool with_digest) {
+Start start_of(const Scene& scene, bool is_for_checkpoint) {
     require_one_origin(scene);
     const Physics physics = physics_of(scene);
     Start start{.roster = {.epoch = epoch_of(scene)}};
@@ -163,9 +182,9 @@ Start start_of(const Scene& scene, bool with_digest) {
         if (scene.text(key).ends_with(".gz"))
             throw InputError(scene.place_of(key), "unpack " + quote(scene.text(key)) + " with gunzip first");
         const SourceText source = scene.read_file(scene.require(key), key);
-        if (with_digest) start.input_digest = Sha256().add(source.text).text();
-        key == "catalog" ? take_catalog(scene, source, start)
-                         : take_population(read_bodies(source, physics.box), start);
+        if (is_for_checkpoint) start.input_digest = Sha256().add(source.text).text();
+        const bool is_carried = !is_for_checkpoint && scene.inputs().may_carry(scene.text(key), source);
+        (key == "catalog" ? take_catalog : take_table)(scene, source, is_carried, start);
     }
     const std::vector<Body> planets = planets_of(scene, start);
     if (scene.is_given("generator.count")) {

@@ -15,8 +15,8 @@ struct Start {
     std::string input_digest{};  ///< of the text that the bodies were read from
 };
 
-/// Reads or generates the bodies, and adds the planets. Only a checkpoint needs the input's digest, which is
-/// slow for a large catalogue.
-Start start_of(const Scene& scene, bool with_digest = false);
+/// Reads or generates the bodies, and adds the planets. A checkpoint needs the input's digest, which is slow
+/// for a large catalogue, and pictures need a small table of what was read.
+Start start_of(const Scene& scene, bool is_for_checkpoint = false);
 
 }  // namespace triptych::asteroids

@@ -32,8 +32,7 @@ void Balance::require_finite() const {
         throw std::runtime_error("a speed overflowed; a body came too close to an attractor for this dt");
 }
 
-Balance write_bodies(const std::filesystem::path& path, Evolution& field, const Roster& roster) {
-    OutputFile file(path);
+Balance write_bodies(OutputFile& file, Evolution& field, const Roster& roster) {
     file.write("id,x,y,z,vx,vy,vz,radius,mass,grid_x,grid_y,grid_z,hash_index,hash_x,hash_y,hash_z");
     file.write(roster.has_names() ? ",name\n" : "\n");
     Balance balance;
@@ -54,7 +53,6 @@ Balance write_bodies(const std::filesystem::path& path, Evolution& field, const 
         file.write(std::string_view(row.data(), row.size()));
     });
     balance.require_finite();
-    file.commit();
     return balance;
 }
 
@@ -118,9 +116,8 @@ void GrowingTable::write(std::string_view rows) {
     length_ += rows.size();
 }
 
-u64 GrowingTable::secure() {
+void GrowingTable::secure() const {
     if (fsync(fileno(file_.get())) != 0) fail();
-    return length_;
 }
 
 void GrowingTable::fail() const {

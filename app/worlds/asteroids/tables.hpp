@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/worlds/asteroids/evolution.hpp"
+#include "compute/common/file.hpp"
 
 namespace triptych::asteroids {
 
@@ -17,8 +18,8 @@ struct Balance {
     void require_finite() const;
 };
 
-/// Of the bodies that have not merged into others.
-Balance write_bodies(const std::filesystem::path& path, Evolution& field, const Roster& roster);
+/// Of the bodies that have not merged into others. The caller commits the file.
+Balance write_bodies(OutputFile& file, Evolution& field, const Roster& roster);
 void write_pairs(const std::filesystem::path& path, std::span<const Pair> pairs);
 void write_skipped(const std::filesystem::path& path, std::span<const SkippedRow> rows);
 
@@ -39,8 +40,9 @@ public:
     GrowingTable(std::filesystem::path path, std::string_view header, u64 length);
 
     void write(std::string_view rows);
-    /// Returns its length, once that is on the disk.
-    u64 secure();
+    [[nodiscard]] u64 length() const { return length_; }
+    /// Returns once all is on the disk. Any thread may call it.
+    void secure() const;
 
 private:
     [[noreturn]] void fail() const;

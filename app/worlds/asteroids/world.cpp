@@ -373,7 +373,7 @@ World describe_world() {
         .run_options = {"--pairs", "--collision-log", "--snapshot-every", "--totals-every",
                         "--checkpoint-every", "--resume"},
         .run_files = {"bodies.csv", "pairs.csv", "collisions.csv", "totals.csv", "skipped.csv",
-                      "snapshots/bodies-*.csv", "checkpoint/field.state"},
+                      "snapshots/bodies-+([0-9]).csv", "checkpoint/field.state"},
         .benchmarks = benchmarks(),
         .check_answers = check_answers,
         .sample_scene = "{format: 1, kind: asteroids, dt: 1, generator: {count: 300, size: 30}}"};

@@ -152,11 +152,6 @@ Listing Checkpoint::histories() const {
 }
 
 void Checkpoint::start_afresh() const {
-    // States first: without them nothing else counts, wherever this is cut off.
-    for (const std::string_view kind : {states_kind, history_kind}) {
-        const Listing files = list(kind);
-        for (const Extent& extent : files.all()) std::filesystem::remove(path_of(kind, extent));
-    }
     std::filesystem::create_directories(folder_);
     SealedWriter file(folder_ / identity_name, "identity");
     for (const auto& part : identity_) file.write(std::span(part.second));

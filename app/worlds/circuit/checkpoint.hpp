@@ -42,7 +42,7 @@ public:
     Checkpoint(const std::filesystem::path& run_folder, const Study& study, const Scene& scene);
 
     [[nodiscard]] bool exists() const;
-    /// Throws away what is there.
+    /// In a folder that has no checkpoint.
     void start_afresh() const;
     /// Throws InputError, and changes nothing, unless it is whole and belongs to this scene. Then drops what
     /// a broken save has left.

@@ -30,6 +30,8 @@ std::string row_start(const Study& study, u32 point);
 void write_tables(const Findings& findings, const FilePaths& paths);
 /// Of one event name at every point, or with none of every name at the first point.
 Plot passage_curves(const Findings& findings, std::optional<std::size_t> event);
+/// Of the files that `write_plots` writes.
+std::vector<std::string> plot_names(const Study& study);
 void write_plots(const Findings& findings, const std::string& title, const FilePaths& paths);
 
 }  // namespace triptych::circuit

@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "app/session/stride.hpp"
 #include "app/worlds/circuit/editing/circuit_file.hpp"
 #include "app/worlds/circuit/history.hpp"
 #include "app/worlds/circuit/settings.hpp"
 #include "compute/circuit/engine.hpp"
-#include "compute/common/pacer.hpp"
 #include "compute/common/sha256.hpp"
-#include "compute/common/stopwatch.hpp"
 #include "compute/device/catalog.hpp"
 
 namespace triptych::circuit {
@@ -22,13 +21,13 @@ std::string shell_word(const std::string& text) {
 
 }  // namespace
 
-Measurement::Measurement(Scene scene, std::string device)
-    : scene_(std::move(scene)), study_(scene_), all_(trials_of(scene_)), steps_(scene_.whole("steps")) {
+Measurement::Measurement(const Scene& scene, std::string device, unsigned threads)
+    : scene_(scene.unmoved()), study_(scene_), all_(trials_of(scene_)), steps_(scene_.whole("steps")) {
     if (study_.circuit().events.empty())
         throw InputError(Place("the study"), "it measures when events first fire, so add an event first");
-    thread_ = std::jthread([this, device = std::move(device)](const std::stop_token& stop) {
+    thread_ = std::jthread([this, threads, device = std::move(device)](const std::stop_token& stop) {
         try {
-            measure(device, stop);
+            measure(device, threads, stop);
         } catch (const std::exception& error) {
             const std::scoped_lock lock(mutex_);
             failure_ = error.what();
@@ -37,8 +36,8 @@ Measurement::Measurement(Scene scene, std::string device)
     });
 }
 
-void Measurement::measure(const std::string& device_id, const std::stop_token& stop) {
-    const std::shared_ptr<Device> device = open_device(device_id);
+void Measurement::measure(const std::string& device_id, unsigned threads, const std::stop_token& stop) {
+    const std::shared_ptr<Device> device = open_device(device_id, {.threads = threads});
     const auto circuit_at = [&](u32 point) {
         Circuit circuit = study_.circuit_at(point);
         for (Rule& rule : circuit.rule_set.rules) rule.is_recorded = false;
@@ -68,16 +67,16 @@ void Measurement::measure(const std::string& device_id, const std::stop_token& s
 void Measurement::run_trials(Device& device, const Netlist& net, u32 point, Trials trials,
                              std::vector<Passages>& passages, const std::stop_token& stop) {
     const std::unique_ptr<Engine> engine = make_engine(device, net, trials);
-    const Dynamics dynamics = study_.dynamics_at(point, scene_);
     const std::size_t events = net.triggers.size();
     std::vector<u64> first_steps(trials.count * events, UINT64_MAX);
     std::vector<Firing> log;
     Pacer pacer(0.05, 16, u64{1} << 40);
     for (u64 step = 0; step < steps_ && !stop.stop_requested();) {
-        const u64 taken = std::min(steps_ - step, pacer.size());
-        const Stopwatch watch;
-        engine->advance(dynamics, step, taken, &log);
-        pacer.record(taken, watch.seconds());
+        const u64 taken = stride(scene_, step, steps_, pacer,
+                                 [&](const Scene& present, u64 count) {
+                                     engine->advance(study_.dynamics_at(point, present), step, count, &log);
+                                 }) -
+                          step;
         for (const Firing& firing : log) {
             u64& first = first_steps[firing.trial * events + firing.event];
             first = std::min(first, firing.step);

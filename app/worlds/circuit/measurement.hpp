@@ -21,7 +21,7 @@ public:
     };
 
     /// Throws InputError for a fault in the scene, which must have no edits or journal.
-    Measurement(Scene scene, std::string device);
+    Measurement(const Scene& scene, std::string device, unsigned threads = 0);
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
     [[nodiscard]] const Study& study() const { return study_; }
@@ -41,7 +41,7 @@ public:
     [[nodiscard]] std::string command_line(const std::filesystem::path& folder) const;
 
 private:
-    void measure(const std::string& device_id, const std::stop_token& stop);
+    void measure(const std::string& device_id, unsigned threads, const std::stop_token& stop);
     /// Adds some trials of a point to `passages`, unless it is stopped.
     void run_trials(Device& device, const Netlist& net, u32 point, Trials trials,
                     std::vector<Passages>& passages, const std::stop_token& stop);

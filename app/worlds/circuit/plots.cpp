@@ -127,30 +127,42 @@ Plot passage_curves(const Findings& findings, std::optional<std::size_t> event) 
     return plot;
 }
 
+std::vector<std::string> plot_names(const Study& study) {
+    const Names names(study.circuit());
+    if (names.events == 0) return {};
+    std::vector<std::string> files;
+    if (study.axes().empty()) files.emplace_back("first_passage.svg");
+    for (std::size_t name = 0; !study.axes().empty() && name < names.events; ++name)
+        files.push_back("first_passage-" + file_part(name, names.all[name]) + ".svg");
+    std::size_t number = 0;
+    for (const Study::Axis& axis : study.axes())
+        files.push_back("share-" + file_part(number++, axis.name) + ".svg");
+    for (const auto& [constant, ramp] : study.ramps()) {
+        if (ramp.delta != 0) files.push_back("share-" + file_part(number++, constant) + ".svg");
+    }
+    return files;
+}
+
 void write_plots(const Findings& findings, const std::string& title, const FilePaths& paths) {
     const Study& study = findings.study;
     const Names names(study.circuit());
     if (names.events == 0) return;
-    const auto write = [&](const std::string& name, Plot plot, const std::string& subject) {
+    const std::vector<std::string> files = plot_names(study);
+    auto file = files.begin();
+    const auto write = [&](Plot plot, const std::string& subject = "") {
         plot.title =
             fmt::format("{}{}: {} trials, {} steps", title, subject, findings.trials.count, findings.steps);
         if (!plot.is_staircase) choose_scales(plot);
-        write_file(paths(name), svg_text(plot));
+        write_file(paths(*file++), svg_text(plot));
     };
 
-    if (study.axes().empty()) write("first_passage.svg", passage_curves(findings, std::nullopt), "");
+    if (study.axes().empty()) write(passage_curves(findings, std::nullopt));
     for (std::size_t name = 0; !study.axes().empty() && name < names.events; ++name)
-        write("first_passage-" + file_part(name, names.all[name]) + ".svg", passage_curves(findings, name),
-              ", " + names.all[name]);
-
-    std::size_t number = 0;
-    for (; number < study.axes().size(); ++number)
-        write("share-" + file_part(number, study.axes()[number].name) + ".svg",
-              against_axis(study, number, names, findings.passages, findings.trials.count), "");
+        write(passage_curves(findings, name), ", " + names.all[name]);
+    for (std::size_t axis = 0; axis < study.axes().size(); ++axis)
+        write(against_axis(study, axis, names, findings.passages, findings.trials.count));
     for (const auto& [constant, ramp] : study.ramps()) {
-        if (ramp.delta != 0)
-            write("share-" + file_part(number++, constant) + ".svg",
-                  against_ramp(study, constant, names, findings.passages, findings.trials), "");
+        if (ramp.delta != 0) write(against_ramp(study, constant, names, findings.passages, findings.trials));
     }
 }
 

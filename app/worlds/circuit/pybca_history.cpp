@@ -97,6 +97,17 @@ void write_trial_lines(const FinishedPoint& point, std::string_view file_name, c
     file.commit();
 }
 
+/// PyBCA's read-out scripts gather the trials from folders `rank_NNNN`, which must hold each once. So all are
+/// in the first, however many ranks there were. A second name for a file takes no room.
+void share_with_first_rank(const FinishedPoint& point, const std::string& name) {
+    const std::filesystem::path original = point.file(name);
+    const std::filesystem::path copy = point.file("rank_0000/" + name);
+    std::filesystem::remove(copy);
+    std::error_code has_no_links;
+    std::filesystem::create_hard_link(original, copy, has_no_links);
+    if (has_no_links) write_file(copy, read_bytes(original, {}));
+}
+
 }  // namespace
 
 void write_jsonl_history(const FinishedPoint& point) {
@@ -141,6 +152,7 @@ void write_stream_history(const FinishedPoint& point) {
             firing = next;
         }
         file.commit();
+        share_with_first_rank(point, name);
         const Record unmeasured{{"cuda_allocated_bytes", nullptr},
                                 {"cuda_peak_allocated_bytes", nullptr},
                                 {"host_peak_rss_bytes", nullptr}};
@@ -184,6 +196,7 @@ void write_stream_history(const FinishedPoint& point) {
                             {"chunks", chunks}},
                            2));
     manifest.commit();
+    share_with_first_rank(point, "manifest.json");
 }
 
 }  // namespace triptych::circuit

@@ -95,6 +95,27 @@ std::filesystem::path FinishedPoint::file(const std::filesystem::path& name) con
     return output.file(folder_of_point(study, point) / name);
 }
 
+std::vector<std::string> result_files(const Study& study, const RunOptions& wants) {
+    std::vector<std::string> files = plot_names(study);
+    files.insert(files.end(), {"statistics.csv", "first_passage.csv", "rule_firings.csv"});
+    const auto add_to_points = [&](const std::string& name, bool is_written = true) {
+        if (is_written) files.push_back((study.axes().empty() ? "" : "point-+([0-9])/") + name);
+    };
+    const bool records_rules = std::ranges::any_of(study.circuit().rule_set.rules, &Rule::is_recorded);
+    add_to_points("summary.json");
+    add_to_points("events.csv");
+    add_to_points("rule_events.csv", records_rules);
+    add_to_points("events.jsonl", wants.jsonl_history);
+    add_to_points("rule_events.jsonl", wants.jsonl_history && records_rules);
+    add_to_points("states.npy", wants.final_states);
+    for (const u64 trial : wants.final_spaces) add_to_points(fmt::format("space-trial-{}.yaml", trial));
+    for (const std::string folder : {"", "rank_0000/"}) {
+        add_to_points(folder + "manifest.json", wants.stream_history);
+        add_to_points(folder + "history/+([0-9])-+([0-9]).jsonl", wants.stream_history);
+    }
+    return files;
+}
+
 void write_results(const Scene& scene, const Study& study, const Checkpoint& checkpoint, RunOutput& output) {
     const Trials trials = trials_of(scene);
     const Circuit& circuit = study.circuit();
@@ -130,6 +151,7 @@ void write_results(const Scene& scene, const Study& study, const Checkpoint& che
                 "writes them");
     };
 
+    output.folder.make_way();
     OutputFile rule_firings(output.file("rule_firings.csv"));
     rule_firings.write(header_start(study) + "index,id,probability,firings\n");
     const Listing states = checkpoint.states();

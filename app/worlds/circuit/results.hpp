@@ -24,12 +24,14 @@ struct FinishedPoint {
 /// Within the run's folder; empty if there is no sweep.
 std::filesystem::path folder_of_point(const Study& study, u32 point);
 
+/// Patterns for all that `write_results` writes.
+std::vector<std::string> result_files(const Study& study, const RunOptions& wants);
 /// Throws if the program is asked to stop.
 void write_results(const Scene& scene, const Study& study, const Checkpoint& checkpoint, RunOutput& output);
 
 /// PyBCA's `jsonl_trials`: events.jsonl, and rule_events.jsonl if rules are recorded.
 void write_jsonl_history(const FinishedPoint& point);
-/// PyBCA's `pybca-stream-v1`: manifest.json and history/.
+/// PyBCA's `pybca-stream-v1`: manifest.json and history/, and the same again in rank_0000/.
 void write_stream_history(const FinishedPoint& point);
 
 }  // namespace triptych::circuit

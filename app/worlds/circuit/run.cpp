@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "app/export/progress.hpp"
-#include "app/session/interrupt.hpp"
 #include "app/session/stride.hpp"
+#include "app/session/watchdog.hpp"
 #include "app/worlds/circuit/edits.hpp"
 #include "app/worlds/circuit/results.hpp"
 #include "app/worlds/circuit/settings.hpp"
@@ -43,6 +43,7 @@ public:
         }
         for (u32 point = 0; point < study_.points(); ++point) {
             if (parts[point].empty() || Interrupt::has_come()) continue;
+            watch_.emplace(watchdog_);
             const Netlist net(study_.circuit_at(point));
             const u32 turn = trials_per_turn(net, device_.info());
             for (const Extent& part : parts[point]) {
@@ -57,6 +58,7 @@ public:
 private:
     /// `unsaved` starts out empty, at the step that its trials have reached.
     void run_turn(const Netlist& net, Extent unsaved) {
+        watch_.emplace(watchdog_);
         const std::unique_ptr<Engine> engine =
             make_engine(device_, net, {all_.seed, all_.first + unsaved.first_trial, unsaved.trials()});
         if (unsaved.end_step != 0) engine->restore(checkpoint_.load_states(net, unsaved, saved_));
@@ -69,6 +71,7 @@ private:
             const Stopwatch since_save;
             do {
                 advance(*engine, unsaved, goal, pacer, history);
+                watch_.reset();
             } while (unsaved.end_step < goal && since_save.seconds() < seconds_between_checkpoints &&
                      !Interrupt::has_come());
 
@@ -117,21 +120,27 @@ private:
     double done_ = 0;
     std::vector<Firing> firings_;
     u64 affordable_steps_ = 1;
+
+    Watchdog watchdog_{[] {
+        throw std::runtime_error(
+            "stopped with all finished steps saved; the same command with --resume goes on");
+    }};
+    /// Until a turn's first stride is done. That may include compiling, and nothing is unsaved then.
+    std::optional<Watchdog::Watch> watch_;
 };
 
 /// A run that goes on writes again every kind of result that its folder has.
 void want_what_is_there(const Study& study, RunOutput& output) {
     RunOptions& wants = output.wants;
-    std::error_code ignored;
-    for (const auto& entry :
-         std::filesystem::directory_iterator(output.folder.path() / folder_of_point(study, 0), ignored)) {
-        const std::string name = entry.path().filename();
+    for (const std::filesystem::path result : output.folder.earlier()) {
+        if (result.parent_path() != folder_of_point(study, 0)) continue;
+        const std::string name = result.filename();
         wants.final_states |= name == "states.npy";
         wants.jsonl_history |= name == "events.jsonl";
         wants.stream_history |= name == "manifest.json";
         constexpr std::string_view start = "space-trial-";
         const auto trial = name.starts_with(start)
-                               ? parse_integer(entry.path().stem().string().substr(start.size()))
+                               ? parse_integer(result.stem().string().substr(start.size()))
                                : std::nullopt;
         if (trial) wants.final_spaces.push_back(static_cast<u64>(*trial));
     }
@@ -172,12 +181,13 @@ void prepare(const Scene& scene, const Study& study, const Checkpoint& checkpoin
     }
     for (const std::string& warning : study.warnings()) fmt::print(stderr, "{}\n", warning);
 
-    const bool resumes = output.wants.resume && checkpoint.exists();
-    if (checkpoint.exists() && !resumes && !output.replaces) refuse_folder_with_checkpoint(output);
-    output.folder.claim(resumes || output.replaces);
-    resumes ? checkpoint.prepare_to_resume() : checkpoint.start_afresh();
+    output.lock(scene);
+    const bool resumes = goes_on(output, checkpoint.exists());
     if (resumes) want_what_is_there(study, output);
     std::erase_if(output.wants.final_spaces, [&](u64 trial) { return trial - trials.first >= trials.count; });
+    output.begin(scene, result_files(study, output.wants), resumes);
+    if (!resumes) output.folder.make_way();
+    resumes ? checkpoint.prepare_to_resume() : checkpoint.start_afresh();
 }
 
 }  // namespace
@@ -188,7 +198,6 @@ void run(const Scene& given, Device& device, RunOutput& output) {
     const Checkpoint checkpoint(output.folder.path(), study, scene);
     if (output.ranks.own() == 0 && !output.has_begun) {
         prepare(scene, study, checkpoint, output);
-        output.has_begun = true;
         output.ranks.meet();
     }
     const Interrupt interrupt;

@@ -1,5 +1,6 @@
 #include "app/worlds/circuit/checkpoint.hpp"
 #include "app/worlds/circuit/overlays.hpp"
+#include "app/worlds/circuit/picture_keys.hpp"
 #include "app/worlds/circuit/probe.hpp"
 #include "app/worlds/circuit/settings.hpp"
 #include "app/worlds/circuit/world.hpp"
@@ -58,6 +59,8 @@ public:
           edits_(edits_of(scene)) {
         configure(scene);
         note_edits(0);
+        carry_in_pictures(scene, study_, loaded_, saved_ ? std::optional(saved_->trial) : std::nullopt,
+                          saved_ ? saved_->point : 0);
         if (!saved_) return;
         auto [step, slots] =
             Checkpoint(saved_->folder, study_, scene).load_trial(*run_.net(), saved_->point, saved_->trial);

@@ -6,12 +6,16 @@ namespace {
 
 std::vector<std::string> result_patterns() {
     const std::string in_point = "point-[0-9][0-9][0-9][0-9]/";
-    std::vector<std::string> patterns{
-        "statistics.csv",           "first_passage.csv", "rule_firings.csv",       "first_passage.svg",
-        "first_passage-[0-9]*.svg", "share-[0-9]*.svg",  in_point + "summary.json"};
+    std::vector<std::string> patterns{"statistics.csv",
+                                      "first_passage.csv",
+                                      "rule_firings.csv",
+                                      "first_passage.svg",
+                                      in_point + "summary.json",
+                                      "checkpoint/scene.identity",
+                                      "checkpoint/p+([0-9])-t+([0-9-])-s+([0-9-]).@(states|history)"};
     for (const char* name :
          {"events.csv", "events.jsonl", "rule_events.csv", "rule_events.jsonl", "states.npy",
-          "space-trial-[0-9]*.yaml", "manifest.json", "history/[0-9]*-[0-9]*.jsonl"})
+          "space-trial-+([0-9]).yaml", "manifest.json", "history/+([0-9])-+([0-9]).jsonl"})
         patterns.insert(patterns.end(), {name, in_point + name});
     return patterns;
 }

@@ -32,9 +32,9 @@ Scene place_of(const Desk& desk) {
 }
 
 u64 limit_of(const Desk& desk) {
-    const auto& delivery = snapshot_of(desk.player()->sight({}).frame).delivery;
-    return iteration_limit(desk.player()->present())
-        .value_or(delivery && delivery->limit != 0 ? delivery->limit : 1000);
+    const Snapshot& snapshot = snapshot_of(desk.player()->sight({}).frame);
+    const u64 shown = snapshot.delivery ? snapshot.delivery->limit : snapshot.formula_limit;
+    return iteration_limit(desk.player()->present()).value_or(shown != 0 ? shown : 1000);
 }
 
 class NavigationTools final : public Tools {

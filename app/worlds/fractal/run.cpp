@@ -15,6 +15,14 @@ u64 limit_for_measures(u64 limit, const Location& location) {
     return limit + 64 + static_cast<u64>(std::max(0.0, -location.span_log2()));
 }
 
+std::vector<std::string> planned_files(const RunOptions& wants) {
+    std::vector<std::string> files{"counts.npy", "location.kfr"};
+    if (wants.smooth) files.emplace_back("smooth.npy");
+    if (wants.distances) files.emplace_back("distances.npy");
+    if (wants.exr) files.emplace_back("fractal.exr");
+    return files;
+}
+
 /// The files of a run, written band by band.
 class Outputs {
 public:
@@ -92,7 +100,7 @@ void run(const Scene& scene, Device& device, RunOutput& output) {
     depth_limit(scene).require(step);
     const Picture picture{location_at(scene, step), static_cast<u32>(output.size.width),
                           static_cast<u32>(output.size.height)};
-    const std::filesystem::path location_path = output.file("location.kfr");
+    output.begin(scene, planned_files(output.wants));
     Progress waiting("computing the reference orbit");
     const Patience patience = [&](double share) {
         waiting.report(share);
@@ -126,8 +134,9 @@ void run(const Scene& scene, Device& device, RunOutput& output) {
         }
         progress.report(static_cast<double>(first_row + rows) / picture.height);
     }
+    output.folder.make_way();
     outputs.commit();
-    write_file(location_path, kfr_text(starting_at(scene, step), limit));
+    write_file(output.file("location.kfr"), kfr_text(starting_at(scene, step), limit));
 
     output.summary.insert(output.summary.end(), {{"width", u64{picture.width}},
                                                  {"height", u64{picture.height}},

@@ -26,6 +26,7 @@ struct Snapshot {
     /// Without it, the draw buffer is a whole picture of smooth counts, as floats.
     std::optional<Delivery> delivery{};
     Cutout cutout{samples};  ///< that `location` and `samples` cover
+    u64 formula_limit = 0;   ///< of iterations, if a formula gave the counts
 };
 
 inline const Snapshot& snapshot_of(const Frame& frame) {

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "app/scene/scene_file.hpp"
 #include "app/scene/scene_writer.hpp"
 #include "app/worlds/circuit/edits.hpp"
+#include "app/worlds/circuit/study.hpp"
 #include "app/worlds/world.hpp"
 #include "compute/circuit/writers.hpp"
 
@@ -19,6 +21,22 @@ std::string space_block(const yaml::Node& space) {
     return text + '\n';
 }
 
+constexpr std::array pybca_names{"space.yaml", "rules.yaml", "events.py"};
+using PybcaTexts = std::array<std::string, pybca_names.size()>;
+
+PybcaTexts pybca_texts(const Circuit& circuit) {
+    return {space_text(circuit.space), rules_text(circuit.rule_set), events_text(circuit.events)};
+}
+
+/// Those that were written with the scene at `path`; empty if that cannot be told.
+PybcaTexts pybca_texts_saved_with(const std::filesystem::path& path) {
+    try {
+        return is_saved_scene(path) ? pybca_texts(Study(open_scene(path).scene).circuit_at(0)) : PybcaTexts();
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
 }  // namespace
 
 std::string circuit_text(const Scene& scene, const Circuit& circuit) {
@@ -32,19 +50,28 @@ std::filesystem::path pybca_folder_of(std::filesystem::path path) {
     return path.replace_extension(".pybca");
 }
 
-void save_circuit(const Scene& scene, const Circuit& circuit, const std::filesystem::path& path) {
+std::vector<std::filesystem::path> save_circuit(const Scene& scene, const Circuit& circuit,
+                                                const std::filesystem::path& path) {
     require_folder_of(path);
     OutputFile whole(path);
     whole.write(circuit_text(scene, circuit));
     const std::filesystem::path folder = pybca_folder_of(path);
     std::filesystem::create_directory(folder);
-    OutputFile space(folder / "space.yaml");
-    OutputFile rules(folder / "rules.yaml");
-    OutputFile events(folder / "events.py");
-    space.write(space_text(circuit.space));
-    rules.write(rules_text(circuit.rule_set));
-    events.write(events_text(circuit.events));
-    for (OutputFile* file : {&whole, &space, &rules, &events}) file->commit_durably();
+    const PybcaTexts texts = pybca_texts(circuit);
+    std::array<std::optional<OutputFile>, pybca_names.size()> files;
+    for (std::size_t i = 0; i < files.size(); ++i) files[i].emplace(folder / pybca_names[i]).write(texts[i]);
+
+    const PybcaTexts earlier = pybca_texts_saved_with(path);
+    std::vector<std::filesystem::path> kept;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        const std::filesystem::path file = folder / pybca_names[i];
+        const std::string there = exists(file) ? read_bytes(file, Place(file.string())) : "";
+        if (!there.empty() && there != earlier[i] && there != texts[i])
+            kept.push_back(keep_earlier_file(file));
+    }
+    whole.commit_durably();
+    for (std::optional<OutputFile>& file : files) file->commit_durably();
+    return kept;
 }
 
 }  // namespace triptych::circuit

@@ -37,7 +37,7 @@ Document::Document(const Player& player)
     : editor_(snapshot_of(player.sight({})).loaded, edits_of(player.present())),
       space_(player.present().find("space")),
       loaded_(editor_.base()),
-      parameters_(parameters_of(player.present())) {
+      present_(player.present().unmoved()) {
     const std::filesystem::path& file = player.scene().file();
     if (Autosave::is_autosave(file)) {
         autosave_.emplace(file);
@@ -51,27 +51,44 @@ Document::Document(const Player& player)
 
 Document::~Document() {
     if (writing_.valid()) writing_.wait();
-    if (!is_unsaved() || discarded_ == version()) autosave_->remove();
+    if (!needs_autosave() || discarded_ == autosave_version()) {
+        autosave_->remove();
+    } else if (autosaved_ != autosave_version()) {
+        autosave();
+        writing_.wait();
+    }
+}
+
+Document::Version Document::version() const {
+    return {editor_.version(), path_ ? parameters_of(present_) : ""};
+}
+
+Document::Version Document::autosave_version() const {
+    Version whole = version();
+    if (const yaml::SharedNode& keyframes = present_.find("keyframes"))
+        whole.second += yaml::to_flow_text(*keyframes);
+    return whole;
 }
 
 bool Document::belongs_to(const Player& player) const {
     return player.present().find("space") == space_;
 }
 
-void Document::update(Player& player) {
-    parameters_ = parameters_of(player.present());
+void Document::update(Player& player, bool has_unsaved_tweaks) {
+    present_ = player.present().unmoved();
+    has_unsaved_tweaks_ = has_unsaved_tweaks;
     const std::shared_ptr<const Circuit>& loaded = snapshot_of(player.sight({})).loaded;
     if (std::exchange(loaded_, loaded) != loaded && !editor_.edits().empty()) move_to_start(player);
     if (writing_.valid() && writing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
     if (writing_.valid()) writing_.get();
-    if (!is_unsaved() && std::exchange(autosaved_, std::nullopt)) autosave_->remove();
-    if (is_busy() && (!autosaved_ || since_autosave_.seconds() > seconds_between_autosaves)) autosave(player);
+    if (!needs_autosave() && std::exchange(autosaved_, std::nullopt)) autosave_->remove();
+    if (is_busy() && (!autosaved_ || since_autosave_.seconds() > seconds_between_autosaves)) autosave();
 }
 
-void Document::autosave(const Player& player) {
-    autosaved_ = version();
+void Document::autosave() {
+    autosaved_ = autosave_version();
     since_autosave_.restart();
-    Scene scene = player.present();
+    Scene scene = present_;
     scene.set("title", yaml::scalar(scene.title()));
     scene.set("play", yaml::scalar("false"));
     std::string origin = path_ ? std::filesystem::absolute(*path_) : recovered_from_;
@@ -158,21 +175,23 @@ std::filesystem::path Document::suggested_path(const Player& player) const {
     return path_for_edits(file);
 }
 
-void Document::save(Player& player, const std::filesystem::path& path) {
+std::vector<std::filesystem::path> Document::save(Player& player, const std::filesystem::path& path) {
     Scene scene = player.present();
     scene.set("play", yaml::scalar("false"));
     // A title that is only the old file's name follows the new one.
     const std::filesystem::path old = path_.value_or(recovered_from_.empty() ? "untitled" : recovered_from_);
     if (scene.text("title") == old.stem()) scene.set("title", nullptr);
     publish(player);
-    save_circuit(scene, *editor_.circuit(), path);
+    std::vector<std::filesystem::path> kept = save_circuit(scene, *editor_.circuit(), path);
     if (!scene.is_given("title")) player.apply({"title", yaml::scalar(path.stem())});
     path_ = path;
-    parameters_ = parameters_of(scene);
+    present_ = player.present().unmoved();
+    has_unsaved_tweaks_ = false;
     saved_ = version();
     if (writing_.valid()) writing_.wait();
     autosave_->remove();
     autosave_.emplace(Autosave::unused_path(player.present().title()));
+    return kept;
 }
 
 }  // namespace triptych::circuit

@@ -20,10 +20,10 @@ public:
     /// False once the player runs another opening of a file. A restart is still the same.
     [[nodiscard]] bool belongs_to(const Player& player) const;
     /// Once a frame. Throws if the autosave has failed.
-    void update(Player& player);
+    void update(Player& player, bool has_unsaved_tweaks = false);
     /// `update` has work to come.
     [[nodiscard]] bool is_busy() const {
-        return writing_.valid() || (is_unsaved() && autosaved_ != version());
+        return writing_.valid() || (needs_autosave() && autosaved_ != autosave_version());
     }
 
     [[nodiscard]] const Editor& editor() const { return editor_; }
@@ -50,19 +50,23 @@ public:
     /// Where it may be saved without asking.
     [[nodiscard]] const std::optional<std::filesystem::path>& path() const { return path_; }
     [[nodiscard]] std::filesystem::path suggested_path(const Player& player) const;
-    void save(Player& player, const std::filesystem::path& path);
+    /// Returns what `save_circuit` does.
+    std::vector<std::filesystem::path> save(Player& player, const std::filesystem::path& path);
     /// Its autosave ends with it, unless it is edited again.
-    void discard() { discarded_ = version(); }
+    void discard() { discarded_ = autosave_version(); }
 
 private:
     using Version = std::pair<u64, std::string>;
 
     /// Parameters count once the circuit has a file of its own; on another scene they are only tried out.
-    [[nodiscard]] Version version() const { return {editor_.version(), path_ ? parameters_ : ""}; }
+    [[nodiscard]] Version version() const;
+    /// The same with the keyframes, which an autosave keeps too.
+    [[nodiscard]] Version autosave_version() const;
+    [[nodiscard]] bool needs_autosave() const { return is_unsaved() || has_unsaved_tweaks_; }
 
     void publish(Player& player);
     void return_to(Player& player, u64 step);
-    void autosave(const Player& player);
+    void autosave();
 
     Editor editor_;
     yaml::SharedNode space_;                 // the scene's, which tells one opening from another
@@ -70,7 +74,8 @@ private:
     bool names_files_ = true;
     std::optional<std::filesystem::path> path_;
     std::filesystem::path recovered_from_;
-    std::string parameters_;
+    Scene present_;  // the player's, at the last update
+    bool has_unsaved_tweaks_ = false;
     std::optional<Version> saved_;
     std::optional<Version> autosaved_;
     std::optional<Version> discarded_;

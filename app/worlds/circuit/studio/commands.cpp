@@ -8,10 +8,13 @@ namespace {
 
 void save_to(Desk& desk, const std::filesystem::path& path) {
     Studio& studio = studio_of(desk);
-    studio.document.save(studio.player(), path);
+    const std::vector<std::filesystem::path> kept = studio.document.save(studio.player(), path);
     desk.workbench.note_saved(path);
-    studio.say("Saved " + path.string() + ", and for PyBCA " + pybca_folder_of(path).filename().string() +
-               "/");
+    std::string news =
+        "Saved " + path.string() + ", and for PyBCA " + pybca_folder_of(path).filename().string() + "/";
+    for (const std::filesystem::path& file : kept)
+        news += "\nA file there had been edited by hand, and is kept as " + file.filename().string();
+    studio.say(news, kept.empty() ? Notice::Kind::success : Notice::Kind::warning);
 }
 
 Box selection_of(const Studio& studio) {

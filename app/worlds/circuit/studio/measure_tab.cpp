@@ -38,9 +38,10 @@ void MeasureTab::draw(Studio& studio) {
     ImGui::PopStyleColor();
     if (const std::string failure = measurement_->failure(); !failure.empty())
         paragraph(failure, error_colour);
-    const Scene& present = studio.player().present();
+    const Scene present = studio.player().present().unmoved();
     if (measured_version_ != studio.document.editor().version() ||
         dynamics_of(present) != dynamics_of(measurement_->scene()) ||
+        present.keyframes().course_text() != measurement_->scene().keyframes().course_text() ||
         present.whole("seed") != measurement_->scene().whole("seed"))
         paragraph("The circuit or its parameters have changed since.", accent_colour);
     draw_results(studio);
@@ -88,7 +89,8 @@ void MeasureTab::start(const Studio& studio) {
                                place}),
                   place);
     }
-    measurement_ = std::make_unique<Measurement>(std::move(scene), studio.desk.workbench.device().id);
+    measurement_ =
+        std::make_unique<Measurement>(scene, studio.desk.workbench.device().id, studio.desk.threads);
     measured_version_ = studio.document.editor().version();
     event_ = 0;
     plotted_.reset();

@@ -111,7 +111,10 @@ public:
     void update(Desk& desk, const Area& area, Gesture& gesture) override {
         Opening& own = opening(desk);
         Studio& studio = own.studio;
-        studio.attempt([&] { studio.document.update(studio.player()); });
+        studio.attempt([&] {
+            studio.document.update(studio.player(),
+                                   desk.workbench.source().has_unsaved_tweaks(studio.player().present()));
+        });
         follow_run(own);
         studio.snapshot().sheet.count > 1 ? pick_trial(studio) : use_tool(studio, gesture);
         own.marks.draw(studio, area);
@@ -149,6 +152,7 @@ public:
     [[nodiscard]] bool has_unsaved_work() const override {
         return opening_ && opening_->studio.document.is_unsaved();
     }
+    [[nodiscard]] bool keeps_autosave() const override { return true; }
     void discard_work() override {
         if (opening_) opening_->studio.document.discard();
     }

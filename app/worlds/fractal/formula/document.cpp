@@ -20,12 +20,8 @@ fs::path drafts_folder() {
 fs::path unused_kernel_path(const fs::path& stem) {
     for (int number = 1;; ++number) {
         const fs::path path = stem.string() + (number == 1 ? "" : fmt::format("-{}", number)) + ".kernel";
-        if (!fs::exists(path)) return path;
+        if (!fs::exists(fs::symlink_status(path))) return path;
     }
-}
-
-void write_text(const fs::path& path, std::string_view text) {
-    write_file(fs::weakly_canonical(path), text);  // a link stays a link
 }
 
 }  // namespace
@@ -90,14 +86,15 @@ void KernelDocument::revert() {
 }
 
 bool KernelDocument::save(bool overwrites) {
-    on_disk_ = read_file();
-    if (is_in_conflict() && !overwrites) return false;
-    // A picture from another machine names a folder that is not here.
+    const std::optional<std::string> now = read_file();
+    if (now) on_disk_ = now;
+    if (now && is_in_conflict() && !overwrites) return false;
+    // A scene may name any path beside its formula, so only a file that has been read is written.
     std::error_code ignored;
-    const fs::path file = fs::is_directory(kernel_.file.parent_path(), ignored)
+    const fs::path file = on_disk_ && fs::is_directory(kernel_.file.parent_path(), ignored)
                               ? kernel_.file
                               : unused_kernel_path(fs::absolute(scene_file_).replace_extension());
-    write_text(file, kernel_.text);
+    write_file(file, kernel_.text);
     kernel_.file = file;
     on_disk_ = base_ = kernel_.text;
     keep_draft();
@@ -112,7 +109,7 @@ void KernelDocument::keep_draft() {
     }
     fs::create_directories(drafts_folder());
     if (draft_.empty()) draft_ = unused_kernel_path(drafts_folder() / draft_prefix());
-    write_text(draft_, kernel_.text);
+    write_file(draft_, kernel_.text);
 }
 
 /// Present edits stay in their draft, which becomes the old one.

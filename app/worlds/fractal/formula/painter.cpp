@@ -55,37 +55,33 @@ fn __sample(grid: __Grid, max_iter: u32, {0} out: Vec<{1}>) {{
 }
 
 /// A `__Grid`, and the iteration limit.
-std::vector<Bits> grid_arguments(const Scene& scene, Size samples, std::complex<double> centre,
+std::vector<Bits> grid_arguments(const FormulaPainter::Request& request, std::complex<double> centre,
                                  std::complex<double> right, std::complex<double> up) {
-    std::vector<Bits> arguments{static_cast<Bits>(samples.width), static_cast<Bits>(samples.height)};
+    std::vector<Bits> arguments{static_cast<Bits>(request.samples.width),
+                                static_cast<Bits>(request.samples.height)};
     for (const std::complex<double> z : {centre, right, up})
         arguments.insert(arguments.end(), {to_bits(z.real()), to_bits(z.imag())});
-    arguments.push_back(iteration_limit_of(scene));
+    arguments.push_back(request.max_iterations);
     return arguments;
 }
 
-std::uint32_t loop_limit_of(const Scene& scene) {
-    const std::uint64_t usual = std::clamp<std::uint64_t>(std::uint64_t{16} * iteration_limit_of(scene),
-                                                          100'000, language::greatest_loop_limit);
+std::uint32_t loop_limit_of(const FormulaPainter::Request& request) {
+    const Scene& scene = request.scene;
+    // What runs within the least automatic limit then runs within any.
+    const std::uint64_t turns_each = scene.is_given("max_iterations") ? 16 : 100;
+    const std::uint64_t usual = std::clamp<std::uint64_t>(turns_each * request.max_iterations, 100'000,
+                                                          language::greatest_loop_limit);
     return static_cast<std::uint32_t>(scene.is_given("loop_limit") ? scene.whole("loop_limit") : usual);
 }
 
-ViewFields view_fields_for(const Scene& scene, std::complex<double> centre, double step, Size size) {
-    return {centre.real(),
-            centre.imag(),
-            step,
-            static_cast<double>(iteration_limit_of(scene)),
-            static_cast<double>(size.width),
-            static_cast<double>(size.height)};
+std::vector<Bits> params_for(const Formula& formula, const FormulaPainter::Request& request,
+                             std::complex<double> centre, double step, Size size) {
+    return formula.params(request.scene.find("params").get(),
+                          {centre.real(), centre.imag(), step, static_cast<double>(request.max_iterations),
+                           static_cast<double>(size.width), static_cast<double>(size.height)});
 }
 
 }  // namespace
-
-std::uint32_t iteration_limit_of(const Scene& scene) {
-    if (!scene.is_given("max_iterations")) return 1000;
-    return static_cast<std::uint32_t>(
-        scene.require("max_iterations").as_integer("a formula's max_iterations", 1, INT32_MAX));
-}
 
 FormulaPainter::FormulaPainter(Formula formula, Device& device, Output output)
     : formula_(std::move(formula)), device_(device) {
@@ -105,36 +101,42 @@ Size FormulaPainter::upright_cover(const Location& location, Size samples) {
     return {side(across.real(), down.real()), side(across.imag(), down.imag())};
 }
 
-bool FormulaPainter::paint(const Scene& scene, const Location& location, Size samples, Buffer& target,
-                           const std::stop_token& stop) {
-    language::Launch launch{{}, {&target}, groups_over(samples, sampler_group), loop_limit_of(scene), stop};
-    if (main_) return paint_tiles(scene, location, samples, launch);
+bool FormulaPainter::paint(const Request& request, Buffer& target, const std::stop_token& stop) {
+    const Location& location = request.location;
+    const Size samples = request.samples;
+    language::Launch launch{{}, {&target}, groups_over(samples, sampler_group), loop_limit_of(request), stop};
+    if (main_) return paint_tiles(request, launch);
 
     const std::complex<double> centre(location.re.to_double(), location.im.to_double());
     const double step = location.span.to_double() / samples.height;
     launch.arguments =
-        grid_arguments(scene, samples, centre, location.in_plane(step, 0), location.in_plane(0, step));
-    std::ranges::copy(
-        formula_.params(scene.find("params").get(), view_fields_for(scene, centre, step, samples)),
-        std::back_inserter(launch.arguments));
+        grid_arguments(request, centre, location.in_plane(step, 0), location.in_plane(0, step));
+    std::ranges::copy(params_for(formula_, request, centre, step, samples),
+                      std::back_inserter(launch.arguments));
     launch.arguments.push_back(samples.pixels());
     return sampler_->run(launch).has_value();
 }
 
 /// `main` knows nothing of turns and mirrors, so it fills upright tiles, and each sample takes the nearest
 /// count.
-bool FormulaPainter::paint_tiles(const Scene& scene, const Location& location, Size samples,
-                                 language::Launch& copying) {
+bool FormulaPainter::paint_tiles(const Request& request, language::Launch& copying) {
+    const Location& location = request.location;
+    const Size samples = request.samples;
     const Size cover = upright_cover(location, samples);
     const Size tile = formula_.knows_its_size() ? cover : Size{tile_side, tile_side};
     const std::size_t bytes = tile.pixels() * bytes_of(formula_.entry().parameter(1).scalar);
     if (!tile_ || tile_->bytes() < bytes) tile_ = device_.allocate(bytes);
     copying.buffers.insert(copying.buffers.begin(), tile_.get());
-    language::Launch filling{
-        {}, {tile_.get()}, groups_over(tile, main_group), copying.loop_limit, copying.stop};
+    language::Launch filling{{},
+                             {tile_.get()},
+                             groups_over(request.is_survey ? cover : tile, main_group),
+                             copying.loop_limit,
+                             copying.stop};
 
     const double step = location.span.to_double() / samples.height;
-    const auto first_corner = [](int covered, int side) { return -(side - 1 - (covered - 1) % side) / 2; };
+    const auto first_corner = [&](int covered, int side) {
+        return request.is_survey ? 0 : -(side - 1 - (covered - 1) % side) / 2;
+    };
     for (int top = first_corner(cover.height, tile.height); top < cover.height; top += tile.height) {
         for (int left = first_corner(cover.width, tile.width); left < cover.width; left += tile.width) {
             // The view's centre, in samples from the tile's top left corner.
@@ -142,10 +144,9 @@ bool FormulaPainter::paint_tiles(const Scene& scene, const Location& location, S
             const std::complex<double> centre(
                 location.re.to_double() + step * (0.5 * tile.width - middle.real()),
                 location.im.to_double() - step * (0.5 * tile.height - middle.imag()));
-            filling.arguments =
-                formula_.params(scene.find("params").get(), view_fields_for(scene, centre, step, tile));
+            filling.arguments = params_for(formula_, request, centre, step, tile);
             filling.arguments.push_back(tile.pixels());
-            copying.arguments = grid_arguments(scene, samples, middle, std::conj(location.in_plane(1, 0)),
+            copying.arguments = grid_arguments(request, middle, std::conj(location.in_plane(1, 0)),
                                                std::conj(location.in_plane(0, 1)));
             copying.arguments.insert(copying.arguments.end(),
                                      {static_cast<Bits>(tile.width), static_cast<Bits>(tile.height),

@@ -18,19 +18,27 @@ public:
     /// A `main` that does not know its size fills a square of this side.
     static constexpr int tile_side = 1024;
 
+    struct Request {
+        const Scene& scene;
+        const Location& location;
+        Size samples;
+        std::uint32_t max_iterations = 1;
+        /// Of a fixed tile, only the corner that the samples need is filled.
+        bool is_survey = false;
+    };
+
     FormulaPainter(Formula formula, Device& device, Output output);
 
     [[nodiscard]] const Formula& formula() const { return formula_; }
 
     /// Fills `target` with a count for each sample, top row first. Returns false if it was stopped.
-    bool paint(const Scene& scene, const Location& location, Size samples, Buffer& target,
-               const std::stop_token& stop);
+    bool paint(const Request& request, Buffer& target, const std::stop_token& stop);
 
     /// The upright grid of samples that covers the view, which may be turned.
     static Size upright_cover(const Location& location, Size samples);
 
 private:
-    bool paint_tiles(const Scene& scene, const Location& location, Size samples, language::Launch& copying);
+    bool paint_tiles(const Request& request, language::Launch& copying);
 
     Formula formula_;
     Device& device_;
@@ -39,8 +47,5 @@ private:
     std::unique_ptr<language::Executable> main_;
     std::unique_ptr<Buffer> tile_;
 };
-
-/// Throws InputError if the scene's is too great for a formula.
-std::uint32_t iteration_limit_of(const Scene& scene);
 
 }  // namespace triptych::fractal

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/export/npy.hpp"
-#include "app/worlds/fractal/formula/painter.hpp"
+#include "app/worlds/fractal/formula/limit_survey.hpp"
 #include "app/worlds/fractal/formula/world.hpp"
 #include "app/worlds/fractal/settings.hpp"
 
@@ -23,20 +23,22 @@ void run_formula(const Scene& scene, Device& device, RunOutput& output) {
     const std::uint64_t step = scene.whole("steps");
     formula_depth_limit(scene, size).require(step);
     const Location location = location_at(scene, step);
-    const std::uint32_t max_iterations = iteration_limit_of(scene);
 
     Scene counting = scene;
     if (!scene.is_given("kernel")) counting.set("params.smooth", yaml::scalar("false"));
     FormulaPainter painter(Formula(kernel_of(scene).source()), device, FormulaPainter::Output::whole_counts);
     (void)painter.formula().params(counting.find("params").get(), {});
+    const std::uint32_t max_iterations = *LimitSurvey(painter.formula()).limit_for(counting, location);
+    output.begin(scene, {"counts.npy"});
     OutputFile file(output.file("counts.npy"));
     const std::unique_ptr<Buffer> buffer = device.allocate(size.pixels() * sizeof(std::uint32_t));
-    painter.paint(counting, location, size, *buffer, {});
+    painter.paint({counting, location, size, max_iterations}, *buffer, {});
     const std::vector<std::uint32_t> counts = device.download<std::uint32_t>(*buffer, size.pixels());
     const auto width = static_cast<std::uint64_t>(size.width);
     const auto height = static_cast<std::uint64_t>(size.height);
     file.write(npy_header("<u4", {height, width}));
     file.write(std::as_bytes(std::span(counts)));
+    output.folder.make_way();
     file.commit();
     output.summary.insert(
         output.summary.end(),

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/worlds/fractal/formula/painter.hpp"
+#include "app/worlds/fractal/formula/limit_survey.hpp"
 #include "app/worlds/fractal/formula/world.hpp"
 #include "app/worlds/fractal/settings.hpp"
 #include "app/worlds/fractal/snapshot.hpp"
@@ -38,23 +38,41 @@ public:
                                Buffer& target) override {
         const Size samples = samples_for(scene, request);
         if (scene.find("kernel") != kernel_) take_kernel(scene);
-        const Location location = part_of(location_at(scene, step), request.cutout);
+        const Location whole = location_at(scene, step);
+        // Drafts follow the user's hand, and take the last limit for a while.
+        const bool keeps_limit = request.is_draft && limit_ != 0 && !scene.is_given("max_iterations") &&
+                                 since_survey_.seconds() < 10 * survey_seconds_;
+        if (!keeps_limit && !survey(scene, whole, request.stop)) return std::nullopt;
+        const Location location = part_of(whole, request.cutout);
         const Stopwatch watch;
-        if (!painter_->paint(scene, location, samples, target, request.stop)) return std::nullopt;
+        if (!painter_->paint({scene, location, samples, limit_}, target, request.stop)) return std::nullopt;
         const double seconds = watch.seconds();
         // The first picture includes a driver's compiling.
         if (std::exchange(has_painted_, true))
             seconds_per_sample_ = seconds / static_cast<double>(samples.pixels());
-        return Frame{step, samples != samples_for(scene, {request.cutout.size}),
-                     Snapshot{location, samples, seconds, std::nullopt, request.cutout}};
+        return Frame{step, keeps_limit || samples != samples_for(scene, {request.cutout.size}),
+                     Snapshot{location, samples, seconds, std::nullopt, request.cutout, limit_}};
     }
 
 private:
+    /// Sets `limit_`. Returns false if it was stopped.
+    bool survey(const Scene& scene, const Location& location, const std::stop_token& stop) {
+        const Stopwatch watch;
+        const std::optional<std::uint32_t> limit = survey_->limit_for(scene, location, stop);
+        if (!limit) return false;
+        limit_ = *limit;
+        survey_seconds_ = watch.seconds();
+        since_survey_.restart();
+        return true;
+    }
+
     void take_kernel(const Scene& scene) {
         Formula formula(kernel_of(scene).source());
         (void)formula.params(scene.find("params").get(), {});
         painter_ = std::make_unique<FormulaPainter>(std::move(formula), *device_,
                                                     FormulaPainter::Output::smooth_counts);
+        survey_.emplace(painter_->formula());
+        limit_ = 0;
         kernel_ = scene.find("kernel");
         has_painted_ = false;
     }
@@ -80,6 +98,10 @@ private:
     Device* device_;
     yaml::SharedNode kernel_;  // that the painter was made of
     std::unique_ptr<FormulaPainter> painter_;
+    std::optional<LimitSurvey> survey_;
+    std::uint32_t limit_ = 0;  // of iterations; 0 until the first survey
+    double survey_seconds_ = 0;
+    Stopwatch since_survey_;
     double seconds_per_sample_ = 2e-7;
     bool has_painted_ = false;
 };

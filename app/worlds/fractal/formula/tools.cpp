@@ -114,9 +114,18 @@ private:
         is_shown_ = !is_shown_ || !editor_;
         if (editor_) return;
         Scene scene = player.present();
+        const std::uint64_t step = player.shown_step();
+        if (const StepLimit limit = formula_depth_limit(scene, desk.view_size);
+            static_cast<std::int64_t>(step) > limit.last_step) {
+            desk.workbench.tell(
+                {"Zoom out to edit the formula: " + limit.cause + ".", Notice::Kind::warning});
+            return;
+        }
+        const bool is_unsaved = desk.workbench.source().has_unsaved_tweaks(scene);
         scene.set("kernel", kernel_of(scene).as_value());
-        scene.set("steps", yaml::scalar(std::to_string(player.sight({}).frame.step)));
-        desk.workbench.open(OpenedScene{std::move(scene), true});
+        scene.set("steps", yaml::scalar(std::to_string(step)));
+        desk.workbench.open(
+            OpenedScene{.scene = std::move(scene), .is_picture = true, .is_unsaved = is_unsaved});
     }
 
     void draw_splitter(float whole_height) {
@@ -151,7 +160,7 @@ private:
         if (!file.empty()) tooltip(file.string());
         if (document.is_in_conflict()) {
             offer(
-                "The file on disk has another text.", "Take the file's",
+                file.string() + " has another text.", "Take the file's",
                 [&] { editor.perform(&KernelDocument::revert); }, "Overwrite it with this",
                 [&] { editor.save(true); });
         }

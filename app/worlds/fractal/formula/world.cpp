@@ -4,6 +4,7 @@
 #include "app/worlds/fractal/location_files.hpp"
 #include "compute/common/text.hpp"
 #include "compute/language/executable.hpp"
+#include "compute/language/lexer.hpp"
 
 namespace triptych::fractal {
 namespace {
@@ -26,7 +27,7 @@ std::vector<Parameter> formula_parameters() {
          .type = integer,
          .effect = repaint,
          .help = "The most turns that a formula's loops may take for one sample. Default: 16 times "
-                 "`max_iterations`, and at least 100000.",
+                 "`max_iterations`, or 100 times an automatic limit, and at least 100000.",
          .unit = "turns",
          .range = {language::least_loop_limit, language::greatest_loop_limit}},
     };
@@ -70,6 +71,33 @@ void name_kernel_file(Scene& scene) {
                   yaml::scalar(std::filesystem::proximate(kernel.file, scene.folder() / ".").string()));
 }
 
+/// Every token keeps its line.
+std::string without_comments(const SourceText& source) {
+    std::string text;
+    const char* end_of_last = source.text.data();
+    for (const language::Token& token : language::tokenize(source)) {
+        if (token.kind == language::Token::Kind::end) break;
+        const std::string_view gap(end_of_last, token.text.begin());
+        if (gap.find('/') == std::string_view::npos) {
+            text += gap;
+        } else {
+            text.append(static_cast<std::size_t>(std::ranges::count(gap, '\n')), '\n');
+            text.append(gap.size() - 1 - gap.find_last_not_of(" \t"), ' ');
+            if (gap.ends_with('/')) text += ' ';
+        }
+        text += token.text;
+        end_of_last = token.text.end();
+    }
+    return text + '\n';
+}
+
+void make_kernel_anonymous(Scene& scene, bool is_for_picture) {
+    if (!names_kernel(scene)) return;
+    const KernelText kernel = kernel_of(scene);
+    scene.set("kernel", KernelText{is_for_picture ? without_comments(kernel.source()) : kernel.text}.as_value(
+                            scene.place_of("kernel")));
+}
+
 }  // namespace
 
 World with_formulas(World world) {
@@ -78,6 +106,7 @@ World with_formulas(World world) {
     world.tools.insert(world.tools.begin(), make_formula_tools);
     world.has_formula = names_kernel;
     world.name_files = name_kernel_file;
+    world.make_anonymous = make_kernel_anonymous;
     world.foreign_extensions.emplace_back(".kernel");
     world.read_foreign = read_kernel_or_location;
     world.embed_files = [embed_others = world.embed_files](Scene& scene) {
