@@ -8,18 +8,23 @@ add_library(opencl_stand_in MODULE opencl/layer.cpp)
 target_include_directories(opencl_stand_in SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 target_link_libraries(opencl_stand_in PRIVATE stand_in_common OpenGL::EGL ${CMAKE_DL_LIBS})
 
+# Translates PTX to C and runs it. It needs nothing of NVIDIA's.
+add_library(ptx_simulator STATIC ptx/arithmetic.cpp ptx/c_compiler.cpp ptx/flow.cpp ptx/kernel.cpp ptx/operands.cpp
+  ptx/routine.cpp ptx/syntax.cpp ptx/translator.cpp)
+target_compile_definitions(ptx_simulator PRIVATE TRIPTYCH_C_COMPILER="${CMAKE_C_COMPILER}"
+  TRIPTYCH_PTX_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/ptx" TRIPTYCH_PTX_CACHE="${PROJECT_BINARY_DIR}/test-cache/ptx")
+target_link_libraries(ptx_simulator PUBLIC triptych_options PkgConfig::NETTLE ${CMAKE_DL_LIBS})
+compile_by_folder(ptx_simulator)
+target_link_libraries(triptych_tests PRIVATE ptx_simulator)
+
 find_path(CUDA_INCLUDE_DIR cudaGLTypedefs.h HINTS ${PROJECT_BINARY_DIR}/cuda-headers /usr/local/cuda/include)
 if(CUDA_INCLUDE_DIR AND EXISTS ${private_libraries}/libnvrtc.so.12)
-  add_library(cuda_stand_in SHARED cuda/driver.cpp cuda/fatbin.cpp cuda/formula.cpp cuda/gpu.cpp cuda/signatures.cpp)
+  add_library(cuda_stand_in SHARED cuda/driver.cpp cuda/gpu.cpp cuda/image.cpp cuda/signatures.cpp)
   set_target_properties(cuda_stand_in PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
   target_include_directories(cuda_stand_in SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
-  target_compile_definitions(cuda_stand_in PRIVATE TRIPTYCH_SOURCE="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(cuda_stand_in PRIVATE stand_in_common triptych_compute)
-
+  target_link_libraries(cuda_stand_in PRIVATE stand_in_common ptx_simulator)
   # The program declares CUDA's enums as int, which is one ABI but two types to Clang's UBSan.
-  foreach(library cuda_stand_in)
-    target_compile_options(${library} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
-  endforeach()
+  target_compile_options(cuda_stand_in PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 endif()
 
 # Runs the tests that match <filter> on <device>, with the further arguments added to the environment.
@@ -49,6 +54,7 @@ if(TARGET cuda_stand_in)
     TRIPTYCH_TEST_NEEDS_INTEROP=1)
   add_driver_test(Simulated.Cuda cuda:0 EveryDevice/* ${cuda})
   add_driver_test(Simulated.Cuda.Faults cuda:0 SimulatedGpu.*:SimulatedCuda.*:LongRun.IsExtendedOnAnyDevice ${cuda})
+  add_driver_test(Simulated.Cuda.Backwards cuda:0 *EveryKernel.*:*CircuitEngine.* ${cuda} CUDA_STAND_IN_ORDER=backwards)
   add_window_test(Simulated.Cuda.Window cuda ${cuda})
 endif()
 

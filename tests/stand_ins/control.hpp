@@ -1,5 +1,7 @@
-// What both stand-in libraries export beside their API, for tests to find with dlsym.
+// What the stand-in libraries export beside their API, for tests to find with dlsym.
 #pragma once
+
+#include <cstdint>
 
 extern "C" {
 
@@ -12,4 +14,9 @@ bool stand_in_has_failed();
 int stand_in_live_objects();
 /// Of `function`, since the library was loaded.
 int stand_in_calls(const char* function);
+
+/// Only the CUDA stand-in has these. It counts the PTX instructions that warps issue between the two calls.
+void stand_in_start_counting();
+/// `longest_chain` is the sum, over the launches, of what the slowest block issues one after another.
+void stand_in_stop_counting(std::uint64_t* warp_instructions, std::uint64_t* longest_chain);
 }

@@ -11,10 +11,13 @@
 namespace triptych::stand_in {
 
 /// A breach of the API's contract ends the process, because a caller might swallow an error code.
-inline void require(bool holds, std::string_view breach) {
-    if (holds) return;
+[[noreturn]] inline void stop(std::string_view breach) {
     std::fprintf(stderr, "simulated driver: %.*s\n", static_cast<int>(breach.size()), breach.data());
     std::abort();
+}
+
+inline void require(bool holds, std::string_view breach) {
+    if (!holds) stop(breach);
 }
 
 inline std::string setting(const char* name, const char* fallback) {

@@ -1,16 +1,14 @@
 // libcuda.so.1 for tests: the driver API as cuda.h declares it, stricter than any real driver. A launch runs
-// the kernel's shared source on PoCL.
+// the kernel's PTX on the processor.
 #pragma GCC visibility push(default)
 #include <cudaGL.h>
 #pragma GCC visibility pop
 
 #include <cstring>
 
-#include "tests/stand_ins/cuda/formula.hpp"
 #include "tests/stand_ins/cuda/gpu.hpp"
 #include "tests/stand_ins/gl_access.hpp"
 
-using namespace triptych;
 using namespace triptych::stand_in;
 
 namespace {
@@ -29,7 +27,17 @@ int number_setting(const char* name, int fallback) {
 }
 
 int architecture() {
-    return number_setting("CUDA_STAND_IN_SM", 80);
+    return number_setting("CUDA_STAND_IN_SM", 89);
+}
+
+int driver_version() {
+    return number_setting("CUDA_STAND_IN_DRIVER", 12020);
+}
+
+/// The first architecture of each generation up to Blackwell is for data centres, and has fast doubles.
+int double_ratio() {
+    const int usual = architecture() % 10 == 0 && architecture() <= 100 ? 2 : architecture() <= 75 ? 32 : 64;
+    return number_setting("CUDA_STAND_IN_DOUBLE_RATIO", usual);
 }
 
 bool ruins_context(int code) {
@@ -80,8 +88,7 @@ CUresult cuInit(unsigned flags) {
 }
 
 CUresult cuDriverGetVersion(int* version) {
-    return enter(__func__, Needs::nothing,
-                 [&](Gpu&) { *version = number_setting("CUDA_STAND_IN_DRIVER", CUDA_VERSION); });
+    return enter(__func__, Needs::nothing, [&](Gpu&) { *version = driver_version(); });
 }
 
 CUresult cuGetErrorString(CUresult error, const char** text) {
@@ -107,7 +114,9 @@ CUresult cuDeviceGetName(char* name, int length, CUdevice device) {
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device) {
     require_ordinal(device);
     const std::map<CUdevice_attribute, int> known{
-        {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 2},
+        {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, number_setting("CUDA_STAND_IN_UNITS", 24)},
+        {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, number_setting("CUDA_STAND_IN_KILOHERTZ", 2'460'000)},
+        {CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, double_ratio()},
         {CU_DEVICE_ATTRIBUTE_INTEGRATED, 0},
         {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, architecture() / 10},
         {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, architecture() % 10}};
@@ -135,7 +144,7 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
         require(gpu.context.retained-- > 0, "a context was released that was not retained");
         const int left = --Referee::instance().live_objects;
         require(gpu.context.retained > 0 || left == 0, "objects were leaked with their context");
-        if (gpu.context.retained == 0) gpu.reset();
+        if (gpu.context.retained == 0) gpu.lost = CUDA_SUCCESS;
     });
 }
 
@@ -189,24 +198,19 @@ CUresult cuMemFree(CUdeviceptr address) {
 }
 
 CUresult cuMemsetD8Async(CUdeviceptr address, unsigned char value, std::size_t bytes, CUstream stream) {
-    return enter(__func__, Needs::context, [&](Gpu& gpu) {
-        const auto [allocation, offset] = gpu.use(address, bytes, stream);
-        gpu.worker().write<unsigned char>(*allocation.buffer, std::vector(bytes, value), offset);
-    });
+    return enter(__func__, Needs::context,
+                 [&](Gpu& gpu) { std::ranges::fill(gpu.use(address, bytes, stream), std::byte{value}); });
 }
 
 CUresult cuMemcpyHtoDAsync(CUdeviceptr address, const void* from, std::size_t bytes, CUstream stream) {
-    return enter(__func__, Needs::context, [&](Gpu& gpu) {
-        const auto [allocation, offset] = gpu.use(address, bytes, stream);
-        gpu.worker().write(*allocation.buffer, std::span(static_cast<const std::byte*>(from), bytes), offset);
-    });
+    return enter(__func__, Needs::context,
+                 [&](Gpu& gpu) { std::memcpy(gpu.use(address, bytes, stream).data(), from, bytes); });
 }
 
 CUresult cuMemcpyDtoHAsync(void* to, CUdeviceptr address, std::size_t bytes, CUstream stream) {
     return enter(__func__, Needs::context, [&](Gpu& gpu) {
-        const auto [allocation, offset] = gpu.use(address, bytes, stream);
-        std::vector<std::byte> copy(bytes);
-        gpu.worker().read(*allocation.buffer, std::span(copy), offset);
+        const std::span source = gpu.use(address, bytes, stream);
+        std::vector copy(source.begin(), source.end());
         std::memset(to, static_cast<int>(garbage), bytes);
         stream->arrivals.emplace_back(
             [to, copy = std::move(copy)] { std::memcpy(to, copy.data(), copy.size()); });
@@ -215,21 +219,11 @@ CUresult cuMemcpyDtoHAsync(void* to, CUdeviceptr address, std::size_t bytes, CUs
 
 CUresult cuModuleLoadData(CUmodule* module, const void* image) {
     return enter(__func__, Needs::context, [&](Gpu& gpu) {
-        if (std::optional<CUmod_st> formula = load_formula(image, gpu.worker())) {
-            *module = gpu.modules.add(std::move(*formula));
-            return CUDA_SUCCESS;
-        }
-        const Fatbin fatbin(image);
-        const int driver = number_setting("CUDA_STAND_IN_DRIVER", CUDA_VERSION);
-        const auto runs_here = [](int built) {
-            return built / 10 == architecture() / 10 && built <= architecture();
-        };
-        if (driver / 1000 < CUDA_VERSION / 1000) return CUDA_ERROR_INVALID_IMAGE;
-        if (std::ranges::none_of(fatbin.machine_code, runs_here)) {
-            if (fatbin.ptx_architecture > architecture()) return CUDA_ERROR_NO_BINARY_FOR_GPU;
-            if (driver < CUDA_VERSION) return CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
-        }
-        *module = gpu.modules.add({fatbin, fatbin.source, gpu.worker().load(fatbin.source), {}});
+        const Image loaded(image);
+        if (const CUresult refusal = loaded.refusal(driver_version(), architecture());
+            refusal != CUDA_SUCCESS)
+            return refusal;
+        *module = gpu.modules.add({&loaded.code(), ptx::initial_variables(loaded.code().module), {}});
         return CUDA_SUCCESS;
     });
 }
@@ -240,14 +234,9 @@ CUresult cuModuleUnload(CUmodule module) {
 
 CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
     return enter(__func__, Needs::context, [&](Gpu& gpu) {
-        const auto found = gpu.modules[module].fatbin.kernels.find(name);
-        if (found == module->fatbin.kernels.end()) return CUDA_ERROR_NOT_FOUND;
-        *function = &module->functions.emplace_back(
-            CUfunc_st{module->program->kernel(name), found->second,
-                      module->source.empty() ? formula_pointers(found->second.size())
-                                             : pointer_parameters(module->source, name)});
-        require((*function)->is_pointer.size() == found->second.size(),
-                "the PTX and the source disagree on the number of parameters");
+        ptx::Kernel* kernel = gpu.modules[module].code->kernel(name);
+        if (kernel == nullptr) return CUDA_ERROR_NOT_FOUND;
+        *function = &module->functions.emplace_back(CUfunc_st{kernel, module->variables});
         return CUDA_SUCCESS;
     });
 }
@@ -271,26 +260,19 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
                                        [&](const CUfunc_st& known) { return &known == function; });
         };
         require(std::ranges::any_of(gpu.modules.all(), has_it), "the kernel's module is not loaded");
-        const std::size_t count = function->parameter_bytes.size();
-        std::vector<KernelArgument> arguments;
+        const std::size_t count = function->kernel->parameters().size();
+        ptx::Launch launch{grid_x, block_x};
         for (std::size_t i = 0; i < count; ++i) {
-            const std::span value(static_cast<const std::byte*>(values[i]), function->parameter_bytes[i]);
+            const std::span value(static_cast<const std::byte*>(values[i]),
+                                  function->kernel->parameters()[i].bytes);
             require(values[i] != nullptr && values[i + 1] != nullptr,
                     "there are fewer arguments than the PTX has parameters");
             require(values[i + 1] == value.data() + value.size(),
                     "argument " + std::to_string(i) + " has another size than its PTX parameter");
-            if (!function->is_pointer[i]) {
-                arguments.emplace_back(0).value = value;
-                continue;
-            }
-            CUdeviceptr address = 0;
-            std::memcpy(&address, values[i], sizeof address);
-            const auto [allocation, offset] = gpu.use(address, 1, stream);
-            require(offset == 0, "only pointers to the start of an allocation are simulated");
-            arguments.emplace_back(allocation.buffer);
+            launch.arguments.push_back(value);
         }
         require(values[count + 1] == nullptr, "there are more arguments than the PTX has parameters");
-        function->kernel->submit({grid_x, block_x}, arguments);
+        gpu.run(*function, std::move(launch), stream);
     });
 }
 
@@ -336,8 +318,8 @@ CUresult cuGraphicsMapResources(unsigned count, CUgraphicsResource* resources, C
             require(gl_buffer_size(resource->gl_name) == resource->bytes,
                     "a buffer was resized while it was registered");
             resource->mapping = gpu.allocate(resource->bytes, true);
-            Buffer& buffer = *gpu.use(resource->mapping, resource->bytes, stream).first.buffer;
-            if (!resource->discards) gpu.worker().write<std::byte>(buffer, read_gl_buffer(resource->gl_name));
+            const std::span mapped = gpu.use(resource->mapping, resource->bytes, stream);
+            if (!resource->discards) std::ranges::copy(read_gl_buffer(resource->gl_name), mapped.begin());
             spoil_gl_buffer(resource->gl_name);
         }
     });
@@ -357,8 +339,7 @@ CUresult cuGraphicsUnmapResources(unsigned count, CUgraphicsResource* resources,
         for (CUgraphicsResource resource : std::span(resources, count)) {
             require(gpu.resources[resource].mapping != 0, "a buffer was unmapped that is not mapped");
             require_untouched(resource->gl_name, resource->bytes);
-            const Buffer& buffer = *gpu.use(resource->mapping, resource->bytes, stream).first.buffer;
-            write_gl_buffer(resource->gl_name, gpu.worker().download<std::byte>(buffer, resource->bytes));
+            write_gl_buffer(resource->gl_name, gpu.use(resource->mapping, resource->bytes, stream));
             gpu.release(std::exchange(resource->mapping, 0));
         }
     });

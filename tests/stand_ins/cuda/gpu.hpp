@@ -1,8 +1,13 @@
 // The state of the simulated NVIDIA GPU. These settings in the environment describe it:
-//   CUDA_STAND_IN_DRIVER   the driver's version, as 12020 (default: that of the headers)
-//   CUDA_STAND_IN_SM       its architecture, as 86
-//   CUDA_STAND_IN_MEMORY   the bytes that are free
-//   CUDA_STAND_IN_GL       `elsewhere` if another GPU draws
+//   CUDA_STAND_IN_DRIVER        the driver's version (12020)
+//   CUDA_STAND_IN_SM            its architecture (89)
+//   CUDA_STAND_IN_UNITS         its multiprocessors (24)
+//   CUDA_STAND_IN_KILOHERTZ     their clock (2460000)
+//   CUDA_STAND_IN_DOUBLE_RATIO  how many times slower doubles are than floats (that of the architecture)
+//   CUDA_STAND_IN_MEMORY        the bytes that are free (4000000000)
+//   CUDA_STAND_IN_GL            `elsewhere` if another GPU draws
+//   CUDA_STAND_IN_ORDER         `backwards` runs the last block and thread first
+//   CUDA_STAND_IN_COUNT         1 prints each kernel's warp instructions when the process ends
 #pragma once
 
 #include <cuda.h>
@@ -12,8 +17,7 @@
 #include <list>
 #include <utility>
 
-#include "compute/device/kernel_device.hpp"
-#include "tests/stand_ins/cuda/fatbin.hpp"
+#include "tests/stand_ins/cuda/image.hpp"
 #include "tests/stand_ins/referee.hpp"
 
 // cuda.h leaves these types for the driver to define.
@@ -26,15 +30,13 @@ struct CUstream_st {
 };
 
 struct CUfunc_st {
-    std::unique_ptr<triptych::Kernel> kernel;
-    std::vector<std::size_t> parameter_bytes;
-    std::vector<bool> is_pointer;
+    triptych::stand_in::ptx::Kernel* kernel = nullptr;
+    std::span<std::byte> variables;  ///< of its module
 };
 
 struct CUmod_st {
-    triptych::stand_in::Fatbin fatbin;
-    std::string source;
-    std::unique_ptr<triptych::Program> program;
+    triptych::stand_in::Code* code = nullptr;
+    std::vector<std::byte> variables;
     std::list<CUfunc_st> functions;
 };
 
@@ -48,7 +50,6 @@ struct CUgraphicsResource_st {
 namespace triptych::stand_in {
 
 struct Allocation {
-    std::unique_ptr<Buffer> buffer;
     std::size_t bytes = 0;
     CUstream last_used_in = nullptr;  ///< null once that stream has been synchronised
     bool is_mapping = false;
@@ -87,16 +88,13 @@ public:
     /// The contexts that this thread has pushed.
     static std::vector<CUcontext>& context_stack();
 
-    /// PoCL, which does the work.
-    KernelDevice& worker();
-    /// When the last user has released the context.
-    void reset();
-
     /// Holds garbage. An address is never given twice. 0 if there is no room.
     CUdeviceptr allocate(std::size_t bytes, bool is_mapping);
     void release(CUdeviceptr address);
-    /// The allocation that holds all of these bytes, which `stream` is about to use, and their offset in it.
-    std::pair<Allocation&, std::size_t> use(CUdeviceptr address, std::size_t bytes, CUstream stream);
+    /// These bytes, which `stream` is about to use. One allocation must hold them all.
+    std::span<std::byte> use(CUdeviceptr address, std::size_t bytes, CUstream stream);
+    /// Runs the kernel to its end. `stream` uses each allocation that an argument points into.
+    void run(const CUfunc_st& function, ptx::Launch launch, CUstream stream);
     void synchronize(CUstream stream);
 
     bool is_started = false;
@@ -106,10 +104,19 @@ public:
     Registry<CUmod_st> modules;
     Registry<CUgraphicsResource_st> resources;
     std::map<CUdeviceptr, Allocation> memory;
+    std::optional<ptx::Counts> counts;  ///< while a test counts
 
 private:
-    std::shared_ptr<Device> worker_;
-    CUdeviceptr next_address_ = CUdeviceptr{1} << 40;
+    struct Account {
+        std::uint64_t launches = 0;
+        ptx::Counts counts;
+    };
+
+    Gpu();
+    void print_accounts() const;
+
+    ptx::Memory space_;
+    std::map<std::string, Account> accounts_;  // for each kernel's name
 };
 
 }  // namespace triptych::stand_in
