@@ -6,7 +6,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS app/*.cpp compute/*.cpp render/*.cpp
   fuzz/*_test.cpp)
 list(APPEND sources fuzz/targets.cpp)
 add_executable(triptych_tests ${sources})
-target_link_libraries(triptych_tests PRIVATE triptych_app GTest::gmock_main nlohmann_json::nlohmann_json PNG::PNG)
+target_link_libraries(triptych_tests PRIVATE triptych_app GTest::gmock_main nlohmann_json::nlohmann_json PNG::PNG ZLIB::ZLIB)
 target_compile_definitions(triptych_tests PRIVATE
   TRIPTYCH_PROGRAM="${PROJECT_BINARY_DIR}/triptych" TRIPTYCH_SOURCE="${PROJECT_SOURCE_DIR}" TRIPTYCH_PEER_DATA="${TRIPTYCH_PEER_DATA}")
 target_compile_options(triptych_tests PRIVATE -O1)

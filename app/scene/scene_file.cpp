@@ -9,7 +9,9 @@
 #include "app/export/png.hpp"
 #include "app/scene/inputs.hpp"
 #include "app/worlds/world.hpp"
-#include "compute/common/text.hpp"
+#include "compute/common/file_type.hpp"
+#include "compute/common/lines.hpp"
+#include "compute/common/yaml_checks.hpp"
 
 namespace triptych {
 namespace {
@@ -64,6 +66,36 @@ yaml::SharedNode anchored(const Scene& scene, const yaml::SharedNode& value) {
     return is_here ? yaml::scalar(std::filesystem::absolute(value->text).string(), value->place) : value;
 }
 
+/// Scenes share two extensions with other files. A scene is no list, and it has a `kind`.
+bool may_be_scene(std::string_view type, std::string_view text) {
+    if (type == ".txt") {
+        const std::string head = lower_case(text.substr(0, 1 << 16));
+        return head.find("kind:") != std::string::npos || head.find("\"kind\":") != std::string::npos;
+    }
+    while (type == ".yaml" && !text.empty()) {
+        std::string_view line = trim(take_line(text));
+        if (line.starts_with("---")) line = trim(line.substr(3));
+        if (!line.empty() && line[0] != '#' && line[0] != '%') return line[0] != '-' && line[0] != '[';
+    }
+    return type == ".yaml";
+}
+
+/// A key that is left blank would get its default, though its writer meant to give a value.
+void refuse_blanks(const Scene& scene, const std::string& key, const yaml::Entry& entry) {
+    using enum Parameter::Type;
+    const auto& parameters = scene.world().parameters;
+    const auto parameter = std::ranges::find(parameters, key, &Parameter::key);
+    if (parameter == parameters.end()) {
+        for (const yaml::Entry& member : entry.value->entries)
+            refuse_blanks(scene, scene.plain_key(key + "." + member.key->text), member);
+    } else if (parameter->type == mapping) {
+        std::ranges::for_each(entry.value->entries, yaml::refuse_blank);
+    } else if (!parameter->fallback.empty() ||
+               (parameter->type != text && parameter->type != files && parameter->type != structure)) {
+        yaml::refuse_blank(entry);
+    }
+}
+
 }  // namespace
 
 OpenedScene open_scene(const std::filesystem::path& file) {
@@ -74,22 +106,26 @@ OpenedScene open_scene(const std::filesystem::path& file) {
 
     const Place place(file.string());
     std::string bytes = read_bytes(file, place);
+    if (is_png(bytes)) {
+        Scene scene = parse_scene({scene_in_png(bytes, place), place});
+        // The picture may be a stranger's, and must not choose where anything is saved.
+        if (scene.world().make_anonymous != nullptr) scene.world().make_anonymous(scene, false);
+        return {std::move(scene), true};
+    }
+    const SourceText source{decode_text(std::move(bytes), place), place};
+    const std::string type = file_type_of(file);
     for (const World& world : worlds()) {
-        if (std::ranges::count(world.foreign_extensions, lower_case(file.extension().string())) == 0)
+        if (std::ranges::count(world.foreign_extensions, type) == 0 || may_be_scene(type, source.text))
             continue;
         Scene scene(world, file);
-        world.read_foreign({decode_text(std::move(bytes), place), place}, scene);
+        world.read_foreign(source, scene);
         return {std::move(scene)};
     }
-    if (!is_png(bytes)) return {parse_scene({decode_text(std::move(bytes), place), place})};
-    Scene scene = parse_scene({scene_in_png(bytes, place), place});
-    // The picture may be a stranger's, and must not choose where anything is saved.
-    if (scene.world().make_anonymous != nullptr) scene.world().make_anonymous(scene, false);
-    return {std::move(scene), true};
+    return {parse_scene(source)};
 }
 
 Scene parse_scene(const SourceText& source) {
-    // A cell space opened by mistake is a long list; its items need not be kept.
+    // A cell space under an unknown extension is a long list; its items need not be kept.
     const yaml::SharedNode root = yaml::parse(source, [](const yaml::Node&) {});
     if (root->is_null())
         throw InputError(root->place, "the file is empty; a scene starts with 'format: 1' and a 'kind'");
@@ -109,6 +145,7 @@ Scene parse_scene(const SourceText& source) {
         } else if (name == "inputs") {
             scene.inputs().expect(*value);
         } else if (name != "format" && name != "kind") {
+            refuse_blanks(scene, scene.plain_key(key->text), {key, value});
             scene.set(key->text, value, key->place);
         }
     }

@@ -12,7 +12,7 @@ struct OpenedScene {
 };
 
 /// Reads a scene file, the scene in a PNG that this program wrote, or another program's file that a world
-/// knows. The name of a kind gives a scene of defaults.
+/// knows by its extension. Text may be gzipped. The name of a kind gives a scene of defaults.
 OpenedScene open_scene(const std::filesystem::path& file);
 
 Scene parse_scene(const SourceText& source);

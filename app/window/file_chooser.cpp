@@ -6,18 +6,9 @@
 
 #include "app/window/actions.hpp"
 #include "app/window/theme.hpp"
-#include "compute/common/text.hpp"
+#include "compute/common/file_type.hpp"
 
 namespace triptych {
-namespace {
-
-/// Its extension, in one spelling.
-std::string file_type_of(const std::filesystem::path& path) {
-    const std::string extension = lower_case(path.extension().string());
-    return extension == ".yml" ? ".yaml" : extension;
-}
-
-}  // namespace
 
 void FileChooser::choose(Desk& desk, std::filesystem::path path) {
     const FileRequest& request = desk.file_request;
@@ -27,7 +18,9 @@ void FileChooser::choose(Desk& desk, std::filesystem::path path) {
         return;
     }
     if (request.kind == FileRequest::Kind::save) {
-        if (file_type_of(path) != file_type_of(request.suggestion)) path += request.suggestion.extension();
+        if (file_type_of(path) != file_type_of(request.suggestion) ||
+            is_same_word(path.extension().string(), ".gz"))
+            path += request.suggestion.extension();
         if (std::filesystem::exists(path, ignored) && std::exchange(to_replace_, path) != path) {
             trouble_ = quote(path.filename().string()) + " exists. Save again to replace it.";
             return;
@@ -77,7 +70,7 @@ void FileChooser::enter(const std::filesystem::path& path) {
         std::error_code unreadable;
         const Item item{!entry->is_directory(unreadable), entry->path().filename().string()};
         const std::string extension = file_type_of(entry->path());
-        const bool may_open = extension == ".yaml" || extension == ".png" || extension == ".rle" ||
+        const bool may_open = extension == ".yaml" || extension == ".png" ||
                               std::ranges::any_of(worlds(), [&](const World& world) {
                                   return std::ranges::count(world.foreign_extensions, extension) != 0;
                               });

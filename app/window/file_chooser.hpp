@@ -4,8 +4,8 @@
 
 namespace triptych {
 
-/// The dialog that answers `desk.file_request`: a path to type, and the folder's scenes and pictures to
-/// click.
+/// The dialog that answers `desk.file_request`: a path to type, and those of the folder's files
+/// that can be opened, to click.
 class FileChooser {
 public:
     /// Does nothing unless `desk.shows_file_chooser`.

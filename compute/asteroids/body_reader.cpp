@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
+#include "compute/asteroids/unit_names.hpp"
 #include "compute/common/csv.hpp"
+#include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::asteroids {
@@ -13,17 +16,97 @@ namespace {
 
 constexpr std::array<std::string_view, 6> required_columns{"x", "y", "z", "vx", "vy", "vz"};
 
-void check_fit(const Body& body, const Box& box, const CsvReader& table,
-               const std::array<std::size_t, 6>& columns) {
+/// The required columns, and then radius and mass.
+constexpr std::size_t first_speed = 3, radius_at = 6, mass_at = 7;
+using Columns = std::array<std::optional<std::size_t>, 8>;
+using Factors = std::array<double, 8>;
+
+bool is_speed(std::size_t quantity) {
+    return quantity >= first_speed && quantity < radius_at;
+}
+
+/// Whether the headings that name a unit all have the same length in it, and the speeds the same time.
+bool has_one_set_of_units(const CsvReader& table, const Columns& columns) {
+    std::set<std::string> lengths;
+    std::set<std::string> speeds;
+    for (std::size_t i = 0; i < mass_at; ++i) {
+        const std::string unit = columns[i] ? table.unit(*columns[i]) : "";
+        if (unit.empty()) continue;
+        lengths.emplace(trim(std::string_view(unit).substr(0, unit.find('/'))));
+        if (is_speed(i)) speeds.insert(unit);
+    }
+    return lengths.size() <= 1 && speeds.size() <= 1;
+}
+
+/// What each column is multiplied by.
+Factors unit_factors(const CsvReader& table, const Columns& columns, bool is_solar) {
+    Factors factors{};
+    factors.fill(1);
+    if (!is_solar && has_one_set_of_units(table, columns)) return factors;
+    const auto known = [&](std::size_t quantity, auto size_of) {
+        const std::size_t column = *columns[quantity];
+        if (const auto size = size_of(table.unit(column))) return *size;
+        throw InputError(
+            table.place(0).at(table.line()),
+            fmt::format(
+                "{}, and {} has {}; give each of these columns a unit such as [m], [km], [au], [km/s], "
+                "[au/d] or [kg], or convert them and name none",
+                is_solar ? "the scene is in au, days and solar masses" : "the columns differ in their units",
+                table.header()[column],
+                table.unit(column).empty() ? "no unit" : "the unknown unit " + quote(table.unit(column))));
+    };
+    const auto names_unit = [&](const auto& column) { return column && !table.unit(*column).empty(); };
+    if (is_solar && names_unit(columns[mass_at])) factors[mass_at] = known(mass_at, solar_masses_in);
+    if (std::ranges::none_of(std::span(columns).first(mass_at), names_unit)) return factors;
+    const SpeedUnit wanted = is_solar
+                                 ? *speed_unit("au/d")
+                                 : SpeedUnit{known(0, metres_in), known(first_speed, speed_unit).seconds};
+    for (std::size_t i = 0; i < mass_at; ++i) {
+        if (!columns[i]) continue;
+        const SpeedUnit own =
+            is_speed(i) ? known(i, speed_unit) : SpeedUnit{known(i, metres_in), wanted.seconds};
+        factors[i] = own.metres / wanted.metres * (wanted.seconds / own.seconds);
+    }
+    return factors;
+}
+
+/// Empty unless a default is taken while a column that could hold that value is not read.
+std::string default_warning(const CsvReader& table, const Columns& columns) {
+    if (columns[radius_at] && columns[mass_at]) return "";
+    for (std::size_t column = 0; column < table.header().size(); ++column) {
+        const std::string& name = table.header()[column];
+        if (name.empty() || name == "id" || name == "name" || std::ranges::count(columns, column) != 0)
+            continue;
+        return fmt::format("{}: warning: the column {} is not read, and every body gets the {} 1",
+                           table.place(0).at(table.line()).text(), quote(name),
+                           columns[radius_at] ? "mass" : (columns[mass_at] ? "radius" : "radius and mass"));
+    }
+    return "";
+}
+
+Columns find_columns(const CsvReader& table, Strictness strictness) {
+    Columns columns{};
+    for (std::size_t i = 0; i < radius_at; ++i) columns[i] = table.column(required_columns[i]);
+    columns[radius_at] = table.column("radius");
+    columns[mass_at] = table.column("mass");
+    if (strictness == Strictness::lenient) return columns;
+    if (!columns[radius_at] && table.column("diameter"))
+        throw InputError(table.place(0), "the column 'diameter' is not read; halve it, and name it 'radius'");
+    table.refuse_lookalike("radius", {"r", "rad", "radii", "diam", "size"});
+    table.refuse_lookalike("mass", {"m", "gm", "msun", "weight", "density"});
+    return columns;
+}
+
+void check_fit(const Body& body, const Box& box, const CsvReader& table, const Columns& columns) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const double position = body.position[axis];
         if (!box.is_periodic && (position < box.min[axis] || position > box.max[axis])) {
-            throw InputError(table.place(columns[axis]),
+            throw InputError(table.place(*columns[axis]),
                              fmt::format("{} is {}, outside the walls at {} and {}", required_columns[axis],
                                          position, box.min[axis], box.max[axis]));
         }
         if (2 * body.radius >= box.max[axis] - box.min[axis]) {
-            throw InputError(table.place(columns[axis]),
+            throw InputError(table.place(*columns[axis]),
                              fmt::format("a body of radius {} does not fit in the box", body.radius));
         }
     }
@@ -43,37 +126,47 @@ std::optional<Pair> find_twins(const std::vector<Body>& bodies) {
 
 }  // namespace
 
-Population read_bodies(const SourceText& source, const std::optional<Box>& box) {
+bool has_velocity_columns(std::string_view text) {
+    for (std::size_t number = 0; number < CsvReader::max_title_lines && !text.empty(); ++number) {
+        const std::string line = lower_case(take_line(text));
+        const auto is_named = [&](std::string_view name) { return line.find(name) != std::string::npos; };
+        if (std::ranges::count_if(std::span(required_columns).subspan(first_speed), is_named) >= 2)
+            return true;
+    }
+    return false;
+}
+
+Population read_bodies(const SourceText& source, const TableRequest& request) {
     CsvReader table(source, required_columns);
-    std::array<std::size_t, 6> columns{};
-    for (std::size_t i = 0; i < columns.size(); ++i)
-        columns[i] = table.column(required_columns[i]).value_or(0);
-    const auto radius = table.optional_column("radius");
-    if (!radius && table.column("diameter"))
-        throw InputError(table.place(0), "the column 'diameter' is not read; halve it, and name it 'radius'");
-    const auto mass = table.optional_column("mass");
+    const bool is_strict = request.strictness == Strictness::strict;
+    const Columns columns = find_columns(table, request.strictness);
+    const Factors factors = unit_factors(table, is_strict ? columns : Columns(), request.is_solar);
     const auto name = table.column("name");
-    const auto read = [&](std::size_t column, std::string_view what, double min,
-                          std::optional<double> fallback) {
-        const double value = table.number(column, fallback);
+    const auto read = [&](std::size_t quantity, double min) {
+        if (!columns[quantity]) return 1.0;
+        const std::size_t column = *columns[quantity];
+        const bool may_be_empty = !is_strict && quantity >= radius_at;
+        const double value =
+            factors[quantity] * table.number(column, may_be_empty ? std::optional(1.0) : std::nullopt);
         if (value >= min && value <= max_magnitude) return value;
-        throw InputError(table.place(column),
-                         fmt::format("{} must be from {} to {}, not {}", what, min, max_magnitude, value));
+        throw InputError(table.place(column), fmt::format("{} must be from {} to {}, not {}",
+                                                          table.header()[column], min, max_magnitude, value));
     };
 
     Population population;
+    if (std::string warning = default_warning(table, columns); !warning.empty())
+        population.warnings.push_back(std::move(warning));
     while (table.next_row()) {
         if (population.bodies.size() == max_bodies) {
             throw InputError(table.place(0), fmt::format("more bodies than the limit of {}", max_bodies));
         }
+        if (is_strict) table.refuse_short_row();
         Body body{};
-        for (std::size_t i = 0; i < columns.size(); ++i) {
-            (i < 3 ? body.position : body.velocity)[i % 3] =
-                read(columns[i], required_columns[i], -max_magnitude, {});
-        }
-        body.radius = radius ? read(*radius, "radius", 0, 1) : 1;
-        body.mass = mass ? read(*mass, "mass", min_magnitude, 1) : 1;
-        if (box) check_fit(body, *box, table, columns);
+        for (std::size_t i = 0; i < radius_at; ++i)
+            (is_speed(i) ? body.velocity : body.position)[i % 3] = read(i, -max_magnitude);
+        body.radius = read(radius_at, 0);
+        body.mass = read(mass_at, min_magnitude);
+        if (request.box) check_fit(body, *request.box, table, columns);
         population.bodies.push_back(body);
         if (name) population.names.emplace_back(table.text(*name));
         if (name && names_a_total(population.names.back())) {
@@ -82,6 +175,7 @@ Population read_bodies(const SourceText& source, const std::optional<Box>& box) 
                             table.place(*name).text(), quote(population.names.back())));
         }
     }
+    if (is_strict) table.refuse_digit_groups();
     if (population.bodies.empty()) throw InputError(table.place(0), "the table has a header but no bodies");
     if (const std::optional<Pair> twins = find_twins(population.bodies)) {
         population.warnings.push_back(fmt::format(

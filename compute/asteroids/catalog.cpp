@@ -9,6 +9,7 @@
 #include "compute/asteroids/orbit.hpp"
 #include "compute/asteroids/packed_forms.hpp"
 #include "compute/asteroids/solar_system.hpp"
+#include "compute/asteroids/unit_names.hpp"
 #include "compute/common/csv.hpp"
 #include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
@@ -240,12 +241,19 @@ void read_mpcorb(std::string_view text, u32 header_lines, CatalogBuilder& builde
 class SbdbTable {
 public:
     SbdbTable(const SourceText& source, const CatalogRequest& request, CatalogBuilder& builder)
-        : table_(source, std::array<std::string_view, 4>{"e", "i", "om", "w"}), builder_(builder) {
+        : table_(source, std::array<std::string_view, 4>{"e", "i", "om", "w"}),
+          builder_(builder),
+          is_strict_(request.strictness == Strictness::strict) {
         const Place header = table_.place(0).at(table_.line());
+        if (is_strict_) {
+            refuse_lookalikes();
+            read_units(header);
+        }
         if (!axis_ && !perihelion_) throw InputError(header, "the catalogue needs a column 'a' or 'q'");
         const bool has_date = perihelion_day_ || perihelion_date_;
         if (!anomaly_ && !has_date) throw InputError(header, "the catalogue needs a column 'ma' or 'tp'");
         if (has_date || epoch_day_ || epoch_modified_ || epoch_date_) return;
+        if (is_strict_) table_.refuse_lookalike("epoch", {"jd", "mjd", "date"});
         if (!request.epoch) {
             throw InputError(header,
                              "the catalogue has no column 'epoch'; add it, or give the date of its "
@@ -259,24 +267,55 @@ public:
         for (;;) {
             std::optional<RowFault> fault;
             try {
-                if (!table_.next_row()) return;
+                if (!table_.next_row()) break;
             } catch (const InputError& error) {
                 if (table_.lines_in_row() > 1) throw;  // a stray quote has swallowed other rows
                 fault = RowFault{cause_of(error)};
             }
             builder_.take(static_cast<u32>(table_.line()), table_.share_read(), [&] {
                 if (fault) throw RowFault{fault->cause};
+                CatalogRow read;
                 try {
-                    return row();
+                    read = row();
                 } catch (const InputError& error) {
                     throw RowFault{cause_of(error)};
                 }
+                if (is_strict_) refuse_false_defaults();
+                return read;
             });
         }
+        if (is_strict_) table_.refuse_digit_groups();
     }
 
 private:
     using Column = std::optional<std::size_t>;
+
+    void refuse_lookalikes() const {
+        table_.refuse_lookalike("diameter", {"diam", "radius", "size"});
+        table_.refuse_lookalike("albedo", {"pv"});
+        table_.refuse_lookalike("gm", {"mass"});
+        if (!diameter_) table_.refuse_lookalike("h", {"mag", "hmag", "magnitude", "abs"});
+    }
+
+    void read_units(const Place& header) {
+        const auto convert = [&](Column column, std::string_view usual, auto size_of) {
+            if (!column || table_.unit(*column).empty()) return;
+            const std::optional<double> size = size_of(table_.unit(*column));
+            if (!size)
+                throw InputError(
+                    header, fmt::format("{} has the unknown unit {}; give it in {}", table_.header()[*column],
+                                        quote(table_.unit(*column)), usual));
+            factors_[*column] = *size / *size_of(usual);
+        };
+        for (const Column column : {axis_, perihelion_}) convert(column, "au", metres_in);
+        for (const Column column : {inclination_, node_, argument_, anomaly_})
+            convert(column, "deg", degrees_in);
+        convert(diameter_, "km", metres_in);
+        convert(gm_, "km^3/s^2", [](std::string_view unit) {
+            const bool is_usual = unit.starts_with("km") && unit.find('s') != std::string_view::npos;
+            return is_usual ? std::optional(1.0) : std::nullopt;
+        });
+    }
 
     /// The message without the place in front, which ends in a line or column number.
     [[nodiscard]] std::string cause_of(const InputError& error) const {
@@ -294,8 +333,21 @@ private:
     [[nodiscard]] bool is_filled(Column column) const {
         return column && !trim(table_.text(*column)).empty();
     }
+    double required_number(Column column) { return factors_[*column] * table_.number(*column); }
     std::optional<double> number(Column column) {
-        return is_filled(column) ? std::optional(table_.number(*column)) : std::nullopt;
+        return is_filled(column) ? std::optional(required_number(column)) : std::nullopt;
+    }
+
+    /// An empty field says that a value is unknown. A row that is cut off, or a negative size, does not.
+    void refuse_false_defaults() {
+        table_.refuse_short_row();
+        for (const Column column : {magnitude_, diameter_, albedo_, gm_}) {
+            if (!column || (table_.reaches(*column) && !table_.text(*column).starts_with('-'))) continue;
+            if (const double value = table_.number(*column); value < 0 && column != magnitude_)
+                throw InputError(table_.place(*column),
+                                 fmt::format("{} is {}, below 0; leave it empty if it is unknown",
+                                             table_.header()[*column], value));
+        }
     }
 
     std::optional<double> date(Column julian, Column calendar) {
@@ -310,8 +362,8 @@ private:
     }
 
     CatalogRow row() {
-        CatalogRow row{name_ ? std::string(trim(table_.text(*name_))) : "", table_.number(*eccentricity_),
-                       table_.number(*inclination_), table_.number(*node_), table_.number(*argument_)};
+        CatalogRow row{name_ ? std::string(trim(table_.text(*name_))) : "", required_number(eccentricity_),
+                       required_number(inclination_), required_number(node_), required_number(argument_)};
         row.axis = number(axis_);
         row.perihelion = number(perihelion_);
         row.mean_anomaly = number(anomaly_);
@@ -328,6 +380,9 @@ private:
 
     CsvReader table_;
     CatalogBuilder& builder_;
+    bool is_strict_;
+    std::vector<double> factors_ =
+        std::vector(table_.header().size(), 1.0);  // that convert each column's unit
     std::optional<double> assumed_epoch_;
     Column name_ = any_of({"full_name", "pdes", "name", "spkid"});
     Column eccentricity_ = any_of({"e"}), inclination_ = any_of({"i"}), node_ = any_of({"om"}),
@@ -336,8 +391,8 @@ private:
     Column epoch_day_ = any_of({"epoch"}), epoch_modified_ = any_of({"epoch_mjd", "epoch.mjd"});
     Column epoch_date_ = any_of({"epoch_cal", "epoch.cal"});
     Column perihelion_day_ = any_of({"tp"}), perihelion_date_ = any_of({"tp_cal", "tp.cal"});
-    Column magnitude_ = any_of({"h"}), diameter_ = table_.optional_column("diameter"),
-           albedo_ = any_of({"albedo"}), gm_ = any_of({"gm"});
+    Column magnitude_ = any_of({"h"}), diameter_ = any_of({"diameter"}), albedo_ = any_of({"albedo"}),
+           gm_ = any_of({"gm"});
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "compute/asteroids/model.hpp"
 #include "compute/common/file.hpp"
+#include "compute/common/strictness.hpp"
 
 namespace triptych::asteroids {
 
@@ -11,6 +12,7 @@ struct CatalogRequest {
     ProgressReport progress{};
     double dt = 0;  ///< warns of orbits whose perihelion is too quick for steps of this many days
     bool wants_used_rows = false;
+    Strictness strictness = Strictness::strict;
 };
 
 struct SkippedRow {

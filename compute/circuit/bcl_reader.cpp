@@ -46,11 +46,14 @@ public:
         const auto number =
             parse_integer(take_while([](unsigned char letter) { return std::isdigit(letter) != 0; }));
         if (!number || *number > max_coordinate)
-            throw InputError(start, fmt::format("expected a whole number up to {}", max_coordinate));
+            refuse_from(start, fmt::format("expected a whole number up to {}", max_coordinate));
         return *number;
     }
 
-    [[noreturn]] void refuse(const std::string& cause) { throw InputError(place(), cause); }
+    [[noreturn]] void refuse(const std::string& cause) { refuse_from(place(), cause); }
+    [[noreturn]] void refuse_from(const Place& start, const std::string& cause) const {
+        throw InputError(start, cause + odd_blank_hint(text_));
+    }
 
 private:
     char next() {
@@ -157,7 +160,7 @@ private:
         const std::string subject = line.is_at_word() ? lower_case(line.word()) : "";
         const std::string verb = line.take('.') ? line.word() : "";
         if (verb.empty() || (subject != "place" && !is_same_word(subject + "." + verb, "coord.define")))
-            throw InputError(start, "expected coord.define(...), place.NAME(...) or an element");
+            line.refuse_from(start, "expected coord.define(...), place.NAME(...) or an element");
         line.expect('(');
         if (subject == "coord") {
             std::string name = line.word();

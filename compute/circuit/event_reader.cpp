@@ -20,13 +20,13 @@ Point read_cell(const yaml::Node& node, const std::string& event, const CellSpac
             space.origin.y, i64{space.origin.y} + space.height - 1));
 }
 
-Event read_event(const yaml::Node& node, const CellSpace& space) {
+Event read_event(const yaml::Node& node, const CellSpace& space, Strictness strictness) {
     constexpr std::array keys{"name",        "cell",        "state",      "write_cell",
                               "write_state", "probability", "first_step", "last_step"};
     std::array<const yaml::Node*, keys.size()> fields{};
     if (node.is_map()) {
-        node.expect_keys({keys[0], keys[1], keys[2], keys[3], keys[4], keys[5], keys[6], keys[7]},
-                         "an event");
+        expect_keys_or_remarks(node, {keys[0], keys[1], keys[2], keys[3], keys[4], keys[5], keys[6], keys[7]},
+                               "an event", strictness);
         for (std::size_t i = 0; i < keys.size(); ++i)
             fields[i] = i < 3 ? &node.require(keys[i], "an event") : node.find(keys[i]);
     } else if (node.items.size() == 5 || node.items.size() == 8) {
@@ -65,17 +65,26 @@ Event read_event(const yaml::Node& node, const CellSpace& space) {
 
 }  // namespace
 
-std::vector<Event> read_events(const yaml::Node& list, const CellSpace& space) {
+std::vector<Event> read_events(const yaml::Node& list, const CellSpace& space, Strictness strictness) {
     if (list.as_list("events").size() > max_events)
         throw InputError(list.place, fmt::format("more events than the limit of {}", max_events));
     std::vector<Event> events;
     events.reserve(list.items.size());
-    for (const yaml::SharedNode& item : list.items) events.push_back(read_event(*item, space));
+    for (const yaml::SharedNode& item : list.items) events.push_back(read_event(*item, space, strictness));
     return events;
 }
 
-std::vector<Event> read_events(const SourceText& source, const CellSpace& space) {
-    return read_events(*read_python_assignment(source, "events"), space);
+std::vector<Event> read_events(const SourceText& source, const CellSpace& space, Strictness strictness) {
+    return read_events(*read_python_assignment(source, "events", strictness), space, strictness);
+}
+
+std::vector<Event> read_event_file(const yaml::Node& root, const CellSpace& space, Strictness strictness) {
+    if (root.is_null())
+        throw InputError(root.place, "the event file is empty; write [] if there are no events");
+    if (!root.is_map()) return read_events(root, space, strictness);
+    expect_keys_or_remarks(root, {"format", "events"}, "an event file", strictness);
+    check_format(root);
+    return read_events(root.require("events", "an event file"), space, strictness);
 }
 
 }  // namespace triptych::circuit

@@ -52,19 +52,11 @@ Writes writes_of(const Rule& rule) {
     return writes;
 }
 
-/// A rule that writes nothing can neither change a cell nor hinder another rule, and never matches.
 void add_rule_tables(Netlist& net) {
-    const std::vector<Rule>& rules = net.circuit.rule_set.rules;
-    net.accepts.resize(bank_count(net) * BANK_TABLE_WORDS);
-    for (u32 index = 0; index < rules.size(); ++index) {
-        const Rule& rule = rules[index];
+    net.accepts = accept_tables(net.circuit.rule_set.rules);
+    for (const Rule& rule : net.circuit.rule_set.rules) {
         net.writes.push_back(writes_of(rule));
         net.varies_by_trial |= rule.per_trial != 0;
-        for (u32 entry = 0; entry < BANK_TABLE_WORDS && net.writes.back().count != 0; ++entry) {
-            const std::size_t at = pattern_index[entry / 256];
-            if (rule.tests(at) && static_cast<u8>(rule.prev[at]) != entry % 256) continue;
-            net.accepts[index / BANK_SIZE * BANK_TABLE_WORDS + entry] |= 1U << index % BANK_SIZE;
-        }
     }
     for (u32 byte = 0; byte < 256; ++byte) net.converted.push_back(static_cast<i8>(byte));
     for (const auto& [from, to, place] : net.circuit.rule_set.conversions)

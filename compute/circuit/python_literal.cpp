@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::circuit {
@@ -19,8 +22,9 @@ public:
     explicit LiteralParser(const SourceText& source) : text_(source.text), file_(source.place) {}
 
     // file = { string | word "=" value }
-    yaml::SharedNode assignment_to(std::string_view name) {
+    yaml::SharedNode assignment_to(std::string_view name, Strictness strictness) {
         yaml::SharedNode found;
+        bool has_tuples = false;
         while (skip_blanks() != '\0') {
             if (peek() == '"' || peek() == '\'') {
                 string();
@@ -32,6 +36,13 @@ public:
                 refuse(start, fmt::format("expected '{} = [...]'", name));
             advance();
             yaml::SharedNode assigned = value(0);
+            const bool holds_tuples = std::ranges::any_of(assigned->items, &yaml::Node::is_list);
+            if (has_tuples && (holds_tuples || target == name))
+                refuse_if_strict(strictness, start,
+                                 fmt::format("{} is a second list, and only one is read, as '{}'; join the "
+                                             "two, or put '#' in front of one",
+                                             quote(target), name));
+            has_tuples |= holds_tuples;
             if (target == name || (!found && is_same_word(target, name))) found = std::move(assigned);
         }
         if (!found) throw InputError(file_.at(1), fmt::format("the file has no '{} = [...]'", name));
@@ -162,9 +173,13 @@ private:
 
     [[nodiscard]] Place place() const { return file_.at(line_, at_ - line_start_ + 1); }
 
-    [[noreturn]] static void refuse(const Place& place, const std::string& cause) {
+    [[noreturn]] void refuse(const Place& place, const std::string& cause) const {
+        const std::string hint = odd_blank_hint(line_of(text_, place.line));
         throw InputError(
-            place, cause + "; the file is read as plain literals and never run, so write the values out");
+            place,
+            cause + (hint.empty()
+                         ? "; the file is read as plain literals and never run, so write the values out"
+                         : hint));
     }
 
     std::string_view text_;
@@ -177,8 +192,9 @@ private:
 
 }  // namespace
 
-yaml::SharedNode read_python_assignment(const SourceText& source, std::string_view name) {
-    return LiteralParser(source).assignment_to(name);
+yaml::SharedNode read_python_assignment(const SourceText& source, std::string_view name,
+                                        Strictness strictness) {
+    return LiteralParser(source).assignment_to(name, strictness);
 }
 
 }  // namespace triptych::circuit

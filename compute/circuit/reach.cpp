@@ -33,6 +33,27 @@ std::array<u32, 9> neighbours_of(const CellSpace& space, u32 cell) {
     return neighbours;
 }
 
+std::vector<u32> accept_tables(const std::vector<Rule>& rules) {
+    std::vector<u32> accepts((rules.size() + BANK_SIZE - 1) / BANK_SIZE * BANK_TABLE_WORDS);
+    for (std::size_t index = 0; index < rules.size(); ++index) {
+        const Rule& rule = rules[index];
+        if (std::ranges::none_of(pattern_index, [&](std::size_t at) { return rule.writes(at); })) continue;
+        for (u32 entry = 0; entry < BANK_TABLE_WORDS; ++entry) {
+            const std::size_t at = pattern_index[entry / 256];
+            if (rule.tests(at) && static_cast<u8>(rule.prev[at]) != entry % 256) continue;
+            accepts[index / BANK_SIZE * BANK_TABLE_WORDS + entry] |= 1U << index % BANK_SIZE;
+        }
+    }
+    return accepts;
+}
+
+Circuit without_watches(Circuit circuit) {
+    std::erase_if(circuit.events, [](const Event& event) {
+        return event.written == event.watched && event.written_state == event.watched_state;
+    });
+    return circuit;
+}
+
 Reach::Reach(const Circuit& circuit, const std::vector<u32>& accepts, const std::vector<i8>& converted,
              std::span<const CellState> also)
     : circuit_(circuit), accepts_(accepts), converted_(converted) {

@@ -19,6 +19,14 @@ void for_each_bit(u32 word, Visit visit) {
     for (; word != 0; word &= word - 1) visit(static_cast<u32>(std::countr_zero(word)));
 }
 
+/// For each bank of rules, neighbour and state, the rules that accept that state there. A rule that writes
+/// nothing can neither change a cell nor hinder another rule, and accepts none.
+std::vector<u32> accept_tables(const std::vector<Rule>& rules);
+
+/// Without the events that only watch. Reach takes every event to write its state, so one of those would make
+/// its own cell look reachable.
+Circuit without_watches(Circuit circuit);
+
 /// What can ever happen in a circuit, whatever the dice say: the states that each cell may take, and from
 /// those the rules that may match at it. It errs only towards "may".
 class Reach {

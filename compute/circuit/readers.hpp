@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/circuit/model.hpp"
+#include "compute/common/strictness.hpp"
 #include "compute/common/yaml.hpp"
 
 namespace triptych::circuit {
@@ -28,7 +29,7 @@ private:
 CellSpace read_bcl(const SourceText& source);
 
 /// A PyBCA cell space: a list of `{coord: {x, y}, value}`.
-CellSpace read_space(const SourceText& source);
+CellSpace read_space(const SourceText& source, Strictness strictness = Strictness::strict);
 
 /// `{picture: TEXT, origin: [x, y]}`, or the same with `rle`, as a scene holds it.
 CellSpace read_space_picture(const yaml::Node& node);
@@ -39,8 +40,19 @@ std::vector<std::vector<i8>> read_picture(const yaml::Node& node, std::string_vi
 /// Of a rule or event file. PyBCA's have no `format`.
 void check_format(const yaml::Node& root);
 
+/// Whether the key is one for people's remarks, such as `note`. Rule files and cell spaces may have those.
+bool is_remark(std::string_view key);
+/// As `yaml::Node::expect_keys`, but it allows remarks too.
+void expect_keys_or_remarks(const yaml::Node& node, std::initializer_list<std::string_view> known,
+                            std::string_view what, Strictness strictness);
+
+/// Adds the rule, unless it restates one of `rules`; then it gives that one its probability. A rule restates
+/// one that has its pictures and its id. The id may also be that of a rotation of it, since PyBCA numbers the
+/// rotations of the base rules in another order.
+void add_rule(const Rule& rule, std::vector<Rule>& rules);
+
 /// Adds the rules and conversions of a rule file to `rule_set`.
-void read_rules(const yaml::Node& root, RuleSet& rule_set);
+void read_rules(const yaml::Node& root, RuleSet& rule_set, Strictness strictness = Strictness::strict);
 
 /// Until the constant that it names is looked up.
 constexpr double unknown_probability = -1;
@@ -54,9 +66,15 @@ struct Probability {
 Probability read_probability(const yaml::Node& node, std::string_view what);
 
 /// A list of events, each a mapping or PyBCA's tuple.
-std::vector<Event> read_events(const yaml::Node& list, const CellSpace& space);
+std::vector<Event> read_events(const yaml::Node& list, const CellSpace& space,
+                               Strictness strictness = Strictness::strict);
 
 /// PyBCA's `events = [...]`. The text is parsed as literals and never executed.
-std::vector<Event> read_events(const SourceText& source, const CellSpace& space);
+std::vector<Event> read_events(const SourceText& source, const CellSpace& space,
+                               Strictness strictness = Strictness::strict);
+
+/// The root of an event file in YAML: a list, or `{format: 1, events: [...]}`.
+std::vector<Event> read_event_file(const yaml::Node& root, const CellSpace& space,
+                                   Strictness strictness = Strictness::strict);
 
 }  // namespace triptych::circuit

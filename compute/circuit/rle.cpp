@@ -6,6 +6,7 @@
 
 #include "compute/circuit/change.hpp"
 #include "compute/circuit/readers.hpp"
+#include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::circuit {
@@ -34,6 +35,10 @@ public:
                                                                         : read_cells(line);
         }
         if (width_ == 0 || height_ == 0) throw InputError(source.place, "there is no RLE pattern here");
+        if (has_header_ && !has_ended_)
+            throw InputError(
+                place_,
+                "the RLE pattern is cut off: its cells must follow the header's line, and end with '!'");
     }
 
     [[nodiscard]] CellSpace space() const {
@@ -44,6 +49,7 @@ public:
 
 private:
     void read_header(std::string_view line) {
+        has_header_ = true;
         for (const auto& [name, side] : {std::pair{"x", &width_}, {"y", &height_}}) {
             const std::string_view field = line.substr(0, line.find(','));
             const std::size_t equals = field.find('=');
@@ -63,6 +69,8 @@ private:
     void read_cells(std::string_view line) {
         for (std::size_t column = 0; column < line.size() && !has_ended_; ++column) {
             place_.column = static_cast<u32>(column + 1);
+            if (static_cast<unsigned char>(line[column]) >= 0x80)
+                throw InputError(place_, "this is not RLE" + odd_blank_hint(line));
             read_letter(line[column]);
         }
     }
@@ -105,6 +113,7 @@ private:
     i32 height_ = 0;
     i32 count_ = 0;
     int prefix_ = 0;
+    bool has_header_ = false;
     bool has_ended_ = false;
 };
 

@@ -49,15 +49,19 @@ CellSpace CellList::space(const Place& place) const {
     return space;
 }
 
-CellSpace read_space(const SourceText& source) {
+CellSpace read_space(const SourceText& source, Strictness strictness) {
     CellList cells;
     const yaml::SharedNode root = yaml::parse(source, [&](const yaml::Node& item) {
+        if (item.find("rule") != nullptr)
+            throw InputError(item.place,
+                             "this is a rule file, not a cell space; name it under a scene's 'rules', or "
+                             "open it while its circuit is in the window");
         const yaml::Node& coord = item.require("coord", "a cell");
         const Point point{coordinate(coord.require("x", "coord"), "x"),
                           coordinate(coord.require("y", "coord"), "y")};
         const yaml::Node* value = item.find("value");
-        if (value == nullptr)
-            item.expect_keys({"coord", "value"}, "a cell");  // a misspelt value would read as 0
+        expect_keys_or_remarks(item, {"coord", "value"}, "a cell", strictness);
+        expect_keys_or_remarks(coord, {"x", "y"}, "coord", strictness);
         cells.add(point,
                   value != nullptr ? static_cast<i8>(value->as_integer("a cell's value", -128, 127)) : vacant,
                   item.place);
@@ -71,7 +75,8 @@ std::vector<std::vector<i8>> read_picture(const yaml::Node& node, std::string_vi
     std::vector<std::vector<i8>> rows(1);
     std::string_view text = node.as_text(what);
     text = text.substr(0, text.find_last_not_of("\n/") + 1);
-    for (const char letter : text) {
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char letter = text[at];
         check_size(std::ssize(rows.back()), std::ssize(rows), node.place);
         if (letter == '\n' || letter == '/') {
             rows.emplace_back();
@@ -82,8 +87,9 @@ std::vector<std::vector<i8>> read_picture(const yaml::Node& node, std::string_vi
         } else {
             throw InputError(
                 node.place,
-                fmt::format("row {}, column {} of {} is no state; use '.' (vacant), 'B' (bin) or a digit",
-                            rows.size(), rows.back().size() + 1, what));
+                fmt::format(
+                    "row {}, column {} of {} is no state, at {}; use '.' (vacant), 'B' (bin) or a digit",
+                    rows.size(), rows.back().size() + 1, what, quote(text.substr(at))));
         }
     }
     if (text.empty()) rows.clear();

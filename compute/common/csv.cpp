@@ -10,7 +10,6 @@
 namespace triptych {
 namespace {
 
-constexpr std::size_t max_title_lines = 200;
 constexpr std::size_t max_columns = 65'536;
 
 bool looks_like_formula(std::string_view text) {
@@ -33,13 +32,23 @@ std::string column_name(std::string_view heading) {
     return name;
 }
 
-/// `name` cut short, misspelt, or with a unit as in `mass_kg`.
-bool looks_like(std::string_view heading, std::string_view name) {
-    constexpr std::size_t longest_unit = 4;
-    if (heading.starts_with(name) && heading.find_first_of("_/-") == name.size())
-        return heading.size() <= name.size() + 1 + longest_unit;
-    return !heading.empty() && heading[0] == name[0] &&
-           (name.starts_with(heading) || edit_distance(heading, name) <= name.size() / 3);
+std::string unit_in(std::string_view heading) {
+    const std::size_t opening = heading.find_first_of("[(");
+    if (opening == std::string_view::npos) return "";
+    heading.remove_prefix(opening + 1);
+    return std::string(trim(heading.substr(0, heading.find_last_of("])"))));
+}
+
+/// `name` misspelt, or with more to it as in `mass_kg` and `bodyradius`. An uncertainty is another quantity.
+bool looks_like(std::string_view heading, std::string_view name,
+                std::initializer_list<std::string_view> synonyms) {
+    if (heading.empty() || heading.find("sigma") != std::string_view::npos) return false;
+    const std::string_view first_word = heading.substr(0, heading.find_first_of("_/-.,"));
+    const auto is_in_heading = [&](std::string_view word) {
+        return word == first_word || (word.size() > 3 && heading.find(word) != std::string_view::npos);
+    };
+    return is_in_heading(name) || std::ranges::any_of(synonyms, is_in_heading) ||
+           (heading[0] == name[0] && edit_distance(first_word.substr(0, 40), name) <= name.size() / 3);
 }
 
 }  // namespace
@@ -64,9 +73,7 @@ void CsvReader::find_header(std::span<const std::string_view> required) {
             if (fields_.size() > max_columns && separator != ' ')
                 throw InputError(source_.place.at(line),
                                  fmt::format("more columns than the limit of {}", max_columns));
-            header_.clear();
-            for (const Field& field : fields_) header_.push_back(column_name(field.text));
-            if (separator == ' ' && fields_[0].text == "#") header_.erase(header_.begin());
+            take_headings();
             std::vector<std::string_view> missing;
             std::ranges::copy_if(required, std::back_inserter(missing), [&](std::string_view name) {
                 return std::ranges::find(header_, name) == header_.end();
@@ -87,6 +94,28 @@ void CsvReader::find_header(std::span<const std::string_view> required) {
                     rest_.empty() ? "" : fmt::format(", within its first {} lines", max_title_lines), names));
 }
 
+void CsvReader::take_headings() {
+    std::vector<std::string> headings;
+    bool is_in_brackets = false;
+    for (const Field& field : fields_) {
+        const std::string& text = field.text;
+        // Blanks also part a heading from its unit, and the words of that.
+        if (separator_ == ' ' && !headings.empty() && (is_in_brackets || text.find_first_of("[(") == 0)) {
+            headings.back() += ' ' + text;
+            is_in_brackets = text.find_first_of("])") == std::string::npos;
+        } else if (separator_ != ' ' || &field != fields_.data() || text != "#") {
+            headings.push_back(text);
+        }
+    }
+    if (separator_ == ' ' && headings.size() > 1 && headings.back().empty()) headings.pop_back();
+    header_.clear();
+    units_.clear();
+    for (const std::string& heading : headings) {
+        header_.push_back(column_name(heading));
+        units_.push_back(unit_in(heading));
+    }
+}
+
 std::optional<std::size_t> CsvReader::column(std::string_view name) const {
     const auto found = std::ranges::find(header_, name);
     if (found == header_.end()) return std::nullopt;
@@ -96,17 +125,17 @@ std::optional<std::size_t> CsvReader::column(std::string_view name) const {
     return found - header_.begin();
 }
 
-std::optional<std::size_t> CsvReader::optional_column(std::string_view name) const {
-    if (const auto found = column(name)) return found;
+void CsvReader::refuse_lookalike(std::string_view name,
+                                 std::initializer_list<std::string_view> synonyms) const {
+    if (column(name)) return;
     for (const std::string& heading : header_) {
-        if (looks_like(heading, name)) {
+        if (looks_like(heading, name, synonyms)) {
             throw InputError(source_.place.at(line_),
                              fmt::format("the column {} is not read; name it '{}' if it is that, and else "
                                          "something further from it",
                                          quote(heading), name));
         }
     }
-    return std::nullopt;
 }
 
 bool CsvReader::at_separator() const {
@@ -124,8 +153,8 @@ void CsvReader::split_row(bool strict) {
     for (bool more = true; more;) {
         skip_blanks();
         Field field{"", static_cast<std::size_t>(rest_.data() - line_start) + 1};
-        const bool is_quoted = rest_.starts_with('"');
-        if (is_quoted) field.text = quoted_field(strict);
+        field.is_quoted = rest_.starts_with('"');
+        if (field.is_quoted) field.text = quoted_field(strict);
         const std::string_view start = rest_;
         while (!rest_.empty() && rest_[0] != '\n' && !at_separator()) rest_.remove_prefix(1);
         field.text += trim(start.substr(0, start.size() - rest_.size()));
@@ -169,16 +198,23 @@ bool CsvReader::next_row() {
                                 ? "put a name that holds blanks in quotes"
                                 : "if its numbers have decimal commas, separate the fields with semicolons"));
         }
-        // Blanks leave no gap where a name is missing, and the numbers after it would move up.
-        if (separator_ == ' ' && fields_.size() - (is_filled(fields_.back()) ? 0 : 1) < header_.size() &&
-            header_.back() != "name" && column("name")) {
-            throw InputError(
-                place(0),
-                "this row has fewer fields than the header; between blanks, write an empty one as \"\"");
-        }
         return true;
     }
     return false;
+}
+
+void CsvReader::refuse_short_row() const {
+    const bool ends_in_blank = separator_ == ' ' && fields_.back().text.empty() && !fields_.back().is_quoted;
+    const std::size_t count = fields_.size() - (ends_in_blank ? 1 : 0);
+    if (count >= header_.size()) return;
+    // Blanks leave no gap where a field is missing, and those after it would move up.
+    if (separator_ == ' ' && (count + 1 < header_.size() || header_.back() != "name"))
+        throw InputError(
+            place(0),
+            "this row has fewer fields than the header; between blanks, write an empty one as \"\"");
+    if (rest_.empty() && !source_.text.ends_with('\n'))
+        throw InputError(place(count - 1),
+                         "the file ends within this row, which has fewer fields than the header");
 }
 
 Place CsvReader::place(std::size_t column) const {
@@ -199,7 +235,9 @@ double CsvReader::number(std::size_t column, std::optional<double> fallback) {
     };
     if (digits.empty()) {
         if (fallback) return *fallback;
-        throw InputError(place(column), "this row has no value for " + header_[column]);
+        throw InputError(place(column), (reaches(column) ? "this row has no value for "
+                                                         : "this row is cut off, and has no value for ") +
+                                            header_[column]);
     }
     if (constexpr std::string_view minus_sign = "\u2212"; digits.starts_with(minus_sign))
         digits.replace(0, minus_sign.size(), "-");
@@ -208,24 +246,37 @@ double CsvReader::number(std::size_t column, std::optional<double> fallback) {
     const char mark = mark_at != std::string::npos ? digits[mark_at] : '\0';
     if (mark != '\0') digits[mark_at] = '.';
     const auto value = parse_real(digits);
-    if (!value) throw refuse("which is not a finite number");
-    if (mark == '\0') return *value;
-    const bool may_be_thousands = digits.size() - mark_at == 4 && std::abs(*value) >= 1;
-    if (may_be_thousands &&
-        ((decimal_mark_ != '\0' && mark != decimal_mark_) || (decimal_mark_ == '\0' && mark == separator_))) {
-        throw refuse(
-            "where the mark could be a decimal mark or group thousands; write all numbers one way, "
-            "ungrouped");
+    if (!value || digits.find(',') != std::string::npos) {
+        const bool is_grouped =
+            digits.find_first_not_of("+-0123456789.,' \u00A0\u202F") == std::string::npos &&
+            digits.find_first_of("0123456789") != std::string::npos;
+        throw refuse(is_grouped ? "which is not one number; write it without marks that group thousands"
+                                : "which is not a finite number");
     }
-    if (decimal_mark_ == '\0') {
-        decimal_mark_ = mark;
-        doubtful_line_ = may_be_thousands ? line_ : 0;
-    } else if (mark != decimal_mark_ && doubtful_line_ != 0) {
-        throw refuse(
-            fmt::format("so the '{}' in line {} may group thousands; write all numbers one way, ungrouped",
-                        decimal_mark_, doubtful_line_));
+    if (mark == '\0') return *value;
+    MarkUse& use = mark == '.' ? point_ : comma_;
+    digits[mark_at] = ',';
+    if (!has_ambiguous_comma(digits)) {
+        use.is_decimal = true;
+    } else if (!use.doubtful) {
+        use.doubtful = place(column);
+        use.doubtful_text = header_[column] + " is " + quote(text(column));
     }
     return *value;
+}
+
+void CsvReader::refuse_digit_groups() const {
+    // Spreadsheets that group thousands with a point part their fields with semicolons or tabs.
+    const bool point_is_decimal = point_.is_decimal || (separator_ != ';' && separator_ != '\t');
+    const auto check = [](const MarkUse& use, bool is_decimal, const MarkUse& other) {
+        if (use.doubtful && (!is_decimal || other.is_decimal))
+            throw InputError(*use.doubtful,
+                             use.doubtful_text +
+                                 ", where the mark could be a decimal mark or group thousands; write all "
+                                 "numbers ungrouped, and if this is a decimal, add a 0 at its end");
+    };
+    check(comma_, comma_.is_decimal, point_);
+    check(point_, point_is_decimal, comma_);
 }
 
 bool names_a_total(std::string_view name) {

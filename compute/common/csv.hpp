@@ -12,15 +12,22 @@ namespace triptych {
 /// fields, quotes, decimal commas, a title above the header, comments and empty rows.
 class CsvReader {
 public:
+    static constexpr std::size_t max_title_lines = 200;
+
     /// The header is the first row that has all `required` columns, in any order and letter case. `source`
     /// must outlive the reader.
     CsvReader(const SourceText& source, std::span<const std::string_view> required);
 
     [[nodiscard]] std::optional<std::size_t> column(std::string_view name) const;
 
-    /// Throws if it is missing but another column looks meant for it, since a default would then be taken
-    /// unnoticed.
-    [[nodiscard]] std::optional<std::size_t> optional_column(std::string_view name) const;
+    /// Throws InputError if the column `name` is missing but another looks meant for it, since a default
+    /// would then be taken unnoticed. `synonyms` are other words for it that a heading may start with.
+    void refuse_lookalike(std::string_view name, std::initializer_list<std::string_view> synonyms = {}) const;
+
+    /// The names of all columns, in lower case and without their units.
+    [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
+    /// What a heading has in brackets, as `km` in `x [km]`; empty if it has none.
+    [[nodiscard]] const std::string& unit(std::size_t column) const { return units_[column]; }
 
     /// Moves to the next row that holds anything. False at the end.
     bool next_row();
@@ -32,16 +39,32 @@ public:
     }
     [[nodiscard]] Place place(std::size_t column) const;
     [[nodiscard]] std::string_view text(std::size_t column) const;
-    /// An empty field gives `fallback`, and is an error without one.
+    /// False if the row ends before that column.
+    [[nodiscard]] bool reaches(std::size_t column) const { return column < fields_.size(); }
+    /// Throws InputError if the row has fewer fields than the header, and that may have changed its numbers.
+    void refuse_short_row() const;
+    /// An empty field gives `fallback`, and is an error without one. A point or a comma is a decimal mark.
     double number(std::size_t column, std::optional<double> fallback = {});
+    /// Call this after the last row. It throws InputError if a number such as `12,000` was read, and the
+    /// table's other numbers do not show that its mark is a decimal one.
+    void refuse_digit_groups() const;
 
 private:
     struct Field {
         std::string text;
         std::size_t column = 0;
+        bool is_quoted = false;
+    };
+
+    /// How the numbers so far have used the point, or the comma.
+    struct MarkUse {
+        bool is_decimal = false;          // in a number where it cannot group thousands
+        std::optional<Place> doubtful{};  // the first number where it can
+        std::string doubtful_text{};
     };
 
     void find_header(std::span<const std::string_view> required);
+    void take_headings();
     void split_row(bool strict);
     std::string quoted_field(bool strict);
     [[nodiscard]] bool at_separator() const;
@@ -51,9 +74,8 @@ private:
     std::size_t line_ = 0;       // of the current row
     std::size_t next_line_ = 1;  // of `rest_`
     char separator_ = ',';
-    char decimal_mark_ = '\0';       // the first that a number used
-    std::size_t doubtful_line_ = 0;  // of that number, if its mark could as well group thousands
-    std::vector<std::string> header_;
+    MarkUse point_, comma_;
+    std::vector<std::string> header_, units_;
     std::vector<Field> fields_;
 };
 

@@ -6,67 +6,10 @@
 #include <numeric>
 #include <vector>
 
+#include "compute/common/lines.hpp"
+
 namespace triptych {
 namespace {
-
-void append_utf8(std::string& out, std::uint32_t code) {
-    if (code < 0x80) {
-        out += static_cast<char>(code);
-        return;
-    }
-    const int trailing = 1 + static_cast<int>(code >= 0x800) + static_cast<int>(code >= 0x10000);
-    out += static_cast<char>((0xFF80U >> trailing) | (code >> (6 * trailing)));
-    for (int i = trailing - 1; i >= 0; --i) out += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F));
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-    const auto unit = [&](std::size_t at) -> std::uint32_t {
-        const std::uint32_t first = static_cast<unsigned char>(bytes[at]);
-        const std::uint32_t second = static_cast<unsigned char>(bytes[at + 1]);
-        return big_endian ? first << 8 | second : second << 8 | first;
-    };
-    std::string out;
-    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-        std::uint32_t code = unit(at);
-        if ((code & 0xFC00) == 0xD800 && at + 3 < bytes.size() && (unit(at + 2) & 0xFC00) == 0xDC00) {
-            at += 2;
-            code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
-        }
-        append_utf8(out, (code & 0x1FF800) == 0xD800 ? 0xFFFD : code);
-    }
-    return out;
-}
-
-bool is_utf8(std::string_view bytes) {
-    for (std::size_t at = 0; at < bytes.size();) {
-        const auto lead = static_cast<unsigned char>(bytes[at++]);
-        if (lead < 0x80) continue;
-        if (lead < 0xC2 || lead > 0xF4) return false;
-        const int trailing = 1 + static_cast<int>(lead >= 0xE0) + static_cast<int>(lead >= 0xF0);
-        for (int i = 0; i < trailing; ++i, ++at) {
-            if (at == bytes.size() || (bytes[at] & 0xC0) != 0x80) return false;
-        }
-    }
-    return true;
-}
-
-std::string from_latin1(std::string_view bytes) {
-    std::string out;
-    for (const char byte : bytes) {
-        const auto code = static_cast<unsigned char>(byte);
-        append_utf8(out, code >= 0x80 && code < 0xA0 ? 0xFFFD : code);  // YAML forbids these controls
-    }
-    return out;
-}
-
-std::string to_utf8(std::string bytes) {
-    if (bytes.size() >= 2) {
-        const bool big_endian = bytes.starts_with("\xFE\xFF") || (bytes[0] == '\0' && bytes[1] >= '\t');
-        const bool little_endian = bytes.starts_with("\xFF\xFE") || (bytes[0] >= '\t' && bytes[1] == '\0');
-        if (big_endian || little_endian) return from_utf16(bytes, big_endian);
-    }
-    return is_utf8(bytes) ? std::move(bytes) : from_latin1(bytes);
-}
 
 char lower_letter(char letter) {
     return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
@@ -77,7 +20,9 @@ std::string_view plain_spelling(std::string_view text, std::string& storage) {
     text = trim(text);
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     if (text.find('_') == std::string_view::npos) return text;
-    const auto digit_at = [&](std::size_t at) { return at < text.size() && std::isdigit(text[at]) != 0; };
+    const auto digit_at = [&](std::size_t at) {
+        return at < text.size() && text[at] >= '0' && text[at] <= '9';
+    };
     for (std::size_t at = 0; at < text.size(); ++at) {
         if (text[at] != '_' || !digit_at(at - 1) || !digit_at(at + 1)) storage += text[at];
     }
@@ -111,29 +56,13 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
-std::string decode_text(std::string bytes, const Place& place) {
-    std::string text = to_utf8(std::move(bytes));
-    std::size_t kept = 0;
-    std::size_t line = 1;
-    for (std::size_t at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < text.size(); ++at) {
-        char letter = text[at];
-        if (letter == '\r') {
-            if (at + 1 < text.size() && text[at + 1] == '\n') continue;
-            letter = '\n';
-        }
-        if (letter == '\0')
-            throw InputError(place.at(line), "this is binary data, not text in UTF-8, UTF-16 or Latin-1");
-        line += static_cast<std::size_t>(letter == '\n');
-        text[kept++] = letter;
-    }
-    text.resize(kept);
-    return text;
-}
-
 std::string_view trim(std::string_view text) {
     const auto blank = [](char letter) { return letter == ' ' || letter == '\t' || letter == '\n'; };
-    while (!text.empty() && blank(text.front())) text.remove_prefix(1);
-    while (!text.empty() && blank(text.back())) text.remove_suffix(1);
+    constexpr std::string_view no_break = "\u00A0";
+    while (!text.empty() && (blank(text.front()) || text.starts_with(no_break)))
+        text.remove_prefix(blank(text.front()) ? 1 : no_break.size());
+    while (!text.empty() && (blank(text.back()) || text.ends_with(no_break)))
+        text.remove_suffix(blank(text.back()) ? 1 : no_break.size());
     return text;
 }
 
@@ -166,7 +95,14 @@ std::string with_decimal_point(std::string_view number) {
 std::string quote(std::string_view text) {
     std::size_t length = std::min({text.size(), text.find('\n'), std::size_t{60}});
     while (length < text.size() && (text[length] & 0xC0) == 0x80) ++length;  // end on a whole character
-    return "'" + std::string(text.substr(0, length)) + (length < text.size() ? "...'" : "'");
+    std::string shown(text.substr(0, length));
+    const auto spell_out = [&](std::string_view blank, std::string_view name) {
+        for (std::size_t at = shown.find(blank); at != std::string::npos; at = shown.find(blank, at))
+            shown.replace(at, blank.size(), "<" + std::string(name) + ">");
+    };
+    spell_out("\t", "tab");
+    for (const auto& [blank, name] : odd_blanks) spell_out(blank, name);
+    return "'" + shown + (length < text.size() ? "...'" : "'");
 }
 
 std::optional<double> parse_real(std::string_view text) {

@@ -10,8 +10,8 @@
 
 namespace triptych {
 
-/// Turns the bytes of a text file into UTF-8 with LF line ends. Takes UTF-8, UTF-16 and Latin-1,
-/// with or without a byte-order mark. Refuses binary data.
+/// Turns the bytes of a text file into UTF-8 with LF line ends. They may be gzipped, and are UTF-8
+/// unless a byte-order mark says otherwise. Throws InputError at the first line that cannot be decoded.
 std::string decode_text(std::string bytes, const Place& place);
 
 std::string_view trim(std::string_view text);

@@ -1,11 +1,12 @@
 #include "compute/common/yaml.hpp"
 
 #include <fmt/core.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "compute/common/text.hpp"
+#include "compute/common/yaml_checks.hpp"
 
 namespace triptych::yaml {
 namespace {
@@ -20,25 +21,23 @@ std::string describe(const Node& node) {
 }
 
 std::string scalar_text(const std::string& text) {
-    const auto safe = [](char c) {
+    const auto safe = [](unsigned char c) {
         return std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-' || c == '+';
     };
     if (!text.empty() && text != "-" && lower_case(text) != "null" && std::ranges::all_of(text, safe))
         return text;
     std::string quoted = "\"";
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
     for (std::size_t at = 0; at < text.size();) {
         // YAML folds or forbids controls and line separators unless they are escaped.
-        const auto lead = static_cast<unsigned char>(text[at]);
-        const std::string_view letter = std::string_view(text).substr(
-            at, lead < 0xC0 ? 1 : static_cast<std::size_t>(std::countl_one(lead)));
-        at += letter.size();
-        std::uint32_t code = letter.size() == 1 ? lead : lead & 0x7FU >> letter.size();
-        for (const char trailing : letter.substr(1))
-            code = code << 6 | (static_cast<unsigned char>(trailing) & 0x3FU);
+        const std::size_t start = at;
+        UChar32 code = 0;
+        U8_NEXT_OR_FFFD(bytes, at, text.size(), code);  // a file's name may be any bytes
+        const std::string_view letter = std::string_view(text).substr(start, at - start);
         if (code == '\n') {
             quoted += "\\n";
-        } else if (code < ' ' || (code >= 0x7F && code < 0xA0) || code >> 1 == 0x2028 >> 1 ||
-                   code >> 1 == 0xFFFE >> 1) {
+        } else if (code < ' ' || (code >= 0x7F && code < 0xA0) || code == 0x2028 || code == 0x2029 ||
+                   (code >= 0xFFFD && code <= 0xFFFF)) {
             quoted += fmt::format("\\u{:04x}", code);
         } else {
             if (code == '"' || code == '\\') quoted += '\\';
@@ -79,9 +78,10 @@ void Node::expect_keys(std::initializer_list<std::string_view> known, std::strin
     if (!is_map()) refuse(what, "a mapping");
     for (const Entry& entry : entries) {
         const auto is_it = [&](std::string_view key) { return is_same_word(key, entry.key->text); };
-        if (std::ranges::any_of(known, is_it)) continue;
-        throw InputError(entry.key->place, fmt::format("unknown key {} in {}; {}", quote(entry.key->text),
-                                                       what, suggest(entry.key->text, known)));
+        if (std::ranges::none_of(known, is_it))
+            throw InputError(entry.key->place, fmt::format("unknown key {} in {}; {}", quote(entry.key->text),
+                                                           what, suggest(entry.key->text, known)));
+        refuse_blank(entry);
     }
 }
 
@@ -135,6 +135,12 @@ void Node::refuse(std::string_view what, std::string_view expected) const {
                                             ? "; its comma could be a decimal mark or group thousands, so "
                                               "write a decimal point, or the digits ungrouped"
                                             : ""));
+}
+
+void refuse_blank(const Entry& entry) {
+    if (entry.value->is_null() && entry.value->text.empty())
+        throw InputError(entry.key->place,
+                         quote(entry.key->text) + " has no value; give it one, or remove the key");
 }
 
 SharedNode scalar(std::string text, Place place) {

@@ -46,7 +46,7 @@ struct Node {
     /// The same under a name that the user chose, in which case counts.
     [[nodiscard]] const Node* find_named(std::string_view name) const;
     [[nodiscard]] const Node& require(std::string_view key, std::string_view what) const;
-    /// Checks that this is a mapping with no key but the `known` ones.
+    /// Checks that this is a mapping with no key but the `known` ones, and that none is left blank.
     void expect_keys(std::initializer_list<std::string_view> known, std::string_view what) const;
 
     [[nodiscard]] const std::string& as_text(std::string_view what) const;

@@ -41,6 +41,18 @@ std::size_t title_line(std::string_view text) {
     return 0;
 }
 
+/// The end of a message about `line`, if white space that cannot be seen may be the cause; else empty.
+std::string white_space_hint(std::string_view line) {
+    const bool is_tab_indented = line.find('\t') < line.find_first_not_of(" \t-");
+    return is_tab_indented ? "; the line is indented with a tab, and YAML takes only blanks there"
+                           : odd_blank_hint(line);
+}
+
+/// Whether the text is in the letters of a picture of cells, where prose has others.
+bool is_picture(std::string_view text) {
+    return text.find_first_not_of("0123456789./Bb \n") == std::string_view::npos;
+}
+
 class Parser {
 public:
     Parser(const SourceText& source, const std::function<void(const Node&)>& take_item)
@@ -103,6 +115,12 @@ private:
         if (parser_.context != nullptr) {
             cause +=
                 fmt::format(" {} that starts on line {}", parser_.context, parser_.context_mark.line + 1);
+        }
+        // A line that is not understood often shows only on the next one.
+        for (const std::size_t line : {std::size_t{place.line}, parser_.context_mark.line + 1,
+                                       std::max<std::size_t>(place.line, 2) - 1}) {
+            if (const std::string hint = white_space_hint(line_of(source_.text, line)); !hint.empty())
+                throw InputError(source_.place.at(line), cause + hint);
         }
         if (const std::size_t title = title_line(source_.text); title != 0 && title < place.line)
             cause += fmt::format("; if line {} is a title, put '#' in front of it", title);
@@ -206,25 +224,46 @@ private:
                                node.text == "Null" || node.text == "NULL";
         node.kind =
             scalar.style == YAML_PLAIN_SCALAR_STYLE && null_word ? Node::Kind::null : Node::Kind::scalar;
+        if (scalar.style == YAML_PLAIN_SCALAR_STYLE) refuse_false_blank(node);
+        if (event_.start_mark.line == event_.end_mark.line || scalar.style == YAML_LITERAL_SCALAR_STYLE)
+            return;
+        const std::string_view text = trim(node.text);
+        const bool is_joined =
+            scalar.style == YAML_FOLDED_SCALAR_STYLE || text.find('\n') == std::string_view::npos;
+        if (is_joined && text.find(' ') != std::string_view::npos && is_picture(text))
+            throw InputError(node.place,
+                             "YAML joins these lines into one, with blanks between them; to keep the rows "
+                             "of a picture apart, write '|' after its key");
+    }
+
+    /// YAML takes an odd blank for a letter. As indentation, or after `-` or a key, it changes the structure.
+    static void refuse_false_blank(const Node& node) {
+        const std::string_view text = node.text;
+        if (std::ranges::all_of(text, [](unsigned char letter) { return letter < 0x80; })) return;
+        const std::size_t word_end = text.find_first_of(": ");
+        const std::size_t after_key =
+            word_end != std::string_view::npos && text[word_end] == ':' ? word_end + 1 : 0;
+        for (const std::size_t at : {std::size_t{text[0] == '-' ? 1U : 0U}, after_key}) {
+            for (const auto& [blank, name] : odd_blanks) {
+                if (text.substr(at).starts_with(blank))
+                    throw InputError(node.place,
+                                     "YAML reads " + quote(text) + " as one word" + odd_blank_hint(blank));
+            }
+        }
+    }
+
+    [[noreturn]] static void refuse_comma(const Node& whole, const Node& fraction) {
+        throw InputError(
+            whole.place,
+            fmt::format("a comma parts the values within brackets; if {0},{1} is one number, write {0}.{1}",
+                        whole.text, fraction.text));
     }
 
     /// `[0,5]` is two items, but nobody starts one with a needless 0.
     static void refuse_parted_number(const Node& whole, const Node& fraction) {
-        if (!fraction.text.starts_with('0') || fraction.text.find_first_of("0123456789", 1) != 1 ||
-            !fit_together(whole, fraction))
-            return;
-        throw InputError(
-            whole.place,
-            fmt::format("a comma parts the items of a list; if {0},{1} is one number, write {0}.{1}",
-                        whole.text, fraction.text));
-    }
-
-    /// To YAML, `{p: 0,5}` has a second key, 5, with no value.
-    void join_number(SharedNode& whole, const Node& fraction) {
-        auto joined = std::make_shared<Node>(*whole);
-        joined->text += "," + fraction.text;
-        if (!joined->anchor.empty()) anchors_[joined->anchor].node = joined;
-        whole = std::move(joined);
+        if (fraction.text.starts_with('0') && fraction.text.find_first_of("0123456789", 1) == 1 &&
+            fit_together(whole, fraction))
+            refuse_comma(whole, fraction);
     }
 
     void read_list(Node& node, int depth) {
@@ -251,9 +290,10 @@ private:
             if (key->is_list() || key->is_map()) key->refuse("a key", "text");
             next();
             SharedNode content = value(depth + 1);
-            if (is_close && content->is_null() && fit_together(*node.entries.back().value, *key)) {
-                join_number(node.entries.back().value, *key);
-            } else if (key->text != "<<") {
+            // To YAML, `{p: 0,5}` has a second key, 5, with no value.
+            if (is_close && content->is_null() && fit_together(*node.entries.back().value, *key))
+                refuse_comma(*node.entries.back().value, *key);
+            if (key->text != "<<") {
                 node.entries.push_back({std::move(key), std::move(content)});
             } else if (content->is_list()) {
                 merged.insert(merged.end(), content->items.begin(), content->items.end());

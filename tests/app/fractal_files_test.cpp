@@ -32,7 +32,7 @@ TEST_F(LocationFiles, EachOpensTheWayUpAndRoundThatItsProgramShows) {
          std::vector<std::tuple<std::string, std::string, std::complex<double>, std::complex<double>>>{
              {"a.kfr", "Re: -1.5\r\nIm: 0.25\r\nZoom: 8E2\r\nIterations: 77\r\nRotateAngle: 90\r\n", 1i, 1},
              {"b.KFR",
-              "\xEF\xBB\xBFRe: -1.5\nRe: 3\nIm: 0.2\n5\nZoom: 800\nIterations: 77\nRotateAngle: "
+              "\xEF\xBB\xBFRe: -1.5\nRe: -1.5\nIm: 0.2\n5\nZoom: 800\nIterations: 77\nRotateAngle: "
               "90\nImagPointsUp: 1\nreal: 1",
               1i, -1},
              {"c.f3.toml",

@@ -2,10 +2,12 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "app/scene/scene_file.hpp"
 #include "compute/common/text.hpp"
 #include "tests/support/circuit_run.hpp"
+#include "tests/support/gzip.hpp"
 #include "tests/support/input.hpp"
 
 namespace triptych::test {
@@ -108,13 +110,7 @@ TEST_F(Spellings, WhatIsAmbiguousIsNamed) {
     }
 }
 
-TEST_F(Spellings, ADecimalCommaWithinBracesIsOne) {
-    expect_one_result({{"a.yaml",
-                        "format: 1\nkind: circuit\nspace: {picture: 21111}\nsteps: 9\ntrials: 50\nrules:\n"
-                        "- {id: 1, probability: &p 0.25, rule: {prev: .../211/..., next: .../121/...}}\n"
-                        "- {id: 2, rule: {prev: .../121/..., next: .../211/...}, probability: 0.02}\n"
-                        "- {id: 3, probability: *p, rule: {prev: .../112/..., next: .../211/...}}\n"}},
-                      "states.npy", {"--final-states"});
+TEST_F(Spellings, ACommaWithinBracketsPartsValues) {
     EXPECT_EQ(yaml::parse(source("[0,5,10,0]"))->items.size(), 4);
     EXPECT_EQ(yaml::parse(source("{a: 1, 5, b: 2,6: 7}"))->entries.size(), 4);
     EXPECT_EQ(yaml::parse(source("a: 1\n5:\n"))->entries.size(), 2);
@@ -127,6 +123,17 @@ TEST_F(Spellings, NothingThatWasMeantIsPassedOver) {
     const std::vector<std::array<std::string, 3>> cases{
         {"a.yaml", field + "generator: {count: 20.000}", "write 20 or 20000"},
         {"a.yaml", field + "box: {min: [0,01, 0], max: [9, 9, 9]}", "write 0.01"},
+        {"a.yaml", field + "generator: {radius: 0,5}", "write 0.5"},
+        {"a.yaml", field + "dt:", "a.yaml:3:1: 'dt' has no value"},
+        {"a.yaml", field + "generator:\n  count: 9\n  radius:", "a.yaml:5:3: 'radius' has no value"},
+        {"a.yaml", field + "generator.count: 1\nlaunches: [{position: [0, 0, 0], mass: }]",
+         "'mass' has no value"},
+        {"a.rle", "x = 5, y = 2\nB4A$\n2A", "cut off"},
+        {"a.bcl", "place.token(0,\u00A00)", "no-break space"},
+        {"a.py", "events = []", "needs a circuit"},
+        {"a.kfr", "Re: 0\nIm: 0\nZoom: 1\nZoom: 2\n", "a.kfr:4:7: Zoom is given in line 3"},
+        {"a.kfr", "Re: 0\nIm: 0\nZoom: 1\nIteration: 9\n", "did you mean 'Iterations'"},
+        {"a.toml", "[location]\nreal = '0'\niterations = 9\n", "'bailout.iterations'"},
         {"a.yaml", field + "dt: 1\nDT: 2", "a.yaml:4:1: the key 'DT' is given twice"},
         {"a.yaml", field + "generator: {count: 1, Count: 2}", "'Count' is given twice"},
         {"a.yaml", "\nMy field\n\n" + field, "if line 2 is a title"},
@@ -157,11 +164,46 @@ TEST_F(Spellings, OfMpcorb) {
 }
 
 TEST_F(Spellings, ALocationMayPartKeyAndValueInOtherWays) {
-    for (const char* mark : {": ", " = ", "\t"}) {
+    for (const char* mark : {": ", " = ", "\t", " "}) {
         const std::string file =
             folder_.write("a.kfr", fmt::format("Re: 0\nIm: 0\nZoom: 1\nIterations{}77\n", mark));
         EXPECT_EQ(open_scene(file).scene.whole("max_iterations"), 77);
     }
+}
+
+TEST_F(Spellings, ATomlNumberKeepsItsDigits) {
+    const std::string digits = "-0.743643887037158704752191506114774";
+    EXPECT_EQ(open_scene(folder_.write("a.toml", "real = " + digits + " # deep\n")).scene.text("center.re"),
+              digits);
+}
+
+TEST_F(Spellings, EachKindOfFileOpensByItselfAndGzipped) {
+    const auto result_of = [&](const std::string& name, const std::string& bytes, const std::string& result) {
+        Words words{"run", folder_.write(name, bytes), "--out", folder_.path(name + ".out"), "--device",
+                    "cpu"};
+        if (result == "states.npy") words.emplace_back("--final-states");
+        EXPECT_TRUE(succeeds(words)) << name;
+        return folder_.read(name + ".out/" + result);
+    };
+    const auto expect_same = [&](const std::string& result, const Files& files) {
+        std::set<std::string> results;
+        for (const auto& [name, text] : files)
+            results.insert({result_of(name, text, result), result_of(name + ".gz", gzipped(text), result)});
+        EXPECT_EQ(results.size(), 1) << result;
+    };
+    const std::string scene = "format: 1\nkind: circuit\nspace: {picture: 2111}\n";
+    expect_same(
+        "states.npy",
+        {{"scene.yaml", scene},
+         {"scene.txt", scene},
+         {"a.yml",
+          "# cells\n---\n- {coord: {x: 0, y: 0}, value: 2}\n- {coord: {x: 1, y: 0}, value: 1}\n"
+          "- {coord: {x: 2, y: 0}, value: 1}\n- {coord: {x: 3, y: 0}, value: 1}\n"},
+         {"a.bcl", "place.token(0, 0)\nplace.cell(1, 0, 1)\nplace.cell(2, 0, 1)\nplace.cell(3, 0, 1)\n"},
+         {"a.rle", "x = 4, y = 1, rule = BCA\nB3A!\n"}});
+    EXPECT_THAT(
+        result_of("c.rle", "#C triptych-event 1 {name: here, cell: [0, 0], state: 2}\nB!", "events.csv"),
+        testing::HasSubstr("0,here,0"));
 }
 
 TEST_F(Spellings, CaseCountsInAConstantsName) {

@@ -5,6 +5,7 @@
 
 #include "app/scene/scene_writer.hpp"
 #include "app/worlds/circuit/editing/circuit_file.hpp"
+#include "app/worlds/circuit/editing/import.hpp"
 #include "app/worlds/circuit/editing/parts.hpp"
 #include "app/worlds/circuit/editing/shapes.hpp"
 #include "app/worlds/circuit/measurement.hpp"
@@ -250,6 +251,39 @@ TEST(StudioWires, TheWireBeyondAPlainCornerIsMarked) {
     EXPECT_EQ(levels[circuit.space.index_of({3, 0})], 0);
     EXPECT_EQ(levels[circuit.space.index_of({4, 0})], supporting_level);
     EXPECT_EQ(levels[circuit.space.index_of({4, 2})], dead_level);
+}
+
+TEST(StudioWires, TheStubOfARatchetIsNeeded) {
+    const Circuit circuit = base_circuit("...11..../111111112/...1.....");
+    const std::vector<i8> levels = unreachable_levels(circuit);
+
+    EXPECT_EQ(levels[circuit.space.index_of({4, 0})], supporting_level);
+    EXPECT_EQ(levels[circuit.space.index_of({1, 1})], dead_level);
+}
+
+TEST(StudioImport, AddsRulesAndEventsAndReplacesWhatIsRestated) {
+    Circuit circuit = base_circuit("2111");
+    const auto import = [&](const std::string& name, const std::string& text) {
+        const std::optional<Import> read = import_file(circuit, {text, Place(name)});
+        if (read) read->change.apply_to(circuit);
+        return read.has_value();
+    };
+    for (int round = 0; round < 2; ++round) {
+        import("a.yaml",
+               "constants: {slow: 0.1}\nconv: [{prev: 4, next: 3}]\nrules:\n"
+               "- {id: 0, probability: slow, rule: {prev: .../211/..., next: .../121/...}}\n"
+               "- {id: 100, rule: {prev: .../.3./..., next: .../.4./...}}\n");
+        import("a.py", "events = [('out', (2, 0), 2, (2, 0), 1)]");
+        import("b.yaml", "- {name: in, cell: [0, 0], state: 1, write_state: 2, probability: slow}");
+    }
+    EXPECT_EQ(
+        std::tuple(circuit.rule_set.rules.size(), circuit.rule_set.conversions.size(), circuit.events.size()),
+        std::tuple(29, 1, 2));
+    EXPECT_EQ(std::pair(circuit.rule_set.rules[0].probability, circuit.events[1].probability),
+              std::pair(0.1, 0.1));
+    EXPECT_FALSE(import("scene.yaml", "format: 1\nkind: circuit\nevents: []"));
+    EXPECT_FALSE(import("space.yaml", "- {coord: {x: 0, y: 0}, value: 1}"));
+    EXPECT_THROW(import("c.yaml", "- {name: in, cell: [0, 0], state: 1, probability: unknown}"), InputError);
 }
 
 TEST(StudioParts, WorkAsTheirHelpSaysAndTheUsersAreKept) {

@@ -1,16 +1,20 @@
 #include "tests/fuzz/targets.hpp"
 
 #include "app/export/png.hpp"
+#include "app/scene/saved_inputs.hpp"
 #include "app/scene/scene_file.hpp"
 #include "app/scene/scene_writer.hpp"
 #include "app/session/settings.hpp"
 #include "app/worlds/asteroids/checkpoint.hpp"
 #include "app/worlds/circuit/editing/clip.hpp"
+#include "app/worlds/circuit/editing/import.hpp"
+#include "app/worlds/circuit/edits.hpp"
 #include "app/worlds/circuit/history.hpp"
 #include "app/worlds/fractal/location_files.hpp"
 #include "app/worlds/world.hpp"
 #include "compute/asteroids/body_reader.hpp"
 #include "compute/asteroids/catalog.hpp"
+#include "compute/circuit/audit.hpp"
 #include "compute/circuit/readers.hpp"
 #include "compute/common/text.hpp"
 #include "compute/language/c_writer.hpp"
@@ -61,7 +65,15 @@ void read_location(const SourceText& source) {
 
 void read_rule_file(const SourceText& source) {
     circuit::RuleSet rule_set;
-    circuit::read_rules(*yaml::parse(source), rule_set);
+    const Strictness strictness = source.text.size() % 4 == 0 ? Strictness::lenient : Strictness::strict;
+    circuit::read_rules(*parse_input(source, strictness), rule_set, strictness);
+}
+
+/// As the studio imports it.
+void read_import(const SourceText& source) {
+    circuit::Circuit open{circuit::vacant_space({-9, -9}, 19, 19), {circuit::base_rules(), {}}, {}, {}};
+    if (const auto import = circuit::import_file(open, source)) import->change.apply_to(open);
+    circuit::audit(open);
 }
 
 void read_settings(const SourceText& source) {
@@ -120,10 +132,14 @@ constexpr auto targets = std::to_array<FuzzTarget>({
     {"space", [](const SourceText& source) { circuit::read_space(source); }},
     {"bcl", [](const SourceText& source) { circuit::read_bcl(source); }},
     {"rules", read_rule_file},
+    {"import", read_import},
     {"events",
      [](const SourceText& source) { circuit::read_events(source, circuit::vacant_space({-9, -9}, 19, 19)); }},
     {"rle", [](const SourceText& source) { circuit::Clip::read(source); }},
-    {"bodies", [](const SourceText& source) { asteroids::read_bodies(source, std::nullopt); }},
+    {"bodies",
+     [](const SourceText& source) {
+         asteroids::read_bodies(source, {.is_solar = source.text.size() % 4 == 0});
+     }},
     {"catalog", [](const SourceText& source) { asteroids::read_catalog(source, {.dt = 2}); }},
     {"kfr", read_location<fractal::read_kfr>},
     {"toml", read_location<fractal::read_toml_location>},

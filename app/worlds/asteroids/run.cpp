@@ -48,6 +48,16 @@ void require_same_records(const RunOptions& wants, const Records& records) {
             records.logs_collisions);
 }
 
+/// A checkpoint has the digest of its table, so a run goes on even if that table would be refused now.
+Start start_of_run(const Scene& scene, const RunOutput& output) {
+    try {
+        return start_of(scene, true);
+    } catch (const InputError&) {
+        if (!output.wants.resume || !exists(output.folder.path() / Checkpoint::name)) throw;
+    }
+    return start_of(scene, true, Strictness::lenient);
+}
+
 /// The run to go on with, if there is one.
 std::optional<SavedRun> saved_run(const Scene& scene, const Checkpoint& checkpoint, RunOutput& output) {
     output.lock(scene);
@@ -275,7 +285,7 @@ private:
 }  // namespace
 
 void run(const Scene& scene, Device& device, RunOutput& output) {
-    Start start = start_of(scene, true);
+    Start start = start_of_run(scene, output);
     if (!output.has_begun) {
         for (const std::string& warning : start.warnings) fmt::print(stderr, "{}\n", warning);
     }

@@ -6,6 +6,7 @@
 
 #include "app/export/progress.hpp"
 #include "app/scene/inputs.hpp"
+#include "app/scene/saved_inputs.hpp"
 #include "app/worlds/asteroids/settings.hpp"
 #include "compute/asteroids/body_reader.hpp"
 #include "compute/asteroids/generator.hpp"
@@ -96,19 +97,21 @@ std::string table_of(const Start& start) {
     return table;
 }
 
-void take_table(const Scene& scene, const SourceText& source, bool is_carried, Start& start) {
-    take_population(read_bodies(source, physics_of(scene).box), start);
+void take_table(const Scene& scene, const SourceText& source, bool is_carried, Strictness strictness,
+                Start& start) {
+    take_population(read_bodies(source, {physics_of(scene).box, is_solar(scene), strictness}), start);
     if (is_carried) scene.inputs().carry_table(scene.text("bodies"), table_of(start));
 }
 
-void take_catalog(const Scene& scene, const SourceText& source, bool is_carried, Start& start) {
+void take_catalog(const Scene& scene, const SourceText& source, bool is_carried, Strictness strictness,
+                  Start& start) {
     Progress progress("reading the catalogue");
     Catalog catalog = read_catalog(source, {start.roster.epoch, scene.real("albedo"),
                                             [&](double share) {
                                                 progress.report(share);
                                                 scene.inputs().share_read = share;
                                             },
-                                            scene.real("dt"), is_carried});
+                                            scene.real("dt"), is_carried, strictness});
     if (is_carried) scene.inputs().carry_table(scene.text("catalog"), std::move(catalog.used_rows));
     take_population(std::move(catalog.population), start);
     start.roster.epoch = catalog.epoch;
@@ -173,18 +176,17 @@ std::vector<Body> planets_of(const Scene& scene, Start& start) {
 
 }  // namespace
 
-Start start_of(const Scene& scene, bool is_for_checkpoint) {
+Start start_of(const Scene& scene, bool is_for_checkpoint, Strictness strictness) {
     require_one_origin(scene);
     const Physics physics = physics_of(scene);
     Start start{.roster = {.epoch = epoch_of(scene)}};
     for (const std::string_view key : {"bodies", "catalog"}) {
         if (!scene.find(key)) continue;
-        if (scene.text(key).ends_with(".gz"))
-            throw InputError(scene.place_of(key), "unpack " + quote(scene.text(key)) + " with gunzip first");
         const SourceText source = scene.read_file(scene.require(key), key);
         if (is_for_checkpoint) start.input_digest = Sha256().add(source.text).text();
         const bool is_carried = !is_for_checkpoint && scene.inputs().may_carry(scene.text(key), source);
-        (key == "catalog" ? take_catalog : take_table)(scene, source, is_carried, start);
+        if (strictness == Strictness::strict) strictness = strictness_of(scene, scene.require(key));
+        (key == "catalog" ? take_catalog : take_table)(scene, source, is_carried, strictness, start);
     }
     const std::vector<Body> planets = planets_of(scene, start);
     if (scene.is_given("generator.count")) {

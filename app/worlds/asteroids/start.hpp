@@ -16,7 +16,9 @@ struct Start {
 };
 
 /// Reads or generates the bodies, and adds the planets. A checkpoint needs the input's digest, which is slow
-/// for a large catalogue, and pictures need a small table of what was read.
-Start start_of(const Scene& scene, bool is_for_checkpoint = false);
+/// for a large catalogue, and pictures need a small table of what was read. A table that a picture holds is
+/// read leniently in any case.
+Start start_of(const Scene& scene, bool is_for_checkpoint = false,
+               Strictness strictness = Strictness::strict);
 
 }  // namespace triptych::asteroids

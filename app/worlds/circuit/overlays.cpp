@@ -5,6 +5,44 @@
 #include "compute/circuit/reach.hpp"
 
 namespace triptych::circuit {
+namespace {
+
+/// The rules of a bank that could match at a cell if any wire that is out of reach were erased.
+u32 rules_after_erasing(const Netlist& net, const std::vector<i8>& levels,
+                        const std::array<u32, 9>& neighbours, std::span<const u32> accepts) {
+    u32 rules = UINT32_MAX;
+    for (std::size_t i = 0; i < 9 && rules != 0; ++i) {
+        const u32 cell = neighbours[i];
+        u32 accepting = cell == no_cell || levels[cell] != 0 ? accepts[i * 256 + static_cast<u8>(vacant)] : 0;
+        for (const i8 state : net.states[cell == no_cell ? OUTSIDE : net.slot_of[cell]])
+            accepting |= accepts[i * 256 + static_cast<u8>(state)];
+        rules &= accepting;
+    }
+    return rules;
+}
+
+/// Wire is also needed where it keeps a rule from matching, as the stub of a ratchet does.
+void mark_blocking_wire(const Netlist& net, std::vector<i8>& levels) {
+    const std::vector<Rule>& rules = net.circuit.rule_set.rules;
+    const std::vector<u32> accepts = accept_tables(rules);
+    for (u32 centre = 0; centre < levels.size(); ++centre) {
+        const std::array<u32, 9> neighbours = neighbours_of(net.circuit.space, centre);
+        const auto is_dead = [&](u32 cell) { return cell != no_cell && levels[cell] == dead_level; };
+        if (std::ranges::none_of(neighbours, is_dead)) continue;
+        for (std::size_t bank = 0; bank * BANK_SIZE < rules.size(); ++bank) {
+            const auto table = std::span(accepts).subspan(bank * BANK_TABLE_WORDS, BANK_TABLE_WORDS);
+            for_each_bit(rules_after_erasing(net, levels, neighbours, table), [&](u32 bit) {
+                const Rule& rule = rules[bank * BANK_SIZE + bit];
+                for (std::size_t i = 0; i < 5; ++i) {
+                    if (is_dead(neighbours[i]) && rule.prev[pattern_index[i]] == vacant)
+                        levels[neighbours[i]] = supporting_level;
+                }
+            });
+        }
+    }
+}
+
+}  // namespace
 
 std::vector<i8> share_levels(const Netlist& net, std::span<const u32> counts, u32 most) {
     std::vector<i8> of_slots(counts.size());
@@ -27,7 +65,7 @@ std::vector<u32> token_counts(const LiveRun& run) {
 }
 
 std::vector<i8> unreachable_levels(const Circuit& circuit) {
-    const Netlist net(circuit);
+    const Netlist net(without_watches(circuit));
     const CellSpace& space = circuit.space;
     std::vector<i8> levels(space.cells.size());
     for (u32 cell = 0; cell < levels.size(); ++cell) {
@@ -47,6 +85,7 @@ std::vector<i8> unreachable_levels(const Circuit& circuit) {
             }
         });
     }
+    mark_blocking_wire(net, levels);
     return levels;
 }
 

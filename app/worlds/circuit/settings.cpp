@@ -2,8 +2,11 @@
 
 #include <set>
 
+#include "app/scene/saved_inputs.hpp"
+#include "app/worlds/circuit/editing/clip.hpp"
 #include "compute/circuit/readers.hpp"
 #include "compute/common/assets.hpp"
+#include "compute/common/file_type.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::circuit {
@@ -20,7 +23,7 @@ std::optional<std::string_view> built_in_rules(const Scene& scene, const std::st
 void add_rules(const Scene& scene, const yaml::SharedNode& item, RuleSet& rule_set) {
     if (item->is_map()) {
         const bool is_one_rule = item->find("rule") != nullptr;
-        read_rules(*(is_one_rule ? yaml::list({item}) : item), rule_set);
+        read_rules(*(is_one_rule ? yaml::list({item}) : item), rule_set, strictness_of(scene, *item));
     } else if (const auto built_in = built_in_rules(scene, item->text)) {
         read_rules(*yaml::parse({std::string(*built_in), Place(item->text)}), rule_set);
     } else if (edit_distance(lower_case(item->text), "base") <= 2 &&
@@ -28,18 +31,20 @@ void add_rules(const Scene& scene, const yaml::SharedNode& item, RuleSet& rule_s
         throw InputError(item->place, "there is no rule file " + quote(item->text) +
                                           "; did you mean the built-in 'base'?");
     } else {
-        read_rules(*yaml::parse(scene.read_file(*item, "an item of rules")), rule_set);
+        const SourceText file = scene.read_file(*item, "an item of rules");
+        const Strictness strictness = strictness_of(scene, *item);
+        read_rules(*parse_input(file, strictness), rule_set, strictness);
     }
 }
 
-bool has_extension(const yaml::Node& name, std::string_view extension) {
-    return lower_case(name.text).ends_with(extension);
-}
-
-CellSpace space_of(const Scene& scene) {
+/// An RLE file may bring events along.
+Clip space_of(const Scene& scene) {
     const yaml::Node& space = scene.require("space");
-    if (space.is_map()) return read_space_picture(space);
-    return (has_extension(space, ".bcl") ? read_bcl : read_space)(scene.read_file(space, "space"));
+    if (space.is_map()) return {read_space_picture(space)};
+    const SourceText file = scene.read_file(space, "space");
+    const std::string type = file_type_of(space.text);
+    if (type == ".rle") return Clip::read(file);
+    return {type == ".bcl" ? read_bcl(file) : read_space(file, strictness_of(scene, space))};
 }
 
 std::vector<Event> events_of(const Scene& scene, const CellSpace& space) {
@@ -47,14 +52,10 @@ std::vector<Event> events_of(const Scene& scene, const CellSpace& space) {
     if (!events) return {};
     if (events->is_list()) return read_events(*events, space);
     const SourceText file = scene.read_file(*events, "events");
-    if (!has_extension(*events, ".yaml") && !has_extension(*events, ".yml")) return read_events(file, space);
-    const yaml::SharedNode root = yaml::parse(file);
-    if (root->is_null())
-        throw InputError(root->place, "the event file is empty; write [] if there are no events");
-    if (!root->is_map()) return read_events(*root, space);
-    root->expect_keys({"format", "events"}, "an event file");
-    check_format(*root);
-    return read_events(root->require("events", "an event file"), space);
+    const Strictness strictness = strictness_of(scene, *events);
+    return file_type_of(events->text) == ".yaml"
+               ? read_event_file(*parse_input(file, strictness), space, strictness)
+               : read_events(file, space, strictness);
 }
 
 void mark_recorded(const Scene& scene, std::vector<Rule>& rules) {
@@ -102,12 +103,25 @@ RuleSet rules_of(const Scene& scene, const yaml::SharedNode& rules) {
 Circuit circuit_of(const Scene& scene) {
     Circuit circuit;
     circuit.place = scene.require("space").place;
-    circuit.space = space_of(scene);
+    Clip drawn = space_of(scene);
+    circuit.space = std::move(drawn.cells);
+    circuit.events = std::move(drawn.events);
     circuit.rule_set = rules_of(scene, scene.find("rules"));
-    circuit.events = events_of(scene, circuit.space);
+    std::ranges::move(events_of(scene, circuit.space), std::back_inserter(circuit.events));
+    if (circuit.events.size() > max_events)
+        throw InputError(scene.place_of("events"),
+                         "more events than the limit of " + std::to_string(max_events));
     mark_stops(scene.find("stop_at"), circuit.events);
     mark_recorded(scene, circuit.rule_set.rules);
     return circuit;
+}
+
+void open_space(const SourceText& source, Scene& scene) {
+    if (file_type_of(scene.file()) == ".py")
+        throw InputError(source.place,
+                         "an event file needs a circuit; name it under a scene's 'events', or open it while "
+                         "its circuit is in the window");
+    scene.set("space", yaml::scalar(scene.file().filename().string(), source.place));
 }
 
 Trials trials_of(const Scene& scene) {

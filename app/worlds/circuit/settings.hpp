@@ -16,6 +16,8 @@ void mark_stops(const yaml::SharedNode& names, std::vector<Event>& events);
 std::vector<yaml::SharedNode> one_or_many(const yaml::SharedNode& node);
 /// Of a key that holds a mapping, or none.
 std::vector<yaml::Entry> entries_of(const Scene& scene, std::string_view key);
+/// Makes the scene of a cell space that is opened by itself.
+void open_space(const SourceText& source, Scene& scene);
 Trials trials_of(const Scene& scene);
 Dynamics dynamics_of(const Scene& scene);
 

@@ -68,7 +68,7 @@ public:
         if (edits_by(edits_, step - 1) == 0) kept_.add({step, 0, run_.net(), std::move(slots), {}, true});
     }
 
-    [[nodiscard]] std::vector<std::string> warnings() const override { return study_.warnings(); }
+    [[nodiscard]] std::vector<std::string> warnings() const override { return warnings_; }
     void configure(const Scene& scene) override {
         dynamics_ = saved_ ? study_.dynamics_at(saved_->point, scene) : dynamics_of(scene);
     }
@@ -256,6 +256,7 @@ private:
     }
 
     Study study_;
+    std::vector<std::string> warnings_ = study_.warnings();
     std::optional<SavedTrial> saved_;
     Scene followed_;
     KeptStates kept_;

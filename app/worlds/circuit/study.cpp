@@ -40,6 +40,13 @@ std::vector<double> range_of(const yaml::Node& node) {
     return values;
 }
 
+bool ever_converts(const Scene& scene) {
+    constexpr std::string_view key = "conversion_interval";
+    return scene.whole(key) != 0 || scene.is_keyed(key) ||
+           std::ranges::any_of(scene.journal(),
+                               [&](const JournalEntry& entry) { return entry.edit.key == key; });
+}
+
 }  // namespace
 
 Study::Study(const Scene& scene) : circuit_(circuit_of(scene)) {
@@ -54,15 +61,25 @@ Study::Study(const Scene& scene) : circuit_(circuit_of(scene)) {
                              "this constant is swept; to fix it, add --set sweep." + name->text + "=");
     }
 
-    warnings_ = audit_tokens(circuit_);
+    if (!circuit_.rule_set.conversions.empty() && !ever_converts(scene))
+        scene_warnings_.push_back(
+            circuit_.rule_set.conversions[0].place.text() +
+            ": warning: the conv table is never applied, since conversion_interval is 0; "
+            "set that to the steps between two conversions");
     for (u32 point = 0; point < points_; ++point) {
         if (dynamics_at(point, scene).global_probability < 1) continue;
         const std::string stall = stall_warning(circuit_at(point), 1);
         if (!stall.empty())
-            warnings_.push_back(scene.place_of(scene.is_given(global) ? global : "sweep").text() +
-                                ": warning: " + stall);
+            scene_warnings_.push_back(scene.place_of(scene.is_given(global) ? global : "sweep").text() +
+                                      ": warning: " + stall);
         break;
     }
+}
+
+std::vector<std::string> Study::warnings() const {
+    std::vector<std::string> all = audit(circuit_at(0));
+    all.insert(all.end(), scene_warnings_.begin(), scene_warnings_.end());
+    return all;
 }
 
 void Study::read_sweep(const Scene& scene) {

@@ -45,7 +45,8 @@ public:
     [[nodiscard]] Dynamics dynamics_at(u32 point, const Scene& present) const;
     /// But for the probabilities, that of every point.
     [[nodiscard]] const Circuit& circuit() const { return circuit_; }
-    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+    /// Audits the circuit, which takes time for a large one.
+    [[nodiscard]] std::vector<std::string> warnings() const;
 
 private:
     void read_sweep(const Scene& scene);
@@ -56,7 +57,7 @@ private:
     std::vector<Axis> axes_;
     std::map<std::string, Ramp> ramps_;
     u32 points_ = 1;
-    std::vector<std::string> warnings_;
+    std::vector<std::string> scene_warnings_;
 };
 
 }  // namespace triptych::circuit

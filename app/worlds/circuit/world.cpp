@@ -1,4 +1,5 @@
 #include "app/worlds/circuit/world.hpp"
+#include "app/worlds/circuit/settings.hpp"
 #include "app/worlds/circuit/snapshot.hpp"
 
 namespace triptych::circuit {
@@ -28,11 +29,13 @@ std::vector<Parameter> parameters() {
         {
             {.key = "space",
              .type = files,
-             .help = "A PyBCA cell space file, a `.bcl` layout, or `{picture: TEXT, origin: [x, y]}`."},
+             .help = "A PyBCA cell space file, a `.bcl` layout, an `.rle` file, or `{picture: TEXT, origin: "
+                     "[x, y]}`."},
             {.key = "rules",
              .type = files,
              .fallback = "[base]",
-             .help = "A list of `base`, rule files and rules written in place, which add to each other."},
+             .help = "A list of `base`, rule files and rules written in place. They add to each other, but a "
+                     "restated rule replaces the earlier one."},
             {.key = "events", .type = files, .help = "A PyBCA event file, a YAML file, or a list of events."},
             {.key = "constants",
              .type = mapping,
@@ -149,6 +152,8 @@ World describe_world() {
                 "the cursor.",
             .parameters = parameters(),
             .goes_back_quickly = true,
+            .foreign_extensions = {".yaml", ".bcl", ".rle", ".py"},
+            .read_foreign = open_space,
             .load = load,
             .make_view = make_view,
             .tools = {make_studio},

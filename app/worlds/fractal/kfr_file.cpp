@@ -14,6 +14,16 @@ namespace {
 /// Its colours are spread over this many entries, and a count divided by IterDiv picks one.
 constexpr double palette_entries = 1024;
 
+/// Where the line's key ends: at a colon, or as people type it, at `=`, a tab, or a blank before a number.
+std::size_t key_end_in(std::string_view line) {
+    // Indented lines continue a shader's text, in which `=` assigns.
+    if (line.find_first_of(" \t") == 0 || line.find(':') != std::string_view::npos) return line.find(':');
+    const std::size_t blank = line.find(' ');
+    const bool has_number = blank != std::string_view::npos && parse_real(line.substr(blank)) &&
+                            !parse_real(line.substr(0, blank));
+    return has_number ? blank : line.find_first_of("=\t");
+}
+
 class KfrLines {
 public:
     explicit KfrLines(const SourceText& source) {
@@ -21,14 +31,12 @@ public:
         std::size_t number = 1;
         for (std::string_view rest = source.text; !rest.empty(); ++number) {
             const std::string_view line = take_line(rest);
-            // Indented lines continue a shader's text, in which `=` assigns.
-            const std::size_t colon = line.find_first_of(
-                line.find_first_of(" \t") == 0 || line.find(':') != std::string_view::npos ? ":" : "=\t");
+            const std::size_t colon = key_end_in(line);
             if (colon != std::string_view::npos && !trim(line.substr(colon)).empty()) {
-                const auto [entry, is_first] = values_.emplace(
-                    lower_case(trim(line.substr(0, colon))),
-                    Value{std::string(trim(line.substr(colon + 1))), source.place.at(number, colon + 3)});
-                last = is_first ? &entry->second.text : nullptr;
+                std::vector<Value>& values = values_[lower_case(trim(line.substr(0, colon)))];
+                values.push_back(
+                    {std::string(trim(line.substr(colon + 1))), source.place.at(number, colon + 3)});
+                last = &values.back().text;
             } else if (last != nullptr &&
                        trim(line).find_first_not_of("0123456789+-.,eE") == std::string_view::npos) {
                 *last += trim(line);  // mail and forums wrap long numbers
@@ -36,20 +44,37 @@ public:
         }
     }
 
-    /// The first line with that key counts, as in version 2.15. Null if there is none.
+    /// Null if there is no such key. Versions of Kalles Fraktaler differ in which of two lines counts.
     [[nodiscard]] yaml::SharedNode find(std::string_view key) const {
         const auto found = values_.find(lower_case(key));
-        return found != values_.end() ? yaml::scalar(found->second.text, found->second.place) : nullptr;
+        if (found == values_.end()) return nullptr;
+        const Value& first = found->second.front();
+        for (const Value& value : found->second) {
+            if (value.text != first.text)
+                throw InputError(value.place,
+                                 fmt::format("{} is given in line {} too, with another value; remove one",
+                                             key, first.place.line));
+        }
+        return yaml::scalar(first.text, first.place);
+    }
+
+    /// The files have many keys that are not read. One that is nearly `key` would leave a default in its
+    /// place.
+    void refuse_misspelling_of(std::string_view key) const {
+        const std::string wanted = lower_case(key);
+        if (values_.contains(wanted)) return;
+        for (const auto& [name, values] : values_) {
+            if (edit_distance(name.substr(0, 40), wanted) <= 2)
+                throw InputError(values[0].place.at(values[0].place.line, 1),
+                                 fmt::format("unknown key {}; did you mean '{}'?", quote(name), key));
+        }
     }
 
     /// It may have a decimal comma.
     [[nodiscard]] double number(std::string_view key, double fallback, double min = -1e100,
                                 double max = 1e100) const {
         const yaml::SharedNode value = find(key);
-        if (!value) return fallback;
-        std::string text = value->text;
-        std::ranges::replace(text, ',', '.');
-        return yaml::scalar(text, value->place)->as_real(key, min, max);
+        return value ? value->as_real(key, min, max) : fallback;
     }
 
 private:
@@ -58,7 +83,7 @@ private:
         Place place;
     };
 
-    std::map<std::string, Value> values_;
+    std::map<std::string, std::vector<Value>> values_;
 };
 
 void require_mandelbrot(const KfrLines& lines) {
@@ -126,6 +151,8 @@ void read_kfr(const SourceText& source, Scene& scene) {
         throw InputError(
             source.place.at(1),
             "this is not a file of Kalles Fraktaler: it has no line such as 'Re: -0.75' or 'Colors: ...'");
+    for (const char* key : {"Iterations", "RotateAngle", "ImagPointsUp", "FractalType"})
+        lines.refuse_misspelling_of(key);
     require_mandelbrot(lines);
     constexpr std::array location_keys{"Re", "Im", "Zoom"};
     for (const char* key : location_keys) {

@@ -1,6 +1,6 @@
 #include "app/worlds/fractal/location_files.hpp"
 
-#include "compute/common/text.hpp"
+#include "compute/common/file_type.hpp"
 
 namespace triptych::fractal {
 
@@ -9,7 +9,7 @@ void read_location_file(const SourceText& source, Scene& scene) {
     scene.set("view.palette", yaml::scalar("daylight"));
     scene.set("view.period", yaml::scalar("512"));
     scene.set("view.lines", yaml::scalar("0.5"));
-    if (lower_case(*source.place.file).ends_with(".toml")) {
+    if (file_type_of(*source.place.file) == ".toml") {
         read_toml_location(source, scene);
     } else {
         read_kfr(source, scene);

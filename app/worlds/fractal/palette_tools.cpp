@@ -8,7 +8,7 @@
 #include "app/worlds/fractal/location_files.hpp"
 #include "app/worlds/fractal/snapshot.hpp"
 #include "app/worlds/fractal/world.hpp"
-#include "compute/common/text.hpp"
+#include "compute/common/file_type.hpp"
 
 namespace triptych::fractal {
 namespace {
@@ -33,7 +33,7 @@ public:
     }
 
     bool take_file(Desk& desk, const std::filesystem::path& file) override {
-        if (lower_case(file.extension().string()) != ".kfp") return false;
+        if (file_type_of(file) != ".kfp") return false;
         try {
             desk.workbench.edit(read_kfr_palette(read_text(file, Place(file.string()))));
             return true;

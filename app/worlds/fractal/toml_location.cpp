@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include "app/worlds/fractal/location_files.hpp"
+#include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::fractal {
@@ -10,10 +11,10 @@ namespace {
 
 class TomlValues {
 public:
-    TomlValues(const toml::table& table, Place file) : table_(table), file_(std::move(file)) {}
+    TomlValues(const toml::table& table, const SourceText& source) : table_(table), source_(source) {}
 
     [[nodiscard]] Place place_of(const toml::node& node) const {
-        return file_.at(node.source().begin.line, node.source().begin.column);
+        return source_.place.at(node.source().begin.line, node.source().begin.column);
     }
 
     /// Strings and numbers are both taken, as text. Null if there is no such key.
@@ -24,19 +25,28 @@ public:
         if (const auto* text = node->as_string()) return yaml::scalar(std::string(trim(text->get())), place);
         if (const auto* whole = node->as_integer()) return yaml::scalar(std::to_string(whole->get()), place);
         if (const auto* real = node->as_floating_point())
-            return yaml::scalar(fmt::format("{}", real->get()), place);
+            return yaml::scalar(digits_of(real->get(), place), place);
         if (const auto* flag = node->as_boolean()) return yaml::scalar(flag->get() ? "true" : "false", place);
         throw InputError(place, fmt::format("{} must be a string or a number", path));
     }
 
     [[nodiscard]] yaml::SharedNode find(std::string_view path, const char* fallback) const {
         const yaml::SharedNode value = find(path);
-        return value ? value : yaml::scalar(fallback, file_);
+        return value ? value : yaml::scalar(fallback, source_.place);
     }
 
 private:
+    /// As the number is written, since a deep location has more digits than a double holds.
+    [[nodiscard]] std::string digits_of(double value, const Place& place) const {
+        std::string_view text = line_of(source_.text, place.line);
+        text.remove_prefix(std::min<std::size_t>(place.column - 1, text.size()));
+        std::string digits(text.substr(0, text.find_first_not_of("0123456789+-._eE")));
+        std::erase(digits, '_');
+        return parse_real(digits) == value ? digits : fmt::format("{}", value);
+    }
+
     const toml::table& table_;
-    Place file_;
+    const SourceText& source_;
 };
 
 void require_square(const yaml::Node& power) {
@@ -71,7 +81,26 @@ void refuse_misspellings(const toml::table* table, const TomlValues& values) {
     }
 }
 
-void read_fraktaler(const toml::table& table, const Place& file, Scene& scene) {
+/// A key of the view that stands in another table than its own would leave a default in its place.
+void refuse_misplaced(const toml::table& root, const TomlValues& values, bool is_flat) {
+    for (const auto& [key, own_table] : {std::pair{"real", "location."},
+                                         {"imag", "location."},
+                                         {"zoom", "location."},
+                                         {"iterations", "bailout."},
+                                         {"rotate", "transform."},
+                                         {"reflect", "transform."}}) {
+        const std::string own = std::string(is_flat ? "" : own_table) + key;
+        for (const std::string table : {"", "location.", "bailout.", "transform."}) {
+            const toml::node* node = root.at_path(table + key).node();
+            if (node != nullptr && table + key != own)
+                throw InputError(
+                    values.place_of(*node),
+                    fmt::format("'{}{}' is not read; in this file its name is '{}'", table, key, own));
+        }
+    }
+}
+
+void read_fraktaler(const toml::table& table, const SourceText& file, Scene& scene) {
     const TomlValues values(table, file);
     if (const toml::array* formulas = table["formula"].as_array()) {
         for (const toml::node& formula : *formulas) {
@@ -122,16 +151,18 @@ void read_toml_location(const SourceText& source, Scene& scene) {
                          fmt::format("this is not valid TOML: {}{}", error.description(),
                                      error.description().ends_with("saw ','")
                                          ? "; put a number with a decimal comma in quotes"
-                                         : ""));
+                                         : odd_blank_hint(line_of(source.text, error.source().begin.line))));
     }
-    refuse_misspellings(&table, {table, source.place});
+    refuse_misspellings(&table, {table, source});
     for (const char* part : {"location", "bailout", "transform"})
-        refuse_misspellings(table[part].as_table(), {table, source.place});
-    if (table.contains("real") || table.contains("imag") || table.contains("zoom")) {
-        read_rust_fractal({table, source.place}, scene);
+        refuse_misspellings(table[part].as_table(), {table, source});
+    const bool is_flat = table.contains("real") || table.contains("imag") || table.contains("zoom");
+    refuse_misplaced(table, {table, source}, is_flat);
+    if (is_flat) {
+        read_rust_fractal({table, source}, scene);
     } else if (table.contains("location") || table.contains("formula") || table.contains("bailout") ||
                table["program"] == "fraktaler-3") {
-        read_fraktaler(table, source.place, scene);
+        read_fraktaler(table, source, scene);
     } else {
         throw InputError(
             source.place.at(1),

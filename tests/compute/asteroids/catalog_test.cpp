@@ -140,15 +140,31 @@ TEST(Sbdb, ReadsAsteroidsAndCometsInAnyOrderOfColumns) {
                                              testing::FieldsAre(6, HasSubstr("epoch"))));
 }
 
+TEST(Sbdb, ConvertsTheUnitsOfTheHeadings) {
+    const Body body = read_catalog(test::source("a [km],e,i (deg),om,w,ma [rad],epoch (JD),diameter [m]\n"
+                                                "299195741.4,0,0,0,0,1.5707963267948966,2459000.5,500\n"),
+                                   {})
+                          .population.bodies[0];
+    EXPECT_THAT(body.position, Pointwise(DoubleNear(1e-12), Triple{0, 2, 0}));
+    EXPECT_DOUBLE_EQ(body.radius, 0.25 * kilometre);
+}
+
 TEST(Sbdb, NamesWhatAWholeFileLacks) {
-    for (const auto& [text, cause] :
-         std::vector<std::array<std::string, 2>>{{"a,e,i\n1,0,0\n", "lacks om, w"},
-                                                 {"e,i,om,w,ma\n", "'a' or 'q'"},
-                                                 {"a,e,i,om,w\n", "'ma' or 'tp'"},
-                                                 {"a,e,i,om,w,ma\n1,0,0,0,0,0\n", "'epoch'"},
-                                                 {"a,e,i,om,w,ma,epoch\n1,0,0,0,0,0,59000\n", "epoch_mjd"},
-                                                 {"a,e,i,om,w,ma,epoch\n", "no bodies"},
-                                                 {"a,e,i,om,w,tp\n\"1\n2\n3\n", "quote"}}) {
+    for (const auto& [text, cause] : std::vector<std::array<std::string, 2>>{
+             {"a,e,i\n1,0,0\n", "lacks om, w"},
+             {"e,i,om,w,ma\n", "'a' or 'q'"},
+             {"a,e,i,om,w\n", "'ma' or 'tp'"},
+             {"a,e,i,om,w,ma\n1,0,0,0,0,0\n", "'epoch'"},
+             {"a,e,i,om,w,ma,epoch\n1,0,0,0,0,0,59000\n", "epoch_mjd"},
+             {"a,e,i,om,w,ma,epoch\n", "no bodies"},
+             {"e;a;i;om;w;ma;epoch_mjd\n.0;2,5;0;0;0;0;58.600\n", "thousands"},
+             {"a,e,i,om,w,ma,epoch_jd\n", "name it 'epoch'"},
+             {"a,e,i,om,w,tp,radius\n", "name it 'diameter'"},
+             {"a,e,i,om,w,tp,mass_kg\n", "name it 'gm'"},
+             {"a [ft],e,i,om,w,tp\n", "'ft'"},
+             {"a,e,i,om,w,tp,diameter\n1,0,0,0,0,2459000.5\n", "cut off"},
+             {"a,e,i,om,w,tp,diameter\n1,0,0,0,0,2459000.5,-3\n", "below 0"},
+             {"a,e,i,om,w,tp\n\"1\n2\n3\n", "quote"}}) {
         const SourceText file = test::source(text);
         EXPECT_THAT([&] { read_catalog(file, {}); }, test::refuses("input", cause));
     }

@@ -40,6 +40,8 @@ TEST(SpaceReader, NamesFaults) {
                 {first + "- {coord: {x: 1}, value: 1}", "input:2", "'y'"},
                 {first + "- {coord: {x: 1, y: 0}, value: 300}", "input:2", "127"},
                 {first + "- {coord: {x: 1, y: 0}, valeu: 1}", "input:2", "'value'"},
+                {first + "- {coord: {x: 1, y: 0, value: 1}}", "input:2", "'value' in coord"},
+                {first + "- {coord: {x: 1, y: 0}, value: }", "input:2", "no value"},
                 {first + "- {coord: {x: 60000, y: 60000}, value: 1}", "input:2", "too large"}}) {
         EXPECT_THAT([&file = text] { read_space(source(file)); }, refuses(place, cause)) << text;
     }
@@ -81,6 +83,28 @@ TEST(RuleReader, AddsOnlyTheRotationsThatDiffer) {
               2);
 }
 
+TEST(RuleReader, TakesRemarksAndPlacesForAnchors) {
+    const RuleSet read = rules_in(
+        "version: 2\nshared: {p: &p 0.25}\n"
+        "rules: [{id: 1, note: a slip, probability: *p, rule: {prev: .../.1./..., next: .../.2./...}}]");
+    EXPECT_EQ(read.rules.at(0).probability, 0.25);
+}
+
+TEST(RuleReader, ARestatedRuleReplacesTheEarlierOne) {
+    const auto after_base = [](int id) {
+        RuleSet rule_set = samples::base_rules();
+        read_rules(
+            *yaml::parse(source(fmt::format(
+                "- {{id: {}, probability: 0.1, rule: {{prev: .../211/..., next: .../121/...}}}}", id))),
+            rule_set);
+        return std::tuple(rule_set.rules.size(), rule_set.rules[0].id, rule_set.rules[0].probability);
+    };
+    EXPECT_EQ(after_base(0), std::tuple(28, 0, 0.1));
+    EXPECT_EQ(after_base(3), std::tuple(28, 0, 0.1));  // PyBCA's id of these pictures
+    EXPECT_EQ(after_base(4), std::tuple(29, 0, 1));
+    EXPECT_EQ(after_base(100), std::tuple(29, 0, 1));
+}
+
 TEST(RuleReader, TheBuiltInRulesArePyBcas) {
     const std::filesystem::path path = TRIPTYCH_PEER_DATA "/circuits/pybca/base-rule.yaml";
     if (!std::filesystem::exists(path)) GTEST_SKIP() << "there is no " << path;
@@ -89,6 +113,9 @@ TEST(RuleReader, TheBuiltInRulesArePyBcas) {
     };
     EXPECT_TRUE(std::ranges::is_permutation(samples::base_rules().rules,
                                             rules_in(read_text(path, {}).text).rules, same));
+    RuleSet both = samples::base_rules();
+    read_rules(*yaml::parse(read_text(path, {})), both);
+    EXPECT_EQ(both.rules.size(), 28);
 }
 
 TEST(RuleReader, NamesFaults) {
@@ -100,6 +127,18 @@ TEST(RuleReader, NamesFaults) {
                 {"- " + shape + "\n  probabilty: 0.5", "input:2", "did you mean"},
                 {"- rule: {prev: .../.1./..., next: ../..}", "input:1", "three rows"},
                 {"- rule:\n    prev: [{x: 0, y: 0, state: 1}, {x: 4, y: 0, state: 1}]", "input:2", "3 x 3"},
+                {"- " + shape + "\n  probability:", "input:2", "no value"},
+                {"- " + shape + "\n  probability: null", "input:2", "null"},
+                {"- " + shape + "\n  rate: 0.07", "input:2", "'rate'"},
+                {"- rule:\n    prev: []\n    next: []\n    probability: 0.07", "input:4", "indented too far"},
+                {"- rule:\n    prev: []\n    next:\n    - x: 0\n      y: 0\n      state: 1\n      "
+                 "probability: 0.07",
+                 "input:7", "'probability'"},
+                {"- rule: {prev: [], next: [{x: 0, y: 0, state: 1 or 2}]}", "input:1", "a state"},
+                {"rules:\n- " + shape + "\nprobability: 0.07", "input:3", "'probability'"},
+                {"rules:\n- " + shape + "\nerrors:\n- " + shape, "input:3", "'errors' is another"},
+                {"rules:\n- " + shape + "\nconversions: [{prev: 4, next: 3}]", "input:3", "'conversions'"},
+                {"conv: [{prev: 4, next: 3, probability: 0.5}]", "input:1", "'probability'"},
                 {"format: 2\nrules: []", "input:1", "format"}}) {
         EXPECT_THAT([&file = text] { rules_in(file); }, refuses(place, cause)) << text;
     }
@@ -125,6 +164,9 @@ TEST(EventReader, NamesFaultsAndRunsNothing) {
                 {"events = [('a', (0, 0), 2)]", "input:1", "an event must be"},
                 {"events = [('a', (0, 0), 2, (0, 0), 1, 1, 5, 4)]", "input:1", "after its last"},
                 {"events = [\n", "input:1", "never closed"},
+                {"events = [('a', (0, 0), 2, (0, 0), 1)]\nmore = [('b', (0, 0), 2, (0, 0), 1)]", "input:2",
+                 "second list"},
+                {"events =\u00A0[]", "input:1", "no-break space"},
                 {"others = []", "input:1", "no 'events"}}) {
         EXPECT_THAT([&file = text] { events_in(file); }, refuses(place, cause)) << text;
     }

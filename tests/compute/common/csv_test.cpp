@@ -16,13 +16,16 @@ std::vector<double> numbers_in_table(const std::string& text) {
         for (const std::string_view name : x_and_y)
             numbers.push_back(table.number(table.column(name).value()));
     }
+    table.refuse_digit_groups();
     return numbers;
 }
 
 TEST(Csv, EverySpellingOfATableGivesTheSameNumbers) {
-    for (const char* text : {"x,y\n1.5,2\n-3,4e0\n", "Y;X\n2;1,5\n4;-3", "x\ty\n1.5\t2\n\n-3\t4\n\t\n",
-                             "My bodies\n\nx , y,note\n\"1.5\", 2,\"a,\nb\"\n# a comment\n\u22123,4,\n,,\n",
-                             "# x  y\n 1.5   2\n-3 4\n", "x [km]|y (km)\n1.5|2\n-3|4\n"}) {
+    for (const char* text :
+         {"x,y\n1.5,2\n-3,4e0\n", "Y;X\n2;1,5\n4;-3", "x\ty\n1.5\t2\n\n-3\t4\n\t\n",
+          "My bodies\n\nx , y,note\n\"1.5\", 2,\"a,\nb\"\n# a comment\n\u22123,4,\n,,\n",
+          "# x  y\n 1.5   2\n-3 4\n", "x [km] y (km s-1) \n1.5 2\n-3 4\n", "x;y\n1,500;2,0\n-3;4\n",
+          "x\u00A0;y\n\u00A01,5;2\n-3;4\n", "x [km]|y (km)\n1.5|2\n-3|4\n"}) {
         EXPECT_THAT(numbers_in_table(text), testing::ElementsAre(1.5, 2, -3, 4)) << text;
     }
 }
@@ -38,6 +41,10 @@ TEST(Csv, FaultsAreNamedWithTheirPlace) {
                                                  {"x,y\n1\n", "input:2", "no value for y"},
                                                  {"x,y\n1,5,2,5\n", "input:2", "decimal commas"},
                                                  {"x;y\n1,5;1.234\n", "input:2:5", "thousands"},
+                                                 {"x\ty\n12,000\t950\n", "input:2:1", "thousands"},
+                                                 {"x\ty\n12.000\t950\n", "input:2:1", "thousands"},
+                                                 {"x;y\n.5;58.600\n1,5;2\n", "input:2:4", "thousands"},
+                                                 {"x;y\n1.234,5;2\n", "input:2:1", "thousands"},
                                                  {"x,y,x\n1,2,3\n", "input:", "two columns"},
                                                  {"x,y\n\"1,2\n3,4\n", "input:2", "never closed"}}) {
         EXPECT_THAT([&table = text] { numbers_in_table(table); }, refuses(place, cause)) << text;

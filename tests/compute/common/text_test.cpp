@@ -1,5 +1,6 @@
 #include "compute/common/text.hpp"
 
+#include "tests/support/gzip.hpp"
 #include "tests/support/input.hpp"
 
 namespace triptych::test {
@@ -7,13 +8,35 @@ namespace {
 
 using namespace std::string_literals;
 
-TEST(Text, EveryEncodingGivesTheSameText) {
-    for (const std::string& bytes :
-         {"a\xC3\xA9\nb"s, "\xEF\xBB\xBF\x61\xC3\xA9\r\nb"s, "a\xE9\rb"s, "\xFF\xFE\x61\0\xE9\0\r\0\n\0b\0"s,
-          "\xFE\xFF\0a\0\xE9\0\n\0b"s, "a\0\xE9\0\n\0b\0"s}) {
+TEST(Text, Utf8AndMarkedUtf16GiveTheSameText) {
+    for (const std::string& bytes : {"a\xC3\xA9\nb"s, "\xEF\xBB\xBF\x61\xC3\xA9\r\nb"s, "a\xC3\xA9\rb"s,
+                                     "\xFF\xFE\x61\0\xE9\0\r\0\n\0b\0"s, "\xFE\xFF\0a\0\xE9\0\n\0b"s}) {
         EXPECT_EQ(decode_text(bytes, {}), "a\xC3\xA9\nb");
     }
     EXPECT_EQ(decode_text("\xFF\xFE\x3D\xD8\x00\xDE"s, {}), "\xF0\x9F\x98\x80");
+    EXPECT_EQ(decode_text("", {}), "");
+    std::string lines;
+    for (int line = 0; line < 50'000; ++line) lines += "出力\n";
+    EXPECT_EQ(decode_text(lines, {}), lines);
+}
+
+TEST(Text, OtherEncodingsAreRefusedWithTheirLine) {
+    // Latin-1, Shift-JIS, a character that is cut off, and half a surrogate pair.
+    for (const std::string& bytes :
+         {"a\r\nb\xE9 c"s, "a\r\x8F\x6F\x97\xCD"s, "a\n\xE5\x87"s, "\xFF\xFE\n\0\x3D\xD8 \0"s})
+        EXPECT_THAT([&] { decode_text(bytes, Place("input")); }, refuses("input:2:", "as UTF-8"));
+    EXPECT_THAT([] { decode_text("a\0b\0"s, Place("input")); }, refuses("input:1:", "byte-order mark"));
+}
+
+TEST(Text, GzippedBytesAreUnpackedWholeOrRefused) {
+    const std::string packed = gzipped("a\r\n" + std::string(200'000, 'b'));
+    EXPECT_EQ(decode_text(packed + gzipped("c"), {}), "a\n" + std::string(200'000, 'b') + "c");
+    for (const std::string& bytes : {packed.substr(0, packed.size() - 1), packed + "more"})
+        EXPECT_THAT([&] { decode_text(bytes, Place("input")); }, refuses("input", "damaged or cut off"));
+}
+
+TEST(Text, QuotesShowWhatCannotBeSeen) {
+    EXPECT_EQ(quote("a\tb\u00A0c"), "'a<tab>b<no-break space>c'");
 }
 
 TEST(Text, BinaryDataIsRefusedWithItsLine) {

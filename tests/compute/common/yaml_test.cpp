@@ -21,9 +21,24 @@ TEST(Yaml, FaultsAreNamedWithTheirPlace) {
                                                  {"a: 1\nb: 2\na: 3", "input:3:1", "twice"},
                                                  {"a: *nowhere", "input:1:4", "no anchor"},
                                                  {"a: 1\n---\nb: 2", "input:3", "second YAML document"},
+                                                 {"a: {p: 0,5}", "input:1:8", "write 0.5"},
+                                                 {"a:\n\tb: 1", "input:2", "indented with a tab"},
+                                                 {"a: 1\nb:\u00A02\nc: 3", "input:2", "no-break space"},
+                                                 {"a:\n\u00A0\u00A0b: 2", "input:2", "no-break space"},
+                                                 {"a: {b:\u00A02}", "input:1", "no-break space"},
+                                                 {"a:\n  .1.\n  211", "input:2", "'|'"},
+                                                 {"a: >\n  .1./\n  B11\n", "input:1", "'|'"},
                                                  {std::string(1000, '['), "input:1", "nested deeper"}}) {
         EXPECT_THAT([&document = text] { yaml::parse(source(document)); }, refuses(place, cause)) << text;
     }
+}
+
+TEST(Yaml, ProseMayBeWrappedAndHoldNoBreakSpaces) {
+    EXPECT_EQ(yaml::parse(source("a: 10\u00A0km of\n  wire"))->require("a", "").text, "10\u00A0km of wire");
+}
+
+TEST(Yaml, BytesThatAreNoTextAreWrittenAsValidYaml) {
+    EXPECT_EQ(yaml::parse(source(yaml::to_flow_text(*yaml::scalar("caf\xE9"))))->text, "caf\uFFFD");
 }
 
 TEST(Yaml, AliasesCannotMultiplyWithoutLimit) {

@@ -1,6 +1,7 @@
 #include "app/worlds/circuit/editing/rule_edits.hpp"
 
 #include "app/worlds/circuit/world.hpp"
+#include "compute/circuit/readers.hpp"
 #include "compute/circuit/writers.hpp"
 #include "compute/common/text.hpp"
 
@@ -37,6 +38,21 @@ void share_probability(const Circuit& circuit, const std::string& name, double v
     if (change.events) set(*change.events);
 }
 
+/// The `old` events but for those whose name an added one has, and then the `added` ones.
+std::vector<Event> with_replaced(std::vector<Event> old, std::vector<Event> added) {
+    std::map<std::string, bool> stops;
+    for (const Event& event : added) stops[event.name] = false;
+    for (const Event& event : old) {
+        if (stops.contains(event.name)) stops[event.name] |= event.stops;
+    }
+    std::erase_if(old, [&](const Event& event) { return stops.contains(event.name); });
+    for (Event& event : added) {
+        event.stops = stops.at(event.name);
+        old.push_back(std::move(event));
+    }
+    return old;
+}
+
 }  // namespace
 
 std::vector<RuleGroup> groups_of(const std::vector<Rule>& rules) {
@@ -69,7 +85,42 @@ Change with_rules(const Circuit& circuit, RuleGroup old, const std::vector<Rule>
     std::vector<Rule>& all = change.rule_set->rules;
     const auto first = all.begin() + static_cast<std::ptrdiff_t>(old.first);
     all.insert(all.erase(first, first + static_cast<std::ptrdiff_t>(old.count)), rules.begin(), rules.end());
+    // As when the rules are read again, but that the new ones count wherever they stand.
+    for (const Rule& rule : std::exchange(all, {})) add_rule(rule, all);
+    for (const Rule& rule : rules) add_rule(rule, all);
     if (!rules.empty()) share_probability(circuit, rules[0].constant, rules[0].probability, change);
+    return change;
+}
+
+Change with_imported(const Circuit& circuit, RuleSet rule_set, std::vector<Event> events) {
+    Constants constants = constants_of(circuit.rule_set, circuit.events);
+    for (const auto& [name, value] : rule_set.constants) constants[name] = value;
+    Constants shared;
+    const auto look_up = [&](auto& user) {
+        if (user.probability == unknown_probability) {
+            if (!constants.contains(user.constant))
+                throw InputError(user.place,
+                                 "the probability " + quote(user.constant) +
+                                     " is neither a number from 0 to 1 nor a name that this circuit has");
+            user.probability = constants.at(user.constant);
+        }
+        shared[user.constant] = user.probability;
+    };
+    std::ranges::for_each(rule_set.rules, look_up);
+    std::ranges::for_each(events, look_up);
+
+    Change change;
+    if (!rule_set.rules.empty() || !rule_set.conversions.empty()) {
+        RuleSet& all = change.rule_set.emplace(circuit.rule_set);
+        for (const Rule& rule : rule_set.rules) add_rule(rule, all.rules);
+        for (const Conversion& conversion : rule_set.conversions) {
+            std::erase_if(all.conversions,
+                          [&](const Conversion& old) { return old.from == conversion.from; });
+            all.conversions.push_back(conversion);
+        }
+    }
+    if (!events.empty()) change.events = with_replaced(circuit.events, std::move(events));
+    for (const auto& [name, value] : shared) share_probability(circuit, name, value, change);
     return change;
 }
 

@@ -1,6 +1,8 @@
 #include "app/worlds/circuit/studio/commands.hpp"
 
 #include "app/worlds/circuit/editing/circuit_file.hpp"
+#include "app/worlds/circuit/editing/import.hpp"
+#include "app/worlds/world.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::circuit {
@@ -40,6 +42,18 @@ void paste_clipboard(Studio& studio) {
     const char* text = ImGui::GetClipboardText();
     const Place place("the clipboard");
     studio.drawing.start_paste(Clip::read({decode_text(text != nullptr ? text : "", place), place}));
+}
+
+void choose_import(Studio& studio) {
+    const auto take = [](Desk& desk, const std::filesystem::path& file) {
+        if (desk.player() == nullptr || desk.player()->scene().world().kind != "circuit")
+            throw std::runtime_error("The circuit is no longer open.");
+        if (!import_into(studio_of(desk), file))
+            throw InputError(Place(file.string()),
+                             "this is a scene or a cell space, not a rule or event file; Ctrl+O opens it");
+    };
+    choose_file(studio.desk,
+                {FileRequest::Kind::open, "Import rules or events", studio.player().scene().folder(), take});
 }
 
 void select_all(Studio& studio) {
@@ -92,6 +106,7 @@ constexpr auto action_table = std::to_array<Action>({
     {"Edit", "Paste", "Ctrl+V", SDLK_v, KMOD_CTRL, true, perform<paste_clipboard>},
     {"Edit", "Clear the selection", "Delete", SDLK_DELETE, 0, true, perform<clear_selection>},
     {"Edit", "Select all", "Ctrl+A", SDLK_a, KMOD_CTRL, true, perform<select_all>},
+    {"Edit", "Import rules or events", "Ctrl+I", SDLK_i, KMOD_CTRL, true, perform<choose_import>},
     {"Edit", "Turn clockwise", "T", SDLK_t, 0, true, perform<turn_clip<Turn::clockwise>>},
     {"Edit", "Turn anticlockwise", "Shift+T", SDLK_t, KMOD_SHIFT, true,
      perform<turn_clip<Turn::anticlockwise>>},
@@ -114,6 +129,23 @@ constexpr auto action_table = std::to_array<Action>({
 
 std::span<const Action> studio_actions() {
     return action_table;
+}
+
+bool import_into(Studio& studio, const std::filesystem::path& file) {
+    const std::optional<Import> import =
+        import_file(*studio.circuit(), read_text(file, Place(file.string())));
+    if (!import) return false;
+    studio.wanted_tab = import->events != 0 ? Tab::events : Tab::rules;
+    studio.say("Imported " +
+               (import->events != 0 ? counted(import->events, "event") : counted(import->rules, "rule")) +
+               " from " + file.filename().string() + ".");
+    if (import->change.rule_set && !import->change.rule_set->conversions.empty() &&
+        studio.player().present().whole("conversion_interval") == 0)
+        studio.say(
+            studio.message->text + " The conv table applies only once the conversion interval is above 0.",
+            Notice::Kind::warning);
+    studio.edit([&] { return import->change; });
+    return true;
 }
 
 void save_circuit(Studio& studio, bool asks_for_name) {

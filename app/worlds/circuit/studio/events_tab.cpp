@@ -93,7 +93,10 @@ void EventsTab::draw(Studio& studio) {
         }
     }
     ImGui::EndChild();
-    if (!chosen_) return;
+    if (!chosen_) {
+        action_button(studio.desk, "Import an event file", "Import rules or events", -1);
+        return;
+    }
 
     Event event = events[*chosen_];
     paragraph(

@@ -41,6 +41,8 @@ void RulesTab::draw(Studio& studio) {
         if (ImGui::Button("New rule")) draft_ = draft_from({}, *circuit);
         tooltip("For an error rule, it is quicker to copy the rule that it departs from.");
         ImGui::SameLine();
+        action_button(studio.desk, "Import", "Import rules or events", 0);
+        ImGui::SameLine();
         ImGui::Checkbox("Group rotations", &groups_rotations_);
     }
     ImGui::Separator();

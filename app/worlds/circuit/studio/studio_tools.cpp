@@ -6,7 +6,9 @@
 #include "app/worlds/circuit/studio/tabs.hpp"
 #include "app/worlds/circuit/studio/widgets.hpp"
 #include "app/worlds/circuit/world.hpp"
-#include "compute/common/text.hpp"
+#include "compute/circuit/audit.hpp"
+#include "compute/circuit/reach.hpp"
+#include "compute/common/file_type.hpp"
 
 namespace triptych::circuit {
 namespace {
@@ -37,16 +39,10 @@ void check_new_event(Studio& studio) {
     const std::shared_ptr<const Circuit> circuit = studio.circuit();
     const Event& event = circuit->events.back();
     if (circuit->space.cells.size() > most_cells ||
-        Netlist(*circuit).may_hold(circuit->space.index_of(event.watched), event.watched_state))
+        Netlist(without_watches(*circuit))
+            .may_hold(circuit->space.index_of(event.watched), event.watched_state))
         return;
-    const auto neighbours =
-        std::ranges::count_if(std::array<Point, 4>{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}},
-                              [&](Point side) { return circuit->space.at(event.watched + side) != vacant; });
-    studio.say(fmt::format("As the circuit is now, the event cannot fire: {} never becomes {}.{}",
-                           point_text(event.watched), state_name(event.watched_state),
-                           neighbours == 1 && event.watched_state == token
-                               ? " No token steps onto a wire's last cell; use the one before."
-                               : ""),
+    studio.say("As the circuit is now, the event cannot fire: " + why_unreached(event, circuit->space) + ".",
                Notice::Kind::warning);
 }
 
@@ -121,10 +117,18 @@ public:
     }
 
     bool take_file(Desk& desk, const std::filesystem::path& file) override {
-        if (lower_case(file.extension().string()) != ".rle") return false;
+        const std::string type = file_type_of(file);
+        if (type != ".rle" && type != ".py" && type != ".yaml") return false;
         Studio& studio = opening(desk).studio;
-        studio.attempt([&] { studio.drawing.start_paste(Clip::read(read_text(file, Place(file)))); });
-        return true;
+        bool is_taken = true;
+        studio.attempt([&] {
+            if (type == ".rle") {
+                studio.drawing.start_paste(Clip::read(read_text(file, Place(file))));
+            } else {
+                is_taken = import_into(studio, file);
+            }
+        });
+        return is_taken;
     }
 
     [[nodiscard]] std::optional<double> patience_seconds() const override {

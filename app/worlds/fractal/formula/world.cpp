@@ -2,7 +2,7 @@
 
 #include "app/worlds/fractal/formula/formula.hpp"
 #include "app/worlds/fractal/location_files.hpp"
-#include "compute/common/text.hpp"
+#include "compute/common/file_type.hpp"
 #include "compute/language/executable.hpp"
 #include "compute/language/lexer.hpp"
 
@@ -50,7 +50,7 @@ bool takes_formula(const Scene& scene, const Device& device) {
 
 /// A kernel opens as a scene that shows it around the origin.
 void read_kernel_or_location(const SourceText& source, Scene& scene) {
-    if (lower_case(scene.file().extension().string()) != ".kernel") {
+    if (file_type_of(scene.file()) != ".kernel") {
         read_location_file(source, scene);
         return;
     }

@@ -1,0 +1,1 @@
+- {name: out, cell: [1, 0], state: 2, write_state: 1, probability: &leak 0.5}
