@@ -67,6 +67,7 @@ endfunction()
 add_subdirectory(compute)
 add_subdirectory(render)
 add_subdirectory(app)
+add_subdirectory(mpi)
 add_subdirectory(packaging)
 
 if(TRIPTYCH_TESTS)

@@ -6,8 +6,11 @@ root=$(dirname "$(readlink -f "$0")")
 (
     cd "$root"
     source third_party/packages.sh
+    source third_party/drivers.sh
     install_packages "${program_packages[@]}"
-    [[ -e build/build.ninja ]] || cmake -S . -B build -G Ninja
+    prepare_gpus
+    prepare_mpi
+    configure_build
     ninja -C build triptych | sed -u '/^ninja: \(Entering\|no work\)/d; /Re-checking globbed/d'
 ) >&2
 

@@ -6,6 +6,9 @@ cd "$(dirname "$(readlink -f "$0")")"
 
 source third_party/packages.sh
 install_packages "${program_packages[@]}" "${test_packages[@]}"
+third_party/nvidia.sh nvrtc build && third_party/nvidia.sh headers build || true
 cmake -S . -B build -G Ninja -DTRIPTYCH_TESTS=ON ${TRIPTYCH_WERROR:+"-DTRIPTYCH_WERROR=$TRIPTYCH_WERROR"}
 ninja -C build
+# After ctest's own summary, so that it is the last thing said.
+trap '[[ ! -s build/tests-left-out ]] || cat build/tests-left-out >&2' EXIT
 ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"

@@ -6,6 +6,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} app/*
 if(NOT TARGET cuda_stand_in)
   list(FILTER sources EXCLUDE REGEX "^tests/stand_ins/cuda/")
 endif()
+if(TARGET triptych-openmpi)
+  list(APPEND sources mpi/group.cpp)
+endif()
 set(units)
 foreach(source ${sources})
   string(REGEX MATCH "^(render|tests/stand_ins/gl_access|tests/stand_ins/[^/]+/|[^/]+/[^/]+/|[^/]+)" unit ${source})
@@ -29,7 +32,8 @@ endforeach()
 if(TARGET cuda_stand_in)
   target_include_directories(triptych_lint SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
 endif()
+target_include_directories(triptych_lint SYSTEM PRIVATE ${openmpi_INCLUDE_DIRS})
 target_include_directories(triptych_lint PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(triptych_lint PRIVATE
-  HWY_COMPILE_ONLY_STATIC TRIPTYCH_VERSION="0"
+  HWY_COMPILE_ONLY_STATIC OMPI_SKIP_MPICXX TRIPTYCH_VERSION="0"
   $<TARGET_PROPERTY:triptych_tests,COMPILE_DEFINITIONS>)

@@ -19,6 +19,7 @@ endif()
 
 set(test_cache XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache)
 add_subdirectory(stand_ins)
+add_subdirectory(stand_ins/gl)
 
 include(GoogleTest)
 gtest_discover_tests(triptych_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
@@ -27,6 +28,13 @@ gtest_discover_tests(triptych_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
 add_test(NAME Window COMMAND xvfb-run -a -s "-screen 0 1280x720x24"
   ${CMAKE_CURRENT_SOURCE_DIR}/window_test.sh $<TARGET_FILE:triptych>)
 set_tests_properties(Window PROPERTIES TIMEOUT 300 RESOURCE_LOCK xvfb ENVIRONMENT ${test_cache})
+add_test(NAME Shaders COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/render/shader_test.sh)
+add_test(NAME Drivers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/drivers_test.sh)
+add_test(NAME Launcher.OpenMpi COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/launcher_test.sh $<TARGET_FILE:triptych>
+  mpirun.openmpi --oversubscribe --allow-run-as-root --mca btl self,vader --mca oob_tcp_if_include lo)
+add_test(NAME Launcher.Mpich COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/launcher_test.sh $<TARGET_FILE:triptych>
+  mpiexec.mpich -hosts 127.0.0.1)
+set_tests_properties(Launcher.OpenMpi Launcher.Mpich PROPERTIES TIMEOUT 120 ENVIRONMENT UCX_TLS=self,sm)
 add_test(NAME Pack COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/pack_test.sh $<TARGET_FILE:triptych>)
 add_test(NAME Studio COMMAND xvfb-run -a -s "-screen 0 1280x720x24"
   ${CMAKE_CURRENT_SOURCE_DIR}/studio_test.sh $<TARGET_FILE:triptych>)

@@ -6,9 +6,17 @@ folder=$(mktemp -d)
 trap 'rm -r "$folder"' EXIT
 cpack --config "$1/CPackConfig.cmake" -B "$folder/package" >/dev/null
 dpkg-deb --field "$folder"/package/*.deb Depends | grep -q libsdl2
+if dpkg-deb --field "$folder"/package/*.deb Depends | grep mpi; then exit 1; fi
 dpkg-deb --extract "$folder"/package/*.deb "$folder/moved here"
 prefix="$folder/moved here/usr"
 cd /
+
+# Where the simulated CUDA driver is built, the package brings all else that CUDA needs.
+if [[ -e $1/tests/stand_ins/libcuda.so.1 ]]; then
+    LD_LIBRARY_PATH=$1/tests/stand_ins LD_DEBUG=libs "$prefix/bin/triptych" devices >"$folder/devices" 2>&1
+    grep -q "calling init: $prefix/.*libnvrtc" "$folder/devices"
+    grep -q "^cuda:0 .*NVRTC" "$folder/devices"
+fi
 
 # With one scene left, the gallery must be that one's, and no other folder's.
 find "$prefix/share/triptych/scenes" -name '*.yaml' ! -name 1-whole-set.yaml -delete

@@ -101,28 +101,32 @@ void check_device(const std::shared_ptr<Device>& device, bool has_gl, Report& re
     }
 }
 
+/// On the GPU of `device`, where EGL can tell which that is.
+void start_drawing(std::optional<HeadlessContext>& context, const DeviceInfo& device, Report& report) {
+    try {
+        context.emplace(device);
+        fmt::print("  OpenGL: {}\n", gl_description());
+    } catch (const std::runtime_error& error) {
+        report.skip("all sharing paths", error.what());
+    }
+}
+
 }  // namespace
 
 bool selftest_command(const Options& options) {
     Report report;
-    std::optional<HeadlessContext> context;
-    try {
-        context.emplace();
-        fmt::print("OpenGL: {}\n", gl_description());
-    } catch (const std::runtime_error& error) {
-        fmt::print("OpenGL: not available\n");
-        report.skip("all sharing paths", error.what());
-    }
     for (const std::string& id : options.devices_to_try()) {
+        std::optional<HeadlessContext> context;
         std::shared_ptr<Device> device;
         try {
-            device = open_device(id, {options.threads, context ? current_gl_binding() : GlBinding{}});
+            const DeviceInfo info = open_device(id, {options.threads})->info();
+            fmt::print("{}: {} ({})\n", info.id, info.name, info.driver);
+            start_drawing(context, info, report);
+            device = open_device(info.id, {options.threads, context ? current_gl_binding() : GlBinding{}});
         } catch (const DeviceError& error) {
-            fmt::print("{}:\n", id);
-            report.fail("opening it", error.what());
+            report.fail("opening " + id, error.what());
             continue;
         }
-        fmt::print("{}: {} ({})\n", device->info().id, device->info().name, device->info().driver);
         check_device(device, context.has_value(), report);
     }
     for (const DeviceInfo& info : options.device

@@ -1,92 +1,100 @@
 #include "app/session/ranks.hpp"
 
+#include <fmt/core.h>
+
 #include <cstdlib>
 #include <thread>
+#include <utility>
 
+#include "compute/common/sha256.hpp"
 #include "compute/common/shared_library.hpp"
 #include "compute/common/stopwatch.hpp"
 #include "compute/common/text.hpp"
+#include "compute/device/catalog.hpp"
 
 namespace triptych {
 namespace {
 
-std::optional<std::int64_t> launcher_number(const char* of_mpirun, const char* of_slurm) {
-    const char* text = std::getenv(of_mpirun);
-    if (text == nullptr) text = std::getenv(of_slurm);
-    return text != nullptr ? parse_integer(text) : std::nullopt;
+/// 0 if it is not set.
+std::int64_t number_in(const char* variable) {
+    const char* text = std::getenv(variable);
+    return text != nullptr ? parse_integer(text).value_or(0) : 0;
 }
 
-void check_mpi(int status) {
-    if (status != 0) throw std::runtime_error("MPI failed with error " + std::to_string(status));
+struct Launcher {
+    std::int64_t processes = 1;
+    const char* mpi = "";  ///< the one whose protocol it speaks
+    const char* package = "";
+    bool is_slurm = false;
+};
+
+/// Slurm speaks PMIx, as Open MPI does; or PMI, as MPICH does; or neither, and then each task is on its own.
+Launcher find_launcher() {
+    if (const std::int64_t count = number_in("OMPI_COMM_WORLD_SIZE"))
+        return {count, "openmpi", "libopenmpi-dev"};
+    const std::int64_t tasks = number_in("SLURM_STEP_NUM_TASKS");
+    const bool is_hydra = std::getenv("MPI_LOCALNRANKS") != nullptr;
+    if (const std::int64_t count = number_in("PMI_SIZE"))
+        return {count, "mpich", "libmpich-dev", tasks > 0 && !is_hydra};
+    if (std::getenv("PMIX_RANK") != nullptr) return {tasks, "openmpi", "libopenmpi-dev", true};
+    return {};
+}
+
+/// Null, after a warning, for a task of Slurm's that must do without MPI.
+decltype(&triptych_join_mpi) load_part(const Launcher& launcher) {
+    try {
+        const SharedLibrary library(fmt::format("libtriptych-{}.so", launcher.mpi).c_str(), RTLD_GLOBAL);
+        if (!library.is_open())
+            throw DeviceError(
+                fmt::format("this program was built without {}; install {} and run ./start.sh again",
+                            launcher.mpi, launcher.package));
+        decltype(&triptych_join_mpi) join = nullptr;
+        library.bind(join, "triptych_join_mpi");
+        return join;
+    } catch (const DeviceError& error) {
+        // A cluster may offer MPI to every job, whether that needs it or not.
+        if (!launcher.is_slurm) throw;
+        warn_on_stderr(
+            fmt::format("Each task runs on its own, and needs its own --out, since {}.", error.what()));
+        return nullptr;
+    }
 }
 
 }  // namespace
 
-/// The binary interface of Open MPI 3 to 5, whose handles are pointers.
-struct Ranks::Mpi {
-    Mpi() {
-        const SharedLibrary library("libmpi.so.40", RTLD_GLOBAL);
-        if (!library.is_open())
-            throw std::runtime_error(
-                "running under a launcher needs Open MPI's libmpi.so.40, which was not found");
-        library.bind(world, "ompi_mpi_comm_world");
-        library.bind(init, "MPI_Init_thread");
-        library.bind(size, "MPI_Comm_size");
-        library.bind(rank, "MPI_Comm_rank");
-        library.bind(begin_barrier, "MPI_Ibarrier");
-        library.bind(test, "MPI_Test");
-        library.bind(finalize, "MPI_Finalize");
-    }
-
-    void* world = nullptr;
-    int (*init)(int*, char***, int, int*) = nullptr;
-    int (*size)(void*, int*) = nullptr;
-    int (*rank)(void*, int*) = nullptr;
-    int (*begin_barrier)(void*, void**) = nullptr;
-    int (*test)(void**, int*, void*) = nullptr;
-    int (*finalize)() = nullptr;
-};
-
-Ranks::Ranks() {
-    const std::int64_t launched = launcher_number("OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS").value_or(1);
-    if (launched <= 1) return;
-    mpi_ = std::make_unique<Mpi>();
-    constexpr int only_this_thread_calls = 1;
-    int provided = 0;
-    int count = 0;
-    int own = 0;
-    check_mpi(mpi_->init(nullptr, nullptr, only_this_thread_calls, &provided));
-    check_mpi(mpi_->size(mpi_->world, &count));
-    check_mpi(mpi_->rank(mpi_->world, &own));
-    if (count != launched)
-        throw std::runtime_error(
-            "the launcher's processes did not find each other; start them with mpirun, or srun --mpi=pmix");
-    count_ = static_cast<unsigned>(count);
-    own_ = static_cast<unsigned>(own);
-    local_ =
-        static_cast<unsigned>(launcher_number("OMPI_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID").value_or(0));
+Ranks::Ranks(const std::filesystem::path& folder)
+    : local_(static_cast<unsigned>(number_in("SLURM_LOCALID"))) {
+    const Launcher launcher = find_launcher();
+    const auto join = launcher.processes > 1 ? load_part(launcher) : nullptr;
+    if (join == nullptr) return;
+    mpi::Group::Key key{};
+    Sha256()
+        .add((std::filesystem::absolute(folder) / "").lexically_normal().string())
+        .text()
+        .copy(key.data(), key.size());
+    join(key, group_);
+    if (group_->launched != launcher.processes)
+        throw std::runtime_error(fmt::format(
+            "the launcher's processes did not find each other through {}; start them with its own mpiexec",
+            launcher.mpi));
+    local_ = group_->local;
 }
 
-Ranks::~Ranks() = default;
-
 bool Ranks::meet(double seconds) {
-    if (!mpi_) return true;
+    if (count() == 1) return true;
     // MPI_Barrier would spin, and take a core from a rank that is still working.
-    void* request = nullptr;
-    check_mpi(mpi_->begin_barrier(mpi_->world, &request));
+    group_->begin_barrier();
     for (const Stopwatch watch; watch.seconds() < seconds;
          std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
-        int is_done = 0;
-        check_mpi(mpi_->test(&request, &is_done, nullptr));
-        if (is_done != 0) return true;
+        if (group_->has_barrier_ended()) return true;
     }
     return false;
 }
 
 void Ranks::finish() {
+    if (!group_ || std::exchange(has_finished_, true)) return;
     meet();
-    if (mpi_) check_mpi(mpi_->finalize());
-    mpi_.reset();
+    group_->leave();
 }
 
 }  // namespace triptych

@@ -1,37 +1,33 @@
 #pragma once
 
-#include <memory>
+#include <filesystem>
+
+#include "mpi/group.hpp"
 
 namespace triptych {
 
-/// The processes that an MPI launcher started together, or else just this one. Open MPI's library is opened
-/// only under a launcher, so neither building nor running needs it.
+/// The processes that a launcher started with the same result folder, or else just this one. MPI is loaded
+/// only under a launcher.
 ///
 /// A process that fails leaves without `finish`, and the launcher then ends the others.
 class Ranks {
 public:
-    Ranks();
-    Ranks(const Ranks&) = delete;
-    Ranks& operator=(const Ranks&) = delete;
-    ~Ranks();
+    explicit Ranks(const std::filesystem::path& folder);
 
-    [[nodiscard]] unsigned count() const { return count_; }
-    [[nodiscard]] unsigned own() const { return own_; }
-    /// Among those on this machine.
+    [[nodiscard]] unsigned count() const { return group_ ? group_->count : 1; }
+    [[nodiscard]] unsigned own() const { return group_ ? group_->own : 0; }
+    /// Among all of the launcher's processes on this machine.
     [[nodiscard]] unsigned local() const { return local_; }
 
     /// Returns once every rank has called it, or false after `seconds`. No call may follow a false.
     bool meet(double seconds = 1e30);
-    /// The last meeting, after which each is on its own.
+    /// The last meeting, after which each is on its own. Further calls do nothing.
     void finish();
 
 private:
-    struct Mpi;
-
-    std::unique_ptr<Mpi> mpi_;
-    unsigned count_ = 1;
-    unsigned own_ = 0;
+    std::unique_ptr<mpi::Group> group_;
     unsigned local_ = 0;
+    bool has_finished_ = false;
 };
 
 }  // namespace triptych

@@ -5,9 +5,10 @@ set -euo pipefail
 program=$1
 folder=$2
 here=$(dirname "$(readlink -f "$0")")
-limit_mib=55
+build=$(dirname "$program")
+limit_mib=58
 
-rm -rf "${folder:?}"/{bin,lib,spare,scenes,licences}
+rm -rf "${folder:?}"/{bin,lib,spare,scenes,licences,nvrtc,nvrtc.tar.gz}
 mkdir -p "$folder"/{bin,lib,spare,licences}
 strip -o "$folder/bin/triptych" "$program"
 cp "$here/triptych" "$here/report" "$folder"
@@ -29,6 +30,14 @@ for library in "${libraries[@]}"; do
     package=$(dpkg-query --search "*/$(basename "$(readlink -f "$library")")" 2>/dev/null | sed -n '1s/:.*//p') || continue
     cp "/usr/share/doc/$package/copyright" "$folder/licences/$package" 2>/dev/null || true
 done
+
+find "$build/lib" -name 'libtriptych-*.so' -exec cp -t "$folder/lib" {} +
+if "$here/../../third_party/nvidia.sh" nvrtc "$build"; then
+    (cd "$build/lib" && tar -czf - libnvrtc*) >"$folder/nvrtc.tar.gz"
+    cp "$build/lib/NVIDIA-licence.txt" "$folder/licences/nvrtc"
+else
+    echo "The folder has no NVRTC, so CUDA will need a toolkit on the other machine." >&2
+fi
 
 mib=$(du -sm --apparent-size "$folder" | cut -f1)
 echo "$folder: $mib MiB. Copy it to the other machine, and run ./report there."

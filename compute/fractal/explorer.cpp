@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compute/device/cpu/cpu_device.hpp"
+
 namespace triptych::fractal {
 namespace {
 
@@ -34,6 +36,19 @@ Sheet sheet_of(const Picture& picture, const Reference& reference, u64 limit, u3
             static_cast<u32>(std::min<u64>(reference.orbit().size() - 1, limit)),
             result,
             static_cast<u32>(reference.is_direct())};
+}
+
+/// Of a picture that fits into one tile, which a GPU would take far longer over, since iterations come in
+/// turn. Empty if it was stopped.
+std::vector<u64> count_on_processor(const Job& job, const std::stop_token& stop) {
+    CpuDevice processor(1);
+    const std::unique_ptr<Buffer> tile = processor.allocate(job.bytes_for(1));
+    if (!make_tracer(processor)->trace(job, tiles_of(job.sheet.width, job.sheet.height), *tile, stop))
+        return {};
+    std::vector<u64> counts(std::size_t{job.sheet.width} * job.sheet.height);
+    for (std::size_t i = 0; i < counts.size(); ++i)
+        counts[i] = CpuDevice::view<u64>(*tile)[i / job.sheet.width * TILE_SIDE + i % job.sheet.width];
+    return counts;
 }
 
 }  // namespace
@@ -129,8 +144,8 @@ std::optional<u64> Explorer::choose_limit(const Location& location, const Patien
     for (u64 limit = given.value_or(1024);; limit *= 4) {
         const std::optional<Job> job = prepare(probe, limit, RESULT_COUNTS, patience);
         if (!job) return std::nullopt;
-        std::vector<u64> counts(std::size_t{probe.width} * probe.height);
-        if (!fetch_rows(*job, 0, std::span(counts), stop)) return std::nullopt;
+        std::vector<u64> counts = count_on_processor(*job, stop);
+        if (counts.empty()) return std::nullopt;
         const auto undecided = std::ranges::count(counts, limit);
         std::erase_if(counts, [&](u64 count) { return count >= limit; });
         std::ranges::sort(counts);

@@ -48,11 +48,12 @@ std::string processor_name() {
 
 DeviceInfo describe(unsigned threads) {
     const unsigned workers = threads != 0 ? threads : static_cast<unsigned>(tbb::info::default_concurrency());
+    static const std::string name = processor_name();
     const std::int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
     const std::string vectors = hwy::TargetName(targets & -targets);
     return {.kind = DeviceKind::cpu,
             .id = "cpu",
-            .name = processor_name(),
+            .name = name,
             .driver = (vectors.starts_with("AVX3") ? "AVX-512" : vectors) + ", " + counted(workers, "thread"),
             .available = true,
             .compute_units = workers,
