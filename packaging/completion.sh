@@ -5,7 +5,7 @@ _triptych() {
     commands=$("$program" --help | sed -n '/^Subcommands:/,$s/^  \([a-z]\+\) .*/\1/p')
     if ((COMP_CWORD > 1)) && grep -qxF -- "${COMP_WORDS[1]}" <<<"$commands"; then command=("${COMP_WORDS[1]}"); fi
     case ${COMP_WORDS[COMP_CWORD - 1]} in
-        --device) words='auto cpu opencl cuda gl' ;;
+        --device) words='auto gpu cpu opencl cuda gl' ;;
         --sharing) words='interop mapped copy' ;;
         --emit) words='ssa spirv spirv-text opencl cuda' ;;
         --history) words='csv jsonl_trials stream' ;;

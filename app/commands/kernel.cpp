@@ -106,8 +106,22 @@ void call(const language::CheckedProgram& program, const Options& options) {
     std::optional<KernelOutput> output;
     if (!options.output.empty()) output.emplace(options.output, invocation, groups, local);
 
+    const auto estimate = [&](unsigned workers) {
+        // How long an invocation runs cannot be known, so it is taken to be a short loop.
+        constexpr double each = 3000;
+        const double all = each * static_cast<double>(volume_of(groups) * volume_of(local));
+        const bool uses_doubles =
+            language::compile_entry(program, *invocation.function, {.local = local, .is_hosted = true})
+                .uses(language::Scalar::f64);
+        return Workload{.steps = 1,
+                        .cpu_seconds = 1e-9 * all / workers,
+                        .operations = all,
+                        .doubles = uses_doubles ? all : 0,
+                        .chain = each};
+    };
     options.work_on_device(
-        {.threads = options.threads, .for_formulas = true}, [&](const std::shared_ptr<Device>& device) {
+        {.threads = options.threads, .for_formulas = true, .estimate = estimate},
+        [&](const std::shared_ptr<Device>& device) {
             // This refuses too many Vecs, so it comes before their memory is taken.
             Stopwatch watch;
             language::Executable executable(program, *invocation.function, *device, local);

@@ -166,8 +166,8 @@ void Workbench::load(Launch launch, std::shared_ptr<Device> device) {
         start_loading(std::move(device));
         return;
     }
-    DeviceOptions how = device_options(runs_formula(launch_->scene));
-    choice_ = std::make_unique<DeviceChoice>(options_.device, std::move(how), options_.on_progress);
+    choice_ = std::make_unique<DeviceChoice>(
+        options_.device, options_for(launch_->scene, {}, device_options(false)), options_.on_progress);
 }
 
 void Workbench::finish_choice() {

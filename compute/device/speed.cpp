@@ -26,9 +26,10 @@ public:
           program_(device.compile(fmt::format("{}#define real {}\n{}",
                                               device.info().kind == DeviceKind::gl ? "#version 430\n" : "",
                                               type, asset("assets/kernels/multiply_adds.inc")))) {
-        seconds();  // some drivers compile at the first launch
         // First enough groups to fill any GPU, then longer loops, within what every driver lets run.
-        while (turns_ < 16'384 && seconds() < 0.005) (groups_ < 4096 ? groups_ : turns_) *= 4;
+        // Each size gets two tries, since some drivers compile at the first launch, and any may be held up.
+        while (turns_ < 16'384 && std::min(seconds(), seconds()) < 0.005)
+            (groups_ < 4096 ? groups_ : turns_) *= 4;
     }
 
     double rate() { return operations_per_turn * turns_ * groups_ * group_size_ / seconds(); }
@@ -46,8 +47,8 @@ private:
     std::unique_ptr<Kernel> kernel_ = program_->kernel("multiply_adds");
     std::unique_ptr<Buffer> sink_ = device_.allocate(sizeof(float));
     unsigned group_size_ = std::min(group_size, kernel_->max_group_size());
-    unsigned groups_ = 4;
-    std::uint32_t turns_ = 64;
+    unsigned groups_ = 1;
+    std::uint32_t turns_ = 16;
 };
 
 Speed measure(KernelDevice& device) {

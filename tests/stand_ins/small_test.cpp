@@ -1,12 +1,14 @@
 // Every kernel, on cases that are small enough for Oclgrind and busy enough to race. Results must be the cpu
 // device's.
 #include <cstring>
+#include <random>
 
 #include "compute/asteroids/engine.hpp"
 #include "compute/asteroids/generator.hpp"
 #include "compute/circuit/engine.hpp"
 #include "compute/device/cpu/cpu_device.hpp"
 #include "compute/device/kernel_device.hpp"
+#include "compute/device/mirror/host_mirror.hpp"
 #include "tests/compute/asteroids/cases.hpp"
 #include "tests/compute/circuit/samples.hpp"
 #include "tests/support/devices.hpp"
@@ -57,6 +59,25 @@ std::vector<asteroids::Body> stir_asteroids(Device& device, std::size_t small_fi
     EXPECT_GT(engine->totals().most_rounds, 2);
     EXPECT_LT(engine->paint({}, *device.allocate(bodies.size() * sizeof(Sprite))).bodies, bodies.size());
     return engine->bodies();
+}
+
+/// The host follows the device, and only what changed is copied.
+TEST_P(EveryKernel, Of_mirror) {
+    constexpr std::size_t size = 100'001;
+    std::mt19937 dice(1);
+    HostMirror mirror(*device_, size);
+    std::vector<std::byte> wanted(size);
+    std::vector<std::byte> host(size, std::byte{7});
+    std::vector<std::byte> flushed = host;  // gets only the ranges that are reported
+    for (const std::size_t at : {size - 1, std::size_t{0}, std::size_t{4095}, dice() % size}) {
+        wanted[at] = static_cast<std::byte>(1 + dice() % 255);
+        device_->write<std::byte>(mirror.buffer(), wanted);
+        const std::uint64_t before = device_->bytes_read_back();
+        for (const auto [offset, bytes] : mirror.update(host, size))
+            std::copy_n(&host[offset], bytes, &flushed[offset]);
+        ASSERT_TRUE(flushed == wanted) << at;
+        EXPECT_LT(device_->bytes_read_back() - before, 5000);
+    }
 }
 
 TEST_P(EveryKernel, Of_asteroids) {

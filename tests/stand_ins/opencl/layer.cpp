@@ -6,6 +6,7 @@
 //   plain       nothing, but it spares Oclgrind two false alarms
 // Oclgrind does not see a fill as initialising, and keeps the record of a released buffer for the next one.
 // So fills become writes, and under `plain` buffers are never released.
+// If OPENCL_STAND_IN_LAUNCHES names a file, the name of each kernel that is launched is added to it.
 #define CL_TARGET_OPENCL_VERSION 120
 #pragma GCC visibility push(default)
 #include <CL/cl_layer.h>
@@ -15,6 +16,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <fstream>
 #include <set>
 #include <utility>
 
@@ -321,6 +323,11 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
                 "a launch is beyond what every GPU takes");
         for (const auto& argument : layer.arguments[kernel]) {
             if (argument.second != nullptr) require_on_device(layer, argument.second);
+        }
+        if (const std::string log = setting("OPENCL_STAND_IN_LAUNCHES", ""); !log.empty()) {
+            std::string name(256, '\0');
+            layer.below.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
+            std::ofstream(log, std::ios::app) << name.substr(0, name.find('\0')) << '\n';
         }
         return layer.below.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits,
                                                   wait_list, event);
