@@ -17,6 +17,10 @@ std::string gl_text(GLenum name) {
     return reinterpret_cast<const char*>(glGetString(name));
 }
 
+void* find_in_egl(const char* name) {
+    return reinterpret_cast<void*>(eglGetProcAddress(name));
+}
+
 }  // namespace
 
 void load_gl(void* (*find_function)(const char*)) {
@@ -64,7 +68,7 @@ HeadlessContext::HeadlessContext(const DeviceInfo& partner) {
         display_ = display;
         context_ = gl::start_egl_context(display);
         if (context_ == nullptr) continue;
-        load_gl([](const char* name) { return reinterpret_cast<void*>(eglGetProcAddress(name)); });
+        load_gl(find_in_egl);
         return;
     }
     throw std::runtime_error(
@@ -76,6 +80,9 @@ HeadlessContext::HeadlessContext(const DeviceInfo& partner) {
 HeadlessContext::~HeadlessContext() {
     eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroyContext(display_, context_);
+    if (before_.api != GlBinding::Api::egl) return;
+    eglMakeCurrent(before_.display, EGL_NO_SURFACE, EGL_NO_SURFACE, before_.context);
+    gladLoadGL(eglGetProcAddress);
 }
 
 }  // namespace triptych

@@ -18,7 +18,8 @@ std::string gl_renderer();
 /// The current context's renderer and version.
 std::string gl_description();
 
-/// An OpenGL context that needs no display. It is current on the thread that made it.
+/// An OpenGL context that needs no display. It is current on the thread that made it, until it gives way
+/// again to the one that was before.
 class HeadlessContext {
 public:
     /// It is on the GPU of `partner`, where EGL can tell which that is.
@@ -28,6 +29,7 @@ public:
     ~HeadlessContext();
 
 private:
+    GlBinding before_ = current_gl_binding();
     void* display_ = nullptr;
     void* context_ = nullptr;
 };

@@ -63,7 +63,7 @@ void add_real(CLI::App& app, const std::string& name, double& target, double min
 void add_shared_options(CLI::App& app, Options& options) {
     app.add_option_function<std::string>(
            "--device", [&](const std::string& id) { options.device = id; },
-           "auto, cpu, opencl[:N], cuda[:N], or for formulas gl")
+           "auto, gpu, cpu, opencl[:N], cuda[:N], or for formulas gl")
         ->type_name("ID");
     add_whole(app, "--threads", options.threads, 1024U, "Threads on the processor (default: all cores)");
     app.add_option_function<std::string>(
@@ -291,6 +291,7 @@ int run_command_line(std::vector<std::string> arguments) {
         } catch (const CLI::Success& done) {
             return app.exit(done);
         }
+        prepare_drivers(options.threads);
         return chosen(options) ? 0 : 1;
     } catch (const CLI::ParseError& error) {
         return report(fmt::format("triptych: {}; see 'triptych --help'", error.what()), 2);

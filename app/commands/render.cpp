@@ -104,6 +104,14 @@ public:
         range_.last = std::min(range_.last, schedule_->frames - 1);
     }
 
+    [[nodiscard]] Demand demand() const {
+        const double samples =
+            std::pow(format_.supersampling, 2) * static_cast<double>(format_.size.pixels());
+        if (!schedule_) return {static_cast<double>(scene_.whole("steps")), 1, samples};
+        return {static_cast<double>(schedule_->step_of(range_.last)),
+                static_cast<double>(range_.last + 1 - range_.first), samples};
+    }
+
     void run_on(const std::shared_ptr<Device>& device) {
         Timeline timeline(scene_, device);
         for (const std::string& warning : timeline.warnings()) fmt::print(stderr, "{}\n", warning);
@@ -236,8 +244,14 @@ bool render_command(const Options& options) {
     const HeadlessContext context;
     Rendering rendering(options, scene, format);
     options.work_on_device(
-        {.threads = options.threads, .gl = current_gl_binding(), .for_formulas = runs_formula(scene)},
-        [&](const std::shared_ptr<Device>& device) { rendering.run_on(device); });
+        options_for(scene, rendering.demand(), {.threads = options.threads, .gl = current_gl_binding()}),
+        [&](const std::shared_ptr<Device>& device) {
+            // CUDA shares with whichever context is current, so drawing can follow it to its GPU.
+            std::optional<HeadlessContext> beside_cuda;
+            if (device->info().kind == DeviceKind::cuda && !device->info().draws)
+                beside_cuda.emplace(device->info());
+            rendering.run_on(device);
+        });
     return true;
 }
 

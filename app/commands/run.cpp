@@ -45,7 +45,7 @@ std::vector<std::string> usual_files_of(const World& own) {
 }  // namespace
 
 bool run_command(const Options& options) {
-    Ranks ranks;
+    Ranks ranks(options.output);
     if (ranks.own() != 0) ranks.meet();  // the first rank reports bad input, and prepares the folder
     const Scene scene = options.open().scene;
     const World& world = scene.world();
@@ -57,9 +57,11 @@ bool run_command(const Options& options) {
                      options.run,
                      options.replaces};
     const Stopwatch watch;
+    const Demand demand{static_cast<double>(scene.whole("steps")), 1,
+                        static_cast<double>(output.size.pixels())};
     std::string used;
     options.work_on_device(
-        {.threads = options.threads, .local_rank = ranks.local(), .for_formulas = runs_formula(scene)},
+        options_for(scene, demand, {.threads = options.threads, .local_rank = ranks.local()}),
         [&](const std::shared_ptr<Device>& device) {
             used = device->info().id;
             output.summary = {{"format", std::uint64_t{1}},
@@ -69,6 +71,7 @@ bool run_command(const Options& options) {
                               {"steps", scene.whole("steps")}};
             world.run(scene, *device, output);
         });
+    ranks.finish();
     if (ranks.own() != 0) return true;
     for (const std::string& warning : scene.inputs().warnings()) fmt::print(stderr, "{}\n", warning);
 

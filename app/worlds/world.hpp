@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "app/export/run_output.hpp"
+#include "app/worlds/demand.hpp"
 #include "app/worlds/simulation.hpp"
 #include "app/worlds/view.hpp"
 
@@ -46,6 +47,8 @@ struct World {
 
     /// Throws InputError if the keys, each sound alone, make no sense together. Reads no file. May be null.
     void (*check)(const Scene& scene) = nullptr;
+    /// What the demand costs, for `auto`, with that many workers on `cpu`. It may read the scene's files.
+    Workload (*estimate)(const Scene& scene, const Demand& demand, unsigned workers) = nullptr;
     /// Reads the scene's files. Throws InputError for a fault in them or in the scene.
     std::function<std::unique_ptr<Simulation>(const Scene& scene, Device& device)> load{};
     /// Needs a current OpenGL context.

@@ -47,7 +47,7 @@ protected:
     }
 
     [[nodiscard]] int launch(unsigned ranks, const Words& words, std::string_view after = "") const {
-        return std::system(fmt::format("mpirun --mca odls_base_sigkill_timeout 3 --oversubscribe "
+        return std::system(fmt::format("mpirun.openmpi --mca odls_base_sigkill_timeout 3 --oversubscribe "
                                        "--allow-run-as-root --mca btl self,vader "
                                        "--mca oob_tcp_if_include lo -n {} '{}' '{}' 2>{}{}",
                                        ranks, TRIPTYCH_PROGRAM, fmt::join(words, "' '"),

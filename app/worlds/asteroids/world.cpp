@@ -366,6 +366,7 @@ World describe_world() {
         .foreign_extensions = {".dat", ".csv"},
         .read_foreign = open_catalog,
         .check = check_keys,
+        .estimate = estimate,
         .load = load,
         .make_view = make_view,
         .tools = {make_launcher, make_inspector, make_flight, make_plots},

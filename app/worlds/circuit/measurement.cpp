@@ -6,6 +6,7 @@
 #include "app/worlds/circuit/editing/circuit_file.hpp"
 #include "app/worlds/circuit/history.hpp"
 #include "app/worlds/circuit/settings.hpp"
+#include "app/worlds/demand.hpp"
 #include "compute/circuit/engine.hpp"
 #include "compute/common/sha256.hpp"
 #include "compute/device/catalog.hpp"
@@ -37,7 +38,8 @@ Measurement::Measurement(const Scene& scene, std::string device, unsigned thread
 }
 
 void Measurement::measure(const std::string& device_id, unsigned threads, const std::stop_token& stop) {
-    const std::shared_ptr<Device> device = open_device(device_id, {.threads = threads});
+    const std::shared_ptr<Device> device =
+        open_device(device_id, options_for(scene_, {static_cast<double>(steps_)}, {.threads = threads}));
     const auto circuit_at = [&](u32 point) {
         Circuit circuit = study_.circuit_at(point);
         for (Rule& rule : circuit.rule_set.rules) rule.is_recorded = false;

@@ -6,6 +6,7 @@ namespace triptych::circuit {
 
 World describe_world();
 
+Workload estimate(const Scene& scene, const Demand& demand, unsigned workers);
 std::unique_ptr<Simulation> load(const Scene& scene, Device& device);
 std::unique_ptr<View> make_view();
 std::shared_ptr<Tools> make_studio();

@@ -153,6 +153,7 @@ World describe_world() {
         .read_foreign = read_location_file,
         .embed_files = embed_palette,
         .check = check_scene,
+        .estimate = estimate,
         .load = load,
         .make_view = make_view,
         .tools = {make_navigation_tools, make_palette_tools},

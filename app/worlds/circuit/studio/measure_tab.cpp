@@ -90,7 +90,7 @@ void MeasureTab::start(const Studio& studio) {
                   place);
     }
     measurement_ =
-        std::make_unique<Measurement>(scene, studio.desk.workbench.device().id, studio.desk.threads);
+        std::make_unique<Measurement>(scene, studio.desk.workbench.device_request(), studio.desk.threads);
     measured_version_ = studio.document.editor().version();
     event_ = 0;
     plotted_.reset();
