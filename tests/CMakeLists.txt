@@ -19,7 +19,6 @@ endif()
 
 set(test_cache XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache)
 add_subdirectory(stand_ins)
-add_subdirectory(stand_ins/gl)
 
 include(GoogleTest)
 gtest_discover_tests(triptych_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES

@@ -1,5 +1,5 @@
 # Simulated drivers. They are never installed, and only the environment of a test makes the program load them.
-find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL GLX)
 
 add_library(stand_in_common OBJECT referee.cpp gl_access.cpp)
 target_link_libraries(stand_in_common PUBLIC triptych_options OpenGL::OpenGL)
@@ -56,7 +56,16 @@ if(TARGET cuda_stand_in)
   add_driver_test(Simulated.Cuda.Faults cuda:0 SimulatedGpu.*:SimulatedCuda.*:LongRun.IsExtendedOnAnyDevice ${cuda})
   add_driver_test(Simulated.Cuda.Backwards cuda:0 *EveryKernel.*:*CircuitEngine.* ${cuda} CUDA_STAND_IN_ORDER=backwards)
   add_window_test(Simulated.Cuda.Window cuda ${cuda})
+  file(REMOVE ${PROJECT_BINARY_DIR}/tests-left-out)
+else()
+  # test.sh prints this last.
+  string(CONCAT left_out "*** NO CUDA KERNEL IS COMPILED OR RUN. These tests are LEFT OUT: Simulated.Cuda, Simulated.Cuda.*, Nvrtc.*,\n"
+    "*** and the CUDA parts of Pack and Install. They need NVRTC and cuda.h, which third_party/nvidia.sh could not fetch.\n")
+  message(WARNING ${left_out})
+  file(WRITE ${PROJECT_BINARY_DIR}/tests-left-out ${left_out})
 endif()
+
+add_subdirectory(gl)
 
 # This driver takes a second to load the asteroid kernels, so it leaves out the tests that start many fields.
 set(many_fields *AsteroidPhysics.*:*FieldRunOnDevice.*:*WithAnyGrid*:*Sharing.*_asteroids)
@@ -71,8 +80,7 @@ foreach(file ${kernel_files})
     $<TARGET_FILE:triptych_tests> $<TARGET_FILE:opencl_stand_in> ${file} *EveryKernel.Of_${world}/*)
   set_tests_properties(Oclgrind.${world} PROPERTIES TIMEOUT 600 COST 100)
 endforeach()
-# Compiled programs have no file, and the C compiler may warn of what a random one does. One thread, because on
-# several the heap was once corrupted; Valgrind, which takes them in turn, finds no fault.
+# Compiled programs have no file, and the C compiler may warn of what a random one does.
 add_test(NAME Oclgrind.language COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind_test.sh $<TARGET_FILE:triptych_tests>
   $<TARGET_FILE:opencl_stand_in> /dev/null *RandomPrograms.GiveTheAnswers*:*.CasesThatCLeaves* "warnings* generated")
-set_tests_properties(Oclgrind.language PROPERTIES TIMEOUT 600 ENVIRONMENT OCLGRIND_NUM_THREADS=1)
+set_tests_properties(Oclgrind.language PROPERTIES TIMEOUT 600)
