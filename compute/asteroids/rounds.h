@@ -128,19 +128,29 @@ SHARED_FUNCTION void collide(const Field* field, u32 one, u32 other, u32 round, 
     redirect(field, b, &second, time, a, round, rank < 0);
 }
 
-/// Takes the most urgent suitor off the body's list. NOBODY if there is none.
+/// Takes the most urgent suitor off the body's list. NOBODY if there is none. It walks by index, because
+/// Intel's GPU compiler crashes on a pointer that a loop moves from one buffer into another.
 SHARED_FUNCTION u32 take_suitor(const Field* field, u32 index) {
-    GLOBAL u32* best = &field->tracks[index].suitors;
-    if (*best == 0) return NOBODY;
-    for (GLOBAL u32* link = best; *link != 0; link = &field->choices[*link - 1].next_suitor) {
-        const Real rank = field->choices[*link - 1].rank;
-        const Real best_rank = field->choices[*best - 1].rank;
-        if (rank < best_rank || (rank == best_rank && field->ids[*link - 1] < field->ids[*best - 1]))
-            best = link;
+    const u32 first = field->tracks[index].suitors;
+    if (first == 0) return NOBODY;
+    u32 best = first - 1;
+    u32 before_best = NOBODY;
+    for (u32 before = best; field->choices[before].next_suitor != 0;) {
+        const u32 suitor = field->choices[before].next_suitor - 1;
+        const Real rank = field->choices[suitor].rank;
+        const Real best_rank = field->choices[best].rank;
+        if (rank < best_rank || (rank == best_rank && field->ids[suitor] < field->ids[best])) {
+            best = suitor;
+            before_best = before;
+        }
+        before = suitor;
     }
-    const u32 suitor = *best - 1;
-    *best = field->choices[suitor].next_suitor;
-    return suitor;
+    if (before_best == NOBODY) {
+        field->tracks[index].suitors = field->choices[best].next_suitor;
+    } else {
+        field->choices[before_best].next_suitor = field->choices[best].next_suitor;
+    }
+    return best;
 }
 
 SHARED_FUNCTION void settle_pair(const Field* field, u32 senior, u32 junior, u32 round) {

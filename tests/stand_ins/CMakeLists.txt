@@ -84,3 +84,19 @@ endforeach()
 add_test(NAME Oclgrind.language COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind_test.sh $<TARGET_FILE:triptych_tests>
   $<TARGET_FILE:opencl_stand_in> /dev/null *RandomPrograms.GiveTheAnswers*:*.CasesThatCLeaves* "warnings* generated")
 set_tests_properties(Oclgrind.language PROPERTIES TIMEOUT 600)
+
+find_program(OCLOC ocloc)
+if(OCLOC)
+  foreach(file ${kernel_files} ${PROJECT_SOURCE_DIR}/assets/kernels/mandelbrot.kernel
+      ${CMAKE_CURRENT_SOURCE_DIR}/floats.kernel)
+    cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE name)
+    set(devices skl tgllp)
+    if(name MATCHES single_precision)  # it takes long, and skl gets the same source in doubles
+      set(devices tgllp)
+    endif()
+    add_test(NAME Ocloc.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ocloc_test.sh $<TARGET_FILE:triptych> ${file} ${devices})
+    set_tests_properties(Ocloc.${name} PROPERTIES TIMEOUT 600 COST 100)
+  endforeach()
+else()
+  message(WARNING "The tests Ocloc.* are left out: Intel's compiler, from intel-opencl-icd, was not found")
+endif()
