@@ -48,15 +48,29 @@ std::unique_ptr<Engine> make_sliced_engine(CpuDevice& device, const Netlist& net
 /// How many trials that engine steps for the price of one.
 std::size_t sliced_width();
 
+/// Each 0 leaves the choice to the engine.
 struct KernelTuning {
-    unsigned group_size = 0;             ///< work-items on one trial; 0 chooses
+    unsigned group_size = 0;
     std::size_t log_capacity = 1 << 20;  ///< firings that the device holds before the host collects them
-    unsigned groups = 0;                 ///< the most trials at once; 0 chooses
+    unsigned groups = 0;
+    unsigned teams = 0;  ///< that share a group of the sliced engine; both are powers of two
 };
 
 /// One work-group for each trial, with many steps in a launch.
 std::unique_ptr<Engine> make_kernel_engine(KernelDevice& device, const Netlist& net, const Trials& trials,
                                            const KernelTuning& tuning = {});
+/// The sliced engine as a kernel, with a trial in each bit of a word. All trials must have the same
+/// probabilities.
+std::unique_ptr<Engine> make_sliced_kernel_engine(KernelDevice& device, const Netlist& net,
+                                                  const Trials& trials, const KernelTuning& tuning = {});
+
+/// What one step of all trials is estimated to cost, on the engines that `make_engine` chooses.
+struct StepCost {
+    double cpu_seconds = 0;
+    double warp_instructions = 0;  ///< on a mid-range GPU, with warps of 32 work-items
+    double chain = 0;              ///< those of them that must follow one another
+};
+StepCost estimate_step(const Netlist& net, const Trials& trials, unsigned cpu_workers);
 
 /// The number of sites that match in the initial state.
 std::size_t initial_activity(const Netlist& net);

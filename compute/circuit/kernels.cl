@@ -1,6 +1,6 @@
 // One work-group runs one trial for many steps, then takes the next. It keeps the list of sites that match,
 // and after a step looks again only around what was written.
-#include "compute/circuit/launch.h"
+#include "compute/circuit/kernel_parts.h"
 
 #define UNCLAIMED 0xFFFFFFFFU
 
@@ -114,18 +114,12 @@ SHARED_FUNCTION void refresh_around(const Trial* trial, u32 slot, LOCAL_POINTER 
     for (u32 at = trial->watcher_starts[slot]; at < end; ++at) refresh(trial, trial->watchers[at], count);
 }
 
-/// The totals have 64 bits, and OpenCL 1.2's atomics 32.
-SHARED_FUNCTION void add_to_total(GLOBAL u32* totals, u32 event, u32 count) {
-    if (ATOMIC_ADD(&totals[2 * event], count) > 0xFFFFFFFFU - count) ATOMIC_ADD(&totals[2 * event + 1], 1U);
-}
-
-/// Takes each trial from its own `steps` entry to `launch.end_step`, or until the log is full. The word after
-/// `firing_count` is set if the driver spoiled the result.
+/// Takes each trial from its own `steps` entry to `launch.end_step`, or until the log is full.
 KERNEL void advance(Launch launch, GLOBAL const Site* sites, GLOBAL const Twin* twins,
-                    GLOBAL const u32* accepts, GLOBAL const Writes* writes, GLOBAL const u64* thresholds,
-                    GLOBAL const u32* watcher_starts, GLOBAL const u32* watchers,
-                    GLOBAL const u32* convertible, GLOBAL const i8* converted, GLOBAL const Trigger* triggers,
-                    GLOBAL i8* all_cells, GLOBAL u32* all_matches, GLOBAL u64* steps, GLOBAL u32* all_scratch,
+                    GLOBAL const u32* accepts, GLOBAL const Writes* writes, GLOBAL const u32* watcher_starts,
+                    GLOBAL const u32* watchers, GLOBAL const u32* convertible, GLOBAL const i8* converted,
+                    GLOBAL const Trigger* triggers, GLOBAL i8* all_cells, GLOBAL u32* all_matches,
+                    GLOBAL u32* all_scratch, GLOBAL const u64* thresholds, GLOBAL u64* steps,
                     GLOBAL u32* totals, GLOBAL Firing* firings, GLOBAL u32* firing_count) {
     LOCAL u32 active_count;
     LOCAL u32 any_left;
@@ -260,11 +254,7 @@ KERNEL void advance(Launch launch, GLOBAL const Site* sites, GLOBAL const Twin* 
         if (fired[launch.events + rule] != 0)
             add_to_total(totals, launch.events + rule, fired[launch.events + rule]);
     }
-
-    // A driver that has begun to cut loops short ends this one after its first turn too.
-    u32 hash = 1;
-    for (u32 turn = 0; turn < launch.test_turns; ++turn) hash = hash * hash + 1;
-    if (hash != 26) ATOMIC_EXCHANGE(&firing_count[1], 1U);
+    check_loops(launch.test_turns, firing_count);
 }
 
 /// Gives every trial the `initial` slots.
@@ -282,20 +272,4 @@ KERNEL void match_all(Launch launch, GLOBAL const Site* sites, GLOBAL const u32*
                 &sites[site], all_cells + (u64)index * launch.slots, accepts, launch.tests_corners != 0);
         }
     }
-}
-
-KERNEL void set_steps(u32 trials, u64 step, GLOBAL u64* steps) {
-    FOR_EACH_GLOBAL(index, trials) steps[index] = step;
-}
-
-/// Writes out the whole space of the trial whose slots start at `offset`, and counts its cells of one state.
-KERNEL void paint(u32 cells, u64 offset, i32 counted_state, GLOBAL const u32* slot_of,
-                  GLOBAL const i8* all_cells, GLOBAL i8* target, GLOBAL u32* count) {
-    u32 found = 0;
-    FOR_EACH_GLOBAL(cell, cells) {
-        const i8 state = all_cells[offset + slot_of[cell]];
-        target[cell] = state;
-        found += state == counted_state;
-    }
-    if (found != 0) ATOMIC_ADD(count, found);
 }

@@ -102,5 +102,18 @@ using std::fabs, std::floor, std::rint, std::sqrt;
 /// Visits 0 .. count - 1 with all work-items of the launch, or of one group.
 #define FOR_EACH_GLOBAL(index, count) for (u32 index = GLOBAL_ID; (index) < (count); (index) += GLOBAL_SIZE)
 #define FOR_EACH_LOCAL(index, count) for (u32 index = LOCAL_ID; (index) < (count); (index) += LOCAL_SIZE)
+/// Goes before a kernel's loop that has few turns, or a large body.
+#define NO_UNROLLING _Pragma("unroll 1")
+
+// Sets of bits in words that several work-items share.
+#if defined(__OPENCL_VERSION__)
+#define ATOMIC_AND(pointer, value) atomic_and(pointer, value)
+#define ATOMIC_OR(pointer, value) atomic_or(pointer, value)
+#define COUNT_BITS(word) popcount(word)
+#elif defined(__CUDACC__)
+#define ATOMIC_AND(pointer, value) atomicAnd(pointer, value)
+#define ATOMIC_OR(pointer, value) atomicOr(pointer, value)
+#define COUNT_BITS(word) ((u32)__popc(word))
+#endif
 
 #endif

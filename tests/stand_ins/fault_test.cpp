@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "app/scene/scene_file.hpp"
+#include "app/worlds/circuit/study.hpp"
 #include "compute/asteroids/engine.hpp"
 #include "compute/asteroids/generator.hpp"
 #include "compute/circuit/engine.hpp"
@@ -312,6 +314,16 @@ protected:
         return call({"run", folder_.write("scene.yaml", worlds()[2].sample_scene), "--out", folder_.path(),
                      "--replace", "--device", "gpu"});
     }
+
+    /// The warp instructions of `work`, and those of its longest chain.
+    static std::pair<double, double> instructions_of(const std::function<void()>& work) {
+        std::uint64_t total = 0;
+        std::uint64_t chain = 0;
+        control<decltype(stand_in_start_counting)>("stand_in_start_counting")();
+        work();
+        control<decltype(stand_in_stop_counting)>("stand_in_stop_counting")(&total, &chain);
+        return {static_cast<double>(total), static_cast<double>(chain)};
+    }
 };
 
 TEST_F(SimulatedCuda, ADriverThatIsTooOldIsExplainedAndPassedOver) {
@@ -342,17 +354,67 @@ TEST_F(SimulatedCuda, TheKernelsLoadOnEveryGenerationFromMaxwellOn) {
     }
 }
 
+TEST_F(SimulatedCuda, ATrialStepOfTheCJoinTakesAtMost25WarpInstructions) {
+    const std::string scene = TRIPTYCH_SOURCE "/scenes/circuit/7-c-join.yaml";
+    for (const int trials : {200, 4096}) {
+        const auto [total, chain] = instructions_of([&] {
+            EXPECT_TRUE(
+                succeeds({"run", scene, "--out", folder_.path("out"), "--replace", "--device", device_,
+                          "--set", fmt::format("trials={}", trials), "--set", "steps=2000"}));
+        });
+        EXPECT_THAT(total / trials / 2000, testing::AllOf(testing::Gt(1), testing::Le(25))) << trials;
+    }
+}
+
+TEST_F(SimulatedCuda, TheEstimatesForCircuitsAreWithinAFactorOfThree) {
+    const std::shared_ptr<Device> device = open_device(device_);
+    for (const std::string name : {"1-half-adder", "3-diffusion", "7-c-join", "8-join-error-sweep"}) {
+        const circuit::Study study(open_scene(TRIPTYCH_SOURCE "/scenes/circuit/" + name + ".yaml").scene);
+        const circuit::Netlist net(study.circuit_at(0));
+        for (const circuit::Trials trials : {circuit::Trials{1, 0, 1}, {1, 0, 500}}) {
+            const auto engine = circuit::make_engine(*device, net, trials);
+            const auto [total, chain] = instructions_of([&] { engine->advance({0.5, 0}, 0, 30, nullptr); });
+            const circuit::StepCost cost = circuit::estimate_step(net, trials, 1);
+            EXPECT_NEAR(std::log(30 * cost.warp_instructions / total), 0, std::log(3))
+                << name << trials.count;
+            EXPECT_NEAR(std::log(30 * cost.chain / chain), 0, std::log(3)) << name << trials.count;
+        }
+    }
+}
+
+TEST_F(SimulatedCuda, TheStandInRefusesCodeThatARealDriverWould) {
+    const auto load = [&](const char* variable, const char* value, const char* architecture) -> std::string {
+        const ScopedVariable gpu("CUDA_STAND_IN_SM", architecture);
+        const std::shared_ptr<Device> device = open_device(device_);
+        const ScopedVariable changed(variable, value);  // after the compiler has been chosen
+        try {
+            dynamic_cast<KernelDevice&>(*device).compile("extern \"C\" __global__ void nothing() {}");
+        } catch (const DeviceError& error) {
+            return error.what();
+        }
+        return "";
+    };
+    EXPECT_EQ(load("CUDA_STAND_IN_SM", "89", "86"), "");
+    EXPECT_THAT(load("CUDA_STAND_IN_SM", "86", "89"), HasSubstr("(error 209)"));
+    EXPECT_THAT(load("CUDA_STAND_IN_SM", "90", "89"), HasSubstr("(error 209)"));
+    EXPECT_EQ(load("CUDA_STAND_IN_DRIVER", "12000", "89"), "");
+    EXPECT_THAT(load("CUDA_STAND_IN_DRIVER", "11080", "89"), HasSubstr("(error 200)"));
+    EXPECT_THAT(load("CUDA_STAND_IN_DRIVER", "12000", "120"), HasSubstr("(error 222)"));
+    EXPECT_THAT(load("CUDA_STAND_IN_SM", "89", "120"), HasSubstr("(error 218)"));
+}
+
 TEST_F(SimulatedCuda, TheStandInRefusesArgumentsThatDoNotFitThePtx) {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
-    const auto launch = [&](const auto&... first) {
-        const std::shared_ptr<Device> device = open_device(device_);
-        const auto program = dynamic_cast<KernelDevice&>(*device).load("compute/circuit/kernels.cl");
-        program->kernel("set_steps")->launch({}, first..., device->allocate(8));
-    };
-    launch(u32{1}, u64{2});
-    EXPECT_DEATH(launch(u32{1}, u32{2}), "another size");
-    EXPECT_DEATH(launch(u32{1}), "fewer arguments");
-    EXPECT_DEATH(launch(u32{1}, u64{2}, u64{3}), "not allocated");
+    const std::shared_ptr<Device> device = open_device(device_);
+    const auto program = dynamic_cast<KernelDevice&>(*device).load("compute/circuit/kernels.cl");
+    const auto kernel = program->kernel("set_steps");
+    const auto steps = device->allocate(16);
+    kernel->launch({}, u32{2}, u64{2}, steps);
+    EXPECT_DEATH(kernel->launch({}, u32{2}, u32{2}, steps), "another size");
+    EXPECT_DEATH(kernel->launch({}, u32{2}, steps), "fewer arguments");
+    EXPECT_DEATH(kernel->launch({}, u32{2}, u64{2}, steps, steps), "more arguments");
+    EXPECT_DEATH(kernel->launch({}, u32{2}, u64{2}, u64{3}), "not allocated");
+    EXPECT_DEATH(kernel->launch({}, u32{3}, u64{2}, steps), "not allocated");
 }
 
 }  // namespace

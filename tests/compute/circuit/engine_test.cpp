@@ -140,6 +140,70 @@ TEST_P(CircuitEngine, FollowsItInWideGroupsAndWithALogThatKeepsFilling) {
         test::seeds(45));
 }
 
+TEST_P(CircuitEngine, FollowsItSlicedInGroupsOfAnyShape) {
+    auto* kernels = dynamic_cast<KernelDevice*>(device_.get());
+    if (kernels == nullptr) GTEST_SKIP() << "the device runs no kernels";
+    for (const KernelTuning tuning : {KernelTuning{}, {32, 7, 1, 1}, {32, 7, 0, 4}}) {
+        expect_reference_runs(
+            [&](auto& net, auto& trials) {
+                return net.varies_by_trial ? make_engine(*device_, net, trials)
+                                           : make_sliced_kernel_engine(*kernels, net, trials, tuning);
+            },
+            test::seeds(30));
+    }
+}
+
+/// The sliced kernel against the sparse engine: from its state, with fewer groups than blocks.
+void expect_sliced_kernel_to_go_on(KernelDevice& device, const Circuit& circuit, const Trials& trials,
+                                   u64 steps) {
+    CpuDevice cpu;
+    const Netlist net(circuit);
+    if (net.varies_by_trial) return;
+    const auto wanted = make_sparse_engine(cpu, net, trials);
+    const auto tested = make_sliced_kernel_engine(
+        device, net, trials, {.group_size = 32, .log_capacity = 50, .groups = 2, .teams = 2});
+    wanted->advance({0.7, 2}, 0, 2, nullptr);
+    tested->restore(wanted->save());
+    std::vector<Firing> wanted_log;
+    std::vector<Firing> found_log;
+    wanted->advance({0.7, 2}, 2, steps, &wanted_log);
+    tested->advance({0.7, 2}, 2, steps, &found_log);
+    EXPECT_TRUE(tested->save() == wanted->save());
+    EXPECT_EQ(sorted_log(found_log), sorted_log(wanted_log));
+
+    const u32 last = trials.count - 1;
+    std::vector<i8> slots(net.initial.size());
+    tested->read_trial(last, slots);
+    const std::vector<i8> cells = cells_of_trial(net, wanted->save(), last);
+    EXPECT_EQ(cells_of_trial(net, slots, 0), cells);
+    const auto target = device.allocate(cells.size());
+    EXPECT_EQ(tested->paint(last, *target), std::ranges::count(cells, token));
+    EXPECT_EQ(device.download<i8>(*target, cells.size()), cells);
+}
+
+TEST_P(CircuitEngine, GoesOnSlicedInManyBlocks) {
+    auto* kernels = dynamic_cast<KernelDevice*>(device_.get());
+    if (kernels == nullptr) GTEST_SKIP() << "the device runs no kernels";
+    for (u64 seed = 0; seed < test::seeds(8); ++seed) {
+        SCOPED_TRACE(seed);
+        expect_sliced_kernel_to_go_on(
+            *kernels, seed == 0 ? samples::random_wiring(1, 20, true) : samples::random_anything(seed),
+            {seed, 17, 500}, 12);
+    }
+}
+
+using CircuitEveryKernel = test::DeviceTest;
+ON_EVERY_DEVICE(CircuitEveryKernel);
+
+/// Small enough for Oclgrind.
+TEST_P(CircuitEveryKernel, Of_sliced) {
+    auto* kernels = dynamic_cast<KernelDevice*>(device_.get());
+    if (kernels == nullptr) GTEST_SKIP() << "the device runs no kernels";
+    expect_sliced_kernel_to_go_on(*kernels, samples::random_wiring(0, 8, true), {0, 31, 100}, 2);
+    for (u64 seed = 1; seed < 7; ++seed)
+        expect_sliced_kernel_to_go_on(*kernels, samples::random_anything(seed), {seed, 31, 3}, 3);
+}
+
 TEST_P(CircuitEngine, GoesOnFromAnotherEnginesStateAndPaintsIt) {
     CpuDevice cpu;
     const Netlist net(samples::random_wiring(2, 20, true));
