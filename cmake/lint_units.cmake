@@ -36,4 +36,4 @@ target_include_directories(triptych_lint SYSTEM PRIVATE ${openmpi_INCLUDE_DIRS})
 target_include_directories(triptych_lint PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(triptych_lint PRIVATE
   HWY_COMPILE_ONLY_STATIC OMPI_SKIP_MPICXX TRIPTYCH_VERSION="0"
-  $<TARGET_PROPERTY:triptych_tests,COMPILE_DEFINITIONS>)
+  $<TARGET_PROPERTY:triptych_tests,COMPILE_DEFINITIONS> $<TARGET_PROPERTY:ptx_simulator,COMPILE_DEFINITIONS>)
