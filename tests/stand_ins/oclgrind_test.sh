@@ -18,6 +18,7 @@ cat "$folder/out"
 sed -n 's/^KERNEL void \([a-z_]*\)(.*/\1/p' "$3" | while read -r kernel; do
     grep -qx "$kernel" "$folder/launches" || echo "no test ran $kernel" >>"$folder/findings"
 done
+sed -i '/^Compiling the .* kernels for /d' "$folder/findings"
 [[ -z ${5:-} ]] || sed -i "/$5/d" "$folder/findings"
 cat "$folder/findings"
 [[ ! -s $folder/findings ]]
