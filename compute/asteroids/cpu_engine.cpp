@@ -216,8 +216,11 @@ private:
             std::memset(field.tracks + begin, 0, (end - begin) * sizeof(Track));
             std::memset(calendar().dates + begin, 0, (end - begin) * sizeof(Dates));
         });
-        tables_.for_each_share(
-            [&](u32 begin, u32 end) { searches_.fill_calendar(field, calendar(), begin, end); });
+        tables_.for_each_share([&](u32 begin, u32 end) {
+            constexpr u32 slice = 256;  // where each body may meet all others, a whole share takes minutes
+            for (u32 first = begin; first < end && !tables_.is_stopped(); first += slice)
+                searches_.fill_calendar(field, calendar(), first, std::min(first + slice, end));
+        });
         searches_.lay_trails(field, field.counters[STRAY_COUNT]);
         search({STRAY_LIST(&field), field.counters[STRAY_COUNT]}, SEARCH_WAKE, 0);
     }

@@ -34,9 +34,9 @@ CpuField::CpuField(CpuDevice& device, std::vector<Body> bodies, std::vector<u32>
 void CpuField::for_each_range(std::size_t count, std::size_t grain,
                               const std::function<void(u32, u32)>& visit) {
     device_.parallel_for(count, grain, [&](std::size_t begin, std::size_t end, unsigned) {
-        if (!stop_.stop_requested()) visit(static_cast<u32>(begin), static_cast<u32>(end));
+        if (!is_stopped()) visit(static_cast<u32>(begin), static_cast<u32>(end));
     });
-    if (stop_.stop_requested()) throw std::runtime_error("the step was abandoned");
+    if (is_stopped()) throw std::runtime_error("the step was abandoned");
 }
 
 void CpuField::lay_out(const Setup& setup, std::vector<Level> levels) {

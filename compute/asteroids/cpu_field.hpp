@@ -33,6 +33,7 @@ public:
     /// After a sort.
     Dates* dates() { return dates_; }
 
+    [[nodiscard]] bool is_stopped() const { return stop_.stop_requested(); }
     /// Covers 0 .. count - 1 with ranges of at most `grain`, on all threads.
     void for_each_range(std::size_t count, std::size_t grain, const std::function<void(u32, u32)>& visit);
     void for_each_share(const std::function<void(u32, u32)>& visit, std::size_t grain = body_grain) {

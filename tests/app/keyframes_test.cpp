@@ -133,6 +133,7 @@ TEST(Keyframes, ThatAreNotSavedOutliveTheProgramUntilTheyAre) {
     driven.bench.open(folder.write(
         "a.yaml",
         "{format: 1, kind: asteroids, play: false, bodies: b.csv, keyframes: [{step: 0, view.yaw: 0}]}"));
+    driven.settle();
     driven.picture_at(4);
     TweakAutosave(driven.bench).update();
     EXPECT_THAT(Autosave::orphans(), testing::IsEmpty());

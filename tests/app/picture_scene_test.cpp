@@ -68,7 +68,7 @@ TEST_F(SharedPicture, OfACircuit) {
     folder_.write("secret/events.py", "# secret\nevents = [('out', (2, 0), 2, (2, 0), 1)]\n");
     folder_.write(
         "secret/rules.yaml",
-        "# secret\n- id: 100\n  probability: leak\n  rule: {prev: .../.11/..., next: .../.21/...}\n");
+        "# secret\n- id: 100\n  probability: leak\n  rule: {prev: .../.21/..., next: .../.12/...}\n");
     expect_private_and_whole(
         "kind: circuit, steps: 9, space: space.yaml, events: events.py, rules: [base, ../secret/rules.yaml], "
         "sweep: {leak: [0.3, 0.6]}");
