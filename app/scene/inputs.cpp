@@ -95,7 +95,7 @@ void Inputs::carry_table(const std::string& name, std::string text) {
 }
 
 void Inputs::carry_keys(std::vector<Edit> given, std::function<std::vector<Edit>()> make) {
-    constexpr std::size_t most = 4;  // an earlier load runs on while the next is under way
+    constexpr std::size_t most = 6;  // enough for two loads, since one runs on while the next is under way
     const std::scoped_lock lock(mutex_);
     carried_keys_.push_front({std::move(given), std::move(make)});
     if (carried_keys_.size() > most) carried_keys_.pop_back();

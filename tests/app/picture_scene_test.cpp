@@ -65,13 +65,14 @@ TEST_F(SharedPicture, OfACircuit) {
     folder_.write("secret/space.yaml",
                   "# secret\n- {coord: {x: 0, y: 0}, value: 2}\n- {coord: {x: 1, y: 0}, value: 1}\n"
                   "- {coord: {x: 2, y: 0}, value: 1}\n- {coord: {x: 3, y: 0}, value: 1}\n");
+    folder_.write("secret/later.yaml", "- {id: 101, rule: {prev: .../12./..., next: .../21./...}}\n");
     folder_.write("secret/events.py", "# secret\nevents = [('out', (2, 0), 2, (2, 0), 1)]\n");
     folder_.write(
         "secret/rules.yaml",
         "# secret\n- id: 100\n  probability: leak\n  rule: {prev: .../.21/..., next: .../.12/...}\n");
     expect_private_and_whole(
         "kind: circuit, steps: 9, space: space.yaml, events: events.py, rules: [base, ../secret/rules.yaml], "
-        "sweep: {leak: [0.3, 0.6]}");
+        "sweep: {leak: [0.3, 0.6]}, edits: [{step: 5, rules: [base, ../secret/later.yaml]}]");
 }
 
 TEST_F(SharedPicture, OfATrialFromACheckpoint) {
