@@ -87,8 +87,12 @@ void ResultFolder::take_lock() {
         // Some network file systems have no locks at all, and that must not stop a run.
         if (flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
             close(file);
-            throw InputError(Place(path_.string()),
-                             "another run is writing into this folder; wait for it, or choose another --out");
+            throw InputError(
+                Place(path_.string()),
+                "another run is writing into this folder; wait for it, or choose another --out" +
+                    std::string(std::getenv("SLURM_STEP_NUM_TASKS") != nullptr
+                                    ? ". The tasks of srun share one run only with --mpi=pmix or --mpi=pmi2"
+                                    : ""));
         }
         struct stat status{};
         if (fstat(file, &status) == 0 && status.st_nlink == 0) {

@@ -6,7 +6,6 @@ namespace triptych {
 
 DeviceOptions options_for(const Scene& scene, const Demand& demand, DeviceOptions options) {
     options.for_formulas = runs_formula(scene);
-    if (scene.world().estimate == nullptr) return options;
     options.estimate = [scene, demand](unsigned workers) {
         return scene.world().estimate(scene, demand, workers);
     };

@@ -10,6 +10,7 @@
 #include "compute/asteroids/generator.hpp"
 #include "compute/circuit/engine.hpp"
 #include "compute/device/kernel_device.hpp"
+#include "compute/device/ranking.hpp"
 #include "tests/compute/circuit/samples.hpp"
 #include "tests/stand_ins/control.hpp"
 #include "tests/support/devices.hpp"
@@ -325,6 +326,34 @@ protected:
         return {static_cast<double>(total), static_cast<double>(chain)};
     }
 };
+
+TEST_F(SimulatedCuda, AutoTakesTheGpuOnlyForWorkThatFillsIt) {
+    const auto first = [](const std::string& keys, const Demand& demand = {}) {
+        const Scene scene = scene_from("{format: 1, " + keys + "}");
+        return rank_devices("auto", options_for(scene, demand, {.threads = 8})).front().id;
+    };
+    const std::string wire = "kind: circuit, space: {picture: 1121111211112111}, trials: ";
+    EXPECT_EQ(first(wire + "1"), "cpu");
+    EXPECT_EQ(first(wire + "1000000"), "cuda:0");
+    EXPECT_EQ(first(wire + "1000000", {.steps = 10, .pictures = 1}), "cpu");
+    EXPECT_EQ(first("kind: asteroids, generator: {count: 100}"), "cpu");
+    EXPECT_EQ(first("kind: asteroids, generator: {count: 100000}"), "cuda:0");
+    EXPECT_EQ(first("kind: fractal, span: 1e-100"), "cuda:0");
+    EXPECT_EQ(first("kind: fractal", {.pictures = 1, .pixels = 1e4}), "cpu");
+}
+
+TEST_F(SimulatedCuda, KernelsAreCompiledOnceAndThatIsSaid) {
+    const ScopedVariable cache("XDG_CACHE_HOME", folder_.path("cache"));
+    const auto reports = [&] {
+        std::vector<std::string> all;
+        const auto device = open_device(
+            device_, {.report_compiling = [&](const std::string& sentence) { all.push_back(sentence); }});
+        dynamic_cast<KernelDevice&>(*device).load("compute/device/mirror/kernels.cl");
+        return all;
+    };
+    EXPECT_THAT(reports(), testing::ElementsAre(HasSubstr("Compiling"), ""));
+    EXPECT_THAT(reports(), testing::IsEmpty());
+}
 
 TEST_F(SimulatedCuda, ADriverThatIsTooOldIsExplainedAndPassedOver) {
     const ScopedVariable old_driver("CUDA_STAND_IN_DRIVER", "11080");

@@ -154,6 +154,7 @@ World describe_world() {
             .goes_back_quickly = true,
             .foreign_extensions = {".yaml", ".bcl", ".rle", ".py"},
             .read_foreign = open_space,
+            .estimate = estimate,
             .load = load,
             .make_view = make_view,
             .tools = {make_studio},

@@ -55,6 +55,13 @@ std::vector<FoundDevice> find_devices(const Api& api) {
         for (cl_device_id id : ids) found.push_back({platform, id, describe(api, id, found.size())});
     }
     if (found.empty()) throw DeviceError("the installed OpenCL drivers find no device");
+    // Mesa lists a GPU under its old driver and under its new one.
+    for (FoundDevice& old : found) {
+        for (const FoundDevice& other : found) {
+            if (!old.info.available && other.info.available && other.info.name == old.info.name)
+                old.info.remedy = "Use " + other.info.id + ", which is the same device under another driver.";
+        }
+    }
     return found;
 }
 
