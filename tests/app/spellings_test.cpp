@@ -201,6 +201,9 @@ TEST_F(Spellings, EachKindOfFileOpensByItselfAndGzipped) {
           "- {coord: {x: 2, y: 0}, value: 1}\n- {coord: {x: 3, y: 0}, value: 1}\n"},
          {"a.bcl", "place.token(0, 0)\nplace.cell(1, 0, 1)\nplace.cell(2, 0, 1)\nplace.cell(3, 0, 1)\n"},
          {"a.rle", "x = 4, y = 1, rule = BCA\nB3A!\n"}});
+    expect_same("bodies.csv", {{"b.csv", "x,y,z,vx,vy,vz\n1,2,3,4,5,6\n"},
+                               {"b.tsv", "x\ty\tz\tvx\tvy\tvz\n1\t2\t3\t4\t5\t6\n"},
+                               {"b.TXT", "x y z vx vy vz\n1 2 3 4 5 6\n"}});
     EXPECT_THAT(
         result_of("c.rle", "#C triptych-event 1 {name: here, cell: [0, 0], state: 2}\nB!", "events.csv"),
         testing::HasSubstr("0,here,0"));

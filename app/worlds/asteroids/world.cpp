@@ -1,7 +1,7 @@
 #include "app/worlds/asteroids/world.hpp"
 
 #include "app/worlds/asteroids/settings.hpp"
-#include "compute/common/text.hpp"
+#include "compute/asteroids/body_reader.hpp"
 
 namespace triptych::asteroids {
 namespace {
@@ -341,8 +341,7 @@ void check_keys(const Scene& scene) {
 
 /// A catalogue or a table of bodies that is opened by itself.
 void open_catalog(const SourceText& source, Scene& scene) {
-    const std::string head = lower_case(std::string_view(source.text).substr(0, 2048));
-    const bool is_table = head.find("vx") != std::string::npos && head.find("vz") != std::string::npos;
+    const bool is_table = has_velocity_columns(source.text);
     scene.set(is_table ? "bodies" : "catalog", yaml::scalar(scene.file().filename().string(), source.place));
     if (is_table) return;
     const yaml::SharedNode keys =
@@ -363,7 +362,7 @@ World describe_world() {
             "to come closer. W, A, S and D fly, and E and Q rise and sink. Click a body to inspect it, and "
             "double-click to follow it.",
         .parameters = parameters(),
-        .foreign_extensions = {".dat", ".csv"},
+        .foreign_extensions = {".dat", ".csv", ".tsv", ".txt"},
         .read_foreign = open_catalog,
         .check = check_keys,
         .estimate = estimate,
