@@ -257,7 +257,7 @@ double CsvReader::number(std::size_t column, std::optional<double> fallback) {
     MarkUse& use = mark == '.' ? point_ : comma_;
     digits[mark_at] = ',';
     if (!has_ambiguous_comma(digits)) {
-        use.is_decimal = true;
+        ++use.decimals;
     } else if (!use.doubtful) {
         use.doubtful = place(column);
         use.doubtful_text = header_[column] + " is " + quote(text(column));
@@ -267,16 +267,19 @@ double CsvReader::number(std::size_t column, std::optional<double> fallback) {
 
 void CsvReader::refuse_digit_groups() const {
     // Spreadsheets that group thousands with a point part their fields with semicolons or tabs.
-    const bool point_is_decimal = point_.is_decimal || (separator_ != ';' && separator_ != '\t');
-    const auto check = [](const MarkUse& use, bool is_decimal, const MarkUse& other) {
-        if (use.doubtful && (!is_decimal || other.is_decimal))
+    const bool takes_points = separator_ != ';' && separator_ != '\t';
+    const auto check = [&](const MarkUse& use, const MarkUse& other) {
+        const bool is_decimal = use.decimals != 0 || (&use == &point_ && takes_points);
+        if (use.doubtful && (!is_decimal || other.decimals != 0))
             throw InputError(*use.doubtful,
                              use.doubtful_text +
                                  ", where the mark could be a decimal mark or group thousands; write all "
                                  "numbers ungrouped, and if this is a decimal, add a 0 at its end");
     };
-    check(comma_, comma_.is_decimal, point_);
-    check(point_, point_is_decimal, comma_);
+    // The mark that is less often a decimal one is the likelier fault.
+    const auto& [rarer, commoner] = std::ranges::minmax(comma_, point_, {}, &MarkUse::decimals);
+    check(rarer, commoner);
+    check(commoner, rarer);
 }
 
 bool names_a_total(std::string_view name) {

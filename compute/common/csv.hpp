@@ -58,7 +58,7 @@ private:
 
     /// How the numbers so far have used the point, or the comma.
     struct MarkUse {
-        bool is_decimal = false;          // in a number where it cannot group thousands
+        std::size_t decimals = 0;         // numbers in which it cannot group thousands
         std::optional<Place> doubtful{};  // the first number where it can
         std::string doubtful_text{};
     };

@@ -17,7 +17,7 @@ trials: 100
 steps: 1000
 # A ratchet is a crossing and then a cell with a stub on one side. A token can land on that cell by
 # a jump over the crossing, and step off it, but it cannot step onto it. The middle wire's ratchet
-# points right, and the bottom wire's left.
+# points right, and the bottom wire's left, so loading warns that its output can never fire.
 space:
   picture: |
     1111111111111111111111

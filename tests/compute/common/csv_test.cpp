@@ -31,22 +31,23 @@ TEST(Csv, EverySpellingOfATableGivesTheSameNumbers) {
 }
 
 TEST(Csv, FaultsAreNamedWithTheirPlace) {
-    for (const auto& [text, place, cause] :
-         std::vector<std::array<std::string, 3>>{{"", "input:1", "empty"},
-                                                 {"x,z\n1,2\n", "input:1", "lacks y"},
-                                                 {"x,y\n1,2\n3,four\n", "input:3:3", "'four'"},
-                                                 {"x,y\n1,nan\n", "input:2:3", "finite"},
-                                                 {"x,y\n#N/A,2\n", "input:2:1", "finite"},
-                                                 {"x,y\n#DIV/0!,2\n", "input:2:1", "finite"},
-                                                 {"x,y\n1\n", "input:2", "no value for y"},
-                                                 {"x,y\n1,5,2,5\n", "input:2", "decimal commas"},
-                                                 {"x;y\n1,5;1.234\n", "input:2:5", "thousands"},
-                                                 {"x\ty\n12,000\t950\n", "input:2:1", "thousands"},
-                                                 {"x\ty\n12.000\t950\n", "input:2:1", "thousands"},
-                                                 {"x;y\n.5;58.600\n1,5;2\n", "input:2:4", "thousands"},
-                                                 {"x;y\n1.234,5;2\n", "input:2:1", "thousands"},
-                                                 {"x,y,x\n1,2,3\n", "input:", "two columns"},
-                                                 {"x,y\n\"1,2\n3,4\n", "input:2", "never closed"}}) {
+    for (const auto& [text, place, cause] : std::vector<std::array<std::string, 3>>{
+             {"", "input:1", "empty"},
+             {"x,z\n1,2\n", "input:1", "lacks y"},
+             {"x,y\n1,2\n3,four\n", "input:3:3", "'four'"},
+             {"x,y\n1,nan\n", "input:2:3", "finite"},
+             {"x,y\n#N/A,2\n", "input:2:1", "finite"},
+             {"x,y\n#DIV/0!,2\n", "input:2:1", "finite"},
+             {"x,y\n1\n", "input:2", "no value for y"},
+             {"x,y\n1,5,2,5\n", "input:2", "decimal commas"},
+             {"x;y\n1,5;1.234\n", "input:2:5", "thousands"},
+             {"x\ty\n12,000\t950\n", "input:2:1", "thousands"},
+             {"x\ty\n12.000\t950\n", "input:2:1", "thousands"},
+             {"x;y\n.5;58.600\n1,5;2\n", "input:2:4", "thousands"},
+             {"x;y\n1.234,5;2\n", "input:2:1", "thousands"},
+             {"x;y\n.5;1,125\n0,5;58.600\n0,25;1\n", "input:3:5", "thousands"},
+             {"x,y,x\n1,2,3\n", "input:", "two columns"},
+             {"x,y\n\"1,2\n3,4\n", "input:2", "never closed"}}) {
         EXPECT_THAT([&table = text] { numbers_in_table(table); }, refuses(place, cause)) << text;
     }
 }

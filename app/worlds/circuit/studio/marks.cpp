@@ -189,7 +189,7 @@ void Marks::draw_legend(const Studio& studio, const Area& area) {
     };
     if (snapshot.overlay == Overlay::unreachable) {
         add_level("out of reach", dead_level);
-        add_level("needed beside the way", supporting_level);
+        add_level("out of reach, but needed", supporting_level);
     } else if (snapshot.overlay != Overlay::none) {
         add_level("1 %", 13);
         add_level("25 %", 64);
