@@ -78,7 +78,9 @@ public:
         // Its planes must fit in the memory that is allowed for the other kernel's matches.
         const bool fits =
             net_.states.items.size() / 8 <= 128 + sizeof(u32) * net_.sites.size() && rivals_ * moves_ <= 3e7;
-        if (!can_slice_ || !fits) return {};
+        const bool has_long_loops =
+            static_cast<double>(net_.states.items.size()) + moves_ * (1 + rivals_) > 1e5;
+        if (!can_slice_ || !fits || (device.cuts_loops && has_long_loops)) return {};
         const SlicedGroup group = sliced_group(device, static_cast<std::size_t>(moves_), team_count(trials_));
         const double warps = std::ceil(group.teams * group.workers / double{warp_size}) *
                              std::ceil(static_cast<double>(team_count(trials_)) / group.teams);

@@ -85,9 +85,7 @@ void DeviceEngine::advance(const Dynamics& dynamics, u64 first_step, u64 steps, 
     }
 }
 
-bool DeviceEngine::launch_once(std::vector<Firing>* log) {
-    device_.fill(*counter_, 0);
-    submit();
+u32 DeviceEngine::checked_count() const {
     std::array<u32, 2> counters{};
     device_.read(*counter_, std::span<u32>(counters));
     const auto [count, was_cut_short] = counters;
@@ -96,6 +94,13 @@ bool DeviceEngine::launch_once(std::vector<Firing>* log) {
                                ") ends long loops early, so it cannot run this much at once; choose "
                                "another device, such as cpu");
     }
+    return count;
+}
+
+bool DeviceEngine::launch_once(std::vector<Firing>* log) {
+    device_.fill(*counter_, 0);
+    submit();
+    const u32 count = checked_count();
     if (launch_.log_limit == 0) return false;
     log->resize(log->size() + count);
     device_.read(*firings_, std::span(*log).last(count));

@@ -34,12 +34,17 @@ protected:
         advance_->launch(shape_, launch_, arguments..., scratch_, thresholds_, steps_, totals_, firings_,
                          counter_);
     }
+    /// Launches a kernel whose groups stride over `rows`, and which ends with `check_loops`.
+    template <typename... Arguments>
+    void launch_on_rows(Kernel& kernel, u32 rows, const Arguments&... arguments) const {
+        if (device_.info().cuts_loops) device_.fill(*counter_, 0);
+        kernel.launch({std::min(rows, 65'535U), 128}, launch_, arguments..., counter_);
+        if (device_.info().cuts_loops) checked_count();
+    }
     [[nodiscard]] unsigned max_group_size() const { return advance_->max_group_size(); }
 
     /// Paints the trial whose slots start at `offset` in `cells`.
     u32 paint_slots(const Buffer& cells, u64 offset, Buffer& target);
-    /// For a kernel whose groups stride over `count` rows of slots.
-    static LaunchShape copy_shape(u32 count) { return {std::min(count, 65'535U), 128}; }
 
     KernelDevice& device_;
     const Netlist& net_;
@@ -48,6 +53,8 @@ protected:
 
 private:
     virtual void submit() = 0;
+    /// The firings of the last launch. Throws if the driver cut its loops short.
+    u32 checked_count() const;
     /// True if the log filled up, so that some trials may not have reached the end.
     bool launch_once(std::vector<Firing>* log);
 

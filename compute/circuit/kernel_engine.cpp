@@ -12,8 +12,7 @@ public:
         : DeviceEngine(device, net, trials, tuning, "compute/circuit/kernels.cl") {
         share_out({trials.count, 1, scratch_words(launch_)},
                   tuning.group_size != 0 ? tuning.group_size : items_for_a_trial(device.info(), net));
-        program_->kernel("start")->launch(copy_shape(launch_.trials), launch_, device.upload(net.initial),
-                                          cells_);
+        launch_on_rows(*program_->kernel("start"), launch_.trials, device.upload(net.initial), cells_);
         match_all();
     }
 
@@ -41,8 +40,7 @@ private:
     }
 
     void match_all() {
-        program_->kernel("match_all")
-            ->launch(copy_shape(launch_.trials), launch_, sites_, accepts_, cells_, matches_);
+        launch_on_rows(*program_->kernel("match_all"), launch_.trials, sites_, accepts_, cells_, matches_);
     }
 
     std::unique_ptr<Buffer> sites_ = device_.upload(net_.sites);

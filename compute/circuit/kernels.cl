@@ -258,18 +258,20 @@ KERNEL void advance(Launch launch, GLOBAL const Site* sites, GLOBAL const Twin* 
 }
 
 /// Gives every trial the `initial` slots.
-KERNEL void start(Launch launch, GLOBAL const i8* initial, GLOBAL i8* all_cells) {
+KERNEL void start(Launch launch, GLOBAL const i8* initial, GLOBAL i8* all_cells, GLOBAL u32* firing_count) {
     for (u32 index = GROUP_ID; index < launch.trials; index += GROUP_COUNT) {
         FOR_EACH_LOCAL(slot, launch.slots) all_cells[(u64)index * launch.slots + slot] = initial[slot];
     }
+    check_loops(launch.test_turns, firing_count);
 }
 
 KERNEL void match_all(Launch launch, GLOBAL const Site* sites, GLOBAL const u32* accepts,
-                      GLOBAL const i8* all_cells, GLOBAL u32* all_matches) {
+                      GLOBAL const i8* all_cells, GLOBAL u32* all_matches, GLOBAL u32* firing_count) {
     for (u32 index = GROUP_ID; index < launch.trials; index += GROUP_COUNT) {
         FOR_EACH_LOCAL(site, launch.sites) {
             all_matches[(u64)index * launch.sites + site] = matches_at(
                 &sites[site], all_cells + (u64)index * launch.slots, accepts, launch.tests_corners != 0);
         }
     }
+    check_loops(launch.test_turns, firing_count);
 }

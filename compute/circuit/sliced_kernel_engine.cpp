@@ -141,13 +141,12 @@ private:
     void pack(std::span<const i8> slots, u32 stride) {
         const std::unique_ptr<Buffer> cells = device_.allocate(slots.size());
         device_.write(*cells, slots);
-        pack_->launch(copy_shape(slicing_.blocks << slicing_.shift), launch_, slicing_, state_starts_,
-                      states_, cells, stride, planes_);
+        launch_on_rows(*pack_, slicing_.blocks << slicing_.shift, slicing_, state_starts_, states_, cells,
+                       stride, planes_);
     }
 
     void unpack(u32 first, u32 count, Buffer& cells) const {
-        unpack_->launch(copy_shape(count), launch_, slicing_, state_starts_, states_, planes_, first, count,
-                        cells);
+        launch_on_rows(*unpack_, count, slicing_, state_starts_, states_, planes_, first, count, cells);
     }
 
     Slicing slicing_{};

@@ -256,7 +256,7 @@ SHARED_FUNCTION u64 word_of(Slicing slicing, u32 team, u32 plane) {
 
 /// Makes the planes from the slots of all trials, which lie `stride` apart. With 0 all get the same.
 KERNEL void pack(Launch launch, Slicing slicing, GLOBAL const u32* state_starts, GLOBAL const i8* states,
-                 GLOBAL const i8* cells, u32 stride, GLOBAL u32* planes) {
+                 GLOBAL const i8* cells, u32 stride, GLOBAL u32* planes, GLOBAL u32* firing_count) {
     for (u32 team = GROUP_ID; team < slicing.blocks << slicing.shift; team += GROUP_COUNT) {
         const u32 first = team * TEAM_SIZE - (u32)(launch.first_trial % TEAM_SIZE);
         u32 members = 0;
@@ -273,11 +273,13 @@ KERNEL void pack(Launch launch, Slicing slicing, GLOBAL const u32* state_starts,
             }
         }
     }
+    check_loops(launch.test_turns, firing_count);
 }
 
 /// Writes out the slots of `count` trials from `first` on.
 KERNEL void unpack(Launch launch, Slicing slicing, GLOBAL const u32* state_starts, GLOBAL const i8* states,
-                   GLOBAL const u32* planes, u32 first, u32 count, GLOBAL i8* cells) {
+                   GLOBAL const u32* planes, u32 first, u32 count, GLOBAL i8* cells,
+                   GLOBAL u32* firing_count) {
     for (u32 index = GROUP_ID; index < count; index += GROUP_COUNT) {
         const u32 seat = (u32)(launch.first_trial % TEAM_SIZE) + first + index;
         FOR_EACH_LOCAL(slot, launch.slots) {
@@ -287,4 +289,5 @@ KERNEL void unpack(Launch launch, Slicing slicing, GLOBAL const u32* state_start
             }
         }
     }
+    check_loops(launch.test_turns, firing_count);
 }
