@@ -56,7 +56,8 @@ TEST_P(RunCommand, WritesAFractalsCounts) {
 TEST_P(RunCommand, WritesAFieldsBodiesAndPairs) {
     if (!device_->info().has_doubles) GTEST_SKIP() << "the device has no double precision";
     folder_.write("in.csv", "x,y,z,vx,vy,vz\n0,0,0,1,0,0\n3,0,0,0,0,0\n0.1,9,0,0,0,0\n1,9,0,0,0,0\n");
-    const auto summary = run("{format: 1, kind: asteroids, bodies: in.csv, dt: 0.5, steps: 4}", {"--pairs"});
+    const auto summary = run(
+        "{format: 1, kind: asteroids, bodies: in.csv, dt: 0.5, steps: 4, precision: double}", {"--pairs"});
     EXPECT_EQ(summary["collisions"], 1);
     EXPECT_THAT(
         folder_.read("out/bodies.csv"),

@@ -363,6 +363,7 @@ cl_int fill_by_writing(cl_command_queue queue, cl_mem handle, const void* patter
 
 void intercept(cl_icd_dispatch& own) {
     own.clEnqueueFillBuffer = fill_by_writing;
+    own.clEnqueueNDRangeKernel = launch;
     if (role() == "plain") {
         own.clReleaseMemObject = [](cl_mem) { return CL_SUCCESS; };
         return;
@@ -378,7 +379,6 @@ void intercept(cl_icd_dispatch& own) {
     own.clEnqueueMapBuffer = map_buffer;
     own.clEnqueueUnmapMemObject = unmap;
     own.clSetKernelArg = set_argument;
-    own.clEnqueueNDRangeKernel = launch;
     // NOLINTBEGIN(readability-non-const-parameter)
     PASS_CREATE(clCreateCommandQueue, cl_command_queue);
     PASS_CREATE(clCreateProgramWithSource, cl_program);
