@@ -1,7 +1,7 @@
 #include "compute/common/yaml.hpp"
 
 #include <fmt/core.h>
-#include <unicode/utf8.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 
@@ -27,21 +27,21 @@ std::string scalar_text(const std::string& text) {
     if (!text.empty() && text != "-" && lower_case(text) != "null" && std::ranges::all_of(text, safe))
         return text;
     std::string quoted = "\"";
-    const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-    for (std::size_t at = 0; at < text.size();) {
+    // A file's name may be any bytes. Those that are not UTF-8 become U+FFFD.
+    const icu::UnicodeString letters = icu::UnicodeString::fromUTF8(text);
+    for (int at = 0; at < letters.length(); at = letters.moveIndex32(at, 1)) {
         // YAML folds or forbids controls and line separators unless they are escaped.
-        const std::size_t start = at;
-        UChar32 code = 0;
-        U8_NEXT_OR_FFFD(bytes, at, text.size(), code);  // a file's name may be any bytes
-        const std::string_view letter = std::string_view(text).substr(start, at - start);
+        const UChar32 code = letters.char32At(at);
         if (code == '\n') {
             quoted += "\\n";
         } else if (code < ' ' || (code >= 0x7F && code < 0xA0) || code == 0x2028 || code == 0x2029 ||
-                   (code >= 0xFFFD && code <= 0xFFFF)) {
+                   code == 0xFFFE || code == 0xFFFF) {
             quoted += fmt::format("\\u{:04x}", code);
+        } else if (code >= 0x80) {
+            icu::UnicodeString(code).toUTF8String(quoted);
         } else {
             if (code == '"' || code == '\\') quoted += '\\';
-            quoted += letter;
+            quoted += static_cast<char>(code);
         }
     }
     return quoted + '"';

@@ -22,9 +22,9 @@ std::string upper_case(std::string text) {
 
 /// The inputs have no other points between digits than those of numbers.
 std::string with_decimal_commas(std::string text) {
+    const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
     for (std::size_t at = 1; at + 1 < text.size(); ++at) {
-        if (text[at] == '.' && std::isdigit(text[at - 1]) != 0 && std::isdigit(text[at + 1]) != 0)
-            text[at] = ',';
+        if (text[at] == '.' && is_digit(text[at - 1]) && is_digit(text[at + 1])) text[at] = ',';
     }
     return text;
 }

@@ -31,12 +31,11 @@ bool holds_events(const yaml::Node& root) {
 std::optional<Import> import_file(const Circuit& circuit, const SourceText& source) {
     RuleSet rule_set;
     std::vector<Event> events;
-    if (file_type_of(*source.place.file) == ".py") {
-        events = read_events(source, circuit.space);
-    } else if (const yaml::SharedNode root = parse_rules_or_events(source); !root) {
-        return std::nullopt;
-    } else if (holds_events(*root)) {
-        events = read_event_file(*root, circuit.space);
+    const bool is_python = file_type_of(*source.place.file) == ".py";
+    const yaml::SharedNode root = is_python ? nullptr : parse_rules_or_events(source);
+    if (!is_python && !root) return std::nullopt;
+    if (is_python || holds_events(*root)) {
+        events = is_python ? read_events(source, circuit.space) : read_event_file(*root, circuit.space);
     } else {
         read_rules(*root, rule_set);
     }
