@@ -6,7 +6,7 @@ cd "$(dirname "$(readlink -f "$0")")"
 
 source third_party/packages.sh
 install_packages "${program_packages[@]}" "${test_packages[@]}"
-third_party/nvidia.sh nvrtc build && third_party/nvidia.sh headers build || true
+for part in nvrtc headers; do third_party/nvidia.sh $part build || break; done
 cmake -S . -B build -G Ninja -DTRIPTYCH_TESTS=ON ${TRIPTYCH_WERROR:+"-DTRIPTYCH_WERROR=$TRIPTYCH_WERROR"}
 ninja -C build
 # After ctest's own summary, so that it is the last thing said.

@@ -14,6 +14,7 @@ echo 0x8086 >pci/network/vendor
 echo 0x030200 >pci/display/class
 export TRIPTYCH_PCI_DEVICES=pci OCL_ICD_VENDORS=vendors LD_LIBRARY_PATH=driver
 
+mesa=22.3.6-1
 install_packages() { echo install "$@"; }
 ldconfig() { :; }
 apt-cache() { echo "  Candidate: $mesa"; }
@@ -27,7 +28,7 @@ expect() {
 
 expect 0x1234 ''
 expect 0x8086 'install intel-opencl-icd'
-mesa=22.3.6-1 expect 0x1002 '.*no OpenCL 1.2 driver.*mesa-opencl-icd.*'
+expect 0x1002 '.*no OpenCL 1.2 driver.*mesa-opencl-icd.*'
 mesa=25.0.7-2~bpo12+1 expect 0x1002 '.*no OpenCL 1.2 driver.*'
 mesa=25.0.7-2 expect 0x1002 'install mesa-opencl-icd'
 touch vendors/amdocl64.icd

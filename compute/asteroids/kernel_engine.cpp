@@ -3,7 +3,7 @@
 #include "compute/asteroids/search.h"
 #include "compute/common/pacer.hpp"
 #include "compute/common/stopwatch.hpp"
-#include "compute/device/kernel_device.hpp"
+#include "compute/device/lazy_program.hpp"
 
 namespace triptych::asteroids {
 namespace {
@@ -62,8 +62,8 @@ public:
                 coast(batch);
             } else {
                 if (is_small) {
-                    launch_with_lobby(*step_in_one_group_, one_group(), setup_, attractors_, purpose(), batch,
-                                      totals_);
+                    launch_with_lobby(small_field_kernels_["step_in_one_group"], one_group(), setup_,
+                                      attractors_, purpose(), batch, totals_);
                     step_ += batch;
                 }
                 for (u32 step = 0; step < batch && !is_small; ++step) begin_step(step != 0);
@@ -87,7 +87,7 @@ public:
         if (purpose() == SEARCH_PASSING) {
             log = find_events(setup_, SEARCH_PASSING, SEARCH_PASSING_AGAIN);
         } else {
-            launch_on_field(*find_contacts_, per_body(), setup_, SEARCH_WAKE);
+            launch_on_field(contact_kernels_["find_contacts"], per_body(), setup_, SEARCH_WAKE);
         }
         const Setup logging = with_room_for(setup_, count());
         close_step(run_rounds_one_by_one(logging, [&] { take_events(counter(EVENT_COUNT), log); }));
@@ -101,7 +101,7 @@ public:
 
     std::vector<Reading> read(Selection selection) override {
         const auto readings = device_.allocate(selection.count * sizeof(typename Format::Reading));
-        launch_reading(*read_bodies_, per_body(), selection, readings);
+        launch_reading(basic_kernels_["read_bodies"], per_body(), selection, readings);
         std::vector<Reading> unpacked;
         for (const auto& reading : device_.download<typename Format::Reading>(*readings, selection.count))
             unpacked.push_back(format_.unpack(reading));
@@ -110,7 +110,7 @@ public:
 
     Sums paint(const Anchor& anchor, Buffer& target) override {
         const LaunchShape shape{std::min(per_body().groups, max_paint_groups), MAX_GROUP_SIZE};
-        launch_reading(*paint_, shape, format_.pack(anchor), target, group_sums_);
+        launch_reading(basic_kernels_["paint"], shape, format_.pack(anchor), target, group_sums_);
         Sums sums{};
         for (const auto& part : device_.download<typename Format::Sums>(*group_sums_, shape.groups))
             add_sums(&sums, format_.unpack(part));
@@ -209,11 +209,13 @@ private:
     /// Searches for `first_purpose`, and if the events did not fit, once more for `second_purpose`.
     std::vector<Event> find_events(const Setup& setup, u32 first_purpose, u32 second_purpose) {
         std::vector<Event> found;
-        launch_on_field(*find_contacts_, per_body(), with_room_for(setup, count()), first_purpose);
+        launch_on_field(contact_kernels_["find_contacts"], per_body(), with_room_for(setup, count()),
+                        first_purpose);
         const u32 number = counter(EVENT_COUNT);
         if (number > count()) {
             take_events(0, found);
-            launch_on_field(*find_contacts_, per_body(), with_room_for(setup, number), second_purpose);
+            launch_on_field(contact_kernels_["find_contacts"], per_body(), with_room_for(setup, number),
+                            second_purpose);
         }
         take_events(number, found);
 
@@ -222,19 +224,20 @@ private:
 
     void find_pulls() {
         if (!has_sources() || knows_pulls_) return;
-        gather_sources_->launch(per_body(), packed(setup_), bodies_, ids_, sources_);
+        basic_kernels_["gather_sources"].launch(per_body(), packed(setup_), bodies_, ids_, sources_);
         const u32 slice = max_pulls_in_launch / (count() - setup_.first_source);
         for (u32 first = 0; first < count(); first += slice) {
             const u32 length = std::min(slice, count() - first);
-            sum_pulls_->launch(KernelDevice::shape_for(length), packed(setup_), attractors_, sources_,
-                               bodies_, first, first + length, scratch_);
+            basic_kernels_["sum_pulls"].launch(KernelDevice::shape_for(length), packed(setup_), attractors_,
+                                               sources_, bodies_, first, first + length, scratch_);
         }
         knows_pulls_ = true;
     }
 
     void apply_pulls(u32 halves) {
         find_pulls();
-        if (has_sources()) apply_pulls_->launch(per_body(), packed(setup_), scratch_, halves, bodies_);
+        if (has_sources())
+            basic_kernels_["apply_pulls"].launch(per_body(), packed(setup_), scratch_, halves, bodies_);
     }
 
     void step_with_sources(bool is_first, bool is_last) {
@@ -249,29 +252,31 @@ private:
     }
 
     void coast(u32 steps) {
-        coast_->launch(per_body(), packed(setup_), attractors_, steps, bodies_);
+        basic_kernels_["coast"].launch(per_body(), packed(setup_), attractors_, steps, bodies_);
         step_ += steps;
         knows_pulls_ = false;
     }
 
     void sort(const Setup& setup, bool ends_step) {
         knows_pulls_ = false;
-        launch_with_lobby(*locate_, per_body(), setup, attractors_, static_cast<u32>(ends_step));
+        launch_with_lobby(basic_kernels_["locate"], per_body(), setup, attractors_,
+                          static_cast<u32>(ends_step));
         const u32 length = setup.buckets + 1;
         const LaunchShape scan{std::min((length + 2047) / 2048, max_scan_groups), MAX_GROUP_SIZE};
         const u32 share = (length + scan.groups - 1) / scan.groups;
-        sum_counts_->launch(scan, length, share, counts_, sums_);
-        scan_counts_->launch(scan, length, share, sums_, counts_, starts_);
-        launch_with_lobby(*scatter_, per_body(), setup);
+        basic_kernels_["sum_counts"].launch(scan, length, share, counts_, sums_);
+        basic_kernels_["scan_counts"].launch(scan, length, share, sums_, counts_, starts_);
+        launch_with_lobby(basic_kernels_["scatter"], per_body(), setup);
     }
 
     /// On the whole device. Few bodies are awake.
     void run_round(const Setup& setup, u32 round) {
         const LaunchShape wide = KernelDevice::shape_for(cuts_loops() ? count() : count() / 8);
-        if (round != 0 && !cuts_loops()) launch_on_field(*lay_trails_, one_group(), setup, round);
+        if (round != 0 && !cuts_loops())
+            launch_on_field(contact_kernels_["lay_trails"], one_group(), setup, round);
         for (u32 poked = 0; poked < (round == 0 ? 1 : 2); ++poked)
-            launch_on_field(*choose_round_, wide, setup, round, poked);
-        launch_on_field(*settle_round_, wide, setup, round);
+            launch_on_field(contact_kernels_["choose_round"], wide, setup, round, poked);
+        launch_on_field(contact_kernels_["settle_round"], wide, setup, round);
     }
 
     /// Returns their number.
@@ -286,14 +291,14 @@ private:
     }
 
     void close_step(u32 round) {
-        launch_on_field(*close_step_, one_group(), setup_, round, totals_);
+        launch_on_field(contact_kernels_["close_step"], one_group(), setup_, round, totals_);
         ++step_;
     }
 
     /// All of a step but its drift, which the next step's first kernel does, or else `end_step`.
     void begin_step(bool ends_step) {
         sort(setup_, ends_step);
-        launch_on_field(*find_contacts_, per_body(), setup_, purpose());
+        launch_on_field(contact_kernels_["find_contacts"], per_body(), setup_, purpose());
         if (cuts_loops()) {
             close_step(run_rounds_one_by_one(setup_, [] {}));
             return;
@@ -306,7 +311,9 @@ private:
         close_step(round);
     }
 
-    void end_step() { end_last_step_->launch(per_body(), packed(setup_), attractors_, bodies_); }
+    void end_step() {
+        basic_kernels_["end_last_step"].launch(per_body(), packed(setup_), attractors_, bodies_);
+    }
 
     KernelDevice& device_;
     Format format_;
@@ -320,24 +327,9 @@ private:
     Pacer small_pacer_{0.03, 1, 4096};                              // likewise
     Pacer queueing_pacer_{0.1, 1, 256};                             // steps queued before the host waits
 
-    std::unique_ptr<Program> program_ = device_.load(Format::kernels);
-    std::unique_ptr<Kernel> coast_ = program_->kernel("coast");
-    std::unique_ptr<Kernel> end_last_step_ = program_->kernel("end_last_step");
-    std::unique_ptr<Kernel> gather_sources_ = program_->kernel("gather_sources");
-    std::unique_ptr<Kernel> sum_pulls_ = program_->kernel("sum_pulls");
-    std::unique_ptr<Kernel> apply_pulls_ = program_->kernel("apply_pulls");
-    std::unique_ptr<Kernel> locate_ = program_->kernel("locate");
-    std::unique_ptr<Kernel> sum_counts_ = program_->kernel("sum_counts");
-    std::unique_ptr<Kernel> scan_counts_ = program_->kernel("scan_counts");
-    std::unique_ptr<Kernel> scatter_ = program_->kernel("scatter");
-    std::unique_ptr<Kernel> find_contacts_ = program_->kernel("find_contacts");
-    std::unique_ptr<Kernel> lay_trails_ = program_->kernel("lay_trails");
-    std::unique_ptr<Kernel> choose_round_ = program_->kernel("choose_round");
-    std::unique_ptr<Kernel> step_in_one_group_ = program_->kernel("step_in_one_group");
-    std::unique_ptr<Kernel> settle_round_ = program_->kernel("settle_round");
-    std::unique_ptr<Kernel> close_step_ = program_->kernel("close_step");
-    std::unique_ptr<Kernel> read_bodies_ = program_->kernel("read_bodies");
-    std::unique_ptr<Kernel> paint_ = program_->kernel("paint");
+    LazyProgram basic_kernels_{device_, std::string(Format::kernels) + "#BASICS"};
+    LazyProgram contact_kernels_{device_, std::string(Format::kernels) + "#CONTACTS"};
+    LazyProgram small_field_kernels_{device_, std::string(Format::kernels) + "#SMALL_FIELD"};
 
     std::unique_ptr<Buffer> bodies_;
     std::unique_ptr<Buffer> marks_;

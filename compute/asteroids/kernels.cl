@@ -1,6 +1,9 @@
 // A step: locate, sum_counts, scan_counts, scatter (a counting sort), find_contacts, some rounds over the
 // whole device, and close_step, in which one group runs the remaining, nearly empty rounds. The host never
 // waits. A small field would spend its time on launches, so step_in_one_group does all that, many times over.
+//
+// The file has three parts, since the two that search for contacts are slow to compile and few runs need
+// both.
 #include "compute/asteroids/group_rounds.h"
 #include "compute/asteroids/readings.h"
 #include "compute/asteroids/sorting.h"
@@ -37,6 +40,8 @@
 
 /// The sources that a group holds in its local memory at a time.
 #define TILE 128U
+
+#if !defined(ONE_PART) || defined(PART_BASICS)
 
 /// Whole steps with no collisions.
 KERNEL void coast(Setup setup, GLOBAL const Attractor* attractors, u32 steps, GLOBAL Body* bodies) {
@@ -142,6 +147,42 @@ KERNEL void scatter(FIELD_PARAMETERS, LOBBY_PARAMETERS) {
     }
 }
 
+SHARED_FUNCTION Real pulled_at(const Setup* setup, GLOBAL const Pull* pulls, u32 index) {
+    return setup->first_source < setup->bodies ? pulls[index].potential : 0;
+}
+
+KERNEL void read_bodies(READING_PARAMETERS, Selection selection, GLOBAL Reading* readings) {
+    FOR_EACH_GLOBAL(index, setup.bodies) {
+        const u32 id = ids[index];
+        const u32 slot = slot_in(selection, id);
+        if (slot == NOBODY) continue;
+        const Body body = bodies[index];
+        readings[slot].body = body;
+        readings[slot].potential_energy =
+            potential_energy(&body, id, pulled_at(&setup, pulls, index), &setup, attractors);
+        readings[slot].mark = marks[id];
+    }
+}
+
+/// Fills the draw buffer. Each group adds up its bodies.
+KERNEL void paint(READING_PARAMETERS, Anchor anchor, GLOBAL Sprite* sprites, GLOBAL Sums* sums) {
+    LOCAL Sums partial[MAX_GROUP_SIZE];
+    Sums own = {0, 0, 0};
+    FOR_EACH_GLOBAL(index, setup.bodies) {
+        const Body body = bodies[index];
+        const u32 id = ids[index];
+        sprites[id] = sprite_of(&body, id, marks[id], &setup, &anchor);
+        add_sums(&own, sums_of(&body, id, pulled_at(&setup, pulls, index), &setup, attractors));
+    }
+    partial[LOCAL_ID] = own;
+    GROUP_BARRIER();
+    if (LOCAL_ID != 0) return;
+    for (u32 i = 1; i < LOCAL_SIZE; ++i) add_sums(&own, partial[i]);
+    sums[GROUP_ID] = own;
+}
+
+#endif
+
 /// Searches the bodies after this one. `purpose` is any but SEARCH_CHOOSE.
 SHARED_FUNCTION void find_contacts_of(const Field* field, u32 index, u32 purpose) {
     Search search = start_search(field, purpose, index, 0);
@@ -158,6 +199,8 @@ SHARED_FUNCTION void check_loops(const Field* field) {
     for (u32 turn = 0; turn < field->setup->test_turns; ++turn) hash = hash * hash + 1;
     if (hash != 26) ATOMIC_EXCHANGE(&field->counters[CUT_FLAG], 1U);
 }
+
+#if !defined(ONE_PART) || defined(PART_CONTACTS)
 
 KERNEL void find_contacts(FIELD_PARAMETERS, u32 purpose) {
     Setup own = setup;
@@ -207,6 +250,9 @@ KERNEL void close_step(FIELD_PARAMETERS, u32 round, GLOBAL Totals* totals) {
     check_loops(&field);
 }
 
+#endif
+#if !defined(ONE_PART) || defined(PART_SMALL_FIELD)
+
 /// Leaves the last step's drift to `end_last_step`.
 KERNEL void step_in_one_group(FIELD_PARAMETERS, LOBBY_PARAMETERS, GLOBAL const Attractor* attractors,
                               u32 purpose, u32 steps, GLOBAL Totals* totals) {
@@ -234,36 +280,4 @@ KERNEL void step_in_one_group(FIELD_PARAMETERS, LOBBY_PARAMETERS, GLOBAL const A
     }
 }
 
-SHARED_FUNCTION Real pulled_at(const Setup* setup, GLOBAL const Pull* pulls, u32 index) {
-    return setup->first_source < setup->bodies ? pulls[index].potential : 0;
-}
-
-KERNEL void read_bodies(READING_PARAMETERS, Selection selection, GLOBAL Reading* readings) {
-    FOR_EACH_GLOBAL(index, setup.bodies) {
-        const u32 id = ids[index];
-        const u32 slot = slot_in(selection, id);
-        if (slot == NOBODY) continue;
-        const Body body = bodies[index];
-        readings[slot].body = body;
-        readings[slot].potential_energy =
-            potential_energy(&body, id, pulled_at(&setup, pulls, index), &setup, attractors);
-        readings[slot].mark = marks[id];
-    }
-}
-
-/// Fills the draw buffer. Each group adds up its bodies.
-KERNEL void paint(READING_PARAMETERS, Anchor anchor, GLOBAL Sprite* sprites, GLOBAL Sums* sums) {
-    LOCAL Sums partial[MAX_GROUP_SIZE];
-    Sums own = {0, 0, 0};
-    FOR_EACH_GLOBAL(index, setup.bodies) {
-        const Body body = bodies[index];
-        const u32 id = ids[index];
-        sprites[id] = sprite_of(&body, id, marks[id], &setup, &anchor);
-        add_sums(&own, sums_of(&body, id, pulled_at(&setup, pulls, index), &setup, attractors));
-    }
-    partial[LOCAL_ID] = own;
-    GROUP_BARRIER();
-    if (LOCAL_ID != 0) return;
-    for (u32 i = 1; i < LOCAL_SIZE; ++i) add_sums(&own, partial[i]);
-    sums[GROUP_ID] = own;
-}
+#endif

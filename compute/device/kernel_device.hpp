@@ -69,7 +69,7 @@ class KernelDevice : public Device {
 public:
     using Device::Device;
 
-    /// A file written in `dialect.h`, by its path in the source tree. `gl` has none.
+    /// A file written in `dialect.h`, as `assemble_source` names it. `gl` has none.
     virtual std::unique_ptr<Program> load(std::string_view source) = 0;
     /// Code that is made at run time, in the device's own language: OpenCL C, CUDA C++, or for `gl` SPIR-V or
     /// GLSL.

@@ -25,8 +25,11 @@ void append_file(std::string_view path, std::set<std::string_view>& seen, std::s
 
 std::string assemble_source(std::string_view path) {
     std::set<std::string_view> seen;
+    const std::size_t mark = path.find('#');
     std::string source;
-    append_file(path, seen, source);
+    if (mark != std::string_view::npos)
+        source = "#define ONE_PART\n#define PART_" + std::string(path.substr(mark + 1)) + "\n";
+    append_file(path.substr(0, mark), seen, source);
     return source;
 }
 
