@@ -19,8 +19,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Where the program looks for the optional libraries that it opens at run time: NVRTC, and its parts for MPI.
 set(private_libraries ${PROJECT_BINARY_DIR}/lib)
-set(CMAKE_BUILD_RPATH ${private_libraries})
-set(CMAKE_INSTALL_RPATH $ORIGIN/../lib/triptych)
+set(CMAKE_INSTALL_RPATH $ORIGIN/lib $ORIGIN/../lib/triptych)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+# CMake pads a path that it must change later with empty entries, and those mean the working folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 if(TRIPTYCH_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer")

@@ -21,10 +21,6 @@ public:
         int provided = 0;
         MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
         launched = ask(MPI_Comm_size, MPI_COMM_WORLD);
-        MPI_Comm machine = MPI_COMM_NULL;
-        MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-        local = ask(MPI_Comm_rank, machine);
-
         std::vector<Key> keys(launched);
         MPI_Allgather(key.data(), sizeof key, MPI_CHAR, keys.data(), sizeof key, MPI_CHAR, MPI_COMM_WORLD);
         const auto first_with_key = static_cast<int>(std::ranges::find(keys, key) - keys.begin());

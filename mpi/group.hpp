@@ -27,7 +27,6 @@ public:
     unsigned launched = 1;  ///< the processes of all groups
     unsigned count = 1;
     unsigned own = 0;
-    unsigned local = 0;  ///< among all processes on this machine
 };
 
 }  // namespace triptych::mpi

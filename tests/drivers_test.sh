@@ -14,10 +14,10 @@ echo 0x8086 >pci/network/vendor
 echo 0x030200 >pci/display/class
 export TRIPTYCH_PCI_DEVICES=pci OCL_ICD_VENDORS=vendors LD_LIBRARY_PATH=driver
 
-mesa=22.3.6-1
+mesa=22.3.6-1 intel=22.43-1
 install_packages() { echo install "$@"; }
 ldconfig() { :; }
-apt-cache() { echo "  Candidate: $mesa"; }
+apt-cache() { [[ $2 == mesa* ]] && echo "  Candidate: $mesa" || echo "  Candidate: $intel"; }
 # Usage: expect VENDOR PATTERN
 expect() {
     echo "$1" >pci/display/vendor
@@ -28,6 +28,7 @@ expect() {
 
 expect 0x1234 ''
 expect 0x8086 'install intel-opencl-icd'
+mesa=25.0.7-2 intel='(none)' expect 0x8086 'install mesa-opencl-icd'
 expect 0x1002 '.*no OpenCL 1.2 driver.*mesa-opencl-icd.*'
 mesa=25.0.7-2~bpo12+1 expect 0x1002 '.*no OpenCL 1.2 driver.*'
 mesa=25.0.7-2 expect 0x1002 'install mesa-opencl-icd'

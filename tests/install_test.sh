@@ -4,6 +4,8 @@
 set -euo pipefail
 folder=$(mktemp -d)
 trap 'rm -r "$folder"' EXIT
+# An empty entry in the search path would load libraries from the working folder.
+if readelf --dynamic "$1/triptych" | grep -E 'PATH.*(\[:|::|:\])'; then exit 1; fi
 cpack --config "$1/CPackConfig.cmake" -B "$folder/package" >/dev/null
 dpkg-deb --field "$folder"/package/*.deb Depends | grep -q libsdl2
 if dpkg-deb --field "$folder"/package/*.deb Depends | grep mpi; then exit 1; fi

@@ -19,10 +19,17 @@ SLURM_STEP_NUM_TASKS=4 SLURM_LOCALID=3 "${study[@]}" --out alone
 [[ $(ranks_in shared) == 3 ]]
 cmp {alone,shared}/events.csv
 
-"$@" -n 2 "${study[@]}" --out pair : -n 1 "${field[@]}" --out field
-[[ $(ranks_in pair) == 2 && -s field/bodies.csv ]]
+ln -s . link
+"$@" -n 1 "${study[@]}" --out pair : -n 1 "${study[@]}" --out link/pair/ : -n 1 "${study[@]}" --out own
+[[ $(ranks_in pair) == 2 && $(ranks_in own) == 1 ]]
 cmp {alone,pair}/events.csv
+cmp {alone,own}/events.csv
 
-"$@" -n 1 "${study[@]}" --out own : -n 1 "${field[@]}" --out other
-[[ $(ranks_in own) == 1 ]]
-cmp {field,other}/bodies.csv
+if "$@" -n 1 "${study[@]}" --out mixed : -n 1 "${study[@]}" --out mixed --set seed=77 2>errors; then exit 1; fi
+grep -q "differ in their scene's" errors
+
+# Runs that cannot or must not share leave MPI alone, so a rank's script may have several.
+# shellcheck disable=SC2016
+twice=(sh -c '"$@" --out "first-$$" && "$@" --out "second-$$"' -)
+"$@" -n 1 "${twice[@]}" "${field[@]}" : -n 1 "${twice[@]}" "${study[@]}" --no-mpi
+[[ -s $(echo second-*/bodies.csv) && -s $(echo second-*/events.csv) ]]

@@ -138,6 +138,8 @@ void add_run_options(CLI::App& run, Options& options) {
         ->trigger_on_parse();
     add_whole(run, "--checkpoint-every", wants.checkpoint_every, std::uint64_t{1} << 53,
               "asteroids, circuit: save every N steps, besides every ten minutes");
+    run.add_flag("--no-mpi", options.is_alone,
+                 "circuit: run all trials in this process, even under a launcher");
     run.add_flag("--resume", wants.resume,
                  "asteroids, circuit: go on from the folder's checkpoint, if it has one")
         ->excludes(replace);

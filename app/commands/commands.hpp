@@ -49,6 +49,7 @@ struct Options {
     RunOptions run;
     KernelOptions kernel;
     bool replaces = false;
+    bool is_alone = false;  ///< even under a launcher
     bool json = false;
     std::string benchmark;
     double seconds = 1;

@@ -7,6 +7,14 @@
 #include "compute/device/advice.hpp"
 
 namespace triptych {
+namespace {
+
+std::optional<std::string> note_on(const std::vector<DeviceInfo>& devices) {
+    const auto gl = std::ranges::find(devices, DeviceKind::gl, &DeviceInfo::kind);
+    return gl != devices.end() && gl->is_gpu ? explain_idle_gpu(gl->vendor, gl->name, devices) : std::nullopt;
+}
+
+}  // namespace
 
 std::string device_report(const std::vector<DeviceInfo>& devices) {
     std::string text;
@@ -26,10 +34,7 @@ std::string device_report(const std::vector<DeviceInfo>& devices) {
             if (!info.has_doubles) add_line("", "It has no double precision, so it runs no formulas.");
         }
     }
-    if (const auto gl = std::ranges::find(devices, DeviceKind::gl, &DeviceInfo::kind);
-        gl != devices.end() && gl->is_gpu) {
-        if (const auto advice = explain_idle_gpu(gl->vendor, gl->name, devices)) add_line("note", *advice);
-    }
+    if (const auto note = note_on(devices)) add_line("note", *note);
     return text;
 }
 
@@ -47,6 +52,7 @@ bool devices_command(const Options& options) {
                         {"gpu", info.is_gpu},
                         {"double_precision", info.available && info.has_doubles},
                         {"memory_bytes", info.memory_bytes}});
+        if (info.kind == DeviceKind::gl) rows.back().emplace_back("note", note_on(devices).value_or(""));
     }
     fmt::print("{}", options.json ? to_json(rows) : device_report(devices));
     return true;

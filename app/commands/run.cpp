@@ -10,7 +10,7 @@
 namespace triptych {
 namespace {
 
-void refuse_unused_options(const World& world, const Options& options, const Ranks& ranks) {
+void refuse_unused_options(const World& world, const Options& options) {
     const RunOptions& run = options.run;
     for (const auto& [name, is_given] : {std::pair{"--size", options.size.has_value()},
                                          {"--pairs", run.pairs},
@@ -25,7 +25,7 @@ void refuse_unused_options(const World& world, const Options& options, const Ran
                                          {"--history", run.jsonl_history || run.stream_history},
                                          {"--checkpoint-every", run.checkpoint_every.has_value()},
                                          {"--resume", run.resume},
-                                         {"mpirun", ranks.count() > 1}}) {
+                                         {"--no-mpi", options.is_alone}}) {
         if (is_given && std::ranges::find(world.run_options, name) == world.run_options.end())
             throw InputError(Place(name), fmt::format("a scene of kind {} has no use for this", world.kind));
     }
@@ -45,11 +45,13 @@ std::vector<std::string> usual_files_of(const World& own) {
 }  // namespace
 
 bool run_command(const Options& options) {
-    Ranks ranks(options.output);
-    if (ranks.own() != 0) ranks.meet();  // the first rank reports bad input, and prepares the folder
     const Scene scene = options.open().scene;
     const World& world = scene.world();
-    refuse_unused_options(world, options, ranks);
+    refuse_unused_options(world, options);
+    // A world that has no use for that option never shares a run.
+    const bool may_share = !options.is_alone && std::ranges::count(world.run_options, "--no-mpi") != 0;
+    Ranks ranks(options.output, may_share);
+    if (ranks.own() != 0) ranks.meet();  // the first rank reports bad input files, and prepares the folder
 
     RunOutput output{{options.output, usual_files_of(world)},
                      ranks,

@@ -12,8 +12,10 @@ DeviceChoice::DeviceChoice(std::string request, DeviceOptions options, std::func
     worker_.start([this, request = std::move(request), options = std::move(options), vendor = gl_vendor(),
                    renderer = gl_renderer()] {
         result_.ranking = rank_devices(request, options);
-        if (!result_.warnings.empty() || draws_in_software(renderer)) return;
-        if (const auto advice = explain_idle_gpu(vendor, renderer, list_devices())) options.warn(*advice);
+        if (draws_in_software(renderer)) return;
+        // That has the reason and the remedy of any other warning about the GPU.
+        if (const auto advice = explain_idle_gpu(vendor, renderer, list_devices()))
+            result_.warnings = {*advice};
     });
 }
 

@@ -21,6 +21,13 @@ std::int64_t number_in(const char* variable) {
     return text != nullptr ? parse_integer(text).value_or(0) : 0;
 }
 
+unsigned local_rank() {
+    for (const char* variable : {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"}) {
+        if (std::getenv(variable) != nullptr) return static_cast<unsigned>(number_in(variable));
+    }
+    return 0;
+}
+
 struct Launcher {
     std::int64_t processes = 1;
     const char* mpi = "";  ///< the one whose protocol it speaks
@@ -62,22 +69,17 @@ decltype(&triptych_join_mpi) load_part(const Launcher& launcher) {
 
 }  // namespace
 
-Ranks::Ranks(const std::filesystem::path& folder)
-    : local_(static_cast<unsigned>(number_in("SLURM_LOCALID"))) {
+Ranks::Ranks(const std::filesystem::path& folder, bool may_share) : local_(local_rank()) {
     const Launcher launcher = find_launcher();
-    const auto join = launcher.processes > 1 ? load_part(launcher) : nullptr;
+    const auto join = may_share && launcher.processes > 1 ? load_part(launcher) : nullptr;
     if (join == nullptr) return;
     mpi::Group::Key key{};
-    Sha256()
-        .add((std::filesystem::absolute(folder) / "").lexically_normal().string())
-        .text()
-        .copy(key.data(), key.size());
+    Sha256().add((weakly_canonical(absolute(folder)) / "").string()).text().copy(key.data(), key.size());
     join(key, group_);
     if (group_->launched != launcher.processes)
         throw std::runtime_error(fmt::format(
             "the launcher's processes did not find each other through {}; start them with its own mpiexec",
             launcher.mpi));
-    local_ = group_->local;
 }
 
 bool Ranks::meet(double seconds) {

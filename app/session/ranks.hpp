@@ -12,7 +12,8 @@ namespace triptych {
 /// A process that fails leaves without `finish`, and the launcher then ends the others.
 class Ranks {
 public:
-    explicit Ranks(const std::filesystem::path& folder);
+    /// Unless it `may_share`, it is alone and leaves MPI untouched, which a process can start only once.
+    Ranks(const std::filesystem::path& folder, bool may_share);
 
     [[nodiscard]] unsigned count() const { return group_ ? group_->count : 1; }
     [[nodiscard]] unsigned own() const { return group_ ? group_->own : 0; }

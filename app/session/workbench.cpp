@@ -308,6 +308,12 @@ void Workbench::move_player_to(std::shared_ptr<Device> device) {
 
 void Workbench::switch_device(std::string_view id) {
     attempt([&] {
+        if (is_automatic(id)) {
+            is_automatic_ = true;
+            options_.device = id;
+            if (player_) load({player_->scene(), player_->shown_step(), player_->is_playing()});
+            return;
+        }
         std::shared_ptr<Device> opened = open_device(id, device_options(false));
         const bool is_offered = notice_ && notice_->offered_device == id;
         if (notice_ && !notice_->offered_device.empty()) notice_.reset();

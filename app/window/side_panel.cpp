@@ -15,8 +15,11 @@ namespace {
 void draw_device_chooser(Workbench& workbench) {
     begin_row("Device", "Switching keeps the state.");
     if (!ImGui::BeginCombo("##device", workbench.device().id.c_str())) return;
+    if (ImGui::Selectable("auto  the fastest for each scene")) workbench.switch_device("auto");
+    tooltip("Estimates where the scene runs fastest. Small scenes stay on the processor.");
+    const std::string current = workbench.player()->destination().value_or(workbench.device().id);
     for (const DeviceInfo& info : workbench.devices()) {
-        const bool is_current = info.id == workbench.device().id;
+        const bool is_current = info.id == current;
         const std::string label =
             fmt::format("{}  {}", info.id, info.available ? info.name : "(not available)");
         if (ImGui::Selectable(label.c_str(), is_current,

@@ -20,7 +20,8 @@ Vendor vendor_of(std::string_view name) {
 std::string opencl_remedy_for(std::string_view vendor) {
     switch (vendor_of(vendor)) {
         case Vendor::nvidia: return "Install nvidia-opencl-icd.";
-        case Vendor::intel: return "Install intel-opencl-icd.";
+        case Vendor::intel:
+            return "Install intel-opencl-icd, or where there is none, as in Debian 13, mesa-opencl-icd.";
         case Vendor::amd:
             return "Install mesa-opencl-icd 23.1 or newer, which Debian 13 has and Debian 12 has not, or "
                    "AMD's own "
@@ -39,7 +40,9 @@ std::optional<std::string> explain_idle_gpu(std::string_view vendor, std::string
 
     const std::string names = fmt::format("{} {}", vendor, renderer);
     std::string cause = "no OpenCL driver offers it";
-    std::string remedy = opencl_remedy_for(names);
+    std::string remedy =
+        opencl_remedy_for(names) +
+        " If that is there, it is too old for this GPU, or you are not in the group 'render'.";
     // A driver that knows the GPU has the better reason, and CUDA, which is listed last, the best.
     for (const DeviceInfo& info : devices) {
         const bool is_its_driver = (info.is_gpu || info.kind == DeviceKind::cuda) &&

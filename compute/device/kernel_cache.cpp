@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "compute/common/file.hpp"
 #include "compute/common/sha256.hpp"
 #include "compute/common/xdg.hpp"
@@ -14,10 +16,17 @@ std::string header_for(std::string_view contents) {
     return Sha256().add(contents).text() + "\n";
 }
 
+std::mutex& mutex_of(const std::filesystem::path& entry) {
+    static std::mutex of_all;
+    static std::map<std::filesystem::path, std::mutex> mutexes;
+    const std::scoped_lock lock(of_all);
+    return mutexes[entry];
+}
+
 }  // namespace
 
 CacheEntry::CacheEntry(std::string_view folder, std::string_view identity)
-    : path_(cache_folder() / folder / Sha256().add(identity).text()) {}
+    : path_(cache_folder() / folder / Sha256().add(identity).text()), lock_(mutex_of(path_)) {}
 
 std::optional<std::string> CacheEntry::read() const {
     try {

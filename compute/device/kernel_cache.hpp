@@ -1,13 +1,15 @@
 #pragma once
 
 #include <filesystem>
+#include <mutex>
 #include <optional>
 
 #include "compute/device/catalog.hpp"
 
 namespace triptych {
 
-/// A file in the user's cache folder, for what is slow to make and may be lost at any time.
+/// A file in the user's cache folder, for what is slow to make and may be lost at any time. Only one
+/// thread at a time holds an entry, so that two never make the same.
 class CacheEntry {
 public:
     /// `identity` is all that the contents depend on.
@@ -20,6 +22,7 @@ public:
 
 private:
     std::filesystem::path path_;
+    std::scoped_lock<std::mutex> lock_;
 };
 
 /// Reports, for as long as it lives, that a built-in kernel file is being compiled.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "compute/common/text.hpp"
@@ -15,7 +16,11 @@ namespace {
 /// How many times faster than `cpu`'s interpreter the drivers on the processor run a formula. llvmpipe runs
 /// eight invocations in a vector, and PoCL one at a time.
 constexpr double llvmpipe_gain = 20;
-constexpr double opencl_gain = 8;
+constexpr double opencl_gain = 6;
+/// Threads share cores, caches and memory, so n of them do the work of about n^0.8.
+constexpr double thread_scaling = 0.8;
+/// In the window, the processor's results must still travel to the GPU, and its cores serve the panels too.
+constexpr double window_handicap = 2;
 
 struct Candidate {
     DeviceInfo info;
@@ -80,6 +85,8 @@ Ranking rank_devices(std::string_view request, const DeviceOptions& options) {
     const bool has_gpu = std::ranges::any_of(devices, is_usable_gpu);
     Workload work{.doubles = options.for_formulas ? 1e9 : 0};
     if (options.estimate && (has_gpu || options.for_formulas)) work = options.estimate(cpu.compute_units);
+    work.cpu_seconds *=
+        std::pow(cpu.compute_units, 1 - thread_scaling) * (std::isinf(work.steps) ? window_handicap : 1);
 
     const bool insists = lower_case(request) == "gpu";
     std::vector<Candidate> candidates;

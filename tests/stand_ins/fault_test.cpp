@@ -338,8 +338,25 @@ TEST_F(SimulatedCuda, AutoTakesTheGpuOnlyForWorkThatFillsIt) {
     EXPECT_EQ(first(wire + "1000000", {.steps = 10, .pictures = 1}), "cpu");
     EXPECT_EQ(first("kind: asteroids, generator: {count: 100}"), "cpu");
     EXPECT_EQ(first("kind: asteroids, generator: {count: 100000}"), "cuda:0");
-    EXPECT_EQ(first("kind: fractal, span: 1e-100"), "cuda:0");
+    EXPECT_EQ(first("kind: fractal, span: 1e-10"), "cuda:0");
+    EXPECT_EQ(
+        first("kind: fractal, kernel: {source: 'fn escape(x: f64, y: f64, max_iter: u32) -> u32 { 1 }'}"),
+        "cuda:0");
     EXPECT_EQ(first("kind: fractal", {.pictures = 1, .pixels = 1e4}), "cpu");
+}
+
+TEST_F(SimulatedCuda, ARunInDoublesIsResumedInDoublesThoughTheyAreSlow) {
+    const std::string scene = folder_.write("scene.yaml", worlds()[0].sample_scene);
+    const auto go = [&](const char* out, const char* steps, const std::string& device) {
+        return call(
+            {"run", scene, "--out", folder_.path(out), "--steps", steps, "--resume", "--device", device});
+    };
+    go("whole", "4", "cpu");
+    go("moved", "2", "cpu");
+    EXPECT_THAT(go("moved", "4", device_).out, HasSubstr("on cuda:0"));
+    EXPECT_TRUE(folder_.read("moved/bodies.csv") == folder_.read("whole/bodies.csv"));
+    for (const char* steps : {"2", "4"})
+        EXPECT_THAT(go("single", steps, device_).errors, HasSubstr("in single precision"));
 }
 
 TEST_F(SimulatedCuda, KernelsAreCompiledOnceAndThatIsSaid) {

@@ -58,6 +58,27 @@ Start start_of_run(const Scene& scene, const RunOutput& output) {
     return start_of(scene, true, Strictness::lenient);
 }
 
+/// Going on from `saved` bodies never rounds them. Where single precision is left to the device, this says
+/// so.
+Scene with_settled_precision(Scene scene, Device& device, std::span<const Body> saved) {
+    if (static_cast<Precision>(scene.choice("precision")) != Precision::automatic || !device.avoids_doubles())
+        return scene;
+    const auto needs_double = [](double value) {
+        int exponent = 0;
+        const double mantissa = std::frexp(value, &exponent);
+        return static_cast<float>(mantissa) != mantissa;
+    };
+    if (std::ranges::any_of(
+            saved, [&](const Body& body) { return std::ranges::any_of(body.velocity, needs_double); })) {
+        scene.set("precision", yaml::scalar("double"));
+    } else {
+        fmt::print(stderr,
+                   "{} computes in single precision; --set precision=double gives the same bits as cpu.\n",
+                   device.info().id);
+    }
+    return scene;
+}
+
 /// The run to go on with, if there is one.
 std::optional<SavedRun> saved_run(const Scene& scene, const Checkpoint& checkpoint, RunOutput& output) {
     output.lock(scene);
@@ -302,7 +323,9 @@ void run(const Scene& scene, Device& device, RunOutput& output) {
     start.bodies = std::vector<Body>();
     output.begin(scene, planned_files(from->records, output.wants, start), resumes);
 
-    FieldRun field(scene, device, output, checkpoint, start.roster, std::move(*from), resumes);
+    const Scene settled =
+        with_settled_precision(scene, device, resumes ? std::span(from->bodies) : std::span<Body>());
+    FieldRun field(settled, device, output, checkpoint, start.roster, std::move(*from), resumes);
     field.run();
     if (scene.find("catalog")) output.summary.emplace_back("skipped_rows", u64{start.skipped.size()});
     if (!start.skipped.empty()) write_skipped(output.file("skipped.csv"), start.skipped);

@@ -197,6 +197,16 @@ std::pair<u64, std::vector<i8>> Checkpoint::load_trial(const Netlist& net, u32 p
     return {latest.end_step, load_states(net, {point, index, index + 1, 0, latest.end_step}, saved)};
 }
 
+void Checkpoint::require_first_ranks_scene() const {
+    if (const std::string_view part = changed_part(identity_); !part.empty()) {
+        throw InputError(
+            Place(folder_.parent_path().string()),
+            fmt::format("the ranks that share this folder differ in their scene's {}; give them one "
+                        "scene, or each its own --out",
+                        part));
+    }
+}
+
 void Checkpoint::prepare_to_resume() const {
     if (const std::string_view part = changed_part(identity_); !part.empty()) {
         throw InputError(Place(folder_.string()),

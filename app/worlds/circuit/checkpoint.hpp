@@ -44,6 +44,8 @@ public:
     [[nodiscard]] bool exists() const;
     /// In a folder that has no checkpoint.
     void start_afresh() const;
+    /// For the other ranks, once the first has prepared it. Throws InputError if it is of another scene.
+    void require_first_ranks_scene() const;
     /// Throws InputError, and changes nothing, unless it is whole and belongs to this scene. Then drops what
     /// a broken save has left.
     void prepare_to_resume() const;

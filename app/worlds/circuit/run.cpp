@@ -200,6 +200,7 @@ void run(const Scene& given, Device& device, RunOutput& output) {
         prepare(scene, study, checkpoint, output);
         output.ranks.meet();
     }
+    if (output.ranks.own() != 0) checkpoint.require_first_ranks_scene();
     const Interrupt interrupt;
     Runner(scene, study, checkpoint, device, output).run();
     // The launcher kills all ranks once one has left, so each gives the others time to save.

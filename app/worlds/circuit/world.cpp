@@ -160,7 +160,7 @@ World describe_world() {
             .tools = {make_studio},
             .run = run,
             .run_options = {"--final-states", "--final-space", "--history", "--checkpoint-every", "--resume",
-                            "mpirun"},
+                            "--no-mpi"},
             .run_files = result_patterns(),
             .benchmarks = benchmarks(),
             .check_answers = check_answers,

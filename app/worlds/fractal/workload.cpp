@@ -24,10 +24,12 @@ Workload estimate(const Scene& scene, const Demand& demand, unsigned workers) {
     if (runs_formula(scene)) return of_formula(demand, workers);
     // Deeper views iterate longer, until skipping makes up for that.
     const double bits = -location_at(scene, scene.whole("steps")).span_log2();
-    const double turns = std::clamp(80 + 12 * bits, 80.0, 2000.0);
-    constexpr double vector_turn_seconds = 0.5e-9;
+    const double limit = static_cast<double>(iteration_limit(scene).value_or(UINT32_MAX));
+    const double turns = std::min(std::clamp(80 + 12 * bits, 80.0, 2000.0), limit);
+    // The processor starts most pixels of a deep view far into their orbits.
+    const double core_seconds = std::min(0.5e-9 * turns, 400e-9);
     return {.steps = demand.pictures,
-            .cpu_seconds = demand.pixels * turns * vector_turn_seconds / workers,
+            .cpu_seconds = demand.pixels * core_seconds / workers,
             .operations = 30 * demand.pixels * turns,
             .doubles = 12 * demand.pixels * turns,
             .floats_per_double = 10,

@@ -285,7 +285,8 @@ std::vector<DeviceInfo> list_cuda_devices(const DeviceOptions& options) {
         return devices;
     } catch (const DeviceError& error) {
         std::string remedy =
-            "CUDA needs an NVIDIA GPU and its driver (on Debian: nvidia-driver and libcuda1).";
+            "CUDA needs an NVIDIA GPU and its driver (on Debian: nvidia-driver and libcuda1). nvidia-smi "
+            "shows whether that sees the GPU.";
         // A driver that is there but fails most likely has a GPU, and `auto` should say why it does not use
         // that.
         const bool has_driver = dynamic_cast<const UnsupportedError*>(&error) == nullptr;
