@@ -2,11 +2,12 @@ triptych_layer(triptych_compute)
 target_include_directories(triptych_compute SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
 target_link_libraries(triptych_compute
   PUBLIC PkgConfig::MPFR PkgConfig::HIGHWAY PkgConfig::NETTLE
-  PRIVATE PkgConfig::EGL PkgConfig::ICU PkgConfig::YAML ZLIB::ZLIB SPIRV-Tools TBB::tbb ${CMAKE_DL_LIBS})
+  PRIVATE PkgConfig::EGL PkgConfig::YAML ZLIB::ZLIB SPIRV-Tools TBB::tbb ${CMAKE_DL_LIBS})
 # SSSE3 adds build time for processors that are older than any with a usable GPU. SVE and RVV vectors cannot be
 # kept in arrays.
 target_compile_definitions(triptych_compute PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+set_source_files_properties(common/decoding.cpp common/yaml.cpp PROPERTIES COMPILE_OPTIONS -isystem${UTF8_INCLUDE_DIR})
 # -O3 unrolls the loops over the three axes.
 set_source_files_properties(
   asteroids/cpu_engine.cpp asteroids/cpu_field.cpp asteroids/cpu_motion.cpp asteroids/cpu_search.cpp

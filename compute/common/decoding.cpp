@@ -1,10 +1,13 @@
-// Turns the bytes of a file into text. zlib unpacks them, and ICU decodes them.
-#include <unicode/ucnv.h>
-#include <unicode/unistr.h>
+// Turns the bytes of a file into text. zlib unpacks them, and UTF8-CPP decodes them.
+#include <endian.h>
+#include <utf8.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <array>
+#include <cstring>
+#include <utility>
+#include <vector>
 
 #include "compute/common/text.hpp"
 
@@ -39,37 +42,25 @@ std::string gunzip(std::string& bytes, const Place& place) {
     }
 }
 
-icu::LocalUConverterPointer open_converter(const char* encoding) {
-    UErrorCode status = U_ZERO_ERROR;
-    icu::LocalUConverterPointer converter(ucnv_open(encoding, &status));
-    ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
-    if (U_FAILURE(status) != 0) throw std::runtime_error(std::string("ICU fails: ") + u_errorName(status));
-    return converter;
-}
-
-/// Appends to `text` up to the first byte that cannot be decoded, and returns whether there was none.
-bool append_as_utf8(std::string_view bytes, std::string& text) {
-    UErrorCode status = U_ZERO_ERROR;
-    const std::string_view start = bytes.substr(0, 8);
-    const char* marked =
-        ucnv_detectUnicodeSignature(start.data(), static_cast<int>(start.size()), nullptr, &status);
-    const icu::LocalUConverterPointer from = open_converter(marked != nullptr ? marked : "UTF-8");
-    const icu::LocalUConverterPointer to = open_converter("UTF-8");
-    std::array<UChar, 1024> pivot{};
-    UChar* pivot_read = pivot.data();
-    UChar* pivot_written = pivot.data();
-    const char* read = bytes.data();
-    Block block;
-    do {
-        status = U_ZERO_ERROR;
-        char* written = block.data();
-        ucnv_convertEx(to.getAlias(), from.getAlias(), &written, block.end(), &read, bytes.end(),
-                       pivot.data(), &pivot_read, &pivot_written, pivot.end(), 0, 1, &status);
-        text.append(block.data(), written);
-    } while (status == U_BUFFER_OVERFLOW_ERROR);
-    // What was decoded just before a fault is still in the pivot.
-    icu::UnicodeString(pivot_read, static_cast<int>(pivot_written - pivot_read)).toUTF8String(text);
-    return U_SUCCESS(status) != 0;
+/// Makes UTF-8 of the bytes up to the first that cannot be decoded, and returns whether there was none.
+bool decode(std::string& bytes) {
+    const bool is_big_endian = bytes.starts_with("\xFE\xFF");
+    if (!is_big_endian && !bytes.starts_with("\xFF\xFE")) {
+        const auto fault = utf8::find_invalid(bytes.begin(), bytes.end());
+        const bool is_whole = fault == bytes.end();
+        bytes.erase(fault, bytes.end());
+        return is_whole;
+    }
+    std::vector<std::uint16_t> units(bytes.size() / 2);
+    std::memcpy(units.data(), bytes.data(), 2 * units.size());
+    for (std::uint16_t& unit : units) unit = is_big_endian ? be16toh(unit) : le16toh(unit);
+    const bool is_even = std::exchange(bytes, {}).size() % 2 == 0;
+    try {
+        utf8::utf16to8(units.begin(), units.end(), std::back_inserter(bytes));
+        return is_even;
+    } catch (const utf8::exception&) {
+        return false;
+    }
 }
 
 /// Drops the byte-order mark, and ends every line with LF.
@@ -89,9 +80,8 @@ std::string decode_text(std::string bytes, const Place& place) {
     const auto line_at = [&](std::string_view before) {
         return place.at(1 + static_cast<std::size_t>(std::ranges::count(before, '\n')));
     };
-    std::string text;
-    text.reserve(bytes.size());
-    const bool is_whole = append_as_utf8(bytes, text);
+    const bool is_whole = decode(bytes);
+    std::string text = std::move(bytes);
     normalise(text);
     if (const std::size_t zero = text.find('\0'); zero != std::string::npos)
         throw InputError(line_at(std::string_view(text).substr(0, zero)),

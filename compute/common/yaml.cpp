@@ -1,7 +1,7 @@
 #include "compute/common/yaml.hpp"
 
 #include <fmt/core.h>
-#include <unicode/unistr.h>
+#include <utf8.h>
 
 #include <algorithm>
 
@@ -28,20 +28,16 @@ std::string scalar_text(const std::string& text) {
         return text;
     std::string quoted = "\"";
     // A file's name may be any bytes. Those that are not UTF-8 become U+FFFD.
-    const icu::UnicodeString letters = icu::UnicodeString::fromUTF8(text);
-    for (int at = 0; at < letters.length(); at = letters.moveIndex32(at, 1)) {
+    for (const char32_t code : utf8::utf8to32(utf8::replace_invalid(text))) {
         // YAML folds or forbids controls and line separators unless they are escaped.
-        const UChar32 code = letters.char32At(at);
         if (code == '\n') {
             quoted += "\\n";
         } else if (code < ' ' || (code >= 0x7F && code < 0xA0) || code == 0x2028 || code == 0x2029 ||
                    code == 0xFFFE || code == 0xFFFF) {
-            quoted += fmt::format("\\u{:04x}", code);
-        } else if (code >= 0x80) {
-            icu::UnicodeString(code).toUTF8String(quoted);
+            quoted += fmt::format("\\u{:04x}", std::uint32_t{code});
         } else {
             if (code == '"' || code == '\\') quoted += '\\';
-            quoted += static_cast<char>(code);
+            utf8::append(code, quoted);
         }
     }
     return quoted + '"';
