@@ -72,6 +72,9 @@ void emit(const language::CheckedProgram& program, const Options& options, const
         return;
     }
     const double seconds = watch.seconds();
+    if (std::error_code ignored; std::filesystem::equivalent(options.output, options.file, ignored))
+        throw InputError(Place(options.output),
+                         "the translation would replace its source; choose another -o");
     write_file(options.output, text);
     fmt::print(stderr, "{}: compiled in {:.2f} ms\n", options.output, 1000 * seconds);
 }

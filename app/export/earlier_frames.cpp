@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/export/png.hpp"
-#include "app/scene/inputs.hpp"
 #include "app/scene/picture_scene.hpp"
-#include "app/scene/scene_file.hpp"
 #include "app/worlds/world.hpp"
 #include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
@@ -70,8 +68,8 @@ private:
         if (text == last_text_) return last_key_;
         last_text_ = text;
         try {
-            const Scene other = parse_scene({text, place});
-            if (!other.inputs().files().empty()) other.world().load(other, *open_device("cpu"));
+            const Scene other = parse_picture_scene({text, place});
+            other.world().load(other, *open_device("cpu"));
             last_key_ = first_differing_key(own_, picture_scene_text(other, 0));
         } catch (const InputError&) {
             last_key_ = "scene";

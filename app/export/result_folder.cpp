@@ -178,8 +178,21 @@ void ResultFolder::plan(Earlier earlier, std::vector<std::string> patterns) {
         throw InputError(Place(path_.string()),
                          "the folder holds other results, such as " + *earlier_.rbegin() +
                              "; add --replace to replace them, or choose another --out");
+    if (is_unrecorded_run_) spare_later_files();
     // Otherwise the lock that a kill leaves would make the user's files look like results.
     if (!has_record_ && !is_unrecorded_run_) write_record();
+}
+
+void ResultFolder::spare_later_files() {
+    std::error_code no_summary;
+    const auto finished = last_write_time(path_ / summary_name, no_summary);
+    if (no_summary) return;
+    std::erase_if(earlier_, [&](const std::string& name) {
+        if (is_of_checkpoint(name) || last_write_time(path_ / name) <= finished) return false;
+        if (!is_planned(name)) return true;
+        keep_earlier_file(path_ / name);
+        return false;
+    });
 }
 
 void ResultFolder::write_record(bool is_removing) {

@@ -50,6 +50,9 @@ public:
 private:
     void take_lock();
     void read_record();
+    /// With no record, a file that is newer than the summary may be the user's. It stays, or gets a second
+    /// name.
+    void spare_later_files();
     void write_record(bool is_removing = false);
     void remove_earlier();
     void remove(const std::string& name) const;

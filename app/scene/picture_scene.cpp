@@ -1,12 +1,15 @@
 #include "app/scene/picture_scene.hpp"
 
 #include "app/scene/inputs.hpp"
+#include "app/scene/scene_file.hpp"
 #include "app/scene/scene_writer.hpp"
 #include "app/worlds/world.hpp"
 #include "compute/common/sha256.hpp"
 
 namespace triptych {
 namespace {
+
+constexpr std::string_view version_line = "# Picture format 2\n";
 
 /// Gathers the `inputs` of a picture.
 class CarriedInputs {
@@ -51,7 +54,17 @@ std::string picture_scene_text(const Scene& scene, std::uint64_t step) {
             shared.is_given(parameter.key))
             shared.set(parameter.key, inputs.renamed(parameter.key, shared.find(parameter.key)));
     }
-    return scene_text(shared, step) + inputs.text();
+    return scene_text(shared, step) + inputs.text() + std::string(version_line);
+}
+
+Scene parse_picture_scene(const SourceText& source) {
+    Scene scene = parse_scene(source);
+    const World& world = scene.world();
+    if (world.migrate_picture != nullptr && source.text.find(version_line) == std::string::npos)
+        world.migrate_picture(scene);
+    // The picture may be a stranger's, and must not choose where anything is saved.
+    if (world.make_anonymous != nullptr) world.make_anonymous(scene, false);
+    return scene;
 }
 
 }  // namespace triptych

@@ -12,7 +12,7 @@ Strictness strictness_of(const Scene& scene, const yaml::Node& value) {
     if (value.is_scalar()) {
         const auto files = scene.inputs().files();
         const auto file = files.find(value.text);
-        is_in_picture = file != files.end() && file->second.path.empty();
+        if (file != files.end()) is_in_picture = file->second.path.empty();
     }
     return is_in_picture ? Strictness::lenient : Strictness::strict;
 }

@@ -8,6 +8,7 @@
 
 #include "app/export/png.hpp"
 #include "app/scene/inputs.hpp"
+#include "app/scene/picture_scene.hpp"
 #include "app/worlds/world.hpp"
 #include "compute/common/file_type.hpp"
 #include "compute/common/lines.hpp"
@@ -96,6 +97,17 @@ void refuse_blanks(const Scene& scene, const std::string& key, const yaml::Entry
     }
 }
 
+/// Throws if a member of the mapping at `key` is also one of the scene's `keys`, with a dot.
+void refuse_dotted_twins(const Scene& scene, const std::string& key, const yaml::Node& value,
+                         const std::set<std::string>& keys) {
+    for (const yaml::Entry& member : value.entries) {
+        const std::string dotted = scene.plain_key(key + "." + member.key->text);
+        if (keys.contains(dotted))
+            throw InputError(member.key->place, "the key " + quote(dotted) + " is given twice");
+        refuse_dotted_twins(scene, dotted, *member.value, keys);
+    }
+}
+
 }  // namespace
 
 OpenedScene open_scene(const std::filesystem::path& file) {
@@ -106,12 +118,7 @@ OpenedScene open_scene(const std::filesystem::path& file) {
 
     const Place place(file.string());
     std::string bytes = read_bytes(file, place);
-    if (is_png(bytes)) {
-        Scene scene = parse_scene({scene_in_png(bytes, place), place});
-        // The picture may be a stranger's, and must not choose where anything is saved.
-        if (scene.world().make_anonymous != nullptr) scene.world().make_anonymous(scene, false);
-        return {std::move(scene), true};
-    }
+    if (is_png(bytes)) return {parse_picture_scene({scene_in_png(bytes, place), place}), true};
     const SourceText source{decode_text(std::move(bytes), place), place};
     const std::string type = file_type_of(file);
     for (const World& world : worlds()) {
@@ -149,6 +156,7 @@ Scene parse_scene(const SourceText& source) {
             scene.set(key->text, value, key->place);
         }
     }
+    for (const auto& [key, value] : root->entries) refuse_dotted_twins(scene, key->text, *value, seen);
     if (scene.world().embed_files != nullptr) scene.world().embed_files(scene);
     check_keyframes(scene);
     return scene;

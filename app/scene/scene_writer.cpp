@@ -84,11 +84,30 @@ std::string saved_scene_text(const Scene& scene, const fs::path& path) {
     return saved_heading(scene.world()) + given_keys_text(saved) + inputs_text(brought);
 }
 
-void save_scene(const Scene& scene, const fs::path& path) {
+fs::path keep_if_commented(const fs::path& path) {
+    std::ifstream file(path);
+    for (std::string line; std::getline(file, line);) {
+        bool is_quoted = false;
+        for (std::size_t at = 0; at < line.size() && !line.starts_with(saved_mark); ++at) {
+            if (is_quoted && line[at] == '\\') {
+                ++at;
+            } else if (line[at] == '"') {
+                is_quoted = !is_quoted;
+            } else if (line[at] == '#' && !is_quoted) {
+                return keep_earlier_file(path);
+            }
+        }
+    }
+    return {};
+}
+
+fs::path save_scene(const Scene& scene, const fs::path& path) {
     require_folder_of(path);
     OutputFile file(path);
     file.write(saved_scene_text(scene, path));
+    fs::path kept = keep_if_commented(path);
     file.commit_durably();
+    return kept;
 }
 
 bool is_saved_scene(const fs::path& path) {

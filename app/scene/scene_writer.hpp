@@ -10,7 +10,10 @@ std::string scene_text(const Scene& scene, std::uint64_t step);
 
 /// The keys that are given, and no journal, as a file at `path` for people to read and edit.
 std::string saved_scene_text(const Scene& scene, const std::filesystem::path& path);
-void save_scene(const Scene& scene, const std::filesystem::path& path);
+/// Before a scene file is replaced: keeps it under another name if it has comments, and returns that.
+std::filesystem::path keep_if_commented(const std::filesystem::path& path);
+/// Returns what `keep_if_commented` does.
+std::filesystem::path save_scene(const Scene& scene, const std::filesystem::path& path);
 /// Whether Triptych wrote the file, so that saving over it loses nothing that a person typed.
 bool is_saved_scene(const std::filesystem::path& path);
 

@@ -283,10 +283,12 @@ void Workbench::save(const std::filesystem::path& path) {
         scene.set("steps", nullptr);
     }
     if (scene.text("title") == source_->opened().scene.file().stem()) scene.set("title", nullptr);
-    save_scene(scene, path);
+    const std::filesystem::path kept = save_scene(scene, path);
     player_->apply({"title", yaml::scalar(scene.is_given("title") ? scene.title() : path.stem().string())});
     note_saved(path);
     notice_ = {"Saved " + path.string()};
+    if (!kept.empty())
+        notice_->text += "\nThe file with your comments is kept as " + kept.filename().string();
 }
 
 void Workbench::note_saved(const std::filesystem::path& path) {

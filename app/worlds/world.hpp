@@ -41,6 +41,8 @@ struct World {
     /// For a scene that goes into a picture, or comes from one: removes the paths that its keys hold besides
     /// the names of its inputs, and their comments too if it `is_for_picture`. May be null.
     void (*make_anonymous)(Scene& scene, bool is_for_picture) = nullptr;
+    /// For a scene from a picture of version 1: states the defaults that have changed since. May be null.
+    void (*migrate_picture)(Scene& scene) = nullptr;
     /// Whether the scene is computed by a kernel in the language, which changes what `auto` takes. Null for a
     /// world that has no formulas, and so does not run on `gl`.
     bool (*has_formula)(const Scene& scene) = nullptr;

@@ -312,9 +312,14 @@ private:
             convert(column, "deg", degrees_in);
         convert(diameter_, "km", metres_in);
         convert(gm_, "km^3/s^2", [](std::string_view unit) {
-            const bool is_usual = unit.starts_with("km") && unit.find('s') != std::string_view::npos;
+            std::string plain = lower_case(unit);
+            std::erase_if(plain, [](char letter) {
+                return std::string_view(" ^*.").find(letter) != std::string_view::npos;
+            });
+            const bool is_usual = plain == "km3/s2" || plain == "km3s-2" || plain == "km³/s²";
             return is_usual ? std::optional(1.0) : std::nullopt;
         });
+        if (albedo_ && table_.unit(*albedo_) == "%") factors_[*albedo_] = 0.01;
     }
 
     /// The message without the place in front, which ends in a line or column number.
@@ -341,6 +346,14 @@ private:
     /// An empty field says that a value is unknown. A row that is cut off, or a negative size, does not.
     void refuse_false_defaults() {
         table_.refuse_short_row();
+        if (is_filled(equinox_) && table_.text(*equinox_).find("2000") == std::string_view::npos)
+            throw InputError(table_.place(*equinox_),
+                             "the equinox is not J2000; convert the elements to that");
+        const std::string_view day = epoch_modified_ ? trim(table_.text(*epoch_modified_)) : "";
+        if (day.size() == 6 && day.find_first_of(".,") == 2)
+            throw InputError(table_.place(*epoch_modified_),
+                             "the modified Julian day " + quote(day) +
+                                 " would be in 1859; write it without marks that group thousands");
         for (const Column column : {magnitude_, diameter_, albedo_, gm_}) {
             if (!column || (table_.reaches(*column) && !table_.text(*column).starts_with('-'))) continue;
             if (const double value = table_.number(*column); value < 0 && column != magnitude_)
@@ -389,6 +402,7 @@ private:
            argument_ = any_of({"w"});
     Column axis_ = any_of({"a"}), perihelion_ = any_of({"q"}), anomaly_ = any_of({"ma"});
     Column epoch_day_ = any_of({"epoch"}), epoch_modified_ = any_of({"epoch_mjd", "epoch.mjd"});
+    Column equinox_ = any_of({"equinox"});
     Column epoch_date_ = any_of({"epoch_cal", "epoch.cal"});
     Column perihelion_day_ = any_of({"tp"}), perihelion_date_ = any_of({"tp_cal", "tp.cal"});
     Column magnitude_ = any_of({"h"}), diameter_ = any_of({"diameter"}), albedo_ = any_of({"albedo"}),

@@ -24,7 +24,7 @@ public:
     // file = { string | word "=" value }
     yaml::SharedNode assignment_to(std::string_view name, Strictness strictness) {
         yaml::SharedNode found;
-        bool has_tuples = false;
+        std::optional<Place> unread;  // of a list of events
         while (skip_blanks() != '\0') {
             if (peek() == '"' || peek() == '\'') {
                 string();
@@ -36,16 +36,18 @@ public:
                 refuse(start, fmt::format("expected '{} = [...]'", name));
             advance();
             yaml::SharedNode assigned = value(0);
-            const bool holds_tuples = std::ranges::any_of(assigned->items, &yaml::Node::is_list);
-            if (has_tuples && (holds_tuples || target == name))
-                refuse_if_strict(strictness, start,
-                                 fmt::format("{} is a second list, and only one is read, as '{}'; join the "
-                                             "two, or put '#' in front of one",
-                                             quote(target), name));
-            has_tuples |= holds_tuples;
-            if (target == name || (!found && is_same_word(target, name))) found = std::move(assigned);
+            if (target == name || (!found && is_same_word(target, name))) std::swap(found, assigned);
+            if (assigned && std::ranges::any_of(assigned->items,
+                                                [](const auto& item) { return item->items.size() >= 5; }))
+                unread = start;
         }
         if (!found) throw InputError(file_.at(1), fmt::format("the file has no '{} = [...]'", name));
+        if (unread)
+            refuse_if_strict(
+                strictness, *unread,
+                fmt::format("the file has a second list of events, and only one is read, as '{}'; join the "
+                            "two, or put '#' in front of one",
+                            name));
         return found;
     }
 

@@ -34,6 +34,12 @@ public:
             line.find('=') != std::string_view::npos&& strokes_.empty() ? read_header(line)
                                                                         : read_cells(line);
         }
+        for (std::size_t number = place_.line + 1; !rest.empty(); ++number) {
+            const std::string_view line = trim(take_line(rest));
+            if (line.starts_with("x =") || line.starts_with("x="))
+                throw InputError(source.place.at(number),
+                                 "a second RLE pattern starts here; give each a file of its own");
+        }
         if (width_ == 0 || height_ == 0) throw InputError(source.place, "there is no RLE pattern here");
         if (has_header_ && !has_ended_)
             throw InputError(

@@ -75,6 +75,27 @@ Pattern read_pattern(const yaml::Node& rule, std::string_view what, Strictness s
     return pattern;
 }
 
+/// The earlier rule that `rule` restates, or the end.
+std::vector<Rule>::iterator find_restated(const Rule& rule, std::vector<Rule>& rules) {
+    const auto has_pictures_of = [](const Rule& one) {
+        return [&one](const Rule& other) { return one.prev == other.prev && one.next == other.next; };
+    };
+    auto earlier = std::ranges::find_if(
+        rules, [&](const Rule& other) { return other.id == rule.id && has_pictures_of(rule)(other); });
+    if (earlier == rules.end()) {
+        const std::vector<Rule> turned = rotations_of(rule);
+        const auto named = std::ranges::find_if(rules, [&](const Rule& other) {
+            return other.id == rule.id && std::ranges::any_of(turned, has_pictures_of(other));
+        });
+        // The rotations of one shape have ids that lie within 3 of each other.
+        const auto is_sibling = [&](const Rule& other) {
+            return std::abs(other.id - rule.id) <= 3 && has_pictures_of(rule)(other);
+        };
+        if (named != rules.end()) earlier = std::ranges::find_if(rules, is_sibling);
+    }
+    return earlier;
+}
+
 void read_rule(const yaml::Node& item, std::vector<Rule>& rules, Strictness strictness) {
     const yaml::Node& body = item.require("rule", "an item of the rule list");
     expect_keys_or_remarks(item, {"id", "probability", "symmetry", "rule"}, "a rule", strictness);
@@ -84,11 +105,6 @@ void read_rule(const yaml::Node& item, std::vector<Rule>& rules, Strictness stri
                              key->text + " is indented too far; it belongs beside 'rule', not within it");
     }
     expect_keys_or_remarks(body, {"prev", "next"}, "'rule'", strictness);
-    for (const auto& [key, value] : item.entries) {
-        if (is_same_word(key->text, "probability") && value->is_null())
-            refuse_if_strict(strictness, key->place,
-                             "the probability is null; give a number, or remove the key for 1");
-    }
     Rule rule{.prev = read_pattern(body, "prev", strictness),
               .next = read_pattern(body, "next", strictness),
               .place = item.place};
@@ -103,7 +119,16 @@ void read_rule(const yaml::Node& item, std::vector<Rule>& rules, Strictness stri
     const bool turns = symmetry != nullptr && !is_same_word(symmetry->text, "none");
     if (turns && !is_same_word(symmetry->text, "rotations"))
         symmetry->refuse("symmetry", "rotations or none");
-    for (const Rule& one : turns ? rotations_of(rule) : std::vector{rule}) add_rule(one, rules);
+    for (Rule one : turns ? rotations_of(rule) : std::vector{rule}) {
+        // The rules in a picture are those that ran, and one with no id restates none.
+        if (strictness == Strictness::lenient) {
+            rules.push_back(one);
+            continue;
+        }
+        if (item.find("id") == nullptr && find_restated(one, rules) != rules.end())
+            one.id = std::ranges::max(rules, {}, &Rule::id).id + 4;
+        add_rule(one, rules);
+    }
     if (rules.size() > max_rules)
         throw InputError(item.place, fmt::format("more rules than the limit of {}", max_rules));
 }
@@ -135,7 +160,7 @@ void refuse_unread_keys(const yaml::Node& root, const yaml::Node* rules) {
             throw InputError(key->place, "a rule file holds one list of rules, and " + quote(key->text) +
                                              " is another; join the two, or put each in a file of its own");
         if (std::ranges::count(known, lower_case(key->text)) == 0 && !is_remark(key->text) &&
-            !holds_anchor(*value))
+            (!holds_anchor(*value) || is_same_word(key->text, "probability")))
             throw InputError(key->place, fmt::format("unknown key {} at the top of a rule file; {}",
                                                      quote(key->text), suggest(key->text, known)));
     }
@@ -156,6 +181,12 @@ void expect_keys_or_remarks(const yaml::Node& node, std::initializer_list<std::s
         const std::string& key = entry.key->text;
         if (std::ranges::any_of(known, [&](std::string_view word) { return is_same_word(key, word); })) {
             yaml::refuse_blank(entry);
+            if (is_same_word(key, "probability") && entry.value->is_null())
+                throw InputError(entry.key->place,
+                                 "the probability is null; give a number, or remove the key for 1");
+        } else if (is_remark(key) && entry.value->is_map()) {
+            throw InputError(entry.value->place,
+                             "keys under " + quote(key) + " are not read; indent them less, or make it text");
         } else if (!is_remark(key)) {
             const std::string hint = suggest(key, known);
             throw InputError(entry.key->place,
@@ -166,22 +197,7 @@ void expect_keys_or_remarks(const yaml::Node& node, std::initializer_list<std::s
 }
 
 void add_rule(const Rule& rule, std::vector<Rule>& rules) {
-    const auto has_pictures_of = [](const Rule& one) {
-        return [&one](const Rule& other) { return one.prev == other.prev && one.next == other.next; };
-    };
-    auto earlier = std::ranges::find_if(
-        rules, [&](const Rule& other) { return other.id == rule.id && has_pictures_of(rule)(other); });
-    if (earlier == rules.end()) {
-        const std::vector<Rule> turned = rotations_of(rule);
-        const auto named = std::ranges::find_if(rules, [&](const Rule& other) {
-            return other.id == rule.id && std::ranges::any_of(turned, has_pictures_of(other));
-        });
-        // The rotations of one shape have ids that lie within 3 of each other.
-        const auto is_sibling = [&](const Rule& other) {
-            return std::abs(other.id - rule.id) <= 3 && has_pictures_of(rule)(other);
-        };
-        if (named != rules.end()) earlier = std::ranges::find_if(rules, is_sibling);
-    }
+    const auto earlier = find_restated(rule, rules);
     if (earlier == rules.end()) {
         rules.push_back(rule);
     } else {

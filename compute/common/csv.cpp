@@ -105,6 +105,8 @@ void CsvReader::take_headings() {
             is_in_brackets = text.find_first_of("])") == std::string::npos;
         } else if (separator_ != ' ' || &field != fields_.data() || text != "#") {
             headings.push_back(text);
+            is_in_brackets = !field.is_quoted && text.find_first_of("[(") != std::string::npos &&
+                             text.find_first_of("])") == std::string::npos;
         }
     }
     if (separator_ == ' ' && headings.size() > 1 && headings.back().empty()) headings.pop_back();
@@ -187,7 +189,8 @@ bool CsvReader::next_row() {
         const bool is_comment = rest_.starts_with('#');
         split_row(!is_comment);
         const bool is_data = fields_.size() == header_.size() &&
-                             (header_[0] == "name" || is_spreadsheet_error(fields_[0].text));
+                             ((header_[0] == "name" && !fields_[0].text.starts_with("# ")) ||
+                              is_spreadsheet_error(fields_[0].text));
         if ((is_comment && !is_data) || std::ranges::none_of(fields_, is_filled)) continue;
         if (fields_.size() > header_.size() &&
             std::ranges::any_of(std::span(fields_).subspan(header_.size()), is_filled)) {

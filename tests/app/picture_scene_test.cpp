@@ -4,6 +4,7 @@
 
 #include "app/export/png.hpp"
 #include "app/scene/scene_file.hpp"
+#include "app/worlds/circuit/settings.hpp"
 #include "app/worlds/fractal/formula/document.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/scratch.hpp"
@@ -73,6 +74,28 @@ TEST_F(SharedPicture, OfACircuit) {
     expect_private_and_whole(
         "kind: circuit, steps: 9, space: space.yaml, events: events.py, rules: [base, ../secret/rules.yaml], "
         "sweep: {leak: [0.3, 0.6]}, edits: [{step: 5, rules: [base, ../secret/later.yaml]}]");
+}
+
+TEST_F(SharedPicture, OfACircuitThatIsWrittenInItsScene) {
+    expect_private_and_whole(
+        "kind: circuit, steps: 5, space: {picture: 1211111}, rules: [base, base, {id: 100, note: secret, "
+        "rule: "
+        "{prev: .../211/..., next: .../111/...}}], events: [{name: a, cell: [4, 0], state: 2, comment: "
+        "secret}]");
+}
+
+TEST_F(SharedPicture, OfVersion1KeepsItsIterationLimitAndItsDoubledRules) {
+    const auto picture_of = [&](const std::string& keys) {
+        write_png(folder_.path("old.png"), Image::blank({4, 4}, 8), "{format: 1, " + keys + "}");
+        return open_scene(folder_.path("old.png")).scene;
+    };
+    const std::string formula =
+        "kind: fractal, kernel: {source: 'fn escape(x: f64, y: f64, max_iter: u32) -> u32 { 1 }'}";
+    EXPECT_EQ(picture_of(formula).whole("max_iterations"), 1000);
+    expect_private_and_whole(formula);
+    EXPECT_FALSE(open_scene(folder_.path("first.png")).scene.is_given("max_iterations"));
+    const Scene doubled = picture_of("kind: circuit, space: {picture: 121}, rules: [base, base]");
+    EXPECT_EQ(circuit::circuit_of(doubled).rule_set.rules.size(), 56);
 }
 
 TEST_F(SharedPicture, OfATrialFromACheckpoint) {

@@ -101,6 +101,19 @@ TEST_F(RunFolder, OneWithNoRecordIsResumedAndReplaced) {
                 testing::AllOf(Contains("share-0-copy.svg"), Not(Contains("point-0000/states.npy"))));
 }
 
+TEST_F(RunFolder, WithNoRecordWhatIsNewerThanTheSummaryIsNeverLost) {
+    ASSERT_TRUE(succeeds(swept({})));
+    std::filesystem::remove(folder_.path("out/.triptych-results"));
+    for (const char* name : {"out/point-0000/states.npy", "out/statistics.csv"}) {
+        std::filesystem::last_write_time(
+            folder_.write(name, "mine"),
+            std::filesystem::file_time_type::clock::now() + std::chrono::seconds(9));
+    }
+    ASSERT_TRUE(succeeds(swept({"--replace"})));
+    EXPECT_EQ(folder_.read("out/point-0000/states.npy"), "mine");
+    EXPECT_EQ(folder_.read("out/statistics.csv.~1~"), "mine");
+}
+
 TEST_F(RunFolder, AReplacementThatFailsLeavesTheEarlierRunWhole) {
     ASSERT_TRUE(succeeds(field({"--resume", "--pairs"})));
     const auto before = files("out");

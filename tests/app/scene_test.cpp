@@ -4,6 +4,7 @@
 #include "app/scene/scene_writer.hpp"
 #include "tests/support/driven.hpp"
 #include "tests/support/input.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace triptych::test {
 namespace {
@@ -17,6 +18,20 @@ TEST(Scene, EveryDefaultPassesItsOwnCheck) {
             if (value) parameter.check(*value);
         }
     }
+}
+
+TEST(Scene, AKeyInBothSpellingsIsRefused) {
+    EXPECT_THAT([] { scene_from("{format: 1, kind: circuit, constants: {e: 0.07}, constants.e: 1}"); },
+                refuses("input:1", "twice"));
+}
+
+TEST(Scene, SavingKeepsAFileWithCommentsAndNoOther) {
+    ScratchFolder folder;
+    const Scene scene = scene_from("{format: 1, kind: fractal, title: 'a \" # b'}");
+    save_scene(scene, folder.path("a.yaml"));
+    EXPECT_EQ(save_scene(scene, folder.path("a.yaml")), "");
+    const std::string commented = folder.read("a.yaml") + "steps: 3  # measured\n";
+    EXPECT_EQ(read_bytes(save_scene(scene, folder.write("a.yaml", commented)), {}), commented);
 }
 
 TEST(Scene, NestedDottedAndSetKeysAreOne) {

@@ -66,7 +66,7 @@ TEST_P(EveryKernel, Of_mirror) {
     constexpr std::size_t size = 100'001;
     std::mt19937 dice(1);
     HostMirror mirror(*device_, size);
-    std::vector<std::byte> wanted(size);
+    std::vector<std::byte> wanted(mirror.buffer().bytes());  // Oclgrind forgets what a shorter write leaves
     std::vector<std::byte> host(size, std::byte{7});
     std::vector<std::byte> flushed = host;  // gets only the ranges that are reported
     for (const std::size_t at : {size - 1, std::size_t{0}, std::size_t{4095}, dice() % size}) {
@@ -75,7 +75,7 @@ TEST_P(EveryKernel, Of_mirror) {
         const std::uint64_t before = device_->bytes_read_back();
         for (const auto [offset, bytes] : mirror.update(host, size))
             std::copy_n(&host[offset], bytes, &flushed[offset]);
-        ASSERT_TRUE(flushed == wanted) << at;
+        ASSERT_TRUE(std::ranges::equal(flushed, std::span(wanted).first(size))) << at;
         EXPECT_LT(device_->bytes_read_back() - before, 5000);
     }
 }

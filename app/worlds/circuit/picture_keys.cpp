@@ -31,7 +31,6 @@ void carry_in_pictures(const Scene& scene, const Study& study, std::shared_ptr<c
     if (saved_trial)
         scene.inputs().carry_keys(values_of({"from_checkpoint", "sweep"}),
                                   [keys = keys_of_saved_trial(study, *saved_trial, point)] { return keys; });
-    if (scene.inputs().files().empty()) return;
     scene.inputs().carry_keys(values_of({"space", "rules", "events", "constants", "sweep", "stop_at"}),
                               [circuit = std::move(circuit)] { return keys_of(*circuit); });
     // An edit that a person has typed may name rule files too.

@@ -25,7 +25,8 @@ void add_rules(const Scene& scene, const yaml::SharedNode& item, RuleSet& rule_s
         const bool is_one_rule = item->find("rule") != nullptr;
         read_rules(*(is_one_rule ? yaml::list({item}) : item), rule_set, strictness_of(scene, *item));
     } else if (const auto built_in = built_in_rules(scene, item->text)) {
-        read_rules(*yaml::parse({std::string(*built_in), Place(item->text)}), rule_set);
+        read_rules(*yaml::parse({std::string(*built_in), Place(item->text)}), rule_set,
+                   strictness_of(scene, *item));
     } else if (edit_distance(lower_case(item->text), "base") <= 2 &&
                !std::filesystem::exists(scene.folder() / item->text)) {
         throw InputError(item->place, "there is no rule file " + quote(item->text) +

@@ -73,7 +73,10 @@ void refuse_misspellings(const toml::table* table, const TomlValues& values) {
     if (table == nullptr) return;
     for (const std::string_view wanted : {"real", "imag", "zoom", "iterations", "rotate"}) {
         for (const auto& [key, value] : *table) {
-            if (value.is_value() && edit_distance(key.str(), wanted) == 1 && !table->contains(wanted)) {
+            const bool is_like_it = edit_distance(key.str(), wanted) == 1 ||
+                                    key.str() == fmt::format("max_{}", wanted) ||
+                                    key.str() == fmt::format("maximum_{}", wanted);
+            if (value.is_value() && is_like_it && !table->contains(wanted)) {
                 throw InputError(values.place_of(value),
                                  fmt::format("unknown key {}; did you mean '{}'?", quote(key.str()), wanted));
             }

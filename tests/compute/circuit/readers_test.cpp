@@ -139,9 +139,23 @@ TEST(RuleReader, NamesFaults) {
                 {"rules:\n- " + shape + "\nerrors:\n- " + shape, "input:3", "'errors' is another"},
                 {"rules:\n- " + shape + "\nconversions: [{prev: 4, next: 3}]", "input:3", "'conversions'"},
                 {"conv: [{prev: 4, next: 3, probability: 0.5}]", "input:1", "'probability'"},
+                {"- " + shape + "\n  note:\n    probability: 0.07", "input:3", "indent them less"},
+                {"probability: &p 0.07\nrules:\n- " + shape, "input:1", "'probability'"},
                 {"format: 2\nrules: []", "input:1", "format"}}) {
         EXPECT_THAT([&file = text] { rules_in(file); }, refuses(place, cause)) << text;
     }
+}
+
+TEST(RuleReader, RulesWithNoIdAddToEachOther) {
+    const std::string shape = "rule: {prev: .../211/..., next: .../111/...}";
+    const RuleSet read =
+        rules_in("- {probability: 0.07, " + shape + "}\n- {probability: 0.01, " + shape + "}");
+    ASSERT_EQ(read.rules.size(), 2);
+    EXPECT_NE(read.rules[0].id, read.rules[1].id) << "or they would replace each other once saved";
+}
+
+TEST(EventReader, PassesOverAListThatHoldsNoEvents) {
+    EXPECT_EQ(events_in("SIZE = [(1, 2)]\nevents = [('a', (0, 0), 2, (0, 0), 1)]").size(), 1);
 }
 
 TEST(EventReader, ReadsBothFormsInAnyPythonSpelling) {
@@ -167,6 +181,7 @@ TEST(EventReader, NamesFaultsAndRunsNothing) {
                 {"events = [('a', (0, 0), 2, (0, 0), 1)]\nmore = [('b', (0, 0), 2, (0, 0), 1)]", "input:2",
                  "second list"},
                 {"events =\u00A0[]", "input:1", "no-break space"},
+                {"events = []\nmore = [('b', (0, 0), 2, (0, 0), 1)]", "input:2", "second list"},
                 {"others = []", "input:1", "no 'events"}}) {
         EXPECT_THAT([&file = text] { events_in(file); }, refuses(place, cause)) << text;
     }

@@ -25,7 +25,8 @@ TEST(Csv, EverySpellingOfATableGivesTheSameNumbers) {
          {"x,y\n1.5,2\n-3,4e0\n", "Y;X\n2;1,5\n4;-3", "x\ty\n1.5\t2\n\n-3\t4\n\t\n",
           "My bodies\n\nx , y,note\n\"1.5\", 2,\"a,\nb\"\n# a comment\n\u22123,4,\n,,\n",
           "# x  y\n 1.5   2\n-3 4\n", "x [km] y (km s-1) \n1.5 2\n-3 4\n", "x;y\n1,500;2,0\n-3;4\n",
-          "x\u00A0;y\n\u00A01,5;2\n-3;4\n", "x [km]|y (km)\n1.5|2\n-3|4\n"}) {
+          "x\u00A0;y\n\u00A01,5;2\n-3;4\n", "x(m s-1) y\n1.5 2\n-3 4\n",
+          "name,x,y\na,1.5,2\n# b,9,9\n#c,-3,4\n", "x [km]|y (km)\n1.5|2\n-3|4\n"}) {
         EXPECT_THAT(numbers_in_table(text), testing::ElementsAre(1.5, 2, -3, 4)) << text;
     }
 }

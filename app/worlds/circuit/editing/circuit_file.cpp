@@ -69,6 +69,8 @@ std::vector<std::filesystem::path> save_circuit(const Scene& scene, const Circui
         if (!there.empty() && there != earlier[i] && there != texts[i])
             kept.push_back(keep_earlier_file(file));
     }
+    if (std::filesystem::path commented = keep_if_commented(path); !commented.empty())
+        kept.push_back(commented);
     whole.commit_durably();
     for (std::optional<OutputFile>& file : files) file->commit_durably();
     return kept;

@@ -15,7 +15,7 @@ void save_to(Desk& desk, const std::filesystem::path& path) {
     std::string news =
         "Saved " + path.string() + ", and for PyBCA " + pybca_folder_of(path).filename().string() + "/";
     for (const std::filesystem::path& file : kept)
-        news += "\nA file there had been edited by hand, and is kept as " + file.filename().string();
+        news += "\nA file had been edited by hand, and is kept as " + file.filename().string();
     studio.say(news, kept.empty() ? Notice::Kind::success : Notice::Kind::warning);
 }
 

@@ -106,6 +106,10 @@ World with_formulas(World world) {
     world.tools.insert(world.tools.begin(), make_formula_tools);
     world.has_formula = names_kernel;
     world.name_files = name_kernel_file;
+    world.migrate_picture = [](Scene& scene) {
+        if (names_kernel(scene) && !scene.is_given("max_iterations"))
+            scene.set("max_iterations", yaml::scalar("1000"));
+    };
     world.make_anonymous = make_kernel_anonymous;
     world.foreign_extensions.emplace_back(".kernel");
     world.read_foreign = read_kernel_or_location;
