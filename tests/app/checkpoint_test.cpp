@@ -152,7 +152,7 @@ TEST_F(LongRun, WhatIsWrongIsNamedAndChangesNothing) {
              {"seed=2", "seed"},
              {"trials=71", "trials"},
              {"space={picture: 2..1.../B111111/...1.../...2...}", "cell space"},
-             {"rules=[base, base]", "rules"},
+             {"rules=[base, {id: 100, rule: {prev: .../211/..., next: .../111/...}}]", "rules"},
              {"stop_at=out", "stop_at"},
              {"sweep.global_probability=[0.3, 0.7]", "sweep"},
              {"conversion_interval=5", "conversion_interval"}}) {

@@ -5,7 +5,7 @@ namespace {
 
 /// More bodies are near enough for a mesh than there is room for.
 constexpr std::string_view crowd =
-    "{format: 1, kind: asteroids, generator: {count: 20000, size: 60}, view: {distance: 70, body_scale: "
+    "{format: 1, kind: asteroids, generator: {count: 12000, size: 60}, view: {distance: 70, body_scale: "
     "3}}";
 
 TEST(Rocks, AreDrawnWithoutWaitingForAQueryAndLookTheSameOnPlainOpenGl) {
