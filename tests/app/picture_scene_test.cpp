@@ -80,7 +80,7 @@ TEST_F(SharedPicture, OfACircuitThatIsWrittenInItsScene) {
     expect_private_and_whole(
         "kind: circuit, steps: 5, space: {picture: 1211111}, rules: [base, base, {id: 100, note: secret, "
         "rule: "
-        "{prev: .../211/..., next: .../111/...}}], events: [{name: a, cell: [4, 0], state: 2, comment: "
+        "{prev: .../211/..., next: .../112/...}}], events: [{name: a, cell: [4, 0], state: 2, comment: "
         "secret}]");
 }
 
