@@ -100,8 +100,8 @@ Ranking rank_devices(std::string_view request, const DeviceOptions& options) {
         if (seconds && (*seconds < work.cpu_seconds || (insists && info.is_gpu)))
             candidates.push_back({info, *seconds});
     }
-    std::ranges::stable_sort(candidates, {}, [&](const Candidate& candidate) {
-        return std::pair(insists && !candidate.info.is_gpu, candidate.seconds);
+    std::ranges::sort(candidates, {}, [&](const Candidate& candidate) {
+        return std::tuple(insists && !candidate.info.is_gpu, candidate.seconds, candidate.info.id);
     });
     if (insists && (candidates.empty() || !candidates.front().info.is_gpu))
         options.warn("No GPU can do this work, so the processor does; 'triptych devices' says why.");

@@ -9,7 +9,7 @@ seconds=${1:-60}
 targets=("${@:2}")
 ((${#targets[@]} > 0)) || mapfile -t targets < <(ls tests/fuzz/found)
 
-CC=clang-19 CXX=clang++-19 cmake -S . -B $work -G Ninja -DTRIPTYCH_CUDA=OFF -DTRIPTYCH_TESTS=ON \
+CC=clang-19 CXX=clang++-19 cmake -S . -B $work -G Ninja -DTRIPTYCH_TESTS=ON \
     -DTRIPTYCH_SANITIZE=address,undefined,fuzzer-no-link >/dev/null
 ninja -C $work fuzzer
 

@@ -136,7 +136,7 @@ TEST(RuleReader, NamesFaults) {
                  "input:7", "'probability'"},
                 {"- rule: {prev: [], next: [{x: 0, y: 0, state: 1 or 2}]}", "input:1", "a state"},
                 {"rules:\n- " + shape + "\nprobability: 0.07", "input:3", "'probability'"},
-                {"rules:\n- " + shape + "\nerrors:\n- " + shape, "input:3", "'errors' is another"},
+                {fmt::format("rules:\n- {0}\nerrors:\n- {0}", shape), "input:3", "'errors' is another"},
                 {"rules:\n- " + shape + "\nconversions: [{prev: 4, next: 3}]", "input:3", "'conversions'"},
                 {"conv: [{prev: 4, next: 3, probability: 0.5}]", "input:1", "'probability'"},
                 {"- " + shape + "\n  note:\n    probability: 0.07", "input:3", "indent them less"},
