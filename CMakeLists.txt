@@ -52,14 +52,19 @@ function(triptych_layer name)
   target_link_libraries(${name} PUBLIC triptych_options)
 endfunction()
 
-# Most of a small file's time goes into library headers, so the sources of each folder are compiled together.
+# Most of a small file's time goes into library headers, so the sources of a folder are compiled together. A unit
+# takes about 30 kB of them, which keeps the rebuild after an edit short.
 function(compile_by_folder target)
   get_target_property(sources ${target} SOURCES)
   foreach(source ${sources})
-    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} OUTPUT_VARIABLE name)
+    cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)
+    cmake_path(RELATIVE_PATH path BASE_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} OUTPUT_VARIABLE name)
     cmake_path(GET name PARENT_PATH folder)
     string(MAKE_C_IDENTIFIER "in_${folder}" group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    file(SIZE ${path} size)
+    math(EXPR unit "(0${bytes_${group}} + ${size} / 2) / 30000")
+    math(EXPR bytes_${group} "0${bytes_${group}} + ${size}")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group}_${unit})
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   # GCC takes an included source for a header, whose types should not be anonymous.

@@ -3,9 +3,8 @@ compile_by_folder(triptych_app)
 set_source_files_properties(window/screen_scale.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # for Xlib's macros
 target_link_libraries(triptych_app
   PUBLIC triptych_render
-  PRIVATE CLI11::CLI11 Fontconfig::Fontconfig nlohmann_json::nlohmann_json PNG::PNG X11::X11
-    imgui PkgConfig::OPENEXR PkgConfig::SDL2 PkgConfig::TOML)
-set_source_files_properties(commands/command_line.cpp PROPERTIES
+  PRIVATE CLI11::CLI11 Fontconfig::Fontconfig nlohmann_json::nlohmann_json X11::X11 imgui PkgConfig::SDL2)
+set_source_files_properties(cli/command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS TRIPTYCH_VERSION="${PROJECT_VERSION}"
   COMPILE_OPTIONS -O1)  # CLI11 is slow to optimise, and runs once
 

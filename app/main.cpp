@@ -1,4 +1,4 @@
-#include "app/commands/command_line.hpp"
+#include "app/cli/command_line.hpp"
 
 int main(int argc, char** argv) {
     return triptych::run_command_line({argv + 1, argv + argc});

@@ -1,19 +1,23 @@
 triptych_layer(triptych_compute)
+compile_by_folder(triptych_compute)
 target_include_directories(triptych_compute SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
 target_link_libraries(triptych_compute
-  PUBLIC PkgConfig::MPFR PkgConfig::HIGHWAY PkgConfig::NETTLE
-  PRIVATE PkgConfig::EGL PkgConfig::YAML ZLIB::ZLIB SPIRV-Tools TBB::tbb ${CMAKE_DL_LIBS})
+  PUBLIC PkgConfig::MPFR PkgConfig::HIGHWAY PkgConfig::NETTLE glm::glm
+  PRIVATE triptych_app glad nlohmann_json::nlohmann_json PNG::PNG PkgConfig::OPENEXR PkgConfig::TOML
+    PkgConfig::EGL PkgConfig::YAML ZLIB::ZLIB SPIRV-Tools TBB::tbb ${CMAKE_DL_LIBS})
 # SSSE3 adds build time for processors that are older than any with a usable GPU. SVE and RVV vectors cannot be
 # kept in arrays.
 target_compile_definitions(triptych_compute PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
-set_source_files_properties(common/decoding.cpp common/yaml.cpp PROPERTIES COMPILE_OPTIONS -isystem${UTF8_INCLUDE_DIR})
+target_include_directories(triptych_compute SYSTEM PRIVATE ${UTF8_INCLUDE_DIR})
+# Highway includes each of these once for every instruction set.
+file(GLOB_RECURSE cpu_engines CONFIGURE_DEPENDS */engine/cpu/*.cpp)
+set_source_files_properties(${cpu_engines} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # -O3 unrolls the loops over the three axes.
-set_source_files_properties(
-  asteroids/cpu_engine.cpp asteroids/cpu_field.cpp asteroids/cpu_motion.cpp asteroids/cpu_search.cpp
-  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+file(GLOB_RECURSE asteroid_engine CONFIGURE_DEPENDS asteroids/engine/cpu/*.cpp)
+set_source_files_properties(${asteroid_engine} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 # Gathering neighbouring stores into a vector costs more there than it saves.
-set_source_files_properties(circuit/sparse_engine.cpp PROPERTIES
+set_source_files_properties(circuit/engine/cpu/sparse_engine.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fno-tree-slp-vectorize")
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} *.cl *.h ${PROJECT_SOURCE_DIR}/assets/*)

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compute/common/image.hpp"
 #include "render/gl_object.hpp"
-#include "render/image.hpp"
 
 namespace triptych {
 

@@ -6,8 +6,8 @@
 #include <span>
 #include <string_view>
 
+#include "compute/common/image.hpp"
 #include "render/gl_object.hpp"
-#include "render/image.hpp"
 
 namespace triptych {
 

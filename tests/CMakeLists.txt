@@ -10,6 +10,7 @@ target_link_libraries(triptych_tests PRIVATE triptych_app GTest::gmock_main nloh
 target_compile_definitions(triptych_tests PRIVATE
   TRIPTYCH_PROGRAM="${PROJECT_BINARY_DIR}/triptych" TRIPTYCH_SOURCE="${PROJECT_SOURCE_DIR}" TRIPTYCH_PEER_DATA="${TRIPTYCH_PEER_DATA}")
 target_compile_options(triptych_tests PRIVATE -O1)
+compile_by_folder(triptych_tests)
 target_precompile_headers(triptych_tests PRIVATE <gmock/gmock.h> <filesystem> <fmt/format.h>)
 
 if(TRIPTYCH_SANITIZE MATCHES fuzzer)

@@ -8,8 +8,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/export/user_folders.hpp"
 #include "compute/common/file.hpp"
+#include "compute/common/user_folders.hpp"
 
 namespace triptych {
 namespace {

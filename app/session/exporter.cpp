@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "app/export/user_folders.hpp"
-#include "app/scene/picture_scene.hpp"
 #include "compute/common/text.hpp"
+#include "compute/common/user_folders.hpp"
 #include "compute/device/catalog.hpp"
+#include "compute/scene/picture_scene.hpp"
 
 namespace triptych {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 /// A camera that is left to its defaults would fit the world anew into another shape of picture.
 Scene with_framing_of(const Player& player, Size view_size) {
     Scene scene = player.scene();
-    for (const auto& [key, value] : player.view().camera(player.sight(view_size))) {
+    for (const auto& [key, value] : player.view().camera(player.draw_context(view_size))) {
         if (!player.present().find(key)) scene.set(key, value);
     }
     return scene;
@@ -98,7 +98,7 @@ void Exporter::cancel_picture() {
 }
 
 std::optional<double> Exporter::picture_share_done() const {
-    return wish_ ? std::optional(picture_ ? picture_->photographer().share_done() : 0) : std::nullopt;
+    return wish_ ? std::optional(picture_ ? picture_->tiled_renderer().share_done() : 0) : std::nullopt;
 }
 
 std::optional<Notice> Exporter::update_picture(Player& player, Size view_size) {
@@ -122,7 +122,7 @@ std::optional<Notice> Exporter::update_picture(Player& player, Size view_size) {
 
 void Exporter::start_recording(const RecordingPlan& plan) {
     require_idle();
-    const Place place(plan.path.string());
+    const SourceLocation place(plan.path.string());
     require_playable(plan.path, plan.frames_per_second, place);
     require_frame_size(plan.size, place);
     if (!names_film(plan.path) && !FramePattern::of(plan.path))

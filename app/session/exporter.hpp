@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/export/picture_export.hpp"
 #include "app/session/notice.hpp"
 #include "app/session/recorder.hpp"
+#include "render/export/picture_export.hpp"
 
 namespace triptych {
 

@@ -1,7 +1,7 @@
 // Keyframes as the window sets them.
 #pragma once
 
-#include "app/scene/scene.hpp"
+#include "compute/scene/scene.hpp"
 
 namespace triptych {
 

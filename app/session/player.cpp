@@ -162,7 +162,7 @@ void Player::choose_target(Size size) {
     for (const auto& [edit, step] : std::exchange(pending_, {})) scene_.record(step.value_or(step_), edit);
     // A film starts with the step that is there.
     const bool starts_film = mode_ == Mode::filming && !frame_is_for_film_;
-    if (is_playing_ && target_ == step_ && !starts_film) target_ += present_.whole("steps_per_frame");
+    if (is_playing_ && target_ == step_ && !starts_film) target_ += present_.integer("steps_per_frame");
 
     const StepLimit limit = timeline_->simulation().limit(present_, size);
     const bool is_at_limit = static_cast<std::int64_t>(target_) > limit.last_step;
@@ -229,7 +229,7 @@ const Canvas& Player::draw(Size size) {
     if (std::exchange(canvas_is_stale_, false)) {
         const Stopwatch watch;
         canvas_->bind();
-        view_->draw(sight(size), front_->name());
+        view_->draw(draw_context(size), front_->name());
         front_->note_drawn();
         costs_.drawing += watch.seconds();
     }
@@ -290,7 +290,7 @@ void Player::pause() {
 }
 
 void Player::go_to(std::uint64_t step) {
-    target_ = std::min(step, static_cast<std::uint64_t>(max_whole));
+    target_ = std::min(step, static_cast<std::uint64_t>(max_integer));
     is_playing_ = stops_short_ = has_failed_ = batch_has_goal_ = false;
     goal_.reset();
     steps_per_second_ = 0;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/session/timeline.hpp"
 #include "compute/common/stopwatch.hpp"
 #include "compute/common/worker.hpp"
+#include "compute/run/timeline.hpp"
 #include "render/canvas.hpp"
 #include "render/shared_buffer.hpp"
 
@@ -62,7 +62,7 @@ public:
     [[nodiscard]] bool is_busy() const { return task_ != Task::none; }
     /// Nothing more will happen without a request.
     [[nodiscard]] bool is_at_rest() const;
-    [[nodiscard]] Sight sight(Size size) const { return {frame_, present_, size}; }
+    [[nodiscard]] DrawContext draw_context(Size size) const { return {frame_, present_, size}; }
     [[nodiscard]] std::uint64_t shown_step() const { return frame_.step; }
     [[nodiscard]] const View& view() const { return *view_; }
     [[nodiscard]] const SharedBuffer& buffer() const { return *front_; }
@@ -90,7 +90,7 @@ public:
     [[nodiscard]] bool is_seeking() const { return !is_playing_ && target_ != step_; }
     [[nodiscard]] std::uint64_t target() const { return target_; }
     void play();
-    /// At full speed, and then pauses. The goal is for `Simulation::look_out`.
+    /// At full speed, and then pauses. The goal is for `Simulation::steps_until`.
     void play_until(std::any goal);
     [[nodiscard]] bool has_goal() const { return goal_.has_value(); }
     void pause();

@@ -2,12 +2,12 @@
 
 #include <set>
 
-#include "app/export/user_folders.hpp"
-#include "app/scene/scene_file.hpp"
-#include "app/scene/scene_writer.hpp"
 #include "app/session/tweaks.hpp"
-#include "app/worlds/world.hpp"
 #include "compute/common/assets.hpp"
+#include "compute/common/user_folders.hpp"
+#include "compute/run/world.hpp"
+#include "compute/scene/scene_file.hpp"
+#include "compute/scene/scene_writer.hpp"
 
 namespace triptych {
 namespace {
@@ -21,7 +21,7 @@ bool belongs_in_preset(const Parameter& parameter) {
 
 Presets::Presets(const World& world, std::filesystem::path folder) : folder_(std::move(folder)) {
     const yaml::SharedNode built_in =
-        yaml::parse({std::string(asset("assets/presets.yaml")), Place("presets")});
+        yaml::parse({std::string(asset("assets/presets.yaml")), SourceLocation("presets")});
     if (const yaml::Node* of_world = built_in->find(world.kind)) {
         for (const yaml::SharedNode& item : of_world->items) {
             Scene& preset = presets_.emplace_back(world, "");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/scene/scene.hpp"
+#include "compute/scene/scene.hpp"
 
 namespace triptych {
 

@@ -8,7 +8,7 @@ namespace triptych {
 Recorder::Recorder(RecordingPlan plan, std::function<void()> on_progress)
     : plan_(std::move(plan)),
       on_progress_(std::move(on_progress)),
-      reel_(plan_.path, plan_.size, plan_.frames_per_second, true),
+      frame_sink_(plan_.path, plan_.size, plan_.frames_per_second, true),
       encoder_(on_progress_) {
     // Where cores are few, the window goes first. On Linux, each thread has a priority of its own.
     encoder_.start([] { setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), 19); });
@@ -41,12 +41,13 @@ bool Recorder::update() {
         is_finishing_ = is_stopped_;
         if (is_finishing_)
             encoder_.start([this] {
-                if (frames_ != 0) reel_.finish();
+                if (frames_ != 0) frame_sink_.finish();
             });
     } else if (Shot& shot = pending_.front(); shot.pixels.has_arrived()) {
         shot.pixels.map();
         is_encoding_ = true;
-        encoder_.start([this, &shot] { reel_.add(shot.pixels.image(), shot.frame, shot.scene, shot.step); });
+        encoder_.start(
+            [this, &shot] { frame_sink_.add(shot.pixels.image(), shot.frame, shot.scene, shot.step); });
     } else if (on_progress_) {
         on_progress_();
     }

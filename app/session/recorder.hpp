@@ -2,14 +2,14 @@
 
 #include <deque>
 
-#include "app/export/reel.hpp"
 #include "app/session/player.hpp"
+#include "render/export/frame_sink.hpp"
 #include "render/readback.hpp"
 
 namespace triptych {
 
 struct RecordingPlan {
-    std::filesystem::path path;  ///< as for Reel
+    std::filesystem::path path;  ///< as for FrameSink
     Size size;
     double frames_per_second = 30;
     std::uint64_t last_step = UINT64_MAX;
@@ -48,7 +48,7 @@ private:
 
     RecordingPlan plan_;
     std::function<void()> on_progress_;
-    Reel reel_;
+    FrameSink frame_sink_;
     std::deque<Shot> pending_;  // oldest first
     std::vector<Readback> spare_;
     std::uint64_t frames_ = 0;

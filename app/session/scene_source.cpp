@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/scene/inputs.hpp"
-#include "app/scene/scene_writer.hpp"
 #include "app/session/autosave.hpp"
 #include "app/session/tweaks.hpp"
-#include "app/worlds/world.hpp"
+#include "compute/run/world.hpp"
+#include "compute/scene/inputs.hpp"
+#include "compute/scene/scene_writer.hpp"
 
 namespace triptych {
 namespace {
@@ -77,7 +77,7 @@ SceneSource::Update SceneSource::reread(const Scene& present,
     if (!owes_restart_ && has_other_keyframes(present) &&
         (has_other_keyframes(fresh) || &fresh.world() != &present.world()))
         throw InputError(
-            Place(fresh.file().string()),
+            SourceLocation(fresh.file().string()),
             "its keyframes have changed on the disk, and there are unsaved ones here. F5 loads the file");
     const Scene old = std::exchange(opened_.scene, fresh);
     may_save_over_ = is_saved_scene(fresh.file());

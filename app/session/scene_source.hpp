@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/scene/scene_file.hpp"
 #include "app/session/file_watcher.hpp"
+#include "compute/scene/scene_file.hpp"
 
 namespace triptych {
 

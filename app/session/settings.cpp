@@ -4,9 +4,9 @@
 
 #include <utility>
 
-#include "app/export/tiling.hpp"
-#include "app/scene/scene_writer.hpp"
 #include "compute/device/catalog.hpp"
+#include "compute/scene/scene_writer.hpp"
+#include "render/export/tiling.hpp"
 
 namespace triptych {
 namespace {
@@ -47,7 +47,7 @@ void Settings::note_opened(const fs::path& file) {
 Settings Settings::read(const fs::path& path) {
     Settings read;
     if (std::error_code ignored; !fs::exists(path, ignored)) return read;
-    const yaml::SharedNode root = yaml::parse(read_text(path, Place(path.string())));
+    const yaml::SharedNode root = yaml::parse(read_text(path, SourceLocation(path.string())));
     const yaml::Node& format = root->require("format", "the settings");
     if (format.as_integer("format", 1, INT32_MAX) != settings_format)
         throw LaterFormat(format.place, "a later version wrote these settings");

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "render/image.hpp"
+#include "compute/common/image.hpp"
 
 namespace triptych {
 

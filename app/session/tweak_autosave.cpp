@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/scene/scene_writer.hpp"
+#include "compute/scene/scene_writer.hpp"
 
 namespace triptych {
 

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "app/scene/scene_writer.hpp"
 #include "app/session/keying.hpp"
-#include "app/worlds/world.hpp"
 #include "compute/device/gl/gl_device.hpp"
+#include "compute/run/world.hpp"
+#include "compute/scene/scene_writer.hpp"
 #include "render/context.hpp"
 
 namespace triptych {
@@ -145,8 +145,8 @@ void Workbench::open(const std::filesystem::path& file) {
 void Workbench::open(OpenedScene opened) {
     const Scene scene = opened.scene;
     const bool is_picture = opened.is_picture;
-    load(
-        {scene, is_picture ? scene.whole("steps") : 0, !is_picture && scene.flag("play"), std::move(opened)});
+    load({scene, is_picture ? scene.integer("steps") : 0, !is_picture && scene.flag("play"),
+          std::move(opened)});
 }
 
 std::shared_ptr<Device> Workbench::named_device() {
@@ -203,7 +203,7 @@ void Workbench::edit(const std::vector<Edit>& edits) {
         const Scene before = player_->present();
         std::vector<Edit> all;
         for (const Edit& change : edits) {
-            std::ranges::move(player_->view().companions(player_->sight({}), change),
+            std::ranges::move(player_->view().companions(player_->draw_context({}), change),
                               std::back_inserter(all));
             all.push_back(change);
         }
@@ -278,8 +278,9 @@ void Workbench::save(const std::filesystem::path& path) {
     Scene scene = player_->present().unmoved();
     // A zoom that is no flight of its own opens where it has got to.
     if (scene.world().steps_move_camera && scene.keyframes().tracks().empty() &&
-        (scene.whole("steps") == 0 || source_->opened().is_picture)) {
-        for (const auto& [key, value] : player_->view().camera(player_->sight({}))) scene.set(key, value);
+        (scene.integer("steps") == 0 || source_->opened().is_picture)) {
+        for (const auto& [key, value] : player_->view().camera(player_->draw_context({})))
+            scene.set(key, value);
         scene.set("steps", nullptr);
     }
     if (scene.text("title") == source_->opened().scene.file().stem()) scene.set("title", nullptr);

@@ -17,18 +17,18 @@ struct Action {
     SDL_Keycode key;
     int modifiers;  ///< KMOD_CTRL and KMOD_SHIFT
     bool needs_player;
-    void (*perform)(Desk& desk);
+    void (*perform)(UiState& ui);
     bool repeats = false;  ///< while its key is held
 
-    [[nodiscard]] bool is_possible(const Desk& desk) const {
-        return !needs_player || desk.player() != nullptr;
+    [[nodiscard]] bool is_possible(const UiState& ui) const {
+        return !needs_player || ui.player() != nullptr;
     }
 };
 
 /// The window's own, and those of the world that is shown.
-std::vector<Action> actions(const Desk& desk);
-Action action_named(const Desk& desk, std::string_view name);
+std::vector<Action> actions(const UiState& ui);
+Action action_named(const UiState& ui, std::string_view name);
 /// While text is typed, only the keys that mean nothing in a text field count.
-void perform_shortcut(Desk& desk, const SDL_KeyboardEvent& event);
+void perform_shortcut(UiState& ui, const SDL_KeyboardEvent& event);
 
 }  // namespace triptych

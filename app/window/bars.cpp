@@ -10,21 +10,21 @@
 
 namespace triptych {
 
-void draw_recent_files(Desk& desk) {
-    for (const std::filesystem::path& file : desk.settings.recent) {
+void draw_recent_files(UiState& ui) {
+    for (const std::filesystem::path& file : ui.settings.recent) {
         ImGui::PushID(&file);
-        if (selectable_text(file.filename().string())) open_file(desk, file);
+        if (selectable_text(file.filename().string())) open_file(ui, file);
         tooltip(file.string());
         ImGui::PopID();
     }
     ImGui::Separator();
-    if (ImGui::MenuItem("Forget these")) desk.settings.recent.clear();
+    if (ImGui::MenuItem("Forget these")) ui.settings.recent.clear();
 }
 
-bool draw_menu_bar(Desk& desk, Area& area) {
+bool draw_menu_bar(UiState& ui, Area& area) {
     if (!ImGui::BeginMainMenuBar()) return false;
     bool is_open = false;
-    const std::vector<Action> all = actions(desk);
+    const std::vector<Action> all = actions(ui);
     std::vector<std::string_view> menus{"File", "Edit", "Run", "View", "Export", "Help"};
     for (const Action& action : all) {
         if (*action.menu != '\0' && std::ranges::find(menus, action.menu) == menus.end())
@@ -35,11 +35,11 @@ bool draw_menu_bar(Desk& desk, Area& area) {
         is_open = true;
         for (const Action& action : all) {
             if (action.menu == menu &&
-                ImGui::MenuItem(action.name, action.shortcut, false, action.is_possible(desk)))
-                action.perform(desk);
+                ImGui::MenuItem(action.name, action.shortcut, false, action.is_possible(ui)))
+                action.perform(ui);
             if (action.menu == menu && action.name == std::string_view("Open...") &&
-                ImGui::BeginMenu("Open recent", !desk.settings.recent.empty())) {
-                draw_recent_files(desk);
+                ImGui::BeginMenu("Open recent", !ui.settings.recent.empty())) {
+                draw_recent_files(ui);
                 ImGui::EndMenu();
             }
         }
@@ -51,7 +51,7 @@ bool draw_menu_bar(Desk& desk, Area& area) {
     return is_open;
 }
 
-void draw_status_bar(const Desk& desk, Area& area) {
+void draw_status_bar(const UiState& ui, Area& area) {
     const float height = std::round(em(1.7F));
     area.size.y -= height;
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.8F), em(0.35F)});
@@ -68,15 +68,15 @@ void draw_status_bar(const Desk& desk, Area& area) {
         ImGui::TextUnformatted(value.c_str());
         ImGui::SameLine(0, em(1.8F));
     };
-    const DeviceInfo& device = desk.workbench.device();
+    const DeviceInfo& device = ui.workbench.device();
     constexpr std::size_t longest_name = 36;
     field("Device", fmt::format("{}, {:.{}}{}", device.id, device.name, longest_name,
                                 device.name.size() > longest_name ? "..." : ""));
-    if (const Player* player = desk.player()) {
+    if (const Player* player = ui.player()) {
         field("To OpenGL", std::string(name_of(player->buffer().path(), device.kind)));
         const double rate = player->steps_per_second();
         field("Steps/s", fmt::format("{:.{}f}", rate, rate > 0 && rate < 10 ? 1 : 0));
-        field("Frame", fmt::format("{:.1f} ms", 1000 * desk.frame_seconds));
+        field("Frame", fmt::format("{:.1f} ms", 1000 * ui.frame_seconds));
         const std::uint64_t bytes = player->bytes_read_back();
         field("Read back", bytes < 10'000 ? fmt::format("{} B", bytes) : fmt::format("{} kB", bytes / 1000));
     }

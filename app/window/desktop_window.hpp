@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "render/image.hpp"
+#include "compute/common/image.hpp"
 
 namespace triptych {
 

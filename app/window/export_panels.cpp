@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
-#include "app/export/user_folders.hpp"
 #include "app/window/actions.hpp"
 #include "app/window/theme.hpp"
+#include "compute/common/user_folders.hpp"
 
 namespace triptych {
 namespace {
@@ -51,9 +51,8 @@ int rounded_side(double pixels) {
 }
 
 /// Even sides play everywhere.
-Size film_size_of(const Desk& desk) {
-    return desk.settings.film_size.value_or(
-        Size{desk.view_size.width / 2 * 2, desk.view_size.height / 2 * 2});
+Size film_size_of(const UiState& ui) {
+    return ui.settings.film_size.value_or(Size{ui.view_size.width / 2 * 2, ui.view_size.height / 2 * 2});
 }
 
 fs::path film_folder_of(const Settings& settings) {
@@ -62,17 +61,17 @@ fs::path film_folder_of(const Settings& settings) {
 }
 
 /// Returns whether it has started.
-bool start_recording(Desk& desk, std::uint64_t last_step) {
-    const Settings& settings = desk.settings;
-    desk.workbench.attempt([&] {
-        const std::string_view kind = desk.player()->scene().world().kind;
+bool start_recording(UiState& ui, std::uint64_t last_step) {
+    const Settings& settings = ui.settings;
+    ui.workbench.attempt([&] {
+        const std::string_view kind = ui.player()->scene().world().kind;
         const fs::path path = settings.film_extension == ".png"
                                   ? unused_path(film_folder_of(settings), kind, "") / "%05d.png"
                                   : unused_path(film_folder_of(settings), kind, settings.film_extension);
-        desk.workbench.exporter().start_recording(
-            {path, film_size_of(desk), settings.frames_per_second, last_step});
+        ui.workbench.exporter().start_recording(
+            {path, film_size_of(ui), settings.frames_per_second, last_step});
     });
-    return desk.workbench.exporter().recorder() != nullptr;
+    return ui.workbench.exporter().recorder() != nullptr;
 }
 
 void draw_picture_progress(Exporter& exporter) {
@@ -86,26 +85,26 @@ void draw_picture_progress(Exporter& exporter) {
 
 }  // namespace
 
-void ExportDialogs::draw(Desk& desk) {
-    draw_picture_progress(desk.workbench.exporter());
-    if (desk.player() == nullptr || desk.shows_file_chooser) return;
-    if (std::exchange(shown_, desk.dialog) != desk.dialog) {
-        const Scene& scene = desk.player()->present();
+void ExportDialogs::draw(UiState& ui) {
+    draw_picture_progress(ui.workbench.exporter());
+    if (ui.player() == nullptr || ui.shows_file_chooser) return;
+    if (std::exchange(shown_, ui.dialog) != ui.dialog) {
+        const Scene& scene = ui.player()->present();
         const std::vector<std::uint64_t> keyed = scene.keyframes().steps();
-        last_step_ = keyed.empty() ? scene.whole("steps") : keyed.back();
+        last_step_ = keyed.empty() ? scene.integer("steps") : keyed.back();
         starts_over_ = has_end_ = !keyed.empty() && last_step_ != 0;
-        picture_size_.height = desk.settings.picture_height;
-        if (keeps_shape_) picture_size_.width = rounded_side(picture_size_.height * desk.view_size.aspect());
+        picture_size_.height = ui.settings.picture_height;
+        if (keeps_shape_) picture_size_.width = rounded_side(picture_size_.height * ui.view_size.aspect());
     }
-    if (desk.dialog == Dialog::picture) draw_picture_dialog(desk);
-    if (desk.dialog == Dialog::recording) draw_recording_dialog(desk);
+    if (ui.dialog == Dialog::picture) draw_picture_dialog(ui);
+    if (ui.dialog == Dialog::recording) draw_recording_dialog(ui);
 }
 
-void ExportDialogs::draw_picture_dialog(Desk& desk) {
-    Settings& settings = desk.settings;
+void ExportDialogs::draw_picture_dialog(UiState& ui) {
+    Settings& settings = ui.settings;
     bool stays = true;
     begin_dialog("Picture of any size", em(26), &stays);
-    const double aspect = desk.view_size.aspect();
+    const double aspect = ui.view_size.aspect();
     if (side_field("Width", picture_size_.width, PictureFormat::max_side) && keeps_shape_)
         picture_size_.height = rounded_side(picture_size_.width / aspect);
     bool follows_height = side_field("Height", picture_size_.height, PictureFormat::max_side);
@@ -124,22 +123,22 @@ void ExportDialogs::draw_picture_dialog(Desk& desk) {
     if (ImGui::Button("Export...", {-1, 0})) {
         settings.picture_height = picture_size_.height;
         const PictureFormat format{picture_size_, settings.supersampling, settings.bits};
-        const std::string stem = fmt::format("{}-{}x{}", desk.player()->scene().world().kind,
-                                             format.size.width, format.size.height);
+        const std::string stem =
+            fmt::format("{}-{}x{}", ui.player()->scene().world().kind, format.size.width, format.size.height);
         choose_file(
-            desk, {FileRequest::Kind::save, "Export the picture",
-                   unused_path(pictures_folder(), stem, ".png"), [format](Desk& later, const fs::path& path) {
-                       later.workbench.exporter().start_picture(path, format);
-                       later.dialog = Dialog::none;
-                   }});
+            ui, {FileRequest::Kind::save, "Export the picture", unused_path(pictures_folder(), stem, ".png"),
+                 [format](UiState& later, const fs::path& path) {
+                     later.workbench.exporter().start_picture(path, format);
+                     later.dialog = Dialog::none;
+                 }});
     }
     ImGui::End();
-    if (!stays) desk.dialog = Dialog::none;
+    if (!stays) ui.dialog = Dialog::none;
 }
 
-void ExportDialogs::draw_recording_dialog(Desk& desk) {
+void ExportDialogs::draw_recording_dialog(UiState& ui) {
     constexpr int max_film_side = 8192;
-    Settings& settings = desk.settings;
+    Settings& settings = ui.settings;
     bool stays = true;
     begin_dialog("Recording", em(28), &stays);
     choose<std::string>("Format", "Films need the ffmpeg program.", settings.film_extension,
@@ -151,7 +150,7 @@ void ExportDialogs::draw_recording_dialog(Desk& desk) {
                                  {"1920 × 1080", Size{1920, 1080}},
                                  {"3840 × 2160", Size{3840, 2160}}},
                                 "Your own");
-    Size size = film_size_of(desk);
+    Size size = film_size_of(ui);
     if (side_field("Width", size.width, max_film_side)) settings.film_size = size;
     if (side_field("Height", size.height, max_film_side)) settings.film_size = size;
     begin_row("Frame rate", "At which the film plays, however long each frame takes to make.");
@@ -171,35 +170,35 @@ void ExportDialogs::draw_recording_dialog(Desk& desk) {
     }
     begin_row("Folder", "Each recording gets a new name there.");
     if (ImGui::Button("Choose...", {-1, 0})) {
-        choose_file(desk, {FileRequest::Kind::folder, "The folder for recordings", film_folder_of(settings),
-                           [](Desk& later, const fs::path& path) {
-                               require_folder_of(path / "film");
-                               later.settings.film_folder = path;
-                           }});
+        choose_file(ui, {FileRequest::Kind::folder, "The folder for recordings", film_folder_of(settings),
+                         [](UiState& later, const fs::path& path) {
+                             require_folder_of(path / "film");
+                             later.settings.film_folder = path;
+                         }});
     }
     paragraph(film_folder_of(settings).string(), quiet_colour);
-    ImGui::BeginDisabled(desk.workbench.exporter().recorder() != nullptr);
+    ImGui::BeginDisabled(ui.workbench.exporter().recorder() != nullptr);
     if (ImGui::Button("Record and play", {-1, 0}) &&
-        start_recording(desk, has_end_ ? last_step_ : UINT64_MAX)) {
-        if (starts_over_) action_named(desk, "Reset").perform(desk);
-        desk.player()->play();
+        start_recording(ui, has_end_ ? last_step_ : UINT64_MAX)) {
+        if (starts_over_) action_named(ui, "Reset").perform(ui);
+        ui.player()->play();
         stays = false;
     }
     ImGui::EndDisabled();
     ImGui::End();
-    if (!stays) desk.dialog = Dialog::none;
+    if (!stays) ui.dialog = Dialog::none;
 }
 
-void toggle_recording(Desk& desk) {
-    if (Recorder* recorder = desk.workbench.exporter().recorder()) {
+void toggle_recording(UiState& ui) {
+    if (Recorder* recorder = ui.workbench.exporter().recorder()) {
         recorder->stop();
     } else {
-        start_recording(desk, UINT64_MAX);
+        start_recording(ui, UINT64_MAX);
     }
 }
 
-void draw_recording_badge(Desk& desk, const Area& area) {
-    Recorder* recorder = desk.workbench.exporter().recorder();
+void draw_recording_badge(UiState& ui, const Area& area) {
+    Recorder* recorder = ui.workbench.exporter().recorder();
     if (recorder == nullptr) return;
     const double seconds = static_cast<double>(recorder->frames()) / recorder->plan().frames_per_second;
     begin_floating("recording",
@@ -212,7 +211,7 @@ void draw_recording_badge(Desk& desk, const Area& area) {
                                        std::floor(seconds / 60), std::fmod(seconds, 60))
                                .c_str());
     ImGui::SameLine();
-    const bool waits = desk.player() != nullptr && desk.player()->is_at_rest();
+    const bool waits = ui.player() != nullptr && ui.player()->is_at_rest();
     if (recorder->is_stopped() || waits) {
         ImGui::TextDisabled(recorder->is_stopped() ? "finishing" : "play, or move the view");
         ImGui::SameLine();

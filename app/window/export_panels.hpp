@@ -8,11 +8,11 @@ namespace triptych {
 /// The dialogs for a picture and for a recording, and the progress of a picture.
 class ExportDialogs {
 public:
-    void draw(Desk& desk);
+    void draw(UiState& ui);
 
 private:
-    void draw_picture_dialog(Desk& desk);
-    void draw_recording_dialog(Desk& desk);
+    void draw_picture_dialog(UiState& ui);
+    void draw_recording_dialog(UiState& ui);
 
     Size picture_size_;
     bool keeps_shape_ = true;
@@ -23,14 +23,14 @@ private:
 };
 
 /// With the options that were last set.
-void toggle_recording(Desk& desk);
+void toggle_recording(UiState& ui);
 /// The frames and the time so far, over the world.
-void draw_recording_badge(Desk& desk, const Area& area);
+void draw_recording_badge(UiState& ui, const Area& area);
 
-void keyframe_camera(Desk& desk);
+void keyframe_camera(UiState& ui);
 /// At the step that the run is at or on its way to, where it then pauses.
-void set_keyframe(Desk& desk, const std::vector<Edit>& values);
+void set_keyframe(UiState& ui, const std::vector<Edit>& values);
 /// A section of the side panel.
-void draw_keyframes(Desk& desk);
+void draw_keyframes(UiState& ui);
 
 }  // namespace triptych

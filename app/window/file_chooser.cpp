@@ -10,8 +10,8 @@
 
 namespace triptych {
 
-void FileChooser::choose(Desk& desk, std::filesystem::path path) {
-    const FileRequest& request = desk.file_request;
+void FileChooser::choose(UiState& ui, std::filesystem::path path) {
+    const FileRequest& request = ui.file_request;
     std::error_code ignored;
     if (std::filesystem::is_directory(path, ignored)) {
         enter(path);
@@ -26,7 +26,7 @@ void FileChooser::choose(Desk& desk, std::filesystem::path path) {
             return;
         }
     }
-    hand_over(desk, path);
+    hand_over(ui, path);
 }
 
 std::filesystem::path FileChooser::typed_path() const {
@@ -37,10 +37,10 @@ std::filesystem::path FileChooser::typed_path() const {
                : folder_ / typed;
 }
 
-void FileChooser::hand_over(Desk& desk, const std::filesystem::path& path) {
+void FileChooser::hand_over(UiState& ui, const std::filesystem::path& path) {
     try {
-        desk.file_request.take(desk, path);
-        desk.shows_file_chooser = false;
+        ui.file_request.take(ui, path);
+        ui.shows_file_chooser = false;
     } catch (const std::exception& error) {
         trouble_ = error.what();
     }
@@ -79,10 +79,10 @@ void FileChooser::enter(const std::filesystem::path& path) {
     std::ranges::sort(items_);
 }
 
-void FileChooser::draw(Desk& desk) {
-    if (!desk.shows_file_chooser) return;
-    const FileRequest& request = desk.file_request;
-    begin_dialog((request.title + "###files").c_str(), em(36), &desk.shows_file_chooser);
+void FileChooser::draw(UiState& ui) {
+    if (!ui.shows_file_chooser) return;
+    const FileRequest& request = ui.file_request;
+    begin_dialog((request.title + "###files").c_str(), em(36), &ui.shows_file_chooser);
     if (ImGui::IsWindowAppearing()) start(request);
     paragraph(folder_.string(), quiet_colour);
     if (std::exchange(wants_keyboard_, false) || ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
@@ -96,7 +96,7 @@ void FileChooser::draw(Desk& desk) {
     if (request.kind != FileRequest::Kind::open) ImGui::SameLine();
     if (request.kind == FileRequest::Kind::save && ImGui::Button("Save", {-1, 0})) chosen = typed_path();
     if (request.kind == FileRequest::Kind::folder && ImGui::Button("Take this folder", {-1, 0}))
-        hand_over(desk, typed_path());
+        hand_over(ui, typed_path());
     if (!trouble_.empty()) paragraph(trouble_, error_colour);
     ImGui::BeginChild("items", {0, std::min(em(19), 0.55F * ImGui::GetIO().DisplaySize.y)});
     for (const Item& item : items_) {
@@ -108,7 +108,7 @@ void FileChooser::draw(Desk& desk) {
     }
     ImGui::EndChild();
     ImGui::End();
-    if (chosen) choose(desk, *chosen);
+    if (chosen) choose(ui, *chosen);
 }
 
 }  // namespace triptych

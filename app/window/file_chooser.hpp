@@ -4,12 +4,12 @@
 
 namespace triptych {
 
-/// The dialog that answers `desk.file_request`: a path to type, and those of the folder's files
+/// The dialog that answers `ui.file_request`: a path to type, and those of the folder's files
 /// that can be opened, to click.
 class FileChooser {
 public:
-    /// Does nothing unless `desk.shows_file_chooser`.
-    void draw(Desk& desk);
+    /// Does nothing unless `ui.shows_file_chooser`.
+    void draw(UiState& ui);
 
 private:
     struct Item {
@@ -22,8 +22,8 @@ private:
     void start(const FileRequest& request);
     void enter(const std::filesystem::path& path);
     [[nodiscard]] std::filesystem::path typed_path() const;
-    void choose(Desk& desk, std::filesystem::path path);
-    void hand_over(Desk& desk, const std::filesystem::path& path);
+    void choose(UiState& ui, std::filesystem::path path);
+    void hand_over(UiState& ui, const std::filesystem::path& path);
 
     std::filesystem::path folder_;
     std::vector<Item> items_;

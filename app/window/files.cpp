@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <charconv>
 
-#include "app/export/user_folders.hpp"
 #include "app/session/autosave.hpp"
 #include "app/window/tools.hpp"
 #include "compute/common/text.hpp"
+#include "compute/common/user_folders.hpp"
 
 namespace triptych {
 namespace {
@@ -32,97 +32,97 @@ fs::path path_in(std::string_view text) {
     return path;
 }
 
-bool tools_have_unsaved_work(const Desk& desk) {
-    return std::ranges::any_of(desk.tools, &Tools::has_unsaved_work);
+bool tools_have_unsaved_work(const UiState& ui) {
+    return std::ranges::any_of(ui.tools, &Tools::has_unsaved_work);
 }
 
-bool has_unsaved_tweaks(const Desk& desk) {
-    const Player* player = desk.workbench.player();
-    return player != nullptr && desk.workbench.source().has_unsaved_tweaks(player->present());
+bool has_unsaved_tweaks(const UiState& ui) {
+    const Player* player = ui.workbench.player();
+    return player != nullptr && ui.workbench.source().has_unsaved_tweaks(player->present());
 }
 
 }  // namespace
 
-void open_file(Desk& desk, const fs::path& file) {
-    const auto takes = [&](const std::shared_ptr<Tools>& tools) { return tools->take_file(desk, file); };
-    if (desk.player() != nullptr && std::ranges::any_of(desk.tools, takes)) return;
-    leave(desk, [file](Desk& later) { later.workbench.open(file); });
+void open_file(UiState& ui, const fs::path& file) {
+    const auto takes = [&](const std::shared_ptr<Tools>& tools) { return tools->take_file(ui, file); };
+    if (ui.player() != nullptr && std::ranges::any_of(ui.tools, takes)) return;
+    leave(ui, [file](UiState& later) { later.workbench.open(file); });
 }
 
-void open_text(Desk& desk, const std::string& text) {
-    desk.workbench.attempt([&] {
+void open_text(UiState& ui, const std::string& text) {
+    ui.workbench.attempt([&] {
         std::error_code ignored;
         if (const fs::path path = path_in(text); fs::is_regular_file(path, ignored)) {
-            open_file(desk, path);
+            open_file(ui, path);
             return;
         }
-        const Place place("pasted");
+        const SourceLocation place("pasted");
         if (text.find("kind") == std::string::npos)
             throw InputError(place,
                              quote(trim(text)) + " is neither the path of a file nor the text of a scene");
-        leave(desk, [scene = parse_scene({decode_text(text, place), place})](Desk& later) {
+        leave(ui, [scene = parse_scene({decode_text(text, place), place})](UiState& later) {
             later.workbench.attempt([&] { later.workbench.open(OpenedScene{scene}); });
         });
     });
 }
 
-void choose_file(Desk& desk, FileRequest request) {
-    desk.file_request = std::move(request);
-    desk.shows_file_chooser = true;
+void choose_file(UiState& ui, FileRequest request) {
+    ui.file_request = std::move(request);
+    ui.shows_file_chooser = true;
 }
 
-void save(Desk& desk, bool asks_for_name) {
-    const SceneSource& source = desk.workbench.source();
+void save(UiState& ui, bool asks_for_name) {
+    const SceneSource& source = ui.workbench.source();
     if (source.is_changed_on_disk()) {
-        desk.workbench.tell(
+        ui.workbench.tell(
             {"The file has changed on the disk. Choose another name, or replace it.", Notice::Kind::warning});
         asks_for_name = true;
     }
-    if (std::ranges::any_of(desk.tools,
-                            [&](const auto& tools) { return tools->save_scene(desk, asks_for_name); }))
+    if (std::ranges::any_of(ui.tools,
+                            [&](const auto& tools) { return tools->save_scene(ui, asks_for_name); }))
         return;
-    if (tools_have_unsaved_work(desk)) {
-        for (const std::shared_ptr<Tools>& tools : desk.tools) tools->save_work(desk);
-        if (!asks_for_name && !source.differs_from(desk.workbench.player()->present())) return;
+    if (tools_have_unsaved_work(ui)) {
+        for (const std::shared_ptr<Tools>& tools : ui.tools) tools->save_work(ui);
+        if (!asks_for_name && !source.differs_from(ui.workbench.player()->present())) return;
     }
     const fs::path& file = source.opened().scene.file();
     const fs::path path =
         source.may_save_over() ? file : path_for_edits(Autosave::is_autosave(file) ? "recovered" : file);
     if (source.may_save_over() && !asks_for_name) {
-        desk.workbench.attempt([&] { desk.workbench.save(path); });
+        ui.workbench.attempt([&] { ui.workbench.save(path); });
     } else {
-        choose_file(desk, {FileRequest::Kind::save, "Save the scene", path,
-                           [](Desk& later, const fs::path& chosen) { later.workbench.save(chosen); }});
+        choose_file(ui, {FileRequest::Kind::save, "Save the scene", path,
+                         [](UiState& later, const fs::path& chosen) { later.workbench.save(chosen); }});
     }
 }
 
-bool has_unsaved_work(const Desk& desk) {
-    return tools_have_unsaved_work(desk) || has_unsaved_tweaks(desk);
+bool has_unsaved_work(const UiState& ui) {
+    return tools_have_unsaved_work(ui) || has_unsaved_tweaks(ui);
 }
 
-void leave(Desk& desk, std::function<void(Desk&)> departure) {
-    if (has_unsaved_work(desk)) {
-        desk.departure = std::move(departure);
+void leave(UiState& ui, std::function<void(UiState&)> departure) {
+    if (has_unsaved_work(ui)) {
+        ui.departure = std::move(departure);
     } else {
-        departure(desk);
+        departure(ui);
     }
 }
 
-void quit(Desk& desk) {
-    leave(desk, [](Desk& later) { later.wants_to_quit = true; });
+void quit(UiState& ui) {
+    leave(ui, [](UiState& later) { later.wants_to_quit = true; });
 }
 
-void follow_disk(Desk& desk) {
-    Workbench& workbench = desk.workbench;
+void follow_disk(UiState& ui) {
+    Workbench& workbench = ui.workbench;
     if (workbench.player() == nullptr || workbench.loading() != nullptr ||
         workbench.exporter().picture_share_done())
         return;
     std::set<fs::path> changed = workbench.source().take_changed();
     std::erase_if(changed, [&](const fs::path& file) {
-        return std::ranges::any_of(desk.tools, [&](const auto& tools) { return tools->follows(file); });
+        return std::ranges::any_of(ui.tools, [&](const auto& tools) { return tools->follows(file); });
     });
     if (changed.empty()) return;
-    if (tools_have_unsaved_work(desk)) {
+    if (tools_have_unsaved_work(ui)) {
         workbench.tell({changed.begin()->string() +
                             " has changed on the disk, and there are unsaved edits here. F5 loads the file.",
                         Notice::Kind::warning});

@@ -2,13 +2,9 @@
 
 #include <thread>
 
-#include "app/commands/commands.hpp"
-#include "app/export/earlier_file.hpp"
-#include "app/export/png.hpp"
-#include "app/export/user_folders.hpp"
-#include "app/scene/picture_scene.hpp"
+#include "app/cli/commands.hpp"
+#include "app/cli/watchdog.hpp"
 #include "app/session/tweak_autosave.hpp"
-#include "app/session/watchdog.hpp"
 #include "app/window/export_panels.hpp"
 #include "app/window/file_chooser.hpp"
 #include "app/window/gallery.hpp"
@@ -16,6 +12,10 @@
 #include "app/window/performance.hpp"
 #include "app/window/questions.hpp"
 #include "app/window/tools.hpp"
+#include "compute/common/user_folders.hpp"
+#include "compute/io/png.hpp"
+#include "compute/scene/picture_scene.hpp"
+#include "render/export/earlier_file.hpp"
 
 namespace triptych {
 namespace {
@@ -41,7 +41,7 @@ public:
           workbench_(
               {options.device.value_or("auto"), options.threads, options.sharing, DesktopWindow::wake}),
           gallery_(options.threads) {
-        desk_.shows_gallery = !first;
+        ui_.shows_gallery = !first;
         if (!settings_.warning.empty()) workbench_.tell({settings_.warning, Notice::Kind::warning});
         if (!first) return;
         workbench_.open(std::move(*first));
@@ -66,12 +66,11 @@ public:
 
     /// A signal ends it without questions, and unsaved work stays in its autosave.
     void run() {
-        while (!desk_.wants_to_quit && !Interrupt::has_come()) {
+        while (!ui_.wants_to_quit && !Interrupt::has_come()) {
             take_events();
             const Stopwatch watch;
             frame();
-            desk_.frame_seconds +=
-                (desk_.frame_seconds == 0 ? 1 : 0.1) * (watch.seconds() - desk_.frame_seconds);
+            ui_.frame_seconds += (ui_.frame_seconds == 0 ? 1 : 0.1) * (watch.seconds() - ui_.frame_seconds);
             // Where the swap does not wait for the display, frames that nobody could see are not drawn.
             std::this_thread::sleep_for(
                 std::chrono::duration<double>(0.9 * window_.refresh_seconds() - watch.seconds()));
@@ -80,8 +79,8 @@ public:
         settings.is_maximised = window_.is(SDL_WINDOW_MAXIMIZED);
         if (!settings.is_maximised && !window_.is(SDL_WINDOW_FULLSCREEN)) settings.window = window_.size();
         performance_.finish();
-        if (options_.screenshot.empty() && desk_.wants_to_quit) tweak_autosave_->discard();
-        if (!options_.screenshot.empty() && !desk_.wants_to_quit)
+        if (options_.screenshot.empty() && ui_.wants_to_quit) tweak_autosave_->discard();
+        if (!options_.screenshot.empty() && !ui_.wants_to_quit)
             throw std::runtime_error("stopped before the screenshot");
     }
 
@@ -94,14 +93,14 @@ private:
         const bool has_timers = !workbench_.is_at_rest() ||
                                 (workbench_.notice() && workbench_.notice()->kind == Notice::Kind::success);
         int least = is_eager ? 0 : (has_timers ? 250 : -1);
-        for (const std::shared_ptr<Tools>& tools : desk_.tools) {
+        for (const std::shared_ptr<Tools>& tools : ui_.tools) {
             const std::optional<double> seconds = tools->patience_seconds();
-            if (!seconds || desk_.player() == nullptr) continue;
+            if (!seconds || ui_.player() == nullptr) continue;
             const int milliseconds = static_cast<int>(1000 * *seconds);
             if (least < 0 || milliseconds < least) least = milliseconds;
         }
         // Behind the gallery nothing runs, whatever the scene was doing.
-        return desk_.shows_gallery && workbench_.loading() == nullptr && !workbench_.notice() && !is_eager
+        return ui_.shows_gallery && workbench_.loading() == nullptr && !workbench_.notice() && !is_eager
                    ? -1
                    : least;
     }
@@ -117,11 +116,11 @@ private:
             if (event.type == SDL_USEREVENT) continue;
             eager_frames_ = 3;  // ImGui takes a few frames to settle
             ImGuiBackend::take(event);
-            if (event.type == SDL_QUIT) quit(desk_);
-            if (event.type == SDL_KEYDOWN) perform_shortcut(desk_, event.key);
+            if (event.type == SDL_QUIT) quit(ui_);
+            if (event.type == SDL_KEYDOWN) perform_shortcut(ui_, event.key);
             if (event.type == SDL_DROPFILE || event.type == SDL_DROPTEXT) {
                 const std::unique_ptr<char, void (*)(void*)> text(event.drop.file, SDL_free);
-                event.type == SDL_DROPFILE ? open_file(desk_, text.get()) : open_text(desk_, text.get());
+                event.type == SDL_DROPFILE ? open_file(ui_, text.get()) : open_text(ui_, text.get());
             }
             // ImGui 1.86 sees only each frame's last state, so a key or button gets a frame for each change.
             if (event.type == SDL_KEYDOWN || event.type == SDL_MOUSEBUTTONDOWN ||
@@ -165,31 +164,31 @@ private:
         prepare_edits();
         Area area{{0, 0}, ImGui::GetIO().DisplaySize};
         has_menu_ = false;
-        if (desk_.shows_panels || desk_.shows_gallery) {
-            has_menu_ = draw_menu_bar(desk_, area);
-            draw_status_bar(desk_, area);
-            if (desk_.player() != nullptr) {
-                draw_side_panel(desk_, area);
-                for (const std::shared_ptr<Tools>& tools : desk_.tools) tools->draw_beside(desk_, area);
+        if (ui_.shows_panels || ui_.shows_gallery) {
+            has_menu_ = draw_menu_bar(ui_, area);
+            draw_status_bar(ui_, area);
+            if (ui_.player() != nullptr) {
+                draw_side_panel(ui_, area);
+                for (const std::shared_ptr<Tools>& tools : ui_.tools) tools->draw_beside(ui_, area);
             }
         }
         area.size = {std::max(area.size.x, 16.0F), std::max(area.size.y, 16.0F)};
         const Size room{pixels(area.size.x), pixels(area.size.y)};
         const Size size = workbench_.exporter().size_for(room);
         const Area world = size == room ? area : fitted(area, size.aspect());
-        if (!desk_.shows_gallery || workbench_.player() == nullptr) desk_.view_size = size;
-        desk_.cursor.reset();
-        if (desk_.player() != nullptr) take_world_input(desk_, world);
-        if (desk_.shows_gallery) gallery_.draw(desk_, area);
-        draw_notices(desk_, area);
-        draw_recording_badge(desk_, area);
-        if (desk_.shows_performance) performance_.draw(area);
-        draw_help(desk_);
-        draw_devices(desk_);
-        export_dialogs_.draw(desk_);
-        if (!starts_clean_) recovery_offer_.draw(desk_);
-        ask_about_unsaved_work(desk_);
-        file_chooser_.draw(desk_);
+        if (!ui_.shows_gallery || workbench_.player() == nullptr) ui_.view_size = size;
+        ui_.cursor.reset();
+        if (ui_.player() != nullptr) take_world_input(ui_, world);
+        if (ui_.shows_gallery) gallery_.draw(ui_, area);
+        draw_notices(ui_, area);
+        draw_recording_badge(ui_, area);
+        if (ui_.shows_performance) performance_.draw(area);
+        draw_help(ui_);
+        draw_devices(ui_);
+        export_dialogs_.draw(ui_);
+        if (!starts_clean_) recovery_offer_.draw(ui_);
+        ask_about_unsaved_work(ui_);
+        file_chooser_.draw(ui_);
         if (imgui_.end_frame()) eager_frames_ = 2;
         return world;
     }
@@ -197,25 +196,25 @@ private:
     /// What the panels and tools need to know before they change anything.
     void prepare_edits() {
         std::size_t depth = 0;
-        for (const std::shared_ptr<Tools>& tools : desk_.tools) depth += tools->undo_depth();
+        for (const std::shared_ptr<Tools>& tools : ui_.tools) depth += tools->undo_depth();
         workbench_.tweaks().set_depth(depth);
         if (!ImGui::IsAnyMouseDown()) workbench_.tweaks().end_gesture();
 
-        desk_.film_seconds.reset();
-        if (!workbench_.exporter().is_recording() || desk_.player() == nullptr) return;
+        ui_.film_seconds.reset();
+        if (!workbench_.exporter().is_recording() || ui_.player() == nullptr) return;
         const Recorder* recorder = workbench_.exporter().recorder();
         const bool has_gone_on = std::exchange(frames_recorded_, recorder->frames()) != recorder->frames();
-        desk_.film_seconds = has_gone_on || (desk_.player()->is_at_rest() && recorder->wants_frame())
-                                 ? 1 / recorder->plan().frames_per_second
-                                 : 0;
+        ui_.film_seconds = has_gone_on || (ui_.player()->is_at_rest() && recorder->wants_frame())
+                               ? 1 / recorder->plan().frames_per_second
+                               : 0;
     }
 
     void draw(const Area& world) {
         const Size whole = window_.size_in_pixels();
-        const Canvas* canvas = desk_.player() != nullptr
-                                   ? &desk_.player()->draw(workbench_.exporter().size_for(desk_.view_size))
+        const Canvas* canvas = ui_.player() != nullptr
+                                   ? &ui_.player()->draw(workbench_.exporter().size_for(ui_.view_size))
                                    : nullptr;
-        if (desk_.player() != nullptr) desk_.player()->take_costs();
+        if (ui_.player() != nullptr) ui_.player()->take_costs();
         glBindFramebuffer(GL_FRAMEBUFFER, 0);
         glViewport(0, 0, whole.width, whole.height);
         glClearColor(0.04F, 0.05F, 0.07F, 1);
@@ -226,28 +225,28 @@ private:
                                    {pixels(world.size.x), pixels(world.size.y)});
         }
         ImGuiBackend::draw_frame();
-        if (desk_.shows_performance || performance_.is_logging()) glFinish();
+        if (ui_.shows_performance || performance_.is_logging()) glFinish();
     }
 
     bool update_workbench() {
         const Player* before = workbench_.player();
         const bool was_at_rest = workbench_.is_at_rest();
         const std::optional<Notice> told = workbench_.notice();
-        if (!desk_.shows_gallery) follow_disk(desk_);
+        if (!ui_.shows_gallery) follow_disk(ui_);
         // Behind the gallery, the running scene waits.
         const bool waits =
-            desk_.shows_gallery && workbench_.loading() == nullptr && !workbench_.exporter().is_busy();
-        const bool has_new_frame = !waits && workbench_.update(desk_.view_size);
+            ui_.shows_gallery && workbench_.loading() == nullptr && !workbench_.exporter().is_busy();
+        const bool has_new_frame = !waits && workbench_.update(ui_.view_size);
         const Player* player = workbench_.player();
         if (player != before) {
-            desk_.shows_gallery = false;
-            if (desk_.file_request.kind != FileRequest::Kind::open)
-                desk_.shows_file_chooser = false;  // it was about the old scene
+            ui_.shows_gallery = false;
+            if (ui_.file_request.kind != FileRequest::Kind::open)
+                ui_.shows_file_chooser = false;  // it was about the old scene
             eager_frames_ = 2;
             take_up_tools(player->scene());
         }
-        if (player == nullptr && workbench_.loading() == nullptr) desk_.shows_gallery = true;
-        if (std::ranges::any_of(desk_.tools, &Tools::keeps_autosave)) {
+        if (player == nullptr && workbench_.loading() == nullptr) ui_.shows_gallery = true;
+        if (std::ranges::any_of(ui_.tools, &Tools::keeps_autosave)) {
             tweak_autosave_->discard();
         } else if (player != nullptr) {
             workbench_.attempt([&] { tweak_autosave_->update(); });
@@ -261,31 +260,31 @@ private:
             settings_.settings.note_opened(workbench_.source().opened().scene.file());
             settings_.store();
         }
-        window_.set_title(player != nullptr ? (has_unsaved_work(desk_) ? "*" : "") +
-                                                  player->present().title() + " - Triptych"
-                                            : "Triptych");
+        window_.set_title(player != nullptr
+                              ? (has_unsaved_work(ui_) ? "*" : "") + player->present().title() + " - Triptych"
+                              : "Triptych");
         return has_new_frame;
     }
 
     void take_up_tools(const Scene& scene) {
         const std::pair owner(&scene.world(), scene.file());
         if (std::exchange(tools_owner_, owner) == owner) return;
-        desk_.tools.clear();
-        for (const auto make : scene.world().tools) desk_.tools.push_back(make());
-        desk_.presets.emplace(scene.world(), config_folder() / "presets");
+        ui_.tools.clear();
+        for (const auto make : scene.world().tools) ui_.tools.push_back(make());
+        ui_.presets.emplace(scene.world(), config_folder() / "presets");
     }
 
     /// Whether the frame counts towards `--after-frames`.
     [[nodiscard]] bool is_news(bool has_new_frame) const {
-        if (desk_.shows_gallery) return gallery_.is_complete();
-        return desk_.player() != nullptr && eager_frames_ == 0 &&
-               (desk_.player()->is_playing() ? has_new_frame : workbench_.is_at_rest());
+        if (ui_.shows_gallery) return gallery_.is_complete();
+        return ui_.player() != nullptr && eager_frames_ == 0 &&
+               (ui_.player()->is_playing() ? has_new_frame : workbench_.is_at_rest());
     }
 
     void capture(bool has_new_frame) {
-        const Player* player = desk_.player();
+        const Player* player = ui_.player();
         // The menu that asked for it must have closed.
-        if (!has_menu_ && std::exchange(desk_.wants_window_picture, false))
+        if (!has_menu_ && std::exchange(ui_.wants_window_picture, false))
             workbench_.attempt([&] {
                 workbench_.exporter().save_screenshot(read_framebuffer(0, window_.size_in_pixels()), player);
             });
@@ -296,7 +295,7 @@ private:
         keep_earlier_file_and_say_so(options_.screenshot);
         write_png(options_.screenshot, read_framebuffer(0, window_.size_in_pixels()),
                   player != nullptr ? picture_scene_text(player->scene(), player->shown_step()) : "");
-        desk_.wants_to_quit = true;
+        ui_.wants_to_quit = true;
     }
 
     std::optional<Watchdog> watchdog_;  // first, so that it watches the end of all the others
@@ -314,7 +313,7 @@ private:
     FileChooser file_chooser_;
     ExportDialogs export_dialogs_;
     RecoveryOffer recovery_offer_;
-    Desk desk_{workbench_, settings_.settings, window_, options_.threads};
+    UiState ui_{workbench_, settings_.settings, window_, options_.threads};
     std::pair<const World*, std::filesystem::path> tools_owner_;
     int eager_frames_ = 3;  // to draw without waiting for events
     unsigned frames_shown_ = 0;
@@ -327,7 +326,7 @@ private:
 
 bool window_command(const Options& options) {
     if (options.file.empty() && !options.settings.empty())
-        throw InputError(Place("--set"), "it changes a scene, so name one");
+        throw InputError(SourceLocation("--set"), "it changes a scene, so name one");
     if (!options.screenshot.empty()) require_folder_of(options.screenshot);
     FrameLoop(options, options.file.empty() ? std::nullopt : std::optional(options.open())).run();
     return true;

@@ -65,7 +65,7 @@ void Gallery::paint_next_picture() {
             if (runs_formula(*card.scene)) card.scene->set("view.antialias", yaml::scalar("false"));
             painter_ = std::make_unique<Player>(*card.scene, open_device("cpu", {threads_}),
                                                 SharingPath::interop, DesktopWindow::wake);
-            painter_->go_to(card.scene->world().steps_move_camera ? 0 : card.scene->whole("steps"));
+            painter_->go_to(card.scene->world().steps_move_camera ? 0 : card.scene->integer("steps"));
             painting_.restart();
         }
         if (painter_) {
@@ -84,11 +84,11 @@ void Gallery::paint_next_picture() {
     DesktopWindow::wake();
 }
 
-void Gallery::draw_card(Desk& desk, const Card& card, float width, float picture_height) {
+void Gallery::draw_card(UiState& ui, const Card& card, float width, float picture_height) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 far{corner.x + width, corner.y + picture_height + em(4.3F)};
     ImGui::PushID(&card);
-    if (ImGui::InvisibleButton("card", {width, far.y - corner.y})) open_file(desk, card.file);
+    if (ImGui::InvisibleButton("card", {width, far.y - corner.y})) open_file(ui, card.file);
     ImGui::PopID();
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -114,25 +114,25 @@ void Gallery::draw_card(Desk& desk, const Card& card, float width, float picture
           is_sound ? card.scene->text("description") : card.problem, width - em(1.4F));
 }
 
-void Gallery::draw(Desk& desk, const Area& area) {
+void Gallery::draw(UiState& ui, const Area& area) {
     if (!has_looked_) find_scenes();
-    if (desk.workbench.loading() == nullptr) paint_next_picture();
+    if (ui.workbench.loading() == nullptr) paint_next_picture();
 
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(1.4F), em(0.9F)});
     begin_fixed("gallery", area.position, area.size, ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::PopStyleVar();
 
-    action_button(desk, "Open a file...", "Open...", em(9));
+    action_button(ui, "Open a file...", "Open...", em(9));
     ImGui::SameLine();
-    ImGui::BeginDisabled(desk.settings.recent.empty());
+    ImGui::BeginDisabled(ui.settings.recent.empty());
     if (ImGui::Button("Open recent", {em(9), 0})) ImGui::OpenPopup("recent");
     ImGui::EndDisabled();
     if (ImGui::BeginPopup("recent")) {
-        draw_recent_files(desk);
+        draw_recent_files(ui);
         ImGui::EndPopup();
     }
     ImGui::SameLine();
-    action_button(desk, "New circuit", "New circuit", em(9));
+    action_button(ui, "New circuit", "New circuit", em(9));
     ImGui::SameLine(0, em(1));
     paragraph("or drop a scene, or a picture saved here, on the window", quiet_colour);
     if (cards_.empty())
@@ -152,7 +152,7 @@ void Gallery::draw(Desk& desk, const Area& area) {
             for (const Card& card : cards_) {
                 if (card.file.parent_path().filename() != world.kind) continue;
                 ImGui::Spacing();
-                draw_card(desk, card, width, picture_height);
+                draw_card(ui, card, width, picture_height);
             }
         }
         ImGui::EndTable();

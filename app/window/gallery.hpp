@@ -10,7 +10,7 @@ class Gallery {
 public:
     explicit Gallery(unsigned threads) : threads_(threads) {}
 
-    void draw(Desk& desk, const Area& area);
+    void draw(UiState& ui, const Area& area);
     [[nodiscard]] bool is_complete() const { return has_looked_ && painted_ == cards_.size(); }
 
 private:
@@ -24,7 +24,7 @@ private:
 
     void find_scenes();
     void paint_next_picture();
-    static void draw_card(Desk& desk, const Card& card, float width, float picture_height);
+    static void draw_card(UiState& ui, const Card& card, float width, float picture_height);
 
     unsigned threads_;
     bool has_looked_ = false;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/commands/commands.hpp"
+#include "app/cli/commands.hpp"
 #include "app/window/actions.hpp"
 #include "app/window/imgui_backend.hpp"
 #include "app/window/panels.hpp"
@@ -12,15 +12,15 @@
 
 namespace triptych {
 
-void draw_help(Desk& desk) {
-    if (desk.dialog != Dialog::help) return;
-    const std::vector<Action> all = actions(desk);
+void draw_help(UiState& ui) {
+    if (ui.dialog != Dialog::help) return;
+    const std::vector<Action> all = actions(ui);
     const float screen_width = ImGui::GetIO().DisplaySize.x;
     const std::size_t columns =
         std::clamp<std::size_t>(static_cast<std::size_t>(screen_width / em(24)), 1, all.size() > 44 ? 3 : 2);
     bool stays = true;
     begin_dialog("Keys and mouse", em(24) * static_cast<float>(columns), &stays);
-    if (const Player* player = desk.player()) paragraph(player->scene().world().mouse_help);
+    if (const Player* player = ui.player()) paragraph(player->scene().world().mouse_help);
     paragraph(
         "Drop a scene, or a picture saved here, on the window to open it. Ctrl+click a slider to type a "
         "value, and right-click a parameter's name to reset it.");
@@ -39,12 +39,12 @@ void draw_help(Desk& desk) {
         ImGui::EndTable();
     }
     ImGui::End();
-    if (!stays) desk.dialog = Dialog::none;
+    if (!stays) ui.dialog = Dialog::none;
 }
 
-void draw_devices(Desk& desk) {
-    if (desk.dialog != Dialog::devices) return;
-    const std::string report = device_report(desk.workbench.devices()) + "drawing   " + gl_description() +
+void draw_devices(UiState& ui) {
+    if (ui.dialog != Dialog::devices) return;
+    const std::string report = device_report(ui.workbench.devices()) + "drawing   " + gl_description() +
                                ", on " + SDL_GetCurrentVideoDriver();
     bool stays = true;
     begin_dialog("Devices and drivers", em(62), &stays);
@@ -59,7 +59,7 @@ void draw_devices(Desk& desk) {
     ImGui::PopFont();
     if (ImGui::Button("Copy", {em(8.5F), 0})) ImGui::SetClipboardText(report.c_str());
     ImGui::End();
-    if (!stays) desk.dialog = Dialog::none;
+    if (!stays) ui.dialog = Dialog::none;
 }
 
 }  // namespace triptych

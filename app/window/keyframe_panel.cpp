@@ -5,26 +5,26 @@
 
 namespace triptych {
 
-void set_keyframe(Desk& desk, const std::vector<Edit>& values) {
-    Player& player = *desk.player();
+void set_keyframe(UiState& ui, const std::vector<Edit>& values) {
+    Player& player = *ui.player();
     player.go_to(player.target());
-    desk.workbench.edit({{"keyframes", player.present().keyframes().with(player.target(), values)}});
+    ui.workbench.edit({{"keyframes", player.present().keyframes().with(player.target(), values)}});
 }
 
-void keyframe_camera(Desk& desk) {
-    const Player& player = *desk.player();
-    set_keyframe(desk, player.view().camera(player.sight(desk.view_size)));
-    desk.workbench.tell(
+void keyframe_camera(UiState& ui) {
+    const Player& player = *ui.player();
+    set_keyframe(ui, player.view().camera(player.draw_context(ui.view_size)));
+    ui.workbench.tell(
         {fmt::format("The camera has a keyframe at step {}. Moving it at another step now sets one there.",
                      player.target())});
 }
 
-void draw_keyframes(Desk& desk) {
-    Player& player = *desk.player();
+void draw_keyframes(UiState& ui) {
+    Player& player = *ui.player();
     const Scene scene = player.present();  // a copy, since the buttons change it
     const Keyframes& keyframes = scene.keyframes();
     if (!section("Keyframes", false)) return;
-    action_button(desk, "Keyframe the camera", "Keyframe the camera", -1);
+    action_button(ui, "Keyframe the camera", "Keyframe the camera", -1);
     if (keyframes.tracks().empty()) paragraph("For a parameter, right-click its name.", quiet_colour);
     const std::vector<std::uint64_t> steps = keyframes.steps();
     for (const std::uint64_t step : steps) {
@@ -45,10 +45,10 @@ void draw_keyframes(Desk& desk) {
         tooltip("Go there." + keys);
         ImGui::SameLine();
         if (ImGui::Checkbox("Ease", &eases))
-            desk.workbench.edit({{"keyframes", keyframes.with_easing(step, eases)}});
+            ui.workbench.edit({{"keyframes", keyframes.with_easing(step, eases)}});
         tooltip("The way here starts and ends gently.");
         ImGui::SameLine();
-        if (ImGui::Button("Remove", {-1, 0})) desk.workbench.edit({{"keyframes", keyframes.without(step)}});
+        if (ImGui::Button("Remove", {-1, 0})) ui.workbench.edit({{"keyframes", keyframes.without(step)}});
         ImGui::PopID();
     }
 }

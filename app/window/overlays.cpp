@@ -1,9 +1,9 @@
 // What lies over the world: its mouse input, and notices.
 
-#include "app/scene/inputs.hpp"
 #include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
+#include "compute/scene/inputs.hpp"
 
 namespace triptych {
 namespace {
@@ -12,7 +12,7 @@ constexpr double notice_seconds = 6;
 
 }  // namespace
 
-void take_world_input(Desk& desk, const Area& area) {
+void take_world_input(UiState& ui, const Area& area) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
     begin_fixed("world", area.position, area.size,
                 ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar |
@@ -30,18 +30,18 @@ void take_world_input(Desk& desk, const Area& area) {
         gesture.cursor = in_view_heights(io.MousePos.x - area.position.x - area.size.x / 2,
                                          io.MousePos.y - area.position.y - area.size.y / 2);
         gesture.wheel = io.MouseWheel;
-        desk.cursor = gesture.cursor;
+        ui.cursor = gesture.cursor;
     }
     if (ImGui::IsItemActive() && !ImGui::IsItemActivated()) {
         gesture.drag = in_view_heights(io.MouseDelta.x, io.MouseDelta.y);
         gesture.is_secondary = !ImGui::IsMouseDown(ImGuiMouseButton_Left) || io.KeyShift;
     }
-    for (const std::shared_ptr<Tools>& tools : desk.tools) tools->update(desk, area, gesture);
+    for (const std::shared_ptr<Tools>& tools : ui.tools) tools->update(ui, area, gesture);
     ImGui::End();
 
     if (gesture.wheel == 0 && gesture.drag.right == 0 && gesture.drag.up == 0) return;
-    const Player& player = *desk.player();
-    desk.workbench.edit(player.view().navigate(player.sight(desk.view_size), gesture));
+    const Player& player = *ui.player();
+    ui.workbench.edit(player.view().navigate(player.draw_context(ui.view_size), gesture));
 }
 
 void draw_note(const std::string& note, const Area& area) {
@@ -56,14 +56,14 @@ void draw_note(const std::string& note, const Area& area) {
     list.AddText(nullptr, 0, corner, accent_colour, note.c_str(), nullptr, wrap);
 }
 
-void draw_notices(Desk& desk, const Area& area) {
-    Workbench& workbench = desk.workbench;
+void draw_notices(UiState& ui, const Area& area) {
+    Workbench& workbench = ui.workbench;
     const std::optional<Notice>& notice = workbench.notice();
     if (notice && notice->kind == Notice::Kind::success && notice->age.seconds() > notice_seconds)
         workbench.dismiss_notice();
     const Scene* loading = workbench.loading();
     const std::optional<std::string> compiling = workbench.compiling();
-    const auto destination = desk.player() != nullptr ? desk.player()->destination() : std::nullopt;
+    const auto destination = ui.player() != nullptr ? ui.player()->destination() : std::nullopt;
     if (!notice && loading == nullptr && !destination && !compiling) return;
 
     begin_floating("notice", {area.position.x + area.size.x / 2, area.position.y + em(1)}, {0.5F, 0},
@@ -72,7 +72,7 @@ void draw_notices(Desk& desk, const Area& area) {
     if (loading != nullptr) paragraph("Loading " + loading->title() + "...");
     if (compiling) paragraph(*compiling, quiet_colour);
     if (loading != nullptr) {
-        if (const double share = loading->inputs().share_read; share > 0)
+        if (const double share = loading->inputs().fraction_read; share > 0)
             ImGui::ProgressBar(static_cast<float>(share), {-1, 0});
         if (ImGui::Button("Cancel")) workbench.cancel_loading();
     }

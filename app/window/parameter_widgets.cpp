@@ -20,7 +20,7 @@ Entered text_field(const Parameter& parameter, const yaml::SharedNode& value, st
     if (value && value->is_list()) shown = shown.substr(1, shown.size() - 2);
     std::string text = shown;
     text.resize(text.size() + 4096);
-    const char* hint = parameter.fallback.empty() ? "automatic" : "";
+    const char* hint = parameter.default_value.empty() ? "automatic" : "";
     const bool is_entered =
         ImGui::InputTextWithHint("##value", hint, text.data(), text.size(),
                                  ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_EnterReturnsTrue);
@@ -30,7 +30,7 @@ Entered text_field(const Parameter& parameter, const yaml::SharedNode& value, st
     if (!text.empty() && needed < ImGui::GetItemRectSize().x) draw_unit(unit);
     if (!(is_entered || ImGui::IsItemDeactivatedAfterEdit()) || text == shown) return std::nullopt;
 
-    const Place place{std::string(parameter.label)};
+    const SourceLocation place{std::string(parameter.label)};
     if (text.empty()) return yaml::SharedNode();
     if (parameter.type != Parameter::Type::numbers) return yaml::scalar(text, place);
     std::vector<yaml::SharedNode> items;
@@ -81,30 +81,30 @@ std::string shown_text(const yaml::SharedNode& value) {
                  : "automatic";
 }
 
-void draw_row_menu(Desk& desk, const Parameter& parameter, const yaml::SharedNode& opened) {
+void draw_row_menu(UiState& ui, const Parameter& parameter, const yaml::SharedNode& opened) {
     if (!ImGui::BeginPopup("row")) return;
     const std::string key(parameter.key);
-    const Scene& present = desk.player()->present();
+    const Scene& present = ui.player()->present();
     if (ImGui::MenuItem("Reset to the scene's value", shown_text(opened).c_str()))
-        desk.workbench.edit({{key, opened}});
+        ui.workbench.edit({{key, opened}});
     if (ImGui::MenuItem("Reset to the default", shown_text(Scene(present.world(), {}).find(key)).c_str()))
-        desk.workbench.edit({{key, nullptr}});
+        ui.workbench.edit({{key, nullptr}});
     const bool may_be_keyed =
         parameter.effect < Parameter::Effect::live && !parameter.is_camera && present.find(key);
     if (may_be_keyed && ImGui::MenuItem("Set a keyframe at this step"))
-        set_keyframe(desk, {{key, present.find(key)}});
+        set_keyframe(ui, {{key, present.find(key)}});
     ImGui::EndPopup();
 }
 
 }  // namespace
 
-void draw_parameter(Desk& desk, const Parameter& parameter) {
+void draw_parameter(UiState& ui, const Parameter& parameter) {
     const std::string key(parameter.key);
-    const Scene& present = desk.player()->present();
-    const Scene& as_opened = desk.workbench.source().opened().scene;
+    const Scene& present = ui.player()->present();
+    const Scene& as_opened = ui.workbench.source().opened().scene;
     const yaml::SharedNode opened = &as_opened.world() == &present.world() ? as_opened.find(key) : nullptr;
     const bool is_keyed = present.is_keyed(key);
-    const std::string_view unit = desk.player()->view().unit_name(present, parameter.unit);
+    const std::string_view unit = ui.player()->view().unit_name(present, parameter.unit);
     const std::string help = fmt::format(
         "{}{}{}{}\nScene key: {}\nRight-click the name to reset it.", parameter.help,
         parameter.effect == Parameter::Effect::restart ? " Changing it starts the run again." : "",
@@ -114,9 +114,9 @@ void draw_parameter(Desk& desk, const Parameter& parameter) {
                              !yaml::have_same_text(present.find(key), opened);
     const bool resets =
         begin_resettable_row(std::string(parameter.label) + (is_keyed ? " ◆" : ""), help, has_changed);
-    const Entered entered = widget(*desk.player(), parameter);
-    if (resets || entered) desk.workbench.edit({{key, resets ? opened : *entered}});
-    draw_row_menu(desk, parameter, opened);
+    const Entered entered = widget(*ui.player(), parameter);
+    if (resets || entered) ui.workbench.edit({{key, resets ? opened : *entered}});
+    draw_row_menu(ui, parameter, opened);
     ImGui::PopID();
 }
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "app/export/earlier_file.hpp"
 #include "app/window/theme.hpp"
+#include "render/export/earlier_file.hpp"
 
 namespace triptych {
 namespace {

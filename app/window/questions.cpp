@@ -35,51 +35,49 @@ std::string description_of(const std::filesystem::path& autosave) {
                        fmt::localtime(status.st_mtime));
 }
 
-void recover(Desk& desk, const std::filesystem::path& file) {
+void recover(UiState& ui, const std::filesystem::path& file) {
     try {
-        desk.workbench.open(open_scene(file));
+        ui.workbench.open(open_scene(file));
     } catch (const std::runtime_error& error) {
         const std::filesystem::path aside = file.string() + ".damaged";
         std::error_code ignored;
         std::filesystem::rename(file, aside, ignored);
-        desk.workbench.tell(
-            {fmt::format("These edits cannot be recovered. Their file is set aside as {}.\n{}",
-                         aside.string(), error.what()),
-             Notice::Kind::error});
+        ui.workbench.tell({fmt::format("These edits cannot be recovered. Their file is set aside as {}.\n{}",
+                                       aside.string(), error.what()),
+                           Notice::Kind::error});
     }
 }
 
 }  // namespace
 
-void ask_about_unsaved_work(Desk& desk) {
-    const Player* player = desk.workbench.player();
+void ask_about_unsaved_work(UiState& ui) {
+    const Player* player = ui.workbench.player();
     const std::optional<std::size_t> answer =
-        ask("Unsaved edits", desk.departure && !desk.shows_file_chooser && has_unsaved_work(desk),
+        ask("Unsaved edits", ui.departure && !ui.shows_file_chooser && has_unsaved_work(ui),
             (player != nullptr ? player->present().title() : "The scene") + " has edits that are not saved.",
             {"Save", "Don't save", "Cancel"});
-    if (answer == 0 || answer == 2) desk.shows_gallery = false;
-    if (answer == 2) desk.departure = nullptr;
-    if (answer == 0) save(desk);
-    for (const std::shared_ptr<Tools>& tools : desk.tools) {
+    if (answer == 0 || answer == 2) ui.shows_gallery = false;
+    if (answer == 2) ui.departure = nullptr;
+    if (answer == 0) save(ui);
+    for (const std::shared_ptr<Tools>& tools : ui.tools) {
         if (answer == 1) tools->discard_work();
     }
-    if (desk.departure && (answer == 1 || !has_unsaved_work(desk)))
-        std::exchange(desk.departure, nullptr)(desk);
+    if (ui.departure && (answer == 1 || !has_unsaved_work(ui))) std::exchange(ui.departure, nullptr)(ui);
 }
 
-void RecoveryOffer::draw(Desk& desk) {
+void RecoveryOffer::draw(UiState& ui) {
     if (orphans_.empty()) return;
     // Once one is recovered, the others wait for the next start.
     const bool is_wanted =
-        desk.workbench.loading() == nullptr && !desk.shows_file_chooser && !has_unsaved_work(desk);
+        ui.workbench.loading() == nullptr && !ui.shows_file_chooser && !has_unsaved_work(ui);
     const std::filesystem::path file = orphans_.front();
     const std::optional<std::size_t> answer = ask(
         "Recover edits", is_wanted, "Triptych ended with edits that were not saved:\n" + description_of(file),
         {"Recover", "Delete", "Not now"});
-    if (answer == 0) recover(desk, file);
+    if (answer == 0) recover(ui, file);
     if (answer == 1) Autosave(file).remove();
     if (answer) orphans_.erase(orphans_.begin());
-    if (answer == 2 || has_unsaved_work(desk)) orphans_.clear();
+    if (answer == 2 || has_unsaved_work(ui)) orphans_.clear();
 }
 
 }  // namespace triptych

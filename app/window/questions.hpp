@@ -6,13 +6,13 @@
 
 namespace triptych {
 
-/// Does nothing unless `desk.departure` waits.
-void ask_about_unsaved_work(Desk& desk);
+/// Does nothing unless `ui.departure` waits.
+void ask_about_unsaved_work(UiState& ui);
 
 /// Offers the work that crashes have left, one autosave at a time.
 class RecoveryOffer {
 public:
-    void draw(Desk& desk);
+    void draw(UiState& ui);
 
 private:
     std::vector<std::filesystem::path> orphans_ = Autosave::orphans();

@@ -33,17 +33,17 @@ void draw_device_chooser(Workbench& workbench) {
     ImGui::EndCombo();
 }
 
-void draw_preset_chooser(Desk& desk) {
-    Presets& presets = *desk.presets;
+void draw_preset_chooser(UiState& ui) {
+    Presets& presets = *ui.presets;
     begin_row("Preset", "Sets several parameters at once. Undo takes that back.");
     if (!ImGui::BeginCombo("##preset", "Choose", ImGuiComboFlags_HeightLarge)) return;
     for (std::size_t i = 0; i < presets.all().size(); ++i) {
         const Scene preset = presets.all()[i];
         ImGui::PushID(static_cast<int>(i));
-        if (selectable_text(preset.title())) desk.workbench.edit(Presets::edits_of(preset));
+        if (selectable_text(preset.title())) ui.workbench.edit(Presets::edits_of(preset));
         tooltip(presets.is_own(i) ? "Your own. Right-click to delete it." : preset.text("description"));
         if (presets.is_own(i) && ImGui::BeginPopupContextItem("own")) {
-            if (ImGui::MenuItem("Delete this preset")) desk.workbench.attempt([&] { presets.remove(i); });
+            if (ImGui::MenuItem("Delete this preset")) ui.workbench.attempt([&] { presets.remove(i); });
             ImGui::EndPopup();
         }
         ImGui::PopID();
@@ -54,51 +54,51 @@ void draw_preset_chooser(Desk& desk) {
     if (ImGui::InputTextWithHint("##name", "Name these values, and press Enter", name.data(), name.size(),
                                  ImGuiInputTextFlags_EnterReturnsTrue) &&
         name[0] != '\0')
-        desk.workbench.attempt([&] { presets.add(desk.player()->present(), name.data()); });
+        ui.workbench.attempt([&] { presets.add(ui.player()->present(), name.data()); });
     ImGui::EndCombo();
 }
 
-void draw_transport(Desk& desk, Player& player) {
+void draw_transport(UiState& ui, Player& player) {
     const float gap = ImGui::GetStyle().ItemSpacing.x;
     const float third = share_of_row(3);
     action_row(
-        desk, {{player.is_playing() || player.is_seeking() ? "Pause###play" : "Play###play", "Play or pause"},
-               {"Step", "One step"},
-               {"Reset", "Reset"}});
+        ui, {{player.is_playing() || player.is_seeking() ? "Pause###play" : "Play###play", "Play or pause"},
+             {"Step", "One step"},
+             {"Reset", "Reset"}});
 
     const auto count_field = [&](const char* id, std::uint64_t& count) {
         ImGui::SameLine();
         ImGui::SetNextItemWidth(2 * third + gap);
         ImGui::InputScalar(id, ImGuiDataType_U64, &count);
-        count = std::min(count, static_cast<std::uint64_t>(max_whole));
+        count = std::min(count, static_cast<std::uint64_t>(max_integer));
         return ImGui::IsItemDeactivated() && is_key_pressed(ImGuiKey_Enter);
     };
-    action_button(desk, "N steps", "N steps", third);
-    if (count_field("##count", desk.step_count)) action_named(desk, "N steps").perform(desk);
+    action_button(ui, "N steps", "N steps", third);
+    if (count_field("##count", ui.step_count)) action_named(ui, "N steps").perform(ui);
     const bool goes = ImGui::Button("Go to step", {third, 0});
     tooltip("An earlier step is replayed from the start, with your changes.");
-    if (count_field("##goal", desk.step_goal) || goes) player.go_to(desk.step_goal);
+    if (count_field("##goal", ui.step_goal) || goes) player.go_to(ui.step_goal);
 
-    action_button(desk, "Screenshot", "Screenshot", third);
+    action_button(ui, "Screenshot", "Screenshot", third);
     ImGui::SameLine();
-    action_button(desk, "Export...", "Picture of any size...", third);
+    action_button(ui, "Export...", "Picture of any size...", third);
     ImGui::SameLine();
-    const bool records = desk.workbench.exporter().recorder() != nullptr;
+    const bool records = ui.workbench.exporter().recorder() != nullptr;
     ImGui::PushStyleColor(ImGuiCol_Text, records ? record_colour : text_colour);
     const bool is_clicked = ImGui::Button(records ? "■ Stop###record" : "● Record###record", {third, 0});
     ImGui::PopStyleColor();
     tooltip("Record a film. F9 starts and stops at once, with the last options.");
-    if (is_clicked) records ? toggle_recording(desk) : desk.toggle(Dialog::recording);
+    if (is_clicked) records ? toggle_recording(ui) : ui.toggle(Dialog::recording);
 
-    draw_parameter(desk, player.present().parameter("steps_per_frame"));
-    draw_device_chooser(desk.workbench);
-    draw_preset_chooser(desk);
+    draw_parameter(ui, player.present().parameter("steps_per_frame"));
+    draw_device_chooser(ui.workbench);
+    draw_preset_chooser(ui);
 }
 
 /// The part of a key before its dot decides its section.
-void draw_parameters(Desk& desk, const char* heading,
+void draw_parameters(UiState& ui, const char* heading,
                      const std::function<bool(std::string_view key)>& belongs) {
-    const Scene& scene = desk.player()->present();
+    const Scene& scene = ui.player()->present();
     std::vector<const Parameter*> shown;
     for (const Parameter& parameter : scene.world().parameters) {
         const std::string_view group = parameter.key.substr(0, parameter.key.find('.') + 1);
@@ -112,40 +112,40 @@ void draw_parameters(Desk& desk, const char* heading,
             shown.push_back(&parameter);
     }
     if (shown.empty() || !section(heading)) return;
-    for (const Parameter* parameter : shown) draw_parameter(desk, *parameter);
+    for (const Parameter* parameter : shown) draw_parameter(ui, *parameter);
 }
 
 }  // namespace
 
-void draw_side_panel(Desk& desk, Area& area) {
+void draw_side_panel(UiState& ui, Area& area) {
     const float width = std::round(std::min(em(22), 0.7F * area.size.x));
     begin_fixed("panel", area.position, {width, area.size.y});
     area.position.x += width;
     area.size.x -= width;
 
-    Player& player = *desk.player();
+    Player& player = *ui.player();
     ImGui::PushFont(heading_font());
     paragraph(player.present().title());
     ImGui::PopFont();
-    tooltip(desk.workbench.source().opened().scene.file().string() + "\n" +
+    tooltip(ui.workbench.source().opened().scene.file().string() + "\n" +
             player.present().text("description"));
     const std::uint64_t step = player.shown_step();
     const bool is_far = player.is_seeking() && player.target() != step + 1;
     paragraph(is_far ? fmt::format("Step {} on the way to {}", step, player.target())
                      : fmt::format("Step {}", step),
               accent_colour);
-    draw_transport(desk, player);
+    draw_transport(ui, player);
 
-    draw_parameters(desk, "Parameters", [](std::string_view key) {
+    draw_parameters(ui, "Parameters", [](std::string_view key) {
         return !key.starts_with("view.") && !key.starts_with("grid.");
     });
-    for (const std::shared_ptr<Tools>& tools : desk.tools) tools->draw_sections(desk);
-    draw_parameters(desk, "View", [](std::string_view key) { return key.starts_with("view."); });
+    for (const std::shared_ptr<Tools>& tools : ui.tools) tools->draw_sections(ui);
+    draw_parameters(ui, "View", [](std::string_view key) { return key.starts_with("view."); });
     if (!player.limit_note().empty()) paragraph("At the limit: " + player.limit_note() + ".", accent_colour);
     if (section("Now"))
-        draw_fact_table("facts", player.view().facts(player.sight(desk.view_size), desk.cursor));
-    draw_parameters(desk, "Hash grid", [](std::string_view key) { return key.starts_with("grid."); });
-    draw_keyframes(desk);
+        draw_fact_table("facts", player.view().facts(player.draw_context(ui.view_size), ui.cursor));
+    draw_parameters(ui, "Hash grid", [](std::string_view key) { return key.starts_with("grid."); });
+    draw_keyframes(ui);
     ImGui::End();
 }
 

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "app/export/png.hpp"
-#include "app/export/user_folders.hpp"
 #include "compute/common/sha256.hpp"
+#include "compute/common/user_folders.hpp"
+#include "compute/io/png.hpp"
 
 namespace triptych {
 namespace {

@@ -1,8 +1,8 @@
 // The gallery's pictures, kept in the user's cache for as long as the scene and the program stay the same.
 #pragma once
 
-#include "app/scene/scene.hpp"
-#include "render/image.hpp"
+#include "compute/common/image.hpp"
+#include "compute/scene/scene.hpp"
 
 namespace triptych {
 

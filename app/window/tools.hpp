@@ -18,20 +18,20 @@ public:
     /// `tools_of`.
     [[nodiscard]] virtual std::span<const Action> actions() const { return {}; }
     /// In the side panel, between the parameters and the view's.
-    virtual void draw_sections(Desk& /*desk*/) {}
+    virtual void draw_sections(UiState& /*desk*/) {}
     /// Panels of its own, which take their room from `area`.
-    virtual void draw_beside(Desk& /*desk*/, Area& /*area*/) {}
+    virtual void draw_beside(UiState& /*desk*/, Area& /*area*/) {}
     /// Once a frame, inside the ImGui window that covers the world, whose last item is the world itself. It
     /// may read input, draw over the world, and change the gesture before the view gets it.
-    virtual void update(Desk& /*desk*/, const Area& /*area*/, Gesture& /*gesture*/) {}
+    virtual void update(UiState& /*desk*/, const Area& /*area*/, Gesture& /*gesture*/) {}
     /// Is offered each file that the user opens. Returns whether it was theirs, so that the scene stays.
-    virtual bool take_file(Desk& /*desk*/, const std::filesystem::path& /*file*/) { return false; }
+    virtual bool take_file(UiState& /*desk*/, const std::filesystem::path& /*file*/) { return false; }
     /// How long the window may sleep without input: 0 while something moves, nothing for ever.
     [[nodiscard]] virtual std::optional<double> patience_seconds() const { return std::nullopt; }
     /// Esc. Returns whether there was something to cancel.
-    virtual bool back_out(Desk& /*desk*/) { return false; }
+    virtual bool back_out(UiState& /*desk*/) { return false; }
     /// The run is about to go back to step 0, with the present parameters.
-    virtual void before_reset(Desk& /*desk*/) {}
+    virtual void before_reset(UiState& /*desk*/) {}
 
     /// Whether it takes in changes of that file by itself, so that the scene is not to be read again.
     [[nodiscard]] virtual bool follows(const std::filesystem::path& /*file*/) const { return false; }
@@ -39,8 +39,8 @@ public:
     /// How many edits of its own it could undo.
     [[nodiscard]] virtual std::size_t undo_depth() const { return 0; }
     /// Each returns whether there was an edit to take.
-    virtual bool undo(Desk& /*desk*/) { return false; }
-    virtual bool redo(Desk& /*desk*/) { return false; }
+    virtual bool undo(UiState& /*desk*/) { return false; }
+    virtual bool redo(UiState& /*desk*/) { return false; }
 
     /// While this holds, the window asks before it closes or opens another scene. These four are called
     /// behind the gallery too.
@@ -48,17 +48,17 @@ public:
     /// Whether it writes the whole scene into an autosave of its own.
     [[nodiscard]] virtual bool keeps_autosave() const { return false; }
     /// Saves what it keeps beside the scene.
-    virtual void save_work(Desk& /*desk*/) {}
+    virtual void save_work(UiState& /*desk*/) {}
     /// Returns whether saving the scene is its job. It may ask for a name first, with `choose_file`.
-    virtual bool save_scene(Desk& /*desk*/, bool /*asks_for_name*/) { return false; }
+    virtual bool save_scene(UiState& /*desk*/, bool /*asks_for_name*/) { return false; }
     /// The user has chosen not to save. The scene stays all the same if the next one fails to load.
     virtual void discard_work() {}
 };
 
 /// Throws std::logic_error unless the open world has tools of that type.
 template <typename Kind>
-Kind& tools_of(const Desk& desk) {
-    for (const std::shared_ptr<Tools>& tools : desk.tools) {
+Kind& tools_of(const UiState& ui) {
+    for (const std::shared_ptr<Tools>& tools : ui.tools) {
         if (auto* found = dynamic_cast<Kind*>(tools.get())) return *found;
     }
     throw std::logic_error("an action outlived its tools");

@@ -33,9 +33,9 @@ bool section(const char* name, bool starts_open) {
     return ImGui::CollapsingHeader(name, starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
 }
 
-void action_button(Desk& desk, const char* label, std::string_view name, float width) {
-    const Action action = action_named(desk, name);
-    if (ImGui::Button(label, {width, 0})) action.perform(desk);
+void action_button(UiState& ui, const char* label, std::string_view name, float width) {
+    const Action action = action_named(ui, name);
+    if (ImGui::Button(label, {width, 0})) action.perform(ui);
     tooltip(fmt::format("{} ({})", action.name, action.shortcut));
 }
 
@@ -44,11 +44,11 @@ float share_of_row(int count) {
     return std::floor((ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(count) - gap);
 }
 
-void action_row(Desk& desk, std::initializer_list<std::pair<const char*, const char*>> buttons) {
+void action_row(UiState& ui, std::initializer_list<std::pair<const char*, const char*>> buttons) {
     const float width = share_of_row(static_cast<int>(buttons.size()));
     for (const auto& button : buttons) {
         if (&button != buttons.begin()) ImGui::SameLine();
-        action_button(desk, button.first, button.second, width);
+        action_button(ui, button.first, button.second, width);
     }
 }
 

@@ -18,7 +18,7 @@ constexpr std::size_t max_unpacked_bytes = std::size_t{2} << 30;
 
 using Block = std::array<char, 1 << 16>;
 
-std::string gunzip(std::string& bytes, const Place& place) {
+std::string gunzip(std::string& bytes, const SourceLocation& place) {
     z_stream stream{};
     if (inflateInit2(&stream, 16 + MAX_WBITS) != Z_OK) throw std::bad_alloc();
     const std::unique_ptr<z_stream, int (*)(z_stream*)> ending(&stream, inflateEnd);
@@ -75,7 +75,7 @@ void normalise(std::string& text) {
 
 }  // namespace
 
-std::string decode_text(std::string bytes, const Place& place) {
+std::string decode_text(std::string bytes, const SourceLocation& place) {
     if (bytes.starts_with("\x1F\x8B")) bytes = gunzip(bytes, place);
     const auto line_at = [&](std::string_view before) {
         return place.at(1 + static_cast<std::size_t>(std::ranges::count(before, '\n')));

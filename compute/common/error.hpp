@@ -8,15 +8,15 @@
 namespace triptych {
 
 /// Where a piece of input came from. Lines and columns count from 1; 0 is unknown.
-struct Place {
+struct SourceLocation {
     std::shared_ptr<const std::string> file;
     std::uint32_t line = 0;
     std::uint32_t column = 0;
 
-    Place() = default;
-    explicit Place(std::string name) : file(std::make_shared<const std::string>(std::move(name))) {}
+    SourceLocation() = default;
+    explicit SourceLocation(std::string name) : file(std::make_shared<const std::string>(std::move(name))) {}
 
-    [[nodiscard]] Place at(std::size_t new_line, std::size_t new_column = 0) const;
+    [[nodiscard]] SourceLocation at(std::size_t new_line, std::size_t new_column = 0) const;
     /// `file:line:column`, without the parts that are unknown.
     [[nodiscard]] std::string text() const;
 };
@@ -24,7 +24,7 @@ struct Place {
 /// The user's file or command line is at fault. The program exits with 2.
 class InputError : public std::runtime_error {
 public:
-    InputError(const Place& place, const std::string& cause);
+    InputError(const SourceLocation& place, const std::string& cause);
 };
 
 /// A compute device is missing, or failed. The program exits with 1.

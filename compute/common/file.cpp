@@ -65,7 +65,7 @@ void remove_partial_files(const std::filesystem::path& folder) {
 
 }  // namespace
 
-std::string read_bytes(const std::filesystem::path& path, const Place& named_at) {
+std::string read_bytes(const std::filesystem::path& path, const SourceLocation& named_at) {
     const auto refuse = [&](const std::string& cause) {
         return InputError(named_at, "cannot read '" + path.string() + "': " + cause);
     };
@@ -87,13 +87,13 @@ std::string read_bytes(const std::filesystem::path& path, const Place& named_at)
     return bytes;
 }
 
-SourceText read_text(const std::filesystem::path& path, const Place& named_at) {
-    const Place place(path.string());
+SourceText read_text(const std::filesystem::path& path, const SourceLocation& named_at) {
+    const SourceLocation place(path.string());
     return {decode_text(read_bytes(path, named_at), place), place};
 }
 
 void require_folder_of(const std::filesystem::path& path) {
-    const Place place(path.string());
+    const SourceLocation place(path.string());
     std::error_code ignored;
     if (std::filesystem::is_directory(path, ignored))
         throw InputError(place, "this is a folder; name a file");

@@ -13,12 +13,12 @@ namespace triptych {
 /// Decoded text, with the place to name in messages about it.
 struct SourceText {
     std::string text;
-    Place place;
+    SourceLocation place;
 };
 
 /// `named_at` is where the user gave the path, which is the place to blame when it cannot be read.
-std::string read_bytes(const std::filesystem::path& path, const Place& named_at);
-SourceText read_text(const std::filesystem::path& path, const Place& named_at);
+std::string read_bytes(const std::filesystem::path& path, const SourceLocation& named_at);
+SourceText read_text(const std::filesystem::path& path, const SourceLocation& named_at);
 
 /// Throws InputError unless a file can be put at `path`, so that long work does not end with nowhere to go.
 void require_folder_of(const std::filesystem::path& path);

@@ -13,7 +13,7 @@ enum class Strictness : std::uint8_t {
               ///< more, because a picture holds it or a checkpoint has its digest.
 };
 
-inline void refuse_if_strict(Strictness strictness, const Place& place, const std::string& cause) {
+inline void refuse_if_strict(Strictness strictness, const SourceLocation& place, const std::string& cause) {
     if (strictness == Strictness::strict) throw InputError(place, cause);
 }
 

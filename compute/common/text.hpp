@@ -12,7 +12,7 @@ namespace triptych {
 
 /// Turns the bytes of a text file into UTF-8 with LF line ends. They may be gzipped, and are UTF-8
 /// unless a byte-order mark says otherwise. Throws InputError at the first line that cannot be decoded.
-std::string decode_text(std::string bytes, const Place& place);
+std::string decode_text(std::string bytes, const SourceLocation& place);
 
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);

@@ -84,7 +84,7 @@ std::shared_ptr<Device> open_device(std::string_view request, const DeviceOption
         Ranking ranking = rank_devices(request, options);
         return open_next(ranking, options);
     }
-    const Place place("--device");
+    const SourceLocation place("--device");
     const std::size_t colon = request.find(':');
     const std::string kind = lower_case(request.substr(0, colon));
     const auto* driver = std::ranges::find(drivers, kind, &Driver::name);

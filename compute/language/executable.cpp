@@ -9,10 +9,10 @@
 #include "compute/common/stopwatch.hpp"
 #include "compute/device/cpu/cpu_device.hpp"
 #include "compute/device/kernel_device.hpp"
-#include "compute/language/c_writer.hpp"
-#include "compute/language/interpreter.hpp"
-#include "compute/language/spirv_tools.hpp"
-#include "compute/language/spirv_writer.hpp"
+#include "compute/language/backend/c_writer.hpp"
+#include "compute/language/backend/interpreter.hpp"
+#include "compute/language/backend/spirv_tools.hpp"
+#include "compute/language/backend/spirv_writer.hpp"
 
 namespace triptych::language {
 
@@ -126,7 +126,7 @@ Pacer pacer_for(const DeviceInfo& device, std::uint32_t loop_limit) {
 
 }  // namespace
 
-LoopLimitError::LoopLimitError(const Place& place, std::uint32_t limit)
+LoopLimitError::LoopLimitError(const SourceLocation& place, std::uint32_t limit)
     : std::runtime_error(
           fmt::format("{}: this loop was stopped, since one invocation's loops had taken {} turns. "
                       "If it is not endless, raise --loop-limit, or a scene's loop_limit",

@@ -3,7 +3,7 @@
 #include <stop_token>
 
 #include "compute/device/device.hpp"
-#include "compute/language/entry.hpp"
+#include "compute/language/front/entry.hpp"
 
 namespace triptych::language {
 
@@ -17,7 +17,7 @@ constexpr std::uint64_t max_invocations = std::uint64_t{1} << 31;
 /// An invocation used up its turns. Another device would do the same.
 class LoopLimitError : public std::runtime_error {
 public:
-    LoopLimitError(const Place& place, std::uint32_t limit);
+    LoopLimitError(const SourceLocation& place, std::uint32_t limit);
 };
 
 struct Launch {
@@ -54,7 +54,7 @@ private:
     std::vector<Bits> read_result();
 
     Device& device_;
-    Place place_;
+    SourceLocation place_;
     std::uint64_t group_size_;
     std::vector<Scalar> result_;
     std::vector<Input> inputs_;

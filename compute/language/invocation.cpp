@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "compute/common/text.hpp"
-#include "compute/language/parser.hpp"
+#include "compute/language/front/parser.hpp"
 
 namespace triptych::language {
 namespace {

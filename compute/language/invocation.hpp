@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/device/device.hpp"
-#include "compute/language/program.hpp"
+#include "compute/language/front/program.hpp"
 
 namespace triptych::language {
 

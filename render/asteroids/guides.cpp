@@ -30,7 +30,7 @@ std::vector<glm::vec3> points_on(const Stage& stage, const Trace& trace) {
     const glm::dvec3 offset = trace.body - trace.centre;
     const double now = std::atan2(glm::dot(offset, y), glm::dot(offset, x));
     const double width = trace.orbit.pericentre * (1 + e);
-    const double farthest = 20 * std::max(glm::length(offset), stage.tableau.extent);
+    const double farthest = 20 * std::max(glm::length(offset), stage.draw_list.extent);
     const double least_cosine = (width / farthest - 1) / std::max(e, 1e-9);
     const double end = least_cosine > -1 ? std::acos(std::min(least_cosine, 1.0)) : 2 * pi;
     const std::array ends{std::max(now - pi, -end), std::min(now + pi, end)};
@@ -63,28 +63,28 @@ std::vector<glm::vec3> reticle_of(const Stage& stage, const Highlight& body) {
 }  // namespace
 
 void Guides::draw(const Stage& stage, GLuint sprites) const {
-    const Tableau& tableau = stage.tableau;
+    const DrawList& draw_list = stage.draw_list;
     glLineWidth(static_cast<float>(std::max(stage.grain(), std::floor(stage.size.height / 1080.0))));
     if (stage.look.shows_cells) {
         stage.prepare(cells_);
-        cells_.set("size", glm::vec3(tableau.cell_size));
+        cells_.set("size", glm::vec3(draw_list.cell_size));
         glBindVertexArray(cell_attributes_.name());
         point_at_sprites(sprites, true);
-        glDrawArraysInstanced(GL_LINES, 0, 24, static_cast<GLsizei>(tableau.bodies));
+        glDrawArraysInstanced(GL_LINES, 0, 24, static_cast<GLsizei>(draw_list.bodies));
     }
 
     stage.prepare(lines_);
     if (stage.look.shows_guides) {
-        if (tableau.box) draw_lines(GL_LINES, edges_of(stage, *tableau.box), {0.55, 0.65, 0.85, 0.55});
-        for (const Trace& trace : tableau.traces)
+        if (draw_list.box) draw_lines(GL_LINES, edges_of(stage, *draw_list.box), {0.55, 0.65, 0.85, 0.55});
+        for (const Trace& trace : draw_list.traces)
             draw_lines(GL_LINE_STRIP, points_on(stage, trace), trace.ink);
     }
-    if (!tableau.selected) return;
-    const Cuboid& cell = tableau.selected->cell;
+    if (!draw_list.selected) return;
+    const Cuboid& cell = draw_list.selected->cell;
     draw_lines(GL_LINES, edges_of(stage, cell), {0.35, 0.95, 0.6, 0.8});
     draw_lines(GL_LINES, edges_of(stage, {cell.corner - cell.size, 3.0 * cell.size}), {0.35, 0.95, 0.6, 0.3});
     glDisable(GL_DEPTH_TEST);
-    draw_lines(GL_LINES, reticle_of(stage, *tableau.selected), {1, 0.75, 0.3, 1});
+    draw_lines(GL_LINES, reticle_of(stage, *draw_list.selected), {1, 0.75, 0.3, 1});
     glEnable(GL_DEPTH_TEST);
 }
 

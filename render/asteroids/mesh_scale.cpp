@@ -17,7 +17,7 @@ void MeshScale::update(const Stage& stage, GLuint sprites, double least_pixels, 
     constexpr std::array<float, 4> one{1};
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, block_.name());
     glBufferData(GL_UNIFORM_BUFFER, sizeof one, one.data(), GL_STREAM_COPY);
-    const auto bodies = static_cast<GLsizei>(stage.tableau.bodies);
+    const auto bodies = static_cast<GLsizei>(stage.draw_list.bodies);
     if (bodies <= most) return;
 
     GLint framebuffer = 0;
@@ -30,7 +30,7 @@ void MeshScale::update(const Stage& stage, GLuint sprites, double least_pixels, 
     constexpr std::array<float, 4> zero{};
     glClearBufferfv(GL_COLOR, 0, zero.data());
     // The whole picture decides, so that a rock has one form in all cutouts.
-    Stage{stage.tableau, stage.look, {stage.size}}.prepare(count_);
+    Stage{stage.draw_list, stage.look, {stage.size}}.prepare(count_);
     count_.set("least_pixels", least_pixels);
     glBindVertexArray(sprite_attributes_.name());
     point_at_sprites(sprites, false);

@@ -5,18 +5,19 @@
 
 namespace triptych::asteroids {
 
-void Renderer::draw(GLuint sprites, const Tableau& tableau, const Look& look, const Cutout& cutout) {
-    const Size size = cutout.size;
+void Renderer::draw(GLuint sprites, const DrawList& draw_list, const RenderSettings& look,
+                    const TileRegion& region) {
+    const Size size = region.size;
     GLint canvas = 0;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &canvas);
     if (!sky_) sky_.emplace();
-    if (look.is_smooth && (!samples_ || !samples_->suits(size, cutout.bits)))
-        samples_.emplace(size, cutout.bits);
+    if (look.is_smooth && (!samples_ || !samples_->suits(size, region.bits)))
+        samples_.emplace(size, region.bits);
     const bool is_smooth = look.is_smooth && samples_->is_usable();
     is_smooth ? samples_->bind() : glBindFramebuffer(GL_FRAMEBUFFER, static_cast<GLuint>(canvas));
     glViewport(0, 0, size.width, size.height);
 
-    const Stage stage{tableau, look, cutout};
+    const Stage stage{draw_list, look, region};
     glEnable(GL_PROGRAM_POINT_SIZE);
     glDepthMask(GL_TRUE);
     glClear(GL_DEPTH_BUFFER_BIT);
@@ -43,7 +44,7 @@ void Renderer::draw(GLuint sprites, const Tableau& tableau, const Look& look, co
 void Renderer::draw_globes(const Stage& stage) const {
     stage.prepare(globes_);
 
-    for (const Globe& globe : stage.tableau.globes) {
+    for (const Globe& globe : stage.draw_list.globes) {
         if (globe.is_star) continue;
         const glm::vec3 centre = stage.seen(globe.position);
         const double radius = globe.radius / stage.look.camera.distance;
@@ -62,13 +63,13 @@ void Renderer::draw_globes(const Stage& stage) const {
 void Renderer::draw_points(const Stage& stage, GLuint sprites) const {
     glBindVertexArray(point_attributes_.name());
     point_at_sprites(sprites, false);
-    glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(stage.tableau.bodies));
+    glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(stage.draw_list.bodies));
 }
 
 void Renderer::draw_specks(const Stage& stage, GLuint sprites, double mesh_pixels) const {
     // The more of the picture the bodies could cover, the smaller and fainter the least of them is.
     const double pixels_each = static_cast<double>(stage.size.pixels()) /
-                               static_cast<double>(stage.tableau.bodies) / (stage.grain() * stage.grain());
+                               static_cast<double>(stage.draw_list.bodies) / (stage.grain() * stage.grain());
     stage.prepare(specks_);
     specks_.set("to_view", stage.to_view());
     specks_.set("mesh_pixels", mesh_pixels);
@@ -78,12 +79,12 @@ void Renderer::draw_specks(const Stage& stage, GLuint sprites, double mesh_pixel
 }
 
 void Renderer::draw_flashes(const Stage& stage, GLuint sprites) const {
-    const Tableau& tableau = stage.tableau;
-    if (stage.look.flashes == 0 || tableau.hits_per_body == 0) return;
+    const DrawList& draw_list = stage.draw_list;
+    if (stage.look.flashes == 0 || draw_list.hits_per_body == 0) return;
     // Where many flash at once, each is fainter.
-    const double at_once = tableau.hits_per_body * static_cast<double>(tableau.bodies) *
+    const double at_once = draw_list.hits_per_body * static_cast<double>(draw_list.bodies) *
                            stage.look.flash_steps /
-                           std::max(static_cast<double>(tableau.step), stage.look.flash_steps);
+                           std::max(static_cast<double>(draw_list.step), stage.look.flash_steps);
     stage.prepare(flashes_);
     flashes_.set("lifetime", stage.look.flash_steps);
     flashes_.set("strength", stage.look.flashes * std::clamp(14 / std::sqrt(at_once), 0.02, 1.0));
@@ -97,18 +98,18 @@ void Renderer::draw_flashes(const Stage& stage, GLuint sprites) const {
     }
     glBindVertexArray(point_attributes_.name());
     point_at_sprites(sprites, true);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(tableau.bodies));
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(draw_list.bodies));
 }
 
-std::optional<u32> pick_body(GLuint sprites, const Tableau& tableau, const Look& look, const glm::dvec3& ray,
-                             double tolerance) {
-    const glm::dvec3 eye = look.camera.eye() - tableau.anchor;
+std::optional<u32> pick_body(GLuint sprites, const DrawList& draw_list, const RenderSettings& look,
+                             const glm::dvec3& ray, double tolerance) {
+    const glm::dvec3 eye = look.camera.eye() - draw_list.anchor;
     std::optional<u32> picked;
     std::pair best(tolerance, 0.0);  // the angle by which the ray misses, and the distance
     std::vector<Sprite> slice;
     glBindBuffer(GL_ARRAY_BUFFER, sprites);
-    for (std::size_t first = 0; first < tableau.bodies; first += slice.size()) {
-        slice.resize(std::min<std::size_t>(tableau.bodies - first, 1 << 16));
+    for (std::size_t first = 0; first < draw_list.bodies; first += slice.size()) {
+        slice.resize(std::min<std::size_t>(draw_list.bodies - first, 1 << 16));
         glGetBufferSubData(GL_ARRAY_BUFFER, static_cast<GLintptr>(first * sizeof(Sprite)),
                            static_cast<GLsizeiptr>(slice.size() * sizeof(Sprite)), slice.data());
         for (const Sprite& sprite : slice) {
@@ -116,7 +117,7 @@ std::optional<u32> pick_body(GLuint sprites, const Tableau& tableau, const Look&
             const double ahead = glm::dot(offset, ray);
             if (sprite.radius < 0 || ahead <= 0) continue;
             // A planet wins over the specks around it.
-            const bool is_planet = tableau.is_globe(sprite.id);
+            const bool is_planet = draw_list.is_globe(sprite.id);
             const double radius =
                 std::max(sprite.radius * look.magnification, is_planet ? tolerance * ahead : 0);
             const std::pair found(std::max(glm::length(offset - ahead * ray) - radius, 0.0) / ahead, ahead);

@@ -13,7 +13,8 @@ public:
     /// OpenGL drops a point whose centre is out of view, and points reach this many pixels from theirs.
     static constexpr int point_reach = 128;
 
-    void draw(GLuint sprites, const Tableau& tableau, const Look& look, const Cutout& cutout);
+    void draw(GLuint sprites, const DrawList& draw_list, const RenderSettings& look,
+              const TileRegion& region);
 
 private:
     void draw_globes(const Stage& stage) const;
@@ -34,7 +35,7 @@ private:
 
 /// The id of the body that is seen along `ray`, or else of the one nearest to it within `tolerance` radians.
 /// It reads the buffer back.
-std::optional<u32> pick_body(GLuint sprites, const Tableau& tableau, const Look& look, const glm::dvec3& ray,
-                             double tolerance);
+std::optional<u32> pick_body(GLuint sprites, const DrawList& draw_list, const RenderSettings& look,
+                             const glm::dvec3& ray, double tolerance);
 
 }  // namespace triptych::asteroids

@@ -29,13 +29,13 @@ void Rocks::sieve(const Stage& stage, GLuint from, glm::vec2 range, const GlBuff
 }
 
 double Rocks::draw(const Stage& stage, GLuint sprites) {
-    const auto bodies = static_cast<GLsizei>(stage.tableau.bodies);
+    const auto bodies = static_cast<GLsizei>(stage.draw_list.bodies);
     const auto most =
         static_cast<GLsizei>(std::clamp(static_cast<double>(stage.size.pixels()) / pixels_per_mesh,
                                         least_meshes, std::max<double>(least_meshes, bodies)));
     make_room(most);
     scale_.update(stage, sprites, mesh_sizes.front(), most);
-    const Stage whole{stage.tableau, stage.look, {stage.size}};
+    const Stage whole{stage.draw_list, stage.look, {stage.size}};
     sieve(whole, sprites, {mesh_sizes.front(), mesh_sizes.back()}, near_, near_count_,
           [&] { glDrawArrays(GL_POINTS, 0, bodies); });
 

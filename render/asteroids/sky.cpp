@@ -46,12 +46,12 @@ Sky::Sky() {
 
 void Sky::draw(const Stage& stage) const {
     const OrbitCamera& camera = stage.look.camera;
-    const Shader& shader = backdrop_.begin(stage.cutout.size.aspect());
-    const double height = OrbitCamera::unit_height() * stage.cutout.height();
+    const Shader& shader = backdrop_.begin(stage.region.size.aspect());
+    const double height = OrbitCamera::unit_height() * stage.region.height();
     stage.prepare(shader);
-    shader.set("forward", glm::vec3(stage.to_cutout()));
+    shader.set("forward", glm::vec3(stage.to_region()));
     shader.set("corner",
-               glm::vec2(stage.cutout.left, stage.size.height - stage.cutout.top - stage.cutout.size.height));
+               glm::vec2(stage.region.left, stage.size.height - stage.region.top - stage.region.size.height));
     shader.set("right", glm::vec3(camera.right() * height));
     shader.set("up", glm::vec3(camera.up() * height));
     glActiveTexture(GL_TEXTURE0);
@@ -76,7 +76,7 @@ void Sky::draw_glare(const Stage& stage) const {
         glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     };
     if (stage.sun().w == 0) draw_one(stage.sun(), sun_radius);
-    for (const Globe& globe : stage.tableau.globes) {
+    for (const Globe& globe : stage.draw_list.globes) {
         if (!globe.is_star) continue;
         const double radius = globe.radius / glm::distance(globe.position, stage.look.camera.eye());
         draw_one({stage.seen(globe.position), 1}, std::clamp(radius, sun_radius, 1.0));

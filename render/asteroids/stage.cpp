@@ -14,61 +14,61 @@ glm::mat4 Stage::to_view() const {
     return glm::lookAt(glm::dvec3(0), -look.camera.back(), look.camera.up());
 }
 
-glm::dvec3 Stage::to_cutout() const {
+glm::dvec3 Stage::to_region() const {
     const OrbitCamera& camera = look.camera;
-    return (cutout.right() * camera.right() + cutout.up() * camera.up()) * OrbitCamera::unit_height() -
+    return (region.right() * camera.right() + region.up() * camera.up()) * OrbitCamera::unit_height() -
            camera.back();
 }
 
 glm::vec4 Stage::sun() const {
-    const auto star = std::ranges::find_if(tableau.globes, &Globe::is_star);
-    return star != tableau.globes.end() ? glm::vec4(seen(star->position), 1) : glm::vec4(look.to_sun, 0);
+    const auto star = std::ranges::find_if(draw_list.globes, &Globe::is_star);
+    return star != draw_list.globes.end() ? glm::vec4(seen(star->position), 1) : glm::vec4(look.to_sun, 0);
 }
 
 void Stage::prepare(const Shader& shader) const {
     const OrbitCamera& camera = look.camera;
     // Near enough to fly between the bodies, and far enough for 24 bits of depth.
     const double near =
-        std::clamp(0.4 * tableau.typical_radius * look.magnification / camera.distance, 2e-4, 0.01);
+        std::clamp(0.4 * draw_list.typical_radius * look.magnification / camera.distance, 2e-4, 0.01);
     glm::dmat4 projection = glm::tweakedInfinitePerspective(glm::radians(OrbitCamera::field_of_view),
-                                                            cutout.size.aspect(), near, 1e-6);
-    for (const auto& [axis, offset] : {std::pair{0, cutout.right()}, {1, cutout.up()}}) {
-        projection[axis][axis] /= cutout.height();
+                                                            region.size.aspect(), near, 1e-6);
+    for (const auto& [axis, offset] : {std::pair{0, region.right()}, {1, region.up()}}) {
+        projection[axis][axis] /= region.height();
         projection[2][axis] = projection[axis][axis] * offset * OrbitCamera::unit_height();
     }
     shader.use();
     shader.set("to_clip", glm::mat4(projection) * to_view());
-    shader.set("eye", glm::vec3(camera.target - tableau.anchor + camera.distance * camera.back()));
+    shader.set("eye", glm::vec3(camera.target - draw_list.anchor + camera.distance * camera.back()));
     shader.set("per_distance", 1 / camera.distance);
-    shader.set("fade_range", tableau.extent / camera.distance);
+    shader.set("fade_range", draw_list.extent / camera.distance);
     shader.set("pixel", pixel());
     shader.set("grain_pixels", grain());
     shader.set("clip_scale", glm::vec2(projection[0][0], projection[1][1]));
-    shader.set("view_axis", glm::vec3(glm::normalize(to_cutout())));
+    shader.set("view_axis", glm::vec3(glm::normalize(to_region())));
     // Away from the view's centre, the same length takes up a smaller angle.
     const double half_diagonal =
-        0.5 * OrbitCamera::unit_height() * cutout.height() * std::hypot(1.0, cutout.size.aspect());
-    shader.set("half_diagonal", cutout.is_whole() ? std::atan(half_diagonal) : half_diagonal);
+        0.5 * OrbitCamera::unit_height() * region.height() * std::hypot(1.0, region.size.aspect());
+    shader.set("half_diagonal", region.is_whole() ? std::atan(half_diagonal) : half_diagonal);
     shader.set("exposure", look.exposure);
     shader.set("sun", sun());
 
     Globe caster;
-    for (const Globe& globe : tableau.globes) {
+    for (const Globe& globe : draw_list.globes) {
         if (!globe.is_star && globe.radius > caster.radius) caster = globe;
     }
     shader.set("caster", glm::vec4(seen(caster.position), caster.radius / camera.distance));
     shader.set("caster_colour", caster.colour * caster.colour);
 
-    shader.set("step", static_cast<int>(tableau.step % 65'536));
+    shader.set("step", static_cast<int>(draw_list.step % 65'536));
     shader.set("magnification", look.magnification);
     shader.set("tint", static_cast<int>(look.tint));
-    shader.set("typical", glm::vec3(tableau.typical_speed, tableau.typical_radius,
-                                    std::max(tableau.hits_per_body, 0.7)));
-    shader.set("first_planet", static_cast<int>(tableau.first_planet));
-    shader.set("globe_mask", static_cast<int>(tableau.globe_mask));
-    const Cuboid cell = tableau.selected ? tableau.selected->cell : Cuboid{};
-    shader.set("selected", tableau.selected ? static_cast<int>(tableau.selected->id) : -1);
-    shader.set("neighbourhood_centre", glm::vec3(cell.corner + 0.5 * cell.size - tableau.anchor));
+    shader.set("typical", glm::vec3(draw_list.typical_speed, draw_list.typical_radius,
+                                    std::max(draw_list.hits_per_body, 0.7)));
+    shader.set("first_planet", static_cast<int>(draw_list.first_planet));
+    shader.set("globe_mask", static_cast<int>(draw_list.globe_mask));
+    const Cuboid cell = draw_list.selected ? draw_list.selected->cell : Cuboid{};
+    shader.set("selected", draw_list.selected ? static_cast<int>(draw_list.selected->id) : -1);
+    shader.set("neighbourhood_centre", glm::vec3(cell.corner + 0.5 * cell.size - draw_list.anchor));
     shader.set("neighbourhood_reach", glm::vec3(1.5 * cell.size));
 }
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "render/asteroids/tableau.hpp"
+#include "compute/asteroids/sim/draw_list.hpp"
 #include "render/shader.hpp"
 
 namespace triptych::asteroids {
@@ -11,10 +11,10 @@ constexpr std::string_view stage_library = "asteroids/stage.glsl";
 
 /// What all passes of one picture share.
 struct Stage {
-    const Tableau& tableau;
-    const Look& look;
-    Cutout cutout;
-    Size size = cutout.whole;
+    const DrawList& draw_list;
+    const RenderSettings& look;
+    TileRegion region;
+    Size size = region.whole;
 
     /// Puts the shader in use, and sets the uniforms of stage.glsl.
     void prepare(const Shader& shader) const;
@@ -24,9 +24,9 @@ struct Stage {
     [[nodiscard]] double pixel() const { return OrbitCamera::unit_height() / size.height; }
     [[nodiscard]] glm::mat4 to_view() const;
     /// A pixel of the result, in those that are drawn.
-    [[nodiscard]] double grain() const { return cutout.supersampling; }
+    [[nodiscard]] double grain() const { return region.supersampling; }
     /// From the eye through the cutout's centre, to the plane at distance 1.
-    [[nodiscard]] glm::dvec3 to_cutout() const;
+    [[nodiscard]] glm::dvec3 to_region() const;
     /// The first star's position with w = 1, or else the direction of a far sun.
     [[nodiscard]] glm::vec4 sun() const;
 };

@@ -3,7 +3,7 @@
 #include <array>
 #include <glm/common.hpp>
 
-#include "render/colour.hpp"
+#include "compute/common/colour.hpp"
 
 namespace triptych::circuit {
 namespace {

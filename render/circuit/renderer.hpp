@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/image.hpp"
+#include "compute/common/image.hpp"
 #include "render/shader.hpp"
 
 namespace triptych::circuit {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "compute/fractal/tracer.hpp"
+#include "compute/fractal/engine/perturbation_engine.hpp"
 
 namespace triptych::fractal {
 namespace {
@@ -56,7 +56,7 @@ void Renderer::drop_spare_layers(const Location& next, Succession succession) {
 }
 
 void Renderer::begin_picture(const Location& location, Size samples, Succession succession,
-                             const Cutout& cutout) {
+                             const TileRegion& region) {
     GLint largest = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
     if (std::max(samples.width, samples.height) > largest)
@@ -64,8 +64,8 @@ void Renderer::begin_picture(const Location& location, Size samples, Succession 
             "this OpenGL driver holds at most {0} x {0} samples; use a smaller picture, or no antialiasing",
             largest));
     drop_spare_layers(location, succession);
-    const Layer& layer = layers_.emplace_back(Layer{location, samples, succession, cutout.height()});
-    is_deep_ = cutout.bits > 8;
+    const Layer& layer = layers_.emplace_back(Layer{location, samples, succession, region.height()});
+    is_deep_ = region.bits > 8;
     glActiveTexture(GL_TEXTURE0);
     allocate(layer.samples, samples, GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT, GL_NEAREST);
     // Either way it is read as light, and so averaged as that.

@@ -2,9 +2,9 @@
 
 #include <list>
 
-#include "compute/fractal/location.hpp"
-#include "compute/fractal/perturbation.h"
-#include "render/fractal/palette.hpp"
+#include "compute/fractal/engine/perturbation.h"
+#include "compute/fractal/model/location.hpp"
+#include "compute/fractal/model/palette.hpp"
 #include "render/shader.hpp"
 
 namespace triptych::fractal {
@@ -20,7 +20,8 @@ enum class Succession : std::uint8_t {
 class Renderer {
 public:
     /// The tiles that follow belong to this picture. `location` and `samples` are those of its cutout.
-    void begin_picture(const Location& location, Size samples, Succession succession, const Cutout& cutout);
+    void begin_picture(const Location& location, Size samples, Succession succession,
+                       const TileRegion& region);
     /// `buffer` holds their Samples, one tile after another.
     void add_tiles(GLuint buffer, std::span<const Tile> tiles);
     /// `buffer` holds a smooth count for every sample, in rows.

@@ -1,27 +1,27 @@
 #include "tests/fuzz/targets.hpp"
 
-#include "app/export/png.hpp"
-#include "app/scene/saved_inputs.hpp"
-#include "app/scene/scene_file.hpp"
-#include "app/scene/scene_writer.hpp"
 #include "app/session/settings.hpp"
-#include "app/worlds/asteroids/checkpoint.hpp"
-#include "app/worlds/circuit/editing/clip.hpp"
-#include "app/worlds/circuit/editing/import.hpp"
-#include "app/worlds/circuit/edits.hpp"
-#include "app/worlds/circuit/history.hpp"
-#include "app/worlds/fractal/location_files.hpp"
-#include "app/worlds/world.hpp"
-#include "compute/asteroids/body_reader.hpp"
-#include "compute/asteroids/catalog.hpp"
-#include "compute/circuit/audit.hpp"
-#include "compute/circuit/readers.hpp"
+#include "compute/asteroids/batch/checkpoint.hpp"
+#include "compute/asteroids/io/body_reader.hpp"
+#include "compute/asteroids/io/catalog.hpp"
+#include "compute/circuit/batch/history.hpp"
+#include "compute/circuit/engine/audit.hpp"
+#include "compute/circuit/io/clip.hpp"
+#include "compute/circuit/io/readers.hpp"
+#include "compute/circuit/sim/editing/import.hpp"
+#include "compute/circuit/sim/edits.hpp"
 #include "compute/common/text.hpp"
-#include "compute/language/c_writer.hpp"
-#include "compute/language/entry.hpp"
+#include "compute/fractal/io/location_files.hpp"
+#include "compute/io/png.hpp"
+#include "compute/language/backend/c_writer.hpp"
+#include "compute/language/backend/spirv_tools.hpp"
+#include "compute/language/backend/spirv_writer.hpp"
+#include "compute/language/front/entry.hpp"
 #include "compute/language/invocation.hpp"
-#include "compute/language/spirv_tools.hpp"
-#include "compute/language/spirv_writer.hpp"
+#include "compute/run/world.hpp"
+#include "compute/scene/saved_inputs.hpp"
+#include "compute/scene/scene_file.hpp"
+#include "compute/scene/scene_writer.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace triptych::test {
@@ -89,7 +89,7 @@ void read_field_checkpoint(const std::string& sealed) {
     ScratchFolder folder;
     std::filesystem::create_directory(folder.path("checkpoint"));
     folder.write(asteroids::Checkpoint::name, sealed);
-    const Scene scene = parse_scene({"{format: 1, kind: asteroids, dt: 0.5}", Place("scene")});
+    const Scene scene = parse_scene({"{format: 1, kind: asteroids, dt: 0.5}", SourceLocation("scene")});
     const std::string table = "x,y,z,vx,vy,vz\n0,0,0,1,0,0\n3,0,0,0,0,0\n8,0,0,0,0,0\n";
     (void)asteroids::Checkpoint(folder.path(), scene, {.input_digest = Sha256().add(table).text()}).load();
 }
@@ -100,7 +100,7 @@ void read_circuit_checkpoint(const std::string& sealed, bool is_history) {
                      "70, stop_at: end, "
                      "events: [{name: out, cell: [6, 1], state: 2, write_state: 1}, {name: end, cell: [3, "
                      "0], state: 2}]}",
-                     Place("scene")});
+                     SourceLocation("scene")});
     const circuit::Study study(scene);
     ScratchFolder folder;
     std::filesystem::create_directory(folder.path("checkpoint"));
@@ -112,7 +112,7 @@ void read_circuit_checkpoint(const std::string& sealed, bool is_history) {
                          [](double) {})
             .for_each_trial([](auto, auto) {});
     } else {
-        (void)checkpoint.load_states(circuit::Netlist(study.circuit_at(0)), {0, 0, 70, 0, 12},
+        (void)checkpoint.load_states(circuit::CompiledCircuit(study.circuit_at(0)), {0, 0, 70, 0, 12},
                                      checkpoint.states());
     }
 }
@@ -152,7 +152,7 @@ constexpr auto targets = std::to_array<FuzzTarget>({
 
 bool FuzzTarget::take(std::string bytes) const {
     try {
-        const Place place("/nowhere/input");
+        const SourceLocation place("/nowhere/input");
         read({is_text ? decode_text(std::move(bytes), place) : std::move(bytes), place});
         return true;
     } catch (const InputError&) {

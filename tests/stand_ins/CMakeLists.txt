@@ -74,7 +74,8 @@ add_driver_test(Rusticl opencl:0 EveryDevice/*:OpenClCache.*:LoopLimit.*-${many_
 
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/compute/*.cl)
 foreach(file ${kernel_files})
-  cmake_path(GET file PARENT_PATH folder)
+  string(REPLACE /engine/gpu "" folder ${file})
+  cmake_path(GET folder PARENT_PATH folder)
   cmake_path(GET folder FILENAME world)
   add_test(NAME Oclgrind.${world} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind_test.sh
     $<TARGET_FILE:triptych_tests> $<TARGET_FILE:opencl_stand_in> ${file} *EveryKernel.Of_${world}/*)

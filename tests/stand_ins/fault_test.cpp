@@ -4,13 +4,13 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "app/scene/scene_file.hpp"
-#include "app/worlds/circuit/study.hpp"
-#include "compute/asteroids/engine.hpp"
-#include "compute/asteroids/generator.hpp"
-#include "compute/circuit/engine.hpp"
+#include "compute/asteroids/engine/engine.hpp"
+#include "compute/asteroids/engine/generator.hpp"
+#include "compute/circuit/engine/engine.hpp"
+#include "compute/circuit/sim/study.hpp"
 #include "compute/device/kernel_device.hpp"
 #include "compute/device/ranking.hpp"
+#include "compute/scene/scene_file.hpp"
 #include "tests/compute/circuit/samples.hpp"
 #include "tests/stand_ins/control.hpp"
 #include "tests/support/devices.hpp"
@@ -258,7 +258,7 @@ TEST_F(SimulatedGpu, SmallStepsNeedNeitherALaunchNorAWaitEach) {
         work();
         return calls(function) - before;
     };
-    const circuit::Netlist net(circuit::samples::random_wiring(1, 8, true));
+    const circuit::CompiledCircuit net(circuit::samples::random_wiring(1, 8, true));
     const auto trials = circuit::make_engine(*device, net, {});
     EXPECT_LT(calls_in(dialect_.launch, [&] { trials->advance({0.5, 0}, 0, 1000, nullptr); }), 100);
     for (const std::size_t count : {30U, 1100U}) {
@@ -416,7 +416,7 @@ TEST_F(SimulatedCuda, TheEstimatesForCircuitsAreWithinAFactorOfThree) {
     const std::shared_ptr<Device> device = open_device(device_);
     for (const std::string name : {"1-half-adder", "3-diffusion", "7-c-join", "8-join-error-sweep"}) {
         const circuit::Study study(open_scene(TRIPTYCH_SOURCE "/scenes/circuit/" + name + ".yaml").scene);
-        const circuit::Netlist net(study.circuit_at(0));
+        const circuit::CompiledCircuit net(study.circuit_at(0));
         for (const circuit::Trials trials : {circuit::Trials{1, 0, 1}, {1, 0, 500}}) {
             const auto engine = circuit::make_engine(*device, net, trials);
             const auto [total, chain] = instructions_of([&] { engine->advance({0.5, 0}, 0, 30, nullptr); });
@@ -452,7 +452,7 @@ TEST_F(SimulatedCuda, TheStandInRefusesCodeThatARealDriverWould) {
 TEST_F(SimulatedCuda, TheStandInRefusesArgumentsThatDoNotFitThePtx) {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
     const std::shared_ptr<Device> device = open_device(device_);
-    const auto program = dynamic_cast<KernelDevice&>(*device).load("compute/circuit/kernels.cl");
+    const auto program = dynamic_cast<KernelDevice&>(*device).load("compute/circuit/engine/gpu/kernels.cl");
     const auto kernel = program->kernel("set_steps");
     const auto steps = device->allocate(16);
     kernel->launch({}, u32{2}, u64{2}, steps);

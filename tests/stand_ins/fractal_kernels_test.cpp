@@ -1,6 +1,6 @@
 // Small cases that reach each of the Mandelbrot kernels, for a slow simulator.
 #include "compute/device/cpu/cpu_device.hpp"
-#include "compute/fractal/explorer.hpp"
+#include "compute/fractal/engine/deep_zoom.hpp"
 #include "tests/compute/fractal/reference.hpp"
 #include "tests/support/devices.hpp"
 
@@ -26,10 +26,10 @@ void expect_the_processors_results(Device& device) {
     CpuDevice cpu;
     const std::vector<u64> wanted = counts_of(cpu, picture, 400);
     EXPECT_EQ(counts_of(device, picture, 400), wanted);
-    Explorer explorer(device);
+    DeepZoom deep_zoom(device);
     std::vector<Sample> samples(wanted.size());
-    ASSERT_TRUE(explorer.fetch_rows(*explorer.prepare(picture, 400, RESULT_SAMPLES, is_patient), 0,
-                                    std::span(samples)));
+    ASSERT_TRUE(deep_zoom.fetch_rows(*deep_zoom.prepare(picture, 400, RESULT_SAMPLES, is_patient), 0,
+                                     std::span(samples)));
     EXPECT_NEAR(samples[0].smooth_count, static_cast<double>(wanted[0]), 4);
 }
 

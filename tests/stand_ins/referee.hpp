@@ -20,9 +20,9 @@ inline void require(bool holds, std::string_view breach) {
     if (!holds) stop(breach);
 }
 
-inline std::string setting(const char* name, const char* fallback) {
+inline std::string setting(const char* name, const char* default_value) {
     const char* value = std::getenv(name);
-    return value != nullptr ? value : fallback;
+    return value != nullptr ? value : default_value;
 }
 
 /// Counts a stand-in's calls and objects, and makes calls fail on request.

@@ -3,9 +3,9 @@
 #include <cstring>
 #include <random>
 
-#include "compute/asteroids/engine.hpp"
-#include "compute/asteroids/generator.hpp"
-#include "compute/circuit/engine.hpp"
+#include "compute/asteroids/engine/engine.hpp"
+#include "compute/asteroids/engine/generator.hpp"
+#include "compute/circuit/engine/engine.hpp"
 #include "compute/device/cpu/cpu_device.hpp"
 #include "compute/device/kernel_device.hpp"
 #include "compute/device/mirror/host_mirror.hpp"
@@ -101,8 +101,8 @@ TEST_P(EveryKernel, Of_single_precision) {
 TEST_P(EveryKernel, Of_circuit) {
     using namespace circuit;
     for (u64 seed = 0; seed < 12; ++seed) {
-        const Netlist net(seed == 0 ? samples::random_wiring(seed, 14, true)
-                                    : samples::random_anything(seed));
+        const CompiledCircuit net(seed == 0 ? samples::random_wiring(seed, 14, true)
+                                            : samples::random_anything(seed));
         const Trials trials{seed, 31, 3};
         const auto tested =
             make_kernel_engine(kernels(), net, trials, {.group_size = 32, .log_capacity = 3, .groups = 2});
@@ -120,7 +120,7 @@ TEST_P(EveryKernel, Of_circuit) {
 TEST(LoopLimit, ADriverThatCutsLoopsShortGivesAnErrorAndNoWrongResult) {
     const std::shared_ptr<Device> device = open_device("opencl");
     if (!device->info().cuts_loops) GTEST_SKIP() << "the driver lets loops run";
-    const circuit::Netlist net(circuit::samples::random_wiring(3, 1200, true));
+    const circuit::CompiledCircuit net(circuit::samples::random_wiring(3, 1200, true));
     EXPECT_THROW(circuit::make_engine(*device, net, {})->advance({0.5, 0}, 0, 3, nullptr), UnsupportedError);
     // The giant must look at all the others, and a group shares only rows of cells.
     asteroids::Case row{{{{}, 1e6, {1, 0, 0}, 1}}, {.dt = 1}, {.cell_size = 4, .cells = {70'000, 4, 4}}};

@@ -3,18 +3,19 @@
 
 #include <fmt/format.h>
 
-#include "app/scene/scene_file.hpp"
-#include "app/worlds/circuit/editing/drawing.hpp"
-#include "app/worlds/circuit/editing/editor.hpp"
-#include "app/worlds/circuit/editing/rule_edits.hpp"
-#include "compute/circuit/writers.hpp"
+#include "compute/circuit/io/writers.hpp"
+#include "compute/circuit/sim/editing/drawing.hpp"
+#include "compute/circuit/sim/editing/editor.hpp"
+#include "compute/circuit/sim/editing/rule_edits.hpp"
+#include "compute/scene/scene_file.hpp"
 #include "tests/compute/circuit/samples.hpp"
 #include "tests/support/dice.hpp"
 
 namespace triptych::circuit {
 
 inline Scene circuit_scene(const std::string& space) {
-    return parse_scene({"{format: 1, kind: circuit, play: false, space: " + space + "}", Place("input")});
+    return parse_scene(
+        {"{format: 1, kind: circuit, play: false, space: " + space + "}", SourceLocation("input")});
 }
 
 /// All that a file says of a circuit, written without the writers that are under test.

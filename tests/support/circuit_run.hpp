@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "compute/common/csv.hpp"
+#include "compute/io/csv.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/scratch.hpp"
 

@@ -5,13 +5,13 @@
 #include <thread>
 
 #include "app/session/workbench.hpp"
-#include "app/worlds/world.hpp"
+#include "compute/run/world.hpp"
 #include "render/context.hpp"
 
 namespace triptych::test {
 
 inline Scene scene_from(std::string_view text) {
-    return parse_scene({std::string(text), Place("input")});
+    return parse_scene({std::string(text), SourceLocation("input")});
 }
 
 /// A workbench, driven as the frame loop drives it. Needs a current OpenGL context.
@@ -51,10 +51,10 @@ public:
     }
 
     void set(const std::string& key, const std::string& value) {
-        bench.edit({{key, yaml::scalar(value, Place(key))}});
+        bench.edit({{key, yaml::scalar(value, SourceLocation(key))}});
     }
     [[nodiscard]] std::string notice() const { return bench.notice() ? bench.notice()->text : ""; }
-    [[nodiscard]] std::uint64_t step() const { return player().sight(size).frame.step; }
+    [[nodiscard]] std::uint64_t step() const { return player().draw_context(size).frame.step; }
 
     [[nodiscard]] Player& player() const {
         if (bench.player() == nullptr) throw std::runtime_error("no scene is running: " + notice());

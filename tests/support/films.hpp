@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "render/image.hpp"
+#include "compute/common/image.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace triptych::test {

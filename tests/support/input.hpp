@@ -10,7 +10,7 @@ namespace triptych::test {
 
 /// Text as if it were read from a file named `input`.
 inline SourceText source(std::string text) {
-    return {std::move(text), Place("input")};
+    return {std::move(text), SourceLocation("input")};
 }
 
 /// Matches a function that throws an InputError which begins with `place` and mentions `cause`.

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "app/commands/command_line.hpp"
+#include "app/cli/command_line.hpp"
 
 namespace triptych::test {
 

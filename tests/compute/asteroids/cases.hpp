@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "compute/asteroids/engine.hpp"
-#include "compute/asteroids/generator.hpp"
+#include "compute/asteroids/engine/engine.hpp"
+#include "compute/asteroids/engine/generator.hpp"
 #include "tests/support/dice.hpp"
 
 namespace triptych::asteroids {

@@ -4,8 +4,8 @@
 #include <glm/glm.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "compute/asteroids/grid_plan.hpp"
-#include "compute/asteroids/rounds.h"
+#include "compute/asteroids/engine/collision/rounds.h"
+#include "compute/asteroids/engine/grid_plan.hpp"
 
 namespace triptych::asteroids::reference {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "compute/asteroids/model.hpp"
+#include "compute/asteroids/model/model.hpp"
 
 namespace triptych::asteroids::reference {
 

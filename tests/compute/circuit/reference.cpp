@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "compute/circuit/stream.h"
+#include "compute/circuit/engine/stream.h"
 
 namespace triptych::circuit::reference {
 namespace {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "compute/circuit/model.hpp"
+#include "compute/circuit/model/model.hpp"
 
 namespace triptych::circuit::reference {
 

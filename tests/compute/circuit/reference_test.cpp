@@ -5,7 +5,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "compute/circuit/readers.hpp"
+#include "compute/circuit/io/readers.hpp"
 #include "tests/compute/circuit/samples.hpp"
 
 namespace triptych::circuit {

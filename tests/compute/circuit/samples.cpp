@@ -1,6 +1,6 @@
 #include "tests/compute/circuit/samples.hpp"
 
-#include "compute/circuit/readers.hpp"
+#include "compute/circuit/io/readers.hpp"
 #include "compute/common/assets.hpp"
 #include "tests/support/dice.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "compute/circuit/model.hpp"
+#include "compute/circuit/model/model.hpp"
 
 namespace triptych::circuit::samples {
 

@@ -63,9 +63,9 @@ TEST(OutputFile, RemovesThePartialFilesOfWritersThatHaveEnded) {
 
 TEST(ReadText, BlamesThePlaceThatNamedAMissingFile) {
     const ScratchFolder folder;
-    EXPECT_THAT([&] { read_text(folder.path("absent"), Place("scene").at(4)); },
+    EXPECT_THAT([&] { read_text(folder.path("absent"), SourceLocation("scene").at(4)); },
                 refuses("scene:4", "absent"));
-    EXPECT_THAT([&] { read_text(folder.path(), Place("scene")); }, refuses("scene", "directory"));
+    EXPECT_THAT([&] { read_text(folder.path(), SourceLocation("scene")); }, refuses("scene", "directory"));
 }
 
 }  // namespace

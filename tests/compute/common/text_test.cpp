@@ -24,15 +24,17 @@ TEST(Text, OtherEncodingsAreRefusedWithTheirLine) {
     // Latin-1, Shift-JIS, a character that is cut off, and half a surrogate pair.
     for (const std::string& bytes :
          {"a\r\nb\xE9 c"s, "a\r\x8F\x6F\x97\xCD"s, "a\n\xE5\x87"s, "\xFF\xFE\n\0\x3D\xD8 \0"s})
-        EXPECT_THAT([&] { decode_text(bytes, Place("input")); }, refuses("input:2:", "as UTF-8"));
-    EXPECT_THAT([] { decode_text("a\0b\0"s, Place("input")); }, refuses("input:1:", "byte-order mark"));
+        EXPECT_THAT([&] { decode_text(bytes, SourceLocation("input")); }, refuses("input:2:", "as UTF-8"));
+    EXPECT_THAT([] { decode_text("a\0b\0"s, SourceLocation("input")); },
+                refuses("input:1:", "byte-order mark"));
 }
 
 TEST(Text, GzippedBytesAreUnpackedWholeOrRefused) {
     const std::string packed = gzipped("a\r\n" + std::string(200'000, 'b'));
     EXPECT_EQ(decode_text(packed + gzipped("c"), {}), "a\n" + std::string(200'000, 'b') + "c");
     for (const std::string& bytes : {packed.substr(0, packed.size() - 1), packed + "more"})
-        EXPECT_THAT([&] { decode_text(bytes, Place("input")); }, refuses("input", "damaged or cut off"));
+        EXPECT_THAT([&] { decode_text(bytes, SourceLocation("input")); },
+                    refuses("input", "damaged or cut off"));
 }
 
 TEST(Text, QuotesShowWhatCannotBeSeen) {
@@ -40,7 +42,7 @@ TEST(Text, QuotesShowWhatCannotBeSeen) {
 }
 
 TEST(Text, BinaryDataIsRefusedWithItsLine) {
-    EXPECT_THAT([] { decode_text("ab\ncd\0"s, Place("input")); }, refuses("input:2", "binary"));
+    EXPECT_THAT([] { decode_text("ab\ncd\0"s, SourceLocation("input")); }, refuses("input:2", "binary"));
 }
 
 TEST(Text, NumbersTakeTheUsualSpellings) {

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "compute/circuit/engine.hpp"
+#include "compute/circuit/engine/engine.hpp"
 #include "compute/common/text.hpp"
 #include "compute/common/xdg.hpp"
 #include "compute/device/catalog.hpp"
@@ -19,7 +19,7 @@ protected:
 
     /// Builds a program and runs it. Returns the one file in the cache.
     std::filesystem::path build() {
-        const circuit::Netlist net(
+        const circuit::CompiledCircuit net(
             {circuit::samples::space_from("211"), circuit::samples::base_rules(), {}, {}});
         const auto engine = circuit::make_engine(*device_, net, {});
         engine->advance({1, 0}, 0, 1, nullptr);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/fractal/explorer.hpp"
+#include "compute/fractal/engine/deep_zoom.hpp"
 
 namespace triptych::fractal {
 
@@ -21,15 +21,15 @@ inline Location location_of(const std::string& re, const std::string& im, const 
     return {BigReal::parse(re).value(), BigReal::parse(im).value(), BigReal::parse(span).value()};
 }
 
-inline std::vector<u64> counts_of(Explorer& explorer, const Picture& picture, u64 limit) {
+inline std::vector<u64> counts_of(DeepZoom& deep_zoom, const Picture& picture, u64 limit) {
     std::vector<u64> counts(std::size_t{picture.width} * picture.height);
-    explorer.count_rows(picture, limit, 0, counts, is_patient);
+    deep_zoom.count_rows(picture, limit, 0, counts, is_patient);
     return counts;
 }
 
 inline std::vector<u64> counts_of(Device& device, const Picture& picture, u64 limit) {
-    Explorer explorer(device);
-    return counts_of(explorer, picture, limit);
+    DeepZoom deep_zoom(device);
+    return counts_of(deep_zoom, picture, limit);
 }
 
 }  // namespace triptych::fractal

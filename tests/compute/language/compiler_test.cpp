@@ -2,11 +2,11 @@
 #include <fmt/core.h>
 
 #include "compute/device/cuda/nvrtc.hpp"
-#include "compute/language/c_writer.hpp"
-#include "compute/language/entry.hpp"
-#include "compute/language/spirv_tools.hpp"
-#include "compute/language/spirv_writer.hpp"
-#include "compute/language/verifier.hpp"
+#include "compute/language/backend/c_writer.hpp"
+#include "compute/language/backend/spirv_tools.hpp"
+#include "compute/language/backend/spirv_writer.hpp"
+#include "compute/language/front/entry.hpp"
+#include "compute/language/ir/verifier.hpp"
 #include "tests/compute/language/random_program.hpp"
 #include "tests/compute/language/support.hpp"
 
@@ -118,7 +118,7 @@ TEST(CompileErrors, FaultsInACallAreNamedToo) {
                                                           {"f({}, [0])", "missing"},
                                                           {"f({x: 1}, 0)", "[value; length]"},
                                                           {"f({x: 1}, [0; 4e9])", "2 GiB"}})
-        EXPECT_THAT(([&, &text = call] { parse_invocation(program, {text, Place("call")}); }),
+        EXPECT_THAT(([&, &text = call] { parse_invocation(program, {text, SourceLocation("call")}); }),
                     refuses("call:1:", cause));
 }
 

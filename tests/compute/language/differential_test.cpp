@@ -2,10 +2,10 @@
 // interpreted.
 #include <fmt/core.h>
 
-#include "compute/language/interpreter.hpp"
-#include "compute/language/spirv_tools.hpp"
-#include "compute/language/spirv_writer.hpp"
-#include "compute/language/verifier.hpp"
+#include "compute/language/backend/interpreter.hpp"
+#include "compute/language/backend/spirv_tools.hpp"
+#include "compute/language/backend/spirv_writer.hpp"
+#include "compute/language/ir/verifier.hpp"
 #include "tests/compute/language/random_program.hpp"
 #include "tests/compute/language/support.hpp"
 

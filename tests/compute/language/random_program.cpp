@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "compute/language/scalar.hpp"
+#include "compute/language/ir/scalar.hpp"
 #include "tests/support/dice.hpp"
 
 namespace triptych::test {

@@ -17,7 +17,7 @@ inline CallResult call_kernel(Device& device, const std::string& text, const std
                               const language::Extent& groups = {1, 1, 1},
                               const language::Extent& local = {1, 1, 1}) {
     const language::CheckedProgram program(source(text));
-    const language::Invocation invocation = parse_invocation(program, {call, Place("call")});
+    const language::Invocation invocation = parse_invocation(program, {call, SourceLocation("call")});
     language::Launch launch{invocation.arguments, {}, groups, 1'000'000};
     std::vector<std::unique_ptr<Buffer>> buffers;
     for (const language::BufferContents& contents : invocation.buffers)

@@ -22,8 +22,8 @@ enum class Needs : std::uint8_t {
     context_even_if_lost,  ///< it cleans up, and then reports the loss
 };
 
-int number_setting(const char* name, int fallback) {
-    return std::stoi(setting(name, std::to_string(fallback).c_str()));
+int number_setting(const char* name, int default_value) {
+    return std::stoi(setting(name, std::to_string(default_value).c_str()));
 }
 
 int architecture() {

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "compute/common/image.hpp"
+#include "compute/device/catalog.hpp"
+#include "compute/run/run_output.hpp"
+#include "compute/scene/scene_file.hpp"
+#include "render/shared_buffer.hpp"
+
+namespace triptych {
+
+/// Of a film.
+constexpr std::uint64_t max_frames = 100'000'000;
+
+/// Of `triptych kernel`.
+struct KernelOptions {
+    std::optional<std::string> call;
+    std::optional<std::string> emit;
+    std::string entry = "main";
+    std::optional<std::string> groups;
+    std::optional<std::string> local;
+    std::optional<std::uint32_t> loop_limit;
+};
+
+/// Of a film, counted from 0, with both ends.
+struct FrameRange {
+    std::uint64_t first = 0;
+    std::uint64_t last = UINT64_MAX;
+};
+
+/// What the command line said. Each command reads the part that it offers.
+struct Options {
+    std::string file;
+    std::optional<std::string> device;
+    unsigned threads = 0;
+    SharingPath sharing = SharingPath::interop;
+    std::vector<std::string> settings;
+
+    std::string output;
+    std::optional<std::string> steps;
+    std::optional<Size> size;
+    std::optional<std::uint64_t> frames;
+    double frames_per_second = 30;
+    std::optional<FrameRange> range;
+    int supersampling = 1;
+    int bits = 8;
+    RunOptions run;
+    KernelOptions kernel;
+    bool replaces = false;
+    bool is_alone = false;  ///< even under a launcher
+    bool json = false;
+    std::string benchmark;
+    double seconds = 1;
+    std::string screenshot;
+    unsigned after_frames = 1;
+    bool starts_clean = false;
+    std::string timings;
+
+    /// `file`, with `--set` and `--steps` applied.
+    [[nodiscard]] OpenedScene open() const;
+    /// Does `work` on the device that `--device` names. With `auto`, it starts again on the next best device
+    /// when one fails.
+    void work_on_device(const DeviceOptions& how,
+                        const std::function<void(const std::shared_ptr<Device>&)>& work) const;
+    /// The one that `--device` names, or else every one that is available.
+    [[nodiscard]] std::vector<std::string> devices_to_try() const;
+};
+
+/// Each throws on failure, and returns false if it has reported one itself.
+bool window_command(const Options& options);
+bool run_command(const Options& options);
+bool render_command(const Options& options);
+bool kernel_command(const Options& options);
+bool devices_command(const Options& options);
+bool selftest_command(const Options& options);
+bool bench_command(const Options& options);
+bool keys_command(const Options& options);
+
+/// Every world's keys as Markdown tables, which `keys` prints.
+std::string key_reference();
+/// What `devices` prints.
+std::string device_report(const std::vector<DeviceInfo>& devices);
+
+}  // namespace triptych

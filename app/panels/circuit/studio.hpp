@@ -1,0 +1,64 @@
+#pragma once
+
+#include "app/panels/circuit/document.hpp"
+#include "app/window/panels.hpp"
+#include "compute/circuit/sim/editing/drawing.hpp"
+#include "compute/circuit/sim/snapshot.hpp"
+
+namespace triptych::circuit {
+
+enum class Tab : u8 { draw, rules, events, inspect, measure };
+
+/// What the studio's panels and actions share, for one opening of a file.
+class Studio {
+public:
+    explicit Studio(UiState& of_desk) : ui(of_desk), document(player()) {}
+
+    UiState& ui;
+    Document document;
+    Drawing drawing;
+    std::optional<Tab> wanted_tab;
+    /// The cells of the last edit, which are drawn over the world until a frame has them.
+    std::vector<Stroke> settling;
+    std::optional<Notice> message;
+    std::pair<ImGuiID, std::string> typed;  ///< in the text field that was last edited
+    ImGuiID dragged = 0;                    ///< the slider that has given a value since it was gripped
+
+    [[nodiscard]] Player& player() const { return *ui.workbench.player(); }
+    [[nodiscard]] DrawContext draw_context() const { return player().draw_context(ui.view_size); }
+    [[nodiscard]] const Snapshot& snapshot() const { return snapshot_of(draw_context()); }
+    [[nodiscard]] std::shared_ptr<const Circuit> circuit() const { return document.circuit(player()); }
+    [[nodiscard]] Circuit as_seen() const { return document.as_seen(player()); }
+
+    void say(std::string text, Notice::Kind kind = Notice::Kind::success) {
+        message = {std::move(text), kind};
+    }
+    /// What it throws becomes the message.
+    void attempt(const std::function<void()>& action);
+    /// Makes the edit that `make` gives, if any. What that throws becomes the message.
+    void edit(const std::function<std::optional<Change>()>& make, bool continues = false);
+    /// Sets the brush, and takes up the pencil unless the tool has a use for one.
+    void take_brush(i8 state);
+    /// Moves the view's centre to the cell.
+    void show(Point cell) const;
+};
+
+/// Where cells lie in the window.
+class Projection {
+public:
+    Projection(const DrawContext& context, const Area& area);
+
+    [[nodiscard]] float cell_size() const { return static_cast<float>(scale_); }
+    [[nodiscard]] ImVec2 middle(Point cell) const { return at(cell.x, cell.y); }
+    [[nodiscard]] ImVec2 low(Point cell) const { return at(cell.x - 0.5, cell.y - 0.5); }
+    [[nodiscard]] ImVec2 high(Point cell) const { return at(cell.x + 0.5, cell.y + 0.5); }
+
+private:
+    [[nodiscard]] ImVec2 at(double x, double y) const;
+
+    glm::dvec2 centre_;
+    glm::dvec2 middle_of_area_;
+    double scale_;
+};
+
+}  // namespace triptych::circuit

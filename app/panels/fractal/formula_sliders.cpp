@@ -1,0 +1,105 @@
+#include "app/panels/fractal/formula_sliders.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/window/export_panels.hpp"
+
+namespace triptych::fractal {
+namespace {
+
+/// Of a field that declares none: from 0, or from as far below, to twice its default.
+std::array<double, 2> usual_ends(language::Scalar type, double initial) {
+    const double reach = std::max(is_float(type) ? 2.0 : 16.0, std::min(2 * std::abs(initial), 1e30));
+    return {is_float(type) || initial < 0 ? -reach : 0, reach};
+}
+
+class SettingRows {
+public:
+    SettingRows(const language::Field& field, std::vector<language::Bits> value,
+                std::vector<language::Bits> opened)
+        : field_(field), value_(std::move(value)), opened_(std::move(opened)) {}
+
+    /// Draws a row for each scalar, and returns the value as a scene has it.
+    yaml::SharedNode draw(const language::Type& type, const std::string& label) {
+        if (type.is_scalar()) return draw_scalar(type.scalar, label);
+        std::vector<yaml::SharedNode> items;
+        items.reserve(type.fields.size() + type.length);
+        for (const language::Field& part : type.fields)
+            items.push_back(draw(*part.type, label + "." + part.name));
+        for (std::size_t i = 0; i < type.length; ++i)
+            items.push_back(draw(*type.element, fmt::format("{}[{}]", label, i)));
+        return yaml::list(std::move(items));
+    }
+
+    [[nodiscard]] bool has_changed() const { return has_changed_; }
+    [[nodiscard]] bool wants_keyframe() const { return wants_keyframe_; }
+
+private:
+    yaml::SharedNode draw_scalar(language::Scalar type, const std::string& label) {
+        const std::size_t leaf = next_++;
+        language::Bits& bits = value_[leaf];
+        ImGui::PushID(label.c_str());
+        if (begin_resettable_row(
+                label, fmt::format("A field of the formula's Params.\nScene key: params.{}", field_.name),
+                bits != opened_[leaf])) {
+            bits = opened_[leaf];
+            has_changed_ = true;
+        }
+        if (type == language::Scalar::boolean) {
+            bool is_on = bits != 0;
+            has_changed_ |= ImGui::Checkbox("##value", &is_on);
+            bits = language::to_bits(is_on);
+        } else {
+            const std::array<double, 2> ends = field_.range.value_or(
+                usual_ends(type, field_.initial.empty() ? 0 : to_double(type, field_.initial[leaf])));
+            if (const std::optional<double> entered =
+                    number_slider(to_double(type, bits), {ends[0], ends[1]}, is_integer(type))) {
+                bits = from_double(type, std::clamp(*entered, -max_integer, max_integer));
+                has_changed_ = true;
+            }
+        }
+        if (ImGui::BeginPopup("row")) {
+            if (!field_.initial.empty() &&
+                ImGui::MenuItem("Reset to the default", to_text(type, field_.initial[leaf]).c_str())) {
+                bits = field_.initial[leaf];
+                has_changed_ = true;
+            }
+            wants_keyframe_ |= ImGui::MenuItem("Set a keyframe at this step");
+            ImGui::EndPopup();
+        }
+        ImGui::PopID();
+        return yaml::scalar(to_text(type, bits));
+    }
+
+    const language::Field& field_;
+    std::vector<language::Bits> value_;
+    std::vector<language::Bits> opened_;  // as the scene had it
+    bool wants_keyframe_ = false;
+    std::size_t next_ = 0;
+    bool has_changed_ = false;
+};
+
+}  // namespace
+
+void draw_formula_sliders(UiState& ui, const Formula& formula) {
+    const yaml::SharedNode given = formula.usable_part(ui.player()->present().find("params"));
+    const Scene& as_opened = ui.workbench.source().opened().scene;
+    const yaml::SharedNode opened = &as_opened.world() == &ui.player()->present().world()
+                                        ? formula.usable_part(as_opened.find("params"))
+                                        : nullptr;
+    for (const language::Field* field : formula.settings()) {
+        SettingRows rows(*field, value_of(*field, given.get()), value_of(*field, opened.get()));
+        const yaml::SharedNode value = rows.draw(*field->type, field->name);
+        if (rows.wants_keyframe()) set_keyframe(ui, {{"params." + field->name, value}});
+        if (!rows.has_changed()) continue;
+        std::vector<yaml::Entry> entries = given ? given->entries : std::vector<yaml::Entry>();
+        std::erase_if(entries, [&](const yaml::Entry& entry) { return entry.key->text == field->name; });
+        entries.push_back({yaml::scalar(field->name), value});
+        ui.workbench.edit({{"params", formula.usable_part(yaml::map(std::move(entries)))}});
+    }
+}
+
+}  // namespace triptych::fractal

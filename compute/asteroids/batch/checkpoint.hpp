@@ -1,0 +1,41 @@
+#pragma once
+
+#include "compute/asteroids/sim/stepper.hpp"
+
+namespace triptych::asteroids {
+
+/// What a run writes as it goes. An interval of 0 is never.
+struct Records {
+    u64 snapshot_every = 0;
+    u64 totals_every = 0;
+    u64 logs_collisions = 0;
+    u64 totals_bytes = 0;  ///< of the tables so far
+    u64 collisions_bytes = 0;
+};
+
+struct SavedRun {
+    Records records;
+    RunState course;
+    std::vector<Body> bodies;
+};
+
+/// The one file from which a run goes on.
+class Checkpoint {
+public:
+    static constexpr std::string_view name = "checkpoint/field.state";
+
+    Checkpoint(const std::filesystem::path& folder, const Scene& scene, const Start& start);
+
+    [[nodiscard]] bool exists() const;
+    /// Its folder must exist. The earlier one stays until this is complete.
+    void save(Stepper& field, const Records& records) const;
+    void save(const SavedRun& run) const;
+    /// Throws InputError if it is damaged, or of another scene.
+    [[nodiscard]] SavedRun load() const;
+
+private:
+    std::filesystem::path path_;
+    std::string identity_;  // a line for each key that decides the result
+};
+
+}  // namespace triptych::asteroids

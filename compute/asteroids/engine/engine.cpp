@@ -1,0 +1,49 @@
+#include "compute/asteroids/engine/engine.hpp"
+
+#include <numeric>
+
+#include "compute/device/cpu/cpu_device.hpp"
+#include "compute/device/kernel_device.hpp"
+
+namespace triptych::asteroids {
+
+std::vector<Pair> Engine::overlaps() {
+    std::vector<Pair> pairs;
+    for (const Event& event : find_overlaps()) pairs.push_back({event.first, event.second});
+    std::ranges::sort(pairs);
+    return pairs;
+}
+
+void Engine::for_each(const std::function<void(u32, const Reading&)>& visit) {
+    const u32 slice = std::max(count_ / 16, 32'768U);
+    for (u32 id = 0; id < count_;) {
+        for (const Reading& reading : read({id, std::min(slice, count_ - id), 1})) visit(id++, reading);
+    }
+}
+
+std::vector<Body> Engine::bodies() {
+    std::vector<Body> all(count_);
+    for_each([&](u32 id, const Reading& reading) { all[id] = reading.body; });
+    return all;
+}
+
+Setup Engine::frozen(Setup setup) {
+    setup.dt = setup.horizon = 0;
+    setup.attractors = 0;
+    return setup;
+}
+
+std::vector<u32> Engine::first_ids() const {
+    std::vector<u32> ids(count_);
+    std::iota(ids.begin(), ids.end(), 0);
+    return ids;
+}
+
+std::unique_ptr<Engine> make_engine(Device& device, std::vector<Body> bodies, EngineOptions options) {
+    options.marks.resize(bodies.size());
+    if (auto* cpu = dynamic_cast<CpuDevice*>(&device))
+        return make_cpu_engine(*cpu, std::move(bodies), std::move(options));
+    return make_kernel_engine(dynamic_cast<KernelDevice&>(device), bodies, options);
+}
+
+}  // namespace triptych::asteroids

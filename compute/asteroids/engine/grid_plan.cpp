@@ -1,0 +1,208 @@
+#include "compute/asteroids/engine/grid_plan.hpp"
+
+#include <algorithm>
+
+#include "compute/asteroids/engine/collision/grid.h"
+
+namespace triptych::asteroids {
+namespace {
+
+/// More cells mean fewer bodies to test, but a longer table to scan.
+constexpr double cells_per_body = 1;
+/// The mean number of others in a body's bucket above which narrower cells are tried.
+constexpr double tolerable_crowding = 2;
+
+template <typename Measure>
+double quantile(std::span<const Body> bodies, double share, Measure measure) {
+    std::vector<double> values;
+    for (std::size_t i = 0; i < bodies.size(); i += 1 + bodies.size() / 20'000)
+        values.push_back(measure(bodies[i]));
+    const auto nth = values.begin() +
+                     static_cast<std::ptrdiff_t>(std::round(share * static_cast<double>(values.size() - 1)));
+    std::ranges::nth_element(values, nth);
+    return *nth;
+}
+
+void add_levels(GridPlan& grid) {
+    const double unit = std::ranges::min(grid.cell_size);
+    for (u32 halvings = 0; grid.levels.empty() || grid.levels.back().reach < 1e18F; ++halvings) {
+        // Two spheres within reach that meet lie in adjacent cells. Up to three cells are all adjacent
+        // anyway.
+        Level level{{}, grid.buckets, 2e18F};
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            level.cells[axis] = std::max(1U, grid.cells[axis] >> halvings);
+            const double width = grid.cell_size[axis] * grid.cells[axis] / level.cells[axis] / unit;
+            if (level.cells[axis] > 3)
+                level.reach = std::min(level.reach, static_cast<float>(0.4999 * width));
+        }
+        grid.buckets += level.cells[0] * level.cells[1] * level.cells[2];
+        grid.levels.push_back(level);
+    }
+}
+
+/// Cells about `width` wide. If covering the region takes more than `budget`, the grid wraps within it.
+GridPlan lay_out(const Box& region, double width, double budget, const GridRequest& request) {
+    Triple across{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const double fitting = (region.max[axis] - region.min[axis]) / width;
+        across[axis] = std::clamp(region.is_periodic ? floor(fitting + 1e-9) : std::ceil(fitting), 1.0, 1e15);
+    }
+    Triple cells = across;
+    for (double& count : cells) count = std::min<double>(count, max_cells_per_axis);
+    while (cells[0] * cells[1] * cells[2] > budget) {
+        double& longest = *std::ranges::max_element(cells);
+        longest = floor(longest * 0.95);
+    }
+
+    GridPlan grid;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        grid.cells[axis] = request.cells[axis] != 0 ? request.cells[axis] : static_cast<u32>(cells[axis]);
+        grid.cell_size[axis] = width;
+        if (region.is_periodic) {  // the grid's period must divide the box
+            const double laps = across[axis] / grid.cells[axis];
+            const double whole_laps = request.cells[axis] != 0 ? std::max(1.0, floor(laps)) : std::ceil(laps);
+            if (request.cells[axis] == 0)
+                grid.cells[axis] = static_cast<u32>(std::max(1.0, floor(across[axis] / whole_laps)));
+            grid.cell_size[axis] = (region.max[axis] - region.min[axis]) / (whole_laps * grid.cells[axis]);
+        }
+        const double centre =
+            request.centre ? (*request.centre)[axis] : 0.5 * (region.min[axis] + region.max[axis]);
+        grid.origin[axis] = centre - 0.5 * grid.cells[axis] * grid.cell_size[axis];
+    }
+    add_levels(grid);
+    return grid;
+}
+
+double crowding(std::span<const Body> sample, std::size_t count, const GridPlan& grid,
+                const Physics& physics) {
+    const Setup setup = make_setup(grid, physics, count);
+    std::vector<u32> buckets;
+    for (const Body& body : sample)
+        buckets.push_back(
+            bucket_of(&body, sphere_around(&body, 0, setup.dt, &setup), &setup, grid.levels.data()));
+    std::ranges::sort(buckets);
+    double meetings = 0;
+    for (std::size_t i = 1, earlier = 0; i < buckets.size(); ++i) {
+        earlier = buckets[i] == buckets[i - 1] ? earlier + 1 : 0;
+        meetings += static_cast<double>(earlier);
+    }
+    return 2 * meetings * static_cast<double>(count) / std::pow(static_cast<double>(sample.size()), 2);
+}
+
+/// The narrowest cells of which `budget` cover the region.
+double covering_width(const Box& region, double budget) {
+    double width = 0;
+    for (std::size_t axis = 0; axis < 3; ++axis) width = std::max(width, region.max[axis] - region.min[axis]);
+    const auto cells_at = [&](double tried) {
+        double cells = 1;
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            cells *= std::max(1.0, std::ceil((region.max[axis] - region.min[axis]) / tried));
+        return cells;
+    };
+    while (width > 1e-200 && cells_at(0.98 * width) <= budget) width *= 0.98;
+    return width > 1e-200 ? width : 0;
+}
+
+}  // namespace
+
+Box bulk_of(std::span<const Body> bodies, double share) {
+    Box bulk;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const auto coordinate = [&](const Body& body) { return body.position[axis]; };
+        bulk.min[axis] = quantile(bodies, share, coordinate);
+        bulk.max[axis] = quantile(bodies, 1 - share, coordinate);
+    }
+    return bulk;
+}
+
+GridPlan plan_grid(std::span<const Body> sample, const Physics& physics, const GridRequest& request,
+                   std::size_t count) {
+    if (count == 0) count = sample.size();
+    // The finest level should take nine bodies in ten, with room for a bounce.
+    const double snug = 2.01 * quantile(sample, 0.9, [&](const Body& body) {
+                            return body.radius + speed_of(&body) * physics.dt;
+                        });
+    Box region = physics.box ? *physics.box : bulk_of(sample, 0.002);
+    if (!physics.box) {  // a flat field may thicken
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            region.min[axis] -= snug;
+            region.max[axis] += snug;
+        }
+    }
+
+    const bool is_counted = request.cells[0] != 0;
+    const double budget = is_counted
+                              ? static_cast<double>(request.cells[0]) * request.cells[1] * request.cells[2]
+                              : std::max(64.0, cells_per_body * static_cast<double>(count));
+    if (request.cell_size > 0) return lay_out(region, request.cell_size, budget, request);
+
+    double width = std::max(snug, covering_width(region, budget));
+    if (width == 0) width = 1;
+    GridPlan best = lay_out(region, width, budget, request);
+    if (is_counted) return best;
+    double least = crowding(sample, count, best, physics);
+    for (int tries = 0; least > tolerable_crowding && width > snug && tries < 48; ++tries) {
+        width = std::max(snug, width * (least > 100 ? 0.4 : 0.8));
+        GridPlan narrower = lay_out(region, width, budget, request);
+        if (const double found = crowding(sample, count, narrower, physics); found < 0.9 * least) {
+            least = found;
+            best = std::move(narrower);
+        }
+    }
+    return best;
+}
+
+Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t bodies) {
+    Setup setup{};
+    setup.dt = setup.horizon = physics.dt;
+    setup.gravity = physics.gravity.constant;
+    setup.softening_squared = physics.gravity.softening * physics.gravity.softening;
+    setup.length_unit = setup.speed_unit = 1;
+    setup.restitution = physics.restitution;
+    setup.inverse_unit = 1 / std::ranges::min(grid.cell_size);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const double period = grid.cell_size[axis] * grid.cells[axis];
+        setup.box_min[axis] = physics.box ? physics.box->min[axis] : 0;
+        setup.box_max[axis] = physics.box ? physics.box->max[axis] : 0;
+        setup.box_size[axis] = setup.box_max[axis] - setup.box_min[axis];
+        setup.origin[axis] = grid.origin[axis];
+        setup.cell_size[axis] = grid.cell_size[axis];
+        setup.inverse_period[axis] = 1 / period;
+        setup.units_per_tick[axis] = static_cast<float>(period * setup.inverse_unit * 0x1p-32);
+        setup.ticks_per_unit[axis] = 1 / setup.units_per_tick[axis];
+        setup.cells[axis] = grid.cells[axis];
+    }
+    setup.levels = static_cast<u32>(grid.levels.size());
+    setup.buckets = grid.buckets;
+    setup.bodies = static_cast<u32>(bodies);
+    setup.stride = (setup.bodies + 47) / 32 * 32;  // vector loads may run 16 past the end
+    setup.trail_capacity = std::max(setup.stride, std::min(16 * setup.stride, 1U << 18));
+    setup.boundary = BOUNDARY_OPEN;
+    if (physics.box) setup.boundary = physics.box->is_periodic ? BOUNDARY_PERIODIC : BOUNDARY_WALLS;
+    setup.attractors = static_cast<u32>(physics.attractors.size());
+    setup.max_rounds = physics.max_rounds;
+    setup.merges = static_cast<u32>(physics.collisions == Collisions::merge);
+    if (setup.boundary == BOUNDARY_WALLS && !physics.attractors.empty() && physics.restitution < 1) {
+        setup.has_floor = 1;
+        std::ranges::copy(std::ranges::max_element(physics.attractors, {}, &Attractor::gm)->position,
+                          setup.nadir);
+    }
+    setup.test_turns = 3;
+    setup.first_source = std::min(physics.gravity.first_source, setup.bodies);
+    setup.recoils = static_cast<u32>(physics.gravity.recoils && !physics.attractors.empty());
+    return setup;
+}
+
+GridCell grid_cell_of(const Body& body, const GridPlan& grid) {
+    GridCell cell;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const double position = floor((body.position[axis] - grid.origin[axis]) / grid.cell_size[axis]);
+        cell.position[axis] = fabs(position) < 4e18 ? static_cast<i64>(position) : 0;
+        const i64 rest = cell.position[axis] % grid.cells[axis];
+        cell.wrapped[axis] = static_cast<u32>(rest < 0 ? rest + grid.cells[axis] : rest);
+    }
+    cell.index = (cell.wrapped[2] * grid.cells[1] + cell.wrapped[1]) * grid.cells[0] + cell.wrapped[0];
+    return cell;
+}
+
+}  // namespace triptych::asteroids

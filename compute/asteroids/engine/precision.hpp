@@ -1,0 +1,72 @@
+// How the kernels hold a field, in either precision. The host always sees doubles in the scene's units.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "compute/asteroids/model/model.hpp"
+
+namespace triptych::asteroids {
+
+enum class Precision : u8 { automatic, doubles, singles };
+
+/// What 1 stands for in single precision, so that a scene of any scale fits the range of floats. All are
+/// powers of two, which makes the way back and forth exact.
+struct Units {
+    double length = 1;
+    double time = 1;
+    double mass = 1;
+    double quantum = 1;  ///< of coordinates
+};
+
+/// They leave the field room to grow a million times as wide.
+Units units_for(std::span<const Body> bodies, const Physics& physics);
+
+struct DoublePrecision {
+    static constexpr const char* kernels = "compute/asteroids/engine/gpu/kernels.cl";
+    using Body = asteroids::Body;
+    using Track = asteroids::Track;
+    using Event = asteroids::Event;
+    using Reading = asteroids::Reading;
+    using Sums = asteroids::Sums;
+
+    template <typename Record>
+    static Record pack(const Record& record) {
+        return record;
+    }
+    template <typename Record>
+    static Record unpack(const Record& record) {
+        return record;
+    }
+};
+
+class SinglePrecision {
+public:
+    static constexpr const char* kernels = "compute/asteroids/engine/gpu/single_precision/kernels.cl";
+    using Real = float;
+    using Coordinate = i64;
+    using Frequency = QuantumFrequency;
+#include "compute/asteroids/model/state.h"
+
+    static_assert(offsetof(Setup, trail_capacity) + sizeof(u32) == sizeof(Setup));
+
+    explicit SinglePrecision(const Units& units) : units_(units) {}
+
+    [[nodiscard]] Body pack(const asteroids::Body& body) const;
+    [[nodiscard]] Attractor pack(const asteroids::Attractor& attractor) const;
+    [[nodiscard]] Setup pack(const asteroids::Setup& setup) const;
+    [[nodiscard]] Anchor pack(const asteroids::Anchor& anchor) const;
+    /// Throws UnsupportedError if the body has left the range of coordinates.
+    [[nodiscard]] asteroids::Reading unpack(const Reading& reading) const;
+    [[nodiscard]] asteroids::Event unpack(const Event& event) const;
+    [[nodiscard]] asteroids::Sums unpack(const Sums& sums) const;
+
+private:
+    [[nodiscard]] Coordinate coordinate(double position) const;
+    [[nodiscard]] double speed() const { return units_.length / units_.time; }
+    [[nodiscard]] double energy() const { return units_.mass * speed() * speed(); }
+
+    Units units_;
+};
+
+}  // namespace triptych::asteroids

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compute/asteroids/model/records.h"
+
+namespace triptych::asteroids {
+
+using Triple = std::array<double, 3>;
+
+constexpr std::size_t max_bodies = 50'000'000;
+/// Of bodies that pull all others. The time of a step grows with their number times that of all bodies.
+constexpr std::size_t max_sources = 262'144;
+constexpr u64 max_grid_cells = u64{1} << 28;
+constexpr u32 max_cells_per_axis = 1U << 20;
+/// Of any coordinate, speed, radius or mass. Squares and their products then stay finite.
+constexpr double max_magnitude = 1e60;
+constexpr double min_magnitude = 1e-60;
+
+enum class Collisions : u8 { bounce, merge, detect, off };
+
+struct Box {
+    Triple min{};
+    Triple max{};
+    bool is_periodic = false;  ///< else it has walls
+};
+
+/// Zero or nothing leaves the choice to `plan_grid`.
+struct GridRequest {
+    double cell_size = 0;
+    std::optional<Triple> centre{};
+    std::array<u32, 3> cells{};
+
+    bool operator==(const GridRequest&) const = default;
+};
+
+/// Of the bodies that move.
+struct Gravity {
+    double constant = 1;
+    double softening = 0;
+    u32 first_source = NOBODY;  ///< the bodies from this id on pull all others
+    bool recoils = false;       ///< the frame is that of the first attractor, which they pull too
+};
+
+struct Physics {
+    double dt = 0.1;
+    Collisions collisions = Collisions::bounce;
+    double restitution = 1;
+    u32 max_rounds = 32;
+    std::optional<Box> box{};
+    std::vector<Attractor> attractors{};
+    Gravity gravity{};
+};
+
+struct Pair {
+    u32 first, second;  ///< ids, the lower first
+
+    auto operator<=>(const Pair&) const = default;
+};
+
+/// Told what share of a long job is done.
+using ProgressReport = std::function<void(double share)>;
+
+struct Population {
+    std::vector<Body> bodies;          ///< a body's id is its place here
+    std::vector<std::string> names{};  ///< empty if they have none
+    std::vector<std::string> warnings{};
+};
+
+}  // namespace triptych::asteroids

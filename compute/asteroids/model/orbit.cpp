@@ -1,0 +1,120 @@
+#include "compute/asteroids/model/orbit.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "compute/asteroids/engine/dynamics/motion.h"
+
+namespace triptych::asteroids {
+namespace {
+
+using std::numbers::pi;
+
+/// Stumpff's functions, which make one equation of Kepler's serve every conic.
+struct Stumpff {
+    double c = 0;
+    double s = 0;
+
+    explicit Stumpff(double z) {
+        if (fabs(z) < 1) {  // the closed forms cancel here
+            c = s = 1;
+            for (int k = 9; k >= 1; --k) {
+                c = 1 - z * c * (1.0 / ((2 * k + 1) * (2 * k + 2)));
+                s = 1 - z * s * (1.0 / ((2 * k + 2) * (2 * k + 3)));
+            }
+            c /= 2;
+            s /= 6;
+            return;
+        }
+        const double root = sqrt(fabs(z));
+        c = (1 - (z > 0 ? std::cos(root) : std::cosh(root))) / z;
+        s = (root - (z > 0 ? std::sin(root) : std::sinh(root))) / (z * root);
+    }
+};
+
+/// Solves q x + e x^3 S(alpha x^2) = span, with span >= 0 and at most half a turn. The left side is convex,
+/// so Newton's method comes straight down from any upper bound.
+double universal_anomaly(double q, double e, double alpha, double span) {
+    double x = std::min(span / q, std::cbrt(pi * pi * span / std::max(e, 1e-9)));
+    const double root = sqrt(fabs(alpha));
+    if (alpha > 0) x = std::min({x, pi / root, span * alpha + e / root});
+    if (alpha < 0) x = std::min(x, std::asinh(span * root / q) / root);
+    for (int turn = 0; turn < 200; ++turn) {
+        const Stumpff at(alpha * x * x);
+        const double step = (q * x + e * x * x * x * at.s - span) / (q + e * x * x * at.c);
+        x -= step;
+        if (!(step > 1e-9 * x)) break;  // the error after a step is about its square
+    }
+    return x;
+}
+
+Triple cross(const Triple& a, const Triple& b) {
+    return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+
+/// The directions of the pericentre, and of the motion there.
+std::array<Triple, 2> axes_of(const Orbit& orbit) {
+    const double tilt = std::cos(orbit.inclination);
+    const Triple to_node{std::cos(orbit.node), std::sin(orbit.node), 0};
+    const Triple across{-tilt * to_node[1], tilt * to_node[0], std::sin(orbit.inclination)};
+    const double cosine = std::cos(orbit.argument);
+    const double sine = std::sin(orbit.argument);
+    std::array<Triple, 2> axes{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        axes[0][axis] = cosine * to_node[axis] + sine * across[axis];
+        axes[1][axis] = cosine * across[axis] - sine * to_node[axis];
+    }
+    return axes;
+}
+
+}  // namespace
+
+double Orbit::mean_motion(double gm) const {
+    const double alpha = fabs(1 - eccentricity) / pericentre;
+    return alpha * sqrt(gm * alpha);
+}
+
+Triple Orbit::in_space(double x, double y) const {
+    const std::array<Triple, 2> axes = axes_of(*this);
+    return {x * axes[0][0] + y * axes[1][0], x * axes[0][1] + y * axes[1][1],
+            x * axes[0][2] + y * axes[1][2]};
+}
+
+void put_on_orbit(Body& body, const Orbit& orbit, double gm, double time) {
+    const double q = orbit.pericentre;
+    const double e = orbit.eccentricity;
+    const double alpha = (1 - e) / q;
+    if (e < 1) time = std::remainder(time, 2 * pi / orbit.mean_motion(gm));
+    const double x = std::copysign(universal_anomaly(q, e, alpha, sqrt(gm) * fabs(time)), time);
+    const double z = alpha * x * x;
+    const Stumpff at(z);
+    const double width = sqrt(q * (1 + e));
+    const double along = x * (1 - z * at.s);
+    const double rate = sqrt(gm) / (q + e * x * x * at.c);
+    const std::array<Triple, 2> axes = axes_of(orbit);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        body.position[axis] = (q - x * x * at.c) * axes[0][axis] + width * along * axes[1][axis];
+        body.velocity[axis] = rate * (width * (1 - z * at.c) * axes[1][axis] - along * axes[0][axis]);
+    }
+}
+
+std::optional<Orbit> orbit_of(const Body& body, const Attractor& centre) {
+    Triple r{};
+    for (std::size_t axis = 0; axis < 3; ++axis) r[axis] = body.position[axis] - centre.position[axis];
+    const Triple v = std::to_array(body.velocity);
+    const Triple h = cross(r, v);
+    const double squared = dot_3(h.data(), h.data());
+    if (centre.gm <= 0 || !std::isnormal(squared)) return std::nullopt;
+
+    Triple e = cross(v, h);
+    const double distance = sqrt(dot_3(r.data(), r.data()));
+    for (std::size_t axis = 0; axis < 3; ++axis) e[axis] = e[axis] / centre.gm - r[axis] / distance;
+    Orbit orbit{0, sqrt(dot_3(e.data(), e.data())), std::atan2(std::hypot(h[0], h[1]), h[2]),
+                h[0] == 0 && h[1] == 0 ? 0 : std::atan2(h[0], -h[1]), 0};
+    orbit.pericentre = squared / centre.gm / (1 + orbit.eccentricity);
+    const std::array<Triple, 2> from_node = axes_of(orbit);
+    orbit.argument = std::atan2(dot_3(e.data(), from_node[1].data()), dot_3(e.data(), from_node[0].data()));
+    return orbit;
+}
+
+}  // namespace triptych::asteroids

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "compute/asteroids/engine/grid_plan.hpp"
+#include "compute/asteroids/model/body_names.hpp"
+#include "compute/asteroids/sim/draw_list.hpp"
+#include "render/view.hpp"
+
+namespace triptych::asteroids {
+
+/// A frame's details.
+struct Snapshot {
+    DrawList draw_list{};
+    std::shared_ptr<const BodyNames> body_names{};
+    glm::dvec3 middle{};  ///< of the field at step 0
+    double typical_mass = 1;
+    std::optional<Attractor> centre{};  ///< that orbits are measured around
+    GridPlan grid{};
+    Totals totals{};
+    Sums sums{};
+    double time = 0;
+    bool is_in_single_precision = false;
+    bool is_for_window = false;
+    std::optional<Reading> selected{};
+    u32 selected_id = 0;
+    std::vector<Body> sample{};  ///< for the plots, while they are shown
+};
+
+inline const Snapshot& snapshot_of(const DrawContext& context) {
+    return std::any_cast<const Snapshot&>(context.frame.details);
+}
+
+/// Whether the camera's target is the selected body.
+bool is_following(const Scene& scene, const Snapshot& snapshot);
+bool is_flying(const Scene& scene, const Snapshot& snapshot);
+OrbitCamera camera_of(const Scene& scene, const Snapshot& snapshot, Size size);
+RenderSettings render_settings_of(const DrawContext& context);
+/// Also stops following.
+std::vector<Edit> edits_to_look_at(const glm::dvec3& target);
+yaml::SharedNode node_of(const glm::dvec3& vector);
+
+}  // namespace triptych::asteroids

@@ -1,0 +1,204 @@
+#include "compute/asteroids/sim/start.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/cli/progress.hpp"
+#include "compute/asteroids/engine/generator.hpp"
+#include "compute/asteroids/io/body_reader.hpp"
+#include "compute/asteroids/model/solar_system.hpp"
+#include "compute/asteroids/sim/settings.hpp"
+#include "compute/common/sha256.hpp"
+#include "compute/common/text.hpp"
+#include "compute/io/csv.hpp"
+#include "compute/scene/inputs.hpp"
+#include "compute/scene/saved_inputs.hpp"
+
+namespace triptych::asteroids {
+namespace {
+
+constexpr std::size_t skipped_rows_named = 5;
+constexpr std::array<Triple, 8> planet_colours{{{0.66, 0.63, 0.6},
+                                                {0.95, 0.87, 0.68},
+                                                {0.35, 0.55, 0.95},
+                                                {0.9, 0.48, 0.3},
+                                                {0.9, 0.74, 0.56},
+                                                {0.92, 0.83, 0.6},
+                                                {0.62, 0.87, 0.9},
+                                                {0.35, 0.5, 0.95}}};
+
+GeneratorSettings generator_settings_of(const Scene& scene) {
+    const double radius = scene.real("generator.radius");
+    const double max_radius =
+        scene.find("generator.max_radius") ? scene.real("generator.max_radius") : radius;
+    if (max_radius < radius || max_radius > 1e9 * radius) {
+        scene.require("generator.max_radius")
+            .refuse("generator.max_radius", "from generator.radius to 1e9 times that");
+    }
+    const GeneratorSettings recipe{static_cast<GeneratorSettings::Shape>(scene.choice("generator.shape")),
+                                   scene.integer("generator.count"),
+                                   scene.integer("generator.seed"),
+                                   radius,
+                                   max_radius,
+                                   scene.real("generator.size_exponent"),
+                                   scene.real("generator.speed"),
+                                   scene.real("generator.size"),
+                                   scene.real("generator.inner"),
+                                   scene.real("generator.thickness"),
+                                   scene.real("generator.eccentricity"),
+                                   scene.real("generator.approach"),
+                                   scene.real("generator.offset"),
+                                   scene.real("generator.mass")};
+    return scene.find("generator.sized_for") ? recipe.resized_from(scene.integer("generator.sized_for"))
+                                             : recipe;
+}
+
+void require_one_origin(const Scene& scene) {
+    std::vector<std::string_view> given;
+    for (const std::string_view key : {"bodies", "catalog", "generator.count"}) {
+        if (scene.is_given(key)) given.push_back(key);
+    }
+    if (given.size() > 1) {
+        throw InputError(scene.place_of(given[0]),
+                         fmt::format("the scene has both '{0}' and a '{1}'; remove one, as --set {1}= does",
+                                     given[0], given[1].substr(0, given[1].find('.'))));
+    }
+    if (given.empty() && items_of(scene, "planets").empty()) {
+        throw InputError(
+            scene.place_of("bodies"),
+            "an asteroid scene needs 'bodies', a CSV file; a 'catalog'; or a 'generator' with a 'count'");
+    }
+}
+
+void require_few_sources(const Scene& scene, std::size_t count) {
+    if (!scene.flag("gravity.mutual") || count <= max_sources) return;
+    throw InputError(
+        scene.place_of("gravity.mutual"),
+        fmt::format("mutual gravity is a direct sum, for at most {} bodies, and the scene has {}",
+                    max_sources, count));
+}
+
+void take_population(Population population, Start& start) {
+    start.bodies = std::move(population.bodies);
+    start.body_names.names = std::move(population.names);
+    start.warnings = std::move(population.warnings);
+}
+
+/// As `read_bodies` reads them back, to the last bit.
+std::string table_of(const Start& start) {
+    const std::vector<std::string>& names = start.body_names.names;
+    std::string table = names.empty() ? "x,y,z,vx,vy,vz,radius,mass\n" : "x,y,z,vx,vy,vz,radius,mass,name\n";
+    for (std::size_t id = 0; const Body& body : start.bodies) {
+        table += fmt::format("{},{},{},{}{}\n", fmt::join(body.position, ","), fmt::join(body.velocity, ","),
+                             body.radius, body.mass, names.empty() ? "" : "," + csv_field(names[id]));
+        ++id;
+    }
+    return table;
+}
+
+void take_table(const Scene& scene, const SourceText& source, bool is_carried, Strictness strictness,
+                Start& start) {
+    take_population(read_bodies(source, {physics_of(scene).box, is_solar(scene), strictness}), start);
+    if (is_carried) scene.inputs().carry_table(scene.text("bodies"), table_of(start));
+}
+
+void take_catalog(const Scene& scene, const SourceText& source, bool is_carried, Strictness strictness,
+                  Start& start) {
+    Progress progress("reading the catalogue");
+    Catalog catalog = read_catalog(source, {start.body_names.epoch, scene.real("albedo"),
+                                            [&](double share) {
+                                                progress.report(share);
+                                                scene.inputs().fraction_read = share;
+                                            },
+                                            scene.real("dt"), is_carried, strictness});
+    if (is_carried) scene.inputs().carry_table(scene.text("catalog"), std::move(catalog.used_rows));
+    take_population(std::move(catalog.population), start);
+    start.body_names.epoch = catalog.epoch;
+    start.skipped = std::move(catalog.skipped);
+    if (start.skipped.empty()) return;
+    std::string warning =
+        fmt::format("{}: warning: {} of {} cannot be used", source.place.text(),
+                    counted(start.skipped.size(), "row"), start.skipped.size() + start.bodies.size());
+    for (const SkippedRow& row :
+         std::span(start.skipped).first(std::min(start.skipped.size(), skipped_rows_named)))
+        warning += fmt::format("\n{}: {}", source.place.at(row.line).text(), row.cause);
+    if (start.skipped.size() > skipped_rows_named)
+        warning += "\n`triptych run` lists them all in skipped.csv";
+    start.warnings.push_back(warning);
+}
+
+Body built_in_planet(const yaml::Node& node, Start& start) {
+    const std::span names = planet_names();
+    const auto found = std::ranges::find(names, lower_case(node.text));
+    if (found == names.end())
+        throw InputError(node.place,
+                         "no planet is named " + quote(node.text) + "; " + suggest(node.text, names));
+    if (!start.body_names.epoch) throw InputError(node.place, "a built-in planet needs the scene's 'epoch'");
+    const double epoch = *start.body_names.epoch;
+    if (fabs(epoch - 2'451'545) > 3000 * 365.25)
+        throw InputError(node.place, "the built-in planets are not known at " + date_text(epoch));
+    if (epoch < span_of_planets[0] || epoch > span_of_planets[1]) {
+        start.warnings.push_back(
+            fmt::format("{}: warning: the place of {} is fitted from 1800 to 2050, and only rough at {}",
+                        node.place.text(), *found, date_text(epoch)));
+    }
+    std::string name(*found);
+    name[0] = static_cast<char>(name[0] - 'a' + 'A');
+    if (std::ranges::find(start.body_names.planets, name, &Planet::name) != start.body_names.planets.end())
+        throw InputError(node.place, name + " is listed twice");
+    const auto index = static_cast<std::size_t>(found - names.begin());
+    start.body_names.planets.push_back({name, planet_colours.at(index)});
+    return planet_at(index, epoch);
+}
+
+/// Enters them in the roster too.
+std::vector<Body> planets_of(const Scene& scene, Start& start) {
+    std::vector<Body> bodies;
+    for (const yaml::SharedNode& node : items_of(scene, "planets")) {
+        if (bodies.size() == max_planets)
+            throw InputError(node->place, fmt::format("more planets than the limit of {}; use gravity.mutual",
+                                                      max_planets));
+        if (node->is_scalar()) {
+            bodies.push_back(built_in_planet(*node, start));
+            continue;
+        }
+        node->expect_keys({"name", "position", "velocity", "radius", "mass", "color"}, "a planet");
+        bodies.push_back(body_in(*node, "a planet"));
+        const yaml::Node* name = node->find("name");
+        const yaml::Node* colour = node->find("color");
+        start.body_names.planets.push_back(
+            {name != nullptr ? name->as_text("name") : fmt::format("Planet {}", bodies.size()),
+             colour != nullptr ? std::optional(colour->as_triple("color", 0, 1)) : std::nullopt});
+    }
+    return bodies;
+}
+
+}  // namespace
+
+Start start_of(const Scene& scene, bool is_for_checkpoint, Strictness strictness) {
+    require_one_origin(scene);
+    const Physics physics = physics_of(scene);
+    Start start{.body_names = {.epoch = epoch_of(scene)}};
+    for (const std::string_view key : {"bodies", "catalog"}) {
+        if (!scene.find(key)) continue;
+        const SourceText source = scene.read_file(scene.require(key), key);
+        if (is_for_checkpoint) start.input_digest = Sha256().add(source.text).text();
+        const bool is_carried = !is_for_checkpoint && scene.inputs().may_carry(scene.text(key), source);
+        if (strictness == Strictness::strict) strictness = strictness_of(scene, scene.require(key));
+        (key == "catalog" ? take_catalog : take_table)(scene, source, is_carried, strictness, start);
+    }
+    const std::vector<Body> planets = planets_of(scene, start);
+    if (scene.is_given("generator.count")) {
+        require_few_sources(scene, scene.integer("generator.count"));
+        start.bodies = generate_bodies(generator_settings_of(scene), physics,
+                                       scene.place_of("generator.count"), planets);
+    }
+    require_few_sources(scene, start.bodies.size());
+    start.body_names.first_planet = static_cast<u32>(start.bodies.size());
+    start.bodies.reserve(start.bodies.size() + planets.size());
+    start.bodies.insert(start.bodies.end(), planets.begin(), planets.end());
+    return start;
+}
+
+}  // namespace triptych::asteroids

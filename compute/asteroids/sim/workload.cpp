@@ -1,0 +1,50 @@
+// What a step of an asteroid field costs. The processor's figures come from `triptych bench`, and the GPU's
+// from counts of executed instructions.
+
+#include <algorithm>
+
+#include "compute/asteroids/engine/engine.hpp"
+#include "compute/asteroids/sim/settings.hpp"
+#include "compute/asteroids/world.hpp"
+
+namespace triptych::asteroids {
+namespace {
+
+/// Files are not read, since a catalogue takes seconds.
+double rough_count(const Scene& scene) {
+    constexpr double bytes_per_row = 150;
+    for (const std::string_view key : {"bodies", "catalog"}) {
+        if (!scene.find(key)) continue;
+        const std::filesystem::path file = scene.folder() / scene.text(key);
+        std::error_code missing;
+        const auto bytes = static_cast<double>(std::filesystem::file_size(file, missing));
+        return missing ? 1 : bytes * (file.extension() == ".gz" ? 3 : 1) / bytes_per_row;
+    }
+    return scene.is_given("generator.count") ? scene.real("generator.count") : 0;
+}
+
+}  // namespace
+
+Workload estimate(const Scene& scene, const Demand& demand, unsigned workers) {
+    const auto planets = static_cast<double>(items_of(scene, "planets").size());
+    const double bodies = rough_count(scene) + planets;
+    const double sources = scene.flag("gravity.mutual") ? bodies : planets;
+    const bool collides = static_cast<Collisions>(scene.choice("collisions")) != Collisions::off;
+    const double core_seconds = bodies * ((collides ? 65e-9 : 10e-9) + 3e-9 * sources);
+    // A thread gains only on some tens of microseconds of work.
+    const double threads = std::clamp<double>(core_seconds / 50e-6, 1, workers);
+
+    // One work-group takes a small field, with many steps in a launch.
+    const bool is_small = bodies <= static_cast<double>(EngineOptions().small_field);
+    const double turns = is_small ? std::ceil(bodies / MAX_GROUP_SIZE) : 1;
+    return {.steps = demand.steps,
+            .cpu_seconds = core_seconds / threads,
+            .operations = bodies * (collides ? 2500 : 100),
+            .doubles = bodies * (60 + 30 * sources),
+            .floats_per_double =
+                static_cast<Precision>(scene.choice("precision")) == Precision::doubles ? 0.0 : 2.0,
+            .chain = turns * ((collides ? 17'000 : 500) + 30 * sources),
+            .launches = is_small ? 0.0 : (collides ? 12 : 3)};
+}
+
+}  // namespace triptych::asteroids

@@ -1,0 +1,24 @@
+#include "compute/circuit/engine/engine.hpp"
+
+#include "compute/circuit/engine/costs.hpp"
+#include "compute/device/cpu/cpu_device.hpp"
+#include "compute/device/kernel_device.hpp"
+
+namespace triptych::circuit {
+
+std::size_t initial_activity(const CompiledCircuit& net) {
+    return static_cast<std::size_t>(std::ranges::count_if(net.sites, [&](const Site& site) {
+        return matches_at(&site, net.initial.data(), net.accepts.data(), net.tests_corners) != 0;
+    }));
+}
+
+std::unique_ptr<Engine> make_engine(Device& device, const CompiledCircuit& net, const Trials& trials) {
+    const bool slices = slicing_pays(device.info(), net, trials);
+    if (auto* cpu = dynamic_cast<CpuDevice*>(&device))
+        return slices ? make_sliced_engine(*cpu, net, trials) : make_sparse_engine(*cpu, net, trials);
+    auto& kernels = dynamic_cast<KernelDevice&>(device);
+    return slices ? make_sliced_kernel_engine(kernels, net, trials)
+                  : make_kernel_engine(kernels, net, trials);
+}
+
+}  // namespace triptych::circuit

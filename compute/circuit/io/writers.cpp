@@ -1,0 +1,196 @@
+#include "compute/circuit/io/writers.hpp"
+
+#include <fmt/core.h>
+
+#include <iterator>
+
+#include "compute/circuit/io/rle.hpp"
+
+namespace triptych::circuit {
+namespace {
+
+/// Null if a state has no letter.
+yaml::SharedNode picture_node(std::span<const i8> cells, std::size_t width, char row_end) {
+    std::string text;
+    for (std::size_t at = 0; at < cells.size(); ++at) {
+        if (cells[at] < recycle_bin || cells[at] > 9) return nullptr;
+        if (at != 0 && at % width == 0) text += row_end;
+        text += "B.123456789"[cells[at] + 1];
+    }
+    return yaml::scalar(std::move(text));
+}
+
+yaml::SharedNode whole_node(i64 value) {
+    return yaml::scalar(std::to_string(value));
+}
+
+yaml::SharedNode point_node(Point point) {
+    return yaml::list({whole_node(point.x), whole_node(point.y)});
+}
+
+yaml::Entry field(const char* key, yaml::SharedNode value) {
+    return {yaml::scalar(key), std::move(value)};
+}
+
+yaml::SharedNode pattern_node(const Pattern& pattern) {
+    if (yaml::SharedNode picture = picture_node(pattern, 3, '/')) return picture;
+    std::vector<yaml::SharedNode> cells;
+    for (i64 at = 0; const i8 state : pattern) {
+        cells.push_back(yaml::map({field("x", whole_node(at % 3 - 1)), field("y", whole_node(at / 3 - 1)),
+                                   field("state", whole_node(state))}));
+        ++at;
+    }
+    return yaml::list(std::move(cells));
+}
+
+/// Letters, digits, `_` and `-`, as YAML's anchors have.
+bool is_anchor(const std::string& name) {
+    return !name.empty() && std::ranges::all_of(name, [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
+    });
+}
+
+/// A sweep over the trials may start outside 0 to 1.
+double written_value(double probability) {
+    return std::clamp(probability, 0.0, 1.0);
+}
+
+bool has_constant(const Constants& constants, const std::string& name, double probability) {
+    return constants.contains(name) && constants.at(name) == written_value(probability);
+}
+
+yaml::SharedNode probability_node(double probability, const std::string& name, const Constants& constants) {
+    if (has_constant(constants, name, probability) &&
+        (std::isalpha(static_cast<unsigned char>(name[0])) != 0 || name[0] == '_'))
+        return yaml::scalar(name);
+    yaml::Node node = *yaml::number(written_value(probability));
+    if (is_anchor(name)) node.anchor = name;
+    return std::make_shared<const yaml::Node>(std::move(node));
+}
+
+/// PyYAML takes a number for a float only if it has a point, and PyBCA anything else for "always".
+std::string pyyaml_float(double probability) {
+    std::string text = fmt::format("{}", written_value(probability));
+    if (text.find('.') == std::string::npos) text.insert(std::min(text.find('e'), text.size()), ".0");
+    return text;
+}
+
+/// PyBCA places a pattern by its extent, so all nine cells are listed.
+std::string pybca_pattern(const Pattern& pattern) {
+    std::string text;
+    for (int at = 0; const i8 state : pattern) {
+        text += fmt::format("    - coord:\n        x: {}\n        y: {}\n      state: {}\n", at % 3 - 1,
+                            at / 3 - 1, state == vacant ? "Vacant" : fmt::format("!OccupiedBy {}", state));
+        ++at;
+    }
+    return text;
+}
+
+/// Python reads the escapes that YAML's double quotes have here.
+std::string python_string(const std::string& text) {
+    const std::string written = yaml::to_flow_text(*yaml::scalar(text));
+    return written.starts_with('"') ? written : '"' + written + '"';
+}
+
+}  // namespace
+
+std::string space_text(const CellSpace& space) {
+    std::string text = "# Triptych cell space, format 1\n";
+    for (u32 cell = 0; cell < space.cells.size(); ++cell) {
+        if (space.cells[cell] == vacant && cell != 0 && cell + 1 != space.cells.size()) continue;
+        fmt::format_to(std::back_inserter(text), "- coord:\n    x: {}\n    y: {}\n  value: {}\n",
+                       i64{space.origin.x} + cell % space.width, i64{space.origin.y} + cell / space.width,
+                       space.cells[cell]);
+    }
+    return text;
+}
+
+std::string rules_text(const RuleSet& rule_set) {
+    Constants constants = constants_of(rule_set, {});
+    std::erase_if(constants, [](const auto& constant) { return !is_anchor(constant.first); });
+    std::string text = constants.empty() ? "format: 1\n" : "format: 1\nconstants:\n";
+    for (const auto& [name, value] : constants)
+        text += fmt::format("  {0}: &{0} {1}\n", name, pyyaml_float(value));
+    text += rule_set.rules.empty() ? "rules: []\n" : "rules:\n";
+    for (const Rule& rule : rule_set.rules) {
+        text += fmt::format("- id: {}\n  probability: {}\n  rule:\n    prev:\n{}    next:\n{}", rule.id,
+                            has_constant(constants, rule.constant, rule.probability)
+                                ? "*" + rule.constant
+                                : pyyaml_float(rule.probability),
+                            pybca_pattern(rule.prev), pybca_pattern(rule.next));
+    }
+    if (!rule_set.conversions.empty()) text += "conv:\n";
+    for (const Conversion& conversion : rule_set.conversions)
+        text += fmt::format("- prev: {}\n  next: {}\n", conversion.from, conversion.to);
+    return text;
+}
+
+std::string events_text(const std::vector<Event>& events) {
+    std::string text = "# Triptych events, format 1\nevents = [\n";
+    for (const Event& event : events) {
+        text += fmt::format("    ({}, ({}, {}), {}, ({}, {}), {}", python_string(event.name), event.watched.x,
+                            event.watched.y, event.watched_state, event.written.x, event.written.y,
+                            event.written_state);
+        if (event.probability != 1 || event.first_step >= 0 || event.last_step >= 0)
+            text += fmt::format(", {}, {}, {}", pyyaml_float(event.probability), event.first_step,
+                                event.last_step);
+        text += "),\n";
+    }
+    return text + "]\n";
+}
+
+Constants constants_of(const RuleSet& rule_set, const std::vector<Event>& events) {
+    Constants constants;
+    for (const Rule& rule : rule_set.rules) constants.emplace(rule.constant, written_value(rule.probability));
+    for (const Event& event : events) constants.emplace(event.constant, event.probability);
+    constants.erase("");
+    return constants;
+}
+
+yaml::SharedNode space_node(const CellSpace& space) {
+    const yaml::SharedNode picture = picture_node(space.cells, space.width, '\n');
+    return yaml::map({field("origin", point_node(space.origin)),
+                      picture ? field("picture", picture) : field("rle", yaml::scalar(rle_text(space)))});
+}
+
+yaml::SharedNode rule_node(const Rule& rule, bool with_rotations, const Constants& constants) {
+    std::vector fields{field("id", whole_node(rule.id))};
+    if (rule.probability != 1 || !rule.constant.empty())
+        fields.push_back(field("probability", probability_node(rule.probability, rule.constant, constants)));
+    if (with_rotations) fields.push_back(field("symmetry", yaml::scalar("rotations")));
+    fields.push_back(field(
+        "rule", yaml::map({field("prev", pattern_node(rule.prev)), field("next", pattern_node(rule.next))})));
+    return yaml::map(std::move(fields));
+}
+
+yaml::SharedNode conversions_node(const std::vector<Conversion>& conversions) {
+    std::vector<yaml::SharedNode> items;
+    items.reserve(conversions.size());
+    for (const Conversion& conversion : conversions)
+        items.push_back(yaml::map(
+            {field("prev", whole_node(conversion.from)), field("next", whole_node(conversion.to))}));
+    return yaml::map({field("conv", yaml::list(std::move(items)))});
+}
+
+yaml::SharedNode event_node(const Event& event, const Constants& constants) {
+    std::vector fields{field("name", yaml::scalar(event.name)), field("cell", point_node(event.watched)),
+                       field("state", whole_node(event.watched_state))};
+    if (event.written != event.watched) fields.push_back(field("write_cell", point_node(event.written)));
+    fields.push_back(field("write_state", whole_node(event.written_state)));
+    if (event.probability != 1 || !event.constant.empty())
+        fields.push_back(
+            field("probability", probability_node(event.probability, event.constant, constants)));
+    if (event.first_step != -1) fields.push_back(field("first_step", whole_node(event.first_step)));
+    if (event.last_step != -1) fields.push_back(field("last_step", whole_node(event.last_step)));
+    return yaml::map(std::move(fields));
+}
+
+bool starts_with(std::span<const Rule> rules, std::span<const Rule> prefix) {
+    const auto written = [](const Rule& rule) {
+        return std::tie(rule.id, rule.probability, rule.prev, rule.next, rule.constant);
+    };
+    return rules.size() >= prefix.size() &&
+           std::ranges::equal(rules.first(prefix.size()), prefix, {}, written, written);
+}
+
+}  // namespace triptych::circuit

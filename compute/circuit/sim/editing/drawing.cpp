@@ -1,0 +1,155 @@
+#include "compute/circuit/sim/editing/drawing.hpp"
+
+#include <utility>
+
+#include "compute/circuit/sim/editing/shapes.hpp"
+
+namespace triptych::circuit {
+
+namespace {
+
+/// Wire that is drawn over wire changes nothing that is seen, and so must not take away a token that started
+/// there.
+Change sparing_first_tokens(Change change, const Circuit& circuit, const Circuit& initial) {
+    std::vector<Stroke> spared;
+    const Box box = initial.space.box();
+    for (const Stroke& stroke : change.cells) {
+        for (i32 x = std::max(stroke.start.x, box.low.x);
+             stroke.state == wire && x <= std::min(stroke.last().x, box.high.x); ++x) {
+            const Point cell{x, stroke.start.y};
+            if (initial.space.at(cell) == token && circuit.space.at(cell) == wire)
+                spared.push_back({cell, 1, token});
+        }
+    }
+    if (!spared.empty())
+        std::ranges::copy(spared, std::back_inserter(change.initial_cells.emplace(change.cells)));
+    return change;
+}
+
+Drawing::Floating turned(const Drawing::Floating& floating, Turn turn) {
+    Clip clip = floating.clip.turned(turn);
+    const Point handle = clip.middle();
+    return {std::move(clip), handle, floating.source,
+            floating.initial ? std::optional(floating.initial->turned(turn)) : std::nullopt};
+}
+
+}  // namespace
+
+void Drawing::take_up(Tool tool) {
+    tool_ = tool;
+    start_.reset();
+    floating_.reset();
+    watched_.reset();
+}
+
+void Drawing::move_to(Point cell) {
+    if (start_) {  // no shape outgrows a space, however far the view is zoomed out
+        const auto near = [](i32 value, i64 start) {
+            return static_cast<i32>(std::clamp<i64>(value, start - max_side + 1, start + max_side - 1));
+        };
+        cell = {near(cell.x, start_->x), near(cell.y, start_->y)};
+    }
+    if (start_ && tool_ == Tool::pencil && cell != cursor_) {
+        const std::vector<Stroke> line = line_between(cursor_, cell, brush);
+        trail_.insert(trail_.end(), line.begin() + 1, line.end());
+    }
+    if (start_ && tool_ == Tool::select && !floating_ && (selection || cell != *start_))
+        selection = Box::between(*start_, cell);
+    cursor_ = cell;
+}
+
+void Drawing::press(const Circuit& circuit, const Circuit& initial) {
+    if (!floating_ && tool_ == Tool::select) {
+        if (selection && selection->contains(cursor_))
+            floating_ = {Clip::of(circuit, *selection), cursor_ - selection->low, selection,
+                         Clip::of(initial, *selection)};
+        else
+            selection.reset();
+    }
+    start_ = cursor_;
+    trail_ = {{cursor_, 1, brush}};
+}
+
+std::optional<Change> Drawing::release(const Circuit& circuit, const Circuit& initial) {
+    if (!start_) return std::nullopt;
+    const std::vector<Stroke> strokes = preview(circuit.space);
+    const Point start = *std::exchange(start_, std::nullopt);
+    if (floating_ && floating_->source && start == cursor_) {
+        floating_.reset();
+        return std::nullopt;
+    }
+    if (floating_) return drop(circuit, initial);
+    if (tool_ == Tool::inspect) chosen = cursor_;
+    if (tool_ != Tool::event)
+        return strokes.empty() ? std::nullopt
+                               : std::optional(sparing_first_tokens({.cells = strokes}, circuit, initial));
+    if (!watched_) {
+        watched_ = cursor_;
+        return std::nullopt;
+    }
+    Change change{.events = circuit.events};
+    Event& event = change.events->emplace_back(new_event);
+    event.name = unused_name(new_event.name, circuit.events);
+    event.watched = *std::exchange(watched_, std::nullopt);
+    event.written = cursor_;
+    return change;
+}
+
+std::vector<Stroke> Drawing::preview(const CellSpace& space) const {
+    if (!start_ || floating_) return {};
+    switch (tool_) {
+        case Tool::pencil: return trail_;
+        case Tool::line: return line_between(*start_, cursor_, brush);
+        case Tool::rectangle: return rectangle_of(Box::between(*start_, cursor_), brush, fills);
+        case Tool::wiring: return wire_between(space, *start_, cursor_);
+        default: return {};
+    }
+}
+
+void Drawing::start_paste(Clip clip) {
+    take_up(tool_);
+    const Point handle = clip.middle();
+    floating_ = {std::move(clip), handle, std::nullopt};
+}
+
+Change Drawing::laid(const Circuit& circuit, const Circuit& initial, const Floating& floating,
+                     Point corner) const {
+    Change change = pasted(circuit, floating.clip, corner, pastes_vacant, floating.source);
+    if (!floating.initial) return sparing_first_tokens(std::move(change), circuit, initial);
+    // A part that is moved takes along the tokens that start in it, wherever they are now.
+    std::vector<Stroke> at_start =
+        pasted(initial, *floating.initial, corner, pastes_vacant, floating.source).cells;
+    if (at_start != change.cells) change.initial_cells = std::move(at_start);
+    return change;
+}
+
+Change Drawing::drop(const Circuit& circuit, const Circuit& initial) {
+    const Floating floating = *std::exchange(floating_, std::nullopt);
+    const Point corner = cursor_ - floating.handle;
+    selection.reset();
+    if (tool_ == Tool::select) selection = {corner, corner + floating.clip.cells.box().high};
+    return laid(circuit, initial, floating, corner);
+}
+
+std::optional<Change> Drawing::turn(const Circuit& circuit, const Circuit& initial, Turn turn) {
+    if (floating_) {
+        floating_ = turned(*floating_, turn);
+        return std::nullopt;
+    }
+    if (!selection) return std::nullopt;
+    const Floating lifted{Clip::of(circuit, *selection), {}, selection, Clip::of(initial, *selection)};
+    const Floating floating = turned(lifted, turn);
+    const Point corner = selection->low + lifted.clip.middle() - floating.handle;
+    selection = {corner, corner + floating.clip.cells.box().high};
+    return laid(circuit, initial, floating, corner);
+}
+
+bool Drawing::cancel() {
+    if (start_ || floating_ || watched_) {
+        take_up(tool_);
+        return true;
+    }
+    return std::exchange(selection, std::nullopt) || std::exchange(chosen, std::nullopt);
+}
+
+}  // namespace triptych::circuit

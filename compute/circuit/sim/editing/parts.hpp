@@ -1,0 +1,34 @@
+#pragma once
+
+#include "compute/circuit/io/clip.hpp"
+
+namespace triptych::circuit {
+
+struct Part {
+    std::string name;
+    std::string help;
+    Clip clip;
+    std::filesystem::path file{};  ///< empty if it is built in
+};
+
+/// The built-in parts, and the user's own: one RLE file each.
+class Parts {
+public:
+    explicit Parts(std::filesystem::path folder);
+
+    [[nodiscard]] const std::vector<Part>& all() const { return parts_; }
+    /// A line for each file that could not be read.
+    [[nodiscard]] const std::string& trouble() const { return trouble_; }
+    /// A name that is taken gets a number.
+    void add(std::string_view name, const Clip& clip);
+    void remove(const Part& part);
+
+private:
+    void read();
+
+    std::filesystem::path folder_;
+    std::vector<Part> parts_;
+    std::string trouble_;
+};
+
+}  // namespace triptych::circuit

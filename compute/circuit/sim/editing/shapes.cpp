@@ -1,0 +1,121 @@
+#include "compute/circuit/sim/editing/shapes.hpp"
+
+#include <cmath>
+#include <set>
+
+namespace triptych::circuit {
+namespace {
+
+constexpr std::array<Point, 4> directions{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
+/// A token needs a crossing and a cell to land on beyond a turn. A shorter leg is a slip of the hand.
+constexpr i32 shortest_leg = 3;
+
+Point direction_of(Point shift) {
+    return {std::clamp(shift.x, -1, 1), std::clamp(shift.y, -1, 1)};
+}
+
+Point across(Point direction) {
+    return {direction.y, direction.x};
+}
+
+/// A space with the wire that is being laid.
+class Layout {
+public:
+    explicit Layout(const CellSpace& space) : space_(space) {}
+
+    [[nodiscard]] bool conducts(Point cell) const {
+        return space_.at(cell) == wire || space_.at(cell) == token || laid_.contains({cell.y, cell.x});
+    }
+
+    void lay(Point cell) {
+        if (space_.at(cell) == vacant) laid_.emplace(cell.y, cell.x);
+    }
+
+    /// One cell to the side is no arm: it belongs to a crossing or a ratchet.
+    [[nodiscard]] bool has_arm(Point cell, Point direction) const {
+        return conducts(cell + direction) && conducts(cell + direction + direction);
+    }
+
+    /// A hub is a cell with a crossing on each arm. Four plain arms are a crossing, and stay one.
+    [[nodiscard]] bool needs_hub(Point cell) const {
+        const auto arms =
+            std::ranges::count_if(directions, [&](Point direction) { return has_arm(cell, direction); });
+        const bool is_straight = (has_arm(cell, {1, 0}) || has_arm(cell, {-1, 0})) !=
+                                 (has_arm(cell, {0, 1}) || has_arm(cell, {0, -1}));
+        const auto corners = std::ranges::count_if(directions, [&](Point direction) {
+            return conducts(cell + direction + Point{-direction.y, direction.x});
+        });
+        return conducts(cell) && arms >= 2 && !is_straight && (arms < 4 || corners >= 3);
+    }
+
+    void make_hub(Point cell) {
+        for (const Point direction : directions) {
+            if (!has_arm(cell, direction)) continue;
+            lay(cell + direction + across(direction));
+            lay(cell + direction - across(direction));
+        }
+    }
+
+    [[nodiscard]] std::vector<Stroke> strokes() const {
+        std::vector<Stroke> strokes;
+        for (const auto& [y, x] : laid_) {
+            if (!strokes.empty() && strokes.back().last() == Point{x - 1, y}) {
+                ++strokes.back().length;
+            } else {
+                strokes.push_back({{x, y}, 1, wire});
+            }
+        }
+        return strokes;
+    }
+
+private:
+    const CellSpace& space_;
+    std::set<std::pair<i32, i32>> laid_;  // by row
+};
+
+}  // namespace
+
+std::vector<Stroke> line_between(Point from, Point to, i8 state) {
+    const Point shift = to - from;
+    const i32 steps = std::max(std::abs(shift.x), std::abs(shift.y));
+    const auto part = [&](i32 whole, i32 step) {
+        return steps == 0 ? 0 : static_cast<i32>(std::lround(static_cast<double>(whole) * step / steps));
+    };
+    std::vector<Stroke> strokes;
+    for (i32 step = 0; step <= steps; ++step)
+        strokes.push_back({from + Point{part(shift.x, step), part(shift.y, step)}, 1, state});
+    return strokes;
+}
+
+std::vector<Stroke> rectangle_of(Box box, i8 state, bool is_filled) {
+    std::vector<Stroke> strokes;
+    for (i32 y = box.low.y; y <= box.high.y; ++y) {
+        if (is_filled || y == box.low.y || y == box.high.y) {
+            strokes.push_back({{box.low.x, y}, static_cast<i32>(box.width()), state});
+        } else {
+            strokes.insert(strokes.end(), {{{box.low.x, y}, 1, state}, {{box.high.x, y}, 1, state}});
+        }
+    }
+    return strokes;
+}
+
+std::vector<Stroke> wire_between(const CellSpace& space, Point from, Point to) {
+    const Point shift = to - from;
+    const Point corner = std::abs(shift.x) >= std::abs(shift.y) ? Point{to.x, from.y} : Point{from.x, to.y};
+    if (std::min(std::abs(shift.x), std::abs(shift.y)) < shortest_leg) to = corner;
+
+    std::vector<Point> path{from};
+    for (const Point goal : {corner, to}) {
+        while (path.back() != goal) path.push_back(path.back() + direction_of(goal - path.back()));
+    }
+    Layout layout(space);
+    for (const Point cell : path) layout.lay(cell);
+    // A wire that only touches another joins it too.
+    if (path.size() > 1)
+        path.insert(path.end(), {from - direction_of(corner - from), to + to - path[path.size() - 2]});
+    std::erase_if(path, [&](Point cell) { return !layout.needs_hub(cell); });
+    for (const Point cell : path) layout.make_hub(cell);
+    return layout.strokes();
+}
+
+}  // namespace triptych::circuit

@@ -1,0 +1,101 @@
+#include "compute/circuit/sim/snapshot.hpp"
+
+#include <cmath>
+#include <glm/common.hpp>
+
+#include "compute/circuit/io/readers.hpp"
+#include "compute/circuit/model/change.hpp"
+
+namespace triptych::circuit {
+namespace {
+
+u32 tiles_that_fit(Box space, u32 wanted) {
+    const i64 cells = (space.width() + Sheet::gap) * (space.height() + Sheet::gap);
+    const i64 in_a_row = max_side / (std::max(space.width(), space.height()) + Sheet::gap);
+    return static_cast<u32>(
+        std::clamp<i64>(std::min((i64{1} << 23) / cells, in_a_row * in_a_row), 1, wanted));
+}
+
+}  // namespace
+
+Sheet::Sheet(Box of_space, u32 wanted)
+    : space(of_space),
+      count(tiles_that_fit(of_space, wanted)),
+      columns(static_cast<u32>(std::ceil(std::sqrt(count)))) {}
+
+Box Sheet::tile(u32 index) const {
+    const Point shift{static_cast<i32>(index % columns * (space.width() + gap)),
+                      static_cast<i32>(index / columns * (space.height() + gap))};
+    return {space.low + shift, space.high + shift};
+}
+
+Box Sheet::whole() const {
+    return space.with(tile(columns - 1).high).with(tile(count - 1).high);
+}
+
+std::optional<u32> Sheet::tile_at(Point point) const {
+    for (u32 index = 0; index < count; ++index) {
+        if (tile(index).contains(point)) return index;
+    }
+    return std::nullopt;
+}
+
+Totals Totals::carried(const Circuit& from, const Circuit& to) const {
+    constexpr std::size_t max_counted_events = 256;  // each frame reads their totals back
+    Totals carried{std::vector<u64>(std::min(to.events.size(), max_counted_events)),
+                   std::vector<u64>(to.rule_set.rules.size())};
+    const auto carry = [](const auto& old_ones, const auto& old_totals, const auto& new_ones,
+                          auto& new_totals, auto key_of) {
+        std::multimap<decltype(key_of(old_ones[0])), u64> known;
+        for (std::size_t i = 0; i < old_totals.size(); ++i) known.emplace(key_of(old_ones[i]), old_totals[i]);
+        for (std::size_t i = 0; i < new_totals.size(); ++i) {
+            const auto [first, end] = known.equal_range(key_of(new_ones[i]));
+            if (first != end) new_totals[i] = known.extract(first).mapped();
+        }
+    };
+    carry(from.events, events, to.events, carried.events,
+          [](const Event& event) { return std::string_view(event.name); });
+    carry(from.rule_set.rules, rules, to.rule_set.rules, carried.rules,
+          [](const Rule& rule) { return std::tuple(rule.id, rule.prev, rule.next); });
+    return carried;
+}
+
+Window camera_of(const DrawContext& context) {
+    const Box box = snapshot_of(context).sheet.whole();
+    const glm::dvec2 size(box.width(), box.height());
+    const auto centre = context.scene.numbers("view.center");
+    return {centre ? glm::dvec2((*centre)[0], (*centre)[1])
+                   : glm::dvec2(box.low.x, box.low.y) + 0.5 * (size - 1.0),
+            context.scene.find("view.height") ? context.scene.real("view.height")
+                                              : fitting_height(box, context.size)};
+}
+
+double fitting_height(Box box, Size size) {
+    return 1.04 * std::max(static_cast<double>(box.height() + 2),
+                           static_cast<double>(box.width() + 2) / size.aspect());
+}
+
+Point cell_at(const DrawContext& context, ViewOffset offset) {
+    const Window camera = camera_of(context);
+    const auto far = static_cast<double>(max_coordinate + max_side);
+    const glm::dvec2 cell = glm::clamp(
+        glm::floor(camera.centre + glm::dvec2(offset.right, -offset.up) * camera.height + 0.5), -far, far);
+    return {static_cast<i32>(cell.x), static_cast<i32>(cell.y)};
+}
+
+CellSpace read_cells(const Snapshot& snapshot, unsigned buffer, Box box) {
+    const Box whole = snapshot.sheet.whole();
+    const i32 top = std::clamp(box.low.y, whole.low.y, whole.high.y);
+    const i32 bottom = std::clamp(box.high.y, whole.low.y, whole.high.y);
+    CellSpace rows = vacant_space({whole.low.x, top}, whole.width(), bottom - top + 1);
+    read_buffer(buffer, static_cast<std::size_t>((top - whole.low.y) * whole.width()), rows.cells);
+    return cropped(rows, box);
+}
+
+std::string state_name(i8 state) {
+    constexpr std::array names{"recycle bin", "vacant", "wire", "token"};
+    return state >= recycle_bin && state <= token ? names[static_cast<std::size_t>(state + 1)]
+                                                  : "state " + std::to_string(state);
+}
+
+}  // namespace triptych::circuit

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <variant>
+
+#include "compute/circuit/model/model.hpp"
+#include "render/circuit/renderer.hpp"
+#include "render/view.hpp"
+
+namespace triptych::circuit {
+
+constexpr u32 max_sheet = 256;
+/// The steps that the activity overlay looks ahead.
+constexpr u32 activity_steps = 128;
+/// The levels of the overlay of unreachable wire: a cell that a rule needs beside a token's way, and one that
+/// serves nothing.
+constexpr i8 supporting_level = 64;
+constexpr i8 dead_level = 127;
+
+/// Where trials lie side by side. The first is in the space's own coordinates.
+struct Sheet {
+    static constexpr i32 gap = 3;
+
+    Sheet(Box of_space, u32 wanted);
+
+    [[nodiscard]] Box tile(u32 index) const;
+    [[nodiscard]] Box whole() const;
+    [[nodiscard]] std::optional<u32> tile_at(Point point) const;
+
+    Box space;
+    u32 count;  ///< fewer than wanted if those would have too many cells
+    u32 columns;
+};
+
+/// Firings in all trials.
+struct Totals {
+    std::vector<u64> events;  ///< of the first few
+    std::vector<u64> rules;
+
+    /// For the same events and rules in another version of their circuit.
+    [[nodiscard]] Totals carried(const Circuit& from, const Circuit& to) const;
+};
+
+/// A frame's details. Its buffer has the sheet's cells, and then their levels if there is an overlay.
+struct Snapshot {
+    std::shared_ptr<const Circuit> loaded;   ///< before any edit
+    std::shared_ptr<const Circuit> circuit;  ///< with the edits up to the frame's step
+    yaml::SharedNode edits;                  ///< the scene's, when it was painted
+    Trials trials;
+    Dynamics dynamics;
+    u32 shown_trial = 0;
+    Sheet sheet;
+    Overlay overlay = Overlay::none;
+    u32 tokens = 0;
+    bool has_stopped = false;  ///< the shown trial, at an event
+    Totals totals{};
+    std::optional<u64> checkpoint_step{};
+    std::optional<u32> trial_at_goal{};  ///< that has met the last goal, at this step
+};
+
+/// What a run may go on until: an event fires, or a cell of the shown trial takes a state.
+struct Goal {
+    struct Firing {
+        std::string name;
+        bool in_any_trial = false;
+    };
+    struct Taking {
+        Point cell;
+        i8 state = token;
+    };
+
+    std::variant<Firing, Taking> what;
+    u32 shown_trial = 0;
+};
+
+inline const Snapshot& snapshot_of(const DrawContext& context) {
+    return std::any_cast<const Snapshot&>(context.frame.details);
+}
+
+/// The point at the view's centre and the view's height, in the space's coordinates. A cell's coordinates are
+/// those of its middle.
+Window camera_of(const DrawContext& context);
+double fitting_height(Box box, Size size);
+Point cell_at(const DrawContext& context, ViewOffset offset);
+/// Reads cells of the sheet back from the frame's buffer; vacant outside it.
+CellSpace read_cells(const Snapshot& snapshot, unsigned buffer, Box box);
+std::string state_name(i8 state);
+
+}  // namespace triptych::circuit

@@ -1,0 +1,148 @@
+#include <algorithm>
+
+#include "app/cli/progress.hpp"
+#include "compute/fractal/engine/deep_zoom.hpp"
+#include "compute/fractal/io/location_files.hpp"
+#include "compute/fractal/world.hpp"
+#include "compute/io/exr.hpp"
+#include "compute/io/npy.hpp"
+
+namespace triptych::fractal {
+namespace {
+
+/// An orbit that has just passed |z| = 2 next to c = -2 takes long to reach the smooth radius.
+u64 limit_for_measures(u64 limit, const Location& location) {
+    return limit + 64 + static_cast<u64>(std::max(0.0, -location.span_log2()));
+}
+
+std::vector<std::string> planned_files(const RunOptions& wants) {
+    std::vector<std::string> files{"counts.npy", "location.kfr"};
+    if (wants.smooth) files.emplace_back("smooth.npy");
+    if (wants.distances) files.emplace_back("distances.npy");
+    if (wants.exr) files.emplace_back("fractal.exr");
+    return files;
+}
+
+/// The files of a run, written band by band.
+class Outputs {
+public:
+    Outputs(RunOutput& output, u64 limit) : limit_(limit), counts_(output.file("counts.npy")) {
+        const auto width = static_cast<std::size_t>(output.size.width);
+        const auto height = static_cast<std::size_t>(output.size.height);
+        counts_.write(npy_header(is_wide() ? "<u8" : "<u4", {height, width}));
+        if (output.wants.smooth)
+            smooth_.emplace(output.file("smooth.npy")).write(npy_header("<f8", {height, width}));
+        if (output.wants.distances)
+            distances_.emplace(output.file("distances.npy")).write(npy_header("<f4", {height, width}));
+        if (!output.wants.exr) return;
+        using enum ExrFile::Type;
+        exr_.emplace(
+            output.file("fractal.exr"), output.size,
+            std::vector<ExrFile::Channel>{
+                {"count", whole}, {"count_high", whole}, {"distance", real}, {"smooth_offset", real}});
+    }
+
+    [[nodiscard]] bool needs_measures() const { return smooth_ || distances_ || exr_; }
+
+    void write_counts(std::span<const u64> counts) {
+        if (is_wide()) {
+            counts_.write(std::as_bytes(counts));
+        } else {
+            narrow_.assign(counts.begin(), counts.end());
+            counts_.write(std::as_bytes(std::span(narrow_)));
+        }
+    }
+
+    /// Of one row.
+    void write_measures(std::span<const u64> counts, std::span<const Measure> measures) {
+        std::vector<double> smooth(counts.size(), -1);
+        std::vector<float> distances(counts.size());
+        std::vector<float> offsets(counts.size());
+        std::vector<u32> high(counts.size());
+        for (std::size_t i = 0; i < counts.size(); ++i) {
+            high[i] = static_cast<u32>(counts[i] >> 32);
+            if (counts[i] == limit_ || measures[i].count == NO_COUNT) continue;
+            smooth[i] = std::max(0.0, static_cast<double>(measures[i].count) + measures[i].fraction);
+            offsets[i] = static_cast<float>(smooth[i] - static_cast<double>(counts[i]));
+            distances[i] = measures[i].distance;
+        }
+        if (smooth_) smooth_->write(std::as_bytes(std::span(smooth)));
+        if (distances_) distances_->write(std::as_bytes(std::span(distances)));
+        narrow_.assign(counts.begin(), counts.end());
+        if (exr_)
+            exr_->write_row({std::as_bytes(std::span(narrow_)), std::as_bytes(std::span(high)),
+                             std::as_bytes(std::span(distances)), std::as_bytes(std::span(offsets))});
+    }
+
+    void commit() {
+        counts_.commit();
+        if (smooth_) smooth_->commit();
+        if (distances_) distances_->commit();
+        if (exr_) exr_->commit();
+    }
+
+private:
+    [[nodiscard]] bool is_wide() const { return limit_ > UINT32_MAX; }
+
+    u64 limit_;
+    OutputFile counts_;
+    std::optional<OutputFile> smooth_;
+    std::optional<OutputFile> distances_;
+    std::optional<ExrFile> exr_;
+    std::vector<u32> narrow_;
+};
+
+}  // namespace
+
+void run(const Scene& scene, Device& device, RunOutput& output) {
+    const u64 step = scene.integer("steps");
+    check_scene(scene);
+    depth_limit(scene).require(step);
+    const Picture picture{location_at(scene, step), static_cast<u32>(output.size.width),
+                          static_cast<u32>(output.size.height)};
+    output.begin(scene, planned_files(output.wants));
+    Progress waiting("computing the reference orbit");
+    const ProgressCallback patience = [&](double share) {
+        waiting.report(share);
+        return true;
+    };
+    DeepZoom deep_zoom(device);
+    const u64 limit = iteration_limit(scene) ? *iteration_limit(scene)
+                                             : *deep_zoom.choose_limit(picture.location, patience);
+    Outputs outputs(output, limit);
+
+    // Bands that stay in a processor's cache, or that fill a GPU.
+    const u32 band_pixels = device.info().is_gpu ? 1 << 22 : device.info().compute_units << 15;
+    const u32 band = std::max(1U, band_pixels / picture.width / TILE_SIDE) * TILE_SIDE;
+    u64 interior = 0;
+    std::vector<u64> counts;
+    Progress progress("counting");
+    for (u32 first_row = 0; first_row < picture.height; first_row += band) {
+        const u32 rows = std::min(band, picture.height - first_row);
+        counts.resize(std::size_t{rows} * picture.width);
+        deep_zoom.count_rows(picture, limit, first_row, counts, patience);
+        interior += static_cast<u64>(std::ranges::count(counts, limit));
+        outputs.write_counts(counts);
+        if (outputs.needs_measures()) {
+            std::vector<Measure> measures(counts.size());
+            deep_zoom.fetch_rows(*deep_zoom.prepare(picture, limit_for_measures(limit, picture.location),
+                                                    RESULT_MEASURES, patience),
+                                 first_row, std::span(measures));
+            for (std::size_t first = 0; first < counts.size(); first += picture.width)
+                outputs.write_measures(std::span(counts).subspan(first, picture.width),
+                                       std::span(measures).subspan(first, picture.width));
+        }
+        progress.report(static_cast<double>(first_row + rows) / picture.height);
+    }
+    output.folder.make_way();
+    outputs.commit();
+    write_file(output.file("location.kfr"), kfr_text(starting_at(scene, step), limit));
+
+    output.summary.insert(output.summary.end(), {{"width", u64{picture.width}},
+                                                 {"height", u64{picture.height}},
+                                                 {"span", picture.location.span.to_text(17)},
+                                                 {"max_iterations", limit},
+                                                 {"pixels_at_limit", interior}});
+}
+
+}  // namespace triptych::fractal

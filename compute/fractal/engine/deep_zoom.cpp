@@ -1,0 +1,164 @@
+#include "compute/fractal/engine/deep_zoom.hpp"
+
+#include <algorithm>
+
+#include "compute/device/cpu/cpu_device.hpp"
+
+namespace triptych::fractal {
+namespace {
+
+/// A reference this many spans from the centre costs eight bits of d's precision, and shortens the skips.
+constexpr double max_distance = 256;
+/// Enough for the finest pixels of any picture of the view.
+constexpr double pixel_bits = 18;
+
+double pixel_log2(const Picture& picture) {
+    return picture.location.span_log2() - std::log2(picture.height);
+}
+
+PixelGrid grid_of(const Picture& picture, const Reference& reference, u64 limit, u32 result) {
+    const Location& location = picture.location;
+    ComplexFloatExp pixel = ComplexFloatExp(location.span) * ComplexFloatExp(1.0 / picture.height);
+    // This keeps |e|^2 within a float. Such pixels escape at once anyway.
+    pixel.exponent = std::min(pixel.exponent, 40);
+    const auto in_plane = [&](double right, double up) {
+        const std::complex<double> offset = pixel.z.re * location.in_plane(right, up);
+        return Complex{offset.real(), offset.imag()};
+    };
+    const ComplexFloatExp centre(location.re.minus(reference.point().re),
+                                 location.im.minus(reference.point().im));
+    return {centre.in_scale(pixel.exponent),
+            in_plane(1, 0),
+            in_plane(0, -1),
+            limit,
+            pixel.exponent,
+            picture.width,
+            picture.height,
+            static_cast<u32>(std::min<u64>(reference.orbit().size() - 1, limit)),
+            result,
+            static_cast<u32>(reference.is_direct())};
+}
+
+/// Of a picture that fits into one tile, which a GPU would take far longer over, since iterations come in
+/// turn. Empty if it was stopped.
+std::vector<u64> count_on_processor(const Job& job, const std::stop_token& stop) {
+    CpuDevice processor(1);
+    const std::unique_ptr<Buffer> tile = processor.allocate(job.bytes_for(1));
+    if (!make_perturbation_engine(processor)->trace(job, tiles_of(job.grid.width, job.grid.height), *tile,
+                                                    stop))
+        return {};
+    std::vector<u64> counts(std::size_t{job.grid.width} * job.grid.height);
+    for (std::size_t i = 0; i < counts.size(); ++i)
+        counts[i] = CpuDevice::view<u64>(*tile)[i / job.grid.width * TILE_SIDE + i % job.grid.width];
+    return counts;
+}
+
+}  // namespace
+
+DeepZoom::DeepZoom(Device& device) : device_(&device), uses_pairs_(device.avoids_doubles()) {}
+
+void DeepZoom::move_to(Device& device) {
+    tracer_ = make_perturbation_engine(device);
+    plain_counter_.reset();
+    scratch_.reset();
+    device_ = &device;
+    uses_pairs_ = device.avoids_doubles();
+}
+
+PerturbationEngine& DeepZoom::tracer() {
+    if (!tracer_) tracer_ = make_perturbation_engine(*device_);
+    return *tracer_;
+}
+
+// Rounding then moves a point by 2^-23 of a pixel, about as much as skips do.
+bool DeepZoom::is_shallow(const Picture& picture) const {
+    return pixel_log2(picture) > (uses_pairs_ ? -24 : -30);
+}
+
+std::shared_ptr<const Reference> DeepZoom::reference_for(const Picture& picture, u64 limit,
+                                                         const ProgressCallback& patience) {
+    const Location& location = picture.location;
+    if (is_shallow(picture)) return direct_;
+    const double pixel = pixel_log2(picture);
+    if (!reference_ || pixel < reference_->finest_pixel() ||
+        location.distance_to({reference_->point().re, reference_->point().im}) > max_distance) {
+        reference_.reset();
+        reference_ = std::make_shared<Reference>(BigComplex(location.re, location.im),
+                                                 location.span_log2() - pixel_bits - headroom_bits_);
+    }
+    return reference_->extend(pixel, limit, patience) ? reference_ : nullptr;
+}
+
+std::optional<Job> DeepZoom::prepare(const Picture& picture, u64 limit, u32 result,
+                                     const ProgressCallback& patience) {
+    const auto reference = reference_for(picture, limit, patience);
+    if (!reference) return std::nullopt;
+    return Job{reference, grid_of(picture, *reference, limit, result)};
+}
+
+bool DeepZoom::fetch_bytes(const Job& job, u32 first_row, u32 rows, std::span<std::byte> results,
+                           const std::stop_token& stop) {
+    std::vector<Tile> tiles = tiles_of(job.grid.width, rows);
+    for (Tile& tile : tiles) tile.row += first_row;
+    const std::size_t bytes = job.bytes_for(tiles.size());
+    if (!scratch_ || scratch_->bytes() < bytes) scratch_ = device_->allocate(bytes);
+    if (!tracer().trace(job, tiles, *scratch_, stop)) return false;
+
+    const std::size_t each = job.bytes_for(1) / TILE_PIXELS;
+    const std::size_t unused_rows = (TILE_SIDE - rows % TILE_SIDE) % TILE_SIDE;  // of the last tile
+    const std::vector<std::byte> traced =
+        device_->download<std::byte>(*scratch_, bytes - unused_rows * TILE_SIDE * each);
+    for (std::size_t i = 0; i < tiles.size(); ++i) {
+        const std::size_t top = tiles[i].row - first_row;
+        const std::size_t columns = std::min(TILE_SIDE, job.grid.width - tiles[i].column);
+        for (std::size_t y = 0; y < TILE_SIDE && top + y < rows; ++y)
+            std::copy_n(&traced[(i * TILE_PIXELS + y * TILE_SIDE) * each], columns * each,
+                        &results[((top + y) * job.grid.width + tiles[i].column) * each]);
+    }
+    return true;
+}
+
+void DeepZoom::count_rows(const Picture& picture, u64 limit, u32 first_row, std::span<u64> counts,
+                          const ProgressCallback& patience) {
+    const Location& location = picture.location;
+    if (is_shallow(picture) && !uses_pairs_ && location.degrees == 0 && !location.is_mirrored) {
+        if (!plain_counter_) plain_counter_ = make_plain_counter(*device_);
+        const Raster raster{location.re.to_double(),
+                            location.im.to_double(),
+                            location.span.to_double() / picture.height,
+                            limit,
+                            picture.width,
+                            picture.height};
+        plain_counter_->count(raster, first_row * picture.width, counts);
+        return;
+    }
+    fetch_rows(prepare(picture, limit, RESULT_COUNTS, patience).value(), first_row, counts);
+    std::ranges::replace(counts, NO_COUNT, limit);
+}
+
+std::optional<u64> DeepZoom::choose_limit(const Location& location, const ProgressCallback& patience,
+                                          const std::stop_token& stop, std::optional<u64> given) {
+    // The grid is the same for every size of picture, and so is the limit.
+    const Picture probe{location, 28, 15};
+    // Where nothing escapes and nothing repeats, as next to a cusp, the search has to end somewhere.
+    const auto blind_limit =
+        static_cast<u64>(is_shallow(probe) ? 0x1p16 : 0x1p22 - 1000 * location.span_log2());
+    for (u64 limit = given.value_or(1024);; limit *= 4) {
+        const std::optional<Job> job = prepare(probe, limit, RESULT_COUNTS, patience);
+        if (!job) return std::nullopt;
+        std::vector<u64> counts = count_on_processor(*job, stop);
+        if (counts.empty()) return std::nullopt;
+        const auto undecided = std::ranges::count(counts, limit);
+        std::erase_if(counts, [&](u64 count) { return count >= limit; });
+        std::ranges::sort(counts);
+        probed_ = std::move(counts);
+        if (given) return given;
+        const auto late = probed_.end() - std::ranges::upper_bound(probed_, limit / 4);
+        // Pixels between the grid's come nearer to the set, so there is a factor to spare.
+        if (undecided == 0 || (!probed_.empty() && late <= 1)) return late == 0 ? limit : 4 * limit;
+        if (probed_.empty() ? limit >= blind_limit : limit >= std::max<u64>(1 << 16, 1024 * probed_.front()))
+            return limit;
+    }
+}
+
+}  // namespace triptych::fractal

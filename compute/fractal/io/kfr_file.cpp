@@ -1,0 +1,198 @@
+// Kalles Fraktaler's files are lines of `Key: value`.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "compute/common/lines.hpp"
+#include "compute/common/text.hpp"
+#include "compute/fractal/io/location_files.hpp"
+
+namespace triptych::fractal {
+namespace {
+
+/// Its colours are spread over this many entries, and a count divided by IterDiv picks one.
+constexpr double palette_entries = 1024;
+
+/// Where the line's key ends: at a colon, or as people type it, at `=`, a tab, or a blank before a number.
+std::size_t key_end_in(std::string_view line) {
+    // Indented lines continue a shader's text, in which `=` assigns.
+    if (line.find_first_of(" \t") == 0 || line.find(':') != std::string_view::npos) return line.find(':');
+    const std::size_t blank = line.find(' ');
+    const bool has_number = blank != std::string_view::npos && parse_real(line.substr(blank)) &&
+                            !parse_real(line.substr(0, blank));
+    return has_number ? blank : line.find_first_of("=\t");
+}
+
+class KfrLines {
+public:
+    explicit KfrLines(const SourceText& source) {
+        std::string* last = nullptr;
+        std::size_t number = 1;
+        for (std::string_view rest = source.text; !rest.empty(); ++number) {
+            const std::string_view line = take_line(rest);
+            const std::size_t colon = key_end_in(line);
+            if (colon != std::string_view::npos && !trim(line.substr(colon)).empty()) {
+                std::vector<Value>& values = values_[lower_case(trim(line.substr(0, colon)))];
+                values.push_back(
+                    {std::string(trim(line.substr(colon + 1))), source.place.at(number, colon + 3)});
+                last = &values.back().text;
+            } else if (last != nullptr &&
+                       trim(line).find_first_not_of("0123456789+-.,eE") == std::string_view::npos) {
+                *last += trim(line);  // mail and forums wrap long numbers
+            }
+        }
+    }
+
+    /// Null if there is no such key. Versions of Kalles Fraktaler differ in which of two lines counts.
+    [[nodiscard]] yaml::SharedNode find(std::string_view key) const {
+        const auto found = values_.find(lower_case(key));
+        if (found == values_.end()) return nullptr;
+        const Value& first = found->second.front();
+        for (const Value& value : found->second) {
+            if (value.text != first.text)
+                throw InputError(value.place,
+                                 fmt::format("{} is given in line {} too, with another value; remove one",
+                                             key, first.place.line));
+        }
+        return yaml::scalar(first.text, first.place);
+    }
+
+    /// The files have many keys that are not read. One that is nearly `key` would leave a default in its
+    /// place.
+    void refuse_misspelling_of(std::string_view key) const {
+        const std::string wanted = lower_case(key);
+        if (values_.contains(wanted)) return;
+        for (const auto& [name, values] : values_) {
+            if (edit_distance(name.substr(0, 40), wanted) <= 2)
+                throw InputError(values[0].place.at(values[0].place.line, 1),
+                                 fmt::format("unknown key {}; did you mean '{}'?", quote(name), key));
+        }
+    }
+
+    /// It may have a decimal comma.
+    [[nodiscard]] double number(std::string_view key, double default_value, double min = -1e100,
+                                double max = 1e100) const {
+        const yaml::SharedNode value = find(key);
+        return value ? value->as_real(key, min, max) : default_value;
+    }
+
+private:
+    struct Value {
+        std::string text;
+        SourceLocation place;
+    };
+
+    std::map<std::string, std::vector<Value>> values_;
+};
+
+void require_mandelbrot(const KfrLines& lines) {
+    constexpr std::array names{"the Burning Ship", "the Buffalo", "the Celtic fractal", "the Mandelbar"};
+    if (const double type = lines.number("FractalType", 0); type != 0) {
+        refuse_formula(lines.find("FractalType")->place, type >= 1 && type <= names.size()
+                                                             ? names.at(static_cast<std::size_t>(type) - 1)
+                                                             : fmt::format("formula number {}", type));
+    }
+    if (lines.number("UseHybridFormula", 0) != 0)
+        refuse_formula(lines.find("UseHybridFormula")->place, "a hybrid formula");
+    if (const double power = lines.number("Power", 2); power != 2)
+        refuse_formula(lines.find("Power")->place, fmt::format("the power {}", power));
+    for (const char* seed : {"SeedR", "SeedI"}) {
+        if (lines.number(seed, 0) != 0)
+            refuse_formula(lines.find(seed)->place, "orbits that do not start at 0");
+    }
+    for (const char* key : {"StretchAmount", "ExponentialMap"}) {
+        if (lines.number(key, 0) != 0) refuse_distortion(lines.find(key)->place, key);
+    }
+}
+
+/// Each triple is blue, green, red.
+Colours colours_in(const yaml::Node& list) {
+    std::vector<std::uint32_t> bytes;
+    for (std::size_t start = 0; start < list.text.size();) {
+        const std::size_t end = std::min(list.text.find(',', start), list.text.size());
+        const yaml::SharedNode item = yaml::scalar(std::string(trim(list.text.substr(start, end - start))),
+                                                   list.place.at(list.place.line, list.place.column + start));
+        bytes.push_back(static_cast<std::uint32_t>(item->as_integer("each number of Colors", 0, 255)));
+        start = end + 1;
+    }
+    if (bytes.size() % 3 != 0 || bytes.size() > 3 * max_colours)
+        throw InputError(list.place, fmt::format("Colors must hold up to {} triples, and has {} numbers",
+                                                 max_colours, bytes.size()));
+    Colours colours;
+    for (std::size_t i = 0; i < bytes.size(); i += 3)
+        colours.push_back(bytes[i] | bytes[i + 1] << 8 | bytes[i + 2] << 16);
+    return colours;
+}
+
+std::vector<Edit> palette_in(const KfrLines& lines) {
+    const yaml::SharedNode list = lines.find("Colors");
+    if (!list || list->text.empty()) return {};
+
+    return {{"view.colours", colours_node(colours_in(*list))},
+            {"view.period", yaml::number(palette_entries * lines.number("IterDiv", 1, 1e-9, 1e12))},
+            {"view.offset", yaml::number(std::fmod(lines.number("ColorOffset", 0) / palette_entries, 1))}};
+}
+
+}  // namespace
+
+std::vector<Edit> read_kfr_palette(const SourceText& source) {
+    std::vector<Edit> edits = palette_in(KfrLines(source));
+    if (edits.empty())
+        throw InputError(source.place,
+                         "there is no line 'Colors: ...', so this is no palette of Kalles Fraktaler");
+    return edits;
+}
+
+void read_kfr(const SourceText& source, Scene& scene) {
+    const KfrLines lines(source);
+    if (std::ranges::none_of(std::array{"Re", "Im", "Zoom", "Colors", "FractalType", "Power"},
+                             [&](const char* key) { return lines.find(key) != nullptr; }))
+        throw InputError(
+            source.place.at(1),
+            "this is not a file of Kalles Fraktaler: it has no line such as 'Re: -0.75' or 'Colors: ...'");
+    for (const char* key : {"Iterations", "RotateAngle", "ImagPointsUp", "FractalType"})
+        lines.refuse_misspelling_of(key);
+    require_mandelbrot(lines);
+    constexpr std::array location_keys{"Re", "Im", "Zoom"};
+    for (const char* key : location_keys) {
+        if (!lines.find(key) && std::ranges::any_of(location_keys, [&](const char* other) {
+                return lines.find(other) != nullptr;
+            }))
+            throw InputError(source.place,
+                             fmt::format("the location is not complete: there is no line '{}: ...'", key));
+    }
+    const auto value_of = [&](const char* key, const char* default_value) {
+        return lines.find(key) ? lines.find(key) : yaml::scalar(default_value);
+    };
+    scene.set("center.re", value_of("Re", "0"));
+    scene.set("center.im", value_of("Im", "0"));
+    scene.set("span", span_of_zoom(*value_of("Zoom", "1")));
+    scene.set("max_iterations", lines.find("Iterations"));
+    scene.set("rotation", yaml::number(lines.number("RotateAngle", 0, -1e6, 1e6)));
+    scene.set("mirror", yaml::scalar(lines.number("ImagPointsUp", 0) == 0 ? "true" : "false"));
+    for (const Edit& edit : palette_in(lines)) scene.set(edit.key, edit.value);
+}
+
+std::string kfr_text(const Scene& scene, u64 max_iterations) {
+    const Location location = location_at(scene, 0);
+    const Colouring colouring = colouring_of(scene);
+    std::string zoom = BigReal(4, 64).over(location.span).to_text(24);
+    std::ranges::replace(zoom, 'e', 'E');
+    std::erase(zoom, '+');
+    std::string colours;
+    for (const std::uint32_t colour : colouring.colours)
+        colours += fmt::format("{},{},{},", colour & 255, colour >> 8 & 255, colour >> 16);
+    const double divisor = colouring.period > 0 && colouring.density > 0
+                               ? colouring.period / colouring.density / palette_entries
+                               : 1;
+    return fmt::format(
+        "Re: {}\r\nIm: {}\r\nZoom: {}\r\nIterations: {}\r\nRotateAngle: {}\r\n"
+        "ImagPointsUp: {:d}\r\nFractalType: 0\r\nPower: 2\r\n"
+        "IterDiv: {}\r\nColorOffset: {:.0f}\r\nColorMethod: 0\r\nSmooth: 1\r\nColors: {}\r\n",
+        with_decimal_point(trim(scene.text("center.re"))), with_decimal_point(trim(scene.text("center.im"))),
+        zoom, max_iterations, location.degrees, !location.is_mirrored, std::clamp(divisor, 1e-9, 1e12),
+        palette_entries * (colouring.offset - floor(colouring.offset)), colours);
+}
+
+}  // namespace triptych::fractal

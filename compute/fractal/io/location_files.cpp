@@ -1,0 +1,48 @@
+#include "compute/fractal/io/location_files.hpp"
+
+#include "compute/common/file_type.hpp"
+
+namespace triptych::fractal {
+
+void read_location_file(const SourceText& source, Scene& scene) {
+    // Their colours follow the count evenly, and deep views need outlines to be read.
+    scene.set("view.palette", yaml::scalar("daylight"));
+    scene.set("view.period", yaml::scalar("512"));
+    scene.set("view.lines", yaml::scalar("0.5"));
+    if (file_type_of(*source.place.file) == ".toml") {
+        read_toml_location(source, scene);
+    } else {
+        read_kfr(source, scene);
+    }
+    check_scene(scene);
+}
+
+void embed_palette(Scene& scene) {
+    const yaml::SharedNode name = scene.find("view.colours");
+    if (!name || !name->is_scalar()) return;
+    for (const Edit& edit : read_kfr_palette(scene.read_file(*name, "view.colours"))) {
+        if (edit.key == "view.colours" || !scene.is_given(edit.key)) scene.set(edit.key, edit.value);
+    }
+}
+
+yaml::SharedNode span_of_zoom(const yaml::Node& zoom) {
+    const std::optional<BigReal> value = BigReal::parse(zoom.text);
+    const BigReal span = value && value->is_positive() ? BigReal(4, 64).over(*value) : BigReal();
+    if (span.log10() < least_span_log10 || span.log10() > 100)
+        zoom.refuse("the zoom", "a decimal number from 4e-100 to 4e100000");
+    return yaml::scalar(span.to_text(30), zoom.place);
+}
+
+void refuse_formula(const SourceLocation& place, const std::string& name) {
+    throw InputError(
+        place,
+        "this file is for " + name +
+            ", and only those for the Mandelbrot formula z^2 + c open; write other formulas as a kernel");
+}
+
+void refuse_distortion(const SourceLocation& place, const std::string& key) {
+    throw InputError(place, "this view is stretched or bent by " + key +
+                                ", and only flat, square pixels are drawn; remove that line");
+}
+
+}  // namespace triptych::fractal

@@ -1,0 +1,27 @@
+// The location files of Kalles Fraktaler, Fraktaler 3 and rust-fractal. Readers throw InputError.
+#pragma once
+
+#include "compute/fractal/sim/settings.hpp"
+
+namespace triptych::fractal {
+
+/// By the file's extension.
+void read_location_file(const SourceText& source, Scene& scene);
+/// A .kfp is a .kfr with only the palette.
+void read_kfr(const SourceText& source, Scene& scene);
+void read_toml_location(const SourceText& source, Scene& scene);
+
+/// The edits that give a scene the palette of a .kfp or .kfr.
+std::vector<Edit> read_kfr_palette(const SourceText& source);
+/// If `view.colours` names a file, puts its palette there. A period or offset that the scene gives stays.
+void embed_palette(Scene& scene);
+
+/// The scene's step 0, with the centre as it is written there.
+std::string kfr_text(const Scene& scene, u64 max_iterations);
+
+/// All three programs show a height of 4 / zoom.
+yaml::SharedNode span_of_zoom(const yaml::Node& zoom);
+[[noreturn]] void refuse_formula(const SourceLocation& place, const std::string& name);
+[[noreturn]] void refuse_distortion(const SourceLocation& place, const std::string& key);
+
+}  // namespace triptych::fractal

@@ -1,0 +1,294 @@
+#include <algorithm>
+
+#include "app/cli/progress.hpp"
+#include "compute/common/pacer.hpp"
+#include "compute/common/stopwatch.hpp"
+#include "compute/fractal/engine/deep_zoom.hpp"
+#include "compute/fractal/sim/settings.hpp"
+#include "compute/fractal/sim/snapshot.hpp"
+#include "compute/fractal/sim/stateless_simulation.hpp"
+#include "compute/fractal/world.hpp"
+
+namespace triptych::fractal {
+namespace {
+
+/// What a draft, a slice of a finer picture, or a stretch of the reference orbit should take.
+constexpr double slice_seconds = 0.025;
+constexpr std::size_t max_samples = std::size_t{1} << 27;
+/// Of a texture, on every OpenGL 4 driver.
+constexpr int max_side = 16'384;
+
+Size doubled_if_possible(Size size) {
+    const bool fits = 4 * size.pixels() <= max_samples && 2 * std::max(size.width, size.height) <= max_side;
+    return fits ? Size{2 * size.width, 2 * size.height} : size;
+}
+
+Size finest_samples(const Scene& scene, Size size) {
+    return scene.flag("view.antialias") ? doubled_if_possible(size) : size;
+}
+
+Picture picture_of(const Location& location, Size samples) {
+    return {location, static_cast<u32>(samples.width), static_cast<u32>(samples.height)};
+}
+
+std::vector<Tile> tiles_from_the_centre(Size samples) {
+    std::vector<Tile> tiles = tiles_of(static_cast<u32>(samples.width), static_cast<u32>(samples.height));
+    std::ranges::sort(tiles, {}, [&](Tile tile) {
+        const Complex offset{tile.column + 0.5 * TILE_SIDE - 0.5 * samples.width,
+                             tile.row + 0.5 * TILE_SIDE - 0.5 * samples.height};
+        return std::tuple(norm_of(offset), tile.row, tile.column);
+    });
+    return tiles;
+}
+
+/// Whether the centres are within `leeway` spans, and the spans within as many bits.
+bool is_within(const Location& one, const Location& other, double leeway) {
+    return one.distance_to(other) <= leeway && fabs(one.span_log2() - other.span_log2()) <= leeway;
+}
+
+bool is_same_view(const Location& one, const Location& other) {
+    return is_within(one, other, 0) && one.degrees == other.degrees && one.is_mirrored == other.is_mirrored;
+}
+
+/// How many times a film's key pictures zoom in, each by at most 2. 0 if it has too few frames to gain by
+/// them.
+u64 key_intervals(const Scene& scene, const PaintRequest& request) {
+    if (!request.film || !request.region.is_whole() || scene.keyframes().moves(Parameter::Effect::repaint))
+        return 0;
+    const auto intervals = static_cast<u64>(
+        std::ceil(static_cast<double>(request.film->last_step) * std::log2(zoom_per_step(scene))));
+    return request.film->frames > 2 * intervals ? intervals : 0;
+}
+
+class FractalSimulation final : public StatelessSimulation {
+public:
+    explicit FractalSimulation(Device& device) : deep_zoom_(device) { (void)deep_zoom_.tracer(); }
+
+    void move_to(Device& device) override {
+        deep_zoom_.move_to(device);
+        last_chosen_.reset();
+    }
+
+    [[nodiscard]] StepLimit limit(const Scene& scene, Size /*size*/) const override {
+        return depth_limit(scene);
+    }
+
+    [[nodiscard]] std::size_t frame_bytes(const Scene& scene, const PaintRequest& request) const override {
+        // A draft may be a tile wider than the window.
+        Size samples{request.size.width + static_cast<int>(TILE_SIDE), request.size.height};
+        if (!request.allows_stages)
+            samples = key_intervals(scene, request) != 0 ? doubled_if_possible(request.size)
+                                                         : finest_samples(scene, request.region.size);
+        return tiles_of(static_cast<u32>(samples.width), static_cast<u32>(samples.height)).size() *
+               TILE_PIXELS * sizeof(Sample);
+    }
+
+    std::optional<Frame> paint(const Scene& scene, u64 step, const PaintRequest& request,
+                               Buffer& target) override {
+        if (request.allows_stages) return paint_stage(scene, step, request, target);
+        const Location location = location_at(scene, step);
+        if (request.film && !scene.is_keyed("span"))
+            deep_zoom_.expect_zoom_by(1 + location.span_log2() -
+                                      location_at(scene, request.film->last_step).span_log2());
+        if (const u64 intervals = key_intervals(scene, request))
+            return paint_from_keys(scene, step, request, intervals, target);
+
+        const ProgressCallback patience = patience_for(request);
+        const std::optional<u64> limit = limit_for(scene, location, patience, request.stop);
+        std::optional<Snapshot> snapshot =
+            limit ? paint_whole(location, finest_samples(scene, request.region.size), *limit, request, target)
+                  : std::nullopt;
+        return snapshot ? std::optional(Frame{step, false, std::move(*snapshot)}) : std::nullopt;
+    }
+
+private:
+    /// A picture on its way to the window.
+    struct Stage {
+        Size samples;
+        bool is_draft = true;
+        std::vector<Tile> tiles{};
+        std::size_t done = 0;
+        double seconds = 0;
+    };
+
+    static ProgressCallback patience_for(const PaintRequest& request) {
+        return [progress = std::make_shared<Progress>("computing the reference orbit"),
+                stop = request.stop](double share) {
+            progress->report(share);
+            return !stop.stop_requested();
+        };
+    }
+
+    std::optional<u64> limit_for(const Scene& scene, const Location& location,
+                                 const ProgressCallback& patience, const std::stop_token& stop) {
+        if (const std::optional<u64> given = iteration_limit(scene)) return given;
+        if (last_chosen_ && is_same_view(last_chosen_->first, location)) return last_chosen_->second;
+        const std::optional<u64> limit = deep_zoom_.choose_limit(location, patience, stop);
+        if (limit) last_chosen_.emplace(location, *limit);
+        return limit;
+    }
+
+    std::optional<Snapshot> paint_whole(const Location& location, Size samples, u64 limit,
+                                        const PaintRequest& request, Buffer& target) {
+        const Picture picture = picture_of(part_of(location, request.region), samples);
+        const std::optional<Job> job =
+            deep_zoom_.prepare(picture, limit, RESULT_SAMPLES, patience_for(request));
+        Delivery delivery{
+            .begins = Succession::replaces, .tiles = tiles_of(picture.width, picture.height), .limit = limit};
+        const Stopwatch watch;
+        if (!job || !deep_zoom_.tracer().trace(*job, delivery.tiles, target, request.stop))
+            return std::nullopt;
+        delivery.reference_length = job->reference->is_direct() ? 0 : job->grid.length;
+        return Snapshot{picture.location, samples, watch.seconds(), std::move(delivery), request.region};
+    }
+
+    /// A frame is made of the key pictures before and after it. Each depends only on its place in the film,
+    /// so a film that is made in parts has the same frames.
+    std::optional<Frame> paint_from_keys(const Scene& scene, u64 step, const PaintRequest& request,
+                                         u64 intervals, Buffer& target) {
+        const double steps_per_key =
+            static_cast<double>(request.film->last_step) / static_cast<double>(intervals);
+        const double position = static_cast<double>(step) / steps_per_key;
+        const double wanted = std::max(0.0, std::ceil(position - 1e-9));
+        const auto location_of = [&](double key) {
+            Location location = location_at(scene, 0);
+            location.span = location.span.times_power(zoom_per_step(scene), -key * steps_per_key);
+            return location;
+        };
+        std::optional<Snapshot> snapshot = Snapshot{location_of(wanted), {}, 0, Delivery{}};
+        if (wanted != last_key_) {
+            const double key = wanted == 0 || last_key_ == wanted - 1 ? wanted : wanted - 1;
+            const ProgressCallback patience = patience_for(request);
+            const std::optional<u64> before =
+                limit_for(scene, location_of(std::max(0.0, key - 1)), patience, request.stop);
+            const std::optional<u64> own = limit_for(scene, location_of(key), patience, request.stop);
+            if (!before || !own) return std::nullopt;
+            // An automatic limit must not fall abruptly.
+            snapshot = paint_whole(location_of(key), doubled_if_possible(request.size),
+                                   std::max(*own, *before / 4), request, target);
+            if (!snapshot) return std::nullopt;
+            snapshot->delivery->begins = Succession::fades_in;
+            last_key_ = key;
+        }
+        snapshot->delivery->fade = std::min(1.0, position + 1 - wanted);
+        return Frame{step, last_key_ != wanted, std::move(*snapshot)};
+    }
+
+    /// A draft has as many samples as the last one suggests will be quick.
+    [[nodiscard]] Size draft_samples(Size size) const {
+        const double seconds = seconds_per_sample_ * static_cast<double>(size.pixels());
+        return coarsened(size, sqrt(seconds / slice_seconds));
+    }
+
+    /// Drafts make do with the survey of a view close by. False if that must wait.
+    bool survey(const Scene& scene, const Location& location, const ProgressCallback& patience,
+                const std::stop_token& stop) {
+        const std::optional<u64> given = iteration_limit(scene);
+        if (given != given_limit_) {
+            surveyed_.reset();
+            is_outdated_ = true;
+        }
+        given_limit_ = given;
+        if (surveyed_ &&
+            (stage_.is_draft ? is_within(*surveyed_, location, 0.5) : is_same_view(*surveyed_, location)))
+            return true;
+        const std::optional<u64> limit = deep_zoom_.choose_limit(location, patience, stop, given);
+        if (!limit) return false;
+        limit_ = *limit;
+        surveyed_ = location;
+        return true;
+    }
+
+    std::optional<Frame> paint_stage(const Scene& scene, u64 step, const PaintRequest& request,
+                                     Buffer& target) {
+        const Size finest = finest_samples(scene, request.size);
+        if (request.is_draft) {
+            stage_ = {draft_samples(request.size)};
+        } else if (stage_.done != 0 && stage_.done == stage_.tiles.size()) {
+            stage_ = {stage_.samples.height * 3 < request.size.height * 2 ? request.size : finest, false};
+        }
+        const Location location = location_at(scene, step);
+        Snapshot snapshot{location, stage_.samples, 0, Delivery{}};
+        Delivery& delivery = *snapshot.delivery;
+        const Stopwatch waiting;
+        const ProgressCallback patience = [&](double share) {
+            delivery.share_done = share;
+            return waiting.seconds() < 2 * slice_seconds && !request.stop.stop_requested();
+        };
+        deep_zoom_.expect_zoom_by(std::max(64.0, -0.125 * location.span_log2()));
+        const std::optional<Job> job =
+            survey(scene, location, patience, request.stop)
+                ? deep_zoom_.prepare(picture_of(location, stage_.samples), limit_, RESULT_SAMPLES, patience)
+                : std::nullopt;
+        delivery.awaits_reference = !job;
+        const bool is_last = !stage_.is_draft && stage_.samples == finest;
+        if (job) {
+            if (stage_.done == 0)
+                delivery.begins = is_last || is_outdated_ ? Succession::replaces : Succession::joins;
+            if (!trace_slice(*job, delivery, target, frame_bytes(scene, request) / job->bytes_for(1),
+                             request.stop))
+                return std::nullopt;
+        }
+        snapshot.seconds = stage_.seconds;
+        return Frame{step, !job || !is_last || stage_.done != stage_.tiles.size(), std::move(snapshot)};
+    }
+
+    bool trace_slice(const Job& job, Delivery& delivery, Buffer& target, std::size_t max_tiles,
+                     const std::stop_token& stop) {
+        if (stage_.done == 0) {
+            stage_.tiles = tiles_from_the_centre(stage_.samples);
+            // The centre often costs far more than the mean.
+            slice_ =
+                Pacer(slice_seconds, static_cast<u64>(slice_seconds / 4 / seconds_per_sample_ / TILE_PIXELS),
+                      max_tiles);
+        }
+        const std::size_t left = stage_.tiles.size() - stage_.done;
+        const std::size_t count =
+            stage_.is_draft ? left
+                            : std::min({left, std::max<std::size_t>(slice_.size(), least_slice), max_tiles});
+        const std::span tiles = std::span(stage_.tiles).subspan(stage_.done, count);
+        const Stopwatch watch;
+        const bool is_traced = deep_zoom_.tracer().trace(job, tiles, target, stop);
+        if (stage_.is_draft)
+            seconds_per_sample_ =
+                std::max(watch.seconds(), 1e-5) / static_cast<double>(stage_.samples.pixels());
+        if (!is_traced) return false;
+
+        slice_.record(count, watch.seconds());
+        stage_.seconds += watch.seconds();
+        stage_.done += count;
+        is_outdated_ = false;
+        delivery.tiles.assign(tiles.begin(), tiles.end());
+        delivery.share_done = static_cast<double>(stage_.done) / static_cast<double>(stage_.tiles.size());
+        delivery.limit = limit_;
+        delivery.reference_length = job.reference->is_direct() ? 0 : job.grid.length;
+        if (const std::vector<u64>& counts = deep_zoom_.probed_counts(); !counts.empty())
+            delivery.usual_counts = {counts[counts.size() / 10], counts[counts.size() * 9 / 10]};
+        return true;
+    }
+
+    /// Keeps several threads busy, however slow a tile is.
+    static constexpr std::size_t least_slice = 8;
+
+    DeepZoom deep_zoom_;
+    u64 limit_ = 0;
+    std::optional<double> last_key_;
+    // Each tile of a picture asks for this limit again, and so does a film's next key picture.
+    std::optional<std::pair<Location, u64>> last_chosen_;
+
+    Stage stage_;
+    Pacer slice_{slice_seconds, 1, 1};
+    double seconds_per_sample_ = 5e-7;
+    std::optional<Location> surveyed_;
+    std::optional<u64> given_limit_;
+    bool is_outdated_ = false;  // the pictures that the view holds have another limit
+};
+
+}  // namespace
+
+std::unique_ptr<Simulation> load(const Scene& scene, Device& device) {
+    check_scene(scene);
+    return std::make_unique<FractalSimulation>(device);
+}
+
+}  // namespace triptych::fractal

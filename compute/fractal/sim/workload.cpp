@@ -1,0 +1,40 @@
+// What a picture of a fractal costs. How long its pixels iterate is not known until they have, so the figures
+// are typical ones, from `triptych bench` and the shipped scenes.
+
+#include <algorithm>
+
+#include "compute/fractal/sim/settings.hpp"
+#include "compute/fractal/world.hpp"
+
+namespace triptych::fractal {
+namespace {
+
+Workload of_formula(const Demand& demand, unsigned workers) {
+    constexpr double doubles_per_pixel = 3000;
+    constexpr double interpreted_seconds = 1e-9;
+    return {.steps = demand.pictures,
+            .cpu_seconds = demand.pixels * doubles_per_pixel * interpreted_seconds / workers,
+            .operations = demand.pixels * doubles_per_pixel,
+            .doubles = demand.pixels * doubles_per_pixel};
+}
+
+}  // namespace
+
+Workload estimate(const Scene& scene, const Demand& demand, unsigned workers) {
+    if (runs_formula(scene)) return of_formula(demand, workers);
+    // Deeper views iterate longer, until skipping makes up for that.
+    const double bits = -location_at(scene, scene.integer("steps")).span_log2();
+    const double limit = static_cast<double>(iteration_limit(scene).value_or(UINT32_MAX));
+    const double turns = std::min(std::clamp(80 + 12 * bits, 80.0, 2000.0), limit);
+    // The processor starts most pixels of a deep view far into their orbits.
+    const double core_seconds = std::min(0.5e-9 * turns, 400e-9);
+    return {.steps = demand.pictures,
+            .cpu_seconds = demand.pixels * core_seconds / workers,
+            .operations = 30 * demand.pixels * turns,
+            .doubles = 12 * demand.pixels * turns,
+            .floats_per_double = 10,
+            .chain = 150 * 10 * turns,  // the slowest pixel takes many times the mean
+            .launches = 4};
+}
+
+}  // namespace triptych::fractal

@@ -1,0 +1,199 @@
+#include "compute/language/backend/interpreter.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <queue>
+#include <utility>
+
+namespace triptych::language {
+namespace {
+
+/// Invocations may race for a buffer's elements, as they may on any device.
+template <typename Word>
+std::atomic_ref<Word> element_of(std::byte* buffer, Bits index) {
+    return std::atomic_ref(reinterpret_cast<Word*>(buffer)[index]);
+}
+
+}  // namespace
+
+/// Of the blocks at which lanes wait, the first in the layout runs. So lanes that part meet again at the
+/// merge.
+class Interpreter::Batch {
+public:
+    Batch(std::span<const std::byte> inputs, std::span<std::byte* const> buffers, std::uint32_t first,
+          Bits* registers)
+        : inputs_(inputs), buffers_(buffers), first_(first), registers_(registers) {}
+
+    void run(std::span<const Stretch> stretches, std::size_t count, const std::stop_token& stop) {
+        waiting_.resize(stretches.size());
+        send(~std::uint64_t{0} >> (batch_size - count), 0);
+        while (!places_.empty() && !stop.stop_requested()) {
+            const std::size_t place = places_.top();
+            places_.pop();
+            const std::uint64_t here = std::exchange(waiting_[place], 0);
+            const Stretch& stretch = stretches[place];
+            activate(here);
+            for (const Step& step : stretch.steps) execute(step);
+            if (stretch.edges.empty()) continue;
+            const std::uint64_t takers = stretch.edges.size() == 1 ? here : lanes_where(stretch.condition);
+            follow(stretch.edges.back(), here & ~takers);
+            follow(stretch.edges.front(), takers);
+        }
+    }
+
+private:
+    void activate(std::uint64_t mask) {
+        if (std::exchange(active_, mask) == mask) return;
+        std::size_t count = 0;
+        for (; mask != 0; mask &= mask - 1)
+            lane_list_[count++] = static_cast<std::uint8_t>(std::countr_zero(mask));
+        lanes_ = std::span(lane_list_).first(count);
+    }
+
+    [[nodiscard]] std::uint64_t lanes_where(std::size_t condition) const {
+        std::uint64_t mask = 0;
+        for (const std::uint8_t lane : lanes_) mask |= registers_[condition + lane] << lane;
+        return mask;
+    }
+
+    void send(std::uint64_t mask, std::size_t place) {
+        if (waiting_[place] == 0) places_.push(place);
+        waiting_[place] |= mask;
+    }
+
+    void follow(const Edge& edge, std::uint64_t mask) {
+        if (mask == 0) return;
+        for (const auto& [to, from] : edge.copies) {
+            activate(mask);
+            for (const std::uint8_t lane : lanes_) registers_[to + lane] = registers_[from + lane];
+        }
+        send(mask, edge.target);
+    }
+
+    void execute(const Step& step) {
+        Bits* out = registers_ + step.result;
+        const Bits* a = registers_ + step.operands[0];
+        const Bits* b = registers_ + step.operands[1];
+        if (step.evaluator != nullptr) {
+            step.evaluator(lanes_, out, a, b, registers_ + step.operands[2]);
+            return;
+        }
+        Bits input = 0;
+        if (step.op == Op::input) std::memcpy(&input, &inputs_[step.where], step.bytes);
+        for (const std::uint8_t lane : lanes_) {
+            if (step.op == Op::store) {
+                store(step, lane, a[lane], b[lane]);
+            } else {
+                out[lane] = step.op == Op::load ? load(step, lane, a[lane])
+                                                : (step.op == Op::id ? first_ + lane : input);
+            }
+        }
+    }
+
+    [[nodiscard]] Bits load(const Step& step, std::size_t lane, Bits index) const {
+        if (!step.is_buffer) return registers_[step.where + index * batch_size + lane];
+        if (step.bytes == 8)
+            return element_of<Bits>(buffers_[step.where], index).load(std::memory_order_relaxed);
+        return element_of<std::uint32_t>(buffers_[step.where], index).load(std::memory_order_relaxed);
+    }
+
+    void store(const Step& step, std::size_t lane, Bits index, Bits value) {
+        if (!step.is_buffer) {
+            registers_[step.where + index * batch_size + lane] = value;
+        } else if (step.bytes == 8) {
+            element_of<Bits>(buffers_[step.where], index).store(value, std::memory_order_relaxed);
+        } else {
+            element_of<std::uint32_t>(buffers_[step.where], index)
+                .store(static_cast<std::uint32_t>(value), std::memory_order_relaxed);
+        }
+    }
+
+    std::span<const std::byte> inputs_;
+    std::span<std::byte* const> buffers_;
+    std::uint32_t first_;
+    Bits* registers_;
+    std::vector<std::uint64_t> waiting_;  // the lanes at each block
+    std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> places_;
+    std::uint64_t active_ = 0;
+    std::array<std::uint8_t, batch_size> lane_list_{};
+    std::span<const std::uint8_t> lanes_;
+};
+
+Interpreter::Interpreter(const Module& module) {
+    std::vector<std::size_t> memories;
+    for (const Memory& memory : module.memories) {
+        memories.push_back(memory.is_buffer ? memories.size() : allocate(memory.length));
+        for (std::size_t i = 0; i < memory.table.size(); ++i)
+            constants_.emplace_back(memories.back() + i * batch_size, memory.table[i]);
+    }
+    std::vector<std::size_t> places(module.blocks.size());
+    for (std::size_t place = 0; const Label label : module.layout) places[label] = place++;
+    for (const Label label : module.layout) {
+        const Block& block = module.blocks[label];
+        Stretch& stretch = stretches_.emplace_back();
+        for (const Value value : block.code) {
+            if (module.values[value].op != Op::phi)
+                stretch.steps.push_back(translate(module, value, memories));
+        }
+        if (block.exit == Block::Exit::branch) stretch.condition = register_of(module, block.condition);
+        for (const Label target : block.targets)
+            stretch.edges.push_back(translate(module, label, target, places[target]));
+    }
+}
+
+std::size_t Interpreter::allocate(std::size_t registers) {
+    return std::exchange(scratch_size_, scratch_size_ + registers * batch_size);
+}
+
+std::size_t Interpreter::register_of(const Module& module, Value value) {
+    const auto [found, is_new] = registers_.try_emplace(value);
+    if (!is_new) return found->second;
+    found->second = allocate(1);
+    if (const std::optional<Bits> bits = module.constant_of(value))
+        constants_.emplace_back(found->second, *bits);
+    return found->second;
+}
+
+Interpreter::Step Interpreter::translate(const Module& module, Value value,
+                                         std::span<const std::size_t> memories) {
+    const auto& [op, type, operands, immediate] = module.values[value];
+    Step step{.op = op, .bytes = bytes_of(type), .result = register_of(module, value)};
+    for (std::size_t i = 0; i < operands.size(); ++i) step.operands.at(i) = register_of(module, operands[i]);
+    if (op == Op::input) {
+        step.where = module.inputs[immediate].offset;
+    } else if (op == Op::load || op == Op::store) {
+        step.where = memories[immediate];
+        step.is_buffer = module.memories[immediate].is_buffer;
+    } else if (op != Op::id) {
+        step.evaluator = evaluator_for(op, type, module.type_of(operands.back()));
+    }
+    return step;
+}
+
+/// Phi nodes take their values all at once, so one that another reads is saved first.
+Interpreter::Edge Interpreter::translate(const Module& module, Label from, Label to, std::size_t place) {
+    Edge edge{place};
+    std::vector<std::pair<std::size_t, std::size_t>> copies;
+    for (const auto& [phi, source] : module.moves(from, to)) {
+        if (phi == source) continue;
+        std::size_t origin = register_of(module, source);
+        if (module.blocks[to].latch == from && module.values[source].op == Op::phi)
+            origin = edge.copies.emplace_back(allocate(1), origin).first;
+        copies.emplace_back(register_of(module, phi), origin);
+    }
+    edge.copies.insert(edge.copies.end(), copies.begin(), copies.end());
+    return edge;
+}
+
+void Interpreter::run(std::span<const std::byte> inputs, std::span<std::byte* const> buffers,
+                      std::uint32_t first, std::size_t count, Scratch& scratch,
+                      const std::stop_token& stop) const {
+    if (scratch.empty()) {
+        scratch.resize(scratch_size_);
+        for (const auto& [where, bits] : constants_) std::fill_n(&scratch[where], batch_size, bits);
+    }
+    Batch(inputs, buffers, first, scratch.data()).run(stretches_, count, stop);
+}
+
+}  // namespace triptych::language

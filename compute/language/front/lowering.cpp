@@ -1,0 +1,360 @@
+#include "compute/language/front/lowering.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "compute/language/ir/optimiser.hpp"
+
+namespace triptych::language {
+namespace {
+
+/// Drivers take minutes over anything larger.
+constexpr std::size_t max_effort = 400'000;
+constexpr std::size_t max_array_space = 2 * max_value_size;
+
+/// Whether it has no effect, and costs less than the branch that would skip it.
+bool is_cheap(const Node& node) {
+    using Kind = Node::Kind;
+    constexpr std::array kinds{Kind::number, Kind::truth, Kind::name,  Kind::unary,     Kind::binary,
+                               Kind::cast,   Kind::field, Kind::block, Kind::named_type};
+    return node.height <= 5 && std::ranges::find(kinds, node.kind) != kinds.end() && node.text != "/" &&
+           node.text != "%" && std::ranges::all_of(node.children, is_cheap);
+}
+
+}  // namespace
+
+Row Lowering::call(const Function& function, const std::vector<Row>& arguments) {
+    const std::size_t outer_slots = builder_.slots.size();
+    Activation activation{function, std::vector<Storage>(function.variables.size())};
+    Activation* const caller = std::exchange(active_, &activation);
+    for (std::size_t i = 0; i < arguments.size(); ++i) bind(i, arguments[i]);
+    Row result;
+    if (function.returns_early) {
+        activation.result = keeper_.put_in_slots(zeros(*function.result));
+        activation.has_returned = builder_.add_slot(builder_.truth(false));
+        builder_.loop([&] {
+            keeper_.write(activation.result, lower(function.body));
+            builder_.leave_loop();
+        });
+        result = keeper_.read(activation.result, *function.result);
+    } else {
+        result = lower(function.body);
+    }
+    active_ = caller;
+    builder_.slots.resize(outer_slots);
+    return result;
+}
+
+void Lowering::bind(std::size_t variable, const Row& row) {
+    const Variable& declared = active_->function.variables[variable];
+    Storage& storage = active_->variables[variable];
+    if (declared.needs_memory) {
+        storage = keeper_.put_in_memory(row, declared.name, declared.is_assigned);
+    } else {
+        storage = declared.is_assigned ? keeper_.put_in_slots(row) : StorageBuilder::hold(row);
+    }
+}
+
+Row Lowering::lower(const Node& node) {
+    if (!active_->function.is_in_library && !node.is_absent()) at_ = node.at;
+    const Nesting nesting(depth_, max_nesting_through_calls, source_, at_);
+    Row row = dispatch(node);
+    scalars_handled_ += 8 + row.size();
+    if (builder_.effort() + scalars_handled_ / 32 > max_effort) {
+        throw CompileError(source_, at_, "the program is too large once its calls are written out",
+                           "every call is inlined; call large functions from fewer places, or from a loop");
+    }
+    if (keeper_.array_space() > max_array_space) {
+        throw CompileError(
+            source_, at_, fmt::format("the program's arrays hold more than {} numbers", max_array_space),
+            "each call has its own copy of an array that it indexes; keep large data in a Vec");
+    }
+    return row;
+}
+
+Row Lowering::dispatch(const Node& node) {
+    using Kind = Node::Kind;
+    switch (node.kind) {
+        case Kind::number: return number(node);
+        case Kind::truth: return {builder_.truth(node.text == "true")};
+        case Kind::name:
+        case Kind::field:
+        case Kind::index: return keeper_.read(locate(node), *node.type);
+        case Kind::unary: return unary(node);
+        case Kind::binary: {
+            if (node.text == "&&" || node.text == "||") return logic(node);
+            const std::vector<Row> operands = lower_children(node);
+            return binary(node, operands[0], operands[1]);
+        }
+        case Kind::cast: return cast(node);
+        case Kind::call:
+            return node.callee != nullptr ? call(*node.callee, lower_children(node)) : intrinsic(node);
+        case Kind::list:
+        case Kind::repeat:
+        case Kind::structure: return aggregate(node);
+        case Kind::block: return block(node);
+        case Kind::branch: return branch(node);
+        case Kind::let: bind(node.variable, lower(node.children[1])); break;
+        case Kind::assign: assign(node); break;
+        case Kind::while_loop:
+            repeat([&] { return scalar(node.children[0]); }, [&] { lower(node.children[1]); });
+            break;
+        case Kind::for_loop: for_loop(node); break;
+        case Kind::break_out: builder_.leave_loop(); break;
+        case Kind::go_on: builder_.continue_loop(); break;
+        case Kind::give_back: give_back(node); break;
+        default: break;
+    }
+    return {};
+}
+
+std::vector<Row> Lowering::lower_children(const Node& node) {
+    std::vector<Row> rows;
+    rows.reserve(node.children.size());
+    for (const Node& child : node.children) rows.push_back(lower(child));
+    return rows;
+}
+
+Row Lowering::constants(const Type& type, std::span<const Bits> bits) {
+    Row row;
+    for (const Scalar leaf : type.leaves()) row.push_back(builder_.module().constant(leaf, bits[row.size()]));
+    return row;
+}
+
+Row Lowering::zeros(const Type& type) {
+    if (type.is_buffer()) return {builder_.word(0), builder_.word(0)};
+    return constants(type, std::vector<Bits>(type.size));
+}
+
+Storage Lowering::locate(const Node& node) {
+    if (node.kind == Node::Kind::name) {
+        return node.constant != nullptr ? StorageBuilder::hold(constants(*node.type, *node.constant))
+                                        : active_->variables[node.variable];
+    }
+    if (node.kind != Node::Kind::field && node.kind != Node::Kind::index)
+        return StorageBuilder::hold(lower(node));
+    const Nesting nesting(depth_, max_nesting_through_calls, source_, at_);
+    const Node& owner = node.children[0];
+    Storage storage = locate(owner);
+    if (node.kind == Node::Kind::index)
+        return keeper_.element(storage, *owner.type, scalar(node.children[1]));
+    storage.offset += owner.type->field(node.text)->offset;
+    return storage;
+}
+
+Row Lowering::number(const Node& node) {
+    if (node.type->is_complex())
+        return constants(*node.type, std::array{Bits{0}, *node.number.as(Scalar::f64)});
+    return {builder_.module().constant(node.type->scalar, *node.number.as(node.type->scalar))};
+}
+
+Row Lowering::unary(const Node& node) {
+    Row row = lower(node.children[0]);
+    for (Value& value : row) value = builder_.apply(node.text == "-" ? Op::negate : Op::bit_not, {value});
+    return row;
+}
+
+Row Lowering::binary(const Node& node, const Row& left, const Row& right) {
+    return node.callee != nullptr ? call(*node.callee, {left, right})
+                                  : operate(builder_, node.text, left, right);
+}
+
+Row Lowering::logic(const Node& node) {
+    const bool is_and = node.text == "&&";
+    const Value left = scalar(node.children[0]);
+    if (is_cheap(node.children[1]))
+        return {builder_.apply(is_and ? Op::bit_and : Op::bit_or, {left, scalar(node.children[1])})};
+    const Storage result = keeper_.put_in_slots({left});
+    builder_.branch(is_and ? left : builder_.apply(Op::bit_not, {left}),
+                    [&] { keeper_.write(result, lower(node.children[1])); });
+    Row row = keeper_.read(result, *node.type);
+    builder_.slots.resize(result.offset);
+    return row;
+}
+
+Row Lowering::cast(const Node& node) {
+    Row row = lower(node.children[0]);
+    const Type& from = *node.children[0].type;
+    if (from.kind == Type::Kind::never) return zeros(*node.type);
+    if (!from.is_scalar()) return row;
+    if (!node.type->is_complex()) return {convert_scalar(builder_, row[0], node.type->scalar)};
+    return {convert_scalar(builder_, row[0], Scalar::f64), builder_.module().constant(Scalar::f64, 0)};
+}
+
+Row Lowering::intrinsic(const Node& node) {
+    Row given;
+    for (const Row& row : lower_children(node)) given.insert(given.end(), row.begin(), row.end());
+    switch (node.intrinsic) {
+        case Intrinsic::abs: return {magnitude(builder_, given[0])};
+        case Intrinsic::min: return {extreme(builder_, given[0], given[1], false)};
+        case Intrinsic::max: return {extreme(builder_, given[0], given[1], true)};
+        case Intrinsic::clamp:
+            return {extreme(builder_, extreme(builder_, given[0], given[1], true), given[2], false)};
+        case Intrinsic::floor: return {builder_.apply(Op::floor, given)};
+        case Intrinsic::sqrt: return {builder_.apply(Op::sqrt, given)};
+        case Intrinsic::fma: return {builder_.apply(Op::fma, given)};
+        case Intrinsic::complex: return given;
+        case Intrinsic::len: {
+            const Type& owner = *node.children[0].type;
+            return {owner.is_buffer() ? given[1] : builder_.word(owner.length)};
+        }
+        case Intrinsic::to_bits: return {builder_.emit(Op::bitcast, node.type->scalar, given)};
+        case Intrinsic::high_word: return {builder_.emit(Op::high_word, Scalar::u32, given)};
+        case Intrinsic::low_word: return {builder_.emit(Op::low_word, Scalar::u32, given)};
+        case Intrinsic::join_words: return {builder_.emit(Op::join_words, Scalar::f64, given)};
+        default: break;
+    }
+    if (ids_.empty())
+        throw CompileError(source_, at_, "a constant cannot depend on the invocation", "use 'let'");
+    const auto first = ids_.begin() + 3 * (static_cast<std::ptrdiff_t>(node.intrinsic) -
+                                           static_cast<std::ptrdiff_t>(Intrinsic::group));
+    return {first, first + 3};
+}
+
+Row Lowering::aggregate(const Node& node) {
+    Row row(node.type->size);
+    const auto put = [&](std::size_t offset, const Row& part) {
+        std::ranges::copy(part, row.begin() + static_cast<std::ptrdiff_t>(offset));
+    };
+    if (node.kind == Node::Kind::structure) {
+        for (const Field& field : node.type->fields) {
+            if (!field.initial.empty()) put(field.offset, constants(*field.type, field.initial));
+        }
+        for (const Node& given : node.children)
+            put(node.type->field(given.text)->offset, lower(given.children[0]));
+        return row;
+    }
+    const std::vector<Row> parts = lower_children(node);
+    for (std::size_t i = 0; i < node.type->length; ++i) put(i * parts[0].size(), parts[i % parts.size()]);
+    return row;
+}
+
+Row Lowering::block(const Node& node) {
+    const std::size_t outer_slots = builder_.slots.size();
+    Row row;
+    for (const Node& statement : node.children) row = lower(statement);
+    builder_.slots.resize(outer_slots);
+    return node.type->kind == Type::Kind::never ? Row() : row;
+}
+
+Row Lowering::branch(const Node& node) {
+    const Value condition = scalar(node.children[0]);
+    const Node& yes = node.children[1];
+    const Node& no = node.children[2];
+    if (node.type->size != 0 && is_cheap(yes) && is_cheap(no)) {
+        Row row = lower(yes);
+        const Row other = lower(no);
+        for (std::size_t i = 0; i < row.size(); ++i) row[i] = builder_.select(condition, row[i], other[i]);
+        return row;
+    }
+    const Storage result = keeper_.put_in_slots(zeros(*node.type));
+    const auto take = [&](const Node& way) -> Builder::Action {
+        if (way.is_absent()) return nullptr;
+        return [&] {
+            const Row row = lower(way);
+            if (node.type->size != 0) keeper_.write(result, row);
+        };
+    };
+    builder_.branch(condition, take(yes), take(no));
+    Row row = keeper_.read(result, *node.type);
+    builder_.slots.resize(result.offset);
+    return row;
+}
+
+void Lowering::assign(const Node& node) {
+    const Row value = lower(node.children[1]);
+    const Storage target = locate(node.children[0]);
+    keeper_.write(target, node.text.empty()
+                              ? value
+                              : binary(node, keeper_.read(target, *node.children[0].type), value));
+}
+
+void Lowering::for_loop(const Node& node) {
+    const Value first = scalar(node.children[0]);
+    const Value end = scalar(node.children[1]);
+    if (!active_->function.is_in_library) at_ = node.at;
+    Row& slots = builder_.slots;
+    const std::size_t counter = builder_.add_slot(first);
+    // A flag ends an inclusive range, whose counter may wrap.
+    const std::size_t goes_on = builder_.add_slot(builder_.apply(Op::less_equal, {first, end}));
+    repeat(
+        [&] { return node.is_inclusive ? slots[goes_on] : builder_.apply(Op::less, {slots[counter], end}); },
+        [&] {
+            bind(node.variable, {slots[counter]});
+            lower(node.children[2]);
+        },
+        [&] {
+            slots[goes_on] = builder_.apply(Op::not_equal, {slots[counter], end});
+            slots[counter] = builder_.apply(Op::add, {slots[counter], builder_.like(first, 1)});
+        });
+    slots.resize(counter);
+}
+
+void Lowering::repeat(const std::function<Value()>& condition, const Builder::Action& body,
+                      const Builder::Action& step) {
+    has_loops_ = true;
+    const Value line = builder_.word(at_.line);
+    const unsigned earlier_returns = active_->returns;
+    Row& slots = builder_.slots;
+    const auto is_zero = [&](std::size_t slot) {
+        return builder_.apply(Op::equal, {slots[slot], builder_.word(0)});
+    };
+    builder_.loop(
+        [&] {
+            Value goes_on = condition();
+            if (budget_)
+                goes_on = builder_.apply(
+                    Op::bit_and,
+                    {goes_on, builder_.apply(Op::not_equal, {slots[budget_->remaining], builder_.word(0)})});
+            builder_.leave_loop_unless(goes_on);
+            if (budget_)
+                slots[budget_->remaining] =
+                    builder_.apply(Op::subtract, {slots[budget_->remaining], builder_.word(1)});
+            body();
+        },
+        step);
+    if (budget_) {
+        const Value is_first =
+            builder_.apply(Op::bit_and, {is_zero(budget_->remaining), is_zero(budget_->culprit)});
+        slots[budget_->culprit] = builder_.select(is_first, line, slots[budget_->culprit]);
+    }
+    if (active_->returns != earlier_returns)
+        builder_.branch(slots[active_->has_returned], [&] { builder_.leave_loop(); });
+}
+
+void Lowering::give_back(const Node& node) {
+    keeper_.write(active_->result, lower(node.children[0]));
+    builder_.slots[active_->has_returned] = builder_.truth(true);
+    ++active_->returns;
+    builder_.leave_loop();
+}
+
+std::vector<Bits> compute_constant(const Function& function, const SourceText& source) {
+    Module module;
+    Builder builder(module);
+    Lowering lowering(builder, source, {});
+    const Row row = lowering.call(function, {});
+    if (lowering.has_loops())
+        throw CompileError(source, function.at, "a constant cannot run a loop", "compute it with 'let'");
+    // Stores keep the values alive, and show what the optimiser makes of them.
+    const std::size_t sink = module.memories.size();
+    module.memories.push_back({.name = "constant", .is_buffer = true});
+    Row stores;
+    for (const Value value : row)
+        stores.push_back(builder.emit(Op::store, module.type_of(value), {builder.word(0), value}, sink));
+    builder.finish();
+    fold_constants(module);
+    std::vector<Bits> bits;
+    for (const Value store : stores) {
+        const std::optional<Bits> known = module.constant_of(module.values[store].operands[1]);
+        if (!known)
+            throw CompileError(source, function.at, "this cannot be computed while compiling",
+                               "compute it with 'let'");
+        bits.push_back(*known);
+    }
+    return bits;
+}
+
+}  // namespace triptych::language

@@ -1,0 +1,146 @@
+// The tree that the parser makes, and that the type checker annotates.
+#pragma once
+
+#include <memory>
+
+#include "compute/language/front/diagnostic.hpp"
+#include "compute/language/front/types.hpp"
+
+namespace triptych::language {
+
+struct Function;
+
+/// A function that the compiler knows itself. All others are written in the language.
+enum class Intrinsic : std::uint8_t {
+    none,
+    abs,
+    min,
+    max,
+    clamp,
+    floor,
+    sqrt,
+    fma,
+    complex,
+    len,
+    to_bits,
+    group,
+    local,
+    global,
+    high_word,  ///< these three are for the library alone
+    low_word,
+    join_words,
+};
+
+struct Number {
+    enum class Kind : std::uint8_t { whole, real, imaginary };
+
+    Kind kind = Kind::whole;
+    std::optional<Scalar> suffix{};
+    bool is_negative = false;
+    std::uint64_t magnitude = 0;  ///< of a whole one
+    double real = 0;              ///< its magnitude too
+    float narrow = 0;             ///< the same, rounded once
+
+    /// Nothing if the type cannot hold it.
+    [[nodiscard]] std::optional<Bits> as(Scalar type) const;
+};
+
+/// Nothing if the text is no number.
+std::optional<Number> parse_number(std::string_view text);
+
+/// An expression, a statement or a type. The comments give `text`, and then the children.
+struct Node {
+    enum class Kind : std::uint8_t {
+        absent,      ///< an optional child that was left out
+        number,      ///< its spelling
+        truth,       ///< true or false
+        name,        ///< the name
+        unary,       ///< the operator; the operand
+        binary,      ///< the operator; left, right
+        cast,        ///< -; the value, the type. The checker adds these to promote, with no second child.
+        call,        ///< the function; the arguments
+        field,       ///< the field; the struct
+        index,       ///< -; the array, the index
+        list,        ///< -; the elements
+        repeat,      ///< -; the element, the length
+        structure,   ///< the struct; a `field` for each, whose child is the value
+        block,       ///< -; the statements, and last the tail or `absent`
+        branch,      ///< -; the condition, a block, what follows `else` or `absent`
+        let,         ///< the name; the type or `absent`, the value
+        assign,      ///< the operator before `=`, if any; the place, the value
+        while_loop,  ///< -; the condition, the body
+        for_loop,    ///< the variable; the first value, the end, the body
+        break_out,
+        go_on,
+        give_back,   ///< -; the value or `absent`
+        named_type,  ///< the name; the element, for Vec
+        array_type,  ///< -; the element, the length
+    };
+
+    Kind kind = Kind::absent;
+    Position at{};
+    std::string_view text{};
+    std::vector<Node> children{};
+    Number number{};
+    bool is_inclusive = false;  ///< a `for` with `..=`
+    unsigned height = 1;
+
+    // From the checker.
+    const Type* type = nullptr;
+    std::size_t variable = 0;  ///< of a name, `let` or `for`: its place among the function's
+    const std::vector<Bits>* constant = nullptr;  ///< of a name that is no variable
+    const Function* callee = nullptr;  ///< of a call, and of an operator that the library implements
+    Intrinsic intrinsic = Intrinsic::none;
+
+    [[nodiscard]] bool is_absent() const { return kind == Kind::absent; }
+};
+
+/// A parameter, a field or a constant.
+struct Declaration {
+    std::string_view name;
+    Position at;
+    Node type;
+    Node value{};
+    std::vector<Node> range{};  ///< of a field: none, or two ends
+};
+
+struct Variable {
+    std::string_view name;
+    const Type* type = nullptr;
+    bool is_assigned = false;
+    bool needs_memory = false;  ///< it is indexed by something other than a literal
+};
+
+struct Function {
+    std::string_view name;
+    Position at;
+    std::vector<Declaration> parameters{};
+    Node declared_result{};
+    Node body{};
+
+    // From the checker.
+    const Type* result = nullptr;
+    std::vector<Variable> variables{};  ///< the parameters come first
+    bool returns_early = false;
+    bool is_in_library = false;
+
+    [[nodiscard]] const Type& parameter(std::size_t index) const { return *variables[index].type; }
+    /// As `called(x: f64)`.
+    [[nodiscard]] std::string signature(std::string_view called) const;
+};
+
+struct StructDeclaration {
+    std::string_view name;
+    Position at;
+    std::vector<Declaration> fields{};
+};
+
+/// One file. Its names point into `source`.
+struct Unit {
+    std::unique_ptr<const SourceText> source;
+    std::vector<Function> functions{};
+    std::vector<StructDeclaration> structs{};
+    std::vector<Declaration> constants{};
+};
+
+}  // namespace triptych::language

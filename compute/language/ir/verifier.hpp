@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compute/language/ir/ssa.hpp"
+
+namespace triptych::language {
+
+/// Throws std::logic_error unless the edges, the structure, the phi nodes and the types are sound, and each
+/// value is defined once, at a place that dominates its uses.
+void verify(const Module& module);
+
+}  // namespace triptych::language

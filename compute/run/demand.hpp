@@ -1,0 +1,19 @@
+#pragma once
+
+#include "compute/device/catalog.hpp"
+#include "compute/scene/scene.hpp"
+
+namespace triptych {
+
+/// How much of a scene is wanted. The defaults are those of the window, which goes on for as long as the user
+/// likes.
+struct Demand {
+    double steps = std::numeric_limits<double>::infinity();
+    double pictures = std::numeric_limits<double>::infinity();
+    double pixels = 1e6;  ///< of each picture
+};
+
+/// `options`, with what `auto` needs to know about the scene.
+DeviceOptions options_for(const Scene& scene, const Demand& demand, DeviceOptions options);
+
+}  // namespace triptych

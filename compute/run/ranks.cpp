@@ -1,0 +1,102 @@
+#include "compute/run/ranks.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <thread>
+#include <utility>
+
+#include "compute/common/sha256.hpp"
+#include "compute/common/shared_library.hpp"
+#include "compute/common/stopwatch.hpp"
+#include "compute/common/text.hpp"
+#include "compute/device/catalog.hpp"
+
+namespace triptych {
+namespace {
+
+/// 0 if it is not set.
+std::int64_t number_in(const char* variable) {
+    const char* text = std::getenv(variable);
+    return text != nullptr ? parse_integer(text).value_or(0) : 0;
+}
+
+unsigned local_rank() {
+    for (const char* variable : {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"}) {
+        if (std::getenv(variable) != nullptr) return static_cast<unsigned>(number_in(variable));
+    }
+    return 0;
+}
+
+struct Launcher {
+    std::int64_t processes = 1;
+    const char* mpi = "";  ///< the one whose protocol it speaks
+    const char* package = "";
+    bool is_slurm = false;
+};
+
+/// Slurm speaks PMIx, as Open MPI does; or PMI, as MPICH does; or neither, and then each task is on its own.
+Launcher find_launcher() {
+    if (const std::int64_t count = number_in("OMPI_COMM_WORLD_SIZE"))
+        return {count, "openmpi", "libopenmpi-dev"};
+    const std::int64_t tasks = number_in("SLURM_STEP_NUM_TASKS");
+    const bool is_hydra = std::getenv("MPI_LOCALNRANKS") != nullptr;
+    if (const std::int64_t count = number_in("PMI_SIZE"))
+        return {count, "mpich", "libmpich-dev", tasks > 0 && !is_hydra};
+    if (std::getenv("PMIX_RANK") != nullptr) return {tasks, "openmpi", "libopenmpi-dev", true};
+    return {};
+}
+
+/// Null, after a warning, for a task of Slurm's that must do without MPI.
+decltype(&triptych_join_mpi) load_part(const Launcher& launcher) {
+    try {
+        const SharedLibrary library(fmt::format("libtriptych-{}.so", launcher.mpi).c_str(), RTLD_GLOBAL);
+        if (!library.is_open())
+            throw DeviceError(
+                fmt::format("this program was built without {}; install {} and run ./start.sh again",
+                            launcher.mpi, launcher.package));
+        decltype(&triptych_join_mpi) join = nullptr;
+        library.bind(join, "triptych_join_mpi");
+        return join;
+    } catch (const DeviceError& error) {
+        // A cluster may offer MPI to every job, whether that needs it or not.
+        if (!launcher.is_slurm) throw;
+        warn_on_stderr(
+            fmt::format("Each task runs on its own, and needs its own --out, since {}.", error.what()));
+        return nullptr;
+    }
+}
+
+}  // namespace
+
+Ranks::Ranks(const std::filesystem::path& folder, bool may_share) : local_(local_rank()) {
+    const Launcher launcher = find_launcher();
+    const auto join = may_share && launcher.processes > 1 ? load_part(launcher) : nullptr;
+    if (join == nullptr) return;
+    mpi::Group::Key key{};
+    Sha256().add((weakly_canonical(absolute(folder)) / "").string()).text().copy(key.data(), key.size());
+    join(key, group_);
+    if (group_->launched != launcher.processes)
+        throw std::runtime_error(fmt::format(
+            "the launcher's processes did not find each other through {}; start them with its own mpiexec",
+            launcher.mpi));
+}
+
+bool Ranks::meet(double seconds) {
+    if (count() == 1) return true;
+    // MPI_Barrier would spin, and take a core from a rank that is still working.
+    group_->begin_barrier();
+    for (const Stopwatch watch; watch.seconds() < seconds;
+         std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
+        if (group_->has_barrier_ended()) return true;
+    }
+    return false;
+}
+
+void Ranks::finish() {
+    if (!group_ || std::exchange(has_finished_, true)) return;
+    meet();
+    group_->leave();
+}
+
+}  // namespace triptych

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compute/io/yaml.hpp"
+
+namespace triptych {
+
+class Scene;
+
+/// A moment between two keyframes of one key.
+struct KeyframeSegment {
+    const Scene& run;
+    const yaml::Node& from;
+    const yaml::Node& to;
+    std::uint64_t first_step;
+    std::uint64_t last_step;
+    double share;  ///< of the way, after easing
+};
+
+/// By the same factor at each step, for a size that is above 0.
+yaml::SharedNode blend_by_factors(const KeyframeSegment& segment);
+
+/// A key of a scene. The scene reader and writer, `--set`, the panel and the reference in the docs all work
+/// from this one declaration.
+struct Parameter {
+    enum class Type : std::uint8_t {
+        integer,
+        real,
+        flag,
+        choice,
+        text,
+        decimal,    ///< a number of any length, which its world checks
+        numbers,    ///< a list of `count` reals
+        files,      ///< a path, or a list of paths; its world may take other forms too
+        structure,  ///< its world checks it
+        mapping,    ///< likewise; its keys are the user's, and `KEY.NAME` sets one
+    };
+    /// What a change needs.
+    enum class Effect : std::uint8_t {
+        draw,     ///< drawing the same buffer again
+        repaint,  ///< a new draw buffer, from the same state
+        live,     ///< as `repaint`, and it changes the steps to come, so the journal records it
+        restart,  ///< loading the scene again
+    };
+    struct Range {
+        double min = -1e100;
+        double max = 1e100;
+    };
+
+    std::string_view key;
+    Type type = Type::real;
+    Effect effect = Effect::restart;
+    std::string_view default_value{};  ///< the default as YAML; empty if there is none
+    std::string_view label{};          ///< in the panel; empty keeps it out
+    std::string_view help{};
+    std::string_view unit{};  ///< shown beside the value
+    Range range{};
+    Range slider{0, 0};  ///< the panel's slider, if it has one; logarithmic if it spans a factor of 100
+    std::vector<std::string> choices{};
+    std::size_t count = 3;
+    bool is_camera = false;  ///< "reset view" restores it
+    /// Between keyframes. By default numbers change evenly, and other values at once.
+    yaml::SharedNode (*blend)(const KeyframeSegment& segment) = nullptr;
+
+    /// Throws InputError unless the value has this type and range.
+    void check(const yaml::Node& value) const;
+    /// The accepted values, in words.
+    [[nodiscard]] std::string accepted() const;
+};
+
+/// The largest integer that a parameter takes; a double holds it exactly.
+constexpr double max_integer = 9'007'199'254'740'992.0;
+
+/// Adds the keys that every world has. `steps` and `play` are the defaults of those keys.
+std::vector<Parameter> with_common_parameters(std::string_view steps, std::string_view play,
+                                              std::vector<Parameter> own);
+
+/// A new value for a dotted key.
+struct Edit {
+    std::string key;
+    yaml::SharedNode value;
+};
+
+}  // namespace triptych

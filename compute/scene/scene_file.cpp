@@ -1,0 +1,193 @@
+#include "compute/scene/scene_file.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include <algorithm>
+
+#include "compute/common/file_type.hpp"
+#include "compute/common/lines.hpp"
+#include "compute/io/png.hpp"
+#include "compute/io/yaml_checks.hpp"
+#include "compute/run/world.hpp"
+#include "compute/scene/inputs.hpp"
+#include "compute/scene/picture_scene.hpp"
+
+namespace triptych {
+namespace {
+
+const World& world_of(const yaml::Node& root) {
+    const yaml::Node* format = root.find("format");
+    if (format == nullptr)
+        throw InputError(
+            root.place,
+            "this is not a scene: it has no 'format'; a scene starts with 'format: 1' and a 'kind'");
+    if (parse_integer(format->text) != scene_format)
+        format->refuse("format", "1, the only one that this version reads");
+
+    std::vector<std::string_view> kinds;
+    for (const World& world : worlds()) kinds.push_back(world.kind);
+    const yaml::Node* kind = root.find("kind");
+    if (kind == nullptr) throw InputError(root.place, "the scene has no 'kind'; " + suggest("", kinds));
+    const auto found = std::ranges::find(worlds(), lower_case(kind->as_text("kind")), &World::kind);
+    if (found == worlds().end())
+        throw InputError(kind->place,
+                         "unknown kind " + quote(kind->text) + "; " + suggest(kind->text, kinds));
+    return *found;
+}
+
+void read_journal(const yaml::Node& journal, Scene& scene) {
+    std::vector<JournalEntry> entries;
+    std::int64_t step = 1;
+    for (const yaml::SharedNode& entry : journal.as_list("journal")) {
+        constexpr std::string_view what = "a journal entry";
+        entry->expect_keys({"step", "key", "value"}, what);
+        step = entry->require("step", what)
+                   .as_integer("the step of a journal entry, in rising order,", step, INT64_MAX);
+        entries.push_back({static_cast<std::uint64_t>(step),
+                           {entry->require("key", what).as_text("key"),
+                            yaml::SharedNode(entry, &entry->require("value", what))}});
+    }
+    scene.record(entries);
+}
+
+/// A path on the command line that is not beside the scene is taken from the working folder.
+yaml::SharedNode anchored(const Scene& scene, const yaml::SharedNode& value) {
+    if (value->is_list()) {
+        std::vector<yaml::SharedNode> items = value->items;
+        for (yaml::SharedNode& item : items) item = anchored(scene, item);
+        return yaml::list(std::move(items), value->place);
+    }
+    scene.inputs().forget(value->text);
+    std::error_code ignored;
+    const bool is_here = value->is_scalar() &&
+                         !std::filesystem::exists(scene.folder() / value->text, ignored) &&
+                         std::filesystem::is_regular_file(value->text, ignored);
+    return is_here ? yaml::scalar(std::filesystem::absolute(value->text).string(), value->place) : value;
+}
+
+/// Scenes share two extensions with other files. A scene is no list, and it has a `kind`.
+bool may_be_scene(std::string_view type, std::string_view text) {
+    if (type == ".txt") {
+        const std::string head = lower_case(text.substr(0, 1 << 16));
+        return head.find("kind:") != std::string::npos || head.find("\"kind\":") != std::string::npos;
+    }
+    while (type == ".yaml" && !text.empty()) {
+        std::string_view line = trim(take_line(text));
+        if (line.starts_with("---")) line = trim(line.substr(3));
+        if (!line.empty() && line[0] != '#' && line[0] != '%') return line[0] != '-' && line[0] != '[';
+    }
+    return type == ".yaml";
+}
+
+/// A key that is left blank would get its default, though its writer meant to give a value.
+void refuse_blanks(const Scene& scene, const std::string& key, const yaml::Entry& entry) {
+    using enum Parameter::Type;
+    const auto& parameters = scene.world().parameters;
+    const auto parameter = std::ranges::find(parameters, key, &Parameter::key);
+    if (parameter == parameters.end()) {
+        for (const yaml::Entry& member : entry.value->entries)
+            refuse_blanks(scene, scene.plain_key(key + "." + member.key->text), member);
+    } else if (parameter->type == mapping) {
+        std::ranges::for_each(entry.value->entries, yaml::refuse_blank);
+    } else if (!parameter->default_value.empty() ||
+               (parameter->type != text && parameter->type != files && parameter->type != structure)) {
+        yaml::refuse_blank(entry);
+    }
+}
+
+/// Throws if a member of the mapping at `key` is also one of the scene's `keys`, with a dot.
+void refuse_dotted_twins(const Scene& scene, const std::string& key, const yaml::Node& value,
+                         const std::set<std::string>& keys) {
+    for (const yaml::Entry& member : value.entries) {
+        const std::string dotted = scene.plain_key(key + "." + member.key->text);
+        if (keys.contains(dotted))
+            throw InputError(member.key->place, "the key " + quote(dotted) + " is given twice");
+        refuse_dotted_twins(scene, dotted, *member.value, keys);
+    }
+}
+
+}  // namespace
+
+OpenedScene open_scene(const std::filesystem::path& file) {
+    std::error_code ignored;
+    const auto named = std::ranges::find(worlds(), file.string(), &World::kind);
+    if (named != worlds().end() && !std::filesystem::is_regular_file(file, ignored))
+        return {Scene(*named, file)};
+
+    const SourceLocation place(file.string());
+    std::string bytes = read_bytes(file, place);
+    if (is_png(bytes)) return {parse_picture_scene({scene_in_png(bytes, place), place}), true};
+    const SourceText source{decode_text(std::move(bytes), place), place};
+    const std::string type = file_type_of(file);
+    for (const World& world : worlds()) {
+        if (std::ranges::count(world.foreign_extensions, type) == 0 || may_be_scene(type, source.text))
+            continue;
+        Scene scene(world, file);
+        world.read_foreign(source, scene);
+        return {std::move(scene)};
+    }
+    return {parse_scene(source)};
+}
+
+Scene parse_scene(const SourceText& source) {
+    // A cell space under an unknown extension is a long list; its items need not be kept.
+    const yaml::SharedNode root = yaml::parse(source, [](const yaml::Node&) {});
+    if (root->is_null())
+        throw InputError(root->place, "the file is empty; a scene starts with 'format: 1' and a 'kind'");
+    if (!root->is_map())
+        throw InputError(root->place,
+                         "this is not a scene; a scene is YAML that starts with 'format: 1' and a 'kind', "
+                         "and names a cell space under 'space', or a table under 'bodies'");
+
+    Scene scene(world_of(*root), *source.place.file);
+    std::set<std::string> seen;
+    for (const auto& [key, value] : root->entries) {
+        const std::string name = lower_case(key->text);
+        if (!seen.insert(scene.plain_key(key->text)).second)
+            throw InputError(key->place, "the key " + quote(key->text) + " is given twice");
+        if (name == "journal") {
+            read_journal(*value, scene);
+        } else if (name == "inputs") {
+            scene.inputs().expect(*value);
+        } else if (name != "format" && name != "kind") {
+            refuse_blanks(scene, scene.plain_key(key->text), {key, value});
+            scene.set(key->text, value, key->place);
+        }
+    }
+    for (const auto& [key, value] : root->entries) refuse_dotted_twins(scene, key->text, *value, seen);
+    if (scene.world().embed_files != nullptr) scene.world().embed_files(scene);
+    check_keyframes(scene);
+    return scene;
+}
+
+void apply_setting(Scene& scene, std::string_view setting) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string_view::npos)
+        throw InputError(SourceLocation("--set"), "expected KEY=VALUE, not " + quote(setting));
+    const std::string key = scene.plain_key(trim(setting.substr(0, equals)));
+    const std::string text(setting.substr(equals + 1));
+    const SourceLocation place("--set " + key);
+    if (key == "journal") {
+        read_journal(*yaml::parse({text, place}), scene);
+        return;
+    }
+    const auto& parameters = scene.world().parameters;
+    const auto parameter = std::ranges::find(parameters, key, &Parameter::key);
+    const auto has_type = [&](Parameter::Type type) {
+        return parameter != parameters.end() && parameter->type == type;
+    };
+
+    const yaml::SharedNode value =
+        has_type(Parameter::Type::text) ? yaml::scalar(text, place) : yaml::parse({text, place});
+    scene.set(key, has_type(Parameter::Type::files) ? anchored(scene, value) : value, place);
+    if (scene.world().embed_files != nullptr) scene.world().embed_files(scene);
+}
+
+void check_keyframes(const Scene& scene) {
+    if (scene.world().check == nullptr) return;
+    for (const std::uint64_t step : scene.keyframes().steps()) scene.world().check(scene.at(step));
+}
+
+}  // namespace triptych

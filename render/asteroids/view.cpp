@@ -1,0 +1,104 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compute/asteroids/model/solar_system.hpp"
+#include "compute/asteroids/sim/settings.hpp"
+#include "compute/asteroids/sim/snapshot.hpp"
+#include "compute/asteroids/world.hpp"
+#include "render/asteroids/renderer.hpp"
+
+namespace triptych::asteroids {
+namespace {
+
+class FieldView final : public View {
+public:
+    void draw(const DrawContext& context, unsigned buffer) override {
+        RenderSettings look = render_settings_of(context);
+        if (context.scene.choice("view.smooth") == 0 && snapshot_of(context).is_for_window &&
+            Multisampler::is_slow())
+            look.is_smooth = false;
+        renderer_.draw(buffer, snapshot_of(context).draw_list, look, context.region);
+    }
+
+    [[nodiscard]] int margin() const override { return Renderer::point_reach; }
+
+    [[nodiscard]] std::vector<Edit> camera(const DrawContext& context) const override {
+        const OrbitCamera camera = camera_of(context.scene, snapshot_of(context), context.size);
+        return {{"view.target", node_of(camera.target)},
+                {"view.distance", yaml::number(camera.distance)},
+                {"view.yaw", yaml::number(camera.yaw)},
+                {"view.pitch", yaml::number(camera.pitch)}};
+    }
+
+    [[nodiscard]] std::string_view unit_name(const Scene& scene, std::string_view unit) const override {
+        if (!is_solar(scene)) return unit;
+        return unit == "time units" ? "days" : (unit == "length units" ? "au" : unit);
+    }
+
+    [[nodiscard]] std::vector<Edit> navigate(const DrawContext& context,
+                                             const Gesture& gesture) const override {
+        const Snapshot& snapshot = snapshot_of(context);
+        const OrbitCamera before = camera_of(context.scene, snapshot, context.size);
+        const bool flies = is_flying(context.scene, snapshot);
+        const ViewOffset drag = gesture.drag;
+        const double extent = snapshot.draw_list.extent;
+        OrbitCamera camera = before;
+        camera.distance =
+            std::clamp(camera.distance * std::pow(1.15, -gesture.wheel), 1e-12 * extent, 1e6 * extent);
+        if (!gesture.is_secondary) {
+            const double degrees = flies ? 70 : 180;
+            camera.yaw -= degrees * drag.right;
+            // Between keyframes, whole turns count.
+            if (!context.scene.is_keyed("view.yaw")) camera.yaw = std::remainder(camera.yaw, 360);
+            camera.pitch = std::clamp(camera.pitch - degrees * drag.up, -90.0, 90.0);
+        }
+        if (flies) camera.target = before.eye() - camera.distance * camera.back();
+        if (gesture.is_secondary) {
+            camera.target -= (drag.right * camera.right() + drag.up * camera.up()) * camera.distance *
+                             OrbitCamera::unit_height();
+        }
+
+        std::vector<Edit> edits;
+        if (camera.target != before.target) edits = edits_to_look_at(camera.target);
+        if (gesture.wheel != 0 || flies) edits.push_back({"view.distance", yaml::number(camera.distance)});
+        edits.push_back({"view.yaw", yaml::number(camera.yaw)});
+        edits.push_back({"view.pitch", yaml::number(camera.pitch)});
+        return edits;
+    }
+
+    [[nodiscard]] std::vector<Fact> facts(const DrawContext& context,
+                                          std::optional<ViewOffset> /*cursor*/) const override {
+        const Snapshot& snapshot = snapshot_of(context);
+        const GridPlan& grid = snapshot.grid;
+        const Sums& sums = snapshot.sums;
+        std::vector<Fact> facts{{"Bodies", std::to_string(sums.bodies)},
+                                {"Time", fmt::format("{:.6g}", snapshot.time)}};
+        if (snapshot.body_names->epoch)
+            facts.push_back({"Date", date_text(*snapshot.body_names->epoch + snapshot.time)});
+        facts.push_back({"Kinetic energy", fmt::format("{:.7g}", sums.kinetic_energy)});
+        if (sums.potential_energy != 0)
+            facts.push_back(
+                {"Total energy", fmt::format("{:.7g}", sums.kinetic_energy + sums.potential_energy)});
+        facts.insert(facts.end(), {{"Collisions", std::to_string(snapshot.totals.collisions)},
+                                   {"Contacts left over", std::to_string(snapshot.totals.leftover)},
+                                   {"Most rounds", std::to_string(snapshot.totals.most_rounds)},
+                                   {"Precision", snapshot.is_in_single_precision ? "single" : "double"},
+                                   {"Grid cells",
+                                    fmt::format("{} x {} x {}", grid.cells[0], grid.cells[1], grid.cells[2])},
+                                   {"Cell size", fmt::format("{:.3g} x {:.3g} x {:.3g}", grid.cell_size[0],
+                                                             grid.cell_size[1], grid.cell_size[2])}});
+        return facts;
+    }
+
+private:
+    Renderer renderer_;
+};
+
+}  // namespace
+
+std::unique_ptr<View> make_view() {
+    return std::make_unique<FieldView>();
+}
+
+}  // namespace triptych::asteroids

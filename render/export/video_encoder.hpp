@@ -1,0 +1,42 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include "compute/common/file.hpp"
+#include "compute/common/image.hpp"
+
+namespace triptych {
+
+/// Whether the name ends in .mp4, .webm or .gif.
+bool names_film(const std::filesystem::path& path);
+
+/// Pipes frames to the `ffmpeg` program, started without a shell. The film appears once it is finished and
+/// committed.
+class VideoEncoder {
+public:
+    /// If it `is_live`, ffmpeg spends less time on it, and gives way to this program.
+    VideoEncoder(const std::filesystem::path& path, Size size, double frames_per_second,
+                 bool is_live = false);
+    VideoEncoder(const VideoEncoder&) = delete;
+    VideoEncoder& operator=(const VideoEncoder&) = delete;
+    ~VideoEncoder();
+
+    /// Waits for the encoder, so no frame is ever dropped.
+    void add(const Image& frame);
+    void finish();
+    void commit() { path_.commit(); }
+
+private:
+    /// Closes the pipe and waits. True if ffmpeg succeeded.
+    bool stop();
+    [[nodiscard]] std::string complaints() const;
+    [[noreturn]] void fail();
+
+    PendingPath path_;
+    int pipe_ = -1;
+    pid_t encoder_ = -1;
+    int status_ = 0;
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> log_;  // of its stderr
+};
+
+}  // namespace triptych

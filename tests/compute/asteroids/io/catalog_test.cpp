@@ -1,0 +1,180 @@
+#include "compute/asteroids/io/catalog.hpp"
+
+#include <fmt/core.h>
+
+#include "compute/asteroids/engine/dynamics/motion.h"
+#include "compute/asteroids/io/packed_forms.hpp"
+#include "compute/asteroids/model/orbit.hpp"
+#include "compute/asteroids/model/solar_system.hpp"
+#include "tests/support/dice.hpp"
+#include "tests/support/input.hpp"
+
+namespace triptych::asteroids {
+namespace {
+
+using testing::DoubleNear;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Pointwise;
+
+/// Runge and Kutta's fourth order, in many small steps.
+Body integrated(Body body, double gm, double time) {
+    using State = std::array<double, 6>;
+    const auto slope = [&](State at, const State& along, double by) {
+        for (std::size_t i = 0; i < at.size(); ++i) at[i] += by * along[i];
+        const double factor = -gm / std::pow(dot_3(at.data(), at.data()), 1.5);
+        return State{at[3], at[4], at[5], factor * at[0], factor * at[1], factor * at[2]};
+    };
+    State state{body.position[0], body.position[1], body.position[2],
+                body.velocity[0], body.velocity[1], body.velocity[2]};
+    const double dt = time / 4000;
+    for (int step = 0; step < 4000; ++step) {
+        const State a = slope(state, state, 0);
+        const State b = slope(state, a, dt / 2);
+        const State c = slope(state, b, dt / 2);
+        const State d = slope(state, c, dt);
+        for (std::size_t i = 0; i < state.size(); ++i)
+            state[i] += dt * (a[i] + 2 * b[i] + 2 * c[i] + d[i]) / 6;
+    }
+    return {{state[0], state[1], state[2]}, 0, {state[3], state[4], state[5]}, 0};
+}
+
+TEST(Orbit, EveryConicAgreesWithIntegrationAndGivesItsElementsBack) {
+    test::Dice dice(3);
+    for (const double e : {0.0, 0.01, 0.5, 0.97, 1 - 1e-9, 1.0, 1 + 1e-9, 1.2, 30.0}) {
+        const Orbit orbit{dice.between(1, 2), e, dice.between(0, 3), dice.between(-3, 3),
+                          dice.between(-3, 3)};
+        const double time = dice.one_of({-1.0, 1.0}) * dice.between(5, 25);
+        Body first{};
+        Body later{};
+        put_on_orbit(first, orbit, 2, 0);
+        put_on_orbit(later, orbit, 2, time);
+        EXPECT_THAT(later.position, Pointwise(DoubleNear(1e-5), integrated(first, 2, time).position)) << e;
+        EXPECT_THAT(later.velocity, Pointwise(DoubleNear(1e-6), integrated(first, 2, time).velocity)) << e;
+        const Orbit found = *orbit_of(later, {{}, 2});
+        EXPECT_THAT((std::array{found.pericentre, found.eccentricity, found.inclination, found.node,
+                                e * found.argument}),
+                    Pointwise(DoubleNear(1e-9), std::array{orbit.pericentre, e, orbit.inclination, orbit.node,
+                                                           e * orbit.argument}));
+    }
+}
+
+TEST(PackedForms, UnpackDatesAndDesignations) {
+    EXPECT_EQ(unpack_date("K205V"), 2'459'000.5);
+    EXPECT_EQ(unpack_date("J99CV"), 2'451'543.5);
+    EXPECT_EQ(unpack_date("K232T"), std::nullopt);
+    for (const auto& [packed, plain] : std::vector<std::array<std::string, 2>>{{"00042", "(42)"},
+                                                                               {"D6199", "(136199)"},
+                                                                               {"~0K8Q", "(697402)"},
+                                                                               {"K14F72E", "2014 FE72"},
+                                                                               {"J95X00A", "1995 XA"},
+                                                                               {"K07Tf8A", "2007 TA418"},
+                                                                               {"PLS2040", "2040 P-L"},
+                                                                               {"_QC0000", "2026 CA620"},
+                                                                               {"?", "?"}})
+        EXPECT_EQ(unpack_designation(packed), plain);
+}
+
+TEST(SolarSystem, PutsTheEarthAtTheEquinoxAndWritesDates) {
+    // At the equinox of 2000 March 20, 07:35, the Sun is seen along +x.
+    const double day = *parse_date("2000-03-20.316");
+    EXPECT_THAT(planet_at(2, day).position, Pointwise(DoubleNear(4e-4), Triple{-0.996, 0, 0}));
+    EXPECT_EQ(date_text(day), "2000-03-20");
+    EXPECT_EQ(parse_date("20000320.316"), day);
+}
+
+/// A circle of 4 au in the ecliptic, at x = 4 on 2020 May 31.
+std::string mpcorb_line(std::string_view designation, std::string_view magnitudes = " 3.40  0.15",
+                        std::string_view e = "0.0000000") {
+    return fmt::format(
+        "{:7} {:11} K205V   0.00000    0.00000    0.00000    0.00000  {:9}  0.12320096   4.0000000\n",
+        designation, magnitudes, e);
+}
+
+TEST(Mpcorb, PassesOverTheHeaderTakesBlankFieldsAndReportsTheRowsThatItSkips) {
+    std::string named = mpcorb_line("00001");
+    named.replace(103, 1, std::string(63, ' ') + "    (1) Šteins              20190915\n");
+    const std::string text = "PROSE, with commas\n\n" + std::string(160, '-') + "\n" + named + "\n" +
+                             mpcorb_line("~0K8Q", "") + mpcorb_line("00003", "", "often") +
+                             mpcorb_line("00004", "", "1.5000000") + " " + mpcorb_line("00005") +
+                             mpcorb_line("00006").substr(0, 60);
+    const Catalog catalog = read_catalog(test::source(text), {2'459'000.5 + 90 / 0.12320096});
+    EXPECT_THAT(catalog.population.names, ElementsAre("(1) Šteins", "(697402)"));
+    EXPECT_THAT(catalog.population.bodies[1].position, Pointwise(DoubleNear(1e-6), Triple{0, 4, 0}));
+    EXPECT_NEAR(2 * catalog.population.bodies[0].radius / kilometre, 742, 1);
+    EXPECT_NEAR(2 * catalog.population.bodies[1].radius / kilometre, 1, 1e-9);
+    const auto skips = [](u32 line, const char* cause) { return testing::FieldsAre(line, HasSubstr(cause)); };
+    EXPECT_THAT(catalog.skipped, ElementsAre(skips(7, "eccentricity"), skips(8, "perihelion"),
+                                             skips(9, "epoch"), skips(10, "ends")));
+}
+
+TEST(Mpcorb, AnExtractNeedsNoHeaderAndALongOneReportsProgress) {
+    std::string text;
+    for (int row = 0; row < 40'000; ++row) text += mpcorb_line("K14F72E");
+    std::vector<double> shares;
+    const Catalog catalog =
+        read_catalog(test::source(text), {.progress = [&](double share) { shares.push_back(share); }});
+    EXPECT_EQ(catalog.population.bodies.size(), 40'000);
+    EXPECT_EQ(catalog.epoch, 2'459'000.5);
+    EXPECT_GT(shares.size(), 2);
+    EXPECT_TRUE(std::ranges::is_sorted(shares));
+}
+
+TEST(Sbdb, ReadsAsteroidsAndCometsInAnyOrderOfColumns) {
+    const Catalog catalog =
+        read_catalog(test::source("\"full_name\",w,om,i,e,a,q,ma,epoch.mjd,tp,tp_cal,diameter,GM\n"
+                                  "\"  4 Ring, a\",0,0,0,.0,4,,90,59000,,,10,\n"
+                                  "C/Parabola,0,0,90,1,,2,,59000,2459000.5,,,\n"
+                                  "C/Hyperbola,0,0,0,3,-1,2,,,,2020-05-31.0,,1.32712440041\n"
+                                  "Broken,0,0,0,x,4,,0,59000,,,,\n"
+                                  "Undated,0,0,0,0.5,4,,0,,,,,\n"),
+                     {});
+    const std::vector<Body>& bodies = catalog.population.bodies;
+    EXPECT_THAT(catalog.population.names, ElementsAre("4 Ring, a", "C/Parabola", "C/Hyperbola"));
+    EXPECT_THAT(bodies[0].position, Pointwise(DoubleNear(1e-12), Triple{0, 4, 0}));
+    EXPECT_THAT(bodies[1].velocity, Pointwise(DoubleNear(1e-12), Triple{0, 0, sqrt(gm_of_sun)}));
+    EXPECT_THAT(bodies[2].velocity, Pointwise(DoubleNear(1e-12), Triple{0, sqrt(2 * gm_of_sun), 0}));
+    EXPECT_DOUBLE_EQ(bodies[0].radius, 5 * kilometre);
+    EXPECT_DOUBLE_EQ(bodies[2].mass, 1e-11);
+    EXPECT_THAT(catalog.skipped, ElementsAre(testing::FieldsAre(5, testing::StartsWith("e is 'x'")),
+                                             testing::FieldsAre(6, HasSubstr("epoch"))));
+}
+
+TEST(Sbdb, ConvertsTheUnitsOfTheHeadings) {
+    const Body body = read_catalog(test::source("a [km],e,i (deg),om,w,ma [rad],epoch (JD),diameter [m]\n"
+                                                "299195741.4,0,0,0,0,1.5707963267948966,2459000.5,500\n"),
+                                   {})
+                          .population.bodies[0];
+    EXPECT_THAT(body.position, Pointwise(DoubleNear(1e-12), Triple{0, 2, 0}));
+    EXPECT_DOUBLE_EQ(body.radius, 0.25 * kilometre);
+}
+
+TEST(Sbdb, NamesWhatAWholeFileLacks) {
+    for (const auto& [text, cause] : std::vector<std::array<std::string, 2>>{
+             {"a,e,i\n1,0,0\n", "lacks om, w"},
+             {"e,i,om,w,ma\n", "'a' or 'q'"},
+             {"a,e,i,om,w\n", "'ma' or 'tp'"},
+             {"a,e,i,om,w,ma\n1,0,0,0,0,0\n", "'epoch'"},
+             {"a,e,i,om,w,ma,epoch\n1,0,0,0,0,0,59000\n", "epoch_mjd"},
+             {"a,e,i,om,w,ma,epoch\n", "no bodies"},
+             {"e;a;i;om;w;ma;epoch_mjd\n.0;2,5;0;0;0;0;58.600\n", "thousands"},
+             {"a,e,i,om,w,ma,epoch_jd\n", "name it 'epoch'"},
+             {"a,e,i,om,w,tp,radius\n", "name it 'diameter'"},
+             {"a,e,i,om,w,tp,mass_kg\n", "name it 'gm'"},
+             {"a,e,i,om,w,tp,GM [km^3/days^2]\n", "unknown unit"},
+             {"a,e,i,om,w,tp,equinox\n1,0,0,0,0,2459000.5,B1950\n", "J2000"},
+             {"a;e;i;om;w;ma;epoch_mjd\n1;0.1;0;0;0;0;58.600\n", "1859"},
+             {"a [ft],e,i,om,w,tp\n", "'ft'"},
+             {"a,e,i,om,w,tp,diameter\n1,0,0,0,0,2459000.5\n", "cut off"},
+             {"a,e,i,om,w,tp,diameter\n1,0,0,0,0,2459000.5,-3\n", "below 0"},
+             {"a,e,i,om,w,tp\n\"1\n2\n3\n", "quote"}}) {
+        const SourceText file = test::source(text);
+        EXPECT_THAT([&] { read_catalog(file, {}); }, test::refuses("input", cause));
+    }
+    EXPECT_EQ(
+        read_catalog(test::source("a,e,i,om,w,ma\n1,0,0,0,0,0\n"), {2'459'000.5}).population.warnings.size(),
+        1);
+}
+
+}  // namespace
+}  // namespace triptych::asteroids

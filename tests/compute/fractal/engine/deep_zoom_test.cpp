@@ -1,0 +1,191 @@
+#include "compute/fractal/engine/deep_zoom.hpp"
+
+#include <algorithm>
+
+#include "compute/device/cpu/cpu_device.hpp"
+#include "compute/fractal/engine/minibrot.hpp"
+#include "tests/compute/fractal/reference.hpp"
+#include "tests/support/devices.hpp"
+#include "tests/support/dice.hpp"
+#include "tests/support/vector_targets.hpp"
+
+namespace triptych::fractal {
+namespace {
+
+struct Case {
+    Picture picture;
+    u64 limit = 0;
+    std::vector<std::pair<u32, ExactEscape>> truth{};  ///< of pixels that a tiny nudge does not change
+};
+
+Location minibrot_near(const Location& around) {
+    return find_minibrot(around, 100'000, is_patient).value().location;
+}
+
+/// Spirals, the tip (where |z| hugs 2), the way down to a minibrot (where the reference passes near 0), and
+/// the minibrot itself, on both sides of the range of doubles.
+Case random_case(u64 seed) {
+    test::Dice dice(seed);
+    const std::string depth = "1e-" + std::to_string(dice.one_of({2, 5, 8, 12, 25, 45, 90, 170}));
+    Location location = seed % 4 == 1 ? location_of("-2", "0", depth) : location_of("0", "1", depth);
+    if (seed % 8 == 7)
+        location = location_of("-0.77568376800905379747", "0.13646736829469012473",
+                               dice.one_of({"1e-3", "1e-8", "1e-13"}));
+    if (seed % 4 != 0) {
+        const double start = location.span_log2();
+        location = minibrot_near(location);
+        location = location.zoomed(
+            std::exp2(dice.one_of({0.0, 0.0, 0.25, 0.5, 0.8}) * (start - location.span_log2())), 0, 0);
+    }
+    location = location.panned(dice.between(-0.3, 0.3), dice.between(-0.3, 0.3));
+    location.degrees = dice.one_of({0.0, dice.between(-180, 180)});
+    location.is_mirrored = dice.chance(0.3);
+    const u32 fineness = dice.one_of({1U, 1U, 6U});  // only tiles that are small in the view get a head start
+    Case made{{location, 20 + dice.below(30), fineness * (10 + dice.below(30))}, 1000 + dice.below(5000)};
+    for (int i = 0; i < 16; ++i) {
+        const u32 pixel = dice.below(u64{made.picture.width} * made.picture.height);
+        const ExactEscape escape = exact_escape(made.picture, pixel, made.limit);
+        if (escape.count == exact_escape(made.picture, pixel, made.limit, 1e-5).count)
+            made.truth.emplace_back(pixel, escape);
+    }
+    return made;
+}
+
+const std::vector<Case>& random_cases() {
+    static const std::vector<Case> cases = [] {
+        std::vector<Case> made;
+        made.reserve(test::seeds(24));
+        for (u64 seed = 0; seed < test::seeds(24); ++seed) made.push_back(random_case(seed));
+        return made;
+    }();
+    return cases;
+}
+
+void expect_exact_results(Device& device) {
+    DeepZoom deep_zoom(device);
+    std::size_t escapes = 0;
+    for (u64 seed = 0; const Case& tried : random_cases()) {
+        SCOPED_TRACE("seed " + std::to_string(seed++) + ", span " + tried.picture.location.span.to_text(3));
+        const std::vector<u64> counts = counts_of(deep_zoom, tried.picture, tried.limit);
+        std::vector<Measure> measures(counts.size());
+        deep_zoom.fetch_rows(
+            *deep_zoom.prepare(tried.picture, tried.limit + 1000, RESULT_MEASURES, is_patient), 0,
+            std::span(measures));
+        for (const auto& [pixel, wanted] : tried.truth) {
+            EXPECT_EQ(counts[pixel], wanted.count) << "pixel " << pixel;
+            if (wanted.distance < 1e-3) continue;
+            ++escapes;
+            EXPECT_NEAR(static_cast<double>(measures[pixel].count) + measures[pixel].fraction, wanted.smooth,
+                        1e-3)
+                << "pixel " << pixel;
+            EXPECT_NEAR(measures[pixel].distance / wanted.distance, 1, 1e-3) << "pixel " << pixel;
+        }
+    }
+    EXPECT_GT(escapes, 4 * random_cases().size());
+}
+
+using DeepZoom = test::DeviceTest;
+ON_EVERY_DEVICE(DeepZoom);
+
+TEST_P(DeepZoom, GivesExactCountsAndDistancesInDoublesAndInPairs) {
+    expect_exact_results(*device_);
+    if (device_->info().kind == DeviceKind::cpu || device_->avoids_doubles()) return;
+    device_->set_avoids_doubles(true);
+    expect_exact_results(*device_);
+}
+
+TEST_P(DeepZoom, FindsTheInteriorLongBeforeAHugeLimit) {
+    constexpr u64 limit = u64{1} << 40;
+    const Location minibrot = minibrot_near(location_of("0", "1", "1e-200"));
+    for (const Location& inside :
+         {minibrot.zoomed(0.03, 0, 0), minibrot.panned(0.02, 0.01).zoomed(1e-30, 0, 0),
+          location_of("-0.12", "0.75", "0.02")})
+        EXPECT_EQ(counts_of(*device_, {inside, 8, 8}, limit), std::vector<u64>(64, limit));
+}
+
+TEST_P(DeepZoom, StopsWhenAsked) {
+    std::stop_source stop;
+    stop.request_stop();
+    DeepZoom deep_zoom(*device_);
+    std::vector<u64> counts(64);
+    const Job job = *deep_zoom.prepare({location_of("-0.75", "0", "1e-5"), 8, 8}, u64{1} << 50, RESULT_COUNTS,
+                                       is_patient);
+    EXPECT_FALSE(deep_zoom.fetch_rows(job, 0, std::span(counts), stop.get_token()));
+}
+
+TEST(DeepZoomOnTheProcessor, EveryInstructionSetGivesExactResults) {
+    CpuDevice device;
+    test::on_every_vector_target([&] { expect_exact_results(device); });
+}
+
+TEST(DeepZoomOnTheProcessor, AnOrbitThatPassesARepellingPointTwiceIsNoCycle) {
+    // Such an orbit lingers next to 2, passes near 0, and lingers there again.
+    CpuDevice device;
+    const Picture picture{
+        minibrot_near(location_of("-2", "0", "1e-100")).panned(0.9, 1e-70).zoomed(1e-120, 0, 0), 3, 3};
+    const std::vector<u64> counts = counts_of(device, picture, 5000);
+    for (u32 pixel = 0; pixel < counts.size(); ++pixel)
+        EXPECT_EQ(counts[pixel], exact_escape(picture, pixel, 5000).count);
+}
+
+TEST(DeepZoomOnTheProcessor, KeepsAReferenceWhileItServesAndGoesOnWhereItStopped) {
+    CpuDevice device;
+    DeepZoom deep_zoom(device);
+    deep_zoom.expect_zoom_by(64);
+    Picture picture{minibrot_near(location_of("0", "1", "1e-900")), 16, 16};
+    int calls = 0;
+    const ProgressCallback none = [](double) { return false; };
+    while (!deep_zoom.prepare(picture, 20'000, RESULT_COUNTS, none)) ++calls;
+    EXPECT_GT(calls, 1);
+    const auto reference = deep_zoom.prepare(picture, 20'000, RESULT_COUNTS, is_patient)->reference;
+
+    picture.location = picture.location.zoomed(1.0 / 8, 0.4, 0.3);
+    EXPECT_EQ(deep_zoom.prepare(picture, 20'000, RESULT_COUNTS, is_patient)->reference, reference);
+    EXPECT_EQ(counts_of(deep_zoom, picture, 20'000), counts_of(device, picture, 20'000));
+    picture.location = picture.location.panned(1000, 0);
+    EXPECT_NE(deep_zoom.prepare(picture, 20'000, RESULT_COUNTS, is_patient)->reference, reference);
+}
+
+TEST(DeepZoomOnTheProcessor, ChoosesALimitThatLeavesFewPixelsUndecided) {
+    CpuDevice device;
+    DeepZoom deep_zoom(device);
+    for (const Case& tried : random_cases()) {
+        const u64 limit = deep_zoom.choose_limit(tried.picture.location, is_patient).value();
+        const std::vector<u64> counts = counts_of(deep_zoom, tried.picture, 16 * limit);
+        const auto missed =
+            std::ranges::count_if(counts, [&](u64 count) { return count >= limit && count < 16 * limit; });
+        EXPECT_LE(static_cast<std::size_t>(missed), 1 + counts.size() / 200)
+            << tried.picture.location.span.to_text(3);
+    }
+}
+
+TEST(Minibrot, OfPeriodThreeIsWhereTheBooksHaveIt) {
+    const Minibrot found = find_minibrot(location_of("-1.76", "0.004", "0.05"), 1000, is_patient).value();
+    EXPECT_EQ(found.period, 3U);
+    EXPECT_NEAR(found.location.re.to_double(), -1.7548776662466927, 1e-15);
+    EXPECT_NEAR(found.location.im.to_double(), 0, 1e-15);
+}
+
+TEST(Minibrot, IsFramedLikeTheWholeSetAtAnyDepth) {
+    for (const char* span : {"1e-6", "1e-40", "1e-400"}) {
+        const Location around = location_of("0", "1", span).panned(0.1, 0.2);
+        const Minibrot found = find_minibrot(around, 100'000, is_patient).value();
+        EXPECT_LT(around.distance_to(found.location), 4);
+        // In a view five units high: the cardioid, the disc to its left, and open ground to its right.
+        const auto is_inside = [&](double right) {
+            return exact_escape({found.location.panned(right / 5, 0), 1, 1}, 0, 30 * found.period).smooth < 0;
+        };
+        EXPECT_TRUE(is_inside(0.2) && is_inside(-1) && !is_inside(0.6)) << span;
+    }
+}
+
+TEST(Minibrot, IsNotFoundInEmptySpaceInsideTheSetOrWithoutPatience) {
+    for (const char* inside : {"-0.3", "-1"})
+        EXPECT_FALSE(find_minibrot(location_of(inside, "0.01", "0.1"), u64{1} << 40, is_patient)) << inside;
+    EXPECT_FALSE(find_minibrot(location_of("1", "1", "0.01"), 1000, is_patient));
+    EXPECT_FALSE(
+        find_minibrot(location_of("0", "1", "1e-400"), 100'000, [](double share) { return share < 0.2; }));
+}
+
+}  // namespace
+}  // namespace triptych::fractal
