@@ -3,13 +3,13 @@ compile_by_folder(triptych_compute)
 target_include_directories(triptych_compute SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
 target_link_libraries(triptych_compute
   PUBLIC PkgConfig::MPFR PkgConfig::HIGHWAY PkgConfig::NETTLE glm::glm
-  PRIVATE triptych_app glad nlohmann_json::nlohmann_json PNG::PNG PkgConfig::OPENEXR PkgConfig::TOML
-    PkgConfig::EGL PkgConfig::YAML ZLIB::ZLIB SPIRV-Tools TBB::tbb ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json PNG::PNG PkgConfig::OPENEXR PkgConfig::TOML
+    PkgConfig::YAML ZLIB::ZLIB SPIRV-Tools TBB::tbb ${CMAKE_DL_LIBS})
 # SSSE3 adds build time for processors that are older than any with a usable GPU. SVE and RVV vectors cannot be
 # kept in arrays.
 target_compile_definitions(triptych_compute PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
-target_include_directories(triptych_compute SYSTEM PRIVATE ${UTF8_INCLUDE_DIR})
+target_include_directories(triptych_compute SYSTEM PRIVATE ${UTF8_INCLUDE_DIR} ${EGL_INCLUDE_DIRS})
 # Highway includes each of these once for every instruction set.
 file(GLOB_RECURSE cpu_engines CONFIGURE_DEPENDS */engine/cpu/*.cpp)
 set_source_files_properties(${cpu_engines} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,49 +1,41 @@
-#include "compute/run/world.hpp"
+#include "compute/worlds.hpp"
+
+#include <algorithm>
 
 #include "compute/asteroids/world.hpp"
 #include "compute/circuit/world.hpp"
-#include "compute/device/gl/gl_device.hpp"
-#include "compute/fractal/formula_world.hpp"
 #include "compute/fractal/world.hpp"
 
 namespace triptych {
-namespace {
-
-/// The built-in engines have no form that `gl` runs, and need not know of that device.
-World refusing_gl(World world) {
-    const std::string work = "scenes of kind " + std::string(world.kind);
-    world.load = [work, load = world.load](const Scene& scene, Device& device) {
-        refuse_gl(device.info(), work);
-        return load(scene, device);
-    };
-    world.run = [work, run = world.run](const Scene& scene, Device& device, RunOutput& output) {
-        refuse_gl(device.info(), work);
-        run(scene, device, output);
-    };
-    world.check_answers = [work, check = world.check_answers](Device& device) {
-        refuse_gl(device.info(), work);
-        check(device);
-    };
-    for (Benchmark& benchmark : world.benchmarks) {
-        benchmark.prepare = [prepare = benchmark.prepare](Device& device) {
-            refuse_gl(device.info(), "the built-in engines");
-            return prepare(device);
-        };
-    }
-    return world;
-}
-
-}  // namespace
 
 const std::vector<World>& worlds() {
-    static const std::vector<World> all{refusing_gl(asteroids::describe_world()),
-                                        fractal::with_formulas(refusing_gl(fractal::describe_world())),
-                                        refusing_gl(circuit::describe_world())};
+    static const std::vector<World> all{asteroids::describe_world(), fractal::describe_world(),
+                                        circuit::describe_world()};
     return all;
 }
 
-bool runs_formula(const Scene& scene) {
-    return scene.world().has_formula != nullptr && scene.world().has_formula(scene);
+Schemas all_schemas() {
+    static const std::vector<const Schema*> all = [] {
+        std::vector<const Schema*> schemas;
+        for (const World& world : worlds()) schemas.push_back(&world.schema);
+        return schemas;
+    }();
+    return all;
+}
+
+const World& world_of(const Scene& scene) {
+    return *std::ranges::find_if(worlds(),
+                                 [&](const World& world) { return &world.schema == &scene.schema(); });
+}
+
+std::vector<std::string> usual_files_of(const World& own) {
+    std::vector<std::string> patterns;
+    for (const World& world : worlds()) {
+        std::ranges::copy_if(world.run_files, std::back_inserter(patterns), [&](const std::string& pattern) {
+            return &world == &own || pattern.starts_with("checkpoint/");
+        });
+    }
+    return patterns;
 }
 
 }  // namespace triptych

@@ -1,3 +1,3 @@
 triptych_layer(triptych_render)
-target_link_libraries(triptych_render PUBLIC triptych_compute glad glm::glm PRIVATE PkgConfig::EGL)
+target_link_libraries(triptych_render PUBLIC triptych_compute glad PRIVATE PkgConfig::EGL)
 compile_by_folder(triptych_render)

@@ -10,7 +10,7 @@ namespace triptych {
 namespace {
 
 /// A binding point that no drawing depends on.
-constexpr GLenum target = GL_COPY_WRITE_BUFFER;
+constexpr GLenum binding_point = GL_COPY_WRITE_BUFFER;
 
 void check_allocation(std::size_t bytes) {
     // Several errors may be pending, in any order. A lost context reports itself for ever.
@@ -82,21 +82,22 @@ SharedBuffer::~SharedBuffer() {
 
 bool SharedBuffer::connect() {
     const auto size = static_cast<GLsizeiptr>(bytes_);
-    glBindBuffer(target, name());
+    glBindBuffer(binding_point, name());
     if (path_ == SharingPath::mapped_memory) {
         if (GLAD_GL_ARB_buffer_storage == 0 || device_->info().is_gpu) return false;
         // OpenCL may read a host pointer's memory too.
         constexpr GLbitfield access =
             GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-        glBufferStorage(target, size, nullptr, access);
+        glBufferStorage(binding_point, size, nullptr, access);
         check_allocation(bytes_);
-        auto* memory = static_cast<std::byte*>(glMapBufferRange(target, 0, size, access));
+        auto* memory = static_cast<std::byte*>(glMapBufferRange(binding_point, 0, size, access));
         if (memory != nullptr) borrowed_ = device_->borrow_host_memory({memory, bytes_});
         return borrowed_ != nullptr;
     }
 
     if (path_ == SharingPath::interop && device_->info().kind == DeviceKind::cpu) return false;
-    glBufferData(target, size, nullptr, path_ == SharingPath::interop ? GL_DYNAMIC_COPY : GL_STREAM_DRAW);
+    glBufferData(binding_point, size, nullptr,
+                 path_ == SharingPath::interop ? GL_DYNAMIC_COPY : GL_STREAM_DRAW);
     check_allocation(bytes_);
     if (path_ == SharingPath::host_copy) {
         mirror_ = std::make_unique<HostMirror>(*device_, bytes_);
@@ -117,8 +118,8 @@ void SharedBuffer::note_drawn() {
 
 Buffer& SharedBuffer::acquire() {
     if (path_ == SharingPath::host_copy) {
-        glBindBuffer(target, name());
-        mapping_ = static_cast<std::byte*>(glMapBufferRange(target, 0, static_cast<GLsizeiptr>(bytes_),
+        glBindBuffer(binding_point, name());
+        mapping_ = static_cast<std::byte*>(glMapBufferRange(binding_point, 0, static_cast<GLsizeiptr>(bytes_),
                                                             GL_MAP_WRITE_BIT | GL_MAP_FLUSH_EXPLICIT_BIT));
         if (mapping_ == nullptr)
             throw DeviceError("OpenGL could not map a buffer; use a smaller scene or picture");
@@ -145,10 +146,11 @@ void SharedBuffer::release() {
         borrowed_->release();
         return;
     }
-    glBindBuffer(target, name());
+    glBindBuffer(binding_point, name());
     for (const auto [offset, bytes] : std::exchange(copied_, {}))
-        glFlushMappedBufferRange(target, static_cast<GLintptr>(offset), static_cast<GLsizeiptr>(bytes));
-    glUnmapBuffer(target);
+        glFlushMappedBufferRange(binding_point, static_cast<GLintptr>(offset),
+                                 static_cast<GLsizeiptr>(bytes));
+    glUnmapBuffer(binding_point);
 }
 
 }  // namespace triptych

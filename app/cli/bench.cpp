@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "app/cli/commands.hpp"
+#include "app/session/console.hpp"
 #include "compute/common/stopwatch.hpp"
 #include "compute/common/text.hpp"
-#include "compute/run/world.hpp"
+#include "compute/io/json.hpp"
+#include "compute/worlds.hpp"
 
 namespace triptych {
 namespace {
@@ -27,6 +29,7 @@ std::vector<Benchmark> chosen_benchmarks(const std::string& prefix) {
 
 /// The median rate of at least three rounds, after one that warms up.
 double measure(const Benchmark& benchmark, Device& device, double seconds) {
+    require_code(device.info(), benchmark.code, "the built-in engines");
     const std::function<double()> work = benchmark.prepare(device);
     work();
     std::vector<double> rates;
@@ -49,7 +52,7 @@ bool bench_command(const Options& options) {
     for (const std::string& id : options.devices_to_try()) {
         std::shared_ptr<Device> device;
         try {
-            device = open_device(id, {options.threads});
+            device = open_device(id, options.device_options());
         } catch (const DeviceError& error) {
             warn_on_stderr(error.what());
             is_sound = false;

@@ -1,34 +1,21 @@
 #include "app/cli/command_line.hpp"
 
-#include <fmt/core.h>
-
 #include <CLI/CLI.hpp>
 #include <csignal>
 
+#include <fmt/format.h>
 #include "app/cli/commands.hpp"
+#include "app/session/console.hpp"
 #include "compute/common/text.hpp"
 #include "compute/language/executable.hpp"
-#include "compute/run/world.hpp"
+#include "compute/run/resume.hpp"
+#include "compute/worlds.hpp"
 #include "render/export/tiling.hpp"
 
 namespace triptych {
 namespace {
 
 using Command = bool (*)(const Options&);
-
-Size parse_size(const std::string& text) {
-    constexpr std::int64_t max_side = PictureFormat::max_side;
-    const std::size_t cross = text.find_first_of("xX");
-    const std::int64_t width = parse_integer(text.substr(0, cross)).value_or(0);
-    const std::int64_t height =
-        cross == std::string::npos ? 0 : parse_integer(text.substr(cross + 1)).value_or(0);
-    if (std::min(width, height) < 1 || std::max(width, height) > max_side) {
-        throw InputError(
-            SourceLocation("--size"),
-            fmt::format("expected WIDTHxHEIGHT, each from 1 to {}, not {}", max_side, quote(text)));
-    }
-    return {static_cast<int>(width), static_cast<int>(height)};
-}
 
 FrameRange parse_range(const std::string& text) {
     const std::size_t dash = text.find_first_of("-:");
@@ -43,12 +30,12 @@ FrameRange parse_range(const std::string& text) {
 }
 
 /// Numbers on the command line take the same spellings, and give the same messages, as those in files.
-template <typename Whole, typename Target>
-CLI::Option* add_whole(CLI::App& app, const std::string& name, Target& target, Whole max,
-                       const std::string& help) {
+template <typename Integer, typename Target>
+CLI::Option* add_integer(CLI::App& app, const std::string& name, Target& target, Integer max,
+                         const std::string& help) {
     const auto store = [&target, name, max](const std::string& text) {
-        target = static_cast<Whole>(yaml::scalar(text, SourceLocation(name))
-                                        ->as_integer("the value", 1, static_cast<std::int64_t>(max)));
+        target = static_cast<Integer>(yaml::scalar(text, SourceLocation(name))
+                                          ->as_integer("the value", 1, static_cast<std::int64_t>(max)));
     };
     return app.add_option_function<std::string>(name, store, help)->type_name("N");
 }
@@ -66,7 +53,7 @@ void add_shared_options(CLI::App& app, Options& options) {
            "--device", [&](const std::string& id) { options.device = id; },
            "auto, gpu, cpu, opencl[:N], cuda[:N], or for formulas gl")
         ->type_name("ID");
-    add_whole(app, "--threads", options.threads, 1024U, "Threads on the processor (default: all cores)");
+    add_integer(app, "--threads", options.threads, 1024U, "Threads on the processor (default: all cores)");
     app.add_option_function<std::string>(
            "--set", [&](const std::string& setting) { options.settings.push_back(setting); },
            "Set a scene key, such as view.color=speed; repeatable")
@@ -88,7 +75,7 @@ void add_sharing_option(CLI::App& app, Options& options) {
         ->type_name("WAY");
 }
 
-void add_scene_options(CLI::App& app, Options& options, const std::string& size_help) {
+void add_scene_options(CLI::App& app, Options& options) {
     app.add_option("FILE", options.file,
                    "A scene, a PNG that Triptych saved, a kernel, a table of bodies or a location")
         ->required()
@@ -97,64 +84,52 @@ void add_scene_options(CLI::App& app, Options& options, const std::string& size_
            "--steps", [&](const std::string& steps) { options.steps = steps; },
            "The step to advance to (default: the scene's steps)")
         ->type_name("N");
-    app.add_option_function<std::string>(
-           "--size", [&](const std::string& text) { options.size = parse_size(text); }, size_help)
-        ->type_name("WxH");
 }
 
-void add_run_options(CLI::App& run, Options& options) {
-    RunOptions& wants = options.run;
-    CLI::Option* replace =
-        run.add_flag("--replace", options.replaces, "Replace the results that the folder holds");
-    run.add_flag("--pairs", wants.pairs, "asteroids: also write pairs.csv");
-    run.add_flag("--collision-log", wants.collision_log, "asteroids: also write collisions.csv");
-    add_whole(run, "--snapshot-every", wants.snapshot_every, std::uint64_t{1} << 53,
-              "asteroids: also write the bodies every N steps");
-    add_whole(run, "--totals-every", wants.totals_every, std::uint64_t{1} << 53,
-              "asteroids: also write energy and momentum every N steps");
-    run.add_flag("--smooth", wants.smooth, "fractal: also write smooth.npy");
-    run.add_flag("--distances", wants.distances, "fractal: also write distances.npy");
-    run.add_flag("--exr", wants.exr,
-                 "fractal: also write counts, smooth counts and distances as fractal.exr");
-    run.add_flag("--final-states", wants.final_states, "circuit: also write states.npy");
-    const auto add_space = [&wants](const std::string& text) {
-        wants.final_spaces.push_back(static_cast<std::uint64_t>(
-            yaml::scalar(text, SourceLocation("--final-space"))->as_integer("the trial", 0, INT64_MAX)));
-    };
+void add_run_option(CLI::App& run, const RunOption& option, std::string help, RunOptions& given) {
+    const std::string name(option.name);
+    if (option.type == RunOption::Type::flag) {
+        run.add_flag_callback(name, [option, &given] { given.add(option); }, help);
+        return;
+    }
+    const bool repeats = option.type == RunOption::Type::integers || option.type == RunOption::Type::choices;
+    if (repeats) help += "; repeatable";
     run.add_option_function<std::string>(
-           "--final-space", add_space,
-           "circuit: also write that trial's cell space, as PyBCA YAML; repeatable")
-        ->type_name("TRIAL")
-        ->trigger_on_parse();
-    const auto add_history = [&wants](const std::string& text) {
-        constexpr std::array<std::string_view, 3> formats{"csv", "jsonl_trials", "stream"};
-        if (std::ranges::find(formats, text) == formats.end())
-            throw InputError(SourceLocation("--history"),
-                             "unknown format " + quote(text) + "; " + suggest(text, formats));
-        wants.jsonl_history |= text == formats[1];
-        wants.stream_history |= text == formats[2];
-    };
-    run.add_option_function<std::string>(
-           "--history", add_history, "circuit: besides csv, write PyBCA's jsonl_trials or stream; repeatable")
-        ->type_name("FORMAT")
-        ->trigger_on_parse();
-    add_whole(run, "--checkpoint-every", wants.checkpoint_every, std::uint64_t{1} << 53,
-              "asteroids, circuit: save every N steps, besides every ten minutes");
-    run.add_flag("--no-mpi", options.is_alone,
-                 "circuit: run all trials in this process, even under a launcher");
-    run.add_flag("--resume", wants.resume,
-                 "asteroids, circuit: go on from the folder's checkpoint, if it has one")
-        ->excludes(replace);
+           name, [option, &given](const std::string& text) { given.add(option, text); }, help)
+        ->type_name(std::string(option.value_name))
+        ->trigger_on_parse(repeats);
+}
+
+/// Adds the options that the worlds declare. Each one's help begins with the kinds of scene that take it.
+void add_run_options(CLI::App& run, RunOptions& given) {
+    add_run_option(run, replace_option, std::string(replace_option.help), given);
+    std::map<std::string_view, std::vector<std::string_view>> kinds;
+    for (const World& world : worlds()) {
+        for (const RunOption& option : world.run_options) kinds[option.name].push_back(world.schema.kind);
+    }
+    for (const World& world : worlds()) {
+        for (const RunOption& option : world.run_options) {
+            if (const auto users = kinds.extract(option.name))
+                add_run_option(run, option,
+                               fmt::format("{}: {}", fmt::join(users.mapped(), ", "), option.help), given);
+        }
+    }
+    run.get_option(std::string(resume_option.name))->excludes(std::string(replace_option.name));
 }
 
 void add_render_options(CLI::App& render, Options& options) {
+    render
+        .add_option_function<std::string>(
+            "--size", [&](const std::string& text) { options.size = parse_size("--size", text); },
+            "In pixels (default: 1920x1080)")
+        ->type_name("WxH");
     render
         .add_option("-o,--out", options.output,
                     "A .png, .mp4, .webm or .gif file, or numbered pictures as in frames/%05d.png")
         ->required()
         ->type_name("OUT");
-    add_whole(render, "--supersample", options.supersampling, PictureFormat::max_supersampling,
-              "N x N samples for each pixel (default: 1)");
+    add_integer(render, "--supersample", options.supersampling, PictureFormat::max_supersampling,
+                "N x N samples for each pixel (default: 1)");
     const auto store_bits = [&options](const std::string& text) {
         if (text != "8" && text != "16")
             throw InputError(SourceLocation("--bits"), "expected 8 or 16, not " + quote(text));
@@ -163,8 +138,8 @@ void add_render_options(CLI::App& render, Options& options) {
     render
         .add_option_function<std::string>("--bits", store_bits, "Of each colour in a PNG: 8 (default) or 16")
         ->type_name("N");
-    add_whole(render, "--frames", options.frames, max_frames,
-              "Frames of the film, which goes from step 0 to --steps");
+    add_integer(render, "--frames", options.frames, max_frames,
+                "Frames of the film, which goes from step 0 to --steps");
     add_real(render, "--fps", options.frames_per_second, 0.01, 1000, "Frames per second (default: 30)");
     render
         .add_option_function<std::string>(
@@ -173,7 +148,7 @@ void add_render_options(CLI::App& render, Options& options) {
         ->type_name("FIRST-LAST");
     CLI::Option* replace =
         render.add_flag("--replace", options.replaces, "Replace what is there, and keep no copy of it");
-    render.add_flag("--resume", options.run.resume, "Write only the numbered pictures that are missing")
+    render.add_flag("--resume", options.resumes, "Write only the numbered pictures that are missing")
         ->excludes(replace);
     add_sharing_option(render, options);
 }
@@ -202,7 +177,7 @@ void add_kernel_options(CLI::App& app, Options& options) {
         ->needs(call);
     add_text("--local", kernel.local, "X,Y[,Z]",
              "The invocations of a group (default: 1, and 32,32 for --emit)");
-    add_whole(
+    add_integer(
         app, "--loop-limit", kernel.loop_limit, language::greatest_loop_limit,
         fmt::format("The most turns of one invocation's loops (default: {})", language::default_loop_limit))
         ->needs(call);
@@ -225,8 +200,8 @@ void declare(CLI::App& app, Options& options, Command& chosen) {
     CLI::Option* screenshot =
         app.add_option("--screenshot", options.screenshot, "Save the whole window as a PNG, and exit")
             ->type_name("OUT.png");
-    add_whole(app, "--after-frames", options.after_frames, 1'000'000'000U,
-              "Frames to show before the screenshot")
+    add_integer(app, "--after-frames", options.after_frames, 1'000'000'000U,
+                "Frames to show before the screenshot")
         ->needs(screenshot);
     app.add_flag("--clean-start", options.starts_clean,
                  "Neither read nor write settings, and offer no autosave");
@@ -237,12 +212,12 @@ void declare(CLI::App& app, Options& options, Command& chosen) {
     add_sharing_option(app, options);
 
     CLI::App& run = add_command("run", "Simulate and write data; needs no display", run_command);
-    add_scene_options(run, options, "fractal: the pixels of counts.npy (default: 1024x1024)");
+    add_scene_options(run, options);
     run.add_option("-o,--out", options.output, "The folder to write into")->required()->type_name("DIR");
-    add_run_options(run, options);
+    add_run_options(run, options.run);
 
     CLI::App& render = add_command("render", "Draw a picture or a film; needs no display", render_command);
-    add_scene_options(render, options, "In pixels (default: 1920x1080)");
+    add_scene_options(render, options);
     add_render_options(render, options);
 
     add_kernel_options(add_command("kernel", "Check, run or translate a kernel", kernel_command), options);
@@ -261,7 +236,7 @@ void declare(CLI::App& app, Options& options, Command& chosen) {
 void refuse_misspelt_command(const CLI::App& app, const std::string& word) {
     std::vector<std::string_view> names;
     for (const CLI::App* command : app.get_subcommands({})) names.emplace_back(command->get_name());
-    for (const World& world : worlds()) names.push_back(world.kind);
+    for (const World& world : worlds()) names.push_back(world.schema.kind);
     std::error_code ignored;
     if (word.find_first_of("-./") != std::string::npos || std::ranges::find(names, word) != names.end() ||
         std::filesystem::exists(word, ignored))
@@ -272,7 +247,7 @@ void refuse_misspelt_command(const CLI::App& app, const std::string& word) {
 
 int report(const std::string& message, int status) {
     std::fflush(stdout);
-    std::fprintf(stderr, "%s\n", message.c_str());  // `fmt::print` would throw once the terminal is closed
+    print_on_stderr(message);
     return status;
 }
 

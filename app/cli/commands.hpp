@@ -5,7 +5,7 @@
 
 #include "compute/common/image.hpp"
 #include "compute/device/catalog.hpp"
-#include "compute/run/run_output.hpp"
+#include "compute/run/run_options.hpp"
 #include "compute/scene/scene_file.hpp"
 #include "render/shared_buffer.hpp"
 
@@ -49,7 +49,7 @@ struct Options {
     RunOptions run;
     KernelOptions kernel;
     bool replaces = false;
-    bool is_alone = false;  ///< even under a launcher
+    bool resumes = false;
     bool json = false;
     std::string benchmark;
     double seconds = 1;
@@ -60,10 +60,8 @@ struct Options {
 
     /// `file`, with `--set` and `--steps` applied.
     [[nodiscard]] OpenedScene open() const;
-    /// Does `work` on the device that `--device` names. With `auto`, it starts again on the next best device
-    /// when one fails.
-    void work_on_device(const DeviceOptions& how,
-                        const std::function<void(const std::shared_ptr<Device>&)>& work) const;
+    /// The threads, and reporters that print on stderr.
+    [[nodiscard]] DeviceOptions device_options() const;
     /// The one that `--device` names, or else every one that is available.
     [[nodiscard]] std::vector<std::string> devices_to_try() const;
 };
@@ -80,7 +78,5 @@ bool keys_command(const Options& options);
 
 /// Every world's keys as Markdown tables, which `keys` prints.
 std::string key_reference();
-/// What `devices` prints.
-std::string device_report(const std::vector<DeviceInfo>& devices);
 
 }  // namespace triptych

@@ -4,8 +4,10 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/kernel_output.hpp"
+#include "app/session/console.hpp"
 #include "compute/common/stopwatch.hpp"
 #include "compute/common/text.hpp"
+#include "compute/device/ranking.hpp"
 #include "compute/language/backend/c_writer.hpp"
 #include "compute/language/backend/spirv_tools.hpp"
 #include "compute/language/backend/spirv_writer.hpp"
@@ -125,9 +127,11 @@ void call(const language::CheckedProgram& program, const Options& options) {
                         .doubles = uses_doubles ? all : 0,
                         .chain = each};
     };
-    options.work_on_device(
-        {.threads = options.threads, .for_formulas = true, .estimate = estimate},
-        [&](const std::shared_ptr<Device>& device) {
+    DeviceOptions device_options = options.device_options();
+    device_options.for_formulas = true;
+    device_options.estimate = estimate;
+    work_on_device(
+        options.device.value_or("auto"), device_options, [&](const std::shared_ptr<Device>& device) {
             // This refuses too many Vecs, so it comes before their memory is taken.
             Stopwatch watch;
             language::Executable executable(program, *invocation.function, *device, local);

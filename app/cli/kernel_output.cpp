@@ -7,8 +7,8 @@
 
 #include "compute/common/text.hpp"
 #include "compute/io/npy.hpp"
+#include "compute/io/palette.hpp"
 #include "compute/io/png.hpp"
-#include "render/fractal/renderer.hpp"
 
 namespace triptych {
 namespace {
@@ -23,7 +23,7 @@ std::vector<std::uint8_t> colour_values(const std::vector<double>& values) {
         least = std::min(least, value);
         most = std::max(most, value);
     }
-    const fractal::Colours colours = fractal::built_in_palettes().front().colours;
+    const Colours colours = built_in_palettes().front().colours;
     std::vector<std::uint8_t> rgb(3 * values.size());
     for (std::size_t pixel = 0; pixel < values.size(); ++pixel) {
         const double share = (values[pixel] / 2 - least / 2) / (most / 2 - least / 2);

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.hpp"
-#include "compute/run/world.hpp"
+#include "compute/worlds.hpp"
 
 namespace triptych {
 
@@ -9,8 +9,8 @@ std::string key_reference() {
     std::string text;
     for (const World& world : worlds()) {
         text += fmt::format("{}## kind: {}\n\n| Key | Values | Default | Meaning |\n|---|---|---|---|\n",
-                            text.empty() ? "" : "\n", world.kind);
-        for (const Parameter& parameter : world.parameters) {
+                            text.empty() ? "" : "\n", world.schema.kind);
+        for (const Parameter& parameter : world.schema.parameters) {
             text += fmt::format("| `{}` | {}{} | {} | {}{} |\n", parameter.key, parameter.accepted(),
                                 parameter.unit.empty() ? "" : fmt::format(" ({})", parameter.unit),
                                 parameter.default_value, parameter.help,

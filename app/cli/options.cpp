@@ -1,5 +1,6 @@
 #include "app/cli/commands.hpp"
-#include "compute/device/ranking.hpp"
+#include "app/session/console.hpp"
+#include "compute/worlds.hpp"
 
 namespace triptych {
 
@@ -12,23 +13,11 @@ OpenedScene Options::open() const {
     return opened;
 }
 
-void Options::work_on_device(const DeviceOptions& how,
-                             const std::function<void(const std::shared_ptr<Device>&)>& work) const {
-    const std::string request = device.value_or("auto");
-    Ranking untried = is_automatic(request) ? rank_devices(request, how) : Ranking();
-    for (auto opened = untried.empty() ? open_device(request, how) : open_next(untried, how);;) {
-        try {
-            work(opened);
-            return;
-        } catch (const DeviceError& error) {
-            if (!is_automatic(request))
-                throw DeviceError(
-                    error.what() +
-                    std::string(". A device that is named is never replaced; try --device cpu, or auto"));
-            opened = open_fallback(untried, opened->info(), error.what(), how);
-            if (!opened) throw;
-        }
-    }
+DeviceOptions Options::device_options() const {
+    const auto report_compiling = [](const std::string& sentence) {
+        if (!sentence.empty()) print_on_stderr(sentence + ".");
+    };
+    return {.threads = threads, .warn = warn_on_stderr, .report_compiling = report_compiling};
 }
 
 std::vector<std::string> Options::devices_to_try() const {

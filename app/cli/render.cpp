@@ -1,14 +1,17 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.hpp"
-#include "app/cli/progress.hpp"
-#include "app/cli/watchdog.hpp"
+#include "app/cli/terminal_context.hpp"
+#include "app/session/console.hpp"
 #include "compute/common/text.hpp"
+#include "compute/device/ranking.hpp"
+#include "compute/worlds.hpp"
 #include "render/context.hpp"
 #include "render/export/earlier_file.hpp"
 #include "render/export/earlier_frames.hpp"
 #include "render/export/frame_sink.hpp"
 #include "render/export/picture_export.hpp"
+#include "render/views.hpp"
 
 namespace triptych {
 namespace {
@@ -52,7 +55,7 @@ Scene scene_to_film(Scene scene, const Options& options) {
     if (!keyed.empty() && (!scene.is_given("steps") || scene.integer("steps") == 0))
         scene.set("steps", yaml::scalar(std::to_string(keyed.back())));
     if (scene.integer("steps") != 0) return scene;
-    return scene.world().make_view()->film_of(scene, frames_without_steps(options)).value_or(scene);
+    return make_view(scene.schema())->film_of(scene, frames_without_steps(options)).value_or(scene);
 }
 
 void check_request(const Options& options, const PictureFormat& format) {
@@ -66,7 +69,7 @@ void check_request(const Options& options, const PictureFormat& format) {
         throw InputError(SourceLocation(options.range ? "--range" : "--frames"),
                          "a .png is one frame; name an .mp4, .webm or .gif for a film, or numbered pictures "
                          "as in frames/%05d.png");
-    if (options.run.resume && !is_numbered)
+    if (options.resumes && !is_numbered)
         throw InputError(SourceLocation("--resume"),
                          "only numbered pictures, as in frames/%05d.png, can be resumed; write the rest of a "
                          "film to another file with --range");
@@ -114,8 +117,8 @@ public:
     }
 
     void run_on(const std::shared_ptr<Device>& device) {
-        Timeline timeline(scene_, device);
-        for (const std::string& warning : timeline.warnings()) fmt::print(stderr, "{}\n", warning);
+        Timeline timeline(world_of(scene_), scene_, device, context_);
+        for (const std::string& warning : timeline.warnings()) context_.warn(warning);
         const std::uint64_t last_step = schedule_ ? schedule_->step_of(range_.last) : scene_.integer("steps");
         timeline.simulation().limit(scene_.at(last_step), format_.size).require(last_step);
         if (pattern_ && !std::exchange(has_checked_frames_, true)) check_earlier_frames();
@@ -138,7 +141,7 @@ private:
             const SourceLocation place(path.string());
             const bool is_in_range = frame.number >= range_.first && frame.number <= range_.last;
             const bool is_foreign = !frame.difference.empty();
-            if (is_in_range && !options_.replaces && !options_.run.resume)
+            if (is_in_range && !options_.replaces && !options_.resumes)
                 throw InputError(
                     place,
                     "this frame exists; add --resume to write only those that are missing, or --replace");
@@ -162,14 +165,14 @@ private:
         keep_earlier_file_and_say_so(options_.output, "; --replace does without that");
     }
 
-    void write_picture(Timeline& timeline, std::uint64_t step) const {
-        for (Progress progress("stepping"); timeline.step() < step;) {
+    void write_picture(Timeline& timeline, std::uint64_t step) {
+        while (timeline.step() < step) {
             timeline.go_to(scene_, step, 0.5);
-            progress.report(static_cast<double>(timeline.step()) / static_cast<double>(step));
+            context_.progress("stepping", static_cast<double>(timeline.step()) / static_cast<double>(step));
         }
         PictureExport picture(timeline, scene_, step, options_.output, format_, {options_.sharing});
-        for (Progress progress("drawing"); !picture.work();)
-            progress.report(picture.tiled_renderer().share_done());
+        while (!picture.work()) context_.progress("drawing", picture.tiled_renderer().share_done());
+        context_.clear_progress();
         if (!options_.replaces) keep_earlier();
         picture.finish();
         warn_of_copies(picture.tiled_renderer().buffer());
@@ -180,23 +183,22 @@ private:
         FrameSink frame_sink(options_.output, format_.size, options_.frames_per_second);
         TiledRenderer tiled_renderer(timeline, scene_, format_, {options_.sharing});
         Worker encoder({});
-        Progress progress("rendering");
         std::uint64_t written = 0;
         std::uint64_t frame = range_.first;
         const auto finish = [&] {
             encoder.collect();
+            context_.clear_progress();
             finish_film(frame_sink, written, frame);
         };
-        const Interrupt interrupt;
-        Watchdog watchdog(finish);
+        context_.expect_unsaved_work();
         for (; frame <= range_.last; ++frame) {
-            if (options_.run.resume && is_written(frame)) continue;
+            if (options_.resumes && is_written(frame)) continue;
             const std::uint64_t step = schedule_->step_of(frame);
-            std::optional<Watchdog::Watch> watch(watchdog);
-            while (timeline.step() < step && !Interrupt::has_come()) timeline.go_to(scene_, step, 0.5);
-            if (Interrupt::has_come()) break;
+            std::optional<BlockingWork> stepping(std::in_place, context_, finish);
+            while (timeline.step() < step && !context_.stop_requested()) timeline.go_to(scene_, step, 0.5);
+            if (context_.stop_requested()) break;
             Image image = tiled_renderer.take(step, {{schedule_->frames, schedule_->last_step}});
-            watch.reset();
+            stepping.reset();
             for (const std::filesystem::path& old : std::exchange(old_frames_, {}))
                 std::filesystem::remove(old);
             encoder.collect();
@@ -204,8 +206,8 @@ private:
                 frame_sink.add(image, frame, scene_, step, format_.supersampling);
             });
             if (written++ == 0) warn_of_copies(tiled_renderer.buffer());
-            progress.report(static_cast<double>(frame + 1 - range_.first) /
-                            static_cast<double>(range_.last + 1 - range_.first));
+            context_.progress("rendering", static_cast<double>(frame + 1 - range_.first) /
+                                               static_cast<double>(range_.last + 1 - range_.first));
         }
         finish();
         return written;
@@ -226,6 +228,7 @@ private:
                                  : fmt::format("--range {}-{} writes the rest", next_frame, range_.last)));
     }
 
+    TerminalContext context_;
     const Options& options_;
     Scene scene_;
     PictureFormat format_;
@@ -244,15 +247,17 @@ bool render_command(const Options& options) {
     check_request(options, format);
     const HeadlessContext context;
     Rendering rendering(options, scene, format);
-    options.work_on_device(
-        options_for(scene, rendering.demand(), {.threads = options.threads, .gl = current_gl_binding()}),
-        [&](const std::shared_ptr<Device>& device) {
-            // CUDA shares with whichever context is current, so drawing can follow it to its GPU.
-            std::optional<HeadlessContext> beside_cuda;
-            if (device->info().kind == DeviceKind::cuda && !device->info().draws)
-                beside_cuda.emplace(device->info());
-            rendering.run_on(device);
-        });
+    DeviceOptions device_options =
+        world_of(scene).device_options(scene, rendering.demand(), options.device_options());
+    device_options.gl = current_gl_binding();
+    work_on_device(options.device.value_or("auto"), device_options,
+                   [&](const std::shared_ptr<Device>& device) {
+                       // CUDA shares with whichever context is current, so drawing can follow it to its GPU.
+                       std::optional<HeadlessContext> beside_cuda;
+                       if (device->info().kind == DeviceKind::cuda && !device->info().draws)
+                           beside_cuda.emplace(device->info());
+                       rendering.run_on(device);
+                   });
     return true;
 }
 

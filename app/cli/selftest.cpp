@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/cli/commands.hpp"
-#include "compute/fractal/formula_world.hpp"
+#include "compute/worlds.hpp"
 #include "render/context.hpp"
 #include "render/export/tiled_renderer.hpp"
 
@@ -50,7 +50,7 @@ private:
 std::vector<Image> sample_pictures(std::string_view sample, const std::shared_ptr<Device>& device,
                                    SharingPath path) {
     const Scene scene = parse_scene({std::string(sample), SourceLocation("built-in")});
-    Timeline timeline(scene, device);
+    Timeline timeline(world_of(scene), scene, device);
     TiledRenderer tiled_renderer(timeline, scene, {{160, 120}}, {path});
     std::vector<Image> pictures;
     for (const std::uint64_t step : {0U, 3U, 7U}) {
@@ -75,7 +75,10 @@ void check_pictures(std::string_view sample, const std::shared_ptr<Device>& devi
 
 void check_device(const std::shared_ptr<Device>& device, bool has_gl, Report& report) {
     for (const World& world : worlds())
-        report.check(fmt::format("{}, known answers", world.kind), [&] { world.check_answers(*device); });
+        report.check(fmt::format("{}, known answers", world.schema.kind), [&] {
+            world.require_support(Scene(world.schema, {}), device->info());
+            world.check_answers(*device);
+        });
     for (const SharingPath path : sharing_paths) {
         const DeviceKind kind = device->info().kind;
         const bool exists =
@@ -93,11 +96,13 @@ void check_device(const std::shared_ptr<Device>& device, bool has_gl, Report& re
             report.check(fmt::format("{}, drawn by {}", name, name_of(path, kind)),
                          [&] { check_pictures(sample, device, path); });
         };
-        if (kind == DeviceKind::gl) {
-            check_drawn("formula", fractal::formula_sample_scene);
-            continue;
+        for (const World& world : worlds()) {
+            if (kind != DeviceKind::gl) {
+                check_drawn(world.schema.kind, world.sample_scene);
+            } else if (!world.language_sample_scene.empty()) {
+                check_drawn("formula", world.language_sample_scene);
+            }
         }
-        for (const World& world : worlds()) check_drawn(world.kind, world.sample_scene);
     }
 }
 
@@ -119,10 +124,12 @@ bool selftest_command(const Options& options) {
         std::optional<HeadlessContext> context;
         std::shared_ptr<Device> device;
         try {
-            const DeviceInfo info = open_device(id, {options.threads})->info();
+            DeviceOptions device_options = options.device_options();
+            const DeviceInfo info = open_device(id, device_options)->info();
             fmt::print("{}: {} ({})\n", info.id, info.name, info.driver);
             start_drawing(context, info, report);
-            device = open_device(info.id, {options.threads, context ? current_gl_binding() : GlBinding{}});
+            if (context) device_options.gl = current_gl_binding();
+            device = open_device(info.id, device_options);
         } catch (const DeviceError& error) {
             report.fail("opening " + id, error.what());
             continue;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/session/console.hpp"
 #include "compute/common/text.hpp"
 #include "compute/common/user_folders.hpp"
 #include "compute/device/catalog.hpp"
@@ -70,7 +71,7 @@ std::optional<Notice> Exporter::update_screenshot(Player& player, Size view_size
     if (wants_screenshot_ && (player.is_up_to_date() || player.is_playing())) {
         wants_screenshot_ = false;
         save_screenshot(player.draw(view_size).read(), &player,
-                        fmt::format("{}-step{}", player.scene().world().kind, player.shown_step()));
+                        fmt::format("{}-step{}", player.scene().schema().kind, player.shown_step()));
     }
     return collect_screenshot();
 }

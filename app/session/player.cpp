@@ -1,4 +1,6 @@
 #include "app/session/player.hpp"
+#include "compute/worlds.hpp"
+#include "render/views.hpp"
 
 namespace triptych {
 namespace {
@@ -15,10 +17,10 @@ Player::Player(const Scene& scene, std::shared_ptr<Device> device, SharingPath s
       present_(scene_.at(0)),
       sharing_(sharing),
       device_(device->info()),
-      view_(scene_.world().make_view()),
+      view_(make_view(scene_.schema())),
       worker_(std::move(on_progress)) {
     worker_.start([this, loaded = scene_, device = std::move(device)] {
-        timeline_ = std::make_unique<Timeline>(loaded, device);
+        timeline_ = std::make_unique<Timeline>(world_of(loaded), loaded, device);
         timeline_->simulation().keep_states();
     });
 }
@@ -248,7 +250,7 @@ void Player::apply(const Edit& edit) {
     if (effect == Parameter::Effect::live)
         (void)edited.require(edit.key);  // a journal cannot take a value away
     if (!edited.keyframes().tracks().empty()) edited = edited.at(step_);
-    if (edited.world().check != nullptr) edited.world().check(edited);
+    if (edited.schema().check != nullptr) edited.schema().check(edited);
     present_ = std::move(edited);
     canvas_is_stale_ = true;
     if (effect == Parameter::Effect::live) {

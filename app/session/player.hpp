@@ -5,6 +5,7 @@
 #include "compute/run/timeline.hpp"
 #include "render/canvas.hpp"
 #include "render/shared_buffer.hpp"
+#include "render/view.hpp"
 
 namespace triptych {
 

@@ -9,7 +9,7 @@ namespace triptych {
 class Presets {
 public:
     /// Leaves out files that do not open.
-    Presets(const World& world, std::filesystem::path folder);
+    Presets(const Schema& schema, std::filesystem::path folder);
 
     [[nodiscard]] const std::vector<Scene>& all() const { return presets_; }
     [[nodiscard]] bool is_own(std::size_t index) const { return index >= built_in_; }

@@ -5,9 +5,9 @@
 
 #include "app/session/autosave.hpp"
 #include "app/session/tweaks.hpp"
-#include "compute/run/world.hpp"
 #include "compute/scene/inputs.hpp"
 #include "compute/scene/scene_writer.hpp"
+#include "compute/worlds.hpp"
 
 namespace triptych {
 namespace {
@@ -23,8 +23,8 @@ bool have_same_journal(const Scene& one, const Scene& other) {
 bool differ_in(const Scene& present, const Scene& opened,
                const std::function<bool(const Parameter&)>& counts) {
     const Scene own = present.unmoved();
-    return &own.world() == &opened.world() &&
-           std::ranges::any_of(own.world().parameters, [&](const Parameter& parameter) {
+    return &own.schema() == &opened.schema() &&
+           std::ranges::any_of(own.schema().parameters, [&](const Parameter& parameter) {
                return counts(parameter) &&
                       !yaml::have_same_text(own.find(parameter.key), opened.find(parameter.key));
            });
@@ -70,19 +70,19 @@ SceneSource::Update SceneSource::reread(const Scene& present,
     const auto written = last_write_time(opened_.scene.file(), ignored);
     Scene fresh = open_scene(opened_.scene.file()).scene;
     for (const std::string& setting : opened_.settings) apply_setting(fresh, setting);
-    if (fresh.world().check != nullptr) fresh.world().check(fresh);
+    if (fresh.schema().check != nullptr) fresh.schema().check(fresh);
     const auto has_other_keyframes = [&](const Scene& scene) {
         return !yaml::have_same_text(scene.find("keyframes"), opened_.scene.find("keyframes"));
     };
     if (!owes_restart_ && has_other_keyframes(present) &&
-        (has_other_keyframes(fresh) || &fresh.world() != &present.world()))
+        (has_other_keyframes(fresh) || &fresh.schema() != &present.schema()))
         throw InputError(
             SourceLocation(fresh.file().string()),
             "its keyframes have changed on the disk, and there are unsaved ones here. F5 loads the file");
     const Scene old = std::exchange(opened_.scene, fresh);
     may_save_over_ = is_saved_scene(fresh.file());
     written_ = written;
-    if (&fresh.world() != &present.world() || &old.world() != &present.world()) {
+    if (&fresh.schema() != &present.schema() || &old.schema() != &present.schema()) {
         owes_restart_ = true;
         return {.restart = fresh};
     }
@@ -92,7 +92,7 @@ SceneSource::Update SceneSource::reread(const Scene& present,
                     reads_any_of(fresh, changed);
     Update update;
     const Scene own = present.unmoved();
-    for (const Parameter& parameter : fresh.world().parameters) {
+    for (const Parameter& parameter : fresh.schema().parameters) {
         const std::string key(parameter.key);
         const yaml::SharedNode value = fresh.find(key);
         if (!yaml::have_same_text(old.find(key), value)) {

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "app/session/console.hpp"
 #include "compute/device/catalog.hpp"
 #include "compute/scene/scene_writer.hpp"
 #include "render/export/tiling.hpp"

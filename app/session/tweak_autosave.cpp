@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/session/console.hpp"
 #include "compute/scene/scene_writer.hpp"
 
 namespace triptych {
@@ -31,7 +32,7 @@ void TweakAutosave::update() {
     const auto has_changed = [&](const Parameter& parameter) {
         return is_tweakable(parameter) && present.find(parameter.key) != latest_->find(parameter.key);
     };
-    if (!latest_ || std::ranges::any_of(present.world().parameters, has_changed)) {
+    if (!latest_ || std::ranges::any_of(present.schema().parameters, has_changed)) {
         latest_ = present;
         is_outdated_ = true;
     }

@@ -2,10 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "app/session/console.hpp"
 #include "app/session/keying.hpp"
 #include "compute/device/gl/gl_device.hpp"
-#include "compute/run/world.hpp"
 #include "compute/scene/scene_writer.hpp"
+#include "compute/worlds.hpp"
 #include "render/context.hpp"
 
 namespace triptych {
@@ -167,7 +168,8 @@ void Workbench::load(Launch launch, std::shared_ptr<Device> device) {
         return;
     }
     choice_ = std::make_unique<DeviceChoice>(
-        options_.device, options_for(launch_->scene, {}, device_options(false)), options_.on_progress);
+        options_.device, world_of(launch_->scene).device_options(launch_->scene, {}, device_options(false)),
+        options_.on_progress);
 }
 
 void Workbench::finish_choice() {
@@ -241,7 +243,7 @@ bool Workbench::revise(const Tweaks::Revision& revision) {
     };
     attempt([&] {
         // Otherwise going back would bring the value back.
-        if (player_->scene().world().goes_back_quickly && std::ranges::any_of(revision.edits, is_live))
+        if (player_->scene().schema().goes_back_quickly && std::ranges::any_of(revision.edits, is_live))
             player_->revise_at(revision.step);
         apply(revision.edits);
     });
@@ -254,11 +256,11 @@ void Workbench::rewind() {
 }
 
 void Workbench::reset_view() {
-    const World& world = player_->scene().world();
+    const Schema& schema = player_->scene().schema();
     const Scene& opened = source_->opened().scene;
-    if (world.steps_move_camera) player_->go_to(0);
-    for (const Parameter& parameter : world.parameters) {
-        if (parameter.is_camera && &opened.world() == &world)
+    if (schema.steps_move_camera) player_->go_to(0);
+    for (const Parameter& parameter : schema.parameters) {
+        if (parameter.is_camera && &opened.schema() == &schema)
             attempt([&] { apply({{std::string(parameter.key), opened.find(parameter.key)}}); });
     }
 }
@@ -277,7 +279,7 @@ void Workbench::reload(const std::set<std::filesystem::path>& changed) {
 void Workbench::save(const std::filesystem::path& path) {
     Scene scene = player_->present().unmoved();
     // A zoom that is no flight of its own opens where it has got to.
-    if (scene.world().steps_move_camera && scene.keyframes().tracks().empty() &&
+    if (scene.schema().steps_move_camera && scene.keyframes().tracks().empty() &&
         (scene.integer("steps") == 0 || source_->opened().is_picture)) {
         for (const auto& [key, value] : player_->view().camera(player_->draw_context({})))
             scene.set(key, value);
@@ -320,8 +322,8 @@ void Workbench::switch_device(std::string_view id) {
         std::shared_ptr<Device> opened = open_device(id, device_options(false));
         const bool is_offered = notice_ && notice_->offered_device == id;
         if (notice_ && !notice_->offered_device.empty()) notice_.reset();
-        if (!is_offered && player_ && player_->scene().world().has_formula == nullptr)
-            refuse_gl(opened->info(), "scenes of kind " + std::string(player_->scene().world().kind));
+        if (!is_offered && player_)
+            world_of(player_->scene()).require_support(player_->scene(), opened->info());
         is_automatic_ = false;
         unused_device_.reset();
         if (launch_ && (is_offered || !player_)) {

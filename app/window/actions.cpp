@@ -6,6 +6,7 @@
 #include "app/window/export_panels.hpp"
 #include "app/window/imgui_backend.hpp"
 #include "app/window/tools.hpp"
+#include "compute/worlds.hpp"
 
 namespace triptych {
 namespace {

@@ -64,7 +64,7 @@ fs::path film_folder_of(const Settings& settings) {
 bool start_recording(UiState& ui, std::uint64_t last_step) {
     const Settings& settings = ui.settings;
     ui.workbench.attempt([&] {
-        const std::string_view kind = ui.player()->scene().world().kind;
+        const std::string_view kind = ui.player()->scene().schema().kind;
         const fs::path path = settings.film_extension == ".png"
                                   ? unused_path(film_folder_of(settings), kind, "") / "%05d.png"
                                   : unused_path(film_folder_of(settings), kind, settings.film_extension);
@@ -123,8 +123,8 @@ void ExportDialogs::draw_picture_dialog(UiState& ui) {
     if (ImGui::Button("Export...", {-1, 0})) {
         settings.picture_height = picture_size_.height;
         const PictureFormat format{picture_size_, settings.supersampling, settings.bits};
-        const std::string stem =
-            fmt::format("{}-{}x{}", ui.player()->scene().world().kind, format.size.width, format.size.height);
+        const std::string stem = fmt::format("{}-{}x{}", ui.player()->scene().schema().kind,
+                                             format.size.width, format.size.height);
         choose_file(
             ui, {FileRequest::Kind::save, "Export the picture", unused_path(pictures_folder(), stem, ".png"),
                  [format](UiState& later, const fs::path& path) {

@@ -7,6 +7,7 @@
 #include "app/window/actions.hpp"
 #include "app/window/theme.hpp"
 #include "compute/common/file_type.hpp"
+#include "compute/worlds.hpp"
 
 namespace triptych {
 
@@ -72,7 +73,7 @@ void FileChooser::enter(const std::filesystem::path& path) {
         const std::string extension = file_type_of(entry->path());
         const bool may_open = extension == ".yaml" || extension == ".png" ||
                               std::ranges::any_of(worlds(), [&](const World& world) {
-                                  return std::ranges::count(world.foreign_extensions, extension) != 0;
+                                  return std::ranges::count(world.schema.file_types, extension) != 0;
                               });
         if (!item.name.starts_with('.') && (may_open || !item.is_file)) items_.push_back(item);
     }

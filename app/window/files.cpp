@@ -7,6 +7,7 @@
 #include "app/window/tools.hpp"
 #include "compute/common/text.hpp"
 #include "compute/common/user_folders.hpp"
+#include "compute/worlds.hpp"
 
 namespace triptych {
 namespace {

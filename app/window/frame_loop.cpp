@@ -2,9 +2,8 @@
 
 #include <thread>
 
-#include "app/cli/commands.hpp"
-#include "app/cli/watchdog.hpp"
 #include "app/session/tweak_autosave.hpp"
+#include "app/session/watchdog.hpp"
 #include "app/window/export_panels.hpp"
 #include "app/window/file_chooser.hpp"
 #include "app/window/gallery.hpp"
@@ -12,6 +11,7 @@
 #include "app/window/performance.hpp"
 #include "app/window/questions.hpp"
 #include "app/window/tools.hpp"
+#include "app/window/window.hpp"
 #include "compute/common/user_folders.hpp"
 #include "compute/io/png.hpp"
 #include "compute/scene/picture_scene.hpp"
@@ -32,14 +32,13 @@ Area fitted(const Area& area, double aspect) {
 
 class FrameLoop {
 public:
-    FrameLoop(const Options& options, std::optional<OpenedScene> first)
+    FrameLoop(const WindowOptions& options, std::optional<OpenedScene> first)
         : options_(options),
           starts_clean_(options.starts_clean || !options.screenshot.empty()),
           settings_(starts_clean_ ? "" : config_folder() / "settings.yaml"),
           performance_(options.timings),
           window_(settings_.settings.window, settings_.settings.is_maximised),
-          workbench_(
-              {options.device.value_or("auto"), options.threads, options.sharing, DesktopWindow::wake}),
+          workbench_({options.device, options.threads, options.sharing, DesktopWindow::wake}),
           gallery_(options.threads) {
         ui_.shows_gallery = !first;
         if (!settings_.warning.empty()) workbench_.tell({settings_.warning, Notice::Kind::warning});
@@ -267,11 +266,13 @@ private:
     }
 
     void take_up_tools(const Scene& scene) {
-        const std::pair owner(&scene.world(), scene.file());
+        const std::pair owner(&scene.schema(), scene.file());
         if (std::exchange(tools_owner_, owner) == owner) return;
         ui_.tools.clear();
-        for (const auto make : scene.world().tools) ui_.tools.push_back(make());
-        ui_.presets.emplace(scene.world(), config_folder() / "presets");
+        const WorldPanels& panels = options_.panels_of(scene.schema());
+        ui_.mouse_help = panels.mouse_help;
+        for (const auto make : panels.tools) ui_.tools.push_back(make());
+        ui_.presets.emplace(scene.schema(), config_folder() / "presets");
     }
 
     /// Whether the frame counts towards `--after-frames`.
@@ -300,7 +301,7 @@ private:
 
     std::optional<Watchdog> watchdog_;  // first, so that it watches the end of all the others
     std::optional<Watchdog::Watch> watch_;
-    const Options& options_;
+    const WindowOptions& options_;
     bool starts_clean_;
     SettingsFile settings_;
     Performance performance_;
@@ -314,7 +315,7 @@ private:
     ExportDialogs export_dialogs_;
     RecoveryOffer recovery_offer_;
     UiState ui_{workbench_, settings_.settings, window_, options_.threads};
-    std::pair<const World*, std::filesystem::path> tools_owner_;
+    std::pair<const Schema*, std::filesystem::path> tools_owner_;
     int eager_frames_ = 3;  // to draw without waiting for events
     unsigned frames_shown_ = 0;
     bool has_menu_ = false;
@@ -324,12 +325,8 @@ private:
 
 }  // namespace
 
-bool window_command(const Options& options) {
-    if (options.file.empty() && !options.settings.empty())
-        throw InputError(SourceLocation("--set"), "it changes a scene, so name one");
-    if (!options.screenshot.empty()) require_folder_of(options.screenshot);
-    FrameLoop(options, options.file.empty() ? std::nullopt : std::optional(options.open())).run();
-    return true;
+void run_window(const WindowOptions& options, std::optional<OpenedScene> first) {
+    FrameLoop(options, std::move(first)).run();
 }
 
 }  // namespace triptych

@@ -6,6 +6,7 @@
 #include "app/window/imgui_backend.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/thumbnails.hpp"
+#include "compute/worlds.hpp"
 
 namespace triptych {
 namespace {
@@ -36,7 +37,8 @@ void Gallery::find_scenes() {
     for (const World& world : worlds()) {
         std::vector<std::filesystem::path> files;
         std::error_code ignored;
-        for (const auto& entry : std::filesystem::directory_iterator(scenes_folder() / world.kind, ignored)) {
+        for (const auto& entry :
+             std::filesystem::directory_iterator(scenes_folder() / world.schema.kind, ignored)) {
             if (entry.path().extension() == ".yaml") files.push_back(entry.path());
         }
         std::ranges::sort(files);
@@ -65,7 +67,7 @@ void Gallery::paint_next_picture() {
             if (runs_formula(*card.scene)) card.scene->set("view.antialias", yaml::scalar("false"));
             painter_ = std::make_unique<Player>(*card.scene, open_device("cpu", {threads_}),
                                                 SharingPath::interop, DesktopWindow::wake);
-            painter_->go_to(card.scene->world().steps_move_camera ? 0 : card.scene->integer("steps"));
+            painter_->go_to(card.scene->schema().steps_move_camera ? 0 : card.scene->integer("steps"));
             painting_.restart();
         }
         if (painter_) {
@@ -143,14 +145,14 @@ void Gallery::draw(UiState& ui, const Area& area) {
         for (const World& world : worlds()) {
             ImGui::TableNextColumn();
             ImGui::PushFont(heading_font());
-            paragraph(world.title);
+            paragraph(world.schema.title);
             ImGui::PopFont();
             const float width = ImGui::GetContentRegionAvail().x;
             const float tallest = width / static_cast<float>(picture_size.aspect());
             const float picture_height =
                 std::floor(std::clamp((area.size.y - em(5.6F)) / 3 - em(5.1F), 0.5F * tallest, tallest));
             for (const Card& card : cards_) {
-                if (card.file.parent_path().filename() != world.kind) continue;
+                if (card.file.parent_path().filename() != world.schema.kind) continue;
                 ImGui::Spacing();
                 draw_card(ui, card, width, picture_height);
             }

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "app/cli/commands.hpp"
 #include "app/window/actions.hpp"
 #include "app/window/imgui_backend.hpp"
 #include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
 #include "compute/common/lines.hpp"
+#include "compute/device/advice.hpp"
 #include "render/context.hpp"
 
 namespace triptych {
@@ -20,7 +20,7 @@ void draw_help(UiState& ui) {
         std::clamp<std::size_t>(static_cast<std::size_t>(screen_width / em(24)), 1, all.size() > 44 ? 3 : 2);
     bool stays = true;
     begin_dialog("Keys and mouse", em(24) * static_cast<float>(columns), &stays);
-    if (const Player* player = ui.player()) paragraph(player->scene().world().mouse_help);
+    if (ui.player() != nullptr) paragraph(ui.mouse_help);
     paragraph(
         "Drop a scene, or a picture saved here, on the window to open it. Ctrl+click a slider to type a "
         "value, and right-click a parameter's name to reset it.");

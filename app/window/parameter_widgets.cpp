@@ -49,12 +49,11 @@ Entered slider(const Parameter& parameter, double value, Parameter::Range ends, 
                    : std::nullopt;
 }
 
-Entered chooser(const Parameter& parameter, std::size_t chosen) {
+Entered chooser(const Parameter& parameter, const Parameter::Choice& chosen) {
     Entered entered;
-    if (!ImGui::BeginCombo("##value", parameter.choices[chosen].c_str())) return entered;
-    for (std::size_t i = 0; i < parameter.choices.size(); ++i) {
-        if (ImGui::Selectable(parameter.choices[i].c_str(), i == chosen))
-            entered = yaml::scalar(parameter.choices[i]);
+    if (!ImGui::BeginCombo("##value", chosen.name.c_str())) return entered;
+    for (const Parameter::Choice& choice : parameter.choices) {
+        if (ImGui::Selectable(choice.name.c_str(), &choice == &chosen)) entered = yaml::scalar(choice.name);
     }
     ImGui::EndCombo();
     return entered;
@@ -63,7 +62,7 @@ Entered chooser(const Parameter& parameter, std::size_t chosen) {
 Entered widget(const Player& player, const Parameter& parameter) {
     const Scene& scene = player.present();
     const std::string_view unit = player.view().unit_name(scene, parameter.unit);
-    if (parameter.type == Parameter::Type::choice) return chooser(parameter, scene.choice(parameter.key));
+    if (parameter.type == Parameter::Type::choice) return chooser(parameter, scene.chosen(parameter.key));
     if (parameter.type == Parameter::Type::flag) {
         bool is_on = scene.flag(parameter.key);
         return ImGui::Checkbox("##value", &is_on) ? Entered(yaml::scalar(is_on ? "true" : "false"))
@@ -87,7 +86,7 @@ void draw_row_menu(UiState& ui, const Parameter& parameter, const yaml::SharedNo
     const Scene& present = ui.player()->present();
     if (ImGui::MenuItem("Reset to the scene's value", shown_text(opened).c_str()))
         ui.workbench.edit({{key, opened}});
-    if (ImGui::MenuItem("Reset to the default", shown_text(Scene(present.world(), {}).find(key)).c_str()))
+    if (ImGui::MenuItem("Reset to the default", shown_text(Scene(present.schema(), {}).find(key)).c_str()))
         ui.workbench.edit({{key, nullptr}});
     const bool may_be_keyed =
         parameter.effect < Parameter::Effect::live && !parameter.is_camera && present.find(key);
@@ -102,7 +101,7 @@ void draw_parameter(UiState& ui, const Parameter& parameter) {
     const std::string key(parameter.key);
     const Scene& present = ui.player()->present();
     const Scene& as_opened = ui.workbench.source().opened().scene;
-    const yaml::SharedNode opened = &as_opened.world() == &present.world() ? as_opened.find(key) : nullptr;
+    const yaml::SharedNode opened = &as_opened.schema() == &present.schema() ? as_opened.find(key) : nullptr;
     const bool is_keyed = present.is_keyed(key);
     const std::string_view unit = ui.player()->view().unit_name(present, parameter.unit);
     const std::string help = fmt::format(

@@ -5,6 +5,7 @@
 
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
+#include "compute/worlds.hpp"
 
 namespace triptych {
 namespace {

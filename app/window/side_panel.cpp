@@ -100,13 +100,13 @@ void draw_parameters(UiState& ui, const char* heading,
                      const std::function<bool(std::string_view key)>& belongs) {
     const Scene& scene = ui.player()->present();
     std::vector<const Parameter*> shown;
-    for (const Parameter& parameter : scene.world().parameters) {
+    for (const Parameter& parameter : scene.schema().parameters) {
         const std::string_view group = parameter.key.substr(0, parameter.key.find('.') + 1);
         const auto is_given_sibling = [&](const Parameter& other) {
             return other.key.starts_with(group) && scene.is_given(other.key);
         };
         const bool is_unused = parameter.effect == Parameter::Effect::restart && !group.empty() &&
-                               std::ranges::none_of(scene.world().parameters, is_given_sibling);
+                               std::ranges::none_of(scene.schema().parameters, is_given_sibling);
         if (!parameter.label.empty() && parameter.key != "steps_per_frame" && !is_unused &&
             belongs(parameter.key))
             shown.push_back(&parameter);

@@ -55,6 +55,14 @@ public:
     virtual void discard_work() {}
 };
 
+/// All that one world adds to the window.
+struct WorldPanels {
+    const Schema& schema;
+    /// What the mouse does in the world's view, for the help.
+    std::string_view mouse_help;
+    std::vector<std::shared_ptr<Tools> (*)()> tools;
+};
+
 /// Throws std::logic_error unless the open world has tools of that type.
 template <typename Kind>
 Kind& tools_of(const UiState& ui) {

@@ -37,6 +37,7 @@ struct UiState {
 
     bool shows_gallery = false;
     bool shows_panels = true;
+    std::string_view mouse_help{};  ///< of the open world
     bool shows_performance = false;
     Dialog dialog = Dialog::none;
     bool shows_file_chooser = false;

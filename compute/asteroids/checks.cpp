@@ -1,13 +1,11 @@
-// The world's part of `triptych bench` and `triptych selftest`.
-
 #include <fmt/core.h>
 
 #include <numbers>
 
+#include "compute/asteroids/checks.hpp"
 #include "compute/asteroids/engine/engine.hpp"
 #include "compute/asteroids/engine/generator.hpp"
 #include "compute/asteroids/engine/readings.h"
-#include "compute/asteroids/world.hpp"
 
 namespace triptych::asteroids {
 namespace {

@@ -1,13 +1,12 @@
-// The world's part of `triptych bench` and `triptych selftest`.
-
 #include <fmt/core.h>
 
 #include <utility>
 
+#include "compute/circuit/checks.hpp"
 #include "compute/circuit/engine/engine.hpp"
 #include "compute/circuit/sim/known_answer.hpp"
+#include "compute/circuit/sim/schema.hpp"
 #include "compute/circuit/sim/settings.hpp"
-#include "compute/circuit/world.hpp"
 #include "compute/scene/scene_file.hpp"
 
 namespace triptych::circuit {
@@ -21,7 +20,8 @@ constexpr std::string_view join_gate =
 Circuit circuit_from(std::string_view picture) {
     return circuit_of(
         parse_scene({fmt::format("{{format: 1, kind: circuit, space: {{picture: {}}}}}", picture),
-                     SourceLocation("built-in")}));
+                     SourceLocation("built-in")},
+                    std::array{&schema()}));
 }
 
 /// 735 x 911 cells of crossing wires, with a token on every 50th wire cell.

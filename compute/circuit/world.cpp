@@ -1,167 +1,19 @@
 #include "compute/circuit/world.hpp"
-#include "compute/circuit/sim/settings.hpp"
-#include "compute/circuit/sim/snapshot.hpp"
+
+#include "compute/circuit/batch/run.hpp"
+#include "compute/circuit/checks.hpp"
+#include "compute/circuit/sim/schema.hpp"
+#include "compute/circuit/sim/simulation.hpp"
 
 namespace triptych::circuit {
-namespace {
-
-std::vector<std::string> result_patterns() {
-    const std::string in_point = "point-[0-9][0-9][0-9][0-9]/";
-    std::vector<std::string> patterns{"statistics.csv",
-                                      "first_passage.csv",
-                                      "rule_firings.csv",
-                                      "first_passage.svg",
-                                      in_point + "summary.json",
-                                      "checkpoint/scene.identity",
-                                      "checkpoint/p+([0-9])-t+([0-9-])-s+([0-9-]).@(states|history)"};
-    for (const char* name :
-         {"events.csv", "events.jsonl", "rule_events.csv", "rule_events.jsonl", "states.npy",
-          "space-trial-+([0-9]).yaml", "manifest.json", "history/+([0-9])-+([0-9]).jsonl"})
-        patterns.insert(patterns.end(), {name, in_point + name});
-    return patterns;
-}
-
-std::vector<Parameter> parameters() {
-    using enum Parameter::Type;
-    using enum Parameter::Effect;
-    return with_common_parameters(
-        "100", "true",
-        {
-            {.key = "space",
-             .type = files,
-             .help = "A PyBCA cell space file, a `.bcl` layout, an `.rle` file, or `{picture: TEXT, origin: "
-                     "[x, y]}`."},
-            {.key = "rules",
-             .type = files,
-             .default_value = "[base]",
-             .help = "A list of `base`, rule files and rules written in place. They add to each other, but a "
-                     "restated rule replaces the earlier one."},
-            {.key = "events", .type = files, .help = "A PyBCA event file, a YAML file, or a list of events."},
-            {.key = "constants",
-             .type = mapping,
-             .help = "Probabilities by name. They define or override those that rules and events name."},
-            {.key = "sweep",
-             .type = mapping,
-             .help = "For a constant or `global_probability`: a list of values, `{from, to, count, scale}`, "
-                     "or `{base, delta}` over the trials."},
-            {.key = "stop_at", .type = structure, .help = "The names of the events that end their trial."},
-            {.key = "record_rules",
-             .type = structure,
-             .help = "The ids of the rules whose every firing `run` writes, or `all`."},
-            {.key = "edits",
-             .type = structure,
-             .effect = repaint,
-             .help = "What the [studio](studio.md) has changed, and at which steps. A picture carries it."},
-            {.key = "from_checkpoint",
-             .type = structure,
-             .help = "`{folder, trial, point}`: the window and `render` show that trial of a run, and take "
-                     "its saved state."},
-            {.key = "global_probability",
-             .type = real,
-             .effect = live,
-             .default_value = "0.5",
-             .label = "Global probability",
-             .help = "A match survives with this times its rule's probability.",
-             .unit = "a chance in each step",
-             .range = {0, 1},
-             .slider = {0, 1}},
-            {.key = "conversion_interval",
-             .type = integer,
-             .effect = live,
-             .default_value = "0",
-             .label = "Conversion interval",
-             .help = "The rule files' `conv` table applies at every step that this divides; 0 is never.",
-             .unit = "steps",
-             .range = {0, max_integer}},
-            {.key = "trials",
-             .type = integer,
-             .default_value = "1",
-             .label = "Trials",
-             .help = "How many independent trials run.",
-             .unit = "trials",
-             .range = {1, 1e9}},
-            {.key = "first_trial",
-             .type = integer,
-             .default_value = "0",
-             .help = "The first trial's number. A seed and a number fix a trial's course.",
-             .range = {0, max_integer}},
-            {.key = "seed",
-             .type = integer,
-             .default_value = "1",
-             .label = "Seed",
-             .help = "Of the random numbers.",
-             .range = {0, 1e100}},
-            {.key = "view.trial",
-             .type = integer,
-             .effect = repaint,
-             .default_value = "0",
-             .label = "Trial",
-             .help = "The trial that is shown, counted from the first; beyond the last, the last.",
-             .range = {0, 1e9}},
-            {.key = "view.sheet",
-             .type = integer,
-             .effect = repaint,
-             .default_value = "1",
-             .label = "Sheet of trials",
-             .help = "How many trials are shown side by side, from `view.trial` on.",
-             .unit = "trials",
-             .range = {1, max_sheet}},
-            {.key = "view.overlay",
-             .type = choice,
-             .effect = repaint,
-             .default_value = "none",
-             .label = "Overlay",
-             .help =
-                 "`occupancy` is the share of all trials with a token on each cell, `activity` how often "
-                 "each changes in the next 128 steps, and `unreachable` the wire that no token can get to.",
-             .choices = {"none", "occupancy", "activity", "unreachable"}},
-            {.key = "view.style",
-             .type = choice,
-             .effect = draw,
-             .default_value = "wires",
-             .label = "Style",
-             .help = "Cells joined into wires, or plain squares.",
-             .choices = {"wires", "cells"}},
-            {.key = "view.center",
-             .type = numbers,
-             .effect = draw,
-             .help =
-                 "The point at the view's centre, in the space's coordinates. Default: the space's centre.",
-             .unit = "cells",
-             .range = {-1e10, 1e10},
-             .count = 2,
-             .is_camera = true},
-            {.key = "view.height",
-             .type = real,
-             .effect = draw,
-             .help = "Of the view, in cells. Default: the whole space fits.",
-             .unit = "cells",
-             .range = {1, 1e6},
-             .is_camera = true,
-             .blend = blend_by_factors},
-        });
-}
-
-}  // namespace
 
 World describe_world() {
-    return {.kind = "circuit",
-            .title = "Brownian circuits",
-            .mouse_help =
-                "The left button uses the tool. Drag with the right one to pan. Turn the wheel to zoom at "
-                "the cursor.",
-            .parameters = parameters(),
-            .goes_back_quickly = true,
-            .foreign_extensions = {".yaml", ".bcl", ".rle", ".py"},
-            .read_foreign = open_space,
+    return {.schema = schema(),
             .estimate = estimate,
             .load = load,
-            .make_view = make_view,
-            .tools = {make_studio},
             .run = run,
-            .run_options = {"--final-states", "--final-space", "--history", "--checkpoint-every", "--resume",
-                            "--no-mpi"},
-            .run_files = result_patterns(),
+            .run_options = run_options(),
+            .run_files = run_files(),
             .benchmarks = benchmarks(),
             .check_answers = check_answers,
             .sample_scene =

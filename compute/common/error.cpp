@@ -17,6 +17,6 @@ std::string SourceLocation::text() const {
 }
 
 InputError::InputError(const SourceLocation& place, const std::string& cause)
-    : std::runtime_error(place.text() + ": " + cause) {}
+    : std::runtime_error(place.text() + ": " + cause), cause_offset_(place.text().size() + 2) {}
 
 }  // namespace triptych

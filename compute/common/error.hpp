@@ -1,3 +1,4 @@
+// The exceptions that the user sees, and the place in an input that they name.
 #pragma once
 
 #include <cstdint>
@@ -25,6 +26,12 @@ struct SourceLocation {
 class InputError : public std::runtime_error {
 public:
     InputError(const SourceLocation& place, const std::string& cause);
+
+    /// The message without the place in front.
+    [[nodiscard]] std::string_view cause() const { return what() + cause_offset_; }
+
+private:
+    std::size_t cause_offset_;
 };
 
 /// A compute device is missing, or failed. The program exits with 1.
@@ -33,7 +40,13 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// A sound device lacks something that the work needs.
+/// A long call ended early because it was asked to. The message says what was saved.
+class Stopped : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// A working device lacks something that the work needs.
 class UnsupportedError : public DeviceError {
 public:
     using DeviceError::DeviceError;

@@ -5,6 +5,9 @@
 
 namespace triptych {
 
+/// The largest width or height of a picture or of an array of pixels.
+constexpr int max_image_side = 65'535;
+
 /// In pixels.
 struct Size {
     int width = 0;

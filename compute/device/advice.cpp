@@ -59,4 +59,31 @@ std::optional<std::string> explain_idle_gpu(std::string_view vendor, std::string
     return fmt::format("{} draws, but does not compute: {}. {}", renderer, cause, remedy);
 }
 
+std::optional<std::string> idle_gpu_note(const std::vector<DeviceInfo>& devices) {
+    const auto gl = std::ranges::find(devices, DeviceKind::gl, &DeviceInfo::kind);
+    return gl != devices.end() && gl->is_gpu ? explain_idle_gpu(gl->vendor, gl->name, devices) : std::nullopt;
+}
+
+std::string device_report(const std::vector<DeviceInfo>& devices) {
+    std::string text;
+    const auto add_line = [&](std::string_view id, const std::string& line) {
+        text += fmt::format("{:9} {}\n", id, line);
+    };
+    for (const DeviceInfo& info : devices) {
+        if (!info.available) {
+            add_line(info.id, fmt::format("{} is not available: {}.", info.name, info.reason));
+            add_line("", info.remedy);
+        } else if (info.kind == DeviceKind::gl) {
+            add_line(info.id, fmt::format("{} ({})", info.name, info.driver));
+            add_line("", "It runs only formulas.");
+        } else {
+            add_line(info.id, fmt::format("{} ({}; {:.1f} GiB)", info.name, info.driver,
+                                          static_cast<double>(info.memory_bytes) / (1 << 30)));
+            if (!info.has_doubles) add_line("", "It has no double precision, so it runs no formulas.");
+        }
+    }
+    if (const auto note = idle_gpu_note(devices)) add_line("note", *note);
+    return text;
+}
+
 }  // namespace triptych

@@ -20,4 +20,10 @@ std::string opencl_remedy_for(std::string_view vendor);
 std::optional<std::string> explain_idle_gpu(std::string_view vendor, std::string_view renderer,
                                             const std::vector<DeviceInfo>& devices);
 
+/// `explain_idle_gpu` for the driver of the `gl` device among `devices`.
+std::optional<std::string> idle_gpu_note(const std::vector<DeviceInfo>& devices);
+
+/// The list of devices as text, with the reason and the remedy for each that is missing.
+std::string device_report(const std::vector<DeviceInfo>& devices);
+
 }  // namespace triptych

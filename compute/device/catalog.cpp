@@ -1,7 +1,5 @@
 #include "compute/device/catalog.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -44,14 +42,6 @@ std::size_t best_of(const std::vector<DeviceInfo>& devices, unsigned local_rank)
 }
 
 }  // namespace
-
-void warn_on_stderr(const std::string& message) {
-    fmt::print(stderr, "triptych: {}\n", message);
-}
-
-void report_compiling_on_stderr(const std::string& sentence) {
-    if (!sentence.empty()) fmt::print(stderr, "{}.\n", sentence);
-}
 
 void prepare_drivers(unsigned threads) {
     // PoCL's own handler would make integer division by zero on the host go on silently.

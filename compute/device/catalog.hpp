@@ -12,15 +12,12 @@ namespace triptych {
 /// compiles.
 using CompileReporter = std::function<void(const std::string&)>;
 
-void warn_on_stderr(const std::string& message);
-void report_compiling_on_stderr(const std::string& sentence);
-
 struct DeviceOptions {
     unsigned threads = 0;  ///< for `cpu`; 0 is every core
     GlBinding gl{};
-    /// Is told why a GPU was passed over. By default that goes to stderr.
-    std::function<void(const std::string&)> warn = warn_on_stderr;
-    CompileReporter report_compiling = report_compiling_on_stderr;
+    /// Is told why a GPU was passed over.
+    std::function<void(const std::string&)> warn = [](const std::string& /*message*/) {};
+    CompileReporter report_compiling = [](const std::string& /*sentence*/) {};
     /// Among the processes of one run on this machine. Where the request leaves a choice, they take equal
     /// devices in turn.
     unsigned local_rank = 0;

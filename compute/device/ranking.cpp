@@ -146,6 +146,24 @@ std::shared_ptr<Device> open_fallback(Ranking& ranking, const DeviceInfo& failed
     return next;
 }
 
+void work_on_device(std::string_view request, const DeviceOptions& options,
+                    const std::function<void(const std::shared_ptr<Device>&)>& work) {
+    Ranking untried = is_automatic(request) ? rank_devices(request, options) : Ranking();
+    for (auto opened = untried.empty() ? open_device(request, options) : open_next(untried, options);;) {
+        try {
+            work(opened);
+            return;
+        } catch (const DeviceError& error) {
+            if (!is_automatic(request))
+                throw DeviceError(
+                    error.what() +
+                    std::string(". A device that is named is never replaced; try --device cpu, or auto"));
+            opened = open_fallback(untried, opened->info(), error.what(), options);
+            if (!opened) throw;
+        }
+    }
+}
+
 Ranking rank_replacements(const DeviceInfo& failed, const DeviceOptions& options) {
     Ranking ranking;
     if (failed.kind == DeviceKind::cpu) return ranking;

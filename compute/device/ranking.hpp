@@ -21,6 +21,11 @@ std::shared_ptr<Device> open_next(Ranking& ranking, const DeviceOptions& options
 std::shared_ptr<Device> open_fallback(Ranking& ranking, const DeviceInfo& failed, std::string_view cause,
                                       const DeviceOptions& options);
 
+/// Does `work` on the requested device. With `auto` or `gpu`, it starts again on the next best device when
+/// one fails.
+void work_on_device(std::string_view request, const DeviceOptions& options,
+                    const std::function<void(const std::shared_ptr<Device>&)>& work);
+
 /// What might replace a device that was named, and has failed. It is quick, and loads no further driver but
 /// for a formula.
 Ranking rank_replacements(const DeviceInfo& failed, const DeviceOptions& options);

@@ -1,10 +1,8 @@
-// The world's part of `triptych bench` and `triptych selftest`.
-
 #include <fmt/core.h>
 
+#include "compute/fractal/checks.hpp"
 #include "compute/fractal/engine/deep_zoom.hpp"
 #include "compute/fractal/engine/minibrot.hpp"
-#include "compute/fractal/world.hpp"
 
 namespace triptych::fractal {
 namespace {

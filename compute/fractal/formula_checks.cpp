@@ -6,7 +6,7 @@
 
 #include "compute/common/assets.hpp"
 #include "compute/device/kernel_device.hpp"
-#include "compute/fractal/formula_world.hpp"
+#include "compute/fractal/checks.hpp"
 #include "compute/language/backend/c_writer.hpp"
 #include "compute/language/backend/spirv_tools.hpp"
 #include "compute/language/backend/spirv_writer.hpp"
@@ -103,9 +103,9 @@ std::function<double()> running_by_hand(Device& device) {
 }  // namespace
 
 std::vector<Benchmark> formula_benchmarks() {
-    return {{"formula-compile", "programs", compiling},
-            {"formula-generated", "pixels", running_generated},
-            {"formula-handwritten", "pixels", running_by_hand}};
+    return {{"formula-compile", "programs", compiling, DeviceCode::language},
+            {"formula-generated", "pixels", running_generated, DeviceCode::language},
+            {"formula-handwritten", "pixels", running_by_hand, DeviceCode::language}};
 }
 
 void check_formula_answers(Device& device) {

@@ -140,7 +140,11 @@ bool ResultFolder::looks_like_a_run() const {
 }
 
 bool ResultFolder::holds_saved_run() const {
-    return earlier_.contains(summary_name) || std::ranges::any_of(earlier_, is_of_checkpoint);
+    return earlier_.contains(summary_name) || holds_earlier_checkpoint();
+}
+
+bool ResultFolder::holds_earlier_checkpoint() const {
+    return std::ranges::any_of(earlier_, is_of_checkpoint);
 }
 
 bool ResultFolder::is_input(const std::string& name) const {

@@ -35,6 +35,7 @@ public:
     [[nodiscard]] const std::set<std::string>& earlier() const { return earlier_; }
     /// Whether they are of a run that has finished, or has a checkpoint.
     [[nodiscard]] bool holds_saved_run() const;
+    [[nodiscard]] bool holds_earlier_checkpoint() const;
 
     /// Takes patterns for all that the run will write. Throws InputError if earlier results are refused, or
     /// if an input or another file is in the way. It changes no result.

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "compute/device/catalog.hpp"
-#include "compute/scene/scene.hpp"
+#include <limits>
 
 namespace triptych {
 
@@ -12,8 +11,5 @@ struct Demand {
     double pictures = std::numeric_limits<double>::infinity();
     double pixels = 1e6;  ///< of each picture
 };
-
-/// `options`, with what `auto` needs to know about the scene.
-DeviceOptions options_for(const Scene& scene, const Demand& demand, DeviceOptions options);
 
 }  // namespace triptych

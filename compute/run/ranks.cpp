@@ -6,11 +6,11 @@
 #include <thread>
 #include <utility>
 
+#include "compute/common/error.hpp"
 #include "compute/common/sha256.hpp"
 #include "compute/common/shared_library.hpp"
 #include "compute/common/stopwatch.hpp"
 #include "compute/common/text.hpp"
-#include "compute/device/catalog.hpp"
 
 namespace triptych {
 namespace {
@@ -48,7 +48,7 @@ Launcher find_launcher() {
 }
 
 /// Null, after a warning, for a task of Slurm's that must do without MPI.
-decltype(&triptych_join_mpi) load_part(const Launcher& launcher) {
+decltype(&triptych_join_mpi) load_part(const Launcher& launcher, RunContext& context) {
     try {
         const SharedLibrary library(fmt::format("libtriptych-{}.so", launcher.mpi).c_str(), RTLD_GLOBAL);
         if (!library.is_open())
@@ -61,7 +61,7 @@ decltype(&triptych_join_mpi) load_part(const Launcher& launcher) {
     } catch (const DeviceError& error) {
         // A cluster may offer MPI to every job, whether that needs it or not.
         if (!launcher.is_slurm) throw;
-        warn_on_stderr(
+        context.warn(
             fmt::format("Each task runs on its own, and needs its own --out, since {}.", error.what()));
         return nullptr;
     }
@@ -69,9 +69,11 @@ decltype(&triptych_join_mpi) load_part(const Launcher& launcher) {
 
 }  // namespace
 
-Ranks::Ranks(const std::filesystem::path& folder, bool may_share) : local_(local_rank()) {
+Ranks::Ranks() : local_(local_rank()) {}
+
+Ranks::Ranks(const std::filesystem::path& folder, RunContext& context) : Ranks() {
     const Launcher launcher = find_launcher();
-    const auto join = may_share && launcher.processes > 1 ? load_part(launcher) : nullptr;
+    const auto join = launcher.processes > 1 ? load_part(launcher, context) : nullptr;
     if (join == nullptr) return;
     mpi::Group::Key key{};
     Sha256().add((weakly_canonical(absolute(folder)) / "").string()).text().copy(key.data(), key.size());

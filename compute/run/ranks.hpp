@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "compute/common/run_context.hpp"
 #include "mpi/group.hpp"
 
 namespace triptych {
@@ -12,8 +13,10 @@ namespace triptych {
 /// A process that fails leaves without `finish`, and the launcher then ends the others.
 class Ranks {
 public:
-    /// Unless it `may_share`, it is alone and leaves MPI untouched, which a process can start only once.
-    Ranks(const std::filesystem::path& folder, bool may_share);
+    /// A process that is alone. It leaves MPI untouched, which a process can start only once.
+    Ranks();
+    /// Joins the launcher's other processes that write into `folder`, if there are any.
+    Ranks(const std::filesystem::path& folder, RunContext& context);
 
     [[nodiscard]] unsigned count() const { return group_ ? group_->count : 1; }
     [[nodiscard]] unsigned own() const { return group_ ? group_->own : 0; }

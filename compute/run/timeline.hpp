@@ -10,8 +10,9 @@ namespace triptych {
 /// all but what needs a restart.
 class Timeline {
 public:
-    /// Loads the scene's files.
-    Timeline(const Scene& scene, std::shared_ptr<Device> device);
+    /// Loads the scene's files. `context` must outlive it.
+    Timeline(const World& world, const Scene& scene, std::shared_ptr<Device> device,
+             RunContext& context = RunContext::silent());
 
     [[nodiscard]] std::uint64_t step() const { return step_; }
     [[nodiscard]] const std::shared_ptr<Device>& device() const { return device_; }
@@ -37,9 +38,9 @@ private:
     std::vector<std::string> warnings_;
     Scene configured_;
     std::uint64_t step_ = 0;
-    bool is_sound_ = true;  // false after a failure in the middle of a step
+    bool is_consistent_ = true;  // false after a failure in the middle of a step
     Pacer pacer_ = fresh_pacer;
-    Pacer lookout_pacer_ = fresh_pacer;
+    Pacer lookahead_pacer_ = fresh_pacer;
 };
 
 }  // namespace triptych

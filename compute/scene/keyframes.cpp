@@ -8,7 +8,6 @@
 #include <set>
 
 #include "compute/common/text.hpp"
-#include "compute/run/world.hpp"
 
 namespace triptych {
 namespace {
@@ -80,7 +79,7 @@ Keyframes::Keyframes(const yaml::Node& list, const Scene& scene) {
 
 void Keyframes::add(const Scene& scene, const std::string& key, const SourceLocation& place,
                     const Track::Stop& stop) {
-    const std::vector<Parameter>& parameters = scene.world().parameters;
+    const std::vector<Parameter>& parameters = scene.schema().parameters;
     const auto holder = std::ranges::find(parameters, key.substr(0, key.find('.')), &Parameter::key);
     const bool is_in_mapping = holder != parameters.end() && holder->type == Parameter::Type::mapping;
     const bool is_group = holder == parameters.end() || is_in_mapping;

@@ -10,7 +10,7 @@
 namespace triptych {
 namespace {
 
-std::int64_t whole(double bound) {
+std::int64_t as_bound(double bound) {
     return bound >= 0x1p63 ? INT64_MAX : static_cast<std::int64_t>(std::max(bound, -0x1p63));
 }
 
@@ -18,19 +18,18 @@ std::int64_t whole(double bound) {
 
 yaml::SharedNode blend_by_factors(const KeyframeSegment& segment) {
     const double from = segment.from.as_real("a size");
-    return yaml::number(from * std::pow(segment.to.as_real("a size") / from, segment.share));
+    return yaml::number(from * std::pow(segment.to.as_real("a size") / from, segment.fraction));
 }
 
 void Parameter::check(const yaml::Node& value) const {
     switch (type) {
-        case Type::integer: (void)value.as_integer(key, whole(range.min), whole(range.max)); break;
+        case Type::integer: (void)value.as_integer(key, as_bound(range.min), as_bound(range.max)); break;
         case Type::real: (void)value.as_real(key, range.min, range.max); break;
         case Type::flag: (void)value.as_flag(key); break;
         case Type::text:
         case Type::decimal: (void)value.as_text(key); break;
         case Type::choice:
-            if (std::ranges::find(choices, lower_case(value.text)) == choices.end())
-                value.refuse(key, accepted());
+            if (find_choice(value.text) == nullptr) value.refuse(key, accepted());
             break;
         case Type::numbers:
             if (value.items.size() != count) value.refuse(key, accepted());
@@ -44,12 +43,17 @@ void Parameter::check(const yaml::Node& value) const {
     }
 }
 
+const Parameter::Choice* Parameter::find_choice(std::string_view name) const {
+    const auto found = std::ranges::find(choices, lower_case(name), &Choice::name);
+    return found != choices.end() ? &*found : nullptr;
+}
+
 std::string Parameter::accepted() const {
     const bool is_bounded = range.max < max_integer;
     switch (type) {
         case Type::integer:
-            return is_bounded ? fmt::format("{} to {}", whole(range.min), whole(range.max))
-                              : fmt::format("{} or more", whole(range.min));
+            return is_bounded ? fmt::format("{} to {}", as_bound(range.min), as_bound(range.max))
+                              : fmt::format("{} or more", as_bound(range.min));
         case Type::real:
             if (range.max < Range().max) return fmt::format("{} to {}", range.min, range.max);
             return range.min > Range().min ? fmt::format("{} to {}", range.min, range.max) : "a number";
@@ -63,8 +67,8 @@ std::string Parameter::accepted() const {
         case Type::choice: break;
     }
     std::string words;
-    for (const std::string& choice : choices)
-        words += (words.empty() ? "" : (&choice == &choices.back() ? " or " : ", ")) + choice;
+    for (const Choice& choice : choices)
+        words += (words.empty() ? "" : (&choice == &choices.back() ? " or " : ", ")) + choice.name;
     return words;
 }
 

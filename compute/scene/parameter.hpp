@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include <any>
 #include "compute/io/yaml.hpp"
 
 namespace triptych {
@@ -17,7 +18,7 @@ struct KeyframeSegment {
     const yaml::Node& to;
     std::uint64_t first_step;
     std::uint64_t last_step;
-    double share;  ///< of the way, after easing
+    double fraction;  ///< of the way, after easing
 };
 
 /// By the same factor at each step, for a size that is above 0.
@@ -50,6 +51,12 @@ struct Parameter {
         double max = 1e100;
     };
 
+    /// One value of a choice: its name in a scene, and the enumerator or other value that it stands for.
+    struct Choice {
+        std::string name;
+        std::any value;
+    };
+
     std::string_view key;
     Type type = Type::real;
     Effect effect = Effect::restart;
@@ -59,7 +66,7 @@ struct Parameter {
     std::string_view unit{};  ///< shown beside the value
     Range range{};
     Range slider{0, 0};  ///< the panel's slider, if it has one; logarithmic if it spans a factor of 100
-    std::vector<std::string> choices{};
+    std::vector<Choice> choices{};
     std::size_t count = 3;
     bool is_camera = false;  ///< "reset view" restores it
     /// Between keyframes. By default numbers change evenly, and other values at once.
@@ -67,6 +74,8 @@ struct Parameter {
 
     /// Throws InputError unless the value has this type and range.
     void check(const yaml::Node& value) const;
+    /// Null if no choice has that name, in any letter case.
+    [[nodiscard]] const Choice* find_choice(std::string_view name) const;
     /// The accepted values, in words.
     [[nodiscard]] std::string accepted() const;
 };

@@ -1,7 +1,6 @@
 #include "compute/scene/picture_scene.hpp"
 
 #include "compute/common/sha256.hpp"
-#include "compute/run/world.hpp"
 #include "compute/scene/inputs.hpp"
 #include "compute/scene/scene_file.hpp"
 #include "compute/scene/scene_writer.hpp"
@@ -46,10 +45,10 @@ private:
 std::string picture_scene_text(const Scene& scene, std::uint64_t step) {
     Scene shared = scene.unmoved();
     for (const Edit& edit : scene.inputs().keys_to_carry(shared)) shared.set(edit.key, edit.value);
-    if (shared.world().make_anonymous != nullptr) shared.world().make_anonymous(shared, true);
+    if (shared.schema().make_anonymous != nullptr) shared.schema().make_anonymous(shared, true);
     shared.set("folder", nullptr);
     CarriedInputs inputs(scene);
-    for (const Parameter& parameter : scene.world().parameters) {
+    for (const Parameter& parameter : scene.schema().parameters) {
         if (parameter.type == Parameter::Type::files && parameter.effect != Parameter::Effect::draw &&
             shared.is_given(parameter.key))
             shared.set(parameter.key, inputs.renamed(parameter.key, shared.find(parameter.key)));
@@ -57,13 +56,13 @@ std::string picture_scene_text(const Scene& scene, std::uint64_t step) {
     return scene_text(shared, step) + inputs.text() + std::string(version_line);
 }
 
-Scene parse_picture_scene(const SourceText& source) {
-    Scene scene = parse_scene(source);
-    const World& world = scene.world();
-    if (world.migrate_picture != nullptr && source.text.find(version_line) == std::string::npos)
-        world.migrate_picture(scene);
+Scene parse_picture_scene(const SourceText& source, Schemas schemas) {
+    Scene scene = parse_scene(source, schemas);
+    const Schema& schema = scene.schema();
+    if (schema.migrate_picture != nullptr && source.text.find(version_line) == std::string::npos)
+        schema.migrate_picture(scene);
     // The picture may be a stranger's, and must not choose where anything is saved.
-    if (world.make_anonymous != nullptr) world.make_anonymous(scene, false);
+    if (schema.make_anonymous != nullptr) schema.make_anonymous(scene, false);
     return scene;
 }
 

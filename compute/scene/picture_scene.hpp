@@ -8,6 +8,6 @@ namespace triptych {
 /// So it has no folder's name, and no comment or unused part of an input.
 std::string picture_scene_text(const Scene& scene, std::uint64_t step);
 /// Reads that, as any version wrote it.
-Scene parse_picture_scene(const SourceText& source);
+Scene parse_picture_scene(const SourceText& source, Schemas schemas);
 
 }  // namespace triptych

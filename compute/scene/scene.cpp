@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "compute/common/text.hpp"
-#include "compute/run/world.hpp"
 #include "compute/scene/inputs.hpp"
 
 namespace triptych {
@@ -25,14 +24,14 @@ yaml::SharedNode with_entry(const yaml::SharedNode& mapping, const yaml::SharedN
 
 }  // namespace
 
-Scene::Scene(const World& world, std::filesystem::path file)
-    : world_(&world),
+Scene::Scene(const Schema& schema, std::filesystem::path file)
+    : schema_(&schema),
       file_(std::move(file)),
       journal_(std::make_shared<Journal>()),
       keyframes_(std::make_shared<Keyframes>()),
       inputs_(std::make_shared<Inputs>()) {
     const SourceLocation place(file_.string());
-    for (const Parameter& parameter : world.parameters) {
+    for (const Parameter& parameter : schema.parameters) {
         slots_.push_back({nullptr, parameter.default_value.empty()
                                        ? nullptr
                                        : yaml::parse({std::string(parameter.default_value), place})});
@@ -44,26 +43,26 @@ std::string Scene::title() const {
 }
 
 const Parameter& Scene::parameter(std::string_view key, const SourceLocation& place) const {
-    const auto found = std::ranges::find(world_->parameters, key, &Parameter::key);
-    if (found != world_->parameters.end()) return *found;
+    const auto found = std::ranges::find(schema_->parameters, key, &Parameter::key);
+    if (found != schema_->parameters.end()) return *found;
     std::vector<std::string_view> known;
-    for (const Parameter& parameter : world_->parameters) {
+    for (const Parameter& parameter : schema_->parameters) {
         known.push_back(parameter.key);
         const std::string_view group = parameter.key.substr(0, parameter.key.find('.'));
         if (std::ranges::find(known, group) == known.end()) known.push_back(group);
     }
     throw InputError(
-        place, fmt::format("unknown key {} for kind {}; {}", quote(key), world_->kind, suggest(key, known)));
+        place, fmt::format("unknown key {} for kind {}; {}", quote(key), schema_->kind, suggest(key, known)));
 }
 
 std::size_t Scene::index_of(std::string_view key) const {
-    return static_cast<std::size_t>(&parameter(key) - world_->parameters.data());
+    return static_cast<std::size_t>(&parameter(key) - schema_->parameters.data());
 }
 
 std::string Scene::plain_key(std::string_view spelled) const {
     const std::string head = lower_case(spelled.substr(0, spelled.find('.')));
-    const auto holder = std::ranges::find(world_->parameters, head, &Parameter::key);
-    const bool holds_names = holder != world_->parameters.end() && holder->type == Parameter::Type::mapping;
+    const auto holder = std::ranges::find(schema_->parameters, head, &Parameter::key);
+    const bool holds_names = holder != schema_->parameters.end() && holder->type == Parameter::Type::mapping;
     return holds_names ? head + std::string(spelled.substr(head.size())) : lower_case(spelled);
 }
 
@@ -72,13 +71,13 @@ void Scene::set(std::string_view spelled_key, const yaml::SharedNode& value,
     const std::string key = plain_key(spelled_key);
     const std::string prefix = key + ".";
     const auto is_member = [&](const Parameter& parameter) { return parameter.key.starts_with(prefix); };
-    const auto member = std::ranges::find_if(world_->parameters, is_member);
+    const auto member = std::ranges::find_if(schema_->parameters, is_member);
     const bool is_empty = !value || value->is_null();
-    const auto open = std::ranges::find(world_->parameters, key.substr(0, key.find('.')), &Parameter::key);
-    if (open != world_->parameters.end() && open->type == Parameter::Type::mapping && open->key != key) {
+    const auto open = std::ranges::find(schema_->parameters, key.substr(0, key.find('.')), &Parameter::key);
+    if (open != schema_->parameters.end() && open->type == Parameter::Type::mapping && open->key != key) {
         set(open->key, with_entry(find(open->key), yaml::scalar(key.substr(open->key.size() + 1), key_place),
                                   is_empty ? nullptr : value));
-    } else if (member == world_->parameters.end()) {
+    } else if (member == schema_->parameters.end()) {
         const Parameter& target = parameter(key, key_place);
         if (!is_empty) target.check(*value);
         if (key == "keyframes") {
@@ -90,7 +89,7 @@ void Scene::set(std::string_view spelled_key, const yaml::SharedNode& value,
         slot = {is_empty ? nullptr : value, slot.default_value};
     } else if (is_empty) {
         for (std::size_t i = 0; i < slots_.size(); ++i) {
-            if (is_member(world_->parameters[i])) slots_[i] = {nullptr, slots_[i].default_value};
+            if (is_member(schema_->parameters[i])) slots_[i] = {nullptr, slots_[i].default_value};
         }
     } else {
         if (!value->is_map())
@@ -133,10 +132,8 @@ bool Scene::flag(std::string_view key) const {
     return require(key).as_flag(key);
 }
 
-std::size_t Scene::choice(std::string_view key) const {
-    const std::vector<std::string>& choices = parameter(key).choices;
-    return static_cast<std::size_t>(std::ranges::find(choices, lower_case(require(key).text)) -
-                                    choices.begin());
+const Parameter::Choice& Scene::chosen(std::string_view key) const {
+    return *parameter(key).find_choice(require(key).text);
 }
 
 std::string Scene::text(std::string_view key) const {
@@ -166,7 +163,7 @@ SourceText Scene::read_file(const yaml::Node& name, std::string_view what) const
 
 std::vector<std::string> Scene::input_names() const {
     std::vector<std::string> names;
-    for (const Parameter& parameter : world_->parameters) {
+    for (const Parameter& parameter : schema_->parameters) {
         if (parameter.type != Parameter::Type::files || !is_given(parameter.key) ||
             parameter.effect == Parameter::Effect::draw)
             continue;
@@ -251,7 +248,7 @@ std::uint64_t Scene::next_change_after(std::uint64_t step) const {
 
 bool Scene::computes_same_as(const Scene& other) const {
     for (std::size_t i = 0; i < slots_.size(); ++i) {
-        if (world_->parameters[i].effect != Parameter::Effect::draw &&
+        if (schema_->parameters[i].effect != Parameter::Effect::draw &&
             slots_[i].chosen() != other.slots_[i].chosen())
             return false;
     }

@@ -6,11 +6,11 @@
 
 #include "compute/scene/journal.hpp"
 #include "compute/scene/keyframes.hpp"
+#include "compute/scene/schema.hpp"
 
 namespace triptych {
 
 class Inputs;
-struct World;
 
 constexpr int scene_format = 1;
 
@@ -19,9 +19,9 @@ constexpr int scene_format = 1;
 class Scene {
 public:
     /// With every parameter at its default.
-    Scene(const World& world, std::filesystem::path file);
+    Scene(const Schema& schema, std::filesystem::path file);
 
-    [[nodiscard]] const World& world() const { return *world_; }
+    [[nodiscard]] const Schema& schema() const { return *schema_; }
     [[nodiscard]] const std::filesystem::path& file() const { return file_; }
     [[nodiscard]] std::string title() const;
 
@@ -46,8 +46,12 @@ public:
     [[nodiscard]] std::uint64_t integer(std::string_view key) const;
     [[nodiscard]] double real(std::string_view key) const;
     [[nodiscard]] bool flag(std::string_view key) const;
-    /// The choice's place among its parameter's.
-    [[nodiscard]] std::size_t choice(std::string_view key) const;
+    [[nodiscard]] const Parameter::Choice& chosen(std::string_view key) const;
+    /// The value that a choice stands for. `Value` is the type with which its parameter declares it.
+    template <typename Value>
+    [[nodiscard]] Value choice(std::string_view key) const {
+        return std::any_cast<Value>(chosen(key).value);
+    }
     [[nodiscard]] std::string text(std::string_view key) const;
     /// Zeros fill what the value lacks.
     [[nodiscard]] std::optional<std::array<double, 3>> numbers(std::string_view key) const;
@@ -92,7 +96,7 @@ private:
 
     [[nodiscard]] std::size_t index_of(std::string_view key) const;
 
-    const World* world_;
+    const Schema* schema_;
     std::filesystem::path file_;
     std::vector<Slot> slots_;  // for each of the world's parameters
     std::shared_ptr<const Journal> journal_;

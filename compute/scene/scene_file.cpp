@@ -10,14 +10,13 @@
 #include "compute/common/lines.hpp"
 #include "compute/io/png.hpp"
 #include "compute/io/yaml_checks.hpp"
-#include "compute/run/world.hpp"
 #include "compute/scene/inputs.hpp"
 #include "compute/scene/picture_scene.hpp"
 
 namespace triptych {
 namespace {
 
-const World& world_of(const yaml::Node& root) {
+const Schema& schema_named_in(const yaml::Node& root, Schemas schemas) {
     const yaml::Node* format = root.find("format");
     if (format == nullptr)
         throw InputError(
@@ -27,14 +26,14 @@ const World& world_of(const yaml::Node& root) {
         format->refuse("format", "1, the only one that this version reads");
 
     std::vector<std::string_view> kinds;
-    for (const World& world : worlds()) kinds.push_back(world.kind);
+    for (const Schema* schema : schemas) kinds.push_back(schema->kind);
     const yaml::Node* kind = root.find("kind");
     if (kind == nullptr) throw InputError(root.place, "the scene has no 'kind'; " + suggest("", kinds));
-    const auto found = std::ranges::find(worlds(), lower_case(kind->as_text("kind")), &World::kind);
-    if (found == worlds().end())
+    const auto found = std::ranges::find(schemas, lower_case(kind->as_text("kind")), &Schema::kind);
+    if (found == schemas.end())
         throw InputError(kind->place,
                          "unknown kind " + quote(kind->text) + "; " + suggest(kind->text, kinds));
-    return *found;
+    return **found;
 }
 
 void read_journal(const yaml::Node& journal, Scene& scene) {
@@ -84,7 +83,7 @@ bool may_be_scene(std::string_view type, std::string_view text) {
 /// A key that is left blank would get its default, though its writer meant to give a value.
 void refuse_blanks(const Scene& scene, const std::string& key, const yaml::Entry& entry) {
     using enum Parameter::Type;
-    const auto& parameters = scene.world().parameters;
+    const auto& parameters = scene.schema().parameters;
     const auto parameter = std::ranges::find(parameters, key, &Parameter::key);
     if (parameter == parameters.end()) {
         for (const yaml::Entry& member : entry.value->entries)
@@ -110,28 +109,27 @@ void refuse_dotted_twins(const Scene& scene, const std::string& key, const yaml:
 
 }  // namespace
 
-OpenedScene open_scene(const std::filesystem::path& file) {
+OpenedScene open_scene(const std::filesystem::path& file, Schemas schemas) {
     std::error_code ignored;
-    const auto named = std::ranges::find(worlds(), file.string(), &World::kind);
-    if (named != worlds().end() && !std::filesystem::is_regular_file(file, ignored))
-        return {Scene(*named, file)};
+    const auto named = std::ranges::find(schemas, file.string(), &Schema::kind);
+    if (named != schemas.end() && !std::filesystem::is_regular_file(file, ignored))
+        return {Scene(**named, file)};
 
     const SourceLocation place(file.string());
     std::string bytes = read_bytes(file, place);
-    if (is_png(bytes)) return {parse_picture_scene({scene_in_png(bytes, place), place}), true};
+    if (is_png(bytes)) return {parse_picture_scene({scene_in_png(bytes, place), place}, schemas), true};
     const SourceText source{decode_text(std::move(bytes), place), place};
     const std::string type = file_type_of(file);
-    for (const World& world : worlds()) {
-        if (std::ranges::count(world.foreign_extensions, type) == 0 || may_be_scene(type, source.text))
-            continue;
-        Scene scene(world, file);
-        world.read_foreign(source, scene);
+    for (const Schema* schema : schemas) {
+        if (std::ranges::count(schema->file_types, type) == 0 || may_be_scene(type, source.text)) continue;
+        Scene scene(*schema, file);
+        schema->import_file(source, scene);
         return {std::move(scene)};
     }
-    return {parse_scene(source)};
+    return {parse_scene(source, schemas)};
 }
 
-Scene parse_scene(const SourceText& source) {
+Scene parse_scene(const SourceText& source, Schemas schemas) {
     // A cell space under an unknown extension is a long list; its items need not be kept.
     const yaml::SharedNode root = yaml::parse(source, [](const yaml::Node&) {});
     if (root->is_null())
@@ -141,7 +139,7 @@ Scene parse_scene(const SourceText& source) {
                          "this is not a scene; a scene is YAML that starts with 'format: 1' and a 'kind', "
                          "and names a cell space under 'space', or a table under 'bodies'");
 
-    Scene scene(world_of(*root), *source.place.file);
+    Scene scene(schema_named_in(*root, schemas), *source.place.file);
     std::set<std::string> seen;
     for (const auto& [key, value] : root->entries) {
         const std::string name = lower_case(key->text);
@@ -157,7 +155,7 @@ Scene parse_scene(const SourceText& source) {
         }
     }
     for (const auto& [key, value] : root->entries) refuse_dotted_twins(scene, key->text, *value, seen);
-    if (scene.world().embed_files != nullptr) scene.world().embed_files(scene);
+    if (scene.schema().embed_files != nullptr) scene.schema().embed_files(scene);
     check_keyframes(scene);
     return scene;
 }
@@ -173,7 +171,7 @@ void apply_setting(Scene& scene, std::string_view setting) {
         read_journal(*yaml::parse({text, place}), scene);
         return;
     }
-    const auto& parameters = scene.world().parameters;
+    const auto& parameters = scene.schema().parameters;
     const auto parameter = std::ranges::find(parameters, key, &Parameter::key);
     const auto has_type = [&](Parameter::Type type) {
         return parameter != parameters.end() && parameter->type == type;
@@ -182,12 +180,12 @@ void apply_setting(Scene& scene, std::string_view setting) {
     const yaml::SharedNode value =
         has_type(Parameter::Type::text) ? yaml::scalar(text, place) : yaml::parse({text, place});
     scene.set(key, has_type(Parameter::Type::files) ? anchored(scene, value) : value, place);
-    if (scene.world().embed_files != nullptr) scene.world().embed_files(scene);
+    if (scene.schema().embed_files != nullptr) scene.schema().embed_files(scene);
 }
 
 void check_keyframes(const Scene& scene) {
-    if (scene.world().check == nullptr) return;
-    for (const std::uint64_t step : scene.keyframes().steps()) scene.world().check(scene.at(step));
+    if (scene.schema().check == nullptr) return;
+    for (const std::uint64_t step : scene.keyframes().steps()) scene.schema().check(scene.at(step));
 }
 
 }  // namespace triptych

@@ -13,9 +13,9 @@ struct OpenedScene {
 
 /// Reads a scene file, the scene in a PNG that this program wrote, or another program's file that a world
 /// knows by its extension. Text may be gzipped. The name of a kind gives a scene of defaults.
-OpenedScene open_scene(const std::filesystem::path& file);
+OpenedScene open_scene(const std::filesystem::path& file, Schemas schemas);
 
-Scene parse_scene(const SourceText& source);
+Scene parse_scene(const SourceText& source, Schemas schemas);
 
 /// Applies `KEY=VALUE`, where the value is YAML.
 void apply_setting(Scene& scene, std::string_view setting);

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <fstream>
 
-#include "compute/run/world.hpp"
-
 namespace triptych {
 namespace {
 
@@ -14,8 +12,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view saved_mark = "# Saved by Triptych";
 
-std::string heading(const World& world) {
-    return fmt::format("format: {}\nkind: {}\n", scene_format, world.kind);
+std::string heading(const Schema& schema) {
+    return fmt::format("format: {}\nkind: {}\n", scene_format, schema.kind);
 }
 
 }  // namespace
@@ -42,7 +40,7 @@ std::string key_lines(std::string_view key, const yaml::Node& value) {
 
 std::string given_keys_text(const Scene& scene) {
     std::string text;
-    for (const Parameter& parameter : scene.world().parameters) {
+    for (const Parameter& parameter : scene.schema().parameters) {
         if (scene.is_given(parameter.key)) text += key_lines(parameter.key, scene.require(parameter.key));
     }
     return text;
@@ -52,8 +50,8 @@ std::string scene_text(const Scene& scene, std::uint64_t step) {
     Scene saved = scene.unmoved();
     saved.set("steps", yaml::scalar(std::to_string(step)));
 
-    std::string text = heading(scene.world());
-    for (const Parameter& parameter : scene.world().parameters) {
+    std::string text = heading(scene.schema());
+    for (const Parameter& parameter : scene.schema().parameters) {
         // Defaults are written too, so that the picture stays the same if a later version changes one.
         if (const yaml::SharedNode& value = saved.find(parameter.key))
             text += key_lines(parameter.key, *value);
@@ -65,13 +63,13 @@ std::string scene_text(const Scene& scene, std::uint64_t step) {
     return text;
 }
 
-std::string saved_heading(const World& world) {
-    return fmt::format("{}, which keeps no comments.\n{}", saved_mark, heading(world));
+std::string saved_heading(const Schema& schema) {
+    return fmt::format("{}, which keeps no comments.\n{}", saved_mark, heading(schema));
 }
 
 std::string saved_scene_text(const Scene& scene, const fs::path& path) {
     Scene saved = scene.unmoved();
-    if (saved.world().name_files != nullptr) saved.world().name_files(saved);
+    if (saved.schema().name_files != nullptr) saved.schema().name_files(saved);
     const std::vector<std::string> names = saved.input_names();
     const fs::path way = fs::proximate(fs::absolute(scene.folder() / ".").lexically_normal(),
                                        fs::absolute(path).parent_path());
@@ -81,7 +79,7 @@ std::string saved_scene_text(const Scene& scene, const fs::path& path) {
     std::erase_if(brought, [&](const auto& file) {
         return !file.second.path.empty() || std::ranges::count(names, file.first) == 0;
     });
-    return saved_heading(scene.world()) + given_keys_text(saved) + inputs_text(brought);
+    return saved_heading(scene.schema()) + given_keys_text(saved) + inputs_text(brought);
 }
 
 fs::path keep_if_commented(const fs::path& path) {

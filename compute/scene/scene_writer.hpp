@@ -18,7 +18,7 @@ std::filesystem::path save_scene(const Scene& scene, const std::filesystem::path
 bool is_saved_scene(const std::filesystem::path& path);
 
 /// The first lines of a saved scene.
-std::string saved_heading(const World& world);
+std::string saved_heading(const Schema& schema);
 /// `key: value`, with a line for each item of a list of mappings.
 std::string key_lines(std::string_view key, const yaml::Node& value);
 /// The key `inputs`, with each file's name, digest and text. Empty if there are none.

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include <glm/gtc/type_ptr.hpp>
 #include "compute/asteroids/model/solar_system.hpp"
 #include "compute/asteroids/sim/settings.hpp"
-#include "compute/asteroids/sim/snapshot.hpp"
-#include "compute/asteroids/world.hpp"
 #include "render/asteroids/renderer.hpp"
+#include "render/asteroids/view.hpp"
 
 namespace triptych::asteroids {
 namespace {
@@ -15,8 +15,8 @@ class FieldView final : public View {
 public:
     void draw(const DrawContext& context, unsigned buffer) override {
         RenderSettings look = render_settings_of(context);
-        if (context.scene.choice("view.smooth") == 0 && snapshot_of(context).is_for_window &&
-            Multisampler::is_slow())
+        if (context.scene.choice<Smoothing>("view.smooth") == Smoothing::automatic &&
+            snapshot_of(context).is_for_window && Multisampler::is_slow())
             look.is_smooth = false;
         renderer_.draw(buffer, snapshot_of(context).draw_list, look, context.region);
     }
@@ -96,6 +96,21 @@ private:
 };
 
 }  // namespace
+
+RenderSettings render_settings_of(const DrawContext& context) {
+    const Scene& scene = context.scene;
+    const glm::dvec3 sun = glm::make_vec3(scene.numbers("view.sun")->data());
+    return {camera_of(scene, snapshot_of(context), context.size),
+            scene.choice<Tint>("view.color"),
+            scene.flag("view.cells"),
+            scene.flag("view.guides"),
+            scene.choice<Smoothing>("view.smooth") != Smoothing::off,
+            scene.real("view.body_scale"),
+            scene.real("view.exposure"),
+            scene.real("view.flashes"),
+            10 * static_cast<double>(scene.integer("steps_per_frame")),
+            glm::length(sun) > 0 ? glm::normalize(sun) : glm::dvec3(0, 0, 1)};
+}
 
 std::unique_ptr<View> make_view() {
     return std::make_unique<FieldView>();

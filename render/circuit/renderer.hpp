@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/common/image.hpp"
+#include "compute/circuit/sim/snapshot.hpp"
 #include "render/shader.hpp"
 
 namespace triptych::circuit {
@@ -10,9 +10,6 @@ struct Window {
     glm::dvec2 centre{};
     double height = 1;
 };
-
-/// What the second byte of each cell means.
-enum class Overlay : std::uint8_t { none, occupancy, activity, unreachable };
 
 glm::vec3 colour_of(int state);
 /// For an overlay's byte above 0.

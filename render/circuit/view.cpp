@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
-#include "compute/circuit/sim/snapshot.hpp"
-#include "compute/circuit/world.hpp"
+#include "compute/circuit/io/readers.hpp"
+#include "compute/circuit/model/change.hpp"
 #include "compute/common/text.hpp"
+#include "render/circuit/view.hpp"
 
 namespace triptych::circuit {
 namespace {
@@ -34,7 +35,8 @@ public:
         const glm::dvec2 centre = camera.centre + camera.height * downwards({region.right(), region.up()});
         renderer_.draw(buffer, {static_cast<int>(box.width()), static_cast<int>(box.height())},
                        {centre - corner_of(box), camera.height * region.height()},
-                       context.scene.choice("view.style") == 0, snapshot.overlay, region.size);
+                       context.scene.choice<Style>("view.style") == Style::wires, snapshot.overlay,
+                       region.size);
     }
 
     [[nodiscard]] std::vector<Edit> camera(const DrawContext& context) const override {
@@ -98,6 +100,38 @@ private:
 };
 
 }  // namespace
+
+Window camera_of(const DrawContext& context) {
+    const Box box = snapshot_of(context).sheet.whole();
+    const glm::dvec2 size(box.width(), box.height());
+    const auto centre = context.scene.numbers("view.center");
+    return {centre ? glm::dvec2((*centre)[0], (*centre)[1])
+                   : glm::dvec2(box.low.x, box.low.y) + 0.5 * (size - 1.0),
+            context.scene.find("view.height") ? context.scene.real("view.height")
+                                              : fitting_height(box, context.size)};
+}
+
+double fitting_height(Box box, Size size) {
+    return 1.04 * std::max(static_cast<double>(box.height() + 2),
+                           static_cast<double>(box.width() + 2) / size.aspect());
+}
+
+Point cell_at(const DrawContext& context, ViewOffset offset) {
+    const Window camera = camera_of(context);
+    const auto far = static_cast<double>(max_coordinate + max_side);
+    const glm::dvec2 cell = glm::clamp(
+        glm::floor(camera.centre + glm::dvec2(offset.right, -offset.up) * camera.height + 0.5), -far, far);
+    return {static_cast<i32>(cell.x), static_cast<i32>(cell.y)};
+}
+
+CellSpace read_cells(const Snapshot& snapshot, unsigned buffer, Box box) {
+    const Box whole = snapshot.sheet.whole();
+    const i32 top = std::clamp(box.low.y, whole.low.y, whole.high.y);
+    const i32 bottom = std::clamp(box.high.y, whole.low.y, whole.high.y);
+    CellSpace rows = vacant_space({whole.low.x, top}, whole.width(), bottom - top + 1);
+    read_buffer(buffer, static_cast<std::size_t>((top - whole.low.y) * whole.width()), rows.cells);
+    return cropped(rows, box);
+}
 
 std::unique_ptr<View> make_view() {
     return std::make_unique<CircuitView>();

@@ -6,8 +6,8 @@
 #include "compute/common/text.hpp"
 #include "compute/device/catalog.hpp"
 #include "compute/io/png.hpp"
-#include "compute/run/world.hpp"
 #include "compute/scene/picture_scene.hpp"
+#include "compute/worlds.hpp"
 
 namespace triptych {
 namespace {
@@ -68,8 +68,8 @@ private:
         if (text == last_text_) return last_key_;
         last_text_ = text;
         try {
-            const Scene other = parse_picture_scene({text, place});
-            other.world().load(other, *open_device("cpu"));
+            const Scene other = parse_picture_scene({text, place}, all_schemas());
+            world_of(other).load(other, *open_device("cpu"), RunContext::silent());
             last_key_ = first_differing_key(own_, picture_scene_text(other, 0));
         } catch (const InputError&) {
             last_key_ = "scene";

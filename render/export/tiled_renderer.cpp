@@ -1,4 +1,5 @@
 #include "render/export/tiled_renderer.hpp"
+#include "render/views.hpp"
 
 namespace triptych {
 namespace {
@@ -20,7 +21,7 @@ TiledRenderer::TiledRenderer(Timeline& timeline, Scene scene, const PictureForma
       scene_(std::move(scene)),
       format_(format),
       options_(std::move(options)),
-      view_(scene_.world().make_view()),
+      view_(make_view(scene_.schema())),
       tiling_(format, view_->margin(), std::min(options_.max_side, max_tile_side())),
       canvas_(tiling_.region(0).size, format.bits),
       present_(scene_),

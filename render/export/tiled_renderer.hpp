@@ -7,6 +7,7 @@
 #include "render/export/tiling.hpp"
 #include "render/shared_buffer.hpp"
 #include "render/shrinker.hpp"
+#include "render/view.hpp"
 
 namespace triptych {
 

@@ -5,7 +5,7 @@
 namespace triptych {
 
 struct PictureFormat {
-    static constexpr int max_side = 65'535;
+    static constexpr int max_side = max_image_side;
     static constexpr int max_supersampling = 8;
 
     Size size;

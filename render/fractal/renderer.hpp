@@ -2,19 +2,11 @@
 
 #include <list>
 
-#include "compute/fractal/engine/perturbation.h"
-#include "compute/fractal/model/location.hpp"
-#include "compute/fractal/model/palette.hpp"
+#include "compute/fractal/model/colouring.hpp"
+#include "compute/fractal/sim/snapshot.hpp"
 #include "render/shader.hpp"
 
 namespace triptych::fractal {
-
-/// What becomes of the pictures before a new one.
-enum class Succession : std::uint8_t {
-    replaces,  ///< they go when it is complete
-    joins,     ///< they stay in front of it where they are sharper
-    fades_in,  ///< it is a film's next key picture, and only the one before stays
-};
 
 /// Keeps the last few pictures, each coloured once, and shows any view from them at once.
 class Renderer {

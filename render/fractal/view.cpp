@@ -4,8 +4,8 @@
 #include <numbers>
 
 #include "compute/fractal/sim/navigation.hpp"
-#include "compute/fractal/sim/snapshot.hpp"
-#include "compute/fractal/world.hpp"
+#include "render/fractal/renderer.hpp"
+#include "render/fractal/view.hpp"
 
 namespace triptych::fractal {
 namespace {

@@ -18,10 +18,10 @@
 #include "compute/language/backend/spirv_writer.hpp"
 #include "compute/language/front/entry.hpp"
 #include "compute/language/invocation.hpp"
-#include "compute/run/world.hpp"
 #include "compute/scene/saved_inputs.hpp"
 #include "compute/scene/scene_file.hpp"
 #include "compute/scene/scene_writer.hpp"
+#include "compute/worlds.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace triptych::test {
@@ -47,7 +47,7 @@ void read_kernel(const SourceText& source) {
 void read_scene(const SourceText& source) {
     const Scene scene = parse_scene(source);
     for (const std::uint64_t step : {0U, 1U, 7U}) {
-        if (const Scene then = scene.at(step); then.world().check != nullptr) then.world().check(then);
+        if (const Scene then = scene.at(step); then.schema().check != nullptr) then.schema().check(then);
     }
     try {
         parse_scene({scene_text(scene, 0), source.place});
@@ -108,9 +108,10 @@ void read_circuit_checkpoint(const std::string& sealed, bool is_history) {
                  sealed);
     const circuit::Checkpoint checkpoint(folder.path(), study, scene);
     if (is_history) {
-        circuit::History(checkpoint, checkpoint.histories().all(), 70, study.circuit().rule_set.rules.size(),
-                         [](double) {})
-            .for_each_trial([](auto, auto) {});
+        circuit::History history(70, study.circuit().rule_set.rules.size(), [](double) {});
+        const circuit::Extent extent{0, 0, 70, 0, 12};
+        history.add_file(checkpoint.history_path(extent), extent);
+        history.for_each_trial([](auto, auto) {});
     } else {
         (void)checkpoint.load_states(circuit::CompiledCircuit(study.circuit_at(0)), {0, 0, 70, 0, 12},
                                      checkpoint.states());

@@ -31,7 +31,7 @@ std::string name_of_sharing(const testing::TestParamInfo<Sharing::ParamType>& in
     const auto& [device, path, world] = info.param;
     return name_of_device({device, 0}) +
            std::array{"_interop_", "_mapped_", "_copy_"}.at(static_cast<std::size_t>(path)) +
-           std::string(worlds()[world].kind);
+           std::string(worlds()[world].schema.kind);
 }
 
 INSTANTIATE_TEST_SUITE_P(EveryDevice, Sharing,
@@ -101,7 +101,7 @@ TEST_P(Sharing, ReadsBackOnlyStatisticsUnlessItCopies) {
         {"fractal", "{format: 1, kind: fractal, max_iterations: 50}"},
         {"circuit", "{format: 1, kind: circuit, space: {picture: '" + wide + "'}}"}};
     Driven driven(device(), path());
-    driven.open(large.at(world().kind));
+    driven.open(large.at(world().schema.kind));
     const Device& working = driven.player().buffer().device();
     for (std::uint64_t step = 1; step < 4; ++step) {
         const std::uint64_t before = working.bytes_read_back();

@@ -108,7 +108,7 @@ protected:
             const Image wanted = use("cpu", world);
             for (const char* function : functions) {
                 for (int skip = 0;; skip += 1 + skip / 2) {
-                    SCOPED_TRACE(fmt::format("{}, call {} of {}", world.kind, skip + 1, function));
+                    SCOPED_TRACE(fmt::format("{}, call {} of {}", world.schema.kind, skip + 1, function));
                     fail(function, skip, code);
 
                     const Image found = use("gpu", world);
@@ -330,7 +330,7 @@ protected:
 TEST_F(SimulatedCuda, AutoTakesTheGpuOnlyForWorkThatFillsIt) {
     const auto first = [](const std::string& keys, const Demand& demand = {}) {
         const Scene scene = scene_from("{format: 1, " + keys + "}");
-        return rank_devices("auto", options_for(scene, demand, {.threads = 8})).front().id;
+        return rank_devices("auto", world_of(scene).device_options(scene, demand, {.threads = 8})).front().id;
     };
     const std::string wire = "kind: circuit, space: {picture: 1121111211112111}, trials: ";
     EXPECT_EQ(first(wire + "1"), "cpu");

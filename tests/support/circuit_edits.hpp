@@ -7,7 +7,7 @@
 #include "compute/circuit/sim/editing/drawing.hpp"
 #include "compute/circuit/sim/editing/editor.hpp"
 #include "compute/circuit/sim/editing/rule_edits.hpp"
-#include "compute/scene/scene_file.hpp"
+#include "compute/worlds.hpp"
 #include "tests/compute/circuit/samples.hpp"
 #include "tests/support/dice.hpp"
 

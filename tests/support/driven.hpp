@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "app/session/workbench.hpp"
-#include "compute/run/world.hpp"
+#include "compute/worlds.hpp"
 #include "render/context.hpp"
 
 namespace triptych::test {

@@ -1,15 +1,15 @@
 // The keys that move the camera.
 #include <algorithm>
 
+#include "app/panels/asteroids/panels.hpp"
 #include "app/window/tools.hpp"
-#include "compute/asteroids/sim/snapshot.hpp"
-#include "compute/asteroids/world.hpp"
+#include "render/asteroids/view.hpp"
 
 namespace triptych::asteroids {
 namespace {
 
 void switch_camera(UiState& ui) {
-    const bool flies = ui.player()->present().choice("view.camera") == 1;
+    const bool flies = ui.player()->present().choice<CameraMode>("view.camera") == CameraMode::fly;
     ui.workbench.edit({{"view.camera", yaml::scalar(flies ? "orbit" : "fly")}});
 }
 

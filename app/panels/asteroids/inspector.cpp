@@ -4,15 +4,15 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "app/panels/asteroids/panels.hpp"
 #include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
 #include "compute/asteroids/engine/dynamics/motion.h"
 #include "compute/asteroids/model/solar_system.hpp"
-#include "compute/asteroids/sim/snapshot.hpp"
-#include "compute/asteroids/world.hpp"
 #include "compute/common/text.hpp"
 #include "render/asteroids/renderer.hpp"
+#include "render/asteroids/view.hpp"
 
 namespace triptych::asteroids {
 namespace {

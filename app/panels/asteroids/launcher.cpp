@@ -5,11 +5,11 @@
 #include <glm/common.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "app/panels/asteroids/panels.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
 #include "compute/asteroids/sim/settings.hpp"
-#include "compute/asteroids/sim/snapshot.hpp"
-#include "compute/asteroids/world.hpp"
+#include "render/asteroids/view.hpp"
 
 namespace triptych::asteroids {
 namespace {

@@ -5,11 +5,11 @@
 #include <deque>
 #include <glm/vec2.hpp>
 
+#include "app/panels/asteroids/panels.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
 #include "compute/asteroids/engine/dynamics/motion.h"
-#include "compute/asteroids/sim/snapshot.hpp"
-#include "compute/asteroids/world.hpp"
+#include "render/asteroids/view.hpp"
 
 namespace triptych::asteroids {
 namespace {

@@ -3,7 +3,7 @@
 #include "compute/circuit/sim/editing/circuit_file.hpp"
 #include "compute/circuit/sim/editing/import.hpp"
 #include "compute/common/text.hpp"
-#include "compute/run/world.hpp"
+#include "compute/worlds.hpp"
 
 namespace triptych::circuit {
 namespace {
@@ -46,7 +46,7 @@ void paste_clipboard(Studio& studio) {
 
 void choose_import(Studio& studio) {
     const auto take = [](UiState& ui, const std::filesystem::path& file) {
-        if (ui.player() == nullptr || ui.player()->scene().world().kind != "circuit")
+        if (ui.player() == nullptr || ui.player()->scene().schema().kind != "circuit")
             throw std::runtime_error("The circuit is no longer open.");
         if (!import_into(studio_of(ui), file))
             throw InputError(SourceLocation(file.string()),

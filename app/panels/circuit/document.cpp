@@ -4,9 +4,9 @@
 #include <sstream>
 
 #include "compute/circuit/sim/editing/circuit_file.hpp"
-#include "compute/circuit/sim/snapshot.hpp"
 #include "compute/common/user_folders.hpp"
 #include "compute/scene/scene_writer.hpp"
+#include "render/circuit/view.hpp"
 
 namespace triptych::circuit {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/panels/circuit/measurement.hpp"
 #include "app/panels/circuit/studio.hpp"
-#include "compute/circuit/batch/measurement.hpp"
 
 namespace triptych::circuit {
 

@@ -3,7 +3,7 @@
 #include "app/panels/circuit/document.hpp"
 #include "app/window/panels.hpp"
 #include "compute/circuit/sim/editing/drawing.hpp"
-#include "compute/circuit/sim/snapshot.hpp"
+#include "render/circuit/view.hpp"
 
 namespace triptych::circuit {
 

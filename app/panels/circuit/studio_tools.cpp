@@ -2,12 +2,13 @@
 
 #include "app/panels/circuit/commands.hpp"
 #include "app/panels/circuit/measure_tab.hpp"
+#include "app/panels/circuit/panels.hpp"
 #include "app/panels/circuit/tabs.hpp"
 #include "app/panels/circuit/widgets.hpp"
 #include "app/window/tools.hpp"
 #include "compute/circuit/engine/audit.hpp"
+#include "compute/circuit/engine/compiled_circuit.hpp"
 #include "compute/circuit/engine/reach.hpp"
-#include "compute/circuit/world.hpp"
 #include "compute/common/file_type.hpp"
 
 namespace triptych::circuit {

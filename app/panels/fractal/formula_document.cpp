@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "app/session/console.hpp"
 #include "compute/common/sha256.hpp"
 #include "compute/common/user_folders.hpp"
 #include "compute/device/catalog.hpp"

@@ -87,7 +87,7 @@ private:
 void draw_formula_sliders(UiState& ui, const Formula& formula) {
     const yaml::SharedNode given = formula.usable_part(ui.player()->present().find("params"));
     const Scene& as_opened = ui.workbench.source().opened().scene;
-    const yaml::SharedNode opened = &as_opened.world() == &ui.player()->present().world()
+    const yaml::SharedNode opened = &as_opened.schema() == &ui.player()->present().schema()
                                         ? formula.usable_part(as_opened.find("params"))
                                         : nullptr;
     for (const language::Field* field : formula.settings()) {

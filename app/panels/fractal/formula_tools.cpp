@@ -7,9 +7,11 @@
 #include "app/panels/fractal/code_view.hpp"
 #include "app/panels/fractal/formula_editor.hpp"
 #include "app/panels/fractal/formula_sliders.hpp"
+#include "app/panels/fractal/panels.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
-#include "compute/fractal/formula_world.hpp"
+#include "compute/fractal/io/kernel_files.hpp"
+#include "compute/fractal/sim/simulation.hpp"
 
 namespace triptych::fractal {
 namespace {
@@ -99,7 +101,7 @@ public:
 private:
     /// Returns whether the scene has a formula, and so an editor.
     bool follow(UiState& ui) {
-        if (!runs_formula(ui.player()->present())) {
+        if (!names_kernel(ui.player()->present())) {
             editor_.reset();
             return false;
         }

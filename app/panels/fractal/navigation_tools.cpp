@@ -3,14 +3,15 @@
 #include <algorithm>
 
 #include "app/panels/fractal/minibrot_search.hpp"
+#include "app/panels/fractal/panels.hpp"
 #include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
 #include "compute/common/user_folders.hpp"
+#include "compute/fractal/io/kernel_files.hpp"
 #include "compute/fractal/io/location_files.hpp"
 #include "compute/fractal/sim/navigation.hpp"
 #include "compute/fractal/sim/snapshot.hpp"
-#include "compute/fractal/world.hpp"
 
 namespace triptych::fractal {
 namespace {
@@ -64,7 +65,7 @@ public:
                         {"Forward", "Forward"},
                         {"Copy", "Copy the location"},
                         {"Paste", "Paste a location"}});
-        if (!runs_formula(ui.player()->present())) {
+        if (!names_kernel(ui.player()->present())) {
             action_button(ui, search_ ? "Cancel the search###find" : "Find a minibrot###find",
                           "Find the nearby minibrot", half);
             ImGui::SameLine();
@@ -178,7 +179,7 @@ private:
 
     void paste(UiState& ui) {
         const char* text = ImGui::GetClipboardText();
-        const Scene place = parse_place(ui.player()->present().world(), text != nullptr ? text : "");
+        const Scene place = parse_place(text != nullptr ? text : "");
         history_.note(place_of(ui));
         visit(ui, place);
         say("");
@@ -191,7 +192,7 @@ private:
     }
 
     void save_kfr(UiState& ui) {
-        if (runs_formula(ui.player()->present()))
+        if (names_kernel(ui.player()->present()))
             throw std::runtime_error("A .kfr file cannot hold this scene's formula.");
         const std::filesystem::path path = unused_path(pictures_folder(), "location", ".kfr");
         write_file(path, kfr_text(place_of(ui), limit_of(ui)));
@@ -200,7 +201,7 @@ private:
 
     /// Near the cursor, or from the button near the centre.
     void search(UiState& ui) {
-        if (runs_formula(ui.player()->present()))
+        if (names_kernel(ui.player()->present()))
             throw std::runtime_error("Minibrots are found only in the Mandelbrot set.");
         say(search_ ? "Cancelled." : "");
         if (search_) {

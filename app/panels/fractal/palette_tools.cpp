@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "app/panels/fractal/panels.hpp"
 #include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
 #include "compute/common/file_type.hpp"
 #include "compute/fractal/io/location_files.hpp"
 #include "compute/fractal/sim/snapshot.hpp"
-#include "compute/fractal/world.hpp"
 
 namespace triptych::fractal {
 namespace {

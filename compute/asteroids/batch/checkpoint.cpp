@@ -8,7 +8,7 @@
 
 #include "compute/common/text.hpp"
 #include "compute/io/sealed_file.hpp"
-#include "compute/run/world.hpp"
+#include "compute/run/resume.hpp"
 
 namespace triptych::asteroids {
 namespace {
@@ -31,9 +31,9 @@ std::string plain_text_of(const yaml::SharedNode& node) {
 
 /// Keys at their defaults are left out, so that a new key does not disown old checkpoints.
 std::string identity_of(const Scene& scene, const Start& start) {
-    const Scene defaults(scene.world(), {});
+    const Scene defaults(scene.schema(), {});
     std::string lines = "bodies " + start.input_digest + "\n";
-    for (const Parameter& parameter : scene.world().parameters) {
+    for (const Parameter& parameter : scene.schema().parameters) {
         const bool decides = parameter.effect >= Parameter::Effect::live &&
                              parameter.type != Parameter::Type::files && parameter.key != "folder";
         const std::string value = plain_text_of(scene.find(parameter.key));
@@ -80,12 +80,13 @@ void write_head(SealedWriter& file, const std::string& identity, Records records
 Checkpoint::Checkpoint(const std::filesystem::path& folder, const Scene& scene, const Start& start)
     : path_(folder / name), identity_(identity_of(scene, start)) {}
 
-bool Checkpoint::exists() const {
+bool Checkpoint::exists_in(const std::filesystem::path& folder) {
     std::error_code ignored;
-    return std::filesystem::exists(path_, ignored);
+    return std::filesystem::exists(folder / name, ignored);
 }
 
 void Checkpoint::save(const SavedRun& run) const {
+    std::filesystem::create_directory(path_.parent_path());
     SealedWriter file(path_, sealed_kind);
     write_head(file, identity_, run.records, run.course);
     file.write_list(run.bodies);
@@ -94,6 +95,7 @@ void Checkpoint::save(const SavedRun& run) const {
 
 void Checkpoint::save(Stepper& field, const Records& records) const {
     Engine& engine = field.engine();
+    std::filesystem::create_directory(path_.parent_path());
     SealedWriter file(path_, sealed_kind);
     write_head(file, identity_, records, field.course());
     file.write_number(engine.count());
@@ -106,11 +108,10 @@ SavedRun Checkpoint::load() const {
     file.verify();
     const std::vector<char> letters = file.read_list<char>();
     if (const std::string identity(letters.begin(), letters.end()); identity != identity_) {
-        throw InputError(
-            SourceLocation(path_.string()),
-            fmt::format("the checkpoint is of a scene that differs in '{}'; go on with that scene, or start "
-                        "afresh with --replace instead of --resume",
-                        differing_key(identity, identity_)));
+        refuse_checkpoint(SourceLocation(path_.string()),
+                          fmt::format("the checkpoint is of a scene that differs in '{}'",
+                                      differing_key(identity, identity_)),
+                          "go on with that scene");
     }
     SavedRun saved;
     for_each_number(saved.records, saved.course, [&](auto number) { file.read(number); });

@@ -26,8 +26,8 @@ public:
 
     Checkpoint(const std::filesystem::path& folder, const Scene& scene, const Start& start);
 
-    [[nodiscard]] bool exists() const;
-    /// Its folder must exist. The earlier one stays until this is complete.
+    [[nodiscard]] static bool exists_in(const std::filesystem::path& folder);
+    /// The earlier checkpoint stays until the new one is complete.
     void save(Stepper& field, const Records& records) const;
     void save(const SavedRun& run) const;
     /// Throws InputError if it is damaged, or of another scene.

@@ -1,67 +1,83 @@
+#include "compute/asteroids/batch/run.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "app/cli/progress.hpp"
-#include "app/cli/watchdog.hpp"
 #include "compute/asteroids/batch/checkpoint.hpp"
-#include "compute/asteroids/batch/tables.hpp"
-#include "compute/asteroids/world.hpp"
-#include "compute/common/text.hpp"
+#include "compute/asteroids/batch/summary.hpp"
+#include "compute/io/result_folder.hpp"
 #include "compute/run/advance_slice.hpp"
-#include "compute/run/long_run.hpp"
+#include "compute/run/resume.hpp"
 
 namespace triptych::asteroids {
 namespace {
 
-/// Of a run's time, at most, goes into copies of the bodies on the host.
-constexpr double share_for_copies = 0.02;
+constexpr RunOption pairs_option{.name = "--pairs", .help = "also write pairs.csv"};
+constexpr RunOption collision_log_option{.name = "--collision-log", .help = "also write collisions.csv"};
+constexpr RunOption snapshot_option{.name = "--snapshot-every",
+                                    .type = RunOption::Type::interval,
+                                    .help = "also write the bodies every N steps",
+                                    .value_name = "N"};
+constexpr RunOption totals_option{.name = "--totals-every",
+                                  .type = RunOption::Type::interval,
+                                  .help = "also write energy and momentum every N steps",
+                                  .value_name = "N"};
+
+/// The largest fraction of a run's time that goes into copying the bodies to the host, in case of a stop.
+constexpr double fraction_for_copies = 0.02;
+constexpr const char* snapshot_pattern = "snapshots/bodies-+([0-9]).csv";
 
 std::string snapshot_name(u64 step) {
     return fmt::format("snapshots/bodies-{:09}.csv", step);
 }
 
-std::vector<std::string> planned_files(const Records& records, const RunOptions& wants, const Start& start) {
+std::vector<std::string> planned_files(const Records& records, bool writes_pairs, const Start& start) {
     std::vector<std::string> files{"bodies.csv"};
-    if (wants.pairs) files.emplace_back("pairs.csv");
+    if (writes_pairs) files.emplace_back("pairs.csv");
     if (records.logs_collisions != 0) files.emplace_back("collisions.csv");
     if (records.totals_every != 0) files.emplace_back("totals.csv");
-    if (records.snapshot_every != 0) files.emplace_back("snapshots/bodies-+([0-9]).csv");
+    if (records.snapshot_every != 0) files.emplace_back(snapshot_pattern);
     if (!start.skipped.empty()) files.emplace_back("skipped.csv");
     return files;
 }
 
-/// A run that goes on keeps writing what it began with.
-void require_same_records(const RunOptions& wants, const Records& records) {
-    const auto require = [](std::string_view option, std::optional<u64> wanted, u64 begun_with) {
-        if (!wanted || *wanted == begun_with) return;
-        throw InputError(
-            SourceLocation(std::string(option)),
-            fmt::format("the run in this folder began {}; leave the option out, or start afresh with "
-                        "--replace instead of --resume",
-                        begun_with == 0 ? "without it" : fmt::format("with {}", begun_with)));
-    };
-    require("--snapshot-every", wants.snapshot_every, records.snapshot_every);
-    require("--totals-every", wants.totals_every, records.totals_every);
-    require("--collision-log", wants.collision_log ? std::optional<u64>(1) : std::nullopt,
-            records.logs_collisions);
+Records records_of(const RunOptions& options) {
+    return {options.interval(snapshot_option).value_or(0), options.interval(totals_option).value_or(0),
+            options.has(collision_log_option) ? 1U : 0U};
+}
+
+/// A resumed run keeps writing the records that it began with. Throws InputError if the options ask for
+/// others.
+void require_same_records(const RunOptions& options, const Records& begun) {
+    const Records wanted = records_of(options);
+    for (const auto& [option, member] : {std::pair(snapshot_option, &Records::snapshot_every),
+                                         std::pair(totals_option, &Records::totals_every),
+                                         std::pair(collision_log_option, &Records::logs_collisions)}) {
+        if (!options.has(option) || wanted.*member == begun.*member) continue;
+        refuse_checkpoint(SourceLocation(std::string(option.name)),
+                          begun.*member == 0
+                              ? "the run in this folder began without it"
+                              : fmt::format("the run in this folder began with {}", begun.*member),
+                          "leave the option out");
+    }
 }
 
 /// A checkpoint has the digest of its table, so a run goes on even if that table would be refused now.
-Start start_of_run(const Scene& scene, const RunOutput& output) {
+Start start_of_run(const Batch& batch) {
     try {
-        return start_of(scene, true);
+        return start_of(batch.scene, batch.context, true);
     } catch (const InputError&) {
-        if (!output.wants.resume || !exists(output.folder.path() / Checkpoint::name)) throw;
+        if (!batch.options.has(resume_option) || !Checkpoint::exists_in(batch.sink.folder()->path())) throw;
     }
-    return start_of(scene, true, Strictness::lenient);
+    return start_of(batch.scene, batch.context, true, Strictness::lenient);
 }
 
-/// Going on from `saved` bodies never rounds them. Where single precision is left to the device, this says
-/// so.
-Scene with_settled_precision(Scene scene, Device& device, std::span<const Body> saved) {
-    if (static_cast<Precision>(scene.choice("precision")) != Precision::automatic || !device.avoids_doubles())
+/// Returns the scene in double precision if single precision would round the `saved` bodies. Warns if the
+/// device is left to take single precision.
+Scene with_settled_precision(Scene scene, Device& device, std::span<const Body> saved, RunContext& context) {
+    if (scene.choice<Precision>("precision") != Precision::automatic || !device.avoids_doubles())
         return scene;
     const auto needs_double = [](double value) {
         int exponent = 0;
@@ -72,89 +88,71 @@ Scene with_settled_precision(Scene scene, Device& device, std::span<const Body> 
             saved, [&](const Body& body) { return std::ranges::any_of(body.velocity, needs_double); })) {
         scene.set("precision", yaml::scalar("double"));
     } else {
-        fmt::print(stderr,
-                   "{} computes in single precision; --set precision=double gives the same bits as cpu.\n",
-                   device.info().id);
+        context.warn(device.info().id +
+                     " computes in single precision; --set precision=double gives the same bits as cpu.");
     }
     return scene;
 }
 
-/// The run to go on with, if there is one.
-std::optional<SavedRun> saved_run(const Scene& scene, const Checkpoint& checkpoint, RunOutput& output) {
-    output.lock(scene);
-    // After a device has failed, the checkpoint is this run's unless it is still to be replaced.
-    const bool is_own = output.has_begun && checkpoint.exists() &&
-                        !output.folder.earlier().contains(std::string(Checkpoint::name));
-    if (!is_own && !goes_on(output, checkpoint.exists())) return std::nullopt;
-    SavedRun saved = checkpoint.load();
-    require_same_records(output.wants, saved.records);
-    if (saved.course.step > scene.integer("steps")) {
-        throw InputError(scene.place_of("steps"),
-                         fmt::format("the checkpoint is at step {} already, past the {} asked for",
-                                     saved.course.step, scene.integer("steps")));
-    }
-    output.wants.pairs |= output.folder.earlier().contains("pairs.csv");
-    return saved;
-}
-
+/// Steps the field from a saved or fresh state, and writes its records, checkpoints and results.
 class FieldRun {
 public:
-    FieldRun(const Scene& scene, Device& device, RunOutput& output, const Checkpoint& checkpoint,
+    /// `checkpoint` is empty if the sink has no folder.
+    FieldRun(Batch& batch, const Scene& scene, Device& device, const std::optional<Checkpoint>& checkpoint,
              const BodyNames& body_names, SavedRun from, bool resumes)
-        : scene_(scene),
-          output_(output),
+        : batch_(batch),
+          scene_(scene),
           checkpoint_(checkpoint),
           body_names_(body_names),
           records_(from.records),
           resumes_(resumes),
           saved_step_(resumes ? std::optional(from.course.step) : std::nullopt),
-          field_(scene.at(from.course.step), device, std::move(from.bodies), std::move(from.course)) {
+          stepper_(scene.at(from.course.step), device, std::move(from.bodies), std::move(from.course)) {
         if (records_.totals_every != 0 || records_.logs_collisions != 0 || records_.snapshot_every != 0)
-            clear_folder();
+            discard_replaced_run();
         if (records_.totals_every != 0)
-            totals_.emplace(output.file("totals.csv"), totals_header, records_.totals_bytes);
+            totals_ = batch.sink.growing_table("totals.csv", totals_columns(), records_.totals_bytes);
         if (records_.logs_collisions != 0)
-            collisions_.emplace(output.file("collisions.csv"), collisions_header, records_.collisions_bytes);
+            collisions_ =
+                batch.sink.growing_table("collisions.csv", collision_columns(), records_.collisions_bytes);
         if (!resumes) record();
-        // Asking for a file keeps it from being removed as outdated.
-        for (u64 done = 0; records_.snapshot_every != 0 && done <= step(); done += records_.snapshot_every)
-            (void)output.file(snapshot_name(done));
+        // Asking the folder for a file keeps it from being removed as outdated.
+        for (u64 done = 0; resumes && records_.snapshot_every != 0 && done <= step();
+             done += records_.snapshot_every)
+            (void)batch.sink.folder()->file(snapshot_name(done));
     }
 
     /// Goes to the scene's last step, and writes the results.
-    void run() {
-        const Interrupt interrupt;
-        Watchdog watchdog([this] { give_up(); });
-        go_to(scene_.integer("steps"), watchdog);
-        if (output_.wants.resume || output_.wants.checkpoint_every || saved_step_) save();
-        const Watchdog::Watch watch(watchdog);
-        write_results();
+    void run(bool writes_pairs) {
+        batch_.context.expect_unsaved_work();
+        go_to(scene_.integer("steps"));
+        if (batch_.options.has(resume_option) || batch_.options.has(checkpoint_option) || saved_step_) save();
+        const BlockingWork writing(batch_.context, [this] { rescue(); });
+        write_results(writes_pairs);
     }
 
 private:
-    void go_to(u64 steps, Watchdog& watchdog) {
-        Progress progress("stepping");
+    void go_to(u64 last_step) {
         Pacer pacer(0.3, 1, u64{1} << 40);
-        const u64 first = step();
-        const u64 checkpoint_every = output_.wants.checkpoint_every.value_or(0);
-        for (Stopwatch unsaved; step() < steps;) {
-            u64 target = steps;
-            for (const u64 every : {records_.snapshot_every, records_.totals_every, checkpoint_every}) {
+        CheckpointSchedule schedule(batch_);
+        for (const u64 first = step(); step() < last_step;) {
+            u64 target = schedule.next_stop(step(), last_step);
+            for (const u64 every : {records_.snapshot_every, records_.totals_every}) {
                 if (every != 0) target = std::min(target, (step() / every + 1) * every);
             }
             {
-                const Watchdog::Watch watch(watchdog);
+                const BlockingWork stepping(batch_.context, [this] { rescue(); });
                 advance_slice(scene_, step(), target, pacer,
                               [&](const Scene& /*present*/, u64 count) { advance(count); });
-                field_.configure(scene_.at(step()));
+                stepper_.configure(scene_.at(step()));
                 record();
             }
-            progress.report(static_cast<double>(step() - first) / static_cast<double>(steps - first));
-            const bool must_stop = Interrupt::has_come();
-            if (must_stop || (step() != steps && (is_due(checkpoint_every) ||
-                                                  unsaved.seconds() > seconds_between_checkpoints))) {
+            batch_.context.progress(
+                "stepping", static_cast<double>(step() - first) / static_cast<double>(last_step - first));
+            const bool must_stop = batch_.context.stop_requested();
+            if (must_stop || (step() != last_step && schedule.is_due(step()))) {
                 save();
-                unsaved.restart();
+                schedule.note_saved();
             } else if (is_copy_due()) {
                 keep_copy();
             }
@@ -162,75 +160,50 @@ private:
         }
     }
 
-    void write_results() {
-        OutputFile bodies(output_.file("bodies.csv"));
-        const ConservedTotals balance = write_bodies(bodies, field_, body_names_);
-        const std::vector<Pair> pairs =
-            output_.wants.pairs ? field_.engine().overlaps() : std::vector<Pair>();
-        output_.folder.make_way();
-        bodies.commit();
-        const Totals totals = field_.course().totals;
-        const GridPlan& grid = field_.grid();
-        const auto numbers = [](const Triple& triple) { return std::vector(triple.begin(), triple.end()); };
-        JsonObject& summary = output_.summary;
-        summary.insert(
-            summary.end(),
-            {{"precision", std::string(field_.engine().is_in_single_precision() ? "single" : "double")},
-             {"bodies", balance.bodies},
-             {"time", field_.course().time()},
-             {"collisions", totals.collisions},
-             {"leftover_contacts", totals.leftover},
-             {"most_rounds", u64{totals.most_rounds}},
-             {"mass", balance.mass},
-             {"kinetic_energy", balance.kinetic_energy},
-             {"potential_energy", balance.potential_energy},
-             {"momentum", numbers(balance.momentum)},
-             {"grid_origin", numbers(grid.origin)},
-             {"grid_cell_size", numbers(grid.cell_size)},
-             {"grid_cells", std::vector<i64>(grid.cells.begin(), grid.cells.end())}});
-        if (body_names_.epoch) summary.emplace_back("epoch", *body_names_.epoch);
-        if (output_.wants.pairs) {
-            write_pairs(output_.file("pairs.csv"), pairs);
-            summary.emplace_back("pairs", u64{pairs.size()});
+    void write_results(bool writes_pairs) {
+        const std::unique_ptr<TableWriter> bodies =
+            batch_.sink.table("bodies.csv", body_columns(body_names_));
+        const ConservedTotals conserved = add_body_rows(*bodies, stepper_, body_names_);
+        const std::vector<Pair> pairs = writes_pairs ? stepper_.engine().overlaps() : std::vector<Pair>();
+        batch_.discard_earlier_results();
+        bodies->commit();
+        add_to_summary(batch_.summary, stepper_, conserved);
+        if (body_names_.epoch) batch_.summary.emplace_back("epoch", *body_names_.epoch);
+        if (writes_pairs) {
+            write_pairs(batch_.sink, pairs);
+            batch_.summary.emplace_back("pairs", u64{pairs.size()});
         }
-        if (totals.leftover != 0) {
-            fmt::print(stderr,
-                       "warning: steps ran out of rounds with {} left over; raise max_rounds or lower dt\n",
-                       counted(totals.leftover, "contact"));
-        } else if (const double rate = 2 * static_cast<double>(totals.collisions) /
-                                       static_cast<double>(field_.engine().count()) /
-                                       static_cast<double>(std::max<u64>(step(), 1));
-                   rate > 0.3 && totals.most_rounds > 2) {
-            fmt::print(stderr,
-                       "warning: a body has {:.2g} collisions in a step on average, so some come out of "
-                       "order or are missed; lower dt if that matters\n",
-                       rate);
-        }
+        warn_of_missed_collisions(stepper_, batch_.context);
     }
 
-    [[nodiscard]] u64 step() const { return field_.course().step; }
+    [[nodiscard]] u64 step() const { return stepper_.course().step; }
     [[nodiscard]] bool is_due(u64 every) const { return every != 0 && step() % every == 0; }
 
     void advance(u64 steps) {
-        if (!collisions_) field_.advance(steps);
+        if (!collisions_) stepper_.advance(steps);
         for (u64 done = 0; done < steps && collisions_; ++done) {
             const u64 before = step();
-            const double time = field_.course().time();
-            collisions_->write(collision_rows(field_.advance_and_log(), before, time));
+            const double time = stepper_.course().time();
+            add_collision_rows(*collisions_, stepper_.advance_and_log(), before, time);
+            collisions_->commit();
         }
     }
 
+    /// Writes the totals and the snapshot that are due at this step.
     void record() {
-        if (is_due(records_.totals_every)) totals_->write(totals_row(field_));
+        if (is_due(records_.totals_every)) {
+            add_totals_row(*totals_, stepper_);
+            totals_->commit();
+        }
         if (!is_due(records_.snapshot_every)) return;
-        OutputFile snapshot(output_.file(snapshot_name(step())));
-        write_bodies(snapshot, field_, body_names_);
-        snapshot.commit();
+        const std::unique_ptr<TableWriter> snapshot =
+            batch_.sink.table(snapshot_name(step()), body_columns(body_names_));
+        add_body_rows(*snapshot, stepper_, body_names_);
+        snapshot->commit();
     }
 
-    /// Of a run that this one replaces.
-    void clear_folder() {
-        if (!resumes_) output_.folder.make_way();
+    void discard_replaced_run() const {
+        if (!resumes_) batch_.discard_earlier_results();
     }
 
     [[nodiscard]] Records present_records() const {
@@ -240,95 +213,113 @@ private:
         return records;
     }
 
-    void prepare_to_save() {
-        clear_folder();
-        if (totals_) totals_->secure();
-        if (collisions_) collisions_->secure();
-        std::filesystem::create_directory((output_.folder.path() / Checkpoint::name).parent_path());
+    void prepare_to_save() const {
+        discard_replaced_run();
+        if (totals_) totals_->sync();
+        if (collisions_) collisions_->sync();
     }
 
     void save() {
+        if (!checkpoint_) return;
         prepare_to_save();
-        checkpoint_.save(field_, present_records());
+        checkpoint_->save(stepper_, present_records());
         saved_step_ = step();
         copy_.reset();
     }
 
-    /// Whenever it costs next to nothing, and before a change in the journal, which may make steps far
-    /// longer.
+    /// A copy is due whenever it costs next to nothing, and before a change in the journal, which may make
+    /// steps far longer.
     [[nodiscard]] bool is_copy_due() const {
-        return since_copy_.seconds() * share_for_copies > copy_seconds_ ||
-               std::ranges::binary_search(scene_.journal(), step(), {}, &JournalEntry::step);
+        return checkpoint_ && (since_copy_.seconds() * fraction_for_copies > copy_seconds_ ||
+                               std::ranges::binary_search(scene_.journal(), step(), {}, &JournalEntry::step));
     }
 
     void keep_copy() {
         const Stopwatch watch;
         copy_.reset();
-        std::vector<Body> bodies = field_.engine().bodies();
-        copy_ = {present_records(), field_.course(), std::move(bodies)};
+        std::vector<Body> bodies = stepper_.engine().bodies();
+        copy_ = {present_records(), stepper_.course(), std::move(bodies)};
         copy_seconds_ = watch.seconds();
         since_copy_.restart();
     }
 
-    /// The device is in the middle of a step, so only the copy can be saved.
-    [[noreturn]] void give_up() {
+    /// Saves the last copy, since the device is in the middle of a step.
+    [[noreturn]] void rescue() {
         if (copy_) {
             prepare_to_save();
-            checkpoint_.save(*copy_);
+            checkpoint_->save(*copy_);
             saved_step_ = copy_->course.step;
         }
-        output_.folder.unlock();
+        if (ResultFolder* folder = batch_.sink.folder()) folder->unlock();
         report_stop();
     }
 
     [[noreturn]] void report_stop() const {
-        if (!saved_step_) throw std::runtime_error("stopped before there was a step to save");
-        throw std::runtime_error(
-            fmt::format("stopped at step {}, which is saved in '{}'; the same command with --resume goes on",
-                        *saved_step_, output_.folder.path().string()));
+        if (!checkpoint_) throw Stopped(fmt::format("stopped at step {}", step()));
+        if (!saved_step_) throw Stopped("stopped before there was a step to save");
+        report_resumable_stop(fmt::format("at step {}, which is saved in '{}'", *saved_step_,
+                                          batch_.sink.folder()->path().string()));
     }
 
+    Batch& batch_;
     const Scene& scene_;
-    RunOutput& output_;
-    const Checkpoint& checkpoint_;
+    const std::optional<Checkpoint>& checkpoint_;
     const BodyNames& body_names_;
     Records records_;
     bool resumes_;
     std::optional<u64> saved_step_;
-    Stepper field_;
-    std::optional<GrowingTable> totals_, collisions_;
+    Stepper stepper_;
+    std::unique_ptr<TableWriter> totals_, collisions_;
 
     std::optional<SavedRun> copy_;  // of a step after the saved one
-    double copy_seconds_ = 1e-7 * static_cast<double>(field_.course().planned_count);  // a guess, at first
+    double copy_seconds_ = 1e-7 * static_cast<double>(stepper_.course().planned_count);  // a guess, at first
     Stopwatch since_copy_;
 };
 
 }  // namespace
 
-void run(const Scene& scene, Device& device, RunOutput& output) {
-    Start start = start_of_run(scene, output);
-    if (!output.has_begun) {
-        for (const std::string& warning : start.warnings) fmt::print(stderr, "{}\n", warning);
+void run(Batch& batch, Device& device) {
+    const Scene& scene = batch.scene;
+    Start start = start_of_run(batch);
+    if (!batch.has_begun) {
+        for (const std::string& warning : start.warnings) batch.context.warn(warning);
     }
-    const Checkpoint checkpoint(output.folder.path(), scene, start);
-    std::optional<SavedRun> from = saved_run(scene, checkpoint, output);
-    const bool resumes = from.has_value();
-    if (!resumes) {
-        const RunOptions& wants = output.wants;
-        from = {
-            {wants.snapshot_every.value_or(0), wants.totals_every.value_or(0), wants.collision_log ? 1U : 0U},
-            first_course(scene, start),
-            std::move(start.bodies)};
-    }
-    start.bodies = std::vector<Body>();
-    output.begin(scene, planned_files(from->records, output.wants, start), resumes);
+    const ResultFolder* folder = batch.sink.folder();
+    std::optional<Checkpoint> checkpoint;
+    if (folder != nullptr) checkpoint.emplace(folder->path(), scene, start);
 
-    const Scene settled =
-        with_settled_precision(scene, device, resumes ? std::span(from->bodies) : std::span<Body>());
-    FieldRun field(settled, device, output, checkpoint, start.body_names, std::move(*from), resumes);
-    field.run();
-    if (scene.find("catalog")) output.summary.emplace_back("skipped_rows", u64{start.skipped.size()});
-    if (!start.skipped.empty()) write_skipped(output.file("skipped.csv"), start.skipped);
+    const bool resumes = decide_to_resume(batch, [&] { return Checkpoint::exists_in(folder->path()); });
+    SavedRun from =
+        resumes ? checkpoint->load()
+                : SavedRun{records_of(batch.options), first_course(scene, start), std::move(start.bodies)};
+    start.bodies = std::vector<Body>();
+    require_same_records(batch.options, from.records);
+    require_not_past(from.course.step, scene.integer("steps"), scene.place_of("steps"));
+    const bool writes_pairs =
+        batch.options.has(pairs_option) || (resumes && earlier_results(batch).contains("pairs.csv"));
+    batch.begin(planned_files(from.records, writes_pairs, start), resumes);
+
+    const Scene settled = with_settled_precision(
+        scene, device, resumes ? std::span(from.bodies) : std::span<Body>(), batch.context);
+    FieldRun(batch, settled, device, checkpoint, start.body_names, std::move(from), resumes)
+        .run(writes_pairs);
+    if (scene.find("catalog")) batch.summary.emplace_back("skipped_rows", u64{start.skipped.size()});
+    if (!start.skipped.empty()) write_skipped(batch.sink, start.skipped);
+}
+
+std::vector<RunOption> run_options() {
+    return {pairs_option,  collision_log_option, snapshot_option,
+            totals_option, checkpoint_option,    resume_option};
+}
+
+std::vector<std::string> run_files() {
+    return {"bodies.csv",
+            "pairs.csv",
+            "collisions.csv",
+            "totals.csv",
+            "skipped.csv",
+            snapshot_pattern,
+            std::string(Checkpoint::name)};
 }
 
 }  // namespace triptych::asteroids

@@ -1,8 +1,8 @@
-// The CSV files of `triptych run`.
+// The tables of a batch run.
 #pragma once
 
 #include "compute/asteroids/sim/stepper.hpp"
-#include "compute/common/file.hpp"
+#include "compute/io/result_sink.hpp"
 
 namespace triptych::asteroids {
 
@@ -18,38 +18,18 @@ struct ConservedTotals {
     void require_finite() const;
 };
 
-/// Of the bodies that have not merged into others. The caller commits the file.
-ConservedTotals write_bodies(OutputFile& file, Stepper& field, const BodyNames& body_names);
-void write_pairs(const std::filesystem::path& path, std::span<const Pair> pairs);
-void write_skipped(const std::filesystem::path& path, std::span<const SkippedRow> rows);
+ColumnNames body_columns(const BodyNames& body_names);
+/// Adds a row for each body that has not merged into another, and returns their totals.
+ConservedTotals add_body_rows(TableWriter& table, Stepper& stepper, const BodyNames& body_names);
 
-constexpr std::string_view totals_header =
-    "step,time,bodies,collisions,mass,kinetic_energy,potential_energy,energy,"
-    "momentum_x,momentum_y,momentum_z,angular_momentum_x,angular_momentum_y,angular_momentum_z\n";
-std::string totals_row(Stepper& field);
+ColumnNames totals_columns();
+void add_totals_row(TableWriter& table, Stepper& stepper);
 
-constexpr std::string_view collisions_header = "step,time,a,b,speed\n";
-/// Of the step that started at `time` with `step` steps done.
-std::string collision_rows(std::vector<Event> events, u64 step, double time);
+ColumnNames collision_columns();
+/// Adds the collisions of the step that started at `time`, with `step` steps done.
+void add_collision_rows(TableWriter& table, std::vector<Event> events, u64 step, double time);
 
-/// A table that is written as the run goes, so that it can be watched, and a checkpoint can refer to its
-/// length.
-class GrowingTable {
-public:
-    /// Keeps the first `length` bytes. Throws InputError if the file has fewer.
-    GrowingTable(std::filesystem::path path, std::string_view header, u64 length);
-
-    void write(std::string_view rows);
-    [[nodiscard]] u64 length() const { return length_; }
-    /// Returns once all is on the disk. Any thread may call it.
-    void secure() const;
-
-private:
-    [[noreturn]] void fail() const;
-
-    std::filesystem::path path_;
-    u64 length_;
-    std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
-};
+void write_pairs(ResultSink& sink, std::span<const Pair> pairs);
+void write_skipped(ResultSink& sink, std::span<const SkippedRow> rows);
 
 }  // namespace triptych::asteroids

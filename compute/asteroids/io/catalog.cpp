@@ -270,7 +270,7 @@ public:
                 if (!table_.next_row()) break;
             } catch (const InputError& error) {
                 if (table_.lines_in_row() > 1) throw;  // a stray quote has swallowed other rows
-                fault = RowFault{cause_of(error)};
+                fault = RowFault{std::string(error.cause())};
             }
             builder_.take(static_cast<u32>(table_.line()), table_.fraction_read(), [&] {
                 if (fault) throw RowFault{fault->cause};
@@ -278,7 +278,7 @@ public:
                 try {
                     read = row();
                 } catch (const InputError& error) {
-                    throw RowFault{cause_of(error)};
+                    throw RowFault{std::string(error.cause())};
                 }
                 if (is_strict_) refuse_false_defaults();
                 return read;
@@ -320,12 +320,6 @@ private:
             return is_usual ? std::optional(1.0) : std::nullopt;
         });
         if (albedo_ && table_.unit(*albedo_) == "%") factors_[*albedo_] = 0.01;
-    }
-
-    /// The message without the place in front, which ends in a line or column number.
-    [[nodiscard]] std::string cause_of(const InputError& error) const {
-        const std::string_view message = error.what();
-        return std::string(message.substr(message.find(": ", table_.place(0).file->size()) + 2));
     }
 
     [[nodiscard]] Column any_of(std::initializer_list<std::string_view> names) const {

@@ -22,7 +22,9 @@ std::optional<Box> box_of(const Scene& scene) {
         if ((*max)[axis] - (*min)[axis] < min_magnitude)
             throw InputError(scene.place_of("box.max"), "box.max must be above box.min on every axis");
     }
-    return Box{*min, *max, scene.find("box.boundary") && scene.choice("box.boundary") == 1};
+    return Box{
+        *min, *max,
+        scene.find("box.boundary") && scene.choice<BoxBoundary>("box.boundary") == BoxBoundary::periodic};
 }
 
 void read_triple(const yaml::Node& node, std::string_view key, double* into) {
@@ -49,8 +51,8 @@ std::optional<double> epoch_of(const Scene& scene) {
 }
 
 Physics physics_of(const Scene& scene) {
-    Physics physics{scene.real("dt"), static_cast<Collisions>(scene.choice("collisions")),
-                    scene.real("restitution"), static_cast<u32>(scene.integer("max_rounds")), box_of(scene)};
+    Physics physics{scene.real("dt"), scene.choice<Collisions>("collisions"), scene.real("restitution"),
+                    static_cast<u32>(scene.integer("max_rounds")), box_of(scene)};
     const bool has_sun = is_solar(scene);
     if (has_sun) physics.attractors.push_back({{}, gm_of_sun});
     for (const yaml::SharedNode& node : items_of(scene, "attractors")) {

@@ -5,6 +5,8 @@
 
 namespace triptych::asteroids {
 
+enum class BoxBoundary : u8 { walls, periodic };
+
 /// Every frame has room for this many bodies more than the scene starts with.
 constexpr std::size_t max_launches = 500;
 

@@ -3,9 +3,9 @@
 
 #include "compute/asteroids/engine/dynamics/motion.h"
 #include "compute/asteroids/model/solar_system.hpp"
+#include "compute/asteroids/sim/simulation.hpp"
 #include "compute/asteroids/sim/snapshot.hpp"
 #include "compute/asteroids/sim/stepper.hpp"
-#include "compute/asteroids/world.hpp"
 
 namespace triptych::asteroids {
 namespace {
@@ -65,9 +65,9 @@ void trace_orbit(const Body& body, glm::vec4 ink, Snapshot& snapshot) {
 
 class FieldSimulation final : public Simulation {
 public:
-    FieldSimulation(const Scene& scene, Device& device)
+    FieldSimulation(const Scene& scene, Device& device, RunContext& context)
         : scene_(scene),
-          start_(start_of(scene)),
+          start_(start_of(scene, context)),
           first_course_(first_course(scene, start_)),
           setting_(setting_of(scene, first_course_.planned_from)),
           stepper_(scene, device, start_.bodies, first_course_, stop_.get_token()) {
@@ -165,8 +165,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Simulation> load(const Scene& scene, Device& device) {
-    return std::make_unique<FieldSimulation>(scene, device);
+std::unique_ptr<Simulation> load(const Scene& scene, Device& device, RunContext& context) {
+    return std::make_unique<FieldSimulation>(scene, device, context);
 }
 
 }  // namespace triptych::asteroids

@@ -10,7 +10,7 @@ bool is_following(const Scene& scene, const Snapshot& snapshot) {
 }
 
 bool is_flying(const Scene& scene, const Snapshot& snapshot) {
-    return scene.choice("view.camera") == 1 && !is_following(scene, snapshot);
+    return scene.choice<CameraMode>("view.camera") == CameraMode::fly && !is_following(scene, snapshot);
 }
 
 OrbitCamera camera_of(const Scene& scene, const Snapshot& snapshot, Size size) {
@@ -21,21 +21,6 @@ OrbitCamera camera_of(const Scene& scene, const Snapshot& snapshot, Size size) {
     if (const auto target = scene.numbers("view.target")) camera.target = glm::make_vec3(target->data());
     if (is_following(scene, snapshot)) camera.target = glm::make_vec3(snapshot.selected->body.position);
     return camera;
-}
-
-RenderSettings render_settings_of(const DrawContext& context) {
-    const Scene& scene = context.scene;
-    const glm::dvec3 sun = glm::make_vec3(scene.numbers("view.sun")->data());
-    return {camera_of(scene, snapshot_of(context), context.size),
-            static_cast<Tint>(scene.choice("view.color")),
-            scene.flag("view.cells"),
-            scene.flag("view.guides"),
-            scene.choice("view.smooth") != 2,
-            scene.real("view.body_scale"),
-            scene.real("view.exposure"),
-            scene.real("view.flashes"),
-            10 * static_cast<double>(scene.integer("steps_per_frame")),
-            glm::length(sun) > 0 ? glm::normalize(sun) : glm::dvec3(0, 0, 1)};
 }
 
 yaml::SharedNode node_of(const glm::dvec3& vector) {

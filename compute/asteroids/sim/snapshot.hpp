@@ -3,9 +3,12 @@
 #include "compute/asteroids/engine/grid_plan.hpp"
 #include "compute/asteroids/model/body_names.hpp"
 #include "compute/asteroids/sim/draw_list.hpp"
-#include "render/view.hpp"
+#include "compute/run/simulation.hpp"
 
 namespace triptych::asteroids {
+
+enum class CameraMode : u8 { orbit, fly };
+enum class Smoothing : u8 { automatic, on, off };
 
 /// A frame's details.
 struct Snapshot {
@@ -25,15 +28,10 @@ struct Snapshot {
     std::vector<Body> sample{};  ///< for the plots, while they are shown
 };
 
-inline const Snapshot& snapshot_of(const DrawContext& context) {
-    return std::any_cast<const Snapshot&>(context.frame.details);
-}
-
 /// Whether the camera's target is the selected body.
 bool is_following(const Scene& scene, const Snapshot& snapshot);
 bool is_flying(const Scene& scene, const Snapshot& snapshot);
 OrbitCamera camera_of(const Scene& scene, const Snapshot& snapshot, Size size);
-RenderSettings render_settings_of(const DrawContext& context);
 /// Also stops following.
 std::vector<Edit> edits_to_look_at(const glm::dvec3& target);
 yaml::SharedNode node_of(const glm::dvec3& vector);

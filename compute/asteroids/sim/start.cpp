@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "app/cli/progress.hpp"
 #include "compute/asteroids/engine/generator.hpp"
 #include "compute/asteroids/io/body_reader.hpp"
 #include "compute/asteroids/model/solar_system.hpp"
@@ -36,7 +35,7 @@ GeneratorSettings generator_settings_of(const Scene& scene) {
         scene.require("generator.max_radius")
             .refuse("generator.max_radius", "from generator.radius to 1e9 times that");
     }
-    const GeneratorSettings recipe{static_cast<GeneratorSettings::Shape>(scene.choice("generator.shape")),
+    const GeneratorSettings recipe{scene.choice<GeneratorSettings::Shape>("generator.shape"),
                                    scene.integer("generator.count"),
                                    scene.integer("generator.seed"),
                                    radius,
@@ -104,12 +103,11 @@ void take_table(const Scene& scene, const SourceText& source, bool is_carried, S
 }
 
 void take_catalog(const Scene& scene, const SourceText& source, bool is_carried, Strictness strictness,
-                  Start& start) {
-    Progress progress("reading the catalogue");
+                  Start& start, RunContext& context) {
     Catalog catalog = read_catalog(source, {start.body_names.epoch, scene.real("albedo"),
-                                            [&](double share) {
-                                                progress.report(share);
-                                                scene.inputs().fraction_read = share;
+                                            [&](double fraction) {
+                                                context.progress("reading the catalogue", fraction);
+                                                scene.inputs().fraction_read = fraction;
                                             },
                                             scene.real("dt"), is_carried, strictness});
     if (is_carried) scene.inputs().carry_table(scene.text("catalog"), std::move(catalog.used_rows));
@@ -176,7 +174,7 @@ std::vector<Body> planets_of(const Scene& scene, Start& start) {
 
 }  // namespace
 
-Start start_of(const Scene& scene, bool is_for_checkpoint, Strictness strictness) {
+Start start_of(const Scene& scene, RunContext& context, bool is_for_checkpoint, Strictness strictness) {
     require_one_origin(scene);
     const Physics physics = physics_of(scene);
     Start start{.body_names = {.epoch = epoch_of(scene)}};
@@ -186,7 +184,11 @@ Start start_of(const Scene& scene, bool is_for_checkpoint, Strictness strictness
         if (is_for_checkpoint) start.input_digest = Sha256().add(source.text).text();
         const bool is_carried = !is_for_checkpoint && scene.inputs().may_carry(scene.text(key), source);
         if (strictness == Strictness::strict) strictness = strictness_of(scene, scene.require(key));
-        (key == "catalog" ? take_catalog : take_table)(scene, source, is_carried, strictness, start);
+        if (key == "catalog") {
+            take_catalog(scene, source, is_carried, strictness, start, context);
+        } else {
+            take_table(scene, source, is_carried, strictness, start);
+        }
     }
     const std::vector<Body> planets = planets_of(scene, start);
     if (scene.is_given("generator.count")) {

@@ -2,6 +2,7 @@
 
 #include "compute/asteroids/io/catalog.hpp"
 #include "compute/asteroids/model/body_names.hpp"
+#include "compute/common/run_context.hpp"
 #include "compute/scene/scene.hpp"
 
 namespace triptych::asteroids {
@@ -18,7 +19,7 @@ struct Start {
 /// Reads or generates the bodies, and adds the planets. A checkpoint needs the input's digest, which is slow
 /// for a large catalogue, and pictures need a small table of what was read. A table that a picture holds is
 /// read leniently in any case.
-Start start_of(const Scene& scene, bool is_for_checkpoint = false,
+Start start_of(const Scene& scene, RunContext& context, bool is_for_checkpoint = false,
                Strictness strictness = Strictness::strict);
 
 }  // namespace triptych::asteroids

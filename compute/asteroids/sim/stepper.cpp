@@ -39,7 +39,7 @@ Stepper::Stepper(const Scene& scene, Device& device, std::vector<Body> bodies, R
                  std::stop_token stop)
     : device_(&device),
       stop_(std::move(stop)),
-      precision_(static_cast<Precision>(scene.choice("precision"))),
+      precision_(scene.choice<Precision>("precision")),
       course_(std::move(course)),
       earlier_totals_(course_.totals) {
     read_parameters(scene);

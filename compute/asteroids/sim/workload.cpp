@@ -5,7 +5,7 @@
 
 #include "compute/asteroids/engine/engine.hpp"
 #include "compute/asteroids/sim/settings.hpp"
-#include "compute/asteroids/world.hpp"
+#include "compute/asteroids/sim/simulation.hpp"
 
 namespace triptych::asteroids {
 namespace {
@@ -29,7 +29,7 @@ Workload estimate(const Scene& scene, const Demand& demand, unsigned workers) {
     const auto planets = static_cast<double>(items_of(scene, "planets").size());
     const double bodies = rough_count(scene) + planets;
     const double sources = scene.flag("gravity.mutual") ? bodies : planets;
-    const bool collides = static_cast<Collisions>(scene.choice("collisions")) != Collisions::off;
+    const bool collides = scene.choice<Collisions>("collisions") != Collisions::off;
     const double core_seconds = bodies * ((collides ? 65e-9 : 10e-9) + 3e-9 * sources);
     // A thread gains only on some tens of microseconds of work.
     const double threads = std::clamp<double>(core_seconds / 50e-6, 1, workers);
@@ -41,8 +41,7 @@ Workload estimate(const Scene& scene, const Demand& demand, unsigned workers) {
             .cpu_seconds = core_seconds / threads,
             .operations = bodies * (collides ? 2500 : 100),
             .doubles = bodies * (60 + 30 * sources),
-            .floats_per_double =
-                static_cast<Precision>(scene.choice("precision")) == Precision::doubles ? 0.0 : 2.0,
+            .floats_per_double = scene.choice<Precision>("precision") == Precision::doubles ? 0.0 : 2.0,
             .chain = turns * ((collides ? 17'000 : 500) + 30 * sources),
             .launches = is_small ? 0.0 : (collides ? 12 : 3)};
 }

@@ -1,10 +1,9 @@
 // The tables and plots of a study's first passages, for `triptych run` and the studio alike.
 #pragma once
 
-#include <functional>
-
 #include "compute/circuit/batch/statistics.hpp"
 #include "compute/circuit/sim/study.hpp"
+#include "compute/io/result_sink.hpp"
 #include "compute/io/svg_plot.hpp"
 
 namespace triptych::circuit {
@@ -19,19 +18,17 @@ struct Findings {
     u64 steps = 0;
 };
 
-/// Gives the path to write a file of that name to.
-using FilePaths = std::function<std::filesystem::path(const std::string& name)>;
-
-/// Each row of a table that holds all points starts with its point and the swept values.
-std::string header_start(const Study& study);
-std::string row_start(const Study& study, u32 point);
+/// The columns of a table that holds all points: the point and the swept values, and then its `own`.
+ColumnNames with_point_columns(const Study& study, const ColumnNames& own);
+/// Adds the point and its swept values to a new row of such a table.
+TableWriter& start_row(TableWriter& table, const Study& study, u32 point);
 
 /// statistics.csv and first_passage.csv.
-void write_tables(const Findings& findings, const FilePaths& paths);
+void write_tables(const Findings& findings, ResultSink& sink);
 /// Of one event name at every point, or with none of every name at the first point.
 Plot passage_curves(const Findings& findings, std::optional<std::size_t> event);
 /// Of the files that `write_plots` writes.
 std::vector<std::string> plot_names(const Study& study);
-void write_plots(const Findings& findings, const std::string& title, const FilePaths& paths);
+void write_plots(const Findings& findings, const std::string& title, ResultSink& sink);
 
 }  // namespace triptych::circuit

@@ -5,33 +5,37 @@
 
 #include <functional>
 
-#include "compute/circuit/sim/checkpoint.hpp"
+#include "compute/circuit/batch/study_runner.hpp"
 
 namespace triptych::circuit {
 
-/// The most firings that are held in memory at once, unless one trial or one step has more.
-constexpr std::size_t firings_at_once = std::size_t{1} << 21;
+/// Brings the firings of a slice into the order of a block, and counts their trials from the run's first.
+void sort_into_block(std::vector<Firing>& firings, const Extent& slice);
 
 class HistoryWriter {
 public:
     /// `path` is provisional: the extent is known only at the end.
     explicit HistoryWriter(const std::filesystem::path& path) : file_(path, "history") {}
 
-    /// Sorts the firings, and counts their trials from the run's first.
-    void add(std::vector<Firing>& firings, const Extent& extent);
+    void add(std::span<const Firing> block, const Extent& slice);
     void commit(const std::vector<u64>& rule_totals, const std::filesystem::path& path);
 
 private:
     SealedWriter file_;
 };
 
-/// All that fired at one point of a study, read from its checkpoint in bounded memory.
+/// All that fired at one point of a study. What is in files is read in bounded memory.
 class History {
 public:
-    /// `files` are the point's, by rising first step. `on_progress` is told each further share of a pass that
-    /// is done.
-    History(const Checkpoint& checkpoint, std::span<const Extent> files, u32 trials, std::size_t rules,
-            std::function<void(double)> on_progress);
+    /// `on_progress` is told each further fraction of a pass that is done.
+    History(u32 trials, std::size_t rules, std::function<void(double)> on_progress)
+        : trials_(trials), on_progress_(std::move(on_progress)), rule_totals_(rules) {}
+
+    /// Files, and likewise blocks, must be added by rising first step.
+    void add_file(const std::filesystem::path& path, const Extent& extent);
+    /// Adds a block that is in memory, and must outlive the history.
+    void add_block(std::span<const Firing> firings, const Extent& slice);
+    void add_rule_totals(std::span<const u64> totals);
 
     [[nodiscard]] const std::vector<u64>& rule_totals() const { return rule_totals_; }
 
@@ -43,19 +47,20 @@ public:
 
 private:
     struct Block {
-        Extent file;
+        Extent extent;
+        u64 count = 0;  ///< of the firings that are still to be read
+        /// The next firing is at `position` in one of `files_`, or else at `held`.
+        std::size_t file = 0;
         u64 position = 0;
-        u64 count = 0;
-        u64 first_step = 0;
-        u64 end_step = 0;
+        const Firing* held = nullptr;
     };
 
     /// Reads on while `take` accepts the firings, and leaves the block at the first that it did not.
     void read(Block& block, const std::function<bool(const Firing&)>& take) const;
 
-    const Checkpoint& checkpoint_;
     u32 trials_;
     std::function<void(double)> on_progress_;
+    std::vector<std::filesystem::path> files_;
     std::vector<Block> blocks_;  // those of one trial are by rising step
     std::vector<u64> rule_totals_;
 };

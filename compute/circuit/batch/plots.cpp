@@ -143,7 +143,7 @@ std::vector<std::string> plot_names(const Study& study) {
     return files;
 }
 
-void write_plots(const Findings& findings, const std::string& title, const FilePaths& paths) {
+void write_plots(const Findings& findings, const std::string& title, ResultSink& sink) {
     const Study& study = findings.study;
     const Names names(study.circuit());
     if (names.events == 0) return;
@@ -153,7 +153,7 @@ void write_plots(const Findings& findings, const std::string& title, const FileP
         plot.title =
             fmt::format("{}{}: {} trials, {} steps", title, subject, findings.trials.count, findings.steps);
         if (!plot.is_staircase) choose_scales(plot);
-        write_file(paths(*file++), svg_text(plot));
+        sink.write_document(*file++, svg_text(plot));
     };
 
     if (study.axes().empty()) write(passage_curves(findings, std::nullopt));

@@ -57,7 +57,7 @@ Record sweep_record(const FinishedPoint& point) {
 Record meta_record(const FinishedPoint& point) {
     Record probabilities = Record::array();
     for (const Rule& rule : point.circuit.rule_set.rules) probabilities.push_back(rule.probability_in(0));
-    const JsonObject& summary = point.output.summary;
+    const JsonObject& summary = point.batch.summary;
     return {{"meta_version", 1},
             {"created_at", fmt::format("{:%FT%T}+00:00", fmt::gmtime(std::time(nullptr)))},
             {"class", "Triptych"},
@@ -77,8 +77,8 @@ Record meta_record(const FinishedPoint& point) {
 /// The names `first` .. `end - 1`. An event has each step once; a rule has it once for each firing.
 void write_trial_lines(const FinishedPoint& point, std::string_view file_name, const Record& meta,
                        std::size_t first, std::size_t end) {
-    OutputFile file(point.file(file_name));
-    file.write(line_of({{"__meta__", meta}}));
+    const std::unique_ptr<ByteWriter> file = point.batch.sink.document(point.name_of(file_name));
+    file->write_text(line_of({{"__meta__", meta}}));
     const std::vector<std::string> quoted = quoted_names(point.names);
     std::vector<std::vector<u64>> steps(quoted.size());
     point.history.for_each_trial([&](u32 trial, std::span<const Firing> firings) {
@@ -92,20 +92,15 @@ void write_trial_lines(const FinishedPoint& point, std::string_view file_name, c
         for (std::size_t name = first; name < end; ++name)
             line += fmt::format("{}[{},[{}]]", name == first ? "" : ",", quoted[name],
                                 fmt::join(steps[name], ","));
-        file.write(line + "]}\n");
+        file->write_text(line + "]}\n");
     });
-    file.commit();
+    file->commit();
 }
 
 /// PyBCA's read-out scripts gather the trials from folders `rank_NNNN`, which must hold each once. So all are
 /// in the first, however many ranks there were. A second name for a file takes no room.
-void share_with_first_rank(const FinishedPoint& point, const std::string& name) {
-    const std::filesystem::path original = point.file(name);
-    const std::filesystem::path copy = point.file("rank_0000/" + name);
-    std::filesystem::remove(copy);
-    std::error_code has_no_links;
-    std::filesystem::create_hard_link(original, copy, has_no_links);
-    if (has_no_links) write_file(copy, read_bytes(original, {}));
+void link_into_first_rank(const FinishedPoint& point, const std::string& name) {
+    point.batch.sink.link(point.name_of(name), point.name_of("rank_0000/" + name));
 }
 
 }  // namespace
@@ -131,11 +126,11 @@ void write_stream_history(const FinishedPoint& point) {
     Record chunks = Record::array();
     point.history.for_each_span(steps, [&](u64 first, u64 end, std::span<const Firing> firings) {
         const std::string name = fmt::format("history/{:012}-{:012}.jsonl", first, end);
-        OutputFile file(point.file(name));
+        const std::unique_ptr<ByteWriter> file = point.batch.sink.document(point.name_of(name));
         Sha256 digest;
         const auto write = [&](const std::string& line) {
             digest.add(line);
-            file.write(line);
+            file->write_text(line);
         };
         write(line_of({{"__chunk__", {{"schema", schema}, {"start_step", first}, {"next_step", end}}}}));
         u64 records = 0;
@@ -151,8 +146,8 @@ void write_stream_history(const FinishedPoint& point) {
                               quoted[point.names.of_firing[firing->event]], next - firing));
             firing = next;
         }
-        file.commit();
-        share_with_first_rank(point, name);
+        file->commit();
+        link_into_first_rank(point, name);
         const Record unmeasured{{"cuda_allocated_bytes", nullptr},
                                 {"cuda_peak_allocated_bytes", nullptr},
                                 {"host_peak_rss_bytes", nullptr}};
@@ -184,19 +179,18 @@ void write_stream_history(const FinishedPoint& point) {
     identity.update(
         {{"trial_ids", trial_ids}, {"rng_version", fmt::format("triptych-stream-{}", STREAM_VERSION)}});
     config["steps"] = steps;
-    OutputFile manifest(point.file("manifest.json"));
-    manifest.write(line_of({{"schema", schema},
-                            {"identity", identity},
-                            {"config", config},
-                            {"environment", {{"program", "Triptych"}}},
-                            {"trial_ids", trial_ids},
-                            {"events", events},
-                            {"rules", rule_ids(point.circuit, false)},
-                            {"next_step", steps},
-                            {"chunks", chunks}},
-                           2));
-    manifest.commit();
-    share_with_first_rank(point, "manifest.json");
+    point.batch.sink.write_document(point.name_of("manifest.json"),
+                                    line_of({{"schema", schema},
+                                             {"identity", identity},
+                                             {"config", config},
+                                             {"environment", {{"program", "Triptych"}}},
+                                             {"trial_ids", trial_ids},
+                                             {"events", events},
+                                             {"rules", rule_ids(point.circuit, false)},
+                                             {"next_step", steps},
+                                             {"chunks", chunks}},
+                                            2));
+    link_into_first_rank(point, "manifest.json");
 }
 
 }  // namespace triptych::circuit

@@ -2,12 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "app/cli/interrupt.hpp"
-#include "app/cli/progress.hpp"
 #include "compute/circuit/io/writers.hpp"
 #include "compute/circuit/sim/settings.hpp"
-#include "compute/io/csv.hpp"
-#include "compute/io/npy.hpp"
 
 namespace triptych::circuit {
 namespace {
@@ -15,55 +11,51 @@ namespace {
 /// Writes events.csv and rule_events.csv, and gathers the statistics on the way.
 std::vector<FirstPassageTimes> write_firings(const FinishedPoint& point) {
     const Names& names = point.names;
-    std::vector<std::string> fields(names.all.size());
-    std::ranges::transform(names.all, fields.begin(), csv_field);
-    OutputFile events(point.file("events.csv"));
-    std::optional<OutputFile> rules;
-    events.write("trial,event,step\n");
-    if (names.all.size() > names.events)
-        rules.emplace(point.file("rule_events.csv")).write("trial,event,step\n");
+    const ColumnNames columns{"trial", "event", "step"};
+    const std::unique_ptr<TableWriter> events = point.batch.sink.table(point.name_of("events.csv"), columns);
+    const std::unique_ptr<TableWriter> rules =
+        names.all.size() > names.events ? point.batch.sink.table(point.name_of("rule_events.csv"), columns)
+                                        : nullptr;
 
     std::vector<FirstPassageTimes> passages(names.events);
-    fmt::memory_buffer row;
     point.history.for_each_trial([&](u32 trial, std::span<const Firing> firings) {
         add_trial(passages, point.circuit, names, trial, point.trials.count, firings);
         for (const Firing& firing : firings) {
             const u32 name = names.of_firing.at(firing.event);
-            row.clear();
-            fmt::format_to(fmt::appender(row), "{},{},{}\n", point.trials.first + trial, fields.at(name),
-                           firing.step);
-            (name < names.events ? events : *rules).write(std::string_view(row.data(), row.size()));
+            (name < names.events ? events : rules)
+                ->add(point.trials.first + trial, names.all.at(name), firing.step)
+                .end_row();
         }
     });
-    events.commit();
+    events->commit();
     if (rules) rules->commit();
     return passages;
 }
 
-void write_states(const FinishedPoint& point, const CompiledCircuit& net, const Checkpoint& checkpoint,
-                  const Listing& states) {
+void write_states(const FinishedPoint& point, const CompiledCircuit& net, const TrialArchive& archive,
+                  const OptionalResults& wanted) {
     CellSpace space = point.circuit.space;
     const auto slots_of = [&](u32 first, u32 end) {
-        return checkpoint.load_states(net, {point.point, first, end, 0, point.scene.integer("steps")},
-                                      states);
+        return archive.final_slots(net, {point.point, first, end, 0, point.scene.integer("steps")});
     };
-    for (const u64 number : point.output.wants.final_spaces) {
+    for (const u64 number : wanted.final_spaces) {
         const auto trial = static_cast<u32>(number - point.trials.first);
         net.expand(slots_of(trial, trial + 1), space.cells);
-        write_file(point.file(fmt::format("space-trial-{}.yaml", number)), space_text(space));
+        point.batch.sink.write_document(point.name_of(fmt::format("space-trial-{}.yaml", number)),
+                                        space_text(space));
     }
-    if (!point.output.wants.final_states) return;
-    OutputFile file(point.file("states.npy"));
-    file.write(npy_header("|i1", {point.trials.count, space.height, space.width}));
+    if (!wanted.final_states) return;
+    const std::unique_ptr<ByteWriter> file = point.batch.sink.array(
+        point.name_of("states.npy"), {"|i1", {point.trials.count, space.height, space.width}});
     const auto at_once = static_cast<u32>(1 + (std::size_t{16} << 20) / net.initial.size());
     for (u32 first = 0; first < point.trials.count; first += at_once) {
         const std::vector<i8> slots = slots_of(first, std::min(first + at_once, point.trials.count));
         for (std::size_t at = 0; at < slots.size(); at += net.initial.size()) {
             net.expand(std::span(slots).subspan(at), space.cells);
-            file.write(std::as_bytes(std::span(space.cells)));
+            file->write(std::as_bytes(std::span(space.cells)));
         }
     }
-    file.commit();
+    file->commit();
 }
 
 /// Those that are the same in every trial.
@@ -77,11 +69,12 @@ std::map<std::string, double> constants_in(const Circuit& circuit) {
     return constants;
 }
 
-void add_rule_firings(OutputFile& table, const FinishedPoint& point) {
+void add_rule_firings(TableWriter& table, const FinishedPoint& point) {
     for (std::size_t index = 0; const Rule& rule : point.circuit.rule_set.rules) {
-        table.write(fmt::format("{}{},{},{},{}\n", row_start(point.study, point.point), index, rule.id,
-                                rule.per_trial == 0 ? fmt::format("{}", rule.probability_in(0)) : "",
-                                point.history.rule_totals()[index]));
+        const auto probability = rule.per_trial == 0 ? std::optional(rule.probability_in(0)) : std::nullopt;
+        start_row(table, point.study, point.point)
+            .add(index, rule.id, probability, point.history.rule_totals()[index])
+            .end_row();
         ++index;
     }
 }
@@ -92,11 +85,11 @@ std::filesystem::path folder_of_point(const Study& study, u32 point) {
     return study.axes().empty() ? "" : fmt::format("point-{:04}", point);
 }
 
-std::filesystem::path FinishedPoint::file(const std::filesystem::path& name) const {
-    return output.file(folder_of_point(study, point) / name);
+std::string FinishedPoint::name_of(std::string_view file) const {
+    return folder_of_point(study, point) / file;
 }
 
-std::vector<std::string> result_files(const Study& study, const RunOptions& wants) {
+std::vector<std::string> result_files(const Study& study, const OptionalResults& wanted) {
     std::vector<std::string> files = plot_names(study);
     files.insert(files.end(), {"statistics.csv", "first_passage.csv", "rule_firings.csv"});
     const auto add_to_points = [&](const std::string& name, bool is_written = true) {
@@ -106,74 +99,71 @@ std::vector<std::string> result_files(const Study& study, const RunOptions& want
     add_to_points("summary.json");
     add_to_points("events.csv");
     add_to_points("rule_events.csv", records_rules);
-    add_to_points("events.jsonl", wants.jsonl_history);
-    add_to_points("rule_events.jsonl", wants.jsonl_history && records_rules);
-    add_to_points("states.npy", wants.final_states);
-    for (const u64 trial : wants.final_spaces) add_to_points(fmt::format("space-trial-{}.yaml", trial));
+    add_to_points("events.jsonl", wanted.jsonl_history);
+    add_to_points("rule_events.jsonl", wanted.jsonl_history && records_rules);
+    add_to_points("states.npy", wanted.final_states);
+    for (const u64 trial : wanted.final_spaces) add_to_points(fmt::format("space-trial-{}.yaml", trial));
     for (const std::string folder : {"", "rank_0000/"}) {
-        add_to_points(folder + "manifest.json", wants.stream_history);
-        add_to_points(folder + "history/+([0-9])-+([0-9]).jsonl", wants.stream_history);
+        add_to_points(folder + "manifest.json", wanted.stream_history);
+        add_to_points(folder + "history/+([0-9])-+([0-9]).jsonl", wanted.stream_history);
     }
     return files;
 }
 
-void write_results(const Scene& scene, const Study& study, const Checkpoint& checkpoint, RunOutput& output) {
+void write_results(Batch& batch, const Scene& scene, const Study& study, const TrialArchive& archive,
+                   const OptionalResults& wanted) {
     const Trials trials = trials_of(scene);
     const Circuit& circuit = study.circuit();
     const CellSpace& space = circuit.space;
-    output.summary.insert(output.summary.end(), {{"ranks", u64{output.ranks.count()}},
-                                                 {"trials", u64{trials.count}},
-                                                 {"first_trial", trials.first},
-                                                 {"seed", trials.seed},
-                                                 {"stream_version", u64{STREAM_VERSION}},
-                                                 {"origin", std::vector<i64>{space.origin.x, space.origin.y}},
-                                                 {"width", u64{space.width}},
-                                                 {"height", u64{space.height}},
-                                                 {"rules", u64{circuit.rule_set.rules.size()}}});
+    batch.summary.insert(batch.summary.end(), {{"ranks", u64{batch.ranks.count()}},
+                                               {"trials", u64{trials.count}},
+                                               {"first_trial", trials.first},
+                                               {"seed", trials.seed},
+                                               {"stream_version", u64{STREAM_VERSION}},
+                                               {"origin", std::vector<i64>{space.origin.x, space.origin.y}},
+                                               {"width", u64{space.width}},
+                                               {"height", u64{space.height}},
+                                               {"rules", u64{circuit.rule_set.rules.size()}}});
     std::map<std::string, double> bases;
     std::map<std::string, double> deltas;
     for (const auto& [name, ramp] : study.ramps())
         std::tie(bases[name], deltas[name]) = std::pair(ramp.base, ramp.delta);
     if (!bases.empty())
-        output.summary.insert(output.summary.end(), {{"sweep_base", bases}, {"sweep_delta", deltas}});
+        batch.summary.insert(batch.summary.end(), {{"sweep_base", bases}, {"sweep_delta", deltas}});
     std::optional<CompiledCircuit> net;  // every point has the same slots
-    if (output.wants.final_states || !output.wants.final_spaces.empty()) net.emplace(study.circuit_at(0));
+    if (wanted.needs_states()) net.emplace(study.circuit_at(0));
 
     const bool records_rules = std::ranges::any_of(circuit.rule_set.rules, &Rule::is_recorded);
-    const int passes = 1 + (output.wants.jsonl_history ? 1 + static_cast<int>(records_rules) : 0) +
-                       static_cast<int>(output.wants.stream_history);
-    Progress progress("writing results");
+    const int passes = 1 + (wanted.jsonl_history ? 1 + static_cast<int>(records_rules) : 0) +
+                       static_cast<int>(wanted.stream_history);
     double done = 0;
-    const auto on_progress = [&](double share) {
-        progress.report(done += share / passes / study.points());
-        if (Interrupt::has_come())
-            throw std::runtime_error(
-                "stopped while writing the results; all steps are saved, and the same command with --resume "
-                "writes them");
+    const auto on_progress = [&](double fraction) {
+        batch.context.progress("writing results", done += fraction / passes / study.points());
+        if (!batch.context.stop_requested()) return;
+        if (batch.sink.folder() == nullptr) throw Stopped("stopped while gathering the results");
+        report_resumable_stop("while writing the results, with all steps saved");
     };
 
-    output.folder.make_way();
-    OutputFile rule_firings(output.file("rule_firings.csv"));
-    rule_firings.write(header_start(study) + "index,id,probability,firings\n");
-    const Listing states = checkpoint.states();
-    const Listing histories = checkpoint.histories();
+    batch.discard_earlier_results();
+    const std::unique_ptr<TableWriter> rule_firings = batch.sink.table(
+        "rule_firings.csv", with_point_columns(study, {"index", "id", "probability", "firings"}));
     StudyPassages passages;
     std::map<std::string, u64> all_totals;
     for (u32 index = 0; index < study.points(); ++index) {
-        const FinishedPoint point{scene,
-                                  study,
-                                  index,
-                                  study.circuit_at(index),
-                                  trials,
-                                  Names(circuit),
-                                  History(checkpoint, histories.of(index), trials.count,
-                                          circuit.rule_set.rules.size(), on_progress),
-                                  output};
+        FinishedPoint point{scene,
+                            study,
+                            index,
+                            study.circuit_at(index),
+                            trials,
+                            Names(circuit),
+                            History(trials.count, circuit.rule_set.rules.size(), on_progress),
+                            batch};
+        archive.read_history(index, point.history);
         passages.push_back(write_firings(point));
-        add_rule_firings(rule_firings, point);
-        if (net) write_states(point, *net, checkpoint, states);
-        if (output.wants.jsonl_history) write_jsonl_history(point);
-        if (output.wants.stream_history) write_stream_history(point);
+        add_rule_firings(*rule_firings, point);
+        if (net) write_states(point, *net, archive, wanted);
+        if (wanted.jsonl_history) write_jsonl_history(point);
+        if (wanted.stream_history) write_stream_history(point);
 
         std::map<std::string, u64> totals;
         for (std::size_t name = 0; const FirstPassageTimes& of_event : passages.back()) {
@@ -181,21 +171,20 @@ void write_results(const Scene& scene, const Study& study, const Checkpoint& che
             all_totals[point.names.all[name++]] += of_event.firings;
         }
         if (study.axes().empty()) continue;
-        JsonObject summary = output.summary;
+        JsonObject summary = batch.summary;
         summary.insert(
             summary.end(),
             {{"point", u64{index}}, {"constants", constants_in(point.circuit)}, {"events", totals}});
-        write_file(point.file("summary.json"), to_json(summary));
+        batch.sink.write_document(point.name_of("summary.json"), to_json(summary));
     }
-    rule_firings.commit();
+    rule_firings->commit();
     const Findings findings{study, passages, trials, scene.integer("steps")};
-    const FilePaths paths = [&](const std::string& name) { return output.file(name); };
-    write_tables(findings, paths);
-    write_plots(findings, scene.title(), paths);
-    output.summary.insert(output.summary.end(), {{"points", u64{study.points()}}, {"events", all_totals}});
+    write_tables(findings, batch.sink);
+    write_plots(findings, scene.title(), batch.sink);
+    batch.summary.insert(batch.summary.end(), {{"points", u64{study.points()}}, {"events", all_totals}});
     std::map<std::string, double> unswept = constants_in(study.circuit_at(0));
     for (const Study::Axis& axis : study.axes()) unswept.erase(axis.name);
-    output.summary.emplace_back("constants", unswept);
+    batch.summary.emplace_back("constants", unswept);
 }
 
 }  // namespace triptych::circuit

@@ -5,6 +5,7 @@
 #include <cinttypes>
 
 #include "compute/circuit/sim/settings.hpp"
+#include "compute/run/resume.hpp"
 
 namespace triptych::circuit {
 namespace {
@@ -210,19 +211,14 @@ void Checkpoint::require_first_ranks_scene() const {
 
 void Checkpoint::prepare_to_resume() const {
     if (const std::string_view part = changed_part(identity_); !part.empty()) {
-        throw InputError(SourceLocation(folder_.string()),
-                         fmt::format("the scene has changed since this checkpoint, in its {}; change that "
-                                     "back, or start afresh with --replace instead of --resume",
-                                     part));
+        refuse_checkpoint(SourceLocation(folder_.string()),
+                          fmt::format("the scene has changed since this checkpoint, in its {}", part),
+                          "change that back");
     }
     const Listing saved = states();
     for (const Extent& extent : saved.all()) {
         SealedReader(path_of(states_kind, extent), states_kind).verify();
-        if (extent.end_step > steps_)
-            throw InputError(SourceLocation(folder_.string()),
-                             fmt::format("the checkpoint has reached step {}, beyond the {} that are asked "
-                                         "for; steps count from the run's start",
-                                         extent.end_step, steps_));
+        require_not_past(extent.end_step, steps_, SourceLocation(folder_.string()));
     }
 
     // The histories must cover exactly the steps that the states have behind them. At most one more, from a
@@ -246,9 +242,8 @@ void Checkpoint::prepare_to_resume() const {
             }
         }
         if (uncovered != 0 || has_gap)
-            throw InputError(SourceLocation(folder_.string()),
-                             "the checkpoint is damaged: a file of it is missing; put that back, or start "
-                             "afresh with --replace instead of --resume");
+            refuse_checkpoint(SourceLocation(folder_.string()),
+                              "the checkpoint is damaged: a file of it is missing", "put that back");
     }
     for (const Extent& history : unfinished) std::filesystem::remove(history_path(history));
     tidy();

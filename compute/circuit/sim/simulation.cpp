@@ -1,10 +1,11 @@
+#include "compute/circuit/sim/simulation.hpp"
+#include <utility>
 #include "compute/circuit/io/readers.hpp"
 #include "compute/circuit/sim/checkpoint.hpp"
 #include "compute/circuit/sim/overlays.hpp"
 #include "compute/circuit/sim/picture_keys.hpp"
 #include "compute/circuit/sim/probe.hpp"
 #include "compute/circuit/sim/settings.hpp"
-#include "compute/circuit/world.hpp"
 #include "compute/common/stopwatch.hpp"
 
 namespace triptych::circuit {
@@ -180,9 +181,7 @@ private:
         u64 steps = 0;
     };
 
-    static Overlay overlay_of(const Scene& scene) {
-        return static_cast<Overlay>(scene.choice("view.overlay"));
-    }
+    static Overlay overlay_of(const Scene& scene) { return scene.choice<Overlay>("view.overlay"); }
 
     [[nodiscard]] u32 shown_trial(const Scene& scene) const {
         return static_cast<u32>(std::min<u64>(scene.integer("view.trial"), run_.trials().count - 1));
@@ -280,7 +279,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Simulation> load(const Scene& scene, Device& device) {
+std::unique_ptr<Simulation> load(const Scene& scene, Device& device, RunContext& /*context*/) {
     return std::make_unique<CircuitSimulation>(scene, device);
 }
 

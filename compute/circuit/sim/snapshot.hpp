@@ -3,8 +3,7 @@
 #include <variant>
 
 #include "compute/circuit/model/model.hpp"
-#include "render/circuit/renderer.hpp"
-#include "render/view.hpp"
+#include "compute/run/simulation.hpp"
 
 namespace triptych::circuit {
 
@@ -15,6 +14,12 @@ constexpr u32 activity_steps = 128;
 /// serves nothing.
 constexpr i8 supporting_level = 64;
 constexpr i8 dead_level = 127;
+
+/// What the second byte of each cell in a frame's buffer means.
+enum class Overlay : std::uint8_t { none, occupancy, activity, unreachable };
+
+/// Whether cells are drawn joined into wires, or as plain squares.
+enum class Style : std::uint8_t { wires, cells };
 
 /// Where trials lie side by side. The first is in the space's own coordinates.
 struct Sheet {
@@ -72,17 +77,6 @@ struct Goal {
     u32 shown_trial = 0;
 };
 
-inline const Snapshot& snapshot_of(const DrawContext& context) {
-    return std::any_cast<const Snapshot&>(context.frame.details);
-}
-
-/// The point at the view's centre and the view's height, in the space's coordinates. A cell's coordinates are
-/// those of its middle.
-Window camera_of(const DrawContext& context);
-double fitting_height(Box box, Size size);
-Point cell_at(const DrawContext& context, ViewOffset offset);
-/// Reads cells of the sheet back from the frame's buffer; vacant outside it.
-CellSpace read_cells(const Snapshot& snapshot, unsigned buffer, Box box);
 std::string state_name(i8 state);
 
 }  // namespace triptych::circuit

@@ -9,7 +9,6 @@
 #include "compute/circuit/io/readers.hpp"
 #include "compute/circuit/sim/settings.hpp"
 #include "compute/common/text.hpp"
-#include "compute/run/world.hpp"
 
 namespace triptych::circuit {
 namespace {
@@ -87,7 +86,7 @@ void Study::read_sweep(const Scene& scene) {
     for (const Event& event : circuit_.events) of_events.insert(event.constant);
     for (const auto& [name, values] : entries_of(scene, "sweep")) {
         if (name->text != global &&
-            std::ranges::count(scene.world().parameters, name->text, &Parameter::key) != 0)
+            std::ranges::count(scene.schema().parameters, name->text, &Parameter::key) != 0)
             throw InputError(name->place,
                              name->text + " cannot be swept; only constants and global_probability can");
         if (values->find("base") != nullptr || values->find("delta") != nullptr) {

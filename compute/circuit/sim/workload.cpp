@@ -2,8 +2,8 @@
 
 #include "compute/circuit/engine/engine.hpp"
 #include "compute/circuit/sim/settings.hpp"
+#include "compute/circuit/sim/simulation.hpp"
 #include "compute/circuit/sim/study.hpp"
-#include "compute/circuit/world.hpp"
 
 namespace triptych::circuit {
 

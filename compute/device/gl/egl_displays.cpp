@@ -1,17 +1,14 @@
 #include "compute/device/gl/egl_displays.hpp"
 
-#define EGL_NO_X11
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
-
 #include <cstring>
+#include "compute/device/gl/egl_api.hpp"
 
 namespace triptych::gl {
 namespace {
 
 template <typename Function>
 Function find(const char* name) {
-    return reinterpret_cast<Function>(eglGetProcAddress(name));
+    return reinterpret_cast<Function>(egl().get_proc_address(name));
 }
 
 std::vector<EGLDeviceEXT> egl_devices() {
@@ -45,7 +42,7 @@ EGLContext create_context(EGLDisplay display, EGLConfig config, void* share) {
                                     EGL_CONTEXT_OPENGL_PROFILE_MASK,
                                     EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
                                     EGL_NONE};
-        EGLContext context = eglCreateContext(display, config, share, attributes.data());
+        EGLContext context = egl().create_context(display, config, share, attributes.data());
         if (context != EGL_NO_CONTEXT) return context;
     }
     return EGL_NO_CONTEXT;
@@ -60,26 +57,26 @@ std::vector<EGLDisplay> headless_displays(std::optional<int> cuda_index) {
         std::vector<EGLDisplay>& list =
             has_extension(device, "EGL_MESA_device_software") ? software : displays;
         list.insert(cuda_index && is_cuda_device(device, *cuda_index) ? list.begin() : list.end(),
-                    eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr));
+                    egl().get_platform_display(EGL_PLATFORM_DEVICE_EXT, device, nullptr));
     }
-    displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr));
+    displays.push_back(egl().get_platform_display(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr));
     displays.insert(displays.end(), software.begin(), software.end());
     return displays;
 }
 
 void* start_egl_context(void* display, void* share) {
-    if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) == EGL_FALSE) return nullptr;
+    if (display == EGL_NO_DISPLAY || egl().initialize(display, nullptr, nullptr) == EGL_FALSE) return nullptr;
     // Any kind of surface will do, since none is made: Wayland has no pbuffers, and a bare GPU no windows.
     constexpr std::array wanted{EGL_SURFACE_TYPE, 0, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE};
     EGLConfig config = nullptr;
     EGLint configs = 0;
-    if (eglBindAPI(EGL_OPENGL_API) == EGL_FALSE ||
-        eglChooseConfig(display, wanted.data(), &config, 1, &configs) == EGL_FALSE || configs != 1)
+    if (egl().bind_api(EGL_OPENGL_API) == EGL_FALSE ||
+        egl().choose_config(display, wanted.data(), &config, 1, &configs) == EGL_FALSE || configs != 1)
         return nullptr;
     EGLContext context = create_context(display, config, share);
     if (context == EGL_NO_CONTEXT) return nullptr;
-    if (eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE) return context;
-    eglDestroyContext(display, context);
+    if (egl().make_current(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE) return context;
+    egl().destroy_context(display, context);
     return nullptr;
 }
 

@@ -1,11 +1,9 @@
 #include "compute/device/gl/gl_context.hpp"
 
-#define EGL_NO_X11
-#include <EGL/egl.h>
-
 #include <array>
 
 #include "compute/common/shared_library.hpp"
+#include "compute/device/gl/egl_api.hpp"
 #include "compute/device/gl/egl_displays.hpp"
 
 namespace triptych::gl {
@@ -81,11 +79,11 @@ ComputeContext::ComputeContext(const GlBinding& drawing) {
 bool ComputeContext::start_egl(void* display, void* share) {
     void* context = start_egl_context(display, share);
     if (context == nullptr) return false;
-    find_ = [](const char* name) { return reinterpret_cast<void*>(eglGetProcAddress(name)); };
+    find_ = [](const char* name) { return reinterpret_cast<void*>(egl().get_proc_address(name)); };
     destroy_ = [display, context] {
-        eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-        eglDestroyContext(display, context);
-        eglReleaseThread();
+        egl().make_current(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        egl().destroy_context(display, context);
+        egl().release_thread();
     };
     return true;
 }

@@ -137,8 +137,7 @@ public:
         : KernelDevice(std::move(info)), thread_(std::move(thread)) {}
 
     std::unique_ptr<Program> load(std::string_view source) override {
-        refuse_gl(info(), source);
-        return nullptr;
+        throw UnsupportedError(fmt::format("gl runs only formulas in the kernel language, not {}", source));
     }
 
     std::unique_ptr<Program> compile(const std::string& code) override {
@@ -257,11 +256,6 @@ bool draws_in_software(std::string_view renderer) {
     return std::ranges::any_of(std::array{"llvmpipe", "softpipe", "swrast"}, [&](const char* name) {
         return renderer.find(name) != std::string_view::npos;
     });
-}
-
-void refuse_gl(const DeviceInfo& device, std::string_view work) {
-    if (device.kind != DeviceKind::gl) return;
-    throw UnsupportedError(fmt::format("gl runs only formulas in the kernel language, not {}", work));
 }
 
 }  // namespace triptych

@@ -11,7 +11,4 @@ std::shared_ptr<Device> open_gl_device(std::size_t index, const DeviceOptions& o
 /// Whether that GL_RENDERER is one of Mesa's on the processor.
 bool draws_in_software(std::string_view renderer);
 
-/// Throws UnsupportedError if the device is `gl`, which has none of the built-in kernels that `work` needs.
-void refuse_gl(const DeviceInfo& device, std::string_view work);
-
 }  // namespace triptych

@@ -2,22 +2,21 @@
 
 #include <algorithm>
 
+#include "compute/fractal/batch/run.hpp"
 #include "compute/fractal/engine/formula/limit_survey.hpp"
-#include "compute/fractal/formula_world.hpp"
 #include "compute/fractal/sim/settings.hpp"
-#include "compute/io/npy.hpp"
+#include "compute/fractal/sim/simulation.hpp"
 
 namespace triptych::fractal {
 
-void run_formula(const Scene& scene, Device& device, RunOutput& output) {
-    for (const auto& [option, is_given] : {std::pair{"--smooth", output.wants.smooth},
-                                           {"--distances", output.wants.distances},
-                                           {"--exr", output.wants.exr}}) {
-        if (is_given)
-            throw InputError(SourceLocation(option),
+void run_formula(Batch& batch, Device& device) {
+    const Scene& scene = batch.scene;
+    for (const RunOption& option : {smooth_option, distances_option, exr_option}) {
+        if (batch.options.has(option))
+            throw InputError(SourceLocation(std::string(option.name)),
                              "a formula gives only counts; this needs the built-in engine");
     }
-    const Size size = output.size;
+    const Size size = batch.size();
     if (size.pixels() > language::max_invocations / 8)
         throw InputError(SourceLocation("--size"),
                          fmt::format("a formula is limited to {} pixels", language::max_invocations / 8));
@@ -30,19 +29,18 @@ void run_formula(const Scene& scene, Device& device, RunOutput& output) {
     FormulaPainter painter(Formula(kernel_of(scene).source()), device, FormulaPainter::Output::whole_counts);
     (void)painter.formula().params(counting.find("params").get(), {});
     const std::uint32_t max_iterations = *LimitSurvey(painter.formula()).limit_for(counting, location);
-    output.begin(scene, {"counts.npy"});
-    OutputFile file(output.file("counts.npy"));
+    batch.begin({"counts.npy"});
     const std::unique_ptr<Buffer> buffer = device.allocate(size.pixels() * sizeof(std::uint32_t));
     painter.paint({counting, location, size, max_iterations}, *buffer, {});
     const std::vector<std::uint32_t> counts = device.download<std::uint32_t>(*buffer, size.pixels());
     const auto width = static_cast<std::uint64_t>(size.width);
     const auto height = static_cast<std::uint64_t>(size.height);
-    file.write(npy_header("<u4", {height, width}));
-    file.write(std::as_bytes(std::span(counts)));
-    output.folder.make_way();
-    file.commit();
-    output.summary.insert(
-        output.summary.end(),
+    const std::unique_ptr<ByteWriter> file = batch.sink.array("counts.npy", {"<u4", {height, width}});
+    file->write(std::as_bytes(std::span(counts)));
+    batch.discard_earlier_results();
+    file->commit();
+    batch.summary.insert(
+        batch.summary.end(),
         {{"width", width},
          {"height", height},
          {"span", location.span.to_text(17)},

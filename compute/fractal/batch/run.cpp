@@ -1,11 +1,11 @@
 #include <algorithm>
 
-#include "app/cli/progress.hpp"
+#include "compute/fractal/batch/run.hpp"
 #include "compute/fractal/engine/deep_zoom.hpp"
 #include "compute/fractal/io/location_files.hpp"
-#include "compute/fractal/world.hpp"
+#include "compute/fractal/sim/settings.hpp"
 #include "compute/io/exr.hpp"
-#include "compute/io/npy.hpp"
+#include "compute/io/result_folder.hpp"
 
 namespace triptych::fractal {
 namespace {
@@ -15,29 +15,28 @@ u64 limit_for_measures(u64 limit, const Location& location) {
     return limit + 64 + static_cast<u64>(std::max(0.0, -location.span_log2()));
 }
 
-std::vector<std::string> planned_files(const RunOptions& wants) {
+std::vector<std::string> planned_files(const RunOptions& options) {
     std::vector<std::string> files{"counts.npy", "location.kfr"};
-    if (wants.smooth) files.emplace_back("smooth.npy");
-    if (wants.distances) files.emplace_back("distances.npy");
-    if (wants.exr) files.emplace_back("fractal.exr");
+    if (options.has(smooth_option)) files.emplace_back("smooth.npy");
+    if (options.has(distances_option)) files.emplace_back("distances.npy");
+    if (options.has(exr_option)) files.emplace_back("fractal.exr");
     return files;
 }
 
 /// The files of a run, written band by band.
 class Outputs {
 public:
-    Outputs(RunOutput& output, u64 limit) : limit_(limit), counts_(output.file("counts.npy")) {
-        const auto width = static_cast<std::size_t>(output.size.width);
-        const auto height = static_cast<std::size_t>(output.size.height);
-        counts_.write(npy_header(is_wide() ? "<u8" : "<u4", {height, width}));
-        if (output.wants.smooth)
-            smooth_.emplace(output.file("smooth.npy")).write(npy_header("<f8", {height, width}));
-        if (output.wants.distances)
-            distances_.emplace(output.file("distances.npy")).write(npy_header("<f4", {height, width}));
-        if (!output.wants.exr) return;
+    Outputs(const Batch& batch, u64 limit) : limit_(limit) {
+        const Size size = batch.size();
+        const std::vector shape{static_cast<std::size_t>(size.height), static_cast<std::size_t>(size.width)};
+        counts_ = batch.sink.array("counts.npy", {is_wide() ? "<u8" : "<u4", shape});
+        if (batch.options.has(smooth_option)) smooth_ = batch.sink.array("smooth.npy", {"<f8", shape});
+        if (batch.options.has(distances_option))
+            distances_ = batch.sink.array("distances.npy", {"<f4", shape});
+        if (!batch.options.has(exr_option)) return;
         using enum ExrFile::Type;
         exr_.emplace(
-            output.file("fractal.exr"), output.size,
+            batch.sink.folder()->file("fractal.exr"), size,
             std::vector<ExrFile::Channel>{
                 {"count", whole}, {"count_high", whole}, {"distance", real}, {"smooth_offset", real}});
     }
@@ -46,10 +45,10 @@ public:
 
     void write_counts(std::span<const u64> counts) {
         if (is_wide()) {
-            counts_.write(std::as_bytes(counts));
+            counts_->write(std::as_bytes(counts));
         } else {
             narrow_.assign(counts.begin(), counts.end());
-            counts_.write(std::as_bytes(std::span(narrow_)));
+            counts_->write(std::as_bytes(std::span(narrow_)));
         }
     }
 
@@ -75,7 +74,7 @@ public:
     }
 
     void commit() {
-        counts_.commit();
+        counts_->commit();
         if (smooth_) smooth_->commit();
         if (distances_) distances_->commit();
         if (exr_) exr_->commit();
@@ -85,38 +84,41 @@ private:
     [[nodiscard]] bool is_wide() const { return limit_ > UINT32_MAX; }
 
     u64 limit_;
-    OutputFile counts_;
-    std::optional<OutputFile> smooth_;
-    std::optional<OutputFile> distances_;
+    std::unique_ptr<ByteWriter> counts_;
+    std::unique_ptr<ByteWriter> smooth_;
+    std::unique_ptr<ByteWriter> distances_;
     std::optional<ExrFile> exr_;
     std::vector<u32> narrow_;
 };
 
 }  // namespace
 
-void run(const Scene& scene, Device& device, RunOutput& output) {
+void run(Batch& batch, Device& device) {
+    const Scene& scene = batch.scene;
     const u64 step = scene.integer("steps");
     check_scene(scene);
     depth_limit(scene).require(step);
-    const Picture picture{location_at(scene, step), static_cast<u32>(output.size.width),
-                          static_cast<u32>(output.size.height)};
-    output.begin(scene, planned_files(output.wants));
-    Progress waiting("computing the reference orbit");
-    const ProgressCallback patience = [&](double share) {
-        waiting.report(share);
+    const Picture picture{location_at(scene, step), static_cast<u32>(batch.size().width),
+                          static_cast<u32>(batch.size().height)};
+    batch.begin(planned_files(batch.options));
+    const auto report = [&](std::string_view stage, double fraction) {
+        batch.context.progress(stage, fraction);
+        if (batch.context.stop_requested()) throw Stopped("stopped before the counts were complete");
+    };
+    const ProgressCallback patience = [&](double fraction) {
+        report("computing the reference orbit", fraction);
         return true;
     };
     DeepZoom deep_zoom(device);
     const u64 limit = iteration_limit(scene) ? *iteration_limit(scene)
                                              : *deep_zoom.choose_limit(picture.location, patience);
-    Outputs outputs(output, limit);
+    Outputs outputs(batch, limit);
 
     // Bands that stay in a processor's cache, or that fill a GPU.
     const u32 band_pixels = device.info().is_gpu ? 1 << 22 : device.info().compute_units << 15;
     const u32 band = std::max(1U, band_pixels / picture.width / TILE_SIDE) * TILE_SIDE;
     u64 interior = 0;
     std::vector<u64> counts;
-    Progress progress("counting");
     for (u32 first_row = 0; first_row < picture.height; first_row += band) {
         const u32 rows = std::min(band, picture.height - first_row);
         counts.resize(std::size_t{rows} * picture.width);
@@ -132,17 +134,25 @@ void run(const Scene& scene, Device& device, RunOutput& output) {
                 outputs.write_measures(std::span(counts).subspan(first, picture.width),
                                        std::span(measures).subspan(first, picture.width));
         }
-        progress.report(static_cast<double>(first_row + rows) / picture.height);
+        report("counting", static_cast<double>(first_row + rows) / picture.height);
     }
-    output.folder.make_way();
+    batch.discard_earlier_results();
     outputs.commit();
-    write_file(output.file("location.kfr"), kfr_text(starting_at(scene, step), limit));
+    batch.sink.write_document("location.kfr", kfr_text(starting_at(scene, step), limit));
 
-    output.summary.insert(output.summary.end(), {{"width", u64{picture.width}},
-                                                 {"height", u64{picture.height}},
-                                                 {"span", picture.location.span.to_text(17)},
-                                                 {"max_iterations", limit},
-                                                 {"pixels_at_limit", interior}});
+    batch.summary.insert(batch.summary.end(), {{"width", u64{picture.width}},
+                                               {"height", u64{picture.height}},
+                                               {"span", picture.location.span.to_text(17)},
+                                               {"max_iterations", limit},
+                                               {"pixels_at_limit", interior}});
+}
+
+std::vector<RunOption> run_options() {
+    return {size_option, smooth_option, distances_option, exr_option};
+}
+
+std::vector<std::string> run_files() {
+    return {"counts.npy", "smooth.npy", "distances.npy", "fractal.exr", "location.kfr"};
 }
 
 }  // namespace triptych::fractal

@@ -11,7 +11,7 @@ namespace {
 constexpr int max_newton_steps = 64;
 constexpr int max_starts = 24;
 constexpr int max_candidates = 16;
-constexpr u64 steps_between_looks = 64;
+constexpr u64 iterations_between_polls = 64;
 /// The nucleus is placed to this many bits below the minibrot's size.
 constexpr double settled_bits = 48;
 
@@ -63,7 +63,7 @@ private:
     }
 
     bool goes_on(u64 step, double share) {
-        if (step % steps_between_looks == 1) is_cancelled_ |= !patience_(std::clamp(share, 0.0, 1.0));
+        if (step % iterations_between_polls == 1) is_cancelled_ |= !patience_(std::clamp(share, 0.0, 1.0));
         return !is_cancelled_;
     }
 

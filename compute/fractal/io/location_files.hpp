@@ -1,7 +1,7 @@
 // The location files of Kalles Fraktaler, Fraktaler 3 and rust-fractal. Readers throw InputError.
 #pragma once
 
-#include "compute/fractal/sim/settings.hpp"
+#include "compute/fractal/io/view_keys.hpp"
 
 namespace triptych::fractal {
 

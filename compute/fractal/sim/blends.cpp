@@ -30,7 +30,7 @@ double span_log10_at(const Scene& run, u64 step) {
 
 yaml::SharedNode blend_span(const KeyframeSegment& segment) {
     const double decades = span_log10(segment.to) - span_log10(segment.from);
-    return yaml::scalar(decimal_of(segment.from).times_power(10, segment.share * decades).to_text(17));
+    return yaml::scalar(decimal_of(segment.from).times_power(10, segment.fraction * decades).to_text(17));
 }
 
 yaml::SharedNode blend_coordinate(const KeyframeSegment& segment) {
@@ -43,7 +43,7 @@ yaml::SharedNode blend_coordinate(const KeyframeSegment& segment) {
 
     // The way from the deep place is (span - deep span) / (wide span - deep span), in a form that cannot
     // overflow.
-    const double share = dives ? 1 - segment.share : segment.share;
+    const double share = dives ? 1 - segment.fraction : segment.fraction;
     const double depth = std::max(std::abs(last - first) * std::numbers::ln10, 1e-12);
     const BigReal way = wide.minus(deep)
                             .times(std::expm1(-share * depth) / std::expm1(-depth))

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include <utility>
 #include "compute/common/stopwatch.hpp"
 #include "compute/fractal/engine/formula/limit_survey.hpp"
-#include "compute/fractal/formula_world.hpp"
 #include "compute/fractal/sim/settings.hpp"
+#include "compute/fractal/sim/simulation.hpp"
 #include "compute/fractal/sim/snapshot.hpp"
 #include "compute/fractal/sim/stateless_simulation.hpp"
 

@@ -8,7 +8,7 @@
 #include "compute/common/text.hpp"
 #include "compute/fractal/io/location_files.hpp"
 #include "compute/fractal/model/float_exp.hpp"
-#include "compute/run/world.hpp"
+#include "compute/fractal/sim/schema.hpp"
 #include "compute/scene/scene_file.hpp"
 #include "compute/scene/scene_writer.hpp"
 
@@ -19,6 +19,10 @@ constexpr double widest_span = 16;
 constexpr double least_bits_per_second = 3;
 constexpr double longest_flight_seconds = 60;
 constexpr std::size_t max_history = 1000;
+
+std::array<const Schema*, 1> own_kind() {
+    return {&schema()};
+}
 
 bool is_same_place(const Scene& first, const Scene& second) {
     const Location one = location_at(first, 0);
@@ -85,8 +89,7 @@ Bookmarks::Bookmarks(std::filesystem::path folder) : folder_(std::move(folder)) 
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator(folder_, ignored)) {
         try {
-            Scene place = open_scene(entry.path()).scene;
-            if (place.world().kind != "fractal") continue;
+            Scene place = open_scene(entry.path(), own_kind()).scene;
             check_scene(place);
             places_.push_back(std::move(place));
         } catch (const InputError&) {
@@ -105,7 +108,7 @@ void Bookmarks::add(Scene place, const std::string& name) {
     for (std::size_t number = places_.size() + 1; path.empty() || std::filesystem::exists(path); ++number)
         path = folder_ / fmt::format("{:04}.yaml", number);
     write_file(path, scene_text(place, 0));
-    places_.push_back(open_scene(path).scene);
+    places_.push_back(open_scene(path, own_kind()).scene);
 }
 
 void Bookmarks::remove(std::size_t index) {
@@ -114,20 +117,19 @@ void Bookmarks::remove(std::size_t index) {
 }
 
 std::string place_text(const Scene& place) {
-    std::string text = fmt::format("format: {}\nkind: {}\n", scene_format, place.world().kind);
+    std::string text = fmt::format("format: {}\nkind: {}\n", scene_format, place.schema().kind);
     for (const Edit& edit : edits_to_visit(place, place, 0)) {
         if (edit.value) text += fmt::format("{}: {}\n", edit.key, yaml::to_flow_text(*edit.value));
     }
     return text;
 }
 
-Scene parse_place(const World& world, const std::string& text) {
+Scene parse_place(const std::string& text) {
     const SourceLocation clipboard("the clipboard");
     const SourceText source{decode_text(text, clipboard), clipboard};
-    Scene place(world, *clipboard.file);
+    Scene place(schema(), *clipboard.file);
     if (source.text.find("kind:") != std::string::npos) {
-        const Scene pasted = parse_scene(source);
-        if (&pasted.world() != &world) throw InputError(clipboard, "this scene is not of the kind fractal");
+        const Scene pasted = parse_scene(source, own_kind());
         place = starting_at(pasted, pasted.integer("steps"));
     } else if (lower_case(source.text).find("zoom:") != std::string::npos) {
         read_kfr(source, place);

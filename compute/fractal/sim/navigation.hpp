@@ -57,6 +57,6 @@ private:
 /// The location and the iteration limit, as a scene file.
 std::string place_text(const Scene& place);
 /// Takes that, or the text of another program's location file. Throws InputError.
-Scene parse_place(const World& world, const std::string& text);
+Scene parse_place(const std::string& text);
 
 }  // namespace triptych::fractal

@@ -5,64 +5,12 @@
 #include <algorithm>
 
 namespace triptych::fractal {
-namespace {
-
-/// A short decimal such as 0.1 has no end in binary, so it needs as many bits as the view is deep.
-BigReal coordinate(const Scene& scene, std::string_view key, const BigReal& span) {
-    const yaml::Node& node = scene.require(key);
-    std::optional<BigReal> value =
-        BigReal::parse(node.text, 128 - static_cast<long>(4 * std::max(span.log10(), least_span_log10)));
-    if (!value || fabs(value->to_double()) > 1e9) {
-        node.refuse(
-            key, fmt::format("a decimal number from -1e9 to 1e9, of at most {} digits", BigReal::max_digits));
-    }
-    return std::move(*value);
-}
-
-Colours own_colours(const yaml::Node& list) {
-    if (list.items.empty() || list.items.size() > max_colours)
-        list.refuse("view.colours",
-                    fmt::format("a list of 1 to {} colours, or the name of a .kfp file", max_colours));
-    Colours colours;
-    for (const yaml::SharedNode& item : list.items) {
-        const std::string digits = item->text.substr(item->text.starts_with('#') ? 1 : 0);
-        if (digits.size() != 6 || digits.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos)
-            item->refuse("a colour", "six hexadecimal digits in quotes, such as \"ffd36b\"");
-        colours.push_back(static_cast<std::uint32_t>(std::stoul(digits, nullptr, 16)));
-    }
-    return colours;
-}
-
-}  // namespace
-
-void check_scene(const Scene& scene) {
-    (void)location_at(scene, 0);
-    (void)colouring_of(scene);
-}
-
-BigReal span_at(const Scene& scene, u64 step) {
-    const yaml::Node& node = scene.require("span");
-    const std::optional<BigReal> span = BigReal::parse(node.text);
-    if (!span || !span->is_positive() || span->log10() < least_span_log10 || span->log10() > 100)
-        node.refuse("span", "a decimal number from 1e-100000 to 1e100");
-    return span->times_power(zoom_per_step(scene), -static_cast<double>(step));
-}
-
-Location location_at(const Scene& scene, u64 step) {
-    const BigReal now = span_at(scene, step);
-    return {coordinate(scene, "center.re", now), coordinate(scene, "center.im", now), now,
-            scene.real("rotation"), scene.flag("mirror")};
-}
 
 Location part_of(const Location& whole, const TileRegion& region) {
     if (region.is_whole()) return whole;
     Location part = whole.panned(region.right(), region.up());
     part.span = whole.span.times(region.height());
     return part;
-}
-
-double zoom_per_step(const Scene& scene) {
-    return scene.is_keyed("span") ? 1 : scene.real("zoom_per_step");
 }
 
 std::vector<Edit> edits_to_show(const Location& location, const Scene& scene, u64 step) {
@@ -73,13 +21,6 @@ std::vector<Edit> edits_to_show(const Location& location, const Scene& scene, u6
                                                                  : std::remainder(location.degrees, 360))},
             {"mirror", yaml::scalar(location.is_mirrored ? "true" : "false")},
             {"span", yaml::scalar(first_span.to_text(5))}};
-}
-
-Scene starting_at(const Scene& scene, u64 step) {
-    Scene start = scene.frozen();
-    if (step != 0) start.set("span", yaml::scalar(span_at(scene, step).to_text(20)));
-    start.set("steps", nullptr);
-    return start;
 }
 
 std::vector<Edit> edits_to_visit(const Scene& other, const Scene& scene, u64 step) {
@@ -97,26 +38,6 @@ StepLimit depth_limit(const Scene& scene) {
     return {static_cast<i64>(steps),
             fmt::format("the least span is 1e-100000, which the zoom reaches after step {}", steps),
             scene.place_of("span")};
-}
-
-std::optional<u64> iteration_limit(const Scene& scene) {
-    return scene.find("max_iterations") ? std::optional(scene.integer("max_iterations")) : std::nullopt;
-}
-
-Colouring colouring_of(const Scene& scene) {
-    const yaml::SharedNode& own = scene.find("view.colours");
-    return {own ? own_colours(*own) : built_in_palettes().at(scene.choice("view.palette")).colours,
-            scene.real("view.period"),
-            scene.real("view.density"),
-            scene.real("view.offset"),
-            scene.real("view.relief"),
-            scene.real("view.lines")};
-}
-
-yaml::SharedNode colours_node(const Colours& colours) {
-    std::vector<yaml::SharedNode> items;
-    for (const std::uint32_t colour : colours) items.push_back(yaml::scalar(fmt::format("{:06x}", colour)));
-    return yaml::list(std::move(items));
 }
 
 }  // namespace triptych::fractal

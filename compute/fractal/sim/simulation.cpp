@@ -1,13 +1,12 @@
 #include <algorithm>
 
-#include "app/cli/progress.hpp"
 #include "compute/common/pacer.hpp"
 #include "compute/common/stopwatch.hpp"
 #include "compute/fractal/engine/deep_zoom.hpp"
 #include "compute/fractal/sim/settings.hpp"
+#include "compute/fractal/sim/simulation.hpp"
 #include "compute/fractal/sim/snapshot.hpp"
 #include "compute/fractal/sim/stateless_simulation.hpp"
-#include "compute/fractal/world.hpp"
 
 namespace triptych::fractal {
 namespace {
@@ -62,7 +61,9 @@ u64 key_intervals(const Scene& scene, const PaintRequest& request) {
 
 class FractalSimulation final : public StatelessSimulation {
 public:
-    explicit FractalSimulation(Device& device) : deep_zoom_(device) { (void)deep_zoom_.tracer(); }
+    FractalSimulation(Device& device, RunContext& context) : context_(context), deep_zoom_(device) {
+        (void)deep_zoom_.tracer();
+    }
 
     void move_to(Device& device) override {
         deep_zoom_.move_to(device);
@@ -111,10 +112,9 @@ private:
         double seconds = 0;
     };
 
-    static ProgressCallback patience_for(const PaintRequest& request) {
-        return [progress = std::make_shared<Progress>("computing the reference orbit"),
-                stop = request.stop](double share) {
-            progress->report(share);
+    [[nodiscard]] ProgressCallback patience_for(const PaintRequest& request) const {
+        return [this, stop = request.stop](double fraction) {
+            context_.progress("computing the reference orbit", fraction);
             return !stop.stop_requested();
         };
     }
@@ -270,6 +270,7 @@ private:
     /// Keeps several threads busy, however slow a tile is.
     static constexpr std::size_t least_slice = 8;
 
+    RunContext& context_;
     DeepZoom deep_zoom_;
     u64 limit_ = 0;
     std::optional<double> last_key_;
@@ -286,9 +287,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Simulation> load(const Scene& scene, Device& device) {
+std::unique_ptr<Simulation> load(const Scene& scene, Device& device, RunContext& context) {
     check_scene(scene);
-    return std::make_unique<FractalSimulation>(device);
+    return std::make_unique<FractalSimulation>(device, context);
 }
 
 }  // namespace triptych::fractal

@@ -1,9 +1,17 @@
 #pragma once
 
-#include "render/fractal/renderer.hpp"
-#include "render/view.hpp"
+#include "compute/fractal/engine/perturbation.h"
+#include "compute/fractal/model/location.hpp"
+#include "compute/run/simulation.hpp"
 
 namespace triptych::fractal {
+
+/// What becomes of the pictures before a new one.
+enum class Succession : std::uint8_t {
+    replaces,  ///< they go when it is complete
+    joins,     ///< they stay in front of it where they are sharper
+    fades_in,  ///< it is a film's next key picture, and only the one before stays
+};
 
 /// What a frame of the Mandelbrot engine brings. The view gathers the tiles of a picture over many frames.
 struct Delivery {

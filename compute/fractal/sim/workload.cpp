@@ -3,8 +3,9 @@
 
 #include <algorithm>
 
+#include "compute/fractal/io/kernel_files.hpp"
 #include "compute/fractal/sim/settings.hpp"
-#include "compute/fractal/world.hpp"
+#include "compute/fractal/sim/simulation.hpp"
 
 namespace triptych::fractal {
 namespace {
@@ -21,7 +22,7 @@ Workload of_formula(const Demand& demand, unsigned workers) {
 }  // namespace
 
 Workload estimate(const Scene& scene, const Demand& demand, unsigned workers) {
-    if (runs_formula(scene)) return of_formula(demand, workers);
+    if (names_kernel(scene)) return of_formula(demand, workers);
     // Deeper views iterate longer, until skipping makes up for that.
     const double bits = -location_at(scene, scene.integer("steps")).span_log2();
     const double limit = static_cast<double>(iteration_limit(scene).value_or(UINT32_MAX));

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "compute/run/world.hpp"
+#include "compute/worlds.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/scratch.hpp"

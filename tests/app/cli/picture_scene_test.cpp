@@ -5,7 +5,7 @@
 #include "app/panels/fractal/formula_document.hpp"
 #include "compute/circuit/sim/settings.hpp"
 #include "compute/io/png.hpp"
-#include "compute/scene/scene_file.hpp"
+#include "compute/worlds.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/scratch.hpp"
 

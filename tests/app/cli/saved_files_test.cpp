@@ -13,11 +13,11 @@ TEST(SavedFiles, EachWorldsSceneAndPictureOpenAtWhatThePictureShows) {
     const HeadlessContext context;
     constexpr Size size{160, 90};
     for (const World& world : worlds()) {
-        const std::string stem = TRIPTYCH_SOURCE "/tests/saved/" + std::string(world.kind) + "-1";
+        const std::string stem = TRIPTYCH_SOURCE "/tests/saved/" + std::string(world.schema.kind) + "-1";
         const Image shown = read_png(stem + ".png", size).value();
         for (const char* extension : {".yaml", ".png"}) {
             const Scene scene = open_scene(stem + extension).scene;
-            Timeline timeline(scene, open_device("cpu"));
+            Timeline timeline(world_of(scene), scene, open_device("cpu"));
             EXPECT_FALSE(differ(TiledRenderer(timeline, scene, {size}).take(scene.integer("steps")), shown))
                 << stem << extension;
         }
@@ -31,7 +31,7 @@ TEST(SavedFiles, PicturesOpenThoughTheirInputsWouldBeRefusedNow) {
     for (const std::string kind : {"asteroids", "circuit"}) {
         const std::string file = TRIPTYCH_SOURCE "/tests/saved/doubtful-1/" + kind + ".png";
         const Scene scene = open_scene(file).scene;
-        Timeline timeline(scene, open_device("cpu"));
+        Timeline timeline(world_of(scene), scene, open_device("cpu"));
         EXPECT_FALSE(differ(TiledRenderer(timeline, scene, {size}).take(scene.integer("steps")),
                             read_png(file, size).value()))
             << kind;

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "compute/common/text.hpp"
-#include "compute/scene/scene_file.hpp"
+#include "compute/worlds.hpp"
 #include "tests/support/circuit_run.hpp"
 #include "tests/support/gzip.hpp"
 #include "tests/support/input.hpp"

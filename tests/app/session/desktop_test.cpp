@@ -46,11 +46,11 @@ protected:
 
 TEST_F(Desktop, ARecordingHasEveryFrameThatItsScenesPicturesHave) {
     for (const World& world : worlds()) {
-        SCOPED_TRACE(world.kind);
+        SCOPED_TRACE(world.schema.kind);
         driven_.open(world.sample_scene);
         driven_.set("steps_per_frame", "2");
-        if (world.kind == "asteroids") driven_.set("view.smooth", "on");
-        const std::string frames = folder_.path(world.kind);
+        if (world.schema.kind == "asteroids") driven_.set("view.smooth", "on");
+        const std::string frames = folder_.path(world.schema.kind);
         exporter().start_recording({frames + "/%d.png", {51, 37}, 30, 12});
         driven_.player().play();
         // Neither the window's size nor a slow frame loop matters.
@@ -63,7 +63,7 @@ TEST_F(Desktop, ARecordingHasEveryFrameThatItsScenesPicturesHave) {
             const std::string file = fmt::format("{}/{}.png", frames, frame);
             const Scene scene = open_scene(file).scene;
             ASSERT_EQ(scene.integer("steps"), 2 * frame);
-            Timeline timeline(scene, open_device("cpu"));
+            Timeline timeline(world_of(scene), scene, open_device("cpu"));
             EXPECT_EQ(read_png(file, {51, 37}).value().rgb,
                       TiledRenderer(timeline, scene, {{51, 37}}).take(2 * frame).rgb);
         }
@@ -87,9 +87,9 @@ TEST_F(Desktop, APausedRecordingTakesOneFrameForEachChangeAndPlaysWhenStopped) {
 TEST_F(Desktop, AnExportHasTheWindowsFramingAndLeavesTheRunAsItWas) {
     driven_.size = {64, 96};  // a default camera fits this otherwise than a wide picture
     for (const World& world : worlds()) {
-        SCOPED_TRACE(world.kind);
+        SCOPED_TRACE(world.schema.kind);
         driven_.open(world.sample_scene);
-        if (world.kind == "asteroids") driven_.set("view.smooth", "on");
+        if (world.schema.kind == "asteroids") driven_.set("view.smooth", "on");
         const Image shown = driven_.picture_at(3);
         exporter().start_picture(folder_.path("a.png"), {{128, 96}});
         EXPECT_EQ(driven_.picture().rgb, shown.rgb);
@@ -141,7 +141,7 @@ TEST_F(Desktop, AnEditOnDiskAppliesLiveAndABrokenOneLeavesTheRun) {
     EXPECT_TRUE(driven_.bench.undo());
 
     change_file("scene.yaml", worlds()[1].sample_scene);
-    EXPECT_EQ(present().world().kind, "fractal");
+    EXPECT_EQ(present().schema().kind, "fractal");
 }
 
 TEST_F(Desktop, SaveWritesWhatWasTweakedAndFindsTheInputsFromAnotherFolder) {
@@ -154,7 +154,7 @@ TEST_F(Desktop, SaveWritesWhatWasTweakedAndFindsTheInputsFromAnotherFolder) {
         open_file(fmt::format("{{format: 1, play: false, {}}}", keys));
         driven_.picture_at(4);
         driven_.set(key, "0.25");
-        const Image shown = driven_.picture_at(present().world().steps_move_camera ? 4 : 0);
+        const Image shown = driven_.picture_at(present().schema().steps_move_camera ? 4 : 0);
         driven_.set(key, "0.25");
         EXPECT_FALSE(driven_.bench.source().may_save_over());
         driven_.bench.save(folder_.path("sub/saved.yaml"));
@@ -176,14 +176,15 @@ TEST_F(Desktop, SaveWritesWhatWasTweakedAndFindsTheInputsFromAnotherFolder) {
 TEST_F(Desktop, AnyTweaksAndAsManyUndosRestoreTheStart) {
     for (const World& world : worlds()) {
         driven_.open(world.sample_scene);
-        const Presets presets(world, folder_.path("none"));
+        const Presets presets(world.schema, folder_.path("none"));
         ASSERT_GE(presets.all().size(), 3);
         std::vector<std::string> states{scene_text(present(), 0)};
         Dice dice(1);
         for (int turn = 0; turn < 12; ++turn) {
             std::vector<Edit> edits = Presets::edits_of(presets.all()[dice.below(presets.all().size())]);
             edits.push_back({"steps_per_frame", yaml::number(turn + 2)});
-            if (world.kind == "circuit" && turn % 4 == 0) edits.push_back({"seed", yaml::number(turn + 2)});
+            if (world.schema.kind == "circuit" && turn % 4 == 0)
+                edits.push_back({"seed", yaml::number(turn + 2)});
             driven_.bench.tweaks().end_gesture();
             driven_.bench.edit(edits);
             driven_.settle();
@@ -237,9 +238,9 @@ TEST(Tweaks, TakeTurnsWithAnEditorsOwnHistory) {
 TEST(Presets, TheUsersOwnComeBackUnderAnyName) {
     const ScratchFolder folder;
     const std::string name = "../a: ## %s 漢";
-    Presets(worlds()[1], folder.path())
+    Presets(worlds()[1].schema, folder.path())
         .add(scene_from("{format: 1, kind: fractal, span: 1, view.relief: 0.75}"), name);
-    Presets presets(worlds()[1], folder.path());
+    Presets presets(worlds()[1].schema, folder.path());
     EXPECT_EQ(presets.all().back().title(), name);
     EXPECT_EQ(presets.all().back().real("view.relief"), 0.75);
     EXPECT_FALSE(presets.all().back().is_given("span"));
@@ -276,7 +277,7 @@ TEST(Settings, OfFormatOneStillOpen) {
 
 TEST(Parameters, EachInThePanelHasHelpAndEachAmountAUnit) {
     for (const World& world : worlds()) {
-        for (const Parameter& parameter : world.parameters) {
+        for (const Parameter& parameter : world.schema.parameters) {
             const bool is_amount = parameter.type == Parameter::Type::real || parameter.slider.max != 0;
             EXPECT_FALSE(parameter.help.empty() ||
                          (!parameter.label.empty() && is_amount && parameter.unit.empty()))

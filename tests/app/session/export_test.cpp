@@ -22,7 +22,7 @@ constexpr std::string_view formula_scene =
 
 Image photograph(std::string_view text, const PictureFormat& format, int max_side = INT_MAX) {
     const Scene scene = scene_from(text);
-    Timeline timeline(scene, open_device("cpu"));
+    Timeline timeline(world_of(scene), scene, open_device("cpu"));
     return TiledRenderer(timeline, scene, format, {.max_side = max_side}).take(2);
 }
 

@@ -11,8 +11,8 @@ namespace {
 
 TEST(Scene, EveryDefaultPassesItsOwnCheck) {
     for (const World& world : worlds()) {
-        const Scene scene(world, "scene.yaml");
-        for (const Parameter& parameter : world.parameters) {
+        const Scene scene(world.schema, "scene.yaml");
+        for (const Parameter& parameter : world.schema.parameters) {
             const yaml::SharedNode& value = scene.find(parameter.key);
             EXPECT_EQ(value != nullptr, !parameter.default_value.empty());
             if (value) parameter.check(*value);

@@ -18,7 +18,7 @@ protected:
 
 TEST_F(WorkbenchTest, EveryWorldPlaysPausesStepsAndResets) {
     for (const World& world : worlds()) {
-        SCOPED_TRACE(world.kind);
+        SCOPED_TRACE(world.schema.kind);
         driven_.open(world.sample_scene);
         const Image start = driven_.picture();
         driven_.set("steps_per_frame", "3");
@@ -126,14 +126,14 @@ TEST_F(WorkbenchTest, ADeviceThatWasJustChosenIsKeptForTheNextScene) {
 TEST_F(WorkbenchTest, TheWheelZoomsAtTheCursor) {
     const auto pointed_at = [&](const std::string& fact) {
         const std::vector<Fact> facts =
-            driven_.player().view().facts(driven_.player().context(driven_.size), ViewOffset{0.4, -0.2});
+            driven_.player().view().facts(driven_.player().draw_context(driven_.size), ViewOffset{0.4, -0.2});
         return std::stod(std::ranges::find(facts, fact, &Fact::name)->value);
     };
     for (const auto& [world, fact] : {std::pair{1U, "Cursor, real"}, {2U, "Cursor"}}) {
         driven_.open(worlds()[world].sample_scene);
         const Image before = driven_.picture();
         const double point = pointed_at(fact);
-        driven_.bench.edit(driven_.player().view().navigate(driven_.player().context(driven_.size),
+        driven_.bench.edit(driven_.player().view().navigate(driven_.player().draw_context(driven_.size),
                                                             {.cursor = {0.4, -0.2}, .drag = {}, .wheel = 3}));
         EXPECT_TRUE(differ(driven_.picture(), before));
         EXPECT_NEAR(pointed_at(fact), point, 1e-4);

@@ -4,8 +4,8 @@
 
 #include "compute/circuit/io/writers.hpp"
 #include "compute/circuit/sim/edits.hpp"
+#include "compute/circuit/sim/schema.hpp"
 #include "compute/circuit/sim/study.hpp"
-#include "compute/run/world.hpp"
 #include "compute/scene/scene_file.hpp"
 #include "compute/scene/scene_writer.hpp"
 
@@ -31,7 +31,9 @@ PybcaTexts pybca_texts(const Circuit& circuit) {
 /// Those that were written with the scene at `path`; empty if that cannot be told.
 PybcaTexts pybca_texts_saved_with(const std::filesystem::path& path) {
     try {
-        return is_saved_scene(path) ? pybca_texts(Study(open_scene(path).scene).circuit_at(0)) : PybcaTexts();
+        return is_saved_scene(path)
+                   ? pybca_texts(Study(open_scene(path, std::array{&schema()}).scene).circuit_at(0))
+                   : PybcaTexts();
     } catch (const InputError&) {
         return {};
     }
@@ -43,7 +45,7 @@ std::string circuit_text(const Scene& scene, const Circuit& circuit) {
     Scene whole = scene_with(scene.unmoved(), circuit);
     const yaml::SharedNode space = whole.find("space");
     whole.set("space", nullptr);
-    return saved_heading(scene.world()) + given_keys_text(whole) + space_block(*space);
+    return saved_heading(scene.schema()) + given_keys_text(whole) + space_block(*space);
 }
 
 std::filesystem::path pybca_folder_of(std::filesystem::path path) {

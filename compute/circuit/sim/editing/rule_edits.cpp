@@ -2,7 +2,7 @@
 
 #include "compute/circuit/io/readers.hpp"
 #include "compute/circuit/io/writers.hpp"
-#include "compute/circuit/world.hpp"
+#include "compute/circuit/sim/schema.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::circuit {
@@ -17,8 +17,7 @@ void check_constant(const std::string& name) {
         throw InputError(
             SourceLocation("the probability's name"),
             quote(name) + " must start with a letter, and have only letters, digits, '_' and '-'");
-    static const World world = describe_world();
-    if (std::ranges::count(world.parameters, name, &Parameter::key) != 0)
+    if (std::ranges::count(schema().parameters, name, &Parameter::key) != 0)
         throw InputError(SourceLocation("the probability's name"),
                          quote(name) + " is a key of the scene; choose another");
 }

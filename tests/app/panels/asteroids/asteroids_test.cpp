@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "compute/asteroids/sim/snapshot.hpp"
 #include "render/asteroids/renderer.hpp"
+#include "render/asteroids/view.hpp"
 #include "render/context.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/driven.hpp"

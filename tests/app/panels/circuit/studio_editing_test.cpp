@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "compute/circuit/batch/measurement.hpp"
+#include "app/panels/circuit/measurement.hpp"
 #include "compute/circuit/engine/verdicts.hpp"
 #include "compute/circuit/sim/editing/circuit_file.hpp"
 #include "compute/circuit/sim/editing/import.hpp"
@@ -11,6 +11,7 @@
 #include "compute/circuit/sim/editing/shapes.hpp"
 #include "compute/circuit/sim/overlays.hpp"
 #include "compute/scene/scene_writer.hpp"
+#include "compute/worlds.hpp"
 #include "tests/compute/circuit/reference.hpp"
 #include "tests/support/circuit_edits.hpp"
 #include "tests/support/circuit_run.hpp"

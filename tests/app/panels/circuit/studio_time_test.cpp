@@ -2,9 +2,9 @@
 #include <gmock/gmock.h>
 
 #include "app/panels/circuit/document.hpp"
-#include "compute/circuit/sim/snapshot.hpp"
 #include "compute/circuit/sim/study.hpp"
 #include "compute/scene/scene_writer.hpp"
+#include "render/circuit/view.hpp"
 #include "tests/compute/circuit/reference.hpp"
 #include "tests/support/circuit_edits.hpp"
 #include "tests/support/circuit_run.hpp"

@@ -99,7 +99,7 @@ TEST_F(LocationFiles, SavingAndCopyingKeepEveryDigit) {
         EXPECT_EQ(colouring_of(open("b.kfr", saved)),
                   (Colouring{{0x030201, 0xFF0000}, 512, 1, 0.25, 0.5, 0.5}));
         for (const std::string& copied : {place_text(scene), saved, scene_text(scene, 0)})
-            EXPECT_EQ(place_text(parse_place(scene.world(), copied)), place_text(scene));
+            EXPECT_EQ(place_text(parse_place(copied)), place_text(scene));
     }
 }
 

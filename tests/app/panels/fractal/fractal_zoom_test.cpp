@@ -6,6 +6,7 @@
 #include "compute/fractal/sim/snapshot.hpp"
 #include "compute/scene/scene_writer.hpp"
 #include "render/export/tiled_renderer.hpp"
+#include "render/views.hpp"
 #include "tests/support/driven.hpp"
 
 namespace triptych::fractal {
@@ -16,7 +17,7 @@ Scene place_with(const std::string& keys) {
 }
 
 Image photograph(const Scene& scene, u64 step, Size size) {
-    Timeline timeline(scene, open_device("cpu"));
+    Timeline timeline(world_of(scene), scene, open_device("cpu"));
     return TiledRenderer(timeline, scene, {size}).take(step);
 }
 
@@ -85,11 +86,11 @@ TEST_F(Zooming, AFilmFliesFromTheWholeSetAndItsFramesAreCloseToTruePictures) {
     constexpr Size size{96, 54};
     constexpr u64 frames = 200;
     const Scene still = place_with(std::string(spiral) + "span: 1e-12");
-    const Scene film = still.world().make_view()->film_of(still, frames).value();
+    const Scene film = make_view(still.schema())->film_of(still, frames).value();
     ASSERT_EQ(film.integer("steps"), frames - 1);
     EXPECT_GT(location_at(film, 0).span.to_double(), 2.5);
 
-    Timeline timeline(film, open_device("cpu"));
+    Timeline timeline(world_of(film), film, open_device("cpu"));
     TiledRenderer tiled_renderer(timeline, film, {size});
     for (u64 step = 0; step < frames; ++step) {
         const Image frame = tiled_renderer.take(step, {{frames, frames - 1}});

@@ -1,6 +1,6 @@
 // What is legal in a circuit but often a mistake gets a warning, and a sound circuit gets none.
 #include "compute/circuit/sim/study.hpp"
-#include "compute/scene/scene_file.hpp"
+#include "compute/worlds.hpp"
 #include "tests/support/input.hpp"
 
 namespace triptych::circuit {

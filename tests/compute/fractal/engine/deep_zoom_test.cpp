@@ -84,17 +84,17 @@ void expect_exact_results(Device& device) {
     EXPECT_GT(escapes, 4 * random_cases().size());
 }
 
-using DeepZoom = test::DeviceTest;
-ON_EVERY_DEVICE(DeepZoom);
+using DeepZoomOnDevice = test::DeviceTest;
+ON_EVERY_DEVICE(DeepZoomOnDevice);
 
-TEST_P(DeepZoom, GivesExactCountsAndDistancesInDoublesAndInPairs) {
+TEST_P(DeepZoomOnDevice, GivesExactCountsAndDistancesInDoublesAndInPairs) {
     expect_exact_results(*device_);
     if (device_->info().kind == DeviceKind::cpu || device_->avoids_doubles()) return;
     device_->set_avoids_doubles(true);
     expect_exact_results(*device_);
 }
 
-TEST_P(DeepZoom, FindsTheInteriorLongBeforeAHugeLimit) {
+TEST_P(DeepZoomOnDevice, FindsTheInteriorLongBeforeAHugeLimit) {
     constexpr u64 limit = u64{1} << 40;
     const Location minibrot = minibrot_near(location_of("0", "1", "1e-200"));
     for (const Location& inside :
@@ -103,7 +103,7 @@ TEST_P(DeepZoom, FindsTheInteriorLongBeforeAHugeLimit) {
         EXPECT_EQ(counts_of(*device_, {inside, 8, 8}, limit), std::vector<u64>(64, limit));
 }
 
-TEST_P(DeepZoom, StopsWhenAsked) {
+TEST_P(DeepZoomOnDevice, StopsWhenAsked) {
     std::stop_source stop;
     stop.request_stop();
     DeepZoom deep_zoom(*device_);

@@ -1,0 +1,107 @@
+#include "app/panels/circuit/measurement.hpp"
+
+#include <fmt/core.h>
+
+#include "app/session/console.hpp"
+#include "compute/circuit/batch/first_passages.hpp"
+#include "compute/circuit/sim/editing/circuit_file.hpp"
+#include "compute/circuit/sim/settings.hpp"
+#include "compute/common/sha256.hpp"
+#include "compute/io/file_sink.hpp"
+#include "compute/worlds.hpp"
+
+namespace triptych::circuit {
+namespace {
+
+/// Passes the thread's stop request to the study, and the study's progress to the panel.
+class MeasurementContext final : public RunContext {
+public:
+    MeasurementContext(std::stop_token stop, std::atomic<double>& fraction_done)
+        : stop_(std::move(stop)), fraction_done_(fraction_done) {}
+
+    bool stop_requested() override { return stop_.stop_requested(); }
+    void progress(std::string_view /*stage*/, double fraction) override { fraction_done_ = fraction; }
+
+private:
+    std::stop_token stop_;
+    std::atomic<double>& fraction_done_;
+};
+
+std::string shell_word(const std::string& text) {
+    std::string word = "'";
+    for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    return word + "'";
+}
+
+}  // namespace
+
+Measurement::Measurement(const Scene& scene, std::string device, unsigned threads)
+    : scene_(scene.unmoved()), study_(scene_), all_(trials_of(scene_)), steps_(scene_.integer("steps")) {
+    if (study_.circuit().events.empty())
+        throw InputError(SourceLocation("the study"),
+                         "it measures when events first fire, so add an event first");
+    thread_ = std::jthread([this, threads, device = std::move(device)](const std::stop_token& stop) {
+        try {
+            measure(device, threads, stop);
+        } catch (const std::exception& error) {
+            const std::scoped_lock lock(mutex_);
+            failure_ = error.what();
+        }
+        is_running_ = false;
+    });
+}
+
+void Measurement::measure(const std::string& device_id, unsigned threads, const std::stop_token& stop) {
+    const std::shared_ptr<Device> device =
+        open_device(device_id, world_of(scene_).device_options(scene_, {static_cast<double>(steps_)},
+                                                               {.threads = threads, .warn = warn_on_stderr}));
+    world_of(scene_).require_support(scene_, device->info());
+    MeasurementContext context(stop, share_done_);
+    measure_first_passages(scene_, study_, *device, context,
+                           [this](const StudyPassages& passages, u32 trials) {
+                               auto latest = std::make_shared<const Result>(Result{passages, trials});
+                               const std::scoped_lock lock(mutex_);
+                               result_ = std::move(latest);
+                           });
+}
+
+std::shared_ptr<const Measurement::Result> Measurement::result() const {
+    const std::scoped_lock lock(mutex_);
+    return result_;
+}
+
+std::string Measurement::failure() const {
+    const std::scoped_lock lock(mutex_);
+    return failure_;
+}
+
+Findings Measurement::findings(const Result& result) const {
+    return {study_, result.passages, {all_.seed, all_.first, result.trials}, steps_};
+}
+
+void Measurement::export_to(const std::filesystem::path& folder) const {
+    const std::shared_ptr<const Result> done = result();
+    if (!done) throw InputError(SourceLocation(folder), "no trial has finished yet");
+    if (done->trials != all_.count && !study_.ramps().empty())
+        throw InputError(SourceLocation(folder),
+                         "a sweep over the trials can be exported only once all of them are done");
+    if (!std::filesystem::create_directory(folder))
+        throw InputError(SourceLocation(folder), "the folder exists; name a new one");
+    FileSink sink(folder);
+    write_tables(findings(*done), sink);
+    write_plots(findings(*done), scene_.title(), sink);
+    Scene measured = scene_;
+    measured.set("trials", yaml::scalar(std::to_string(done->trials)));
+    sink.write_document("scene.yaml", circuit_text(measured, study_.circuit_at(0)));
+}
+
+std::string Measurement::command_line(const std::filesystem::path& folder) const {
+    const std::string text = circuit_text(scene_, study_.circuit_at(0));
+    const std::string name = "study-" + Sha256().add(text).text().substr(0, 8);
+    std::filesystem::create_directories(folder);
+    write_file(folder / (name + ".yaml"), text);
+    return fmt::format("triptych run {} --steps {} --set trials={} --out {}",
+                       shell_word(folder / (name + ".yaml")), steps_, all_.count, name);
+}
+
+}  // namespace triptych::circuit

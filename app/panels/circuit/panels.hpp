@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/window/tools.hpp"
+
+namespace triptych::circuit {
+
+WorldPanels describe_panels();
+
+std::shared_ptr<Tools> make_studio();
+
+}  // namespace triptych::circuit

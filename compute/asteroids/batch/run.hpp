@@ -1,0 +1,12 @@
+// The batch run of an asteroid field. `World` describes its parts.
+#pragma once
+
+#include "compute/run/batch.hpp"
+
+namespace triptych::asteroids {
+
+void run(Batch& batch, Device& device);
+std::vector<RunOption> run_options();
+std::vector<std::string> run_files();
+
+}  // namespace triptych::asteroids

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "compute/asteroids/batch/tables.hpp"
+#include "compute/common/run_context.hpp"
+#include "compute/io/json.hpp"
+
+namespace triptych::asteroids {
+
+/// Adds the field's state after the last step to a run's summary.
+void add_to_summary(JsonObject& summary, Stepper& stepper, const ConservedTotals& conserved);
+
+/// Warns if the steps were too long, or had too few rounds, to resolve all collisions in order.
+void warn_of_missed_collisions(Stepper& stepper, RunContext& context);
+
+}  // namespace triptych::asteroids

@@ -1,0 +1,202 @@
+#include "compute/fractal/sim/schema.hpp"
+
+#include "compute/common/file_type.hpp"
+#include "compute/fractal/io/kernel_files.hpp"
+#include "compute/fractal/io/location_files.hpp"
+#include "compute/fractal/sim/blends.hpp"
+#include "compute/fractal/sim/settings.hpp"
+#include "compute/language/executable.hpp"
+
+namespace triptych::fractal {
+namespace {
+
+std::vector<Parameter> formula_parameters() {
+    using enum Parameter::Type;
+    using enum Parameter::Effect;
+    return {
+        {.key = "kernel",
+         .type = files,
+         .effect = repaint,
+         .help = "A formula in the [kernel language](language.md): a file's name, or `{source: TEXT}`. "
+                 "Default: the built-in Mandelbrot engine."},
+        {.key = "params",
+         .type = mapping,
+         .effect = repaint,
+         .help = "Values for the fields of the formula's `Params`; a complex one is `[re, im]`. Default: the "
+                 "fields' own."},
+        {.key = "loop_limit",
+         .type = integer,
+         .effect = repaint,
+         .help = "The most turns that a formula's loops may take for one sample. Default: 16 times "
+                 "`max_iterations`, or 100 times an automatic limit, and at least 100000.",
+         .unit = "turns",
+         .range = {language::least_loop_limit, language::greatest_loop_limit}},
+    };
+}
+
+std::vector<Parameter> parameters() {
+    using enum Parameter::Type;
+    using enum Parameter::Effect;
+    std::vector<Parameter::Choice> palettes;
+    for (const Palette& palette : built_in_palettes()) palettes.push_back({palette.name, palette.colours});
+    std::vector<Parameter> all = with_common_parameters(
+        "0", "false",
+        {
+            {.key = "center.re",
+             .type = decimal,
+             .effect = repaint,
+             .default_value = "-0.743643887037",
+             .label = "Centre, real",
+             .help = "The real part of the view's centre, from -1e9 to 1e9.",
+             .is_camera = true,
+             .blend = blend_coordinate},
+            {.key = "center.im",
+             .type = decimal,
+             .effect = repaint,
+             .default_value = "0.131825904205",
+             .label = "Centre, imaginary",
+             .help = "The imaginary part, which grows upwards.",
+             .is_camera = true,
+             .blend = blend_coordinate},
+            {.key = "span",
+             .type = decimal,
+             .effect = repaint,
+             .default_value = "2.7",
+             .label = "Span at step 0",
+             .help = "The height of the view in the complex plane, at step 0; from 1e-100000 to 1e100.",
+             .is_camera = true,
+             .blend = blend_span},
+            {.key = "rotation",
+             .type = real,
+             .effect = repaint,
+             .default_value = "0",
+             .label = "Rotation",
+             .help = "Degrees from the real axis to the view's right, towards the imaginary axis.",
+             .unit = "°",
+             .range = {-1e6, 1e6},
+             .slider = {-180, 180},
+             .is_camera = true},
+            {.key = "mirror",
+             .type = flag,
+             .effect = repaint,
+             .default_value = "false",
+             .label = "Mirror",
+             .help = "The imaginary axis points down, as in Kalles Fraktaler.",
+             .is_camera = true},
+            {.key = "max_iterations",
+             .type = integer,
+             .effect = repaint,
+             .help = "A point that has not escaped after this many iterations counts as inside. Default: it "
+                     "follows the view.",
+             .unit = "iterations",
+             .range = {1, max_integer},
+             .slider = {16, 1e6}},
+            {.key = "zoom_per_step",
+             .type = real,
+             .effect = repaint,
+             .default_value = "1.02",
+             .label = "Zoom per step",
+             .help = "Each step divides the span by this.",
+             .unit = "×",
+             .range = {1.000001, 1000},
+             .slider = {1.001, 1.2}},
+            {.key = "view.palette",
+             .type = choice,
+             .effect = draw,
+             .default_value = "ember",
+             .label = "Palette",
+             .help = "The loop of colours.",
+             .choices = palettes},
+            {.key = "view.colours",
+             .type = files,
+             .effect = draw,
+             .help = "A loop of your own, in place of the palette: a list of colours as RRGGBB, or a .kfp or "
+                     ".kfr file."},
+            {.key = "view.period",
+             .type = real,
+             .effect = draw,
+             .default_value = "0",
+             .label = "Colour period",
+             .help = "Iterations for one turn of the loop. With 0, turns lengthen as the count grows.",
+             .unit = "iterations",
+             .range = {0, max_integer}},
+            {.key = "view.density",
+             .type = real,
+             .effect = draw,
+             .default_value = "1",
+             .label = "Colour density",
+             .help = "How fast the colours change with the count.",
+             .unit = "×",
+             .range = {0, 1000},
+             .slider = {0.05, 20}},
+            {.key = "view.offset",
+             .type = real,
+             .effect = draw,
+             .default_value = "0",
+             .label = "Colour offset",
+             .help = "Turns the loop of colours; 1 is a whole turn.",
+             .unit = "turns",
+             .range = {-1000, 1000},
+             .slider = {0, 1}},
+            {.key = "view.relief",
+             .type = real,
+             .effect = draw,
+             .default_value = "0.5",
+             .label = "Relief",
+             .help = "Shades the slopes of the count.",
+             .unit = "a share",
+             .range = {0, 1},
+             .slider = {0, 1}},
+            {.key = "view.lines",
+             .type = real,
+             .effect = draw,
+             .default_value = "0",
+             .label = "Outline",
+             .help = "Darkens what lies this near to the set, in thousandths of the view's height.",
+             .unit = "‰",
+             .range = {0, 1000},
+             .slider = {0, 5}},
+            {.key = "view.antialias",
+             .type = flag,
+             .effect = repaint,
+             .default_value = "true",
+             .label = "Antialias",
+             .help = "Four samples for each pixel of a picture, and of the window at rest."},
+        });
+    std::ranges::move(formula_parameters(), std::back_inserter(all));
+    return all;
+}
+
+void import_file(const SourceText& source, Scene& scene) {
+    (file_type_of(scene.file()) == ".kernel" ? read_kernel_file : read_location_file)(source, scene);
+}
+
+void embed_files(Scene& scene) {
+    embed_palette(scene);
+    embed_kernel(scene);
+}
+
+/// In pictures of version 1, a formula had a fixed iteration limit by default.
+void migrate_picture(Scene& scene) {
+    if (names_kernel(scene) && !scene.is_given("max_iterations"))
+        scene.set("max_iterations", yaml::scalar("1000"));
+}
+
+}  // namespace
+
+const Schema& schema() {
+    static const Schema declared{.kind = "fractal",
+                                 .title = "Mandelbrot",
+                                 .parameters = parameters(),
+                                 .steps_move_camera = true,
+                                 .file_types = {".kfr", ".kfp", ".toml", ".kernel"},
+                                 .import_file = import_file,
+                                 .embed_files = embed_files,
+                                 .name_files = name_kernel_file,
+                                 .make_anonymous = make_kernel_anonymous,
+                                 .migrate_picture = migrate_picture,
+                                 .check = check_scene};
+    return declared;
+}
+
+}  // namespace triptych::fractal

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compute/scene/schema.hpp"
+
+namespace triptych::fractal {
+
+/// The keys and the file types of a fractal scene.
+const Schema& schema();
+
+}  // namespace triptych::fractal

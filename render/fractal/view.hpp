@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compute/fractal/sim/snapshot.hpp"
+#include "render/view.hpp"
+
+namespace triptych::fractal {
+
+std::unique_ptr<View> make_view();
+
+}  // namespace triptych::fractal
