@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "compute/io/axis.hpp"
+
 namespace triptych {
 namespace {
 
@@ -14,100 +16,68 @@ constexpr double plot_right = 620;
 constexpr double plot_top = 50;
 constexpr double plot_bottom = 410;
 
-/// They stay apart for readers with any common colour blindness.
+/// The colours of the series. They stay distinct for readers with any common colour blindness.
 constexpr std::array line_colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                   "#e69f00", "#56b4e9", "#000000", "#8c8c8c"};
 constexpr std::array line_dashes{"none", "7 3", "2 3", "9 3 2 3"};
 
 std::string xml_text(std::string_view text) {
     std::string escaped;
-    for (const char letter : text) {
-        if (letter == '<' || letter == '>' || letter == '&') {
-            escaped += fmt::format("&#{};", static_cast<int>(letter));
+    for (const char character : text) {
+        if (character == '<' || character == '>' || character == '&') {
+            escaped += fmt::format("&#{};", static_cast<int>(character));
         } else {
-            escaped += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+            escaped += static_cast<unsigned char>(character) < ' ' ? ' ' : character;
         }
     }
     return escaped;
 }
 
-class Axis {
-public:
-    /// Covers `low` to `high`, widened to round numbers, between the two pixels. With `starts_at_zero`, a
-    /// logarithmic axis has one more tick before those, which stands for 0.
-    Axis(double low, double high, bool is_log, double first_pixel, double last_pixel,
-         bool starts_at_zero = false)
-        : is_log_(is_log),
-          starts_at_zero_(starts_at_zero),
-          first_pixel_(first_pixel),
-          last_pixel_(last_pixel) {
-        low = scaled(low);
-        high = scaled(high);
-        if (high <= low) high = low + 1;
-        const double rough = (high - low) / 6;
-        const double decade = std::pow(10, std::floor(std::log10(rough)));
-        step_ = is_log ? std::ceil(rough - 0.4)
-                       : decade * (rough > 5 * decade ? 10 : (rough > 2 * decade ? 5 : 2));
-        step_ = is_log ? std::max(step_, 1.0) : step_;
-        low_ = std::floor(low / step_ + 1e-9) * step_ - (starts_at_zero ? step_ : 0);
-        high_ = std::ceil(high / step_ - 1e-9) * step_;
-    }
+/// An axis that runs between two pixels of the picture.
+struct SvgAxis {
+    Axis axis;
+    double first_pixel, last_pixel;
 
     [[nodiscard]] double pixel(double value) const {
-        return first_pixel_ +
-               (last_pixel_ - first_pixel_) * std::clamp((scaled(value) - low_) / (high_ - low_), 0.0, 1.0);
+        return first_pixel + (last_pixel - first_pixel) * axis.fraction(value);
     }
-
-    [[nodiscard]] std::vector<double> ticks() const {
-        std::vector<double> values;
-        for (int i = 0; low_ + (i - 0.5) * step_ < high_; ++i)
-            values.push_back(is_log_ ? std::pow(10, low_ + i * step_) : low_ + i * step_);
-        if (starts_at_zero_) values[0] = 0;
-        return values;
-    }
-
-private:
-    [[nodiscard]] double scaled(double value) const { return is_log_ ? std::log10(value) : value; }
-
-    bool is_log_;
-    bool starts_at_zero_;
-    double first_pixel_, last_pixel_;
-    double low_ = 0, high_ = 1, step_ = 1;
 };
 
-std::pair<Axis, Axis> axes_of(const Plot& plot) {
+std::pair<SvgAxis, SvgAxis> axes_of(const Plot& plot) {
     double left = HUGE_VAL;
     double right = -HUGE_VAL;
-    double least = 0.1;
-    double most = 0;
+    double lowest = 0.1;
+    double highest = 0;
     bool has_zero = false;
     for (const Plot::Series& series : plot.series) {
         for (const Plot::Point& point : series.points) {
             has_zero |= plot.is_log_x && point.x == 0;
             if (!plot.is_log_x || point.x > 0) left = std::min(left, point.x);
             right = std::max(right, point.x);
-            least = std::min(least, point.low > 0 ? point.low : point.high / 2);
-            most = std::max(most, point.high);
+            lowest = std::min(lowest, point.low > 0 ? point.low : point.high / 2);
+            highest = std::max(highest, point.high);
         }
     }
-    return {Axis(left, right, plot.is_log_x, plot_left, plot_right, has_zero),
-            Axis(plot.is_log_y ? least : 0, most, plot.is_log_y, plot_bottom, plot_top)};
+    const auto scale = [](bool is_log) { return is_log ? AxisScale::logarithmic : AxisScale::linear; };
+    const Axis x(left, right, {.scale = scale(plot.is_log_x), .digits = 7, .has_zero_tick = has_zero});
+    const Axis y(plot.is_log_y ? lowest : 0, highest, {.scale = scale(plot.is_log_y)});
+    return {{x, plot_left, plot_right}, {y, plot_bottom, plot_top}};
 }
 
-std::string grid_text(const Axis& x, const Axis& y) {
+std::string grid_text(const SvgAxis& x, const SvgAxis& y) {
     std::string text;
-    for (const double tick : x.ticks()) {
+    for (const Axis::Tick& tick : x.axis.ticks()) {
         text +=
             fmt::format(
-                R"(<path d="M{0:.1f} {1}V{2}" stroke="#e2e2e2"/><text x="{0:.1f}" y="{3}" text-anchor="middle">{4:.7g}</text>)",
-                x.pixel(tick), plot_top, plot_bottom, plot_bottom + 20, tick) +
+                R"(<path d="M{0:.1f} {1}V{2}" stroke="#e2e2e2"/><text x="{0:.1f}" y="{3}" text-anchor="middle">{4}</text>)",
+                x.pixel(tick.value), plot_top, plot_bottom, plot_bottom + 20, tick.label) +
             "\n";
     }
-    for (const double tick : y.ticks()) {
+    for (const Axis::Tick& tick : y.axis.ticks()) {
         text +=
             fmt::format(
-                R"(<path d="M{1} {0:.1f}H{2}" stroke="#e2e2e2"/><text x="{3}" y="{0:.1f}" dy="4" text-anchor="end">{4:.6g}</text>)",
-                y.pixel(tick), plot_left, plot_right, plot_left - 8, tick) +
+                R"(<path d="M{1} {0:.1f}H{2}" stroke="#e2e2e2"/><text x="{3}" y="{0:.1f}" dy="4" text-anchor="end">{4}</text>)",
+                y.pixel(tick.value), plot_left, plot_right, plot_left - 8, tick.label) +
             "\n";
     }
     return text +
@@ -116,8 +86,9 @@ std::string grid_text(const Axis& x, const Axis& y) {
            "\n";
 }
 
-/// The curve, over the band of its intervals.
-std::string staircase_text(const Plot::Series& series, const Axis& x, const Axis& y, const char* colour) {
+/// Draws a series as a staircase over the band of its intervals.
+std::string staircase_text(const Plot::Series& series, const SvgAxis& x, const SvgAxis& y,
+                           const char* colour) {
     const auto stairs = [&](double Plot::Point::* height) {
         std::string path =
             fmt::format("M{:.1f} {:.1f}", x.pixel(series.points[0].x), y.pixel(series.points[0].*height));
@@ -132,20 +103,20 @@ std::string staircase_text(const Plot::Series& series, const Axis& x, const Axis
                        colour, stairs(&Plot::Point::y));
 }
 
-/// On a logarithmic axis a share of 0 has only its interval.
-std::string marks_text(const Plot::Series& series, const Axis& x, const Axis& y, const char* colour,
+/// Draws a series as joined dots with error bars. On a logarithmic axis a fraction of 0 has only its bar.
+std::string marks_text(const Plot::Series& series, const SvgAxis& x, const SvgAxis& y, const char* colour,
                        bool is_log_x, bool is_log_y) {
     std::string line;
     std::string marks;
     for (const Plot::Point& point : series.points) {
-        const double across = x.pixel(point.x);
+        const double column = x.pixel(point.x);
         marks += fmt::format(
             R"(<path d="M{0:.1f} {1:.1f}V{2:.1f}m-4 0h8M{0:.1f} {1:.1f}m-4 0h8" stroke-width="1" stroke-dasharray="none"/>)",
-            across, y.pixel(point.low), y.pixel(point.high));
+            column, y.pixel(point.low), y.pixel(point.high));
         if (is_log_y && point.y == 0) continue;
         if (point.x > 0 || !is_log_x)
-            line += fmt::format("{}{:.1f} {:.1f}", line.empty() ? 'M' : 'L', across, y.pixel(point.y));
-        marks += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3.2" fill="{}" stroke="none"/>)", across,
+            line += fmt::format("{}{:.1f} {:.1f}", line.empty() ? 'M' : 'L', column, y.pixel(point.y));
+        marks += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3.2" fill="{}" stroke="none"/>)", column,
                              y.pixel(point.y), colour);
     }
     return fmt::format(R"(<path d="{}"/>{})", line, marks);

@@ -1,3 +1,4 @@
+// Plots of fractions with their confidence intervals, and their text as SVG files.
 #pragma once
 
 #include <string>
@@ -5,24 +6,24 @@
 
 namespace triptych {
 
-/// Shares, from 0 to 1, against some quantity.
+/// Fractions, from 0 to 1, against some quantity.
 struct Plot {
     struct Point {
         double x = 0;
         double y = 0;
-        double low = 0;  ///< the interval around y
+        double low = 0;  ///< `low` and `high` bound the confidence interval of `y`
         double high = 0;
     };
     struct Series {
         std::string name;
-        std::vector<Point> points;  ///< by rising x
+        std::vector<Point> points;  ///< sorted by x
     };
 
     std::string title;
     std::string x_label;
     std::string y_label;
-    bool is_staircase = false;  ///< else marks with error bars
-    bool is_log_x = false;      ///< an x of 0 gets a place of its own, left of the rest
+    bool is_staircase = false;  ///< a staircase over a band, instead of dots with error bars
+    bool is_log_x = false;      ///< on a logarithmic axis, an x of 0 gets its own tick, left of the rest
     bool is_log_y = false;
     std::vector<Series> series{};
 };

@@ -1,3 +1,4 @@
+// The Measure tab's chart of first-passage curves.
 #pragma once
 
 #include <imgui.h>
@@ -6,6 +7,7 @@
 
 namespace triptych::circuit {
 
+/// The colour of the curve with that index, for a legend.
 ImU32 series_colour(std::size_t index);
 
 /// Fills the rest of the window with a staircase plot and its intervals. The user can switch `is_log_y`.
