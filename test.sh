@@ -7,8 +7,8 @@ cd "$(dirname "$(readlink -f "$0")")"
 source third_party/packages.sh
 install_packages "${program_packages[@]}" "${test_packages[@]}"
 for part in nvrtc headers; do third_party/nvidia.sh $part build || break; done
-cmake -S . -B build -G Ninja -DTRIPTYCH_TESTS=ON ${TRIPTYCH_WERROR:+"-DTRIPTYCH_WERROR=$TRIPTYCH_WERROR"}
-ninja -C build
+cmake --preset release ${TRIPTYCH_WERROR:+"-DTRIPTYCH_WERROR=$TRIPTYCH_WERROR"}
+cmake --build --preset release
 # After ctest's own summary, so that it is the last thing said.
 trap '[[ ! -s build/tests-left-out ]] || cat build/tests-left-out >&2' EXIT
-ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
+ctest --preset release --parallel "$(nproc)" "$@"

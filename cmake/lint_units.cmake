@@ -25,7 +25,7 @@ foreach(unit ${units})
   file(WRITE ${PROJECT_BINARY_DIR}/lint/UnifiedSource-${unit}.cpp "${includes_${unit}}")
   target_sources(triptych_lint PRIVATE ${PROJECT_BINARY_DIR}/lint/UnifiedSource-${unit}.cpp)
 endforeach()
-foreach(target triptych_compute triptych_render triptych_app triptych_tests)
+foreach(target triptych_compute triptych_render triptych_app app_tests)
   target_include_directories(triptych_lint SYSTEM PRIVATE
     $<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,EXCLUDE,^${PROJECT_SOURCE_DIR}$>)
 endforeach()
@@ -36,4 +36,4 @@ target_include_directories(triptych_lint SYSTEM PRIVATE ${openmpi_INCLUDE_DIRS})
 target_include_directories(triptych_lint PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(triptych_lint PRIVATE
   HWY_COMPILE_ONLY_STATIC OMPI_SKIP_MPICXX TRIPTYCH_VERSION="0"
-  $<TARGET_PROPERTY:triptych_tests,COMPILE_DEFINITIONS> $<TARGET_PROPERTY:ptx_simulator,COMPILE_DEFINITIONS>)
+  $<TARGET_PROPERTY:app_tests,COMPILE_DEFINITIONS> $<TARGET_PROPERTY:ptx_simulator,COMPILE_DEFINITIONS>)

@@ -2,29 +2,49 @@ find_package(GTest REQUIRED)
 set(TRIPTYCH_PEER_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
   "Files from and recordings of other programs; the tests that need them are skipped without them")
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS app/*.cpp compute/*.cpp render/*.cpp support/*.cpp stand_ins/*_test.cpp
-  fuzz/*_test.cpp)
-list(APPEND sources fuzz/targets.cpp)
-add_executable(triptych_tests ${sources})
-target_link_libraries(triptych_tests PRIVATE triptych_app GTest::gmock_main nlohmann_json::nlohmann_json PNG::PNG ZLIB::ZLIB)
-target_compile_definitions(triptych_tests PRIVATE
+set(test_cache XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache)
+include(GoogleTest)
+
+add_library(test_options INTERFACE)
+target_link_libraries(test_options INTERFACE GTest::gmock_main)
+target_compile_definitions(test_options INTERFACE
   TRIPTYCH_PROGRAM="${PROJECT_BINARY_DIR}/triptych" TRIPTYCH_SOURCE="${PROJECT_SOURCE_DIR}" TRIPTYCH_PEER_DATA="${TRIPTYCH_PEER_DATA}")
-target_compile_options(triptych_tests PRIVATE -O1)
-compile_by_folder(triptych_tests)
-target_precompile_headers(triptych_tests PRIVATE <gmock/gmock.h> <filesystem> <fmt/format.h>)
+target_compile_options(test_options INTERFACE $<$<CONFIG:Release>:-O1>)
+
+# The plain references, and what else the test programs share.
+file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.cpp compute/*.cpp)
+list(FILTER support_sources EXCLUDE REGEX "_test\\.cpp$")
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC triptych_compute test_options)
+
+# add_test_program(<name> <library> <pattern>...) makes <name>_tests from the files that match, links it to that library
+# alone, and labels its tests <name>.
+function(add_test_program name library)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  add_executable(${name}_tests ${sources})
+  target_link_libraries(${name}_tests PRIVATE ${library} test_support nlohmann_json::nlohmann_json PNG::PNG ZLIB::ZLIB)
+  compile_by_folder(${name}_tests)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    TEST_FILTER -Simulated* PROPERTIES TIMEOUT 300 ENVIRONMENT ${test_cache} LABELS ${name})
+endfunction()
+
+add_test_program(compute triptych_compute compute/*_test.cpp fuzz/targets.cpp fuzz/replay_test.cpp
+  stand_ins/small_test.cpp stand_ins/fractal_kernels_test.cpp)
+add_test_program(render triptych_render render/*.cpp)
+add_test_program(app triptych_app app/*.cpp stand_ins/fault_test.cpp stand_ins/gl/driver_test.cpp)
+add_dependencies(app_tests triptych)
+foreach(program compute_tests app_tests)
+  target_precompile_headers(${program} PRIVATE <gmock/gmock.h> <filesystem> <fmt/format.h>)
+endforeach()
 
 if(TRIPTYCH_SANITIZE MATCHES fuzzer)
   add_executable(fuzzer fuzz/fuzzer.cpp fuzz/targets.cpp)
   target_link_libraries(fuzzer PRIVATE triptych_app -fsanitize=fuzzer)
 endif()
 
-set(test_cache XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache)
 add_subdirectory(stand_ins)
 
-include(GoogleTest)
-gtest_discover_tests(triptych_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-  TEST_FILTER -Simulated* PROPERTIES TIMEOUT 300 ENVIRONMENT ${test_cache})
-
+add_test(NAME Layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh $<TARGET_FILE:compute_tests>)
 add_test(NAME Window COMMAND xvfb-run -a -s "-screen 0 1280x720x24"
   ${CMAKE_CURRENT_SOURCE_DIR}/window_test.sh $<TARGET_FILE:triptych>)
 set_tests_properties(Window PROPERTIES TIMEOUT 300 RESOURCE_LOCK xvfb ENVIRONMENT ${test_cache})

@@ -1,23 +1,12 @@
 #include <gtest/gtest.h>
 
-#include "tests/fuzz/targets.hpp"
+#include "tests/fuzz/replay.hpp"
 
 namespace triptych::test {
 namespace {
 
 TEST(Fuzzing, ItsSamplesAreReadAndWhatItFoundStaysMended) {
-    for (const FuzzTarget& target : fuzz_targets()) {
-        int samples = 0;
-        for (const auto& entry : std::filesystem::directory_iterator(
-                 std::filesystem::path(TRIPTYCH_SOURCE "/tests/fuzz/found") / target.name)) {
-            SCOPED_TRACE(entry.path());
-            const bool is_good = target.take(read_bytes(entry.path(), {}));
-            if (!entry.path().filename().string().starts_with("sample")) continue;
-            EXPECT_TRUE(is_good);
-            ++samples;
-        }
-        EXPECT_GT(samples, 0) << target.name;
-    }
+    for (const FuzzTarget& target : fuzz_targets()) replay(target);
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include "tests/fuzz/targets.hpp"
 
-#include "app/session/settings.hpp"
 #include "compute/asteroids/batch/checkpoint.hpp"
 #include "compute/asteroids/io/body_reader.hpp"
 #include "compute/asteroids/io/catalog.hpp"
@@ -76,15 +75,6 @@ void read_import(const SourceText& source) {
     circuit::audit(open);
 }
 
-void read_settings(const SourceText& source) {
-    ScratchFolder folder;
-    const Settings settings = Settings::read(folder.write("settings.yaml", source.text));
-
-    settings.write(folder.path("again.yaml"));
-    if (Settings::read(folder.path("again.yaml")).recent != settings.recent)
-        throw std::logic_error("the settings do not read back");
-}
-
 void read_field_checkpoint(const std::string& sealed) {
     ScratchFolder folder;
     std::filesystem::create_directory(folder.path("checkpoint"));
@@ -144,22 +134,11 @@ constexpr auto targets = std::to_array<FuzzTarget>({
     {"catalog", [](const SourceText& source) { asteroids::read_catalog(source, {.dt = 2}); }},
     {"kfr", read_location<fractal::read_kfr>},
     {"toml", read_location<fractal::read_toml_location>},
-    {"settings", read_settings},
     {"png", [](const SourceText& source) { scene_in_png(source.text, source.place); }, false},
     {"checkpoint", read_checkpoint_file, false},
 });
 
 }  // namespace
-
-bool FuzzTarget::take(std::string bytes) const {
-    try {
-        const SourceLocation place("/nowhere/input");
-        read({is_text ? decode_text(std::move(bytes), place) : std::move(bytes), place});
-        return true;
-    } catch (const InputError&) {
-        return false;
-    }
-}
 
 std::span<const FuzzTarget> fuzz_targets() {
     return targets;

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "compute/common/file.hpp"
+#include "compute/common/text.hpp"
 
 namespace triptych::test {
 
@@ -15,9 +16,18 @@ struct FuzzTarget {
     bool is_text = true;  ///< else its bytes are not decoded
 
     /// Returns whether the bytes were good input. Bad input is no fault; any other exception is.
-    [[nodiscard]] bool take(std::string bytes) const;
+    [[nodiscard]] bool take(std::string bytes) const {
+        try {
+            const SourceLocation place("/nowhere/input");
+            read({is_text ? decode_text(std::move(bytes), place) : std::move(bytes), place});
+            return true;
+        } catch (const InputError&) {
+            return false;
+        }
+    }
 };
 
+/// The targets in the core.
 std::span<const FuzzTarget> fuzz_targets();
 
 }  // namespace triptych::test

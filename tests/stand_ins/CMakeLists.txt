@@ -15,7 +15,7 @@ target_compile_definitions(ptx_simulator PRIVATE TRIPTYCH_C_COMPILER="${CMAKE_C_
   TRIPTYCH_PTX_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/ptx" TRIPTYCH_PTX_CACHE="${PROJECT_BINARY_DIR}/test-cache/ptx")
 target_link_libraries(ptx_simulator PUBLIC triptych_options PkgConfig::NETTLE ${CMAKE_DL_LIBS})
 compile_by_folder(ptx_simulator)
-target_link_libraries(triptych_tests PRIVATE ptx_simulator)
+add_test_program(ptx ptx_simulator ptx/kernel_test.cpp)
 
 find_path(CUDA_INCLUDE_DIR cudaGLTypedefs.h HINTS ${PROJECT_BINARY_DIR}/cuda-headers /usr/local/cuda/include)
 if(CUDA_INCLUDE_DIR AND EXISTS ${private_libraries}/libnvrtc.so.12)
@@ -27,11 +27,13 @@ if(CUDA_INCLUDE_DIR AND EXISTS ${private_libraries}/libnvrtc.so.12)
   target_compile_options(cuda_stand_in PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 endif()
 
-# Runs the tests that match <filter> on <device>, with the further arguments added to the environment.
-function(add_driver_test name device filter)
-  add_test(NAME ${name} COMMAND triptych_tests --gtest_brief=1 --gtest_filter=${filter})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600 COST 100 FAIL_REGULAR_EXPRESSION " 0 tests from"
-    ENVIRONMENT "${test_cache};TRIPTYCH_TEST_DEVICES=${device};${ARGN}")
+# Runs those tests of <layers> that match <filter> on <device>, with the further arguments added to the environment.
+function(add_driver_test name layers device filter)
+  foreach(layer ${layers})
+    add_test(NAME ${name}.${layer} COMMAND ${layer}_tests --gtest_brief=1 --gtest_filter=${filter})
+    set_tests_properties(${name}.${layer} PROPERTIES TIMEOUT 600 COST 100 FAIL_REGULAR_EXPRESSION " 0 tests from"
+      ENVIRONMENT "${test_cache};TRIPTYCH_TEST_DEVICES=${device};${ARGN}")
+  endforeach()
 endfunction()
 
 # The real window, under both of OpenGL's bindings.
@@ -44,17 +46,17 @@ endfunction()
 set(pocl OCL_ICD_VENDORS=pocl.icd)
 set(layer ${pocl} OPENCL_LAYERS=$<TARGET_FILE:opencl_stand_in> TRIPTYCH_STAND_IN=$<TARGET_FILE:opencl_stand_in>
   TRIPTYCH_TEST_NEEDS_INTEROP=1)
-add_driver_test(Simulated.OpenClGpu opencl:0 EveryDevice/* ${layer})
-add_driver_test(Simulated.OpenClGpu.Faults opencl:0 SimulatedGpu.* ${layer})
-add_driver_test(Simulated.OpenClProcessor opencl:0 EveryDevice/Sharing.* ${layer} OPENCL_STAND_IN=processor)
+add_driver_test(Simulated.OpenClGpu "compute;app" opencl:0 EveryDevice/* ${layer})
+add_driver_test(Simulated.OpenClGpu.Faults app opencl:0 SimulatedGpu.* ${layer})
+add_driver_test(Simulated.OpenClProcessor app opencl:0 EveryDevice/Sharing.* ${layer} OPENCL_STAND_IN=processor)
 add_window_test(Simulated.OpenClGpu.Window opencl ${layer})
 
 if(TARGET cuda_stand_in)
   set(cuda ${pocl} LD_LIBRARY_PATH=$<TARGET_FILE_DIR:cuda_stand_in> TRIPTYCH_STAND_IN=$<TARGET_SONAME_FILE:cuda_stand_in>
     TRIPTYCH_TEST_NEEDS_INTEROP=1)
-  add_driver_test(Simulated.Cuda cuda:0 EveryDevice/* ${cuda})
-  add_driver_test(Simulated.Cuda.Faults cuda:0 SimulatedGpu.*:SimulatedCuda.*:LongRun.IsExtendedOnAnyDevice ${cuda})
-  add_driver_test(Simulated.Cuda.Backwards cuda:0 *EveryKernel.*:*CircuitEngine.* ${cuda} CUDA_STAND_IN_ORDER=backwards)
+  add_driver_test(Simulated.Cuda "compute;app" cuda:0 EveryDevice/* ${cuda})
+  add_driver_test(Simulated.Cuda.Faults app cuda:0 SimulatedGpu.*:SimulatedCuda.*:LongRun.IsExtendedOnAnyDevice ${cuda})
+  add_driver_test(Simulated.Cuda.Backwards compute cuda:0 *EveryKernel.*:*CircuitEngine.* ${cuda} CUDA_STAND_IN_ORDER=backwards)
   add_window_test(Simulated.Cuda.Window cuda ${cuda})
   file(REMOVE ${PROJECT_BINARY_DIR}/tests-left-out)
 else()
@@ -69,7 +71,7 @@ add_subdirectory(gl)
 
 # This driver takes a second to load the asteroid kernels, so it leaves out the tests that start many fields.
 set(many_fields *AsteroidPhysics.*:*FieldRunOnDevice.*:*WithAnyGrid*:*Sharing.*_asteroids)
-add_driver_test(Rusticl opencl:0 EveryDevice/*:OpenClCache.*:LoopLimit.*-${many_fields}
+add_driver_test(Rusticl "compute;app" opencl:0 EveryDevice/*:OpenClCache.*:LoopLimit.*-${many_fields}
   OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe)
 
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/compute/*.cl)
@@ -78,11 +80,11 @@ foreach(file ${kernel_files})
   cmake_path(GET folder PARENT_PATH folder)
   cmake_path(GET folder FILENAME world)
   add_test(NAME Oclgrind.${world} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind_test.sh
-    $<TARGET_FILE:triptych_tests> $<TARGET_FILE:opencl_stand_in> ${file} *EveryKernel.Of_${world}/*)
+    $<TARGET_FILE:compute_tests> $<TARGET_FILE:opencl_stand_in> ${file} *EveryKernel.Of_${world}/*)
   set_tests_properties(Oclgrind.${world} PROPERTIES TIMEOUT 600 COST 100)
 endforeach()
 # Compiled programs have no file, and the C compiler may warn of what a random one does.
-add_test(NAME Oclgrind.language COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind_test.sh $<TARGET_FILE:triptych_tests>
+add_test(NAME Oclgrind.language COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind_test.sh $<TARGET_FILE:compute_tests>
   $<TARGET_FILE:opencl_stand_in> /dev/null *RandomPrograms.GiveTheAnswers*:*.CasesThatCLeaves* "warnings* generated")
 set_tests_properties(Oclgrind.language PROPERTIES TIMEOUT 600)
 

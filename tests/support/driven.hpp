@@ -5,14 +5,10 @@
 #include <thread>
 
 #include "app/session/workbench.hpp"
-#include "compute/worlds.hpp"
 #include "render/context.hpp"
+#include "tests/support/scenes.hpp"
 
 namespace triptych::test {
-
-inline Scene scene_from(std::string_view text) {
-    return parse_scene({std::string(text), SourceLocation("input")});
-}
 
 /// A workbench, driven as the frame loop drives it. Needs a current OpenGL context.
 class Driven {

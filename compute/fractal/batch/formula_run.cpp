@@ -32,6 +32,7 @@ void run_formula(Batch& batch, Device& device) {
     batch.begin({"counts.npy"});
     const std::unique_ptr<Buffer> buffer = device.allocate(size.pixels() * sizeof(std::uint32_t));
     painter.paint({counting, location, size, max_iterations}, *buffer, {});
+    report_progress(batch, "counting", 1);
     const std::vector<std::uint32_t> counts = device.download<std::uint32_t>(*buffer, size.pixels());
     const auto width = static_cast<std::uint64_t>(size.width);
     const auto height = static_cast<std::uint64_t>(size.height);

@@ -93,6 +93,11 @@ private:
 
 }  // namespace
 
+void report_progress(const Batch& batch, std::string_view stage, double fraction) {
+    batch.context.progress(stage, fraction);
+    if (batch.context.stop_requested()) throw Stopped("stopped before the counts were written");
+}
+
 void run(Batch& batch, Device& device) {
     const Scene& scene = batch.scene;
     const u64 step = scene.integer("steps");
@@ -101,12 +106,8 @@ void run(Batch& batch, Device& device) {
     const Picture picture{location_at(scene, step), static_cast<u32>(batch.size().width),
                           static_cast<u32>(batch.size().height)};
     batch.begin(planned_files(batch.options));
-    const auto report = [&](std::string_view stage, double fraction) {
-        batch.context.progress(stage, fraction);
-        if (batch.context.stop_requested()) throw Stopped("stopped before the counts were complete");
-    };
     const ProgressCallback patience = [&](double fraction) {
-        report("computing the reference orbit", fraction);
+        report_progress(batch, "computing the reference orbit", fraction);
         return true;
     };
     DeepZoom deep_zoom(device);
@@ -134,7 +135,7 @@ void run(Batch& batch, Device& device) {
                 outputs.write_measures(std::span(counts).subspan(first, picture.width),
                                        std::span(measures).subspan(first, picture.width));
         }
-        report("counting", static_cast<double>(first_row + rows) / picture.height);
+        report_progress(batch, "counting", static_cast<double>(first_row + rows) / picture.height);
     }
     batch.discard_earlier_results();
     outputs.commit();

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/cli/commands.hpp"
 #include "compute/worlds.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/program.hpp"
@@ -147,6 +148,11 @@ TEST(Commands, DevicesAndBenchReportAsJson) {
         call({"bench", "fractal-shallow", "--json", "--device", "cpu", "--seconds", "0"}).out);
     ASSERT_EQ(rates.size(), 1);
     EXPECT_GT(rates[0]["rate"], 0);
+}
+
+TEST(Docs, TheKeyReferenceIsWhatTheProgramPrints) {
+    EXPECT_THAT(read_bytes(TRIPTYCH_SOURCE "/docs/keys.md", {}), testing::EndsWith(key_reference()))
+        << "replace the tables with the output of 'triptych keys'";
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "compute/circuit/batch/statistics.hpp"
 #include "compute/common/sha256.hpp"
 #include "tests/support/circuit_run.hpp"
 
@@ -31,19 +30,6 @@ protected:
         return records;
     }
 };
-
-TEST(Statistics, WilsonIntervalsAndQuantilesHaveTheirTextbookValues) {
-    EXPECT_NEAR(circuit::Share(81, 263).low, 0.2553, 5e-5);
-    EXPECT_NEAR(circuit::Share(81, 263).high, 0.3662, 5e-5);
-    EXPECT_EQ(circuit::Share(0, 20).low, 0);
-    EXPECT_NEAR(circuit::Share(0, 20).high, 0.1611, 5e-5);
-    const circuit::FirstPassageTimes passages{{{1, 2}, {4, 1}, {10, 1}}, 4};
-    EXPECT_EQ(std::tuple(passages.quantile(0), passages.quantile(0.5), passages.quantile(0.75),
-                         passages.quantile(1)),
-              std::tuple(1, 2.5, 5.5, 10));
-    EXPECT_EQ(passages.mean(), 4);
-    EXPECT_EQ(passages.restricted_mean(5, 14), 6);
-}
 
 TEST_F(CircuitStudy, AGridOfSweepsGivesTheGeometricLaw) {
     ASSERT_TRUE(succeeds(command("out", {"--set", "sweep.decay={from: 1e-3, to: 0.1, count: 3, scale: log}",

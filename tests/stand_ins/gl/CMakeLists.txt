@@ -7,7 +7,7 @@ target_link_libraries(gl_stand_in PRIVATE triptych_options OpenGL::GLX OpenGL::E
 # A sanitizer's runtime must be the first library, which a preloaded one does not allow.
 if(NOT TRIPTYCH_SANITIZE)
   set(preload LD_PRELOAD=$<TARGET_FILE:gl_stand_in> ${pocl} MESA_SHADER_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
-  add_driver_test(Simulated.Gl gl SimulatedGl.* ${preload})
+  add_driver_test(Simulated.Gl app gl SimulatedGl.* ${preload})
   add_test(NAME Simulated.Gl.Window COMMAND xvfb-run -a -s "-screen 0 800x600x24"
     ${CMAKE_CURRENT_SOURCE_DIR}/window_test.sh $<TARGET_FILE:triptych> $<TARGET_FILE:gl_stand_in>)
   set_tests_properties(Simulated.Gl.Window PROPERTIES TIMEOUT 300 RESOURCE_LOCK xvfb ENVIRONMENT ${test_cache})

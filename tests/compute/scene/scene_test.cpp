@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 
-#include "app/cli/commands.hpp"
 #include "compute/scene/scene_writer.hpp"
-#include "tests/support/driven.hpp"
 #include "tests/support/input.hpp"
+#include "tests/support/scenes.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace triptych::test {
@@ -72,11 +71,6 @@ TEST(Scene, TheJournalIsSavedAndANewPastDropsTheOldFuture) {
     EXPECT_EQ(read.at(12).real("dt"), 0.5);
     EXPECT_EQ(read.at(6).real("restitution"), 1);
     EXPECT_EQ(read.at(7).real("restitution"), 0.25);
-}
-
-TEST(Docs, TheKeyReferenceIsWhatTheProgramPrints) {
-    EXPECT_THAT(read_bytes(TRIPTYCH_SOURCE "/docs/keys.md", {}), testing::EndsWith(key_reference()))
-        << "replace the tables with the output of 'triptych keys'";
 }
 
 }  // namespace

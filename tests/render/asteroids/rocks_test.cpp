@@ -1,4 +1,6 @@
-#include "tests/support/driven.hpp"
+#include <gtest/gtest.h>
+
+#include "tests/support/pictures.hpp"
 
 namespace triptych::test {
 namespace {
@@ -19,12 +21,7 @@ TEST(Rocks, AreDrawnWithoutWaitingForAQueryAndLookTheSameOnPlainOpenGl) {
         waits += static_cast<int>(buffer == 0);
         real(query, what, result);
     };
-    const auto picture = [] {
-        Driven driven("cpu");
-        driven.size = {400, 300};
-        driven.open(crowd);
-        return driven.picture();
-    };
+    const auto picture = [] { return picture_of(crowd, {{400, 300}}); };
     const Image unstalled = picture();
     EXPECT_EQ(waits, 0);
     GLAD_GL_ARB_query_buffer_object = 0;

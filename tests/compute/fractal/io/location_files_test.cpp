@@ -4,10 +4,10 @@
 #include "compute/fractal/io/location_files.hpp"
 #include "compute/fractal/sim/navigation.hpp"
 #include "compute/scene/scene_writer.hpp"
+#include "tests/support/batch_run.hpp"
 #include "tests/support/dice.hpp"
-#include "tests/support/driven.hpp"
 #include "tests/support/input.hpp"
-#include "tests/support/program.hpp"
+#include "tests/support/scenes.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace triptych::fractal {
@@ -122,8 +122,8 @@ TEST_F(LocationFiles, RunWritesSmoothCountsAndDistances) {
     // c = -1 is inside, and c = -2.25 is a quarter from the tip, which is a fifth of a pixel.
     const std::string scene =
         folder_.write("a.yaml", "{format: 1, kind: fractal, center: {re: -1.625, im: 0}, span: 1.25}");
-    ASSERT_TRUE(test::succeeds({"run", scene, "-o", folder_.path("out"), "--size", "2x1", "--smooth",
-                                "--distances", "--exr", "--device", "cpu"}));
+    test::run_into_folder(open_scene(scene).scene, {"--size=2x1", "--smooth", "--distances", "--exr"},
+                          folder_.path("out"));
     EXPECT_EQ(value_at<u32>(folder_.read("out/counts.npy"), 2), 1U);
     EXPECT_NEAR(value_at<double>(folder_.read("out/smooth.npy"), 2), 3, 1);
     EXPECT_EQ(value_at<double>(folder_.read("out/smooth.npy"), 1), -1);

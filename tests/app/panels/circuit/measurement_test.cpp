@@ -1,0 +1,44 @@
+#include "app/panels/circuit/measurement.hpp"
+
+#include "compute/circuit/sim/editing/circuit_file.hpp"
+#include "compute/worlds.hpp"
+#include "tests/support/circuit_run.hpp"
+#include "compute/circuit/sim/edits.hpp"
+
+namespace triptych::circuit {
+namespace {
+
+using StudioMeasurement = test::CircuitRun;
+
+TEST_F(StudioMeasurement, GivesTheFilesOfTheCommandThatRepeatsIt) {
+    Scene scene = open_scene(TRIPTYCH_SOURCE "/scenes/circuit/4-ratchet.yaml").scene;
+    for (const char* setting : {"trials=70", "steps=400", "sweep.feed=[0.002, 0.02]", "stop_at=plain output",
+                                "keyframes=[{step: 300, global_probability: 0.05}]"})
+        apply_setting(scene, setting);
+    const Measurement measurement(scene_with(scene.at(200), Study(scene).circuit_at(0)), "cpu", 1);
+    while (measurement.is_running()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    ASSERT_EQ(measurement.failure(), "");
+    EXPECT_NEAR(measurement.share_done(), 1, 1e-9);
+    measurement.export_to(folder_.path("export"));
+    EXPECT_THROW(measurement.export_to(folder_.path("export")), InputError);
+
+    const std::string line = measurement.command_line(folder_.path("studies"));
+    EXPECT_THAT(line, testing::MatchesRegex("triptych run '.*' --steps 400 --set trials=70 --out study-.*"));
+    const std::string file = line.substr(line.find('\'') + 1, line.rfind('\'') - line.find('\'') - 1);
+    ASSERT_EQ(test::call({"run", file, "--out", folder_.path("run"), "--device", "cpu"}).status, 0);
+    for (const std::string name : {"statistics.csv", "first_passage.csv", "share-0-feed.svg"})
+        EXPECT_EQ(folder_.read("export/" + name), folder_.read("run/" + name));
+}
+
+TEST_F(StudioMeasurement, CanBeCancelled) {
+    Scene scene = open_scene(TRIPTYCH_SOURCE "/scenes/circuit/4-ratchet.yaml").scene;
+    apply_setting(scene, "steps=1e15");
+    Measurement measurement(scene, "cpu");
+    measurement.cancel();
+    while (measurement.is_running()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    EXPECT_EQ(measurement.result(), nullptr);
+    EXPECT_EQ(measurement.failure(), "");
+}
+
+}  // namespace
+}  // namespace triptych::circuit
