@@ -29,27 +29,28 @@ ON_EVERY_DEVICE(EveryKernel);
 
 /// A crowd in which the last two bodies pull the others or not, through every kind of collision and every
 /// reading.
-std::vector<asteroids::Body> stir_asteroids(Device& device, std::size_t small_field,
+std::vector<asteroids::Body> stir_asteroids(Device& device, std::size_t one_group_limit,
                                             asteroids::Precision precision, bool has_bullet = false) {
     using namespace asteroids;
     Physics physics{.dt = 0.7,
                     .max_rounds = 4,
-                    .box = Box{{}, {17, 17, 17}, small_field != 0},
+                    .box = Box{{}, {17, 17, 17}, one_group_limit != 0},
                     .attractors = {{{0, 0, -9}, 5}}};
-    if (small_field == 0) physics.gravity = {0.01, 0, 68, true};
+    if (one_group_limit == 0) physics.gravity = {0.01, 0, 68, true};
     std::vector<Body> bodies = generate_bodies({.count = 70, .max_radius = 3}, physics, {});
     bodies[0].mass = 1000;
     if (has_bullet) {  // a whole group searches along its path; it is too light to stir the others
         bodies[1].velocity[2] = 240;
         bodies[1].mass = 1e-9;
     }
-    const auto engine = make_engine(device, bodies, {.precision = precision, .small_field = small_field});
+    const auto engine =
+        make_engine(device, bodies, {.precision = precision, .one_group_limit = one_group_limit});
     for (const Collisions collisions :
          {Collisions::bounce, Collisions::detect, Collisions::merge, Collisions::off}) {
         physics.collisions = collisions;
         engine->configure(physics, plan_grid(bodies, physics, {.cells = {7, 7, 7}}));
         engine->advance(collisions == Collisions::bounce ? 2 : 1);
-        if (collisions == Collisions::bounce && small_field == 0) {
+        if (collisions == Collisions::bounce && one_group_limit == 0) {
             EXPECT_FALSE(engine->advance_and_log().empty());
         }
         if (collisions == Collisions::detect) {
@@ -82,18 +83,18 @@ TEST_P(EveryKernel, Of_mirror) {
 
 TEST_P(EveryKernel, Of_asteroids) {
     if (!device_->info().has_doubles) GTEST_SKIP() << "the device has no double precision";
-    for (const std::size_t small_field : {0U, 1024U}) {
+    for (const std::size_t one_group_limit : {0U, 1024U}) {
         const auto found =
-            stir_asteroids(*device_, small_field, asteroids::Precision::doubles, small_field == 0);
-        const auto wanted = stir_asteroids(cpu_, small_field, {}, small_field == 0);
+            stir_asteroids(*device_, one_group_limit, asteroids::Precision::doubles, one_group_limit == 0);
+        const auto wanted = stir_asteroids(cpu_, one_group_limit, {}, one_group_limit == 0);
         EXPECT_EQ(std::memcmp(found.data(), wanted.data(), std::span(wanted).size_bytes()), 0);
     }
 }
 
 TEST_P(EveryKernel, Of_single_precision) {
-    for (const std::size_t small_field : {0U, 1024U}) {
-        const auto found = stir_asteroids(*device_, small_field, asteroids::Precision::singles);
-        for (std::size_t id = 0; const asteroids::Body& wanted : stir_asteroids(cpu_, small_field, {}))
+    for (const std::size_t one_group_limit : {0U, 1024U}) {
+        const auto found = stir_asteroids(*device_, one_group_limit, asteroids::Precision::singles);
+        for (std::size_t id = 0; const asteroids::Body& wanted : stir_asteroids(cpu_, one_group_limit, {}))
             EXPECT_NEAR(found[id++].position[0], wanted.position[0], 0.01);
     }
 }

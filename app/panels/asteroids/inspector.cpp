@@ -8,7 +8,7 @@
 #include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
-#include "compute/asteroids/engine/dynamics/motion.h"
+#include "compute/asteroids/model/body.h"
 #include "compute/asteroids/model/solar_system.hpp"
 #include "compute/common/text.hpp"
 #include "render/asteroids/renderer.hpp"
@@ -71,7 +71,7 @@ std::vector<Fact> facts_of_selected(const Snapshot& snapshot) {
     if (snapshot.body_names->epoch)
         facts.push_back(
             {"Diameter", fmt::format("{:.6g} km", std::round(200 * body.radius / kilometre) / 100)});
-    facts.insert(facts.end(), {{"Collisions", std::to_string(snapshot.selected->mark.hits)},
+    facts.insert(facts.end(), {{"Collisions", std::to_string(snapshot.selected->columns.mark.hits)},
                                {"Grid position", fmt::format("{}", fmt::join(cell.position, ", "))},
                                {"Hash index", std::to_string(cell.index)}});
     const auto orbit = snapshot.centre ? orbit_of(body, *snapshot.centre) : std::nullopt;

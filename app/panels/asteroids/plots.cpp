@@ -9,7 +9,7 @@
 #include "app/window/chart.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
-#include "compute/asteroids/engine/dynamics/motion.h"
+#include "compute/asteroids/model/body.h"
 #include "render/asteroids/view.hpp"
 
 namespace triptych::asteroids {

@@ -1,11 +1,18 @@
 #include "compute/asteroids/engine/engine.hpp"
 
-#include <numeric>
+#include <algorithm>
+#include <stdexcept>
 
 #include "compute/device/cpu/cpu_device.hpp"
 #include "compute/device/kernel_device.hpp"
 
 namespace triptych::asteroids {
+
+void Engine::add_bodies(std::span<const Body> bodies) {
+    if (bodies.size() > capacity_ - count_) throw std::length_error("the engine has no room for more bodies");
+    append(bodies);
+    count_ += static_cast<u32>(bodies.size());
+}
 
 std::vector<Pair> Engine::overlaps() {
     std::vector<Pair> pairs;
@@ -27,22 +34,9 @@ std::vector<Body> Engine::bodies() {
     return all;
 }
 
-Setup Engine::frozen(Setup setup) {
-    setup.dt = setup.horizon = 0;
-    setup.attractors = 0;
-    return setup;
-}
-
-std::vector<u32> Engine::first_ids() const {
-    std::vector<u32> ids(count_);
-    std::iota(ids.begin(), ids.end(), 0);
-    return ids;
-}
-
-std::unique_ptr<Engine> make_engine(Device& device, std::vector<Body> bodies, EngineOptions options) {
-    options.marks.resize(bodies.size());
+std::unique_ptr<Engine> make_engine(Device& device, std::vector<Body> bodies, const EngineOptions& options) {
     if (auto* cpu = dynamic_cast<CpuDevice*>(&device))
-        return make_cpu_engine(*cpu, std::move(bodies), std::move(options));
+        return make_cpu_engine(*cpu, std::move(bodies), options);
     return make_kernel_engine(dynamic_cast<KernelDevice&>(device), bodies, options);
 }
 

@@ -7,7 +7,8 @@
 #include <numbers>
 #include <random>
 
-#include "compute/asteroids/engine/collision/contact.h"
+#include "compute/asteroids/engine/collision/time_of_impact.h"
+#include "compute/asteroids/engine/setup.hpp"
 #include "compute/asteroids/model/orbit.hpp"
 
 namespace triptych::asteroids {
@@ -15,10 +16,11 @@ namespace {
 
 constexpr int max_tries = 2000;
 
-/// The standard fixes the engine's bits but not those of its distributions.
-class Dice {
+/// Random numbers that are the same with every standard library. The standard fixes the bits of its engines,
+/// but not those of its distributions.
+class RandomNumbers {
 public:
-    explicit Dice(u64 seed) : engine_(seed) {}
+    explicit RandomNumbers(u64 seed) : engine_(seed) {}
 
     double uniform() { return static_cast<double>(engine_() >> 11) * 0x1p-53; }
     double normal() {
@@ -31,12 +33,12 @@ private:
 };
 
 /// The bodies placed so far, each entered in every cell that its bounding cube touches.
-class Placed {
+class OverlapGrid {
 public:
-    Placed(const Physics& physics, double width, std::size_t count)
+    OverlapGrid(const Physics& physics, double width, std::size_t count)
         : heads_(std::bit_ceil(4 * count), NOBODY) {
-        const bool wraps = physics.box && physics.box->is_periodic;
-        setup_.boundary = wraps ? BOUNDARY_PERIODIC : BOUNDARY_OPEN;
+        setup_.boundary = boundary_of(physics.box);
+        const bool wraps = is_periodic(&setup_);
         for (std::size_t axis = 0; axis < 3; ++axis) {
             setup_.box_size[axis] = wraps ? physics.box->max[axis] - physics.box->min[axis] : 0;
             laps_[axis] = static_cast<i64>(std::clamp(setup_.box_size[axis] / width, 1.0, 1e15));
@@ -78,8 +80,8 @@ private:
                 std::clamp(floor((body.position[axis] + side * body.radius) / widths_[axis]), -1e18, 1e18));
         };
         const auto wrapped = [&](i64 index, std::size_t axis) {
-            return static_cast<u64>(
-                setup_.boundary == BOUNDARY_OPEN ? index : (index % laps_[axis] + laps_[axis]) % laps_[axis]);
+            return static_cast<u64>(is_periodic(&setup_) ? (index % laps_[axis] + laps_[axis]) % laps_[axis]
+                                                         : index);
         };
         for (i64 z = cell(2, -1); z <= cell(2, 1); ++z) {
             for (i64 y = cell(1, -1); y <= cell(1, 1); ++y) {
@@ -99,34 +101,36 @@ private:
     std::vector<Link> links_;
 };
 
-/// Largest first: they are the hardest to place.
-std::vector<double> draw_radii(const GeneratorSettings& recipe, Dice& dice) {
-    std::vector<double> radii(recipe.count, recipe.min_radius);
-    if (recipe.max_radius <= recipe.min_radius) return radii;
-    const double tail = std::pow(recipe.min_radius / recipe.max_radius, recipe.size_exponent);
+/// Random radii, largest first, since those are the hardest to place.
+std::vector<double> draw_radii(const GeneratorSettings& settings, RandomNumbers& random) {
+    std::vector<double> radii(settings.count, settings.min_radius);
+    if (settings.max_radius <= settings.min_radius) return radii;
+    const double tail = std::pow(settings.min_radius / settings.max_radius, settings.size_exponent);
     for (double& radius : radii)
-        radius *= std::pow(1 - dice.uniform() * (1 - tail), -1 / recipe.size_exponent);
+        radius *= std::pow(1 - random.uniform() * (1 - tail), -1 / settings.size_exponent);
     std::ranges::sort(radii, std::greater());
     return radii;
 }
 
-void put_in_box(Body& body, const GeneratorSettings& recipe, const Physics& physics, Dice& dice) {
+void put_in_box(Body& body, const GeneratorSettings& settings, const Physics& physics,
+                RandomNumbers& random) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        const double low = physics.box ? physics.box->min[axis] : -0.5 * recipe.size;
-        const double high = physics.box ? physics.box->max[axis] : 0.5 * recipe.size;
-        body.position[axis] = low + dice.uniform() * (high - low);
+        const double low = physics.box ? physics.box->min[axis] : -0.5 * settings.size;
+        const double high = physics.box ? physics.box->max[axis] : 0.5 * settings.size;
+        body.position[axis] = low + random.uniform() * (high - low);
         body.velocity[axis] = 0;
     }
 }
 
-void put_in_ring(Body& body, const GeneratorSettings& recipe, const Physics& physics, Dice& dice) {
+void put_in_ring(Body& body, const GeneratorSettings& settings, const Physics& physics,
+                 RandomNumbers& random) {
     const Attractor centre = physics.attractors.empty() ? Attractor{} : physics.attractors[0];
-    const double hole = recipe.inner * recipe.inner;
-    const double distance = recipe.size * sqrt(hole + (1 - dice.uniform()) * (1 - hole));
-    const double angle = 2 * std::numbers::pi * dice.uniform();
+    const double hole = settings.inner * settings.inner;
+    const double distance = settings.size * sqrt(hole + (1 - random.uniform()) * (1 - hole));
+    const double angle = 2 * std::numbers::pi * random.uniform();
     const double speed = sqrt(std::max(centre.gm, 0.0) / distance);
     const Triple offset{distance * std::cos(angle), distance * std::sin(angle),
-                        0.5 * recipe.thickness * recipe.size * dice.normal()};
+                        0.5 * settings.thickness * settings.size * random.normal()};
     const Triple velocity{-speed * std::sin(angle), speed * std::cos(angle), 0};
     for (std::size_t axis = 0; axis < 3; ++axis) {
         body.position[axis] = centre.position[axis] + offset[axis];
@@ -134,29 +138,42 @@ void put_in_ring(Body& body, const GeneratorSettings& recipe, const Physics& phy
     }
 }
 
-void put_in_belt(Body& body, const GeneratorSettings& recipe, const Physics& physics, Dice& dice) {
+void put_in_belt(Body& body, const GeneratorSettings& settings, const Physics& physics,
+                 RandomNumbers& random) {
     const Attractor& centre = physics.attractors[0];
-    const auto angle = [&] { return 2 * std::numbers::pi * dice.uniform(); };
-    const auto rayleigh = [&](double rms) { return rms * sqrt(-std::log(1 - dice.uniform())); };
-    const double axis = recipe.size * (1 - dice.uniform() * (1 - recipe.inner));
-    const double eccentricity = std::min(rayleigh(recipe.eccentricity), 0.95);
-    const Orbit orbit{axis * (1 - eccentricity), eccentricity, rayleigh(recipe.thickness), angle(), angle()};
+    const auto angle = [&] { return 2 * std::numbers::pi * random.uniform(); };
+    const auto rayleigh = [&](double rms) { return rms * sqrt(-std::log(1 - random.uniform())); };
+    const double axis = settings.size * (1 - random.uniform() * (1 - settings.inner));
+    const double eccentricity = std::min(rayleigh(settings.eccentricity), 0.95);
+    const Orbit orbit{axis * (1 - eccentricity), eccentricity, rayleigh(settings.thickness), angle(),
+                      angle()};
     put_on_orbit(body, orbit, centre.gm, angle() / orbit.mean_motion(centre.gm));
     for (std::size_t i = 0; i < 3; ++i) body.position[i] += centre.position[i];
 }
 
 /// Two balls, a fifth of their radius apart along x, around the middle of the box or the origin.
-void put_in_clouds(Body& body, const GeneratorSettings& recipe, const Physics& physics, Dice& dice) {
-    const double side = dice.uniform() < 0.5 ? -1 : 1;
+void put_in_clouds(Body& body, const GeneratorSettings& settings, const Physics& physics,
+                   RandomNumbers& random) {
+    const double side = random.uniform() < 0.5 ? -1 : 1;
     Triple within{};
     do {
-        for (double& coordinate : within) coordinate = 2 * dice.uniform() - 1;
+        for (double& coordinate : within) coordinate = 2 * random.uniform() - 1;
     } while (dot_3(within.data(), within.data()) > 1);
-    const Triple centre{1.1 * side, 0.5 * recipe.offset * side, 0};
+    const Triple centre{1.1 * side, 0.5 * settings.offset * side, 0};
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const double middle = physics.box ? 0.5 * (physics.box->min[axis] + physics.box->max[axis]) : 0;
-        body.position[axis] = middle + recipe.size * (centre[axis] + within[axis]);
-        body.velocity[axis] = axis == 0 ? -0.5 * side * recipe.approach : 0;
+        body.position[axis] = middle + settings.size * (centre[axis] + within[axis]);
+        body.velocity[axis] = axis == 0 ? -0.5 * side * settings.approach : 0;
+    }
+}
+
+void put_in_shape(Body& body, const GeneratorSettings& settings, const Physics& physics,
+                  RandomNumbers& random) {
+    switch (settings.shape) {
+        case GeneratorSettings::Shape::box: put_in_box(body, settings, physics, random); break;
+        case GeneratorSettings::Shape::ring: put_in_ring(body, settings, physics, random); break;
+        case GeneratorSettings::Shape::belt: put_in_belt(body, settings, physics, random); break;
+        case GeneratorSettings::Shape::clouds: put_in_clouds(body, settings, physics, random); break;
     }
 }
 
@@ -174,30 +191,28 @@ bool fits_box(const Body& body, const std::optional<Box>& box) {
 }  // namespace
 
 GeneratorSettings GeneratorSettings::resized_from(std::size_t sized_for) const {
-    const double share = static_cast<double>(sized_for) / static_cast<double>(count);
+    const double ratio = static_cast<double>(sized_for) / static_cast<double>(count);
     // A ring or belt keeps the area that its bodies cover, and the others the volume that they fill.
-    const double scale = shape == Shape::ring || shape == Shape::belt ? sqrt(share) : std::cbrt(share);
+    const double scale = shape == Shape::ring || shape == Shape::belt ? sqrt(ratio) : std::cbrt(ratio);
     GeneratorSettings resized = *this;
     resized.min_radius *= scale;
     resized.max_radius *= scale;
-    resized.mass *= share;
+    resized.mass *= ratio;
     return resized;
 }
 
-std::vector<Body> generate_bodies(const GeneratorSettings& recipe, const Physics& physics,
+std::vector<Body> generate_bodies(const GeneratorSettings& settings, const Physics& physics,
                                   const SourceLocation& place, std::span<const Body> obstacles) {
-    if (recipe.shape == GeneratorSettings::Shape::belt &&
+    if (settings.shape == GeneratorSettings::Shape::belt &&
         (physics.attractors.empty() || physics.attractors[0].gm <= 0))
         throw InputError(place, "a belt needs an attractor with a positive 'gm' to orbit");
-    const auto put = std::array{put_in_box, put_in_ring, put_in_belt, put_in_clouds}.at(
-        static_cast<std::size_t>(recipe.shape));
-    Dice dice(recipe.seed);
-    const std::vector<double> radii = draw_radii(recipe, dice);
-    Placed placed(physics, std::max(6 * radii[radii.size() / 10], radii[0] / 16), radii.size());
+    RandomNumbers random(settings.seed);
+    const std::vector<double> radii = draw_radii(settings, random);
+    OverlapGrid placed(physics, std::max(6 * radii[radii.size() / 10], radii[0] / 16), radii.size());
     std::vector<Body> bodies;
     bodies.reserve(radii.size() + obstacles.size());  // which the caller may add
     for (const double radius : radii) {
-        Body body{{}, radius, {}, recipe.mass * std::pow(radius / recipe.min_radius, 3)};
+        Body body{{}, radius, {}, settings.mass * std::pow(radius / settings.min_radius, 3)};
         for (int tries = 0;; ++tries) {
             if (tries == max_tries) {
                 throw InputError(
@@ -206,13 +221,13 @@ std::vector<Body> generate_bodies(const GeneratorSettings& recipe, const Physics
                                 "ones, or for more room",
                                 bodies.size(), radii.size()));
             }
-            put(body, recipe, physics, dice);
+            put_in_shape(body, settings, physics, random);
             if (fits_box(body, physics.box) && placed.is_clear_of(obstacles, body) &&
                 placed.try_add(body, bodies))
                 break;
         }
         for (double& speed : bodies.back().velocity)
-            speed += recipe.speed * std::numbers::inv_sqrt3 * dice.normal();
+            speed += settings.speed * std::numbers::inv_sqrt3 * random.normal();
     }
     return bodies;
 }

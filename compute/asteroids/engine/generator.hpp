@@ -1,3 +1,4 @@
+// Makes random bodies for a scene's `generator`: a gas, a ring, a belt or two clouds.
 #pragma once
 
 #include <span>
@@ -18,20 +19,21 @@ struct GeneratorSettings {
     double size_exponent = 2.5;  ///< the number of bodies larger than r falls as r to the minus this
     double speed = 1;            ///< root mean square of the random part of the velocities
     double size = 100;   ///< the side of the cube, if there is no box; the outer radius; or that of a cloud
-    double inner = 0.6;  ///< the inner radius, as a share of the outer one
-    double thickness = 0.02;    ///< as a share of the outer radius
-    double eccentricity = 0.1;  ///< a belt's root mean square
+    double inner = 0.6;  ///< the inner radius, as a fraction of the outer one
+    double thickness = 0.02;    ///< as a fraction of the outer radius
+    double eccentricity = 0.1;  ///< the root mean square of a belt's eccentricities
     double approach = 1;        ///< the speed of one cloud as the other sees it
-    double offset = 0.5;        ///< by which the clouds' centres miss each other, as a share of `size`
+    double offset = 0.5;        ///< by which the clouds' centres miss each other, as a fraction of `size`
     double mass = 1;            ///< of a body of radius `min_radius`
 
-    /// The same field in finer or coarser grains: `count` bodies, where the sizes are those for `sized_for`.
+    /// The same field in finer or coarser grains. These settings' sizes are taken to be for `sized_for`
+    /// bodies, and the result's are for `count`.
     [[nodiscard]] GeneratorSettings resized_from(std::size_t sized_for) const;
 };
 
 /// Bodies of equal density that overlap neither each other nor the `obstacles`. Rings and belts lie around
 /// the x-y plane and orbit the first attractor. Throws InputError at `place` if the bodies do not fit.
-std::vector<Body> generate_bodies(const GeneratorSettings& recipe, const Physics& physics,
+std::vector<Body> generate_bodies(const GeneratorSettings& settings, const Physics& physics,
                                   const SourceLocation& place, std::span<const Body> obstacles = {});
 
 }  // namespace triptych::asteroids

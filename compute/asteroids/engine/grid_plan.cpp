@@ -2,23 +2,24 @@
 
 #include <algorithm>
 
-#include "compute/asteroids/engine/collision/grid.h"
+#include "compute/asteroids/engine/collision/broad_phase_grid.h"
+#include "compute/asteroids/engine/setup.hpp"
 
 namespace triptych::asteroids {
 namespace {
 
-/// More cells mean fewer bodies to test, but a longer table to scan.
+/// The size of the finest level. More cells mean fewer bodies to test, but a longer table to scan.
 constexpr double cells_per_body = 1;
 /// The mean number of others in a body's bucket above which narrower cells are tried.
 constexpr double tolerable_crowding = 2;
 
 template <typename Measure>
-double quantile(std::span<const Body> bodies, double share, Measure measure) {
+double quantile(std::span<const Body> bodies, double fraction, Measure measure) {
     std::vector<double> values;
     for (std::size_t i = 0; i < bodies.size(); i += 1 + bodies.size() / 20'000)
         values.push_back(measure(bodies[i]));
-    const auto nth = values.begin() +
-                     static_cast<std::ptrdiff_t>(std::round(share * static_cast<double>(values.size() - 1)));
+    const auto nth = values.begin() + static_cast<std::ptrdiff_t>(
+                                          std::round(fraction * static_cast<double>(values.size() - 1)));
     std::ranges::nth_element(values, nth);
     return *nth;
 }
@@ -33,14 +34,15 @@ void add_levels(GridPlan& grid) {
             level.cells[axis] = std::max(1U, grid.cells[axis] >> halvings);
             const double width = grid.cell_size[axis] * grid.cells[axis] / level.cells[axis] / unit;
             if (level.cells[axis] > 3)
-                level.reach = std::min(level.reach, static_cast<float>(0.4999 * width));
+                level.reach = std::min(level.reach, static_cast<float>(REACH_IN_CELLS * width));
         }
         grid.buckets += level.cells[0] * level.cells[1] * level.cells[2];
         grid.levels.push_back(level);
     }
 }
 
-/// Cells about `width` wide. If covering the region takes more than `budget`, the grid wraps within it.
+/// A grid with cells about `width` wide. If covering the region takes more than `budget` cells, the grid
+/// wraps within it.
 GridPlan lay_out(const Box& region, double width, double budget, const GridRequest& request) {
     Triple across{};
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -60,10 +62,11 @@ GridPlan lay_out(const Box& region, double width, double budget, const GridReque
         grid.cell_size[axis] = width;
         if (region.is_periodic) {  // the grid's period must divide the box
             const double laps = across[axis] / grid.cells[axis];
-            const double whole_laps = request.cells[axis] != 0 ? std::max(1.0, floor(laps)) : std::ceil(laps);
+            const double integer_laps =
+                request.cells[axis] != 0 ? std::max(1.0, floor(laps)) : std::ceil(laps);
             if (request.cells[axis] == 0)
-                grid.cells[axis] = static_cast<u32>(std::max(1.0, floor(across[axis] / whole_laps)));
-            grid.cell_size[axis] = (region.max[axis] - region.min[axis]) / (whole_laps * grid.cells[axis]);
+                grid.cells[axis] = static_cast<u32>(std::max(1.0, floor(across[axis] / integer_laps)));
+            grid.cell_size[axis] = (region.max[axis] - region.min[axis]) / (integer_laps * grid.cells[axis]);
         }
         const double centre =
             request.centre ? (*request.centre)[axis] : 0.5 * (region.min[axis] + region.max[axis]);
@@ -73,20 +76,21 @@ GridPlan lay_out(const Box& region, double width, double budget, const GridReque
     return grid;
 }
 
+/// The mean number of others in a body's bucket, estimated from a sample of the `count` bodies.
 double crowding(std::span<const Body> sample, std::size_t count, const GridPlan& grid,
                 const Physics& physics) {
-    const Setup setup = make_setup(grid, physics, count);
+    const Setup setup = make_setup(grid, physics, count, count);
     std::vector<u32> buckets;
     for (const Body& body : sample)
         buckets.push_back(
             bucket_of(&body, sphere_around(&body, 0, setup.dt, &setup), &setup, grid.levels.data()));
     std::ranges::sort(buckets);
-    double meetings = 0;
+    double pairs = 0;
     for (std::size_t i = 1, earlier = 0; i < buckets.size(); ++i) {
         earlier = buckets[i] == buckets[i - 1] ? earlier + 1 : 0;
-        meetings += static_cast<double>(earlier);
+        pairs += static_cast<double>(earlier);
     }
-    return 2 * meetings * static_cast<double>(count) / std::pow(static_cast<double>(sample.size()), 2);
+    return 2 * pairs * static_cast<double>(count) / std::pow(static_cast<double>(sample.size()), 2);
 }
 
 /// The narrowest cells of which `budget` cover the region.
@@ -105,12 +109,12 @@ double covering_width(const Box& region, double budget) {
 
 }  // namespace
 
-Box bulk_of(std::span<const Body> bodies, double share) {
+Box bulk_of(std::span<const Body> bodies, double fraction) {
     Box bulk;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const auto coordinate = [&](const Body& body) { return body.position[axis]; };
-        bulk.min[axis] = quantile(bodies, share, coordinate);
-        bulk.max[axis] = quantile(bodies, 1 - share, coordinate);
+        bulk.min[axis] = quantile(bodies, fraction, coordinate);
+        bulk.max[axis] = quantile(bodies, 1 - fraction, coordinate);
     }
     return bulk;
 }
@@ -150,47 +154,6 @@ GridPlan plan_grid(std::span<const Body> sample, const Physics& physics, const G
         }
     }
     return best;
-}
-
-Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t bodies) {
-    Setup setup{};
-    setup.dt = setup.horizon = physics.dt;
-    setup.gravity = physics.gravity.constant;
-    setup.softening_squared = physics.gravity.softening * physics.gravity.softening;
-    setup.length_unit = setup.speed_unit = 1;
-    setup.restitution = physics.restitution;
-    setup.inverse_unit = 1 / std::ranges::min(grid.cell_size);
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const double period = grid.cell_size[axis] * grid.cells[axis];
-        setup.box_min[axis] = physics.box ? physics.box->min[axis] : 0;
-        setup.box_max[axis] = physics.box ? physics.box->max[axis] : 0;
-        setup.box_size[axis] = setup.box_max[axis] - setup.box_min[axis];
-        setup.origin[axis] = grid.origin[axis];
-        setup.cell_size[axis] = grid.cell_size[axis];
-        setup.inverse_period[axis] = 1 / period;
-        setup.units_per_tick[axis] = static_cast<float>(period * setup.inverse_unit * 0x1p-32);
-        setup.ticks_per_unit[axis] = 1 / setup.units_per_tick[axis];
-        setup.cells[axis] = grid.cells[axis];
-    }
-    setup.levels = static_cast<u32>(grid.levels.size());
-    setup.buckets = grid.buckets;
-    setup.bodies = static_cast<u32>(bodies);
-    setup.stride = (setup.bodies + 47) / 32 * 32;  // vector loads may run 16 past the end
-    setup.trail_capacity = std::max(setup.stride, std::min(16 * setup.stride, 1U << 18));
-    setup.boundary = BOUNDARY_OPEN;
-    if (physics.box) setup.boundary = physics.box->is_periodic ? BOUNDARY_PERIODIC : BOUNDARY_WALLS;
-    setup.attractors = static_cast<u32>(physics.attractors.size());
-    setup.max_rounds = physics.max_rounds;
-    setup.merges = static_cast<u32>(physics.collisions == Collisions::merge);
-    if (setup.boundary == BOUNDARY_WALLS && !physics.attractors.empty() && physics.restitution < 1) {
-        setup.has_floor = 1;
-        std::ranges::copy(std::ranges::max_element(physics.attractors, {}, &Attractor::gm)->position,
-                          setup.nadir);
-    }
-    setup.test_turns = 3;
-    setup.first_source = std::min(physics.gravity.first_source, setup.bodies);
-    setup.recoils = static_cast<u32>(physics.gravity.recoils && !physics.attractors.empty());
-    return setup;
 }
 
 GridCell grid_cell_of(const Body& body, const GridPlan& grid) {

@@ -1,3 +1,4 @@
+// Chooses the geometry of the broad phase's hash grid to suit the bodies.
 #pragma once
 
 #include <span>
@@ -15,20 +16,18 @@ struct GridPlan {
     u32 buckets = 0;
 };
 
-/// Where most bodies are: on each axis, all but the outermost `share` at either end.
-Box bulk_of(std::span<const Body> bodies, double share);
+/// Where most bodies are: on each axis, all but the outermost `fraction` at either end.
+Box bulk_of(std::span<const Body> bodies, double fraction);
 
 /// Fills in what the request leaves open. In a periodic box the cells grow until they tile it. `sample` is an
 /// even choice from a field of `count` bodies, or all of them by default.
 GridPlan plan_grid(std::span<const Body> sample, const Physics& physics, const GridRequest& request,
                    std::size_t count = 0);
 
-Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t bodies);
-
 struct GridCell {
-    std::array<i64, 3> position{};  ///< of the cell, counted from the grid's origin
-    std::array<u32, 3> wrapped{};   ///< the same modulo the cells on each axis
-    u32 index = 0;                  ///< of the bucket, x fastest
+    std::array<i64, 3> position{};  ///< in cells from the grid's origin
+    std::array<u32, 3> wrapped{};   ///< the position modulo the cells on each axis
+    u32 index = 0;                  ///< the bucket, with x fastest
 };
 
 /// The finest level's cell that holds the body's centre.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compute/asteroids/engine/dynamics/motion.h"
+#include "compute/asteroids/model/body.h"
 #include "compute/common/error.hpp"
 
 namespace triptych::asteroids {
@@ -16,7 +16,7 @@ float in_units(double value, double unit) {
     return static_cast<float>(std::clamp(value / unit, -1e30, 1e30));
 }
 
-/// `period` is in quanta.
+/// The inverse of a period that is given in quanta.
 QuantumFrequency frequency_of(double period) {
     const long double periods = 1 / static_cast<long double>(period);
     const long double scaled = (periods - std::floor(periods)) * 0x1p64L;
@@ -89,7 +89,7 @@ SinglePrecision::Setup SinglePrecision::pack(const asteroids::Setup& setup) cons
         packed.box_min[axis] = coordinate(setup.box_min[axis]);
         packed.box_max[axis] = coordinate(setup.box_max[axis]);
         packed.origin[axis] = coordinate(setup.origin[axis]);
-        packed.nadir[axis] = coordinate(setup.nadir[axis]);
+        packed.pile_centre[axis] = coordinate(setup.pile_centre[axis]);
         packed.inverse_period[axis] =
             frequency_of(setup.cell_size[axis] * setup.cells[axis] / units_.quantum);
         packed.box_size[axis] = in_units(setup.box_size[axis], units_.length);
@@ -119,10 +119,10 @@ SinglePrecision::Setup SinglePrecision::pack(const asteroids::Setup& setup) cons
     packed.max_rounds = setup.max_rounds;
     packed.merges = setup.merges;
     packed.has_floor = setup.has_floor;
-    packed.test_turns = setup.test_turns;
+    packed.loop_check_iterations = setup.loop_check_iterations;
     packed.step = setup.step;
     packed.event_capacity = setup.event_capacity;
-    packed.trail_capacity = setup.trail_capacity;
+    packed.segment_capacity = setup.segment_capacity;
     return packed;
 }
 
@@ -138,7 +138,7 @@ asteroids::Reading SinglePrecision::unpack(const Reading& reading) const {
         body.position[axis] = static_cast<double>(packed.position[axis]) * units_.quantum;
         body.velocity[axis] = packed.velocity[axis] * speed();
     }
-    return {body, reading.potential_energy * energy(), reading.mark};
+    return {body, reading.potential_energy * energy(), reading.columns};
 }
 
 asteroids::Event SinglePrecision::unpack(const Event& event) const {

@@ -16,16 +16,18 @@ struct Units {
     double length = 1;
     double time = 1;
     double mass = 1;
-    double quantum = 1;  ///< of coordinates
+    double quantum = 1;  ///< the step between two coordinates
 };
 
-/// They leave the field room to grow a million times as wide.
+/// Chooses units that leave the field room to grow a million times as wide.
 Units units_for(std::span<const Body> bodies, const Physics& physics);
 
+/// The kernels' records in double precision, which are the host's own.
 struct DoublePrecision {
     static constexpr const char* kernels = "compute/asteroids/engine/gpu/kernels.cl";
+    using Setup = asteroids::Setup;
     using Body = asteroids::Body;
-    using Track = asteroids::Track;
+    using StepHistory = asteroids::StepHistory;
     using Event = asteroids::Event;
     using Reading = asteroids::Reading;
     using Sums = asteroids::Sums;
@@ -40,6 +42,7 @@ struct DoublePrecision {
     }
 };
 
+/// The kernels' records in single precision, and their conversion from and to the host's.
 class SinglePrecision {
 public:
     static constexpr const char* kernels = "compute/asteroids/engine/gpu/single_precision/kernels.cl";
@@ -48,7 +51,7 @@ public:
     using Frequency = QuantumFrequency;
 #include "compute/asteroids/model/state.h"
 
-    static_assert(offsetof(Setup, trail_capacity) + sizeof(u32) == sizeof(Setup));
+    static_assert(offsetof(Setup, segment_capacity) + sizeof(u32) == sizeof(Setup));
 
     explicit SinglePrecision(const Units& units) : units_(units) {}
 

@@ -1,8 +1,9 @@
-// What pictures and the host learn about a body.
+// What pictures and the host read from a body: its energies and its Sprite.
 #ifndef TRIPTYCH_ASTEROIDS_READINGS_H
 #define TRIPTYCH_ASTEROIDS_READINGS_H
 
-#include "compute/asteroids/engine/collision/grid.h"
+#include "compute/asteroids/engine/collision/broad_phase_grid.h"
+#include "compute/asteroids/engine/dynamics/gravity.h"
 
 BEGIN_SHARED_CODE(asteroids)
 
@@ -10,22 +11,9 @@ SHARED_FUNCTION Real kinetic_energy(const Body* body) {
     return 0.5F * body->mass * dot_3(body->velocity, body->velocity);
 }
 
-/// Two sources share the energy that lies between them. `pulled` is the potential of the sources.
-SHARED_FUNCTION Real potential_energy(const Body* body, u32 id, Real pulled, const Setup* setup,
-                                      GLOBAL const Attractor* attractors) {
-    Real potential = id >= setup->first_source ? 0.5F * pulled : pulled;
-    for (u32 i = 0; i < setup->attractors; ++i) {
-        const Attractor attractor = attractors[i];
-        Real towards[3];
-        const Real squared = offset_to(body->position, attractor.position, setup, towards);
-        if (squared > 0) potential -= attractor.gm / sqrt(squared);
-    }
-    return body->mass * potential;
-}
-
-SHARED_FUNCTION Sums sums_of(const Body* body, u32 id, Real pulled, const Setup* setup,
+SHARED_FUNCTION Sums sums_of(const Body* body, u32 id, Real source_potential, const Setup* setup,
                              GLOBAL const Attractor* attractors) {
-    const Sums sums = {kinetic_energy(body), potential_energy(body, id, pulled, setup, attractors),
+    const Sums sums = {kinetic_energy(body), potential_energy(body, id, source_potential, setup, attractors),
                        is_gone(body) ? 0U : 1U};
     return sums;
 }
@@ -36,25 +24,26 @@ SHARED_FUNCTION void add_sums(Sums* sums, Sums more) {
     sums->bodies += more.bodies;
 }
 
-/// The id's place in the selection, or NOBODY.
+/// The index of an id in the selection, or NOBODY.
 SHARED_FUNCTION u32 slot_in(Selection selection, u32 id) {
     const u32 offset = id - selection.first;
     if (offset > (selection.count - 1) * selection.stride || offset % selection.stride != 0) return NOBODY;
     return offset / selection.stride;
 }
 
-/// Its cell is the finest level's that holds its centre.
+/// A body as it is drawn. Its cell is the one of the finest level that holds its centre.
 SHARED_FUNCTION Sprite sprite_of(const Body* body, u32 id, Mark mark, const Setup* setup,
                                  const Anchor* anchor) {
     Sprite sprite;
     sprite.hash_index = 0;
     for (int axis = 2; axis >= 0; --axis) {
-        const u32 place = place_on_axis(body->position[axis], setup, axis);
+        const u32 position = torus_position(body->position[axis], setup, axis);
         const Real offset = gap_between(anchor->position[axis], body->position[axis], setup);
-        const Real in_cell = (Real)(place * setup->cells[axis]) * 0x1p-32F * setup->cell_size[axis];
+        const Real in_cell = (Real)(position * setup->cells[axis]) * 0x1p-32F * setup->cell_size[axis];
         sprite.position[axis] = (float)offset * setup->length_unit;
         sprite.cell_corner[axis] = (float)(offset - in_cell) * setup->length_unit;
-        sprite.hash_index = sprite.hash_index * setup->cells[axis] + cell_on_axis(place, setup->cells[axis]);
+        sprite.hash_index =
+            sprite.hash_index * setup->cells[axis] + cell_on_axis(position, setup->cells[axis]);
     }
     sprite.radius = is_gone(body) ? -1 : (float)body->radius * setup->length_unit;
     sprite.speed = (float)speed_of(body) * setup->speed_unit;

@@ -16,9 +16,9 @@ namespace {
 
 constexpr std::array<std::string_view, 6> required_columns{"x", "y", "z", "vx", "vy", "vz"};
 
-/// The required columns, and then radius and mass.
+/// The indices of a body's quantities: the required columns, and then radius and mass.
 constexpr std::size_t first_speed = 3, radius_at = 6, mass_at = 7;
-using Columns = std::array<std::optional<std::size_t>, 8>;
+using ColumnIndices = std::array<std::optional<std::size_t>, 8>;
 using Factors = std::array<double, 8>;
 
 bool is_speed(std::size_t quantity) {
@@ -26,7 +26,7 @@ bool is_speed(std::size_t quantity) {
 }
 
 /// Whether the headings that name a unit all have the same length in it, and the speeds the same time.
-bool has_one_set_of_units(const CsvReader& table, const Columns& columns) {
+bool has_one_set_of_units(const CsvReader& table, const ColumnIndices& columns) {
     std::set<std::string> lengths;
     std::set<std::string> speeds;
     for (std::size_t i = 0; i < mass_at; ++i) {
@@ -38,8 +38,8 @@ bool has_one_set_of_units(const CsvReader& table, const Columns& columns) {
     return lengths.size() <= 1 && speeds.size() <= 1;
 }
 
-/// What each column is multiplied by.
-Factors unit_factors(const CsvReader& table, const Columns& columns, bool is_solar) {
+/// The factor that converts each quantity to the scene's units.
+Factors unit_factors(const CsvReader& table, const ColumnIndices& columns, bool is_solar) {
     Factors factors{};
     factors.fill(1);
     if (!is_solar && has_one_set_of_units(table, columns)) return factors;
@@ -70,8 +70,8 @@ Factors unit_factors(const CsvReader& table, const Columns& columns, bool is_sol
     return factors;
 }
 
-/// Empty unless a default is taken while a column that could hold that value is not read.
-std::string default_warning(const CsvReader& table, const Columns& columns) {
+/// A warning if a default is taken while a column that could hold that value is not read; else empty.
+std::string default_warning(const CsvReader& table, const ColumnIndices& columns) {
     if (columns[radius_at] && columns[mass_at]) return "";
     for (std::size_t column = 0; column < table.header().size(); ++column) {
         const std::string& name = table.header()[column];
@@ -84,8 +84,8 @@ std::string default_warning(const CsvReader& table, const Columns& columns) {
     return "";
 }
 
-Columns find_columns(const CsvReader& table, Strictness strictness) {
-    Columns columns{};
+ColumnIndices find_columns(const CsvReader& table, Strictness strictness) {
+    ColumnIndices columns{};
     for (std::size_t i = 0; i < radius_at; ++i) columns[i] = table.column(required_columns[i]);
     columns[radius_at] = table.column("radius");
     columns[mass_at] = table.column("mass");
@@ -97,7 +97,7 @@ Columns find_columns(const CsvReader& table, Strictness strictness) {
     return columns;
 }
 
-void check_fit(const Body& body, const Box& box, const CsvReader& table, const Columns& columns) {
+void check_fit(const Body& body, const Box& box, const CsvReader& table, const ColumnIndices& columns) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const double position = body.position[axis];
         if (!box.is_periodic && (position < box.min[axis] || position > box.max[axis])) {
@@ -139,8 +139,8 @@ bool has_velocity_columns(std::string_view text) {
 Population read_bodies(const SourceText& source, const TableRequest& request) {
     CsvReader table(source, required_columns);
     const bool is_strict = request.strictness == Strictness::strict;
-    const Columns columns = find_columns(table, request.strictness);
-    const Factors factors = unit_factors(table, is_strict ? columns : Columns(), request.is_solar);
+    const ColumnIndices columns = find_columns(table, request.strictness);
+    const Factors factors = unit_factors(table, is_strict ? columns : ColumnIndices(), request.is_solar);
     const auto name = table.column("name");
     const auto read = [&](std::size_t quantity, double min) {
         if (!columns[quantity]) return 1.0;

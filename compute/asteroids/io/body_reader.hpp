@@ -1,3 +1,4 @@
+// Reads bodies from a table of positions and velocities.
 #pragma once
 
 #include "compute/asteroids/model/model.hpp"
@@ -12,8 +13,8 @@ struct TableRequest {
     Strictness strictness = Strictness::strict;
 };
 
-/// A table with the columns x y z vx vy vz, and optionally radius and mass (both 1 by default) and name.
-/// Units in the headings are converted to those of a solar scene, or else to x's length and vx's time.
+/// Reads a table with the columns x y z vx vy vz, and optionally radius and mass (both 1 by default) and
+/// name. Units in the headings are converted to those of a solar scene, or else to x's length and vx's time.
 Population read_bodies(const SourceText& source, const TableRequest& request);
 
 /// Whether one of the first lines names the velocities, as no catalogue of orbits does.

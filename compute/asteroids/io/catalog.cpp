@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <numbers>
 
-#include "compute/asteroids/engine/dynamics/motion.h"
 #include "compute/asteroids/io/packed_forms.hpp"
 #include "compute/asteroids/io/unit_names.hpp"
+#include "compute/asteroids/model/body.h"
 #include "compute/asteroids/model/orbit.hpp"
 #include "compute/asteroids/model/solar_system.hpp"
 #include "compute/common/lines.hpp"
@@ -154,7 +155,7 @@ private:
     Catalog catalog_;
     std::size_t rows_ = 0;
     std::size_t too_quick_ = 0;
-    double shortest_dt_ = NEVER;
+    double shortest_dt_ = std::numeric_limits<double>::max();
 };
 
 /// Columns count from 1, and `last` is included.

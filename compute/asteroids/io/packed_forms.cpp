@@ -9,18 +9,19 @@
 namespace triptych::asteroids {
 namespace {
 
-/// 0-9, A-Z, a-z count from 0 to 61; anything else is -1.
-int digit_of(char letter) {
-    if (letter >= '0' && letter <= '9') return letter - '0';
-    if (letter >= 'A' && letter <= 'Z') return letter - 'A' + 10;
-    return letter >= 'a' && letter <= 'z' ? letter - 'a' + 36 : -1;
+/// The value of a packed digit: 0-9, A-Z, a-z count from 0 to 61, and anything else is -1.
+int digit_of(char character) {
+    if (character >= '0' && character <= '9') return character - '0';
+    if (character >= 'A' && character <= 'Z') return character - 'A' + 10;
+    return character >= 'a' && character <= 'z' ? character - 'a' + 36 : -1;
 }
 
-/// The first digit may be any of the 62, and the others must be below `base`. -1 if they are not.
+/// The value of a packed number, or -1. Its first digit may be any of the 62, and the others must be below
+/// `base`.
 int number_of(std::string_view digits, int base) {
     int number = digit_of(digits[0]);
-    for (const char letter : digits.substr(1)) {
-        const int digit = digit_of(letter);
+    for (const char character : digits.substr(1)) {
+        const int digit = digit_of(character);
         if (number < 0 || digit < 0 || digit >= base) return -1;
         number = number * base + digit;
     }
@@ -36,7 +37,8 @@ std::string provisional(int year, char half_month, char letter, int cycle) {
 std::optional<double> unpack_date(std::string_view packed) {
     // A date has no use for small letters, so they may stand for capitals.
     std::string date(packed);
-    for (char& letter : date) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+    for (char& character : date)
+        character = static_cast<char>(std::toupper(static_cast<unsigned char>(character)));
     if (date.size() != 5 || digit_of(date[0]) < 10) return std::nullopt;
     const int year = number_of(std::string_view(date).substr(0, 3), 10);
     return year < 0 ? std::nullopt : julian_day(year, digit_of(date[3]), digit_of(date[4]));

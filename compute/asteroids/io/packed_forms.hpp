@@ -7,7 +7,7 @@
 
 namespace triptych::asteroids {
 
-/// `K205V` is 2020 May 31. Returns its Julian day.
+/// The Julian day of a packed date, such as `K205V` for 2020 May 31.
 std::optional<double> unpack_date(std::string_view packed);
 
 /// `D6199` gives `(136199)`, and `K14F72E` gives `2014 FE72`. A form that it does not know stays as it is.

@@ -15,7 +15,7 @@ struct SpeedUnit {
     double seconds = 1;
 };
 
-/// Takes `km/s`, `km s-1` and `km s^-1`.
+/// Reads a unit of speed like `km/s`, `km s-1` or `km s^-1`.
 std::optional<SpeedUnit> speed_unit(std::string_view unit);
 
 }  // namespace triptych::asteroids

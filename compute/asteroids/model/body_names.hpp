@@ -1,3 +1,4 @@
+// The names of a field's bodies, and the search for a body by name.
 #pragma once
 
 #include <optional>
@@ -12,13 +13,13 @@ constexpr std::size_t max_planets = 31;
 
 struct Planet {
     std::string name;
-    std::optional<Triple> colour{};  ///< with one it is drawn as a globe
+    std::optional<Triple> colour{};  ///< a planet that has one is drawn as a globe
 };
 
-/// What is known of a field's bodies besides their state. It never changes.
+/// What is known of a field's bodies besides their state. It stays the same throughout a run.
 struct BodyNames {
     std::vector<std::string> names{};  ///< of the bodies before the planets; empty if they have none
-    u32 first_planet = 0;              ///< its id
+    u32 first_planet = 0;              ///< the id of the first planet
     std::vector<Planet> planets{};
     std::optional<double> epoch{};  ///< the Julian day of step 0
 

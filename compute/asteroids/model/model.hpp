@@ -1,3 +1,4 @@
+// The host's description of an asteroid field: its physics, its bodies, and their limits.
 #pragma once
 
 #include <array>
@@ -13,11 +14,12 @@ namespace triptych::asteroids {
 using Triple = std::array<double, 3>;
 
 constexpr std::size_t max_bodies = 50'000'000;
-/// Of bodies that pull all others. The time of a step grows with their number times that of all bodies.
+/// The most bodies that may attract all others. The time of a step grows with their number times that of all
+/// bodies.
 constexpr std::size_t max_sources = 262'144;
 constexpr u64 max_grid_cells = u64{1} << 28;
 constexpr u32 max_cells_per_axis = 1U << 20;
-/// Of any coordinate, speed, radius or mass. Squares and their products then stay finite.
+/// The largest coordinate, speed, radius or mass. Squares and their products then stay finite.
 constexpr double max_magnitude = 1e60;
 constexpr double min_magnitude = 1e-60;
 
@@ -27,9 +29,11 @@ struct Box {
     Triple min{};
     Triple max{};
     bool is_periodic = false;  ///< else it has walls
+
+    bool operator==(const Box&) const = default;
 };
 
-/// Zero or nothing leaves the choice to `plan_grid`.
+/// What a scene asks of the hash grid. Zero or nothing leaves the choice to `plan_grid`.
 struct GridRequest {
     double cell_size = 0;
     std::optional<Triple> centre{};
@@ -38,14 +42,21 @@ struct GridRequest {
     bool operator==(const GridRequest&) const = default;
 };
 
-/// Of the bodies that move.
+/// The gravity between bodies. Those that attract others are called sources.
 struct Gravity {
     double constant = 1;
     double softening = 0;
-    u32 first_source = NOBODY;  ///< the bodies from this id on pull all others
-    bool recoils = false;       ///< the frame is that of the first attractor, which they pull too
+    u32 first_source = NOBODY;  ///< the bodies from this id on attract all others
+    bool recoils = false;  ///< the frame is that of the first attractor, which the sources accelerate too
+
+    bool operator==(const Gravity&) const = default;
 };
 
+inline bool operator==(const Attractor& a, const Attractor& b) {
+    return std::to_array(a.position) == std::to_array(b.position) && a.gm == b.gm;
+}
+
+/// All that an engine needs to know besides the bodies and the grid.
 struct Physics {
     double dt = 0.1;
     Collisions collisions = Collisions::bounce;
@@ -54,6 +65,8 @@ struct Physics {
     std::optional<Box> box{};
     std::vector<Attractor> attractors{};
     Gravity gravity{};
+
+    bool operator==(const Physics&) const = default;
 };
 
 struct Pair {
@@ -62,11 +75,11 @@ struct Pair {
     auto operator<=>(const Pair&) const = default;
 };
 
-/// Told what share of a long job is done.
-using ProgressReport = std::function<void(double share)>;
+/// Is told what fraction of a long job is done.
+using ProgressReport = std::function<void(double fraction)>;
 
 struct Population {
-    std::vector<Body> bodies;          ///< a body's id is its place here
+    std::vector<Body> bodies;          ///< a body's id is its index here
     std::vector<std::string> names{};  ///< empty if they have none
     std::vector<std::string> warnings{};
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "compute/asteroids/engine/dynamics/motion.h"
+#include "compute/asteroids/model/body.h"
 
 namespace triptych::asteroids {
 namespace {
@@ -32,14 +32,14 @@ struct Stumpff {
     }
 };
 
-/// Solves q x + e x^3 S(alpha x^2) = span, with span >= 0 and at most half a turn. The left side is convex,
+/// Solves q x + e x^3 S(alpha x^2) = span, with span >= 0 and at most half an orbit. The left side is convex,
 /// so Newton's method comes straight down from any upper bound.
 double universal_anomaly(double q, double e, double alpha, double span) {
     double x = std::min(span / q, std::cbrt(pi * pi * span / std::max(e, 1e-9)));
     const double root = sqrt(fabs(alpha));
     if (alpha > 0) x = std::min({x, pi / root, span * alpha + e / root});
     if (alpha < 0) x = std::min(x, std::asinh(span * root / q) / root);
-    for (int turn = 0; turn < 200; ++turn) {
+    for (int iteration = 0; iteration < 200; ++iteration) {
         const Stumpff at(alpha * x * x);
         const double step = (q * x + e * x * x * x * at.s - span) / (q + e * x * x * at.c);
         x -= step;

@@ -1,3 +1,4 @@
+// Kepler orbits: from orbital elements to a position and velocity, and back.
 #pragma once
 
 #include "compute/asteroids/model/model.hpp"
@@ -6,17 +7,17 @@ namespace triptych::asteroids {
 
 /// A conic around a centre: an ellipse, a parabola or a hyperbola. Angles are in radians.
 struct Orbit {
-    double pericentre = 1;  ///< its distance
+    double pericentre = 1;  ///< the least distance from the centre
     double eccentricity = 0;
     double inclination = 0;
-    double node = 0;      ///< the longitude of the ascending one
-    double argument = 0;  ///< of the pericentre
+    double node = 0;      ///< the longitude of the ascending node
+    double argument = 0;  ///< the argument of the pericentre
 
     /// Negative for a hyperbola, and infinite for a parabola.
     [[nodiscard]] double semi_major_axis() const { return pericentre / (1 - eccentricity); }
     /// Radians of mean anomaly in a unit of time.
     [[nodiscard]] double mean_motion(double gm) const;
-    /// From the orbit's plane, with x towards the pericentre, into space.
+    /// Converts a point in the orbit's plane, with x towards the pericentre, to one in space.
     [[nodiscard]] Triple in_space(double x, double y) const;
 };
 

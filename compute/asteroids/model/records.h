@@ -3,66 +3,61 @@
 #ifndef TRIPTYCH_ASTEROIDS_RECORDS_H
 #define TRIPTYCH_ASTEROIDS_RECORDS_H
 
-#include "compute/device/dialect.h"
+#include "compute/asteroids/model/columns.h"
 
 BEGIN_SHARED_CODE(asteroids)
 
-#define BOUNDARY_OPEN 0U
-#define BOUNDARY_WALLS 1U
-#define BOUNDARY_PERIODIC 2U
-
-/// The hash grid wraps on every axis, so it is a torus. Places on it are 32-bit fractions of its period, and
-/// their differences wrap by themselves. Lengths on it are in units of its narrowest finest cell.
+/// One level of the hash grid. The grid wraps on every axis, so it is a torus. Positions on it are 32-bit
+/// fractions of its period, called ticks, and their differences wrap by themselves. Lengths on it are in grid
+/// units: the width of its narrowest finest cell.
 ///
 /// Each level halves the cells of the one before. A body goes in the first level whose `reach` covers the
-/// sphere around its whole path.
+/// bounding sphere of its path.
 typedef struct {
     u32 cells[3];
     u32 first_bucket;
-    float reach;
+    float reach;  ///< the largest radius of a sphere that it takes, in grid units
 } Level;
 
-/// A sphere on the torus that holds a body's path.
+/// A sphere on the grid's torus that holds a body's path.
 typedef struct ALIGNED_16 {
-    u32 place[3];
-    float bound;
-} Entry;
+    u32 centre[3];  ///< in ticks
+    float bound;    ///< its radius, in grid units
+} BoundingSphere;
 
+/// As the partner of a contact, FIRST_WALL + an axis stands for a wall.
 #define FIRST_WALL 0xFFFFFFF0U
 #define NOBODY 0xFFFFFFFFU
 
-/// Counters. Those that all threads add to have a cache line each. This one stays set once a driver has cut a
-/// loop short.
-#define CUT_FLAG 0U
-/// These two start each sort at zero.
-#define STRAY_COUNT 1U
-#define SWOLLEN_FLAG(level) (16U + (level))
-/// The others start each step at zero.
+// The indices of the counters that a step keeps. Those that all threads add to have a cache line each.
+
+/// Stays set once a driver has cut a loop short.
+#define LOOPS_CUT_FLAG 0U
+/// The length of the overflow list. Each sort resets it.
+#define OVERFLOW_COUNT 1U
+/// Set once a sphere has outgrown the reach of this level. Each sort resets it.
+#define INFLATED_FLAG(level) (16U + (level))
+/// The step's collisions. Each step resets this counter and all after it.
 #define COLLISION_COUNT 48U
 #define LEFTOVER_COUNT 64U
 #define EVENT_COUNT 80U
-/// The strays' pieces at the shortest length; how many of those make one, or 0 while no trails are laid; and
-/// the trails' grid.
-#define TRAIL_LENGTH 96U
-#define TRAIL_SCALE 97U
-#define TRAIL_CELLS(axis) (98U + (axis))
-#define TRAIL_FOLDS(axis) (101U + (axis))
-#define AWAKE_COUNT(round) (112U + 32U * (round))
-#define POKED_COUNT(round) (128U + 32U * (round))
-#define COUNTER_WORDS(max_rounds) AWAKE_COUNT((max_rounds) + 2U)
+/// The length of all paths on the overflow list, in shortest segments.
+#define OVERFLOW_LENGTH 96U
+/// How many shortest segments make one of the segment grid, or 0 while that is not built.
+#define SEGMENT_SCALE 97U
+#define SEGMENT_CELLS(axis) (98U + (axis))
+/// How often the torus is halved on this axis to make the segment grid.
+#define SEGMENT_FOLDS(axis) (101U + (axis))
+#define ACTIVE_COUNT(round) (112U + 32U * (round))
+#define RECHECK_COUNT(round) (128U + 32U * (round))
+#define COUNTER_WORDS(max_rounds) ACTIVE_COUNT((max_rounds) + 2U)
 
 typedef struct {
     u64 collisions;
     u64 leftover;     ///< contacts that were still open when a step ran out of rounds
-    u32 most_rounds;  ///< that a step has needed
-    u32 busy_rounds;  ///< of the last step, those with work for more than one group
+    u32 most_rounds;  ///< the most that any step has needed
+    u32 busy_rounds;  ///< how many rounds of the last step had work for more than one group
 } Totals;
-
-/// What collisions have left on a body. Only pictures use it.
-typedef struct {
-    u32 hits;
-    u32 step;  ///< the low bits of the number of steps that were done after the last hit
-} Mark;
 
 /// The ids first, first + stride ..., `count` of them.
 typedef struct {
@@ -81,9 +76,9 @@ typedef struct ALIGNED_16 {
     u32 steps_since_hit;
 } Sprite;
 
-/// In single precision a coordinate is a whole number of quanta: its high bits are a cell, and its low bits
-/// the position in that cell. Differences are exact however far from the origin they are taken, and only they
-/// become floats.
+/// The range of a coordinate in single precision. There it is an integer number of quanta: its high bits are
+/// a cell, and its low bits the position in that cell. Differences are exact however far from the origin they
+/// are taken, and only they become floats.
 #define MAX_QUANTA ((i64)1 << 61)
 
 /// The periods of the grid in a quantum: `high` times 2^-64 plus `low` times 2^-96.

@@ -14,7 +14,7 @@ namespace {
 constexpr double julian_day_of_1970 = 2'440'587.5;
 
 struct MeanElements {
-    double suns_in_mass;  ///< the Sun's mass over its own
+    double sun_mass_ratio;  ///< the Sun's mass over its own
     double radius_in_km;
     /// The axis, the eccentricity, and in degrees the inclination and the longitudes of the planet, its
     /// perihelion and its node.
@@ -73,7 +73,7 @@ Body planet_at(std::size_t planet, double julian_day) {
         now[i] = mean.at_j2000[i] + mean.per_century[i] * (julian_day - 2'451'545) / 36'525;
     const Orbit orbit{now[0] * (1 - now[1]), now[1], now[2] * degree, now[5] * degree,
                       (now[4] - now[5]) * degree};
-    Body body{{}, mean.radius_in_km * kilometre, {}, 1 / mean.suns_in_mass};
+    Body body{{}, mean.radius_in_km * kilometre, {}, 1 / mean.sun_mass_ratio};
     const double gm = gm_of_sun * (1 + body.mass);
     put_on_orbit(body, orbit, gm, (now[3] - now[4]) * degree / orbit.mean_motion(gm));
     return body;

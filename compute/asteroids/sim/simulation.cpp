@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "compute/asteroids/engine/dynamics/motion.h"
+#include "compute/asteroids/model/body.h"
 #include "compute/asteroids/model/solar_system.hpp"
 #include "compute/asteroids/sim/simulation.hpp"
 #include "compute/asteroids/sim/snapshot.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compute/asteroids/engine/dynamics/motion.h"
+#include "compute/asteroids/engine/dynamics/coordinates.h"
 
 namespace triptych::asteroids {
 namespace {
@@ -73,11 +73,11 @@ void Stepper::configure(const Scene& scene) {
 }
 
 std::unique_ptr<Engine> Stepper::engine_on(Device& device, std::vector<Body> bodies,
-                                           std::vector<Mark> marks) const {
+                                           std::vector<ColumnRow> columns) const {
     std::unique_ptr<Engine> engine = make_engine(device, std::move(bodies),
                                                  {.precision = precision_,
                                                   .units = course_.units,
-                                                  .marks = std::move(marks),
+                                                  .columns = std::move(columns),
                                                   .step = course_.step,
                                                   .stop = stop_});
     engine->configure(physics_, grid_);
@@ -86,14 +86,14 @@ std::unique_ptr<Engine> Stepper::engine_on(Device& device, std::vector<Body> bod
 
 void Stepper::rebuild(Device& device, std::span<const Launch> newcomers) {
     std::vector<Body> bodies;
-    std::vector<Mark> marks;
+    std::vector<ColumnRow> columns;
     bodies.reserve(engine_->count() + newcomers.size());
     engine_->for_each([&](u32 /*id*/, const Reading& reading) {
         bodies.push_back(reading.body);
-        marks.push_back(reading.mark);
+        columns.push_back(reading.columns);
     });
     for (const Launch& launch : newcomers) bodies.push_back(launch.body);
-    engine_ = engine_on(device, std::move(bodies), std::move(marks));
+    engine_ = engine_on(device, std::move(bodies), std::move(columns));
     device_ = &device;
     earlier_totals_ = course_.totals;
     course_.launched += newcomers.size();

@@ -51,7 +51,7 @@ public:
 private:
     void read_parameters(const Scene& scene);
     [[nodiscard]] std::unique_ptr<Engine> engine_on(Device& device, std::vector<Body> bodies,
-                                                    std::vector<Mark> marks) const;
+                                                    std::vector<ColumnRow> columns) const;
     void rebuild(Device& device, std::span<const Launch> newcomers);
     void count_steps(u64 steps);
     void review_grid();

@@ -35,7 +35,7 @@ Workload estimate(const Scene& scene, const Demand& demand, unsigned workers) {
     const double threads = std::clamp<double>(core_seconds / 50e-6, 1, workers);
 
     // One work-group takes a small field, with many steps in a launch.
-    const bool is_small = bodies <= static_cast<double>(EngineOptions().small_field);
+    const bool is_small = bodies <= static_cast<double>(EngineOptions().one_group_limit);
     const double turns = is_small ? std::ceil(bodies / MAX_GROUP_SIZE) : 1;
     return {.steps = demand.steps,
             .cpu_seconds = core_seconds / threads,

@@ -1,3 +1,4 @@
+// Bodies with their physics and grid, for the engines' tests.
 #pragma once
 
 #include <cstring>
@@ -21,8 +22,8 @@ struct Case {
     }
 };
 
-/// Bodies may overlap, be giants, points or bullets, and lie far from the origin, in a grid that may not suit
-/// them.
+/// A random case. Its bodies may overlap, be giants, points or bullets, and lie far from the origin, in a
+/// grid that may not suit them.
 inline Case awkward_case(u64 seed) {
     test::Dice dice(seed);
     const double offset = dice.one_of({0.0, -15.0, 1e8});

@@ -5,7 +5,8 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "compute/asteroids/engine/collision/rounds.h"
-#include "compute/asteroids/engine/grid_plan.hpp"
+#include "compute/asteroids/engine/dynamics/integrator.h"
+#include "compute/asteroids/engine/setup.hpp"
 
 namespace triptych::asteroids::reference {
 namespace {
@@ -22,81 +23,85 @@ public:
 
     void run() {
         for (u32 round = 0; round <= setup_.max_rounds; ++round) {
-            const std::vector<Choice> choices = most_urgent_contacts();
-            if (std::ranges::all_of(choices, [](const Choice& choice) { return choice.partner == NOBODY; }))
+            const std::vector<Contact> contacts = most_urgent_contacts();
+            if (std::ranges::all_of(contacts,
+                                    [](const Contact& contact) { return contact.partner == NOBODY; }))
                 return;
             const std::vector<Body> before = bodies_;
             for (u32 a = 0; a < bodies_.size(); ++a) {
-                const u32 b = choices[a].partner;
-                const bool is_mutual = b < FIRST_WALL && choices[b].partner == a;
+                const u32 b = contacts[a].partner;
+                const bool is_mutual = b < FIRST_WALL && contacts[b].partner == a;
                 if (round == setup_.max_rounds && b < FIRST_WALL) {
                     hold_back(&bodies_[a], before[b].velocity, before[b].radius,
-                              std::max({choices[a].rank, past_[a].since, past_[b].since}), &setup_);
+                              std::max({contacts[a].priority, past_[a].since, past_[b].since}), &setup_);
                 }
                 if (b == NOBODY || (is_mutual && b < a)) continue;
                 if (round == setup_.max_rounds) {
-                    totals_.leftover += static_cast<u64>(is_harmful(choices[a].rank, bodies_[a].radius));
+                    totals_.leftover += static_cast<u64>(is_harmful(contacts[a].priority, bodies_[a].radius));
                 } else if (b >= FIRST_WALL) {
-                    past_[a] = {std::max(choices[a].rank, past_[a].since), b};
+                    past_[a] = {std::max(contacts[a].priority, past_[a].since), b};
                     bounce_off_wall(&bodies_[a], b, past_[a].since, &setup_);
                 } else if (is_mutual) {
                     meet(a, b);
-                    meet_suitors(a, b, choices, before);
+                    meet_light_impactors(a, b, contacts, before);
                 }
             }
         }
     }
 
 private:
-    [[nodiscard]] double rank_of(u32 a, u32 b) const {
+    [[nodiscard]] double priority_of(u32 a, u32 b) const {
         const bool just_met = past_[a].last_partner == b && past_[b].last_partner == a;
-        return contact_rank(&bodies_[a], &bodies_[b], std::max(past_[a].since, past_[b].since), just_met,
-                            &setup_);
+        return contact_priority(&bodies_[a], &bodies_[b], std::max(past_[a].since, past_[b].since), just_met,
+                                &setup_);
     }
 
-    std::vector<Choice> most_urgent_contacts() {
-        std::vector<Choice> choices;
+    std::vector<Contact> most_urgent_contacts() {
+        std::vector<Contact> contacts;
         for (u32 a = 0; a < bodies_.size(); ++a) {
-            Choice best = wall_contact(&bodies_[a], past_[a].since, setup_.dt, &setup_);
-            double obstacle = best.rank;
+            Contact best = wall_contact(&bodies_[a], past_[a].since, setup_.dt, &setup_);
+            double obstacle = best.priority;
             for (u32 b = 0; b < bodies_.size(); ++b) {
-                const double rank = a != b ? rank_of(a, b) : NEVER;
-                if (rank < best.rank) best = {rank, b, 0};
-                if (!is_much_lighter(bodies_[b].mass, bodies_[a].mass)) obstacle = std::min(obstacle, rank);
+                const double priority = a != b ? priority_of(a, b) : NEVER;
+                if (priority < best.priority) best = {priority, b, 0};
+                if (!is_much_lighter(bodies_[b].mass, bodies_[a].mass))
+                    obstacle = std::min(obstacle, priority);
             }
-            clear_until_[a] = share_of_step(obstacle, &setup_);
-            choices.push_back(best);
+            clear_until_[a] = fraction_of_step(obstacle, &setup_);
+            contacts.push_back(best);
         }
-        return choices;
+        return contacts;
     }
 
     void meet(u32 a, u32 b) {
         if (std::pair(bodies_[a].mass, b) < std::pair(bodies_[b].mass, a)) std::swap(a, b);
-        const double rank = rank_of(a, b);
-        if (rank == NEVER) return;
-        const double time = std::max({rank, past_[a].since, past_[b].since});
+        const double priority = priority_of(a, b);
+        if (priority == NEVER) return;
+        const double time = std::max({priority, past_[a].since, past_[b].since});
         setup_.merges != 0 ? merge(&bodies_[a], &bodies_[b], time, &setup_)
-                           : bounce(&bodies_[a], &bodies_[b], time, rank < 0, &setup_);
+                           : bounce(&bodies_[a], &bodies_[b], time, priority < 0, &setup_);
         past_[a] = {time, b};
         past_[b] = {time, a};
         ++totals_.collisions;
     }
 
-    void meet_suitors(u32 a, u32 b, const std::vector<Choice>& choices, const std::vector<Body>& before) {
-        std::vector<std::tuple<u32, double, u32>> suitors;
-        for (u32 guest = 0; guest < bodies_.size(); ++guest) {
-            const u32 host = choices[guest].partner;
-            if ((host == a || host == b) && is_much_lighter(before[guest].mass, before[host].mass))
-                suitors.emplace_back(host, choices[guest].rank, guest);
+    void meet_light_impactors(u32 a, u32 b, const std::vector<Contact>& contacts,
+                              const std::vector<Body>& before) {
+        std::vector<std::tuple<u32, double, u32>> impactors;
+        for (u32 impactor = 0; impactor < bodies_.size(); ++impactor) {
+            const u32 target = contacts[impactor].partner;
+            if ((target == a || target == b) && is_much_lighter(before[impactor].mass, before[target].mass))
+                impactors.emplace_back(target, contacts[impactor].priority, impactor);
         }
-        std::ranges::sort(suitors);
-        suitors.resize(std::min<std::size_t>(suitors.size(), MAX_SUITORS));
+        std::ranges::sort(impactors);
+        impactors.resize(std::min<std::size_t>(impactors.size(), MAX_LIGHT_IMPACTORS));
         const Body& searched = before[before[b].mass > before[a].mass ? b : a];
-        for (const auto& [host, rank, guest] : suitors) {
-            const double time = std::max({rank_of(host, guest), past_[host].since, past_[guest].since});
-            if (time == past_[host].since ||
-                is_clear_until(&searched, &bodies_[host], clear_until_[host], time, &setup_))
-                meet(host, guest);
+        for (const auto& [target, priority, impactor] : impactors) {
+            const double time =
+                std::max({priority_of(target, impactor), past_[target].since, past_[impactor].since});
+            if (time == past_[target].since ||
+                is_clear_until(&searched, &bodies_[target], clear_until_[target], time, &setup_))
+                meet(target, impactor);
         }
     }
 
@@ -107,19 +112,20 @@ private:
     std::vector<float> clear_until_ = std::vector<float>(bodies_.size());
 };
 
-void kick_by_sources(std::vector<Body>& bodies, const Physics& physics, const Setup& setup) {
-    const auto pull_on = [&](const Body& body) {
-        Pull pull{};
+void half_kick_all_by_sources(std::vector<Body>& bodies, const Physics& physics, const Setup& setup) {
+    const auto acceleration_of = [&](const Body& body) {
+        Acceleration acceleration{};
         for (const Body& source : std::span(bodies).subspan(setup.first_source))
-            add_pull(&pull, &body, &source, &setup);
-        return pull;
+            add_source_gravity(&acceleration, &body, &source, &setup);
+        return acceleration;
     };
-    if (setup.first_source == bodies.size()) return;
-    const Pull recoil = setup.recoils != 0 ? pull_on(centre_of_frame(physics.attractors.data())) : Pull{};
+    if (!has_sources(&setup)) return;
+    const Acceleration recoil =
+        setup.recoils != 0 ? acceleration_of(centre_of_frame(physics.attractors.data())) : Acceleration{};
     for (Body& body : bodies) {
-        Pull pull = pull_on(body);
-        for (int axis = 0; axis < 3; ++axis) pull.acceleration[axis] -= recoil.acceleration[axis];
-        kick_by(&body, &pull, 1, &setup);
+        Acceleration acceleration = acceleration_of(body);
+        for (int axis = 0; axis < 3; ++axis) acceleration.vector[axis] -= recoil.vector[axis];
+        kick_by_sources(&body, &acceleration, false, &setup);
     }
 }
 
@@ -162,19 +168,19 @@ Event next_event(std::vector<Body>& bodies, const Physics& physics, double horiz
 }  // namespace
 
 void step_in_rounds(std::vector<Body>& bodies, const Physics& physics, Totals& totals) {
-    const Setup setup = make_setup({{}, {1, 1, 1}, {1, 1, 1}, {}, 1}, physics, bodies.size());
-    kick_by_sources(bodies, physics, setup);
-    for (Body& body : bodies) kick(&body, &setup, physics.attractors.data());
+    const Setup setup = make_setup({{}, {1, 1, 1}, {1, 1, 1}, {}, 1}, physics, bodies.size(), bodies.size());
+    half_kick_all_by_sources(bodies, physics, setup);
+    for (Body& body : bodies) half_kick_by_attractors(&body, &setup, physics.attractors.data());
     if (physics.collisions == Collisions::bounce || physics.collisions == Collisions::merge)
         Rounds(bodies, setup, totals).run();
     for (std::size_t a = 0; a < bodies.size() && physics.collisions == Collisions::detect; ++a) {
         for (std::size_t b = 0; b < a; ++b) {
-            const double time = contact_rank(&bodies[a], &bodies[b], 0, false, &setup);
+            const double time = contact_priority(&bodies[a], &bodies[b], 0, false, &setup);
             totals.collisions += static_cast<u64>(time > 0 && time != NEVER);
         }
     }
     for (Body& body : bodies) end_step(&body, &setup, physics.attractors.data());
-    kick_by_sources(bodies, physics, setup);
+    half_kick_all_by_sources(bodies, physics, setup);
 }
 
 u64 follow_events(std::vector<Body>& bodies, const Physics& physics, double duration) {

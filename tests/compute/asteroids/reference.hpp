@@ -1,4 +1,4 @@
-// Plain asteroid fields, with no grid: every body is tested against every other.
+// Plain references for the engines, with no grid: every body is tested against every other.
 #pragma once
 
 #include <vector>
@@ -14,7 +14,7 @@ void step_in_rounds(std::vector<Body>& bodies, const Physics& physics, Totals& t
 /// attractors. Returns the number of pair collisions.
 u64 follow_events(std::vector<Body>& bodies, const Physics& physics, double duration);
 
-/// Sorted.
+/// Each pair of overlapping bodies once, in order.
 std::vector<Pair> overlapping_pairs(const std::vector<Body>& bodies, const Physics& physics);
 
 }  // namespace triptych::asteroids::reference

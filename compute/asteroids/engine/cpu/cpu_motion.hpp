@@ -1,3 +1,4 @@
+// The cpu engine's loops over single bodies: the drift, and the first pass of the sort.
 #pragma once
 
 #include <span>
@@ -6,16 +7,14 @@
 
 namespace triptych::asteroids {
 
-/// The cpu engine's loops over single bodies, compiled for the best instruction set that the processor has.
-/// Each is one thread's share of a pass.
+/// Functions that are compiled for the best instruction set that the processor has. Each does one thread's
+/// slice of a pass.
 struct MotionPasses {
-    /// Returns whether all go on along the same straight lines.
+    /// Runs `end_step` on the bodies. Returns whether all go on along the same straight lines.
     bool (*end_steps)(const Setup& setup, const Attractor* attractors, std::span<Body> bodies);
-    /// Kicks, and finds each body's entry and bucket.
+    /// Gives the bodies the attractors' opening half kick, and finds each one's bounding sphere and bucket.
     void (*locate)(const Setup& setup, const Attractor* attractors, const Level* levels,
-                   std::span<Body> bodies, Entry* entries, u32* buckets);
-    void (*sum_pulls)(const Setup& setup, std::span<const Body> sources, std::span<const Body> bodies,
-                      Pull* pulls);
+                   std::span<Body> bodies, BoundingSphere* spheres, u32* buckets);
 };
 
 MotionPasses best_motion_passes();

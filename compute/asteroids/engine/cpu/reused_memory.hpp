@@ -1,3 +1,4 @@
+// Lets the cpu engine keep tables that are never needed at once in the same memory.
 #pragma once
 
 #include <cstring>
@@ -7,7 +8,7 @@
 
 namespace triptych::asteroids {
 
-/// Memory that holds tables of different types in turn.
+/// Memory that holds tables of different types, one after another.
 class ReusedMemory {
 public:
     /// Keeps the bytes that fit, and adds zeros. No table survives it.

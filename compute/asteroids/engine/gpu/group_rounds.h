@@ -1,136 +1,144 @@
-// A round as the work-items of a group run it: in phases, with a barrier after each. The phases are turns of
-// one loop, because PoCL takes minutes to compile barriers that are spread over nested ones.
+// A round of contacts as the work-items of a group run it: in phases, with a barrier after each. The phases
+// are iterations of one loop, because PoCL takes minutes to compile barriers that are spread over nested
+// ones.
 #ifndef TRIPTYCH_ASTEROIDS_GROUP_ROUNDS_H
 #define TRIPTYCH_ASTEROIDS_GROUP_ROUNDS_H
 
 #include "compute/asteroids/engine/collision/rounds.h"
 
-#define TRAIL_PHASES 7U
-/// For the awake bodies, and again for the poked.
+/// The phases that build the segment grid.
+#define SEGMENT_PHASES 7U
+/// The phases of choosing contacts. They run for the active bodies, and again for the rechecks.
 #define CHOICE_PHASES 3U
-#define SETTLING_PHASE (TRAIL_PHASES + 2 * CHOICE_PHASES)
+#define RESPONSE_PHASE (SEGMENT_PHASES + 2 * CHOICE_PHASES)
 
-/// A group's local memory.
+/// What a group keeps in local memory during the rounds. `is_wide` says which bodies are wide.
 typedef struct {
-    Choice found[MAX_GROUP_SIZE];    ///< by each work-item, for a wide body
-    Real obstacles[MAX_GROUP_SIZE];  ///< likewise
+    Contact found[MAX_GROUP_SIZE];   ///< each work-item's best contact of a wide body
+    Real obstacles[MAX_GROUP_SIZE];  ///< each work-item's `Search::obstacle` of that body
     u32 numbers[MAX_GROUP_SIZE];     ///< the wide bodies, or the work-items' sums in a scan
-    u32 wide[2];                     ///< how many of the awake and of the poked bodies are
-} Workshop;
+    u32 wide[2];                     ///< how many bodies of the active list and of the recheck list are wide
+} LocalMemory;
 
-SHARED_FUNCTION void clear_workshop(LOCAL_POINTER Workshop* shop) {
-    if (LOCAL_ID == 0) shop->wide[0] = shop->wide[1] = 0;
+SHARED_FUNCTION void clear_wide_counts(LOCAL_POINTER LocalMemory* memory) {
+    if (LOCAL_ID == 0) memory->wide[0] = memory->wide[1] = 0;
 }
 
-SHARED_FUNCTION u32 first_phase(const Field* field, u32 round) {
-    return wants_trails(field, field->counters[AWAKE_COUNT(round)]) ? 0 : TRAIL_PHASES;
+SHARED_FUNCTION u32 first_phase(const StepBuffers* buffers, u32 round) {
+    return wants_segment_grid(buffers, buffers->counters[ACTIVE_COUNT(round)]) ? 0 : SEGMENT_PHASES;
 }
 
-/// Measures, plans, clears the counts, counts, sums, scans and stores.
-SHARED_FUNCTION void lay_trails_in_phase(const Field* field, u32 phase, LOCAL_POINTER Workshop* shop) {
-    const Share share = {LOCAL_ID, LOCAL_SIZE};
+/// Runs one phase of building the segment grid. The phases measure, plan, clear the counts, count, sum, scan
+/// and store.
+SHARED_FUNCTION void build_segment_grid_in_phase(const StepBuffers* buffers, u32 phase,
+                                                 LOCAL_POINTER LocalMemory* memory) {
+    const WorkSlice slice = {LOCAL_ID, LOCAL_SIZE};
     if (phase == 0) {
-        measure_trails(field, share);
+        measure_overflow(buffers, slice);
     } else if (phase == 1) {
-        if (LOCAL_ID == 0) plan_trails(field);
+        if (LOCAL_ID == 0) plan_segment_grid(buffers);
     } else if (phase == 3 || phase == 6) {
-        sort_trails(field, share, phase == 6);
+        sort_segments(buffers, slice, phase == 6);
     } else {
-        const u32 length = trail_cells(field) + 2;
+        const u32 length = segment_cells(buffers) + 2;
         const u32 run = length / LOCAL_SIZE + 1;
         u32 sum = 0;
-        for (u32 earlier = 0; phase == 5 && earlier < LOCAL_ID; ++earlier) sum += shop->numbers[earlier];
+        for (u32 earlier = 0; phase == 5 && earlier < LOCAL_ID; ++earlier) sum += memory->numbers[earlier];
         for (u32 bucket = run * LOCAL_ID; bucket < min(length, run * (LOCAL_ID + 1)); ++bucket) {
-            if (phase == 5) TRAIL_STARTS(field)[bucket] = sum;
-            if (phase != 2) sum += TRAIL_COUNTS(field)[bucket];
-            if (phase != 4) TRAIL_COUNTS(field)[bucket] = 0;
+            if (phase == 5) SEGMENT_STARTS(buffers)[bucket] = sum;
+            if (phase != 2) sum += SEGMENT_COUNTS(buffers)[bucket];
+            if (phase != 4) SEGMENT_COUNTS(buffers)[bucket] = 0;
         }
-        if (phase == 4) shop->numbers[LOCAL_ID] = sum;
+        if (phase == 4) memory->numbers[LOCAL_ID] = sum;
     }
 }
 
 /// Whether a body's search is too much for one work-item: a giant's or a bullet's.
-SHARED_FUNCTION bool is_wide(const Field* field, u32 index) {
-    const Body body = field->bodies[index];
-    const Real path = speed_of(&body) * (field->setup->dt - field->tracks[index].since);
-    return larger(16 * body.radius, path) * field->setup->inverse_unit > 64;
+SHARED_FUNCTION bool is_wide(const StepBuffers* buffers, u32 index) {
+    const Body body = buffers->bodies[index];
+    const Real path = speed_of(&body) * (buffers->setup->dt - buffers->histories[index].since);
+    return larger(16 * body.radius, path) * buffers->setup->inverse_unit > 64;
 }
 
-/// Each work-item chooses for its share of the list, but sets the wide bodies aside. Then the group divides
-/// itself among those, and at last one work-item for each gathers what was found.
-SHARED_FUNCTION void choose_in_phase(const Field* field, u32 round, u32 poked, u32 phase, Share share,
-                                     LOCAL_POINTER Workshop* shop) {
-    GLOBAL const u32* list = poked != 0 ? POKED_LIST(field) : AWAKE_LIST(field, round);
-    const u32 listed = field->counters[poked != 0 ? POKED_COUNT(round) : AWAKE_COUNT(round)];
+/// Runs one phase of choosing contacts. First each work-item chooses for its slice of the list, but sets the
+/// wide bodies aside. Then the group divides itself among those, and at last one work-item for each gathers
+/// what was found.
+SHARED_FUNCTION void choose_in_phase(const StepBuffers* buffers, u32 round, u32 rechecks, u32 phase,
+                                     WorkSlice slice, LOCAL_POINTER LocalMemory* memory) {
+    GLOBAL const u32* list = rechecks != 0 ? RECHECK_LIST(buffers) : ACTIVE_LIST(buffers, round);
+    const u32 listed = buffers->counters[rechecks != 0 ? RECHECK_COUNT(round) : ACTIVE_COUNT(round)];
     u32 wide = 0;
-    if (phase != 0) wide = min(shop->wide[poked], LOCAL_SIZE);
+    if (phase != 0) wide = min(memory->wide[rechecks], LOCAL_SIZE);
     const bool helps = wide != 0 && (phase == 1 || LOCAL_ID < wide);
-    const u32 end = phase == 0 ? listed : share.first + (helps ? 1 : 0);
-    for (u32 i = share.first; i < end; i += share.stride) {
+    const u32 end = phase == 0 ? listed : slice.first + (helps ? 1 : 0);
+    for (u32 i = slice.first; i < end; i += slice.stride) {
         u32 index = 0;
-        Share part = whole_job();
+        WorkSlice part = all_work();
         if (phase == 0) {
             index = list[i];
-            if (poked == 0 && !must_choose(field, index, round)) continue;
-            const u32 slot = is_wide(field, index) ? ATOMIC_ADD(&shop->wide[poked], 1U) : NOBODY;
+            if (rechecks == 0 && !must_choose(buffers, index, round)) continue;
+            const u32 slot = is_wide(buffers, index) ? ATOMIC_ADD(&memory->wide[rechecks], 1U) : NOBODY;
             if (slot < LOCAL_SIZE) {
-                shop->numbers[slot] = index;
+                memory->numbers[slot] = index;
                 continue;
             }
         } else {
-            index = shop->numbers[LOCAL_ID % wide];
+            index = memory->numbers[LOCAL_ID % wide];
             part.first = LOCAL_ID / wide;
             part.stride = (LOCAL_SIZE - 1 - LOCAL_ID % wide) / wide + 1;
         }
-        Search search = start_search(field, SEARCH_CHOOSE, index, round);
-        search.pokes = poked == 0 && round != 0;
-        if (phase != 2) choose(field, &search, part);
+        Search search = start_search(buffers, SEARCH_CHOOSE, index, round);
+        search.requests_rechecks = rechecks == 0 && round != 0;
+        if (phase != 2) choose_contact(buffers, &search, part);
         for (u32 item = LOCAL_ID; phase == 2 && item < LOCAL_SIZE; item += wide) {
-            prefer(field, &search.best, shop->found[item].rank, shop->found[item].partner);
-            note_obstacle(&search, shop->obstacles[item]);
+            keep_more_urgent(buffers, &search.best, memory->found[item].priority,
+                             memory->found[item].partner);
+            note_obstacle(&search, memory->obstacles[item]);
         }
         if (phase == 1) {
-            shop->found[LOCAL_ID] = search.best;
-            shop->obstacles[LOCAL_ID] = search.obstacle;
+            memory->found[LOCAL_ID] = search.best;
+            memory->obstacles[LOCAL_ID] = search.obstacle;
         } else {
-            announce_choice(field, &search);
+            publish_contact(buffers, &search);
         }
     }
 }
 
-/// It also takes up the trails, which the bounces make stale.
-SHARED_FUNCTION void settle_some(const Field* field, u32 round, Share share) {
-    if (share.first == 0) field->counters[TRAIL_LENGTH] = field->counters[TRAIL_SCALE] = 0;
-    const u32 awake = field->counters[AWAKE_COUNT(round)];
-    const u32 count = awake + field->counters[POKED_COUNT(round)];
-    for (u32 i = share.first; i < count; i += share.stride) {
-        const u32 index = i < awake ? AWAKE_LIST(field, round)[i] : POKED_LIST(field)[i - awake];
-        if (settle(field, index, round)) keep_awake(field, index, round + 1);
+/// Resolves the chosen contacts of a slice of the round's bodies. It also drops the segment grid, which the
+/// bounces make stale.
+SHARED_FUNCTION void resolve_slice(const StepBuffers* buffers, u32 round, WorkSlice slice) {
+    if (slice.first == 0) buffers->counters[OVERFLOW_LENGTH] = buffers->counters[SEGMENT_SCALE] = 0;
+    const u32 active = buffers->counters[ACTIVE_COUNT(round)];
+    const u32 count = active + buffers->counters[RECHECK_COUNT(round)];
+    for (u32 i = slice.first; i < count; i += slice.stride) {
+        const u32 index = i < active ? ACTIVE_LIST(buffers, round)[i] : RECHECK_LIST(buffers)[i - active];
+        if (resolve_contact(buffers, index, round)) list_as_active(buffers, index, round + 1);
     }
 }
 
 /// Runs the rounds from `round` on, and adds the step to the totals.
-SHARED_FUNCTION void close_in_group(const Field* field, u32 round, GLOBAL Totals* totals,
-                                    LOCAL_POINTER Workshop* shop) {
-    const Share share = {LOCAL_ID, LOCAL_SIZE};
-    clear_workshop(shop);
+SHARED_FUNCTION void close_in_group(const StepBuffers* buffers, u32 round, GLOBAL Totals* totals,
+                                    LOCAL_POINTER LocalMemory* memory) {
+    const WorkSlice slice = {LOCAL_ID, LOCAL_SIZE};
+    clear_wide_counts(memory);
     GROUP_BARRIER();
-    for (u32 phase = 0; round <= field->setup->max_rounds && field->counters[AWAKE_COUNT(round)] != 0;) {
-        if (phase == 0) phase = first_phase(field, round);
-        if (phase < TRAIL_PHASES) {
-            lay_trails_in_phase(field, phase, shop);
-        } else if (phase < SETTLING_PHASE) {
-            const u32 turn = phase - TRAIL_PHASES;
-            choose_in_phase(field, round, turn / CHOICE_PHASES, turn % CHOICE_PHASES, share, shop);
+    for (u32 phase = 0; round <= buffers->setup->max_rounds && buffers->counters[ACTIVE_COUNT(round)] != 0;) {
+        if (phase == 0) phase = first_phase(buffers, round);
+        if (phase < SEGMENT_PHASES) {
+            build_segment_grid_in_phase(buffers, phase, memory);
+        } else if (phase < RESPONSE_PHASE) {
+            const u32 choice_phase = phase - SEGMENT_PHASES;
+            choose_in_phase(buffers, round, choice_phase / CHOICE_PHASES, choice_phase % CHOICE_PHASES, slice,
+                            memory);
         } else {
-            clear_workshop(shop);
-            settle_some(field, round, share);
+            clear_wide_counts(memory);
+            resolve_slice(buffers, round, slice);
         }
         GROUP_BARRIER();
-        round += phase == SETTLING_PHASE ? 1 : 0;
-        phase = phase == SETTLING_PHASE ? 0 : phase + 1;
+        round += phase == RESPONSE_PHASE ? 1 : 0;
+        phase = phase == RESPONSE_PHASE ? 0 : phase + 1;
     }
-    if (LOCAL_ID == 0) add_up(field, totals, MAX_GROUP_SIZE);
+    if (LOCAL_ID == 0) add_to_totals(buffers, totals, MAX_GROUP_SIZE);
 }
 
 #endif

@@ -1,107 +1,78 @@
+// The engine for OpenCL and CUDA devices. It queues the kernels of kernels.cl, and waits only after a batch
+// of steps.
+#include <utility>
+
 #include "compute/asteroids/engine/collision/search.h"
 #include "compute/asteroids/engine/engine.hpp"
+#include "compute/asteroids/engine/gpu/direct_sum.hpp"
+#include "compute/asteroids/engine/leapfrog.hpp"
 #include "compute/asteroids/engine/readings.h"
+#include "compute/asteroids/engine/setup.hpp"
 #include "compute/common/pacer.hpp"
 #include "compute/common/stopwatch.hpp"
-#include "compute/device/lazy_program.hpp"
 
 namespace triptych::asteroids {
 namespace {
 
 /// `Format` is DoublePrecision or SinglePrecision.
 template <typename Format>
-class KernelEngine final : public Engine {
+class KernelEngine final : public Engine, private StepStages {
 public:
     KernelEngine(KernelDevice& device, const std::vector<Body>& bodies, const EngineOptions& options,
                  Format format)
-        : Engine(bodies.size()),
+        : Engine(bodies.size(), options.spare_capacity),
           device_(device),
           format_(format),
-          small_field_(cuts_loops() ? 0 : options.small_field),
+          one_group_limit_(cuts_loops() ? 0 : options.one_group_limit),
           step_(static_cast<u32>(options.step)),
-          bodies_(upload(bodies)),
-          marks_(device.upload(options.marks)) {}
+          buffers_(device, capacity(), options.columns) {
+        write_bodies(bodies, 0);
+    }
 
     void configure(const Physics& physics, const GridPlan& grid) override {
-        const Setup setup = make_setup(grid, physics, count());
-        if (cuts_loops() && (setup.attractors > 64 || count() - setup.first_source > 4096 ||
-                             count() > 1U << 22 || setup.buckets > 1U << 24))
-            refuse_long_loops();
-        if (setup.stride != setup_.stride) {
-            const std::size_t column = setup.stride * sizeof(u32);
-            seats_ = device_.allocate(2 * column);
-            places_ = device_.allocate(3 * column);
-            scratch_ = device_.allocate(
-                std::max(setup.stride * sizeof(typename Format::Body),
-                         LIST_COLUMNS * column + TRAIL_COLUMNS * sizeof(u32) * setup.trail_capacity));
-        }
-        if (setup.buckets != setup_.buckets) {
-            counts_ = device_.allocate_filled((setup.buckets + std::size_t{1}) * sizeof(u32));
-            starts_ = device_.allocate(counts_->bytes());
-        }
-        levels_ = device_.upload(grid.levels);
-        attractors_ = upload(physics.attractors);
-        sources_ = device_.allocate((count() - setup.first_source) * sizeof(typename Format::Body));
-        counters_ = device_.allocate_filled(COUNTER_WORDS(setup.max_rounds) * sizeof(u32));
-        collisions_ = physics.collisions;
+        const Setup setup = make_setup(grid, physics, count(), capacity());
+        require_short_loops(setup);
+        buffers_.lay_out(device_, setup, setup_);
+        buffers_.levels = device_.upload(grid.levels);
+        buffers_.attractors = device_.upload(pack_all(std::span(physics.attractors)));
+        physics_ = physics;
         setup_ = setup;
-        knows_pulls_ = false;
+        has_accelerations_ = false;
     }
 
     void advance(u64 steps) override {
-        const bool is_small = count() <= small_field_ && setup_.buckets <= 16 * small_field_;
-        const bool coasts = collisions_ == Collisions::off;
-        Pacer& pacer = has_sources() || !(coasts || is_small) ? queueing_pacer_
-                                                              : (coasts ? coasting_pacer_ : small_pacer_);
+        const bool coasts = !has_sources(&setup_) && physics_.collisions == Collisions::off;
+        const bool fits_one_group = !has_sources(&setup_) && !coasts && count() <= one_group_limit_ &&
+                                    setup_.buckets <= 16 * one_group_limit_;
+        Pacer& pacer = coasts ? coasting_pacer_ : (fits_one_group ? one_group_pacer_ : queueing_pacer_);
         while (steps != 0) {
             const Stopwatch watch;
             const auto batch = static_cast<u32>(std::min(steps, pacer.size()));
-            if (has_sources()) {
-                for (u32 step = 0; step < batch; ++step) step_with_sources(step == 0, step + 1 == batch);
-            } else if (coasts) {
-                coast(batch);
+            if (fits_one_group) {
+                step_in_one_group(batch);
             } else {
-                if (is_small) {
-                    launch_with_lobby(small_field_kernels_["step_in_one_group"], one_group(), setup_,
-                                      attractors_, purpose(), batch, totals_);
-                    step_ += batch;
-                }
-                for (u32 step = 0; step < batch && !is_small; ++step) begin_step(step != 0);
-                end_step();
+                run_leapfrog(*this, setup_, physics_.collisions, batch);
             }
-            read_totals();
+            finish_batch();
             pacer.record(batch, watch.seconds());
             steps -= batch;
         }
     }
 
-    /// It waits for every round, since only one round's collisions are sure to fit the buffer.
     std::vector<Event> advance_and_log() override {
-        std::vector<Event> log;
-        if (collisions_ == Collisions::off) {
-            advance(1);
-            return log;
-        }
-        apply_pulls(1);
-        sort(setup_, false);
-        if (purpose() == SEARCH_PASSING) {
-            log = find_events(setup_, SEARCH_PASSING, SEARCH_PASSING_AGAIN);
-        } else {
-            launch_on_field(contact_kernels_["find_contacts"], per_body(), setup_, SEARCH_WAKE);
-        }
-        const Setup logging = with_room_for(setup_, count());
-        close_step(run_rounds_one_by_one(logging, [&] { take_events(counter(EVENT_COUNT), log); }));
-        end_step();
-        apply_pulls(1);
-        read_totals();
-        return log;
+        log_.emplace();
+        run_leapfrog(*this, setup_, physics_.collisions, 1);
+        finish_batch();
+        return *std::exchange(log_, std::nullopt);
     }
 
     Totals totals() override { return known_totals_; }
 
     std::vector<Reading> read(Selection selection) override {
+        solve_gravity();
         const auto readings = device_.allocate(selection.count * sizeof(typename Format::Reading));
-        launch_reading(basic_kernels_["read_bodies"], per_body(), selection, readings);
+        buffers_.launch_reading(basic_kernels_["read_bodies"], per_body(), packed(setup_), selection,
+                                readings);
         std::vector<Reading> unpacked;
         for (const auto& reading : device_.download<typename Format::Reading>(*readings, selection.count))
             unpacked.push_back(format_.unpack(reading));
@@ -109,8 +80,10 @@ public:
     }
 
     Sums paint(const Anchor& anchor, Buffer& target) override {
+        solve_gravity();
         const LaunchShape shape{std::min(per_body().groups, max_paint_groups), MAX_GROUP_SIZE};
-        launch_reading(basic_kernels_["paint"], shape, format_.pack(anchor), target, group_sums_);
+        buffers_.launch_reading(basic_kernels_["paint"], shape, packed(setup_), format_.pack(anchor), target,
+                                group_sums_);
         Sums sums{};
         for (const auto& part : device_.download<typename Format::Sums>(*group_sums_, shape.groups))
             add_sums(&sums, format_.unpack(part));
@@ -124,24 +97,166 @@ public:
 private:
     static constexpr unsigned max_paint_groups = 256;
     static constexpr unsigned max_scan_groups = 1024;
-    /// Keeps a launch well below a desktop's watchdog.
-    static constexpr u32 max_pulls_in_launch = 1U << 30;
-    static_assert(sizeof(Choice) == sizeof(Entry) && sizeof(Pull) <= sizeof(typename Format::Body));
+
+    void append(std::span<const Body> bodies) override {
+        const Setup setup = with_count(setup_, physics_.gravity, count() + bodies.size());
+        require_short_loops(setup);
+        write_bodies(bodies, count());
+        setup_ = setup;
+        has_accelerations_ = false;
+    }
 
     std::vector<Event> find_overlaps() override {
-        sort(frozen(setup_), false);
+        sort(frozen(setup_));
         return find_events(frozen(setup_), SEARCH_OVERLAPS, SEARCH_OVERLAPS);
     }
+
+    // The stages of a step.
+
+    void solve_gravity() override {
+        if (!has_sources(&setup_) || has_accelerations_) return;
+        run_pending_drift();
+        gravity_solver_->solve(packed(setup_), buffers_, *buffers_.scratch);
+        has_accelerations_ = true;
+    }
+
+    void kick(Kick length) override {
+        basic_kernels_["kick"].launch(per_body(), packed(setup_), buffers_.scratch,
+                                      static_cast<u32>(length == Kick::full_step), buffers_.bodies);
+    }
+
+    /// With `collisions: detect` this is also the narrow phase, and no body is left for the rounds.
+    void broad_phase() override {
+        sort(setup_);
+        if (log_ && purpose() == SEARCH_PASSING) {
+            log_ = find_events(setup_, SEARCH_PASSING, SEARCH_PASSING_AGAIN);
+        } else {
+            launch_on_step(contact_kernels_["find_contacts"], per_body(), setup_, purpose());
+        }
+    }
+
+    void resolve_contacts() override {
+        u32 round = 0;
+        if (log_ || cuts_loops()) {
+            // The host waits for every round, since only one round's collisions are sure to fit the buffer.
+            const Setup setup = log_ ? with_room_for(setup_, count()) : setup_;
+            for (; round <= setup.max_rounds && counter(ACTIVE_COUNT(round)) != 0; ++round) {
+                run_round(setup, round);
+                if (log_) take_events(counter(EVENT_COUNT), *log_);
+            }
+        } else {
+            // As many rounds get the whole device as were busy lately. That figure may be a batch old, and a
+            // burst of contacts among many bodies must not be left to one group.
+            const u32 busy_rounds = std::max(known_totals_.busy_rounds, count() > 20'000 ? 2U : 0U);
+            for (; round < std::min(busy_rounds, setup_.max_rounds); ++round) run_round(setup_, round);
+        }
+        launch_on_step(contact_kernels_["close_step"], one_group(), setup_, round, totals_);
+        ++step_;
+    }
+
+    /// Only notes the drift, so that the next step's sort can run it in its own pass over the bodies.
+    void drift() override { is_drift_pending_ = true; }
+
+    void coast(u64 steps) override {
+        basic_kernels_["coast"].launch(per_body(), packed(setup_), buffers_.attractors,
+                                       static_cast<u32>(steps), buffers_.bodies);
+        step_ += static_cast<u32>(steps);
+        has_accelerations_ = false;
+    }
+
+    // The parts of the stages.
+
+    /// Runs the stages from the broad phase to the drift, for many steps, in one launch.
+    void step_in_one_group(u32 steps) {
+        launch_with_sort(one_group_kernels_["step_in_one_group"], one_group(), setup_, buffers_.attractors,
+                         purpose(), steps, totals_);
+        step_ += steps;
+        drift();
+    }
+
+    void run_pending_drift() {
+        if (std::exchange(is_drift_pending_, false))
+            basic_kernels_["end_steps"].launch(per_body(), packed(setup_), buffers_.attractors,
+                                               buffers_.bodies);
+    }
+
+    /// Waits for the device.
+    void finish_batch() {
+        run_pending_drift();
+        device_.read(*totals_, std::span(&known_totals_, 1));
+    }
+
+    void sort(const Setup& setup) {
+        has_accelerations_ = false;
+        launch_with_sort(basic_kernels_["locate"], per_body(), setup, buffers_.attractors,
+                         static_cast<u32>(std::exchange(is_drift_pending_, false)));
+        const u32 length = setup.buckets + 1;
+        const LaunchShape scan{std::min((length + 2047) / 2048, max_scan_groups), MAX_GROUP_SIZE};
+        const u32 slice = (length + scan.groups - 1) / scan.groups;
+        basic_kernels_["sum_counts"].launch(scan, length, slice, buffers_.counts, scan_sums_);
+        basic_kernels_["scan_counts"].launch(scan, length, slice, scan_sums_, buffers_.counts,
+                                             buffers_.starts);
+        launch_with_sort(basic_kernels_["scatter"], per_body(), setup);
+    }
+
+    /// Runs one round on the whole device, with fewer work-items than bodies, since few are active.
+    void run_round(const Setup& setup, u32 round) {
+        const LaunchShape wide = KernelDevice::shape_for(cuts_loops() ? count() : count() / 8);
+        if (round != 0 && !cuts_loops())
+            launch_on_step(contact_kernels_["build_segment_grid"], one_group(), setup, round);
+        for (u32 rechecks = 0; rechecks < (round == 0 ? 1 : 2);
+             ++rechecks)  // the active list, then the rechecks
+            launch_on_step(contact_kernels_["choose_round"], wide, setup, round, rechecks);
+        launch_on_step(contact_kernels_["resolve_round"], wide, setup, round);
+    }
+
+    [[nodiscard]] u32 purpose() const {
+        return physics_.collisions == Collisions::detect ? SEARCH_PASSING : SEARCH_ACTIVATE;
+    }
+
+    // Events.
+
+    Setup with_room_for(Setup setup, u32 events) {
+        const std::size_t bytes = events * sizeof(typename Format::Event);
+        if (buffers_.events->bytes() < bytes) buffers_.events = device_.allocate(bytes);
+        setup.event_capacity = events;
+        return setup;
+    }
+
+    /// Empties the buffer of events, and adds its first `number` to `log`.
+    void take_events(u32 number, std::vector<Event>& log) {
+        for (const auto& event : device_.download<typename Format::Event>(*buffers_.events, number))
+            log.push_back(format_.unpack(event));
+        // All counters are written, since after a write to a part Oclgrind takes the rest for undefined.
+        std::vector<u32> counters =
+            device_.download<u32>(*buffers_.counters, COUNTER_WORDS(setup_.max_rounds));
+        counters[EVENT_COUNT] = 0;
+        device_.write<u32>(*buffers_.counters, counters);
+    }
+
+    /// Searches for `first_purpose`, and if the events did not fit, once more for `second_purpose`.
+    std::vector<Event> find_events(const Setup& setup, u32 first_purpose, u32 second_purpose) {
+        std::vector<Event> found;
+        launch_on_step(contact_kernels_["find_contacts"], per_body(), with_room_for(setup, count()),
+                       first_purpose);
+        const u32 number = counter(EVENT_COUNT);
+        if (number > count()) {
+            take_events(0, found);
+            launch_on_step(contact_kernels_["find_contacts"], per_body(), with_room_for(setup, number),
+                           second_purpose);
+        }
+        take_events(number, found);
+        return found;
+    }
+
+    // Launches and copies.
 
     [[nodiscard]] LaunchShape per_body() const { return KernelDevice::shape_for(count()); }
     /// A processor runs a group's work-items one after another, so more than one only adds barriers.
     [[nodiscard]] LaunchShape one_group() const { return {1, device_.info().is_gpu ? MAX_GROUP_SIZE : 1U}; }
-    [[nodiscard]] u32 purpose() const {
-        return collisions_ == Collisions::detect ? SEARCH_PASSING : SEARCH_WAKE;
-    }
-    [[nodiscard]] bool has_sources() const { return setup_.first_source < count(); }
 
-    /// Such a driver gets one round and one body for each work-item, and each search is checked.
+    /// Whether the driver ends long loops early. It then gets one round in a launch and one body for each
+    /// work-item, and each search is checked.
     [[nodiscard]] bool cuts_loops() const { return device_.info().cuts_loops; }
 
     [[noreturn]] void refuse_long_loops() const {
@@ -150,12 +265,22 @@ private:
             ") cannot run the long loops that this field needs; choose another device, such as cpu");
     }
 
+    void require_short_loops(const Setup& setup) const {
+        if (cuts_loops() && (setup.attractors > 64 || source_count(&setup) > 4096 ||
+                             setup.bodies > 1U << 22 || setup.buckets > 1U << 24))
+            refuse_long_loops();
+    }
+
     template <typename Record>
-    std::unique_ptr<Buffer> upload(const std::vector<Record>& records) {
-        std::vector<decltype(format_.pack(records[0]))> packed;
-        packed.reserve(records.size());
-        for (const Record& record : records) packed.push_back(format_.pack(record));
-        return device_.upload(packed);
+    [[nodiscard]] auto pack_all(std::span<const Record> records) const {
+        std::vector<decltype(format_.pack(records[0]))> all;
+        all.reserve(records.size());
+        for (const Record& record : records) all.push_back(format_.pack(record));
+        return all;
+    }
+
+    void write_bodies(std::span<const Body> bodies, u32 first_index) {
+        device_.write<typename Format::Body>(*buffers_.bodies, pack_all(bodies), first_index);
     }
 
     [[nodiscard]] auto packed(Setup setup) const {
@@ -164,189 +289,48 @@ private:
     }
 
     template <typename... More>
-    void launch_on_field(Kernel& kernel, LaunchShape shape, const Setup& setup, const More&... more) {
-        kernel.launch(shape, packed(setup), levels_, starts_, bodies_, ids_, places_, bounds_, tracks_,
-                      entries_, scratch_, counters_, marks_, events_, more...);
-        if (cuts_loops() && counter(CUT_FLAG) != 0) refuse_long_loops();
+    void launch_on_step(Kernel& kernel, LaunchShape shape, const Setup& setup, const More&... more) {
+        buffers_.launch_on_step(kernel, shape, packed(setup), more...);
+        if (cuts_loops() && counter(LOOPS_CUT_FLAG) != 0) refuse_long_loops();
     }
 
+    /// Launches a kernel that takes STEP_PARAMETERS, SORT_PARAMETERS and then `more`.
     template <typename... More>
-    void launch_with_lobby(Kernel& kernel, LaunchShape shape, const Setup& setup, const More&... more) {
-        launch_on_field(kernel, shape, setup, scratch_, waiting_ids_, entries_, seats_, counts_, more...);
-    }
-
-    template <typename... More>
-    void launch_reading(Kernel& kernel, LaunchShape shape, const More&... more) {
-        find_pulls();
-        kernel.launch(shape, packed(setup_), bodies_, ids_, marks_, scratch_, attractors_, more...);
+    void launch_with_sort(Kernel& kernel, LaunchShape shape, const Setup& setup, const More&... more) {
+        launch_on_step(kernel, shape, setup, buffers_.scratch, buffers_.unsorted_ids, buffers_.spheres,
+                       buffers_.destinations, buffers_.counts, more...);
     }
 
     u32 counter(u32 which) {
         u32 value = 0;
-        device_.read(*counters_, std::span(&value, 1), which);
+        device_.read(*buffers_.counters, std::span(&value, 1), which);
         return value;
-    }
-
-    void read_totals() { device_.read(*totals_, std::span(&known_totals_, 1)); }
-
-    Setup with_room_for(Setup setup, u32 events) {
-        const std::size_t bytes = events * sizeof(typename Format::Event);
-        if (events_->bytes() < bytes) events_ = device_.allocate(bytes);
-        setup.event_capacity = events;
-        return setup;
-    }
-
-    /// Empties the buffer, and adds its first `number` events to `log`.
-    void take_events(u32 number, std::vector<Event>& log) {
-        for (const auto& event : device_.download<typename Format::Event>(*events_, number))
-            log.push_back(format_.unpack(event));
-        // All counters are written, since after a write to a part Oclgrind takes the rest for undefined.
-        std::vector<u32> counters = device_.download<u32>(*counters_, COUNTER_WORDS(setup_.max_rounds));
-        counters[EVENT_COUNT] = 0;
-        device_.write<u32>(*counters_, counters);
-    }
-
-    /// Searches for `first_purpose`, and if the events did not fit, once more for `second_purpose`.
-    std::vector<Event> find_events(const Setup& setup, u32 first_purpose, u32 second_purpose) {
-        std::vector<Event> found;
-        launch_on_field(contact_kernels_["find_contacts"], per_body(), with_room_for(setup, count()),
-                        first_purpose);
-        const u32 number = counter(EVENT_COUNT);
-        if (number > count()) {
-            take_events(0, found);
-            launch_on_field(contact_kernels_["find_contacts"], per_body(), with_room_for(setup, number),
-                            second_purpose);
-        }
-        take_events(number, found);
-
-        return found;
-    }
-
-    void find_pulls() {
-        if (!has_sources() || knows_pulls_) return;
-        basic_kernels_["gather_sources"].launch(per_body(), packed(setup_), bodies_, ids_, sources_);
-        const u32 slice = max_pulls_in_launch / (count() - setup_.first_source);
-        for (u32 first = 0; first < count(); first += slice) {
-            const u32 length = std::min(slice, count() - first);
-            basic_kernels_["sum_pulls"].launch(KernelDevice::shape_for(length), packed(setup_), attractors_,
-                                               sources_, bodies_, first, first + length, scratch_);
-        }
-        knows_pulls_ = true;
-    }
-
-    void apply_pulls(u32 halves) {
-        find_pulls();
-        if (has_sources())
-            basic_kernels_["apply_pulls"].launch(per_body(), packed(setup_), scratch_, halves, bodies_);
-    }
-
-    void step_with_sources(bool is_first, bool is_last) {
-        if (is_first) apply_pulls(1);
-        if (collisions_ == Collisions::off) {
-            coast(1);
-        } else {
-            begin_step(false);
-            end_step();
-        }
-        apply_pulls(is_last ? 1 : 2);
-    }
-
-    void coast(u32 steps) {
-        basic_kernels_["coast"].launch(per_body(), packed(setup_), attractors_, steps, bodies_);
-        step_ += steps;
-        knows_pulls_ = false;
-    }
-
-    void sort(const Setup& setup, bool ends_step) {
-        knows_pulls_ = false;
-        launch_with_lobby(basic_kernels_["locate"], per_body(), setup, attractors_,
-                          static_cast<u32>(ends_step));
-        const u32 length = setup.buckets + 1;
-        const LaunchShape scan{std::min((length + 2047) / 2048, max_scan_groups), MAX_GROUP_SIZE};
-        const u32 share = (length + scan.groups - 1) / scan.groups;
-        basic_kernels_["sum_counts"].launch(scan, length, share, counts_, sums_);
-        basic_kernels_["scan_counts"].launch(scan, length, share, sums_, counts_, starts_);
-        launch_with_lobby(basic_kernels_["scatter"], per_body(), setup);
-    }
-
-    /// On the whole device. Few bodies are awake.
-    void run_round(const Setup& setup, u32 round) {
-        const LaunchShape wide = KernelDevice::shape_for(cuts_loops() ? count() : count() / 8);
-        if (round != 0 && !cuts_loops())
-            launch_on_field(contact_kernels_["lay_trails"], one_group(), setup, round);
-        for (u32 poked = 0; poked < (round == 0 ? 1 : 2); ++poked)
-            launch_on_field(contact_kernels_["choose_round"], wide, setup, round, poked);
-        launch_on_field(contact_kernels_["settle_round"], wide, setup, round);
-    }
-
-    /// Returns their number.
-    template <typename AfterRound>
-    u32 run_rounds_one_by_one(const Setup& setup, AfterRound after_round) {
-        u32 round = 0;
-        for (; round <= setup_.max_rounds && counter(AWAKE_COUNT(round)) != 0; ++round) {
-            run_round(setup, round);
-            after_round();
-        }
-        return round;
-    }
-
-    void close_step(u32 round) {
-        launch_on_field(contact_kernels_["close_step"], one_group(), setup_, round, totals_);
-        ++step_;
-    }
-
-    /// All of a step but its drift, which the next step's first kernel does, or else `end_step`.
-    void begin_step(bool ends_step) {
-        sort(setup_, ends_step);
-        launch_on_field(contact_kernels_["find_contacts"], per_body(), setup_, purpose());
-        if (cuts_loops()) {
-            close_step(run_rounds_one_by_one(setup_, [] {}));
-            return;
-        }
-        // As many rounds get the whole device as were busy lately. That figure may be a batch old, and a
-        // large field must not wake up in one group.
-        const u32 busy_rounds = std::max(known_totals_.busy_rounds, count() > 20'000 ? 2U : 0U);
-        u32 round = 0;
-        for (; round < std::min(busy_rounds, setup_.max_rounds); ++round) run_round(setup_, round);
-        close_step(round);
-    }
-
-    void end_step() {
-        basic_kernels_["end_last_step"].launch(per_body(), packed(setup_), attractors_, bodies_);
     }
 
     KernelDevice& device_;
     Format format_;
-    std::size_t small_field_;
+    std::size_t one_group_limit_;
     u32 step_;
+    Physics physics_;
     Setup setup_{};
-    Collisions collisions_ = Collisions::off;
-    bool knows_pulls_ = false;
+    bool has_accelerations_ = false;
+    bool is_drift_pending_ = false;
+    std::optional<std::vector<Event>> log_;  // while a step is being logged
     Totals known_totals_{0, 0, 0, 2};
     Pacer coasting_pacer_{0.03, 1, cuts_loops() ? 64U : 1U << 20};  // steps in a launch
-    Pacer small_pacer_{0.03, 1, 4096};                              // likewise
+    Pacer one_group_pacer_{0.03, 1, 4096};                          // steps in a launch
     Pacer queueing_pacer_{0.1, 1, 256};                             // steps queued before the host waits
 
     LazyProgram basic_kernels_{device_, std::string(Format::kernels) + "#BASICS"};
     LazyProgram contact_kernels_{device_, std::string(Format::kernels) + "#CONTACTS"};
-    LazyProgram small_field_kernels_{device_, std::string(Format::kernels) + "#SMALL_FIELD"};
+    LazyProgram one_group_kernels_{device_, std::string(Format::kernels) + "#ONE_GROUP"};
+    std::unique_ptr<KernelGravitySolver<Format>> gravity_solver_ =
+        std::make_unique<KernelDirectSum<Format>>(device_, basic_kernels_);
 
-    std::unique_ptr<Buffer> bodies_;
-    std::unique_ptr<Buffer> marks_;
-    std::unique_ptr<Buffer> ids_ = device_.upload(first_ids());
-    std::unique_ptr<Buffer> waiting_ids_ = device_.allocate(ids_->bytes());
-    /// The waiting bodies during the sort, the lists and trails during the rounds, and the pulls between
-    /// steps.
-    std::unique_ptr<Buffer> scratch_;
-    /// The choices, after the sort.
-    std::unique_ptr<Buffer> entries_ = device_.allocate(count() * sizeof(Entry));
-    std::unique_ptr<Buffer> bounds_ = device_.allocate(count() * sizeof(float));
-    std::unique_ptr<Buffer> tracks_ = device_.allocate(count() * sizeof(typename Format::Track));
-    std::unique_ptr<Buffer> events_ = device_.allocate(sizeof(Event));
-    std::unique_ptr<Buffer> sums_ = device_.allocate(max_scan_groups * sizeof(u32));
+    KernelBuffers<Format> buffers_;
+    std::unique_ptr<Buffer> scan_sums_ = device_.allocate(max_scan_groups * sizeof(u32));
     std::unique_ptr<Buffer> group_sums_ = device_.allocate(max_paint_groups * sizeof(Sums));
     std::unique_ptr<Buffer> totals_ = device_.allocate_filled(sizeof(Totals));
-    std::unique_ptr<Buffer> seats_, places_, counts_, starts_, levels_, attractors_, sources_, counters_;
 };
 
 }  // namespace

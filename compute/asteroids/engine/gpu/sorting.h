@@ -1,37 +1,41 @@
-// The counting sort of the kernels, in pieces that a whole launch or a single group can run.
+// The counting sort that builds the broad phase's grid in the kernels, in parts that a full launch or a
+// single group can run.
 #ifndef TRIPTYCH_ASTEROIDS_SORTING_H
 #define TRIPTYCH_ASTEROIDS_SORTING_H
 
-#include "compute/asteroids/engine/collision/grid.h"
+#include "compute/asteroids/engine/collision/broad_phase_grid.h"
+#include "compute/asteroids/engine/dynamics/integrator.h"
 
 /// Where the bodies wait between being counted and being put in order.
 typedef struct {
     GLOBAL Body* bodies;
     GLOBAL u32* ids;
-    GLOBAL Entry* entries;
-    GLOBAL u32* seats;   ///< a column of buckets, and one of ranks within them
-    GLOBAL u32* counts;  ///< for each bucket, and for the bodies that are gone; 0 between steps
-} Lobby;
+    GLOBAL BoundingSphere* spheres;
+    GLOBAL u32* destinations;  ///< a column of buckets, and one of indices within them
+    GLOBAL u32* counts;        ///< for each bucket, and for the bodies that are gone; 0 between steps
+} SortBuffers;
 
-/// Ends the step before if `ends_step`, kicks, and counts the body into its bucket.
-SHARED_FUNCTION void enter_lobby(const Lobby* lobby, u32 index, Body body, u32 id, bool ends_step,
-                                 const Setup* setup, GLOBAL const Attractor* attractors,
-                                 GLOBAL const Level* levels) {
+/// Counts a body into its bucket, after the attractors' opening half kick. With `ends_step` it first runs the
+/// drift and the closing half kick of the step before.
+SHARED_FUNCTION void count_into_bucket(const SortBuffers* unsorted, u32 index, Body body, u32 id,
+                                       bool ends_step, const Setup* setup, GLOBAL const Attractor* attractors,
+                                       GLOBAL const Level* levels) {
     if (ends_step) end_step(&body, setup, attractors);
-    kick(&body, setup, attractors);
-    const Entry entry = sphere_around(&body, 0, setup->horizon, setup);
-    const u32 bucket = bucket_of(&body, entry, setup, levels);
-    lobby->bodies[index] = body;
-    lobby->ids[index] = id;
-    lobby->entries[index] = entry;
-    lobby->seats[index] = bucket;
-    lobby->seats[setup->stride + index] = ATOMIC_ADD(&lobby->counts[bucket], 1U);
+    half_kick_by_attractors(&body, setup, attractors);
+    const BoundingSphere sphere = sphere_around(&body, 0, setup->horizon, setup);
+    const u32 bucket = bucket_of(&body, sphere, setup, levels);
+    unsorted->bodies[index] = body;
+    unsorted->ids[index] = id;
+    unsorted->spheres[index] = sphere;
+    unsorted->destinations[index] = bucket;
+    unsorted->destinations[setup->stride + index] = ATOMIC_ADD(&unsorted->counts[bucket], 1U);
 }
 
+/// The counts that one work-item scans at a time.
 #define SCAN_RUN 8U
 
-/// For a whole group. Turns the counts `first` .. `end - 1` into starts that begin at `carry`, and clears
-/// them. `partial` has room for twice MAX_GROUP_SIZE.
+/// Turns the counts `first` .. `end - 1` into starts that begin at `carry`, and clears them. All work-items
+/// of a group must call it. `partial` has room for twice MAX_GROUP_SIZE.
 SHARED_FUNCTION void scan_in_group(u32 first, u32 end, u32 carry, GLOBAL u32* counts, GLOBAL u32* starts,
                                    LOCAL_POINTER u32* partial) {
     for (u32 tile = first; tile < end; tile += SCAN_RUN * LOCAL_SIZE) {
@@ -58,17 +62,19 @@ SHARED_FUNCTION void scan_in_group(u32 first, u32 end, u32 carry, GLOBAL u32* co
     }
 }
 
-SHARED_FUNCTION void leave_lobby(const Lobby* lobby, u32 index, const Setup* setup, GLOBAL const u32* starts,
-                                 GLOBAL Body* bodies, GLOBAL u32* ids, GLOBAL u32* places,
-                                 GLOBAL float* bounds, GLOBAL Track* tracks) {
-    const u32 to = starts[lobby->seats[index]] + lobby->seats[setup->stride + index];
-    const Entry entry = lobby->entries[index];
-    const Track fresh = {0, 0, 0, 0, 0, 0};
-    bodies[to] = lobby->bodies[index];
-    ids[to] = lobby->ids[index];
-    for (u32 axis = 0; axis < 3; ++axis) places[(u64)axis * setup->stride + to] = entry.place[axis];
-    bounds[to] = entry.bound;
-    tracks[index] = fresh;
+/// Moves a counted body to its index in bucket order, and clears a StepHistory.
+SHARED_FUNCTION void move_to_bucket(const SortBuffers* unsorted, u32 index, const Setup* setup,
+                                    GLOBAL const u32* starts, GLOBAL Body* bodies, GLOBAL u32* ids,
+                                    GLOBAL u32* centres, GLOBAL float* bounds,
+                                    GLOBAL StepHistory* histories) {
+    const u32 to = starts[unsorted->destinations[index]] + unsorted->destinations[setup->stride + index];
+    const BoundingSphere sphere = unsorted->spheres[index];
+    const StepHistory fresh = {0, 0, 0, 0, 0, 0};
+    bodies[to] = unsorted->bodies[index];
+    ids[to] = unsorted->ids[index];
+    for (u32 axis = 0; axis < 3; ++axis) centres[(u64)axis * setup->stride + to] = sphere.centre[axis];
+    bounds[to] = sphere.bound;
+    histories[index] = fresh;
 }
 
 #endif

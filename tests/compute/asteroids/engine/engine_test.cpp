@@ -18,7 +18,7 @@ void expect_reference_steps(Device& device, u64 seeds) {
         SCOPED_TRACE(testing::Message() << "seed " << seed);
         Case wanted = awkward_case(seed);
         const auto engine =
-            wanted.start(device, {.precision = Precision::doubles, .small_field = seed % 2 * 1024});
+            wanted.start(device, {.precision = Precision::doubles, .one_group_limit = seed % 2 * 1024});
         Totals totals{};
         for (const u64 steps : {1U, 1U, 3U}) {
             engine->advance(steps);
@@ -42,7 +42,7 @@ TEST(AsteroidVectors, EveryInstructionSetGivesTheBitsOfTestingEveryPair) {
     test::on_every_vector_target([&] { expect_reference_steps(device, 50); });
 }
 
-TEST(AsteroidLease, KeepingTheSortForManyStepsMissesNoContact) {
+TEST(AsteroidRebuildInterval, KeepingTheSortForManyStepsMissesNoContact) {
     CpuDevice device;
     for (u64 seed = 0; seed < test::seeds(60); ++seed) {
         Case wanted = awkward_case(seed);
@@ -61,7 +61,7 @@ TEST(AsteroidLease, KeepingTheSortForManyStepsMissesNoContact) {
     }
 }
 
-/// Its cascade fills the trails, and the giant and the bullet are searched by whole groups.
+/// The bullet's cascade fills the segment grid, and full groups search for the giant and the bullet.
 TEST_P(AsteroidEngine, ABulletInAGasWithAGiantGivesTheBitsOfTestingEveryPair) {
     for (u64 seed = 0; seed < test::seeds(3); ++seed) {
         SCOPED_TRACE(testing::Message() << "seed " << seed);
@@ -72,7 +72,7 @@ TEST_P(AsteroidEngine, ABulletInAGasWithAGiantGivesTheBitsOfTestingEveryPair) {
         wanted.bodies.push_back({{1, dice.between(15, 30), 20}, 1, {dice.one_of({1e3, 5e3}), 30, 70}, 5});
         if (!wanted.physics.box) wanted.bodies.push_back({{22, 22, 73}, 30, {0, 0, -10}, 1e4});
         const auto engine =
-            wanted.start(*device_, {.precision = Precision::doubles, .small_field = seed % 2 * 1024});
+            wanted.start(*device_, {.precision = Precision::doubles, .one_group_limit = seed % 2 * 1024});
         engine->advance(3);
         Totals totals{};
         for (int step = 0; step < 3; ++step) reference::step_in_rounds(wanted.bodies, wanted.physics, totals);
@@ -80,6 +80,48 @@ TEST_P(AsteroidEngine, ABulletInAGasWithAGiantGivesTheBitsOfTestingEveryPair) {
         ASSERT_EQ(engine->totals().leftover, totals.leftover);
         ASSERT_TRUE(have_same_bits(engine->bodies(), wanted.bodies));
     }
+}
+
+TEST_P(AsteroidEngine, AddedBodiesGiveTheBitsOfTestingEveryPair) {
+    for (u64 seed = 0; seed < test::seeds(40); ++seed) {
+        SCOPED_TRACE(testing::Message() << "seed " << seed);
+        Case wanted = awkward_case(seed);
+        const std::vector<Body> later(wanted.bodies.begin() + (std::ssize(wanted.bodies) + 1) / 2,
+                                      wanted.bodies.end());
+        wanted.bodies.resize(wanted.bodies.size() - later.size());
+        const auto engine = wanted.start(*device_, {.precision = Precision::doubles,
+                                                    .spare_capacity = later.size() + seed % 3,
+                                                    .one_group_limit = seed % 2 * 1024});
+        Totals totals{};
+        for (const std::span<const Body> added :
+             {std::span(later).first(later.size() / 2), std::span(later).subspan(later.size() / 2), {}}) {
+            engine->advance(2);
+            for (int step = 0; step < 2; ++step)
+                reference::step_in_rounds(wanted.bodies, wanted.physics, totals);
+            engine->add_bodies(added);
+            wanted.bodies.insert(wanted.bodies.end(), added.begin(), added.end());
+        }
+        ASSERT_EQ(engine->totals().collisions, totals.collisions);
+        ASSERT_TRUE(have_same_bits(engine->bodies(), wanted.bodies));
+    }
+}
+
+TEST_P(AsteroidEngine, AddsBodiesWithoutReadingAnyBackAndOnlyUpToItsCapacity) {
+    const Case gas = gas_case(50, 24, {}, true);
+    const auto engine = gas.start(*device_, {.spare_capacity = 2});
+    const u64 read_back = device_->bytes_read_back();
+    EXPECT_THROW(engine->add_bodies(std::span(gas.bodies).first(3)), std::length_error);
+    engine->add_bodies(std::span(gas.bodies).first(2));
+    EXPECT_EQ(device_->bytes_read_back(), read_back);
+    EXPECT_THAT(engine->overlaps(), testing::ElementsAre(Pair{0, 50}, Pair{1, 51}));
+}
+
+TEST_P(AsteroidEngine, TakesOverTheColumnsOfAnotherEngine) {
+    const Case gas = gas_case(3, 24, {}, true);
+    const auto engine = gas.start(*device_, {.columns = {{.mark = {7, 1}}, {.mark = {2, 5}}}});
+    std::vector<u32> hits;
+    engine->for_each([&](u32 /*id*/, const Reading& reading) { hits.push_back(reading.columns.mark.hits); });
+    EXPECT_THAT(hits, testing::ElementsAre(7, 2, 0));
 }
 
 TEST_P(AsteroidEngine, FollowsExactHardSphereDynamics) {
@@ -149,7 +191,7 @@ TEST_P(SingleAsteroidEngine, HasTheSameBitsWithAnyGridAndAfterARestart) {
     for (u64 seed = 0; seed < test::seeds(30); ++seed) {
         Case made = awkward_case(seed);
         const EngineOptions options{.units = units_for(made.bodies, made.physics),
-                                    .small_field = seed % 2 * 1024};
+                                    .one_group_limit = seed % 2 * 1024};
         const auto unbroken = made.start(*device_, options);
         unbroken->advance(4);
         made.grid = {.cells = {1, 1, 1}};  // so that every pair is tested

@@ -248,7 +248,7 @@ TEST_P(AsteroidPhysics, TheLogHasEachCollisionOnceAndChangesNothing) {
 }
 
 TEST_P(AsteroidPhysics, OrbitsAreOfSecondOrder) {
-    const auto miss_after_one_turn = [&](u64 steps, bool is_around_source) {
+    const auto miss_after_one_orbit = [&](u64 steps, bool is_around_source) {
         Case orbit{{{{1, 0, 0}, 0.1, {0, 1, 0}, 1e-15}},
                    {.dt = 2 * pi / static_cast<double>(steps), .collisions = Collisions::off}};
         if (is_around_source) {
@@ -262,8 +262,8 @@ TEST_P(AsteroidPhysics, OrbitsAreOfSecondOrder) {
         return engine->bodies()[0].position[1];
     };
     for (const bool is_around_source : {false, true})
-        EXPECT_NEAR(miss_after_one_turn(50, is_around_source) / miss_after_one_turn(100, is_around_source), 4,
-                    0.05);
+        EXPECT_NEAR(miss_after_one_orbit(50, is_around_source) / miss_after_one_orbit(100, is_around_source),
+                    4, 0.05);
 }
 
 TEST_P(AsteroidPhysics, APlanetThatPullsItsSunHasThePeriodOfBothMasses) {

@@ -89,11 +89,11 @@ TEST(Generator, MakesBodiesThatDoNotOverlapAndThatFollowTheSeed) {
     for (u64 seed = 0; seed < 6; ++seed) {
         Physics physics;
         if (seed % 3 != 0) physics.box = Box{{-20, -20, -20}, {20, 20, 20}, seed % 3 == 1};
-        const GeneratorSettings recipe{.count = 700, .seed = seed, .max_radius = 6, .size = 40};
-        const std::vector<Body> bodies = generate_bodies(recipe, physics, {});
+        const GeneratorSettings settings{.count = 700, .seed = seed, .max_radius = 6, .size = 40};
+        const std::vector<Body> bodies = generate_bodies(settings, physics, {});
         ASSERT_EQ(bodies.size(), 700);
         EXPECT_THAT(reference::overlapping_pairs(bodies, physics), testing::IsEmpty());
-        EXPECT_EQ(generate_bodies(recipe, physics, {}).back().velocity[0], bodies.back().velocity[0]);
+        EXPECT_EQ(generate_bodies(settings, physics, {}).back().velocity[0], bodies.back().velocity[0]);
         EXPECT_NE(generate_bodies({.count = 700, .seed = 99}, physics, {}).back().velocity[0],
                   bodies.back().velocity[0]);
     }
@@ -138,10 +138,10 @@ TEST(Generator, ABeltHasTheElementsThatItIsAskedFor) {
 }
 
 TEST(Generator, CloudsHeadForEachOtherAndKeepTheirMassAtAnyCount) {
-    const GeneratorSettings recipe{
+    const GeneratorSettings settings{
         .shape = GeneratorSettings::Shape::clouds, .count = 800, .speed = 0, .approach = 6};
     double mass = 0;
-    for (const Body& body : generate_bodies(recipe.resized_from(100), {}, {})) {
+    for (const Body& body : generate_bodies(settings.resized_from(100), {}, {})) {
         ASSERT_EQ(body.velocity[0], body.position[0] < 0 ? 3 : -3);
         ASSERT_DOUBLE_EQ(body.radius, 0.5);
         mass += body.mass;

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "compute/asteroids/engine/dynamics/motion.h"
 #include "compute/asteroids/io/packed_forms.hpp"
+#include "compute/asteroids/model/body.h"
 #include "compute/asteroids/model/orbit.hpp"
 #include "compute/asteroids/model/solar_system.hpp"
 #include "tests/support/dice.hpp"
@@ -111,13 +111,13 @@ TEST(Mpcorb, PassesOverTheHeaderTakesBlankFieldsAndReportsTheRowsThatItSkips) {
 TEST(Mpcorb, AnExtractNeedsNoHeaderAndALongOneReportsProgress) {
     std::string text;
     for (int row = 0; row < 40'000; ++row) text += mpcorb_line("K14F72E");
-    std::vector<double> shares;
-    const Catalog catalog =
-        read_catalog(test::source(text), {.progress = [&](double share) { shares.push_back(share); }});
+    std::vector<double> fractions;
+    const Catalog catalog = read_catalog(
+        test::source(text), {.progress = [&](double fraction) { fractions.push_back(fraction); }});
     EXPECT_EQ(catalog.population.bodies.size(), 40'000);
     EXPECT_EQ(catalog.epoch, 2'459'000.5);
-    EXPECT_GT(shares.size(), 2);
-    EXPECT_TRUE(std::ranges::is_sorted(shares));
+    EXPECT_GT(fractions.size(), 2);
+    EXPECT_TRUE(std::ranges::is_sorted(fractions));
 }
 
 TEST(Sbdb, ReadsAsteroidsAndCometsInAnyOrderOfColumns) {

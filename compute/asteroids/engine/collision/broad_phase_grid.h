@@ -1,0 +1,60 @@
+// The broad phase's hash grid: the bounding sphere around a body's path, and the bucket that it is sorted
+// into. `Level` in records.h describes the grid.
+#ifndef TRIPTYCH_ASTEROIDS_BROAD_PHASE_GRID_H
+#define TRIPTYCH_ASTEROIDS_BROAD_PHASE_GRID_H
+
+#include "compute/asteroids/engine/dynamics/coordinates.h"
+
+BEGIN_SHARED_CODE(asteroids)
+
+/// Converts a length to grid units, rounded up past every error of torus positions and of the float tests on
+/// them.
+SHARED_FUNCTION float generous_bound(Real length, const Setup* setup) {
+    const float ticks = setup->units_per_tick[0] + setup->units_per_tick[1] + setup->units_per_tick[2];
+    const Real units = length * BOUND_FACTOR * setup->inverse_unit;
+    return (float)(units < 1e18F ? units : 1e18F) + BOUND_TICKS * ticks;
+}
+
+/// The sphere around a body's path between two times.
+SHARED_FUNCTION BoundingSphere sphere_around(const Body* body, Real from, Real until, const Setup* setup) {
+    BoundingSphere sphere;
+    Real length = body->radius + speed_of(body) * (0.5F * (until - from) + ROUNDING * until);
+    for (int axis = 0; axis < 3; ++axis) {
+        const Coordinate middle =
+            shifted(body->position[axis], body->velocity[axis] * (0.5F * (from + until)), setup);
+        sphere.centre[axis] = torus_position(middle, setup, axis);
+        length += rounding_at(middle, setup, axis);
+    }
+    sphere.bound = generous_bound(length, setup);
+    return sphere;
+}
+
+SHARED_FUNCTION u32 cell_on_axis(u32 position, u32 cells) {
+    return (u32)((u64)position * cells >> 32);
+}
+
+/// The bucket of a body with this bounding sphere. Bodies that are gone go past the last bucket, where no
+/// search looks.
+SHARED_FUNCTION u32 bucket_of(const Body* body, BoundingSphere sphere, const Setup* setup,
+                              GLOBAL const Level* levels) {
+    if (is_gone(body)) return setup->buckets;
+    GLOBAL const Level* level = levels;
+    while (level + 1 < levels + setup->levels && sphere.bound > level->reach) ++level;
+    const u32 row = cell_on_axis(sphere.centre[2], level->cells[2]) * level->cells[1] +
+                    cell_on_axis(sphere.centre[1], level->cells[1]);
+    return level->first_bucket + row * level->cells[0] + cell_on_axis(sphere.centre[0], level->cells[0]);
+}
+
+/// The squared distance of two positions on the torus, in grid units. It is never more than that in space.
+SHARED_FUNCTION float squared_distance(const u32* a, const u32* b, const Setup* setup) {
+    float sum = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        const float gap = (float)(i32)(b[axis] - a[axis]) * setup->units_per_tick[axis];
+        sum += gap * gap;
+    }
+    return sum;
+}
+
+END_SHARED_CODE
+
+#endif

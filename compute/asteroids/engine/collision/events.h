@@ -1,0 +1,37 @@
+// The record that collisions leave: their count, the events of the collision log, and the marks on bodies.
+#ifndef TRIPTYCH_ASTEROIDS_EVENTS_H
+#define TRIPTYCH_ASTEROIDS_EVENTS_H
+
+#include "compute/asteroids/engine/collision/step_buffers.h"
+
+BEGIN_SHARED_CODE(asteroids)
+
+/// Notes that two bodies meet, if events are being logged. One that does not fit the buffer is still counted.
+SHARED_FUNCTION void note_event(const StepBuffers* buffers, u32 a, u32 b, Real time) {
+    if (buffers->setup->event_capacity == 0) return;
+    Real v[3];
+    for (int axis = 0; axis < 3; ++axis)
+        v[axis] = buffers->bodies[b].velocity[axis] - buffers->bodies[a].velocity[axis];
+    const bool in_order = buffers->ids[a] < buffers->ids[b];
+    const Event event = {time, sqrt(dot_3(v, v)), buffers->ids[in_order ? a : b],
+                         buffers->ids[in_order ? b : a]};
+    const u32 at = ATOMIC_ADD(&buffers->counters[EVENT_COUNT], 1U);
+    if (at < buffers->setup->event_capacity) buffers->events[at] = event;
+}
+
+/// Counts a collision and notes its event. Call it while the two still have their old velocities.
+SHARED_FUNCTION void count_collision(const StepBuffers* buffers, u32 a, u32 b, Real time) {
+    ATOMIC_ADD(buffers->collisions, 1U);
+    note_event(buffers, a, b, time);
+}
+
+/// Marks a body as hit. It is atomic, since many may pass through one body at once.
+SHARED_FUNCTION void mark_passing(const StepBuffers* buffers, u32 index) {
+    GLOBAL Mark* mark = &buffers->columns.mark[buffers->ids[index]];
+    ATOMIC_ADD(&mark->hits, 1U);
+    ATOMIC_EXCHANGE(&mark->step, buffers->setup->step + 1);
+}
+
+END_SHARED_CODE
+
+#endif

@@ -1,0 +1,25 @@
+// What the cpu engine asks of a method for the gravity between bodies.
+#pragma once
+
+#include <memory>
+
+#include "compute/asteroids/engine/cpu/cpu_buffers.hpp"
+
+namespace triptych::asteroids {
+
+class CpuGravitySolver {
+public:
+    CpuGravitySolver() = default;
+    CpuGravitySolver(const CpuGravitySolver&) = delete;
+    CpuGravitySolver& operator=(const CpuGravitySolver&) = delete;
+    virtual ~CpuGravitySolver() = default;
+
+    /// Writes each body's Acceleration at its index, less the frame's if that recoils. There is at least one
+    /// source. The bits must depend on neither the threads nor the order of the bodies in their table.
+    virtual void solve(const Setup& setup, const Attractor* attractors, CpuBuffers& buffers,
+                       Acceleration* accelerations) = 0;
+};
+
+std::unique_ptr<CpuGravitySolver> make_cpu_direct_sum();
+
+}  // namespace triptych::asteroids

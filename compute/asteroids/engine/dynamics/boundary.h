@@ -1,0 +1,94 @@
+// The boundary stage: open space, walls, or a periodic box. All code that depends on the kind asks this file.
+#ifndef TRIPTYCH_ASTEROIDS_BOUNDARY_H
+#define TRIPTYCH_ASTEROIDS_BOUNDARY_H
+
+#include "compute/asteroids/engine/dynamics/coordinates.h"
+
+BEGIN_SHARED_CODE(asteroids)
+
+/// The values of `Setup::boundary`.
+#define BOUNDARY_OPEN 0U
+#define BOUNDARY_WALLS 1U
+#define BOUNDARY_PERIODIC 2U
+
+SHARED_FUNCTION bool is_open(const Setup* setup) {
+    return setup->boundary == BOUNDARY_OPEN;
+}
+
+SHARED_FUNCTION bool has_walls(const Setup* setup) {
+    return setup->boundary == BOUNDARY_WALLS;
+}
+
+SHARED_FUNCTION bool is_periodic(const Setup* setup) {
+    return setup->boundary == BOUNDARY_PERIODIC;
+}
+
+/// Sets `r` to the vector from `a` to the nearest image of `b` at `time`, and `v` to its rate of change.
+SHARED_FUNCTION void separation(const Body* a, const Body* b, Real time, const Setup* setup, Real* r,
+                                Real* v) {
+    for (int axis = 0; axis < 3; ++axis) {
+        v[axis] = b->velocity[axis] - a->velocity[axis];
+        r[axis] = gap_to_image(a->position[axis], b->position[axis], is_periodic(setup), setup, axis) +
+                  v[axis] * time;
+        if (is_periodic(setup) && fabs(r[axis]) > 0.5F * setup->box_size[axis]) {
+            r[axis] -= setup->box_size[axis] * rint(r[axis] / setup->box_size[axis]);
+        }
+    }
+}
+
+/// Moves `r` along `v` to where another image becomes the nearest, and returns the time that takes. NEVER if
+/// it does not happen within `horizon`.
+SHARED_FUNCTION Real cross_to_next_image(Real* r, const Real* v, Real horizon, const Setup* setup) {
+    Real soonest = NEVER;
+    int crossed = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Real face = v[axis] > 0 ? 0.5F * setup->box_size[axis] : -0.5F * setup->box_size[axis];
+        if (v[axis] == 0 || fabs(r[axis] + v[axis] * horizon) <= fabs(face)) continue;
+        const Real time = (face - r[axis]) / v[axis];
+        crossed = time < soonest ? axis : crossed;
+        soonest = time < soonest ? time : soonest;
+    }
+    for (int axis = 0; axis < 3 && soonest != NEVER; ++axis) {
+        r[axis] += v[axis] * soonest;
+        if (axis == crossed) r[axis] = -r[axis];
+    }
+    return larger(soonest, 0);
+}
+
+/// How far a body is from touching the wall that it moves towards. Negative if it is in it.
+SHARED_FUNCTION Real clearance(const Body* body, const Setup* setup, int axis) {
+    return (body->velocity[axis] > 0 ? gap_between(body->position[axis], setup->box_max[axis], setup)
+                                     : gap_between(setup->box_min[axis], body->position[axis], setup)) -
+           body->radius;
+}
+
+/// Mirrors a body that went through a wall back inside, as often as it takes. One that has grown wider than
+/// the box is held in its middle.
+SHARED_FUNCTION void fold_between_walls(Body* body, const Setup* setup, int axis) {
+    const Real speed = body->velocity[axis];
+    const Real room = setup->box_size[axis] - 2 * body->radius;
+    if (room <= 0) {
+        body->position[axis] = shifted(setup->box_min[axis], 0.5F * setup->box_size[axis], setup);
+        body->velocity[axis] = 0;
+        return;
+    }
+    const Real ahead = speed > 0 ? gap_between(body->position[axis], setup->box_max[axis], setup)
+                                 : gap_between(setup->box_min[axis], body->position[axis], setup);
+    const Real beyond = body->radius - ahead;
+    if (speed == 0 || beyond <= 0) return;
+    const Real crossings = floor(beyond / room);
+    const Real inside = body->radius + (beyond - crossings * room);
+    if (crossings == 2 * floor(0.5F * crossings)) body->velocity[axis] = -speed;
+    body->position[axis] = body->velocity[axis] > 0 ? shifted(setup->box_min[axis], inside, setup)
+                                                    : shifted(setup->box_max[axis], -inside, setup);
+}
+
+/// Brings a body that has drifted out of the box back into it, on one axis.
+SHARED_FUNCTION void apply_boundary(Body* body, const Setup* setup, int axis) {
+    if (is_periodic(setup)) body->position[axis] = wrapped_into_box(body->position[axis], setup, axis);
+    if (has_walls(setup)) fold_between_walls(body, setup, axis);
+}
+
+END_SHARED_CODE
+
+#endif

@@ -1,0 +1,49 @@
+// The kick and the drift of the leapfrog, for one body; leapfrog.hpp has their order in a step. They use only
+// basic IEEE arithmetic, so in double precision every device gets the same bits.
+#ifndef TRIPTYCH_ASTEROIDS_INTEGRATOR_H
+#define TRIPTYCH_ASTEROIDS_INTEGRATOR_H
+
+#include "compute/asteroids/engine/dynamics/boundary.h"
+#include "compute/asteroids/engine/dynamics/gravity.h"
+
+BEGIN_SHARED_CODE(asteroids)
+
+/// Half a step of the attractors' gravity. It needs no other body, so the engines fuse it into the passes
+/// before and after the contacts.
+SHARED_FUNCTION void half_kick_by_attractors(Body* body, const Setup* setup,
+                                             GLOBAL const Attractor* attractors) {
+    accelerate_by_attractors(body, 0.5F * setup->dt, setup, attractors);
+}
+
+/// Half a step of the sources' gravity.
+SHARED_FUNCTION void half_kick(Body* body, const Acceleration* acceleration, const Setup* setup) {
+    for (int axis = 0; axis < 3; ++axis)
+        body->velocity[axis] += acceleration->vector[axis] * (0.5F * setup->dt);
+}
+
+/// Half a step of the sources' gravity, or a full one. A full step is added as two halves, so that the bits
+/// do not depend on how steps are batched.
+SHARED_FUNCTION void kick_by_sources(Body* body, const Acceleration* acceleration, bool is_full_step,
+                                     const Setup* setup) {
+    if (is_gone(body)) return;
+    half_kick(body, acceleration, setup);
+    if (is_full_step) half_kick(body, acceleration, setup);
+}
+
+/// Moves a body along its straight path for a step, and applies the boundary.
+SHARED_FUNCTION void drift_body(Body* body, const Setup* setup) {
+    for (int axis = 0; axis < 3; ++axis) {
+        body->position[axis] = shifted(body->position[axis], body->velocity[axis] * setup->dt, setup);
+        apply_boundary(body, setup, axis);
+    }
+}
+
+/// The drift and the attractors' closing half kick, which the engines run as one pass.
+SHARED_FUNCTION void end_step(Body* body, const Setup* setup, GLOBAL const Attractor* attractors) {
+    drift_body(body, setup);
+    half_kick_by_attractors(body, setup, attractors);
+}
+
+END_SHARED_CODE
+
+#endif

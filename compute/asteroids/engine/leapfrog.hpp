@@ -1,0 +1,38 @@
+// The order of a step's stages, for the engines of all devices.
+#pragma once
+
+#include "compute/asteroids/model/model.hpp"
+
+namespace triptych::asteroids {
+
+enum class Kick : u8 { half_step, full_step };
+
+/// The stages of a step over all bodies, as an engine runs them on its device.
+///
+/// The attractors' gravity has no stage of its own. It needs no other body, so its opening half kick is part
+/// of `broad_phase` and its closing one part of `drift`, which saves two passes over memory.
+class StepStages {
+public:
+    StepStages() = default;
+    StepStages(const StepStages&) = delete;
+    StepStages& operator=(const StepStages&) = delete;
+    virtual ~StepStages() = default;
+
+    /// Has the GravitySolver find the accelerations that the sources give, unless they are still known.
+    virtual void solve_gravity() = 0;
+    /// Adds those accelerations to the velocities.
+    virtual void kick(Kick length) = 0;
+    /// Sorts the bodies into the grid, and lists those that may have a contact in this step.
+    virtual void broad_phase() = 0;
+    /// Runs the narrow phase and the response, in rounds; see collision/rounds.h.
+    virtual void resolve_contacts() = 0;
+    /// Moves the bodies along their straight paths to the step's end, and applies the boundary.
+    virtual void drift() = 0;
+    /// Takes each body by itself through steps that have no contacts: only attractors, drift and boundary.
+    virtual void coast(u64 steps) = 0;
+};
+
+/// Runs steps of the kick-drift-kick leapfrog, with the contacts inside the drift.
+void run_leapfrog(StepStages& stages, const Setup& setup, Collisions collisions, u64 steps);
+
+}  // namespace triptych::asteroids

@@ -1,0 +1,64 @@
+#include "compute/asteroids/engine/setup.hpp"
+
+#include <algorithm>
+
+#include "compute/asteroids/engine/dynamics/boundary.h"
+
+namespace triptych::asteroids {
+
+Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t count, std::size_t capacity) {
+    Setup setup{};
+    setup.dt = setup.horizon = physics.dt;
+    setup.gravity = physics.gravity.constant;
+    setup.softening_squared = physics.gravity.softening * physics.gravity.softening;
+    setup.length_unit = setup.speed_unit = 1;
+    setup.restitution = physics.restitution;
+    setup.inverse_unit = 1 / std::ranges::min(grid.cell_size);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const double period = grid.cell_size[axis] * grid.cells[axis];
+        setup.box_min[axis] = physics.box ? physics.box->min[axis] : 0;
+        setup.box_max[axis] = physics.box ? physics.box->max[axis] : 0;
+        setup.box_size[axis] = setup.box_max[axis] - setup.box_min[axis];
+        setup.origin[axis] = grid.origin[axis];
+        setup.cell_size[axis] = grid.cell_size[axis];
+        setup.inverse_period[axis] = 1 / period;
+        setup.units_per_tick[axis] = static_cast<float>(period * setup.inverse_unit * 0x1p-32);
+        setup.ticks_per_unit[axis] = 1 / setup.units_per_tick[axis];
+        setup.cells[axis] = grid.cells[axis];
+    }
+    setup.levels = static_cast<u32>(grid.levels.size());
+    setup.buckets = grid.buckets;
+    setup.stride = (static_cast<u32>(capacity) + 47) / 32 * 32;  // vector loads may run 16 past the end
+    setup.segment_capacity = std::max(setup.stride, std::min(16 * setup.stride, 1U << 18));
+    setup.boundary = boundary_of(physics.box);
+    setup.attractors = static_cast<u32>(physics.attractors.size());
+    setup.max_rounds = physics.max_rounds;
+    setup.merges = static_cast<u32>(physics.collisions == Collisions::merge);
+    if (has_walls(&setup) && !physics.attractors.empty() && physics.restitution < 1) {
+        setup.has_floor = 1;
+        std::ranges::copy(std::ranges::max_element(physics.attractors, {}, &Attractor::gm)->position,
+                          setup.pile_centre);
+    }
+    setup.loop_check_iterations = 3;
+    setup.recoils = static_cast<u32>(physics.gravity.recoils && !physics.attractors.empty());
+    return with_count(setup, physics.gravity, count);
+}
+
+Setup with_count(Setup setup, const Gravity& gravity, std::size_t count) {
+    setup.bodies = static_cast<u32>(count);
+    setup.first_source = std::min(gravity.first_source, setup.bodies);
+    return setup;
+}
+
+Setup frozen(Setup setup) {
+    setup.dt = setup.horizon = 0;
+    setup.attractors = 0;
+    return setup;
+}
+
+u32 boundary_of(const std::optional<Box>& box) {
+    if (!box) return BOUNDARY_OPEN;
+    return box->is_periodic ? BOUNDARY_PERIODIC : BOUNDARY_WALLS;
+}
+
+}  // namespace triptych::asteroids

@@ -1,0 +1,20 @@
+// Turns a Physics and a grid into the Setup that every stage of a step reads.
+#pragma once
+
+#include "compute/asteroids/engine/grid_plan.hpp"
+
+namespace triptych::asteroids {
+
+/// The setup for `count` bodies in buffers that have room for `capacity`.
+Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t count, std::size_t capacity);
+
+/// The same setup for another count within the capacity.
+Setup with_count(Setup setup, const Gravity& gravity, std::size_t count);
+
+/// The setup of a search among the bodies as they stand, in which nothing moves.
+Setup frozen(Setup setup);
+
+/// The value of `Setup::boundary` for a box, or for open space.
+u32 boundary_of(const std::optional<Box>& box);
+
+}  // namespace triptych::asteroids
