@@ -9,28 +9,29 @@ namespace {
 
 using std::numbers::pi;
 
-std::vector<glm::vec3> edges_of(const Stage& stage, const Cuboid& cuboid) {
+std::vector<glm::vec3> edges_of(const PassContext& pass, const Cuboid& cuboid) {
     std::vector<glm::vec3> ends;
     for (int axis = 0; axis < 3; ++axis) {
         for (int bits = 0; bits < 8; ++bits) {
             glm::dvec3 unit;
             for (int i = 0; i < 3; ++i) unit[(axis + i) % 3] = bits >> i & 1;
-            ends.push_back(stage.seen(cuboid.corner + unit * cuboid.size));
+            ends.push_back(pass.eye_relative(cuboid.corner + unit * cuboid.size));
         }
     }
     return ends;
 }
 
-/// The points crowd around the body, so that the line passes through it however close the camera is.
-std::vector<glm::vec3> points_on(const Stage& stage, const Trace& trace) {
+/// Points along an orbit. They crowd around the body, so that the line passes through it however close the
+/// camera is.
+std::vector<glm::vec3> points_on(const PassContext& pass, const DrawnOrbit& drawn) {
     constexpr int half = 200;
-    const double e = trace.orbit.eccentricity;
-    const glm::dvec3 x = glm::make_vec3(trace.orbit.in_space(1, 0).data());
-    const glm::dvec3 y = glm::make_vec3(trace.orbit.in_space(0, 1).data());
-    const glm::dvec3 offset = trace.body - trace.centre;
+    const double e = drawn.orbit.eccentricity;
+    const glm::dvec3 x = glm::make_vec3(drawn.orbit.in_space(1, 0).data());
+    const glm::dvec3 y = glm::make_vec3(drawn.orbit.in_space(0, 1).data());
+    const glm::dvec3 offset = drawn.body - drawn.centre;
     const double now = std::atan2(glm::dot(offset, y), glm::dot(offset, x));
-    const double width = trace.orbit.pericentre * (1 + e);
-    const double farthest = 20 * std::max(glm::length(offset), stage.draw_list.extent);
+    const double width = drawn.orbit.pericentre * (1 + e);
+    const double farthest = 20 * std::max(glm::length(offset), pass.draw_list.extent);
     const double least_cosine = (width / farthest - 1) / std::max(e, 1e-9);
     const double end = least_cosine > -1 ? std::acos(std::min(least_cosine, 1.0)) : 2 * pi;
     const std::array ends{std::max(now - pi, -end), std::min(now + pi, end)};
@@ -39,21 +40,22 @@ std::vector<glm::vec3> points_on(const Stage& stage, const Trace& trace) {
         const double anomaly =
             std::lerp(now, ends.at(i < 0 ? 0 : 1), std::pow(std::abs(i) / double{half}, 3));
         const glm::dvec3 direction = std::cos(anomaly) * x + std::sin(anomaly) * y;
-        points.push_back(stage.seen(trace.centre + direction * width / (1 + e * std::cos(anomaly))));
+        points.push_back(pass.eye_relative(drawn.centre + direction * width / (1 + e * std::cos(anomaly))));
     }
     return points;
 }
 
 /// Four arcs around the body, facing the eye.
-std::vector<glm::vec3> reticle_of(const Stage& stage, const Highlight& body) {
-    const OrbitCamera& camera = stage.look.camera;
-    const double radius = 1.3 * body.radius * stage.look.magnification +
-                          9 * stage.grain() * stage.pixel() * glm::distance(body.position, camera.eye());
+std::vector<glm::vec3> reticle_of(const PassContext& pass, const Highlight& body) {
+    const OrbitCamera& camera = pass.settings.camera;
+    const double radius =
+        1.3 * body.radius * pass.settings.magnification +
+        9 * pass.supersampling() * pass.pixel() * glm::distance(body.position, camera.eye());
     std::vector<glm::vec3> ends;
-    for (int piece = 0; piece < 48; ++piece) {
-        for (int end = 0; end < 2 && piece % 12 >= 3 && piece % 12 < 9; ++end) {
-            const double angle = (piece + end) * pi / 24;
-            ends.push_back(stage.seen(
+    for (int segment = 0; segment < 48; ++segment) {
+        for (int end = 0; end < 2 && segment % 12 >= 3 && segment % 12 < 9; ++end) {
+            const double angle = (segment + end) * pi / 24;
+            ends.push_back(pass.eye_relative(
                 body.position + radius * (std::cos(angle) * camera.right() + std::sin(angle) * camera.up())));
         }
     }
@@ -62,34 +64,34 @@ std::vector<glm::vec3> reticle_of(const Stage& stage, const Highlight& body) {
 
 }  // namespace
 
-void Guides::draw(const Stage& stage, GLuint sprites) const {
-    const DrawList& draw_list = stage.draw_list;
-    glLineWidth(static_cast<float>(std::max(stage.grain(), std::floor(stage.size.height / 1080.0))));
-    if (stage.look.shows_cells) {
-        stage.prepare(cells_);
+void Guides::draw(const PassContext& pass, GLuint sprites) const {
+    const DrawList& draw_list = pass.draw_list;
+    glLineWidth(static_cast<float>(std::max(pass.supersampling(), std::floor(pass.size.height / 1080.0))));
+    if (pass.settings.shows_cells) {
+        pass.prepare(cells_);
         cells_.set("size", glm::vec3(draw_list.cell_size));
         glBindVertexArray(cell_attributes_.name());
-        point_at_sprites(sprites, true);
+        bind_sprite_attributes(sprites, true);
         glDrawArraysInstanced(GL_LINES, 0, 24, static_cast<GLsizei>(draw_list.bodies));
     }
 
-    stage.prepare(lines_);
-    if (stage.look.shows_guides) {
-        if (draw_list.box) draw_lines(GL_LINES, edges_of(stage, *draw_list.box), {0.55, 0.65, 0.85, 0.55});
-        for (const Trace& trace : draw_list.traces)
-            draw_lines(GL_LINE_STRIP, points_on(stage, trace), trace.ink);
+    pass.prepare(lines_);
+    if (pass.settings.shows_guides) {
+        if (draw_list.box) draw_lines(GL_LINES, edges_of(pass, *draw_list.box), {0.55, 0.65, 0.85, 0.55});
+        for (const DrawnOrbit& drawn : draw_list.orbits)
+            draw_lines(GL_LINE_STRIP, points_on(pass, drawn), drawn.colour);
     }
     if (!draw_list.selected) return;
     const Cuboid& cell = draw_list.selected->cell;
-    draw_lines(GL_LINES, edges_of(stage, cell), {0.35, 0.95, 0.6, 0.8});
-    draw_lines(GL_LINES, edges_of(stage, {cell.corner - cell.size, 3.0 * cell.size}), {0.35, 0.95, 0.6, 0.3});
+    draw_lines(GL_LINES, edges_of(pass, cell), {0.35, 0.95, 0.6, 0.8});
+    draw_lines(GL_LINES, edges_of(pass, {cell.corner - cell.size, 3.0 * cell.size}), {0.35, 0.95, 0.6, 0.3});
     glDisable(GL_DEPTH_TEST);
-    draw_lines(GL_LINES, reticle_of(stage, *draw_list.selected), {1, 0.75, 0.3, 1});
+    draw_lines(GL_LINES, reticle_of(pass, *draw_list.selected), {1, 0.75, 0.3, 1});
     glEnable(GL_DEPTH_TEST);
 }
 
-void Guides::draw_lines(GLenum mode, std::span<const glm::vec3> points, glm::vec4 ink) const {
-    lines_.set("ink", ink);
+void Guides::draw_lines(GLenum mode, std::span<const glm::vec3> points, glm::vec4 colour) const {
+    lines_.set("line_colour", colour);
     glBindVertexArray(line_attributes_.name());
     glBindBuffer(GL_ARRAY_BUFFER, points_.name());
     glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(points.size_bytes()), points.data(),

@@ -1,20 +1,20 @@
+// Draws the lines over a field: grid cells, the box, orbits, and what marks the selected body.
 #pragma once
 
-#include "render/asteroids/stage.hpp"
+#include "render/asteroids/pass_context.hpp"
 
 namespace triptych::asteroids {
 
-/// The lines over a field: grid cells, the box, orbits, and what marks the selected body.
 class Guides {
 public:
-    /// With blending by alpha.
-    void draw(const Stage& stage, GLuint sprites) const;
+    /// Draws all lines. Blending by alpha must be on.
+    void draw(const PassContext& pass, GLuint sprites) const;
 
 private:
-    void draw_lines(GLenum mode, std::span<const glm::vec3> points, glm::vec4 ink) const;
+    void draw_lines(GLenum mode, std::span<const glm::vec3> points, glm::vec4 colour) const;
 
-    Shader cells_{{"asteroids/cells.vert", "asteroids/lines.frag", stage_library}};
-    Shader lines_{{"asteroids/lines.vert", "asteroids/lines.frag", stage_library}};
+    Shader cells_{{"asteroids/cells.vert", "asteroids/lines.frag", common_library}};
+    Shader lines_{{"asteroids/lines.vert", "asteroids/lines.frag", common_library}};
     GlBuffer points_;
     GlVertexArray cell_attributes_, line_attributes_;
 };

@@ -3,7 +3,7 @@
 namespace triptych::asteroids {
 namespace {
 
-constexpr GLsizei size_bins = 64;  // as in stage.glsl
+constexpr GLsizei size_bins = 64;  // as in common.glsl
 
 }  // namespace
 
@@ -13,11 +13,11 @@ MeshScale::MeshScale() {
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
 }
 
-void MeshScale::update(const Stage& stage, GLuint sprites, double least_pixels, GLsizei most) const {
+void MeshScale::update(const PassContext& pass, GLuint sprites, double least_pixels, GLsizei most) const {
     constexpr std::array<float, 4> one{1};
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, block_.name());
     glBufferData(GL_UNIFORM_BUFFER, sizeof one, one.data(), GL_STREAM_COPY);
-    const auto bodies = static_cast<GLsizei>(stage.draw_list.bodies);
+    const auto bodies = static_cast<GLsizei>(pass.draw_list.bodies);
     if (bodies <= most) return;
 
     GLint framebuffer = 0;
@@ -29,11 +29,11 @@ void MeshScale::update(const Stage& stage, GLuint sprites, double least_pixels, 
     glViewport(0, 0, size_bins, 1);
     constexpr std::array<float, 4> zero{};
     glClearBufferfv(GL_COLOR, 0, zero.data());
-    // The whole picture decides, so that a rock has one form in all cutouts.
-    Stage{stage.draw_list, stage.look, {stage.size}}.prepare(count_);
+    // The whole picture decides, so that a rock has one form in all tiles.
+    PassContext{pass.draw_list, pass.settings, {pass.size}}.prepare(count_);
     count_.set("least_pixels", least_pixels);
     glBindVertexArray(sprite_attributes_.name());
-    point_at_sprites(sprites, false);
+    bind_sprite_attributes(sprites, false);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE);
     glDrawArrays(GL_POINTS, 0, bodies);

@@ -1,6 +1,7 @@
+// Keeps the number of bodies that are drawn as meshes within a limit.
 #pragma once
 
-#include "render/asteroids/stage.hpp"
+#include "render/asteroids/pass_context.hpp"
 
 namespace triptych::asteroids {
 
@@ -12,13 +13,13 @@ public:
 
     /// Leaves at most `most` bodies in view with a radius of `least_pixels` times the factor, and binds the
     /// block.
-    void update(const Stage& stage, GLuint sprites, double least_pixels, GLsizei most) const;
+    void update(const PassContext& pass, GLuint sprites, double least_pixels, GLsizei most) const;
 
 private:
     static constexpr std::array captured{"found_scale"};
 
-    Shader count_{{"asteroids/size_histogram.vert", "asteroids/size_histogram.frag", stage_library}};
-    Shader find_{{"asteroids/mesh_scale.vert", "", stage_library, "", captured}};
+    Shader count_{{"asteroids/size_histogram.vert", "asteroids/size_histogram.frag", common_library}};
+    Shader find_{{"asteroids/mesh_scale.vert", "", common_library, "", captured}};
     GlTexture histogram_;
     GlFramebuffer framebuffer_;
     GlBuffer block_;

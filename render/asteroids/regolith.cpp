@@ -9,7 +9,7 @@
 namespace triptych::asteroids {
 namespace {
 
-/// Heights are in texels.
+/// A height map of bumps and craters that tiles. Heights are in texels.
 class Terrain {
 public:
     static constexpr int side = 512;
@@ -40,7 +40,7 @@ private:
     static std::size_t at(int x, int y) {
         return static_cast<std::size_t>(y & (side - 1)) * side + static_cast<std::size_t>(x & (side - 1));
     }
-    float uniform() { return static_cast<float>(dice_() >> 8) * 0x1p-24F; }
+    float uniform() { return static_cast<float>(random_() >> 8) * 0x1p-24F; }
 
     void add_bumps(int spacing) {
         const int knots = side / spacing;
@@ -51,8 +51,8 @@ private:
                           static_cast<std::size_t>(x & (knots - 1))];
         };
         const auto blend = [&](float from, float to, int offset) {
-            const float share = static_cast<float>(offset % spacing) / static_cast<float>(spacing);
-            return from + (to - from) * share * share * (3 - 2 * share);
+            const float fraction = static_cast<float>(offset % spacing) / static_cast<float>(spacing);
+            return from + (to - from) * fraction * fraction * (3 - 2 * fraction);
         };
         for (int y = 0; y < side; ++y) {
             for (int x = 0; x < side; ++x) {
@@ -66,7 +66,7 @@ private:
         }
     }
 
-    /// A bowl with a raised rim, which is brighter the fresher it is.
+    /// Adds a bowl with a raised rim, which is brighter the fresher it is.
     void add_crater(float radius) {
         const int centre_x = static_cast<int>(uniform() * side);
         const int centre_y = static_cast<int>(uniform() * side);
@@ -83,7 +83,7 @@ private:
         }
     }
 
-    std::mt19937 dice_{7};
+    std::mt19937 random_{7};
     std::vector<float> heights_ = std::vector<float>(std::size_t{side} * side);
     std::vector<float> brightness_ = std::vector<float>(heights_.size());
 };

@@ -1,3 +1,4 @@
+// Makes the texture of the rocks' surface.
 #pragma once
 
 #include "render/gl_object.hpp"

@@ -1,40 +1,41 @@
+// Draws the bodies that look large as tumbling meshes.
 #pragma once
 
 #include <array>
 
-#include "render/asteroids/ball.hpp"
 #include "render/asteroids/mesh_scale.hpp"
 #include "render/asteroids/regolith.hpp"
+#include "render/asteroids/sphere_mesh.hpp"
 
 namespace triptych::asteroids {
 
-/// Draws the bodies that look large as meshes. OpenGL itself picks them from the shared buffer, by transform
-/// feedback, which keeps their order. The processor need not learn how many there are.
+/// OpenGL itself picks the large bodies from the shared buffer, by transform feedback, which keeps their
+/// order. The processor need not learn how many there are.
 class Rocks {
 public:
-    /// Returns the radius in pixels from which on it has drawn the bodies, but for the factor in the uniform
-    /// block `MeshScale`, which it leaves bound.
-    double draw(const Stage& stage, GLuint sprites);
+    /// Draws the meshes. Returns the least radius of one in pixels, before the factor in the uniform block
+    /// `MeshScale`, which it leaves bound.
+    double draw(const PassContext& pass, GLuint sprites);
 
 private:
-    void make_room(GLsizei meshes);
-    /// Copies those of the sprites that `draw` draws from `from` that are in the stage's cutout, and whose
-    /// radius in pixels is in the range.
-    void sieve(const Stage& stage, GLuint from, glm::vec2 range, const GlBuffer& to,
-               const CapturedCount& kept, const std::function<void()>& draw) const;
+    void reserve(GLsizei meshes);
+    /// Copies to `to` the sprites of `from` that are in the pass's tile and whose radius in pixels is in the
+    /// range. `draw` must draw those of `from` as points.
+    void cull(const PassContext& pass, GLuint from, glm::vec2 range, const GlBuffer& to,
+              const CapturedCount& kept, const std::function<void()>& draw) const;
 
     static constexpr std::array captured{"kept_sphere", "kept_corner_and_speed", "kept_tags"};
 
-    Shader sieve_{{"asteroids/sieve.vert", "", stage_library, "asteroids/sieve.geom", captured}};
-    Shader shader_{{"asteroids/rocks.vert", "asteroids/rocks.frag", stage_library}};
-    std::array<Ball, 3> balls_{Ball(1), Ball(2), Ball(4)};
+    Shader cull_{{"asteroids/cull.vert", "", common_library, "asteroids/cull.geom", captured}};
+    Shader shader_{{"asteroids/rocks.vert", "asteroids/rocks.frag", common_library}};
+    std::array<SphereMesh, 3> meshes_{SphereMesh(1), SphereMesh(2), SphereMesh(4)};
     MeshScale scale_;
     GlTexture regolith_ = make_regolith();
     GlBuffer near_, of_one_size_;
-    GLsizei room_ = 0;  // in each of them
-    GlVertexArray sieved_attributes_;
+    GLsizei capacity_ = 0;  ///< the sprites that each of those two buffers holds
+    GlVertexArray culled_attributes_;
     CapturedCount near_count_;
-    std::array<CapturedCount, 3> counts_;  // of each ball
+    std::array<CapturedCount, 3> counts_;  ///< the instances of each mesh
 };
 
 }  // namespace triptych::asteroids

@@ -8,7 +8,7 @@ namespace {
 
 constexpr GLsizei nebula_side = 256;
 constexpr GLsizei star_count = 20'000;
-/// Of a far sun, in radians; also the least of a star in the field.
+/// The radius of a far sun in radians, and the least that a star in the field is drawn with.
 constexpr double sun_radius = 0.009;
 
 }  // namespace
@@ -29,7 +29,7 @@ Sky::Sky() {
         glTexImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, 0, GL_RGBA8, nebula_side, nebula_side, 0, GL_RGBA,
                      GL_UNSIGNED_BYTE, nullptr);
 
-    const ScreenPass painter("asteroids/nebula.frag", stage_library);
+    const ScreenPass painter("asteroids/nebula.frag", common_library);
     const Shader& shader = painter.begin(1);
     const GlFramebuffer framebuffer;
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer.name());
@@ -44,21 +44,21 @@ Sky::Sky() {
     }
 }
 
-void Sky::draw(const Stage& stage) const {
-    const OrbitCamera& camera = stage.look.camera;
-    const Shader& shader = backdrop_.begin(stage.region.size.aspect());
-    const double height = OrbitCamera::unit_height() * stage.region.height();
-    stage.prepare(shader);
-    shader.set("forward", glm::vec3(stage.to_region()));
+void Sky::draw(const PassContext& pass) const {
+    const OrbitCamera& camera = pass.settings.camera;
+    const Shader& shader = backdrop_.begin(pass.region.size.aspect());
+    const double height = OrbitCamera::unit_height() * pass.region.height();
+    pass.prepare(shader);
+    shader.set("forward", glm::vec3(pass.to_region()));
     shader.set("corner",
-               glm::vec2(stage.region.left, stage.size.height - stage.region.top - stage.region.size.height));
+               glm::vec2(pass.region.left, pass.size.height - pass.region.top - pass.region.size.height));
     shader.set("right", glm::vec3(camera.right() * height));
     shader.set("up", glm::vec3(camera.up() * height));
     glActiveTexture(GL_TEXTURE0);
     glBindTexture(GL_TEXTURE_CUBE_MAP, nebula_.name());
     backdrop_.draw();
 
-    stage.prepare(stars_);
+    pass.prepare(stars_);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE);
     glBindVertexArray(no_attributes_.name());
@@ -66,8 +66,8 @@ void Sky::draw(const Stage& stage) const {
     glDisable(GL_BLEND);
 }
 
-void Sky::draw_glare(const Stage& stage) const {
-    stage.prepare(glare_);
+void Sky::draw_glare(const PassContext& pass) const {
+    pass.prepare(glare_);
     glBindVertexArray(no_attributes_.name());
     const auto draw_one = [&](glm::vec4 source, double radius) {
         glare_.set("source", source);
@@ -75,11 +75,11 @@ void Sky::draw_glare(const Stage& stage) const {
         glare_.set("spread", 0.22 + 8 * radius);
         glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     };
-    if (stage.sun().w == 0) draw_one(stage.sun(), sun_radius);
-    for (const Globe& globe : stage.draw_list.globes) {
+    if (pass.sun().w == 0) draw_one(pass.sun(), sun_radius);
+    for (const Globe& globe : pass.draw_list.globes) {
         if (!globe.is_star) continue;
-        const double radius = globe.radius / glm::distance(globe.position, stage.look.camera.eye());
-        draw_one({stage.seen(globe.position), 1}, std::clamp(radius, sun_radius, 1.0));
+        const double radius = globe.radius / glm::distance(globe.position, pass.settings.camera.eye());
+        draw_one({pass.eye_relative(globe.position), 1}, std::clamp(radius, sun_radius, 1.0));
     }
 }
 

@@ -1,24 +1,24 @@
+// Draws what lies behind the field, and the glare of suns.
 #pragma once
 
-#include "render/asteroids/stage.hpp"
+#include "render/asteroids/pass_context.hpp"
 
 namespace triptych::asteroids {
 
-/// What lies behind the field, and the glare of suns.
 class Sky {
 public:
-    /// It leaves another framebuffer bound.
+    /// Paints the nebula's cube map, and leaves another framebuffer bound.
     Sky();
 
-    /// Covers the viewport.
-    void draw(const Stage& stage) const;
-    /// After all that may hide a sun, with blending set to add.
-    void draw_glare(const Stage& stage) const;
+    /// Covers the viewport with the nebula and the stars.
+    void draw(const PassContext& pass) const;
+    /// Draws the suns. Call it after all that may hide one, with blending set to add.
+    void draw_glare(const PassContext& pass) const;
 
 private:
-    ScreenPass backdrop_{"asteroids/sky.frag", stage_library};
-    Shader stars_{{"asteroids/stars.vert", "asteroids/glow.frag", stage_library}};
-    Shader glare_{{"asteroids/glare.vert", "asteroids/glare.frag", stage_library}};
+    ScreenPass backdrop_{"asteroids/sky.frag", common_library};
+    Shader stars_{{"asteroids/stars.vert", "asteroids/glow.frag", common_library}};
+    Shader glare_{{"asteroids/glare.vert", "asteroids/glare.frag", common_library}};
     GlTexture nebula_;
     GlVertexArray no_attributes_;
 };

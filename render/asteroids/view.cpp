@@ -1,24 +1,25 @@
+#include "render/asteroids/view.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
-
 #include <glm/gtc/type_ptr.hpp>
+
 #include "compute/asteroids/model/solar_system.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 #include "render/asteroids/renderer.hpp"
-#include "render/asteroids/view.hpp"
 
 namespace triptych::asteroids {
 namespace {
 
-class FieldView final : public View {
+class AsteroidView final : public View {
 public:
     void draw(const DrawContext& context, unsigned buffer) override {
-        RenderSettings look = render_settings_of(context);
+        RenderSettings settings = render_settings_of(context);
         if (context.scene.choice<Smoothing>("view.smooth") == Smoothing::automatic &&
             snapshot_of(context).is_for_window && Multisampler::is_slow())
-            look.is_smooth = false;
-        renderer_.draw(buffer, snapshot_of(context).draw_list, look, context.region);
+            settings.is_smooth = false;
+        renderer_.draw(buffer, snapshot_of(context).draw_list, settings, context.region);
     }
 
     [[nodiscard]] int margin() const override { return Renderer::point_reach; }
@@ -49,7 +50,7 @@ public:
         if (!gesture.is_secondary) {
             const double degrees = flies ? 70 : 180;
             camera.yaw -= degrees * drag.right;
-            // Between keyframes, whole turns count.
+            // Between keyframes, full turns count.
             if (!context.scene.is_keyed("view.yaw")) camera.yaw = std::remainder(camera.yaw, 360);
             camera.pitch = std::clamp(camera.pitch - degrees * drag.up, -90.0, 90.0);
         }
@@ -113,7 +114,7 @@ RenderSettings render_settings_of(const DrawContext& context) {
 }
 
 std::unique_ptr<View> make_view() {
-    return std::make_unique<FieldView>();
+    return std::make_unique<AsteroidView>();
 }
 
 }  // namespace triptych::asteroids

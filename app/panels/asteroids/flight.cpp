@@ -27,19 +27,20 @@ public:
         const auto axis = [&](SDL_Scancode more, SDL_Scancode less) {
             return static_cast<double>(keys[more] - keys[less]);
         };
-        const glm::dvec3 wish(axis(SDL_SCANCODE_D, SDL_SCANCODE_A), axis(SDL_SCANCODE_E, SDL_SCANCODE_Q),
-                              axis(SDL_SCANCODE_S, SDL_SCANCODE_W));
+        const glm::dvec3 heading(axis(SDL_SCANCODE_D, SDL_SCANCODE_A), axis(SDL_SCANCODE_E, SDL_SCANCODE_Q),
+                                 axis(SDL_SCANCODE_S, SDL_SCANCODE_W));
         // The first frame's time is that for which the window slept.
         const double seconds =
             ui.film_seconds.value_or(is_moving_ ? std::min(io.DeltaTime, 0.25F) : 1 / 60.0);
-        is_moving_ = wish != glm::dvec3(0) && !io.WantTextInput && !io.KeyCtrl;
+        is_moving_ = heading != glm::dvec3(0) && !io.WantTextInput && !io.KeyCtrl;
         if (!is_moving_ || seconds == 0) return;
 
         const DrawContext context = ui.player()->draw_context(ui.view_size);
         const OrbitCamera camera = render_settings_of(context).camera;
-        const double way = (io.KeyShift ? 1.6 : 0.4) * camera.distance * seconds;
+        const double distance = (io.KeyShift ? 1.6 : 0.4) * camera.distance * seconds;
         ui.workbench.edit(edits_to_look_at(
-            camera.target + way * (wish.x * camera.right() + wish.y * camera.up() + wish.z * camera.back())));
+            camera.target +
+            distance * (heading.x * camera.right() + heading.y * camera.up() + heading.z * camera.back())));
     }
 
     [[nodiscard]] std::optional<double> patience_seconds() const override {

@@ -19,7 +19,7 @@ namespace {
 
 constexpr double picking_pixels = 9;
 
-/// Leaves the camera where it is.
+/// Stops following the selected body, and leaves the camera where it is.
 void stop_following(UiState& ui) {
     const DrawContext context = ui.player()->draw_context(ui.view_size);
     if (is_following(context.scene, snapshot_of(context)))
@@ -125,9 +125,9 @@ public:
             ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] > 16)
             return;
         const DrawContext context = ui.player()->draw_context(ui.view_size);
-        const RenderSettings look = render_settings_of(context);
-        select_body(ui, pick_body(ui.player()->buffer().name(), snapshot_of(context).draw_list, look,
-                                  look.camera.ray(gesture.cursor.right, gesture.cursor.up),
+        const RenderSettings settings = render_settings_of(context);
+        select_body(ui, pick_body(ui.player()->buffer().name(), snapshot_of(context).draw_list, settings,
+                                  settings.camera.ray(gesture.cursor.right, gesture.cursor.up),
                                   picking_pixels * OrbitCamera::unit_height() / context.size.height));
     }
 

@@ -39,8 +39,8 @@ void scale_count(UiState& ui, double factor) {
 glm::dvec3 point_in_field(const OrbitCamera& camera, const Snapshot& snapshot, ViewOffset point) {
     const glm::dvec3 ray = camera.ray(point.right, point.up);
     if (snapshot.centre) {
-        const double way = (snapshot.centre->position[2] - camera.eye().z) / ray.z;
-        if (way > 0 && way < 4 * camera.distance) return camera.eye() + way * ray;
+        const double distance = (snapshot.centre->position[2] - camera.eye().z) / ray.z;
+        if (distance > 0 && distance < 4 * camera.distance) return camera.eye() + distance * ray;
     }
     return camera.eye() - ray * camera.distance / glm::dot(ray, camera.back());
 }
@@ -68,12 +68,15 @@ public:
         begin_row("Launch (L)", "Click to shoot a body from the camera, or drag to place one and aim it.");
         ImGui::Checkbox("##launch", &is_armed_);
         if (!is_armed_) return;
-        begin_row("Its size", "As a multiple of a typical body's radius. It has the same density.");
+        begin_row(
+            "Its size",
+            "The launched body's radius, as a multiple of a typical body's. Both have the same density.");
         ImGui::SliderFloat("##size", &size_, 0.5F, 100, "%.1f",
                            ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
-        begin_row("Its speed",
-                  "At 1 it takes 60 frames for the arrow, or for the way to the camera's target.");
-        ImGui::SliderFloat("##speed", &haste_, 0.1F, 10, "%.2f",
+        begin_row(
+            "Its speed",
+            "At 1 the launched body takes 60 frames to cover the arrow, or the way to the camera's target.");
+        ImGui::SliderFloat("##speed", &speed_factor_, 0.1F, 10, "%.2f",
                            ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
     }
 
@@ -96,7 +99,8 @@ public:
     }
 
 private:
-    /// Loading again takes a while, so it waits until the slider is let go.
+    /// Draws the slider of the generator's count. Loading again takes a while, so the count is set only when
+    /// the slider is let go.
     void draw_count(UiState& ui) {
         const Scene& scene = ui.player()->present();
         if (!scene.is_given("generator.count")) return;
@@ -114,11 +118,11 @@ private:
         overlay.AddCircle(from, em(0.4F), accent_colour, 0, 2);
         const glm::vec2 shaft(to.x - from.x, to.y - from.y);
         if (glm::length(shaft) < em(1)) return;
-        const glm::vec2 way = glm::normalize(shaft) * em(0.4F);
-        const ImVec2 neck{to.x - 2 * way.x, to.y - 2 * way.y};
+        const glm::vec2 along = glm::normalize(shaft) * em(0.4F);
+        const ImVec2 neck{to.x - 2 * along.x, to.y - 2 * along.y};
         overlay.AddLine(from, neck, accent_colour, 2);
-        overlay.AddTriangleFilled(to, {neck.x - way.y, neck.y + way.x}, {neck.x + way.y, neck.y - way.x},
-                                  accent_colour);
+        overlay.AddTriangleFilled(to, {neck.x - along.y, neck.y + along.x},
+                                  {neck.x + along.y, neck.y - along.x}, accent_colour);
     }
 
     void launch(UiState& ui, ViewOffset from, ViewOffset to) const {
@@ -136,7 +140,7 @@ private:
                 glm::mix(camera.eye(), goal, 0.3) - (0.05 * camera.distance + 1.5 * radius) * camera.up();
         }
         glm::dvec3 velocity =
-            (goal - position) * double{haste_} /
+            (goal - position) * double{speed_factor_} /
             (frames_of_flight * context.scene.real("dt") * context.scene.real("steps_per_frame"));
         if (is_following(context.scene, snapshot))
             velocity += glm::make_vec3(snapshot.selected->body.velocity);
@@ -146,9 +150,9 @@ private:
         std::vector<yaml::SharedNode> launches = items_of(context.scene, "launches");
         const u64 step = player.is_playing() ? player.target() : context.frame.step;
         // Those that are still to come belong to a future that this one replaces.
-        const std::vector<Launch> earlier = launches_of(context.scene);
+        const std::vector<LaunchedBody> earlier = launches_of(context.scene);
         launches.resize(static_cast<std::size_t>(
-            std::ranges::find_if(earlier, [&](const Launch& other) { return other.step > step; }) -
+            std::ranges::find_if(earlier, [&](const LaunchedBody& other) { return other.step > step; }) -
             earlier.begin()));
         launches.push_back(
             yaml::map({{yaml::scalar("step"), yaml::number(static_cast<double>(step))},
@@ -161,7 +165,7 @@ private:
 
     bool is_armed_ = false;
     float size_ = 4;
-    float haste_ = 1;
+    float speed_factor_ = 1;
     std::optional<ViewOffset> start_;
     ViewOffset end_;
     double count_ = 0;

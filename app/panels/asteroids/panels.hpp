@@ -1,3 +1,4 @@
+// The asteroid world's tools in the window.
 #pragma once
 
 #include "app/window/tools.hpp"

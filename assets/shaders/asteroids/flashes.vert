@@ -10,7 +10,7 @@ out vec2 corner;
 
 void main() {
     float age = float(min(tags.w, 1000000000u)) / lifetime;
-    // A large body's own flash would be deep inside it; the small one that hit it marks the place.
+    // A large body's own flash would be deep inside it; the small one that hit it marks the spot.
     if (age >= 1.0 || sphere.w > 3.0 * typical.y) {
         gl_Position = nowhere;
         return;
@@ -20,7 +20,7 @@ void main() {
     float from_eye = length(centre);
     float pixels = (2.4 + 2.0 * sqrt(age)) * radius / (pixel * from_eye);
     gl_Position = to_clip * vec4(centre * max(1.0 - 2.0 * radius / from_eye, 0.0), 1.0);
-    pixels = clamp(pixels, 2.5 * grain_pixels, max_pixels);
+    pixels = clamp(pixels, 2.5 * supersampling, max_pixels);
     gl_PointSize = 2.0 * pixels;
     corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
     if (as_squares) gl_Position.xy += corner * pixels * pixel * clip_scale * gl_Position.w;

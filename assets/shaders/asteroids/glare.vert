@@ -1,5 +1,5 @@
 // A quad around a sun, which the eye sees behind or before other things as it does the sun's centre.
-uniform vec4 source;  // as `sun`
+uniform vec4 source;  // a direction, or with w = 1 a position
 uniform float spread;  // in radians
 out vec2 offset;
 

@@ -2,11 +2,11 @@
 uniform vec4 globe;
 uniform vec3 colour;
 uniform float night_light;
-in vec3 way;
+in vec3 outward;
 out vec4 fragment;
 
 void main() {
-    vec3 normal = normalize(way);
+    vec3 normal = normalize(outward);
     float eddies = value_noise(normal * vec3(5.0, 5.0, 16.0)) + 0.45 * value_noise(normal * vec3(17.0, 17.0, 42.0));
     float latitude = normal.z + 0.032 * eddies;
     float belts = 0.5 + 0.22 * sin(15.0 * latitude + 0.6) + 0.16 * sin(37.0 * latitude + 1.0) + 0.08 * sin(83.0 * latitude) + 0.05 * sin(191.0 * latitude);

@@ -1,8 +1,9 @@
+// Places the sphere mesh as a planet. `globe` is its centre and radius.
 layout(location = 3) in vec3 direction;
 uniform vec4 globe;
-out vec3 way;
+out vec3 outward;
 
 void main() {
-    way = direction;
+    outward = direction;
     gl_Position = to_clip * vec4(globe.xyz + globe.w * direction, 1.0);
 }

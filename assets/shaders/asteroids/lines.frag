@@ -1,3 +1,4 @@
+// Lines in the colour that the vertex shader gives them.
 in vec4 colour;
 out vec4 fragment;
 

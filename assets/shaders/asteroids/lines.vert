@@ -1,8 +1,9 @@
+// Guide lines, which fade with depth.
 layout(location = 0) in vec3 position;
-uniform vec4 ink;
+uniform vec4 line_colour;
 out vec4 colour;
 
 void main() {
     gl_Position = to_clip * vec4(position, 1.0);
-    colour = vec4(ink.rgb, ink.a * depth_fade(length(position)));
+    colour = vec4(line_colour.rgb, line_colour.a * depth_fade(length(position)));
 }

@@ -1,7 +1,8 @@
+// Lights a rock's mesh, with the bumps and craters of the regolith texture.
 uniform sampler2D regolith;  // slopes along both axes, and brightness
 in vec3 surface, smooth_normal, view_ray;
 in float hollow;
-flat in vec3 albedo, to_sun, shine, grain;
+flat in vec3 albedo, to_sun, shine, traits;
 flat in float sunlit;
 out vec4 fragment;
 
@@ -12,7 +13,7 @@ void main() {
     weights *= weights;
     weights *= weights;
     weights /= weights.x + weights.y + weights.z;
-    vec3 p = surface * (0.3 + 0.16 * grain.y) + 7.0 * grain;
+    vec3 p = surface * (0.3 + 0.16 * traits.y) + 7.0 * traits;
     vec3 x = texture(regolith, p.yz).xyz - 0.5;
     vec3 y = texture(regolith, p.zx).xyz - 0.5;
     vec3 z = texture(regolith, p.xy).xyz - 0.5;

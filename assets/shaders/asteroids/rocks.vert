@@ -1,14 +1,14 @@
-// Carves a ball into a rock of its own for each id, and tumbles it.
+// Carves the sphere mesh into a rock of its own for each id, and tumbles it.
 layout(location = 0) in vec4 sphere;
 layout(location = 1) in vec4 corner_and_speed;
 layout(location = 2) in uvec4 tags;
 layout(location = 3) in vec3 direction;
 uniform int step;
-uniform float edge;  // of the mesh, in radians
+uniform float edge;  // the length of the mesh's edges, in radians
 
 out vec3 surface, smooth_normal, view_ray;  // all in the rock's own frame
 out float hollow;
-flat out vec3 albedo, to_sun, shine, grain;
+flat out vec3 albedo, to_sun, shine, traits;
 flat out float sunlit;
 
 const int cuts = 9;
@@ -17,20 +17,20 @@ vec4 planes[cuts];
 vec4 bowls[dents];
 
 // The distance of the surface from the centre: flat faces of old fractures, bowls with rims, and lumps.
-float relief(vec3 way) {
+float relief(vec3 outward) {
     float inverse = 0.9;
     for (int i = 0; i < cuts; ++i) {
-        float face = dot(way, planes[i].xyz) * planes[i].w;
+        float face = dot(outward, planes[i].xyz) * planes[i].w;
         float blend = max(0.16 - abs(face - inverse), 0.0);
         inverse = max(inverse, face) + blend * blend * 1.56;
     }
     float height = 1.0 / inverse;
     for (int i = 0; i < dents; ++i) {
-        float off_centre = (1.0 - dot(way, bowls[i].xyz)) / bowls[i].w;
+        float off_centre = (1.0 - dot(outward, bowls[i].xyz)) / bowls[i].w;
         float rim = max(1.0 - off_centre * 0.55, 0.0);
         height += sqrt(bowls[i].w) * 0.62 * rim * rim * (off_centre - 0.62);
     }
-    vec3 p = 3.1 * way + 40.0 * grain;
+    vec3 p = 3.1 * outward + 40.0 * traits;
     vec3 waves = sin(p.yzx + 1.4 * sin(1.3 * p.zxy));
     return height + 0.022 * (waves.x + waves.y + waves.z);
 }
@@ -41,22 +41,22 @@ mat3 rotation(vec3 axis, float angle) {
     return outerProduct(axis, axis) * (1.0 - c) + mat3(c, s.z, -s.y, -s.z, c, s.x, s.y, -s.x, c);
 }
 
-vec3 any_way(vec3 random) {
+vec3 random_direction(vec3 random) {
     return normalize(random - 0.5003);
 }
 
 void main() {
     uint seed = 16u * tags.x;
-    grain = scatter(seed);
+    traits = scatter(seed);
     for (int i = 0; i < cuts; ++i) {
         vec3 random = scatter(seed + uint(1 + i));
-        planes[i] = vec4(any_way(random), 0.98 + 0.36 * fract(37.0 * random.x));
+        planes[i] = vec4(random_direction(random), 0.98 + 0.36 * fract(37.0 * random.x));
     }
     for (int i = 0; i < dents; ++i) {
         vec3 random = scatter(seed + uint(10 + i));
-        bowls[i] = vec4(any_way(random), 0.03 + 0.1 * fract(37.0 * random.x));
+        bowls[i] = vec4(random_direction(random), 0.03 + 0.1 * fract(37.0 * random.x));
     }
-    vec3 stretch = vec3(1.0 + 0.12 * grain.x, 1.0 - 0.14 * grain.y, 0.92 - 0.2 * grain.z);
+    vec3 stretch = vec3(1.0 + 0.12 * traits.x, 1.0 - 0.14 * traits.y, 0.92 - 0.2 * traits.z);
     vec3 aside = normalize(cross(direction, abs(direction.z) < 0.9 ? vec3(0.0, 0.0, 1.0) : vec3(1.0, 0.0, 0.0)));
     vec3 first = normalize(direction + 0.5 * edge * aside);
     vec3 second = normalize(direction + 0.5 * edge * cross(direction, aside));
@@ -65,9 +65,9 @@ void main() {
     smooth_normal = normalize(cross(first * relief(first) * stretch - surface, second * relief(second) * stretch - surface));
     hollow = 1.0 - smoothstep(0.6, 0.95, height);
 
-    // Whole turns overflow out of the integer, so the angle is exact at any step.
+    // Full turns overflow out of the integer, so the angle is exact at any step.
     float turn = float((uint(step) * (40u + tags.x % 128u) + tags.x * 40503u) & 65535u) / 65536.0;
-    mat3 pose = rotation(any_way(scatter(seed + 14u)), 6.2832 * turn) * rotation(any_way(scatter(seed + 15u)), 2.0);
+    mat3 pose = rotation(random_direction(scatter(seed + 14u)), 6.2832 * turn) * rotation(random_direction(scatter(seed + 15u)), 2.0);
     vec3 centre = (sphere.xyz - eye) * per_distance;
     vec3 position = centre + pose * surface * (sphere.w * magnification * per_distance);
     gl_Position = to_clip * vec4(position, 1.0);
@@ -76,6 +76,6 @@ void main() {
     view_ray = position * pose;
     to_sun = sunward * pose;
     shine = caster_shine(centre, sunward) * pose;
-    sunlit = share_of_sun(centre, sunward);
+    sunlit = sunlit_fraction(centre, sunward);
     albedo = albedo_of(sphere, corner_and_speed.w, tags) * depth_fade(length(centre));
 }

@@ -1,3 +1,4 @@
+// Adds 1 to the bin that size_histogram.vert has chosen.
 out vec4 count;
 
 void main() {

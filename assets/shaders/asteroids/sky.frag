@@ -1,6 +1,7 @@
+// The backdrop: the nebula's cube map, dithered against banding.
 uniform samplerCube nebula;
 uniform vec3 forward, right, up;
-uniform vec2 corner;  // of the cutout, in the whole picture
+uniform vec2 corner;  // of the tile, in the whole picture
 in vec2 view;
 out vec4 fragment;
 

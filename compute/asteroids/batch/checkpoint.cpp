@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view sealed_kind = "asteroids";
 
-/// The same for every spelling of a number, and every order of keys.
+/// A node as text that is the same for every spelling of a number, and every order of keys.
 std::string plain_text_of(const yaml::SharedNode& node) {
     if (!node) return "";
     if (const auto number = parse_real(node->text)) return fmt::format("{}", *number);
@@ -29,10 +29,11 @@ std::string plain_text_of(const yaml::SharedNode& node) {
     return text;
 }
 
-/// Keys at their defaults are left out, so that a new key does not disown old checkpoints.
-std::string identity_of(const Scene& scene, const Start& start) {
+/// A line for each input that decides the result. Keys at their defaults are left out, so that a new key does
+/// not disown old checkpoints.
+std::string identity_of(const Scene& scene, const InitialState& initial) {
     const Scene defaults(scene.schema(), {});
-    std::string lines = "bodies " + start.input_digest + "\n";
+    std::string lines = "bodies " + initial.input_digest + "\n";
     for (const Parameter& parameter : scene.schema().parameters) {
         const bool decides = parameter.effect >= Parameter::Effect::live &&
                              parameter.type != Parameter::Type::files && parameter.key != "folder";
@@ -57,28 +58,28 @@ std::string differing_key(const std::string& one, const std::string& other) {
 
 /// Calls `visit` on each number of the file's fixed part, in order.
 template <typename Visit>
-void for_each_number(Records& records, RunState& course, Visit visit) {
+void for_each_number(PeriodicOutputs& outputs, RunState& state, Visit visit) {
     std::apply(
         [&](auto&... numbers) { (visit(std::span(&numbers, 1)), ...); },
-        std::tie(records.snapshot_every, records.totals_every, records.logs_collisions, records.totals_bytes,
-                 records.collisions_bytes, course.step, course.dt, course.earlier_time,
-                 course.steps_at_this_dt, course.totals.collisions, course.totals.leftover,
-                 course.totals.most_rounds, course.first_source, course.launched, course.units.length,
-                 course.units.time, course.units.mass, course.units.quantum, course.planned_count));
+        std::tie(outputs.snapshot_every, outputs.totals_every, outputs.logs_collisions, outputs.totals_bytes,
+                 outputs.collisions_bytes, state.step, state.dt, state.earlier_time, state.steps_at_this_dt,
+                 state.totals.collisions, state.totals.leftover, state.totals.most_rounds, state.first_source,
+                 state.launched, state.units.length, state.units.time, state.units.mass, state.units.quantum,
+                 state.planned_count));
 }
 
-/// All but the list of bodies, which ends the file.
-void write_head(SealedWriter& file, const std::string& identity, Records records, RunState course) {
+/// Writes all but the list of bodies, which ends the file.
+void write_head(SealedWriter& file, const std::string& identity, PeriodicOutputs outputs, RunState state) {
     static_assert(sizeof(Body) == 8 * sizeof(double), "the file holds bodies as they are in memory");
     file.write_list(std::vector(identity.begin(), identity.end()));
-    for_each_number(records, course, [&](auto number) { file.write(number); });
-    file.write_list(course.planned_from);
+    for_each_number(outputs, state, [&](auto number) { file.write(number); });
+    file.write_list(state.planned_from);
 }
 
 }  // namespace
 
-Checkpoint::Checkpoint(const std::filesystem::path& folder, const Scene& scene, const Start& start)
-    : path_(folder / name), identity_(identity_of(scene, start)) {}
+Checkpoint::Checkpoint(const std::filesystem::path& folder, const Scene& scene, const InitialState& initial)
+    : path_(folder / name), identity_(identity_of(scene, initial)) {}
 
 bool Checkpoint::exists_in(const std::filesystem::path& folder) {
     std::error_code ignored;
@@ -88,16 +89,16 @@ bool Checkpoint::exists_in(const std::filesystem::path& folder) {
 void Checkpoint::save(const SavedRun& run) const {
     std::filesystem::create_directory(path_.parent_path());
     SealedWriter file(path_, sealed_kind);
-    write_head(file, identity_, run.records, run.course);
+    write_head(file, identity_, run.outputs, run.state);
     file.write_list(run.bodies);
     file.commit();
 }
 
-void Checkpoint::save(Stepper& field, const Records& records) const {
-    Engine& engine = field.engine();
+void Checkpoint::save(Stepper& stepper, const PeriodicOutputs& outputs) const {
+    Engine& engine = stepper.engine();
     std::filesystem::create_directory(path_.parent_path());
     SealedWriter file(path_, sealed_kind);
-    write_head(file, identity_, records, field.course());
+    write_head(file, identity_, outputs, stepper.state());
     file.write_number(engine.count());
     engine.for_each([&](u32 /*id*/, const Reading& reading) { file.write(std::span(&reading.body, 1)); });
     file.commit();
@@ -106,18 +107,18 @@ void Checkpoint::save(Stepper& field, const Records& records) const {
 SavedRun Checkpoint::load() const {
     SealedReader file(path_, sealed_kind);
     file.verify();
-    const std::vector<char> letters = file.read_list<char>();
-    if (const std::string identity(letters.begin(), letters.end()); identity != identity_) {
+    const std::vector<char> characters = file.read_list<char>();
+    if (const std::string identity(characters.begin(), characters.end()); identity != identity_) {
         refuse_checkpoint(SourceLocation(path_.string()),
                           fmt::format("the checkpoint is of a scene that differs in '{}'",
                                       differing_key(identity, identity_)),
                           "go on with that scene");
     }
     SavedRun saved;
-    for_each_number(saved.records, saved.course, [&](auto number) { file.read(number); });
-    saved.course.planned_from = file.read_list<Body>();
+    for_each_number(saved.outputs, saved.state, [&](auto number) { file.read(number); });
+    saved.state.planned_from = file.read_list<Body>();
     saved.bodies = file.read_list<Body>();
-    if (saved.bodies.empty() || saved.course.planned_from.empty()) file.refuse();
+    if (saved.bodies.empty() || saved.state.planned_from.empty()) file.refuse();
     return saved;
 }
 

@@ -1,3 +1,4 @@
+// The checkpoint from which a batch run resumes.
 #pragma once
 
 #include "compute/asteroids/sim/stepper.hpp"
@@ -5,17 +6,17 @@
 namespace triptych::asteroids {
 
 /// What a run writes as it goes. An interval of 0 is never.
-struct Records {
+struct PeriodicOutputs {
     u64 snapshot_every = 0;
     u64 totals_every = 0;
     u64 logs_collisions = 0;
-    u64 totals_bytes = 0;  ///< of the tables so far
-    u64 collisions_bytes = 0;
+    u64 totals_bytes = 0;      ///< the length of totals.csv so far
+    u64 collisions_bytes = 0;  ///< the length of collisions.csv so far
 };
 
 struct SavedRun {
-    Records records;
-    RunState course;
+    PeriodicOutputs outputs;
+    RunState state;
     std::vector<Body> bodies;
 };
 
@@ -24,13 +25,13 @@ class Checkpoint {
 public:
     static constexpr std::string_view name = "checkpoint/field.state";
 
-    Checkpoint(const std::filesystem::path& folder, const Scene& scene, const Start& start);
+    Checkpoint(const std::filesystem::path& folder, const Scene& scene, const InitialState& initial);
 
     [[nodiscard]] static bool exists_in(const std::filesystem::path& folder);
-    /// The earlier checkpoint stays until the new one is complete.
-    void save(Stepper& field, const Records& records) const;
+    /// Saves the stepper's present state. The earlier checkpoint stays until the new one is complete.
+    void save(Stepper& stepper, const PeriodicOutputs& outputs) const;
     void save(const SavedRun& run) const;
-    /// Throws InputError if it is damaged, or of another scene.
+    /// Throws InputError if the file is damaged, or of another scene.
     [[nodiscard]] SavedRun load() const;
 
 private:

@@ -33,28 +33,30 @@ std::string snapshot_name(u64 step) {
     return fmt::format("snapshots/bodies-{:09}.csv", step);
 }
 
-std::vector<std::string> planned_files(const Records& records, bool writes_pairs, const Start& start) {
+std::vector<std::string> planned_files(const PeriodicOutputs& outputs, bool writes_pairs,
+                                       const InitialState& initial) {
     std::vector<std::string> files{"bodies.csv"};
     if (writes_pairs) files.emplace_back("pairs.csv");
-    if (records.logs_collisions != 0) files.emplace_back("collisions.csv");
-    if (records.totals_every != 0) files.emplace_back("totals.csv");
-    if (records.snapshot_every != 0) files.emplace_back(snapshot_pattern);
-    if (!start.skipped.empty()) files.emplace_back("skipped.csv");
+    if (outputs.logs_collisions != 0) files.emplace_back("collisions.csv");
+    if (outputs.totals_every != 0) files.emplace_back("totals.csv");
+    if (outputs.snapshot_every != 0) files.emplace_back(snapshot_pattern);
+    if (!initial.skipped.empty()) files.emplace_back("skipped.csv");
     return files;
 }
 
-Records records_of(const RunOptions& options) {
+PeriodicOutputs outputs_of(const RunOptions& options) {
     return {options.interval(snapshot_option).value_or(0), options.interval(totals_option).value_or(0),
             options.has(collision_log_option) ? 1U : 0U};
 }
 
-/// A resumed run keeps writing the records that it began with. Throws InputError if the options ask for
+/// A resumed run keeps writing the outputs that it began with. Throws InputError if the options ask for
 /// others.
-void require_same_records(const RunOptions& options, const Records& begun) {
-    const Records wanted = records_of(options);
-    for (const auto& [option, member] : {std::pair(snapshot_option, &Records::snapshot_every),
-                                         std::pair(totals_option, &Records::totals_every),
-                                         std::pair(collision_log_option, &Records::logs_collisions)}) {
+void require_same_outputs(const RunOptions& options, const PeriodicOutputs& begun) {
+    const PeriodicOutputs wanted = outputs_of(options);
+    for (const auto& [option, member] :
+         {std::pair(snapshot_option, &PeriodicOutputs::snapshot_every),
+          std::pair(totals_option, &PeriodicOutputs::totals_every),
+          std::pair(collision_log_option, &PeriodicOutputs::logs_collisions)}) {
         if (!options.has(option) || wanted.*member == begun.*member) continue;
         refuse_checkpoint(SourceLocation(std::string(option.name)),
                           begun.*member == 0
@@ -64,19 +66,20 @@ void require_same_records(const RunOptions& options, const Records& begun) {
     }
 }
 
-/// A checkpoint has the digest of its table, so a run goes on even if that table would be refused now.
-Start start_of_run(const Batch& batch) {
+/// Reads the initial state; leniently if the run resumes, since a checkpoint has the digest of its table and
+/// must go on even if that table would be refused now.
+InitialState initial_state_of_run(const Batch& batch) {
     try {
-        return start_of(batch.scene, batch.context, true);
+        return initial_state_of(batch.scene, batch.context, true);
     } catch (const InputError&) {
         if (!batch.options.has(resume_option) || !Checkpoint::exists_in(batch.sink.folder()->path())) throw;
     }
-    return start_of(batch.scene, batch.context, true, Strictness::lenient);
+    return initial_state_of(batch.scene, batch.context, true, Strictness::lenient);
 }
 
 /// Returns the scene in double precision if single precision would round the `saved` bodies. Warns if the
 /// device is left to take single precision.
-Scene with_settled_precision(Scene scene, Device& device, std::span<const Body> saved, RunContext& context) {
+Scene with_chosen_precision(Scene scene, Device& device, std::span<const Body> saved, RunContext& context) {
     if (scene.choice<Precision>("precision") != Precision::automatic || !device.avoids_doubles())
         return scene;
     const auto needs_double = [](double value) {
@@ -94,31 +97,31 @@ Scene with_settled_precision(Scene scene, Device& device, std::span<const Body> 
     return scene;
 }
 
-/// Steps the field from a saved or fresh state, and writes its records, checkpoints and results.
-class FieldRun {
+/// Steps the field from a saved or fresh state, and writes its periodic outputs, checkpoints and results.
+class AsteroidRun {
 public:
     /// `checkpoint` is empty if the sink has no folder.
-    FieldRun(Batch& batch, const Scene& scene, Device& device, const std::optional<Checkpoint>& checkpoint,
-             const BodyNames& body_names, SavedRun from, bool resumes)
+    AsteroidRun(Batch& batch, const Scene& scene, Device& device, const std::optional<Checkpoint>& checkpoint,
+                const BodyNames& body_names, SavedRun from, bool resumes)
         : batch_(batch),
           scene_(scene),
           checkpoint_(checkpoint),
           body_names_(body_names),
-          records_(from.records),
+          outputs_(from.outputs),
           resumes_(resumes),
-          saved_step_(resumes ? std::optional(from.course.step) : std::nullopt),
-          stepper_(scene.at(from.course.step), device, std::move(from.bodies), std::move(from.course)) {
-        if (records_.totals_every != 0 || records_.logs_collisions != 0 || records_.snapshot_every != 0)
+          saved_step_(resumes ? std::optional(from.state.step) : std::nullopt),
+          stepper_(scene.at(from.state.step), device, std::move(from.bodies), std::move(from.state)) {
+        if (outputs_.totals_every != 0 || outputs_.logs_collisions != 0 || outputs_.snapshot_every != 0)
             discard_replaced_run();
-        if (records_.totals_every != 0)
-            totals_ = batch.sink.growing_table("totals.csv", totals_columns(), records_.totals_bytes);
-        if (records_.logs_collisions != 0)
+        if (outputs_.totals_every != 0)
+            totals_ = batch.sink.growing_table("totals.csv", totals_columns(), outputs_.totals_bytes);
+        if (outputs_.logs_collisions != 0)
             collisions_ =
-                batch.sink.growing_table("collisions.csv", collision_columns(), records_.collisions_bytes);
-        if (!resumes) record();
+                batch.sink.growing_table("collisions.csv", collision_columns(), outputs_.collisions_bytes);
+        if (!resumes) write_due_outputs();
         // Asking the folder for a file keeps it from being removed as outdated.
-        for (u64 done = 0; resumes && records_.snapshot_every != 0 && done <= step();
-             done += records_.snapshot_every)
+        for (u64 done = 0; resumes && outputs_.snapshot_every != 0 && done <= step();
+             done += outputs_.snapshot_every)
             (void)batch.sink.folder()->file(snapshot_name(done));
     }
 
@@ -127,7 +130,7 @@ public:
         batch_.context.expect_unsaved_work();
         go_to(scene_.integer("steps"));
         if (batch_.options.has(resume_option) || batch_.options.has(checkpoint_option) || saved_step_) save();
-        const BlockingWork writing(batch_.context, [this] { rescue(); });
+        const BlockingWork writing(batch_.context, [this] { save_copy_and_stop(); });
         write_results(writes_pairs);
     }
 
@@ -137,15 +140,15 @@ private:
         CheckpointSchedule schedule(batch_);
         for (const u64 first = step(); step() < last_step;) {
             u64 target = schedule.next_stop(step(), last_step);
-            for (const u64 every : {records_.snapshot_every, records_.totals_every}) {
+            for (const u64 every : {outputs_.snapshot_every, outputs_.totals_every}) {
                 if (every != 0) target = std::min(target, (step() / every + 1) * every);
             }
             {
-                const BlockingWork stepping(batch_.context, [this] { rescue(); });
+                const BlockingWork stepping(batch_.context, [this] { save_copy_and_stop(); });
                 advance_slice(scene_, step(), target, pacer,
                               [&](const Scene& /*present*/, u64 count) { advance(count); });
                 stepper_.configure(scene_.at(step()));
-                record();
+                write_due_outputs();
             }
             batch_.context.progress(
                 "stepping", static_cast<double>(step() - first) / static_cast<double>(last_step - first));
@@ -176,26 +179,26 @@ private:
         warn_of_missed_collisions(stepper_, batch_.context);
     }
 
-    [[nodiscard]] u64 step() const { return stepper_.course().step; }
+    [[nodiscard]] u64 step() const { return stepper_.state().step; }
     [[nodiscard]] bool is_due(u64 every) const { return every != 0 && step() % every == 0; }
 
     void advance(u64 steps) {
         if (!collisions_) stepper_.advance(steps);
         for (u64 done = 0; done < steps && collisions_; ++done) {
             const u64 before = step();
-            const double time = stepper_.course().time();
+            const double time = stepper_.state().time();
             add_collision_rows(*collisions_, stepper_.advance_and_log(), before, time);
             collisions_->commit();
         }
     }
 
     /// Writes the totals and the snapshot that are due at this step.
-    void record() {
-        if (is_due(records_.totals_every)) {
+    void write_due_outputs() {
+        if (is_due(outputs_.totals_every)) {
             add_totals_row(*totals_, stepper_);
             totals_->commit();
         }
-        if (!is_due(records_.snapshot_every)) return;
+        if (!is_due(outputs_.snapshot_every)) return;
         const std::unique_ptr<TableWriter> snapshot =
             batch_.sink.table(snapshot_name(step()), body_columns(body_names_));
         add_body_rows(*snapshot, stepper_, body_names_);
@@ -206,11 +209,11 @@ private:
         if (!resumes_) batch_.discard_earlier_results();
     }
 
-    [[nodiscard]] Records present_records() const {
-        Records records = records_;
-        if (totals_) records.totals_bytes = totals_->length();
-        if (collisions_) records.collisions_bytes = collisions_->length();
-        return records;
+    [[nodiscard]] PeriodicOutputs present_outputs() const {
+        PeriodicOutputs outputs = outputs_;
+        if (totals_) outputs.totals_bytes = totals_->length();
+        if (collisions_) outputs.collisions_bytes = collisions_->length();
+        return outputs;
     }
 
     void prepare_to_save() const {
@@ -222,13 +225,13 @@ private:
     void save() {
         if (!checkpoint_) return;
         prepare_to_save();
-        checkpoint_->save(stepper_, present_records());
+        checkpoint_->save(stepper_, present_outputs());
         saved_step_ = step();
         copy_.reset();
     }
 
-    /// A copy is due whenever it costs next to nothing, and before a change in the journal, which may make
-    /// steps far longer.
+    /// Whether to copy the bodies to the host now: whenever that costs next to nothing, and before a change
+    /// in the journal, which may make steps far longer.
     [[nodiscard]] bool is_copy_due() const {
         return checkpoint_ && (since_copy_.seconds() * fraction_for_copies > copy_seconds_ ||
                                std::ranges::binary_search(scene_.journal(), step(), {}, &JournalEntry::step));
@@ -238,17 +241,17 @@ private:
         const Stopwatch watch;
         copy_.reset();
         std::vector<Body> bodies = stepper_.engine().bodies();
-        copy_ = {present_records(), stepper_.course(), std::move(bodies)};
+        copy_ = {present_outputs(), stepper_.state(), std::move(bodies)};
         copy_seconds_ = watch.seconds();
         since_copy_.restart();
     }
 
     /// Saves the last copy, since the device is in the middle of a step.
-    [[noreturn]] void rescue() {
+    [[noreturn]] void save_copy_and_stop() {
         if (copy_) {
             prepare_to_save();
             checkpoint_->save(*copy_);
-            saved_step_ = copy_->course.step;
+            saved_step_ = copy_->state.step;
         }
         if (ResultFolder* folder = batch_.sink.folder()) folder->unlock();
         report_stop();
@@ -265,14 +268,14 @@ private:
     const Scene& scene_;
     const std::optional<Checkpoint>& checkpoint_;
     const BodyNames& body_names_;
-    Records records_;
+    PeriodicOutputs outputs_;
     bool resumes_;
     std::optional<u64> saved_step_;
     Stepper stepper_;
     std::unique_ptr<TableWriter> totals_, collisions_;
 
     std::optional<SavedRun> copy_;  // of a step after the saved one
-    double copy_seconds_ = 1e-7 * static_cast<double>(stepper_.course().planned_count);  // a guess, at first
+    double copy_seconds_ = 1e-7 * static_cast<double>(stepper_.state().planned_count);  // a guess, at first
     Stopwatch since_copy_;
 };
 
@@ -280,31 +283,31 @@ private:
 
 void run(Batch& batch, Device& device) {
     const Scene& scene = batch.scene;
-    Start start = start_of_run(batch);
+    InitialState initial = initial_state_of_run(batch);
     if (!batch.has_begun) {
-        for (const std::string& warning : start.warnings) batch.context.warn(warning);
+        for (const std::string& warning : initial.warnings) batch.context.warn(warning);
     }
     const ResultFolder* folder = batch.sink.folder();
     std::optional<Checkpoint> checkpoint;
-    if (folder != nullptr) checkpoint.emplace(folder->path(), scene, start);
+    if (folder != nullptr) checkpoint.emplace(folder->path(), scene, initial);
 
     const bool resumes = decide_to_resume(batch, [&] { return Checkpoint::exists_in(folder->path()); });
-    SavedRun from =
-        resumes ? checkpoint->load()
-                : SavedRun{records_of(batch.options), first_course(scene, start), std::move(start.bodies)};
-    start.bodies = std::vector<Body>();
-    require_same_records(batch.options, from.records);
-    require_not_past(from.course.step, scene.integer("steps"), scene.place_of("steps"));
+    SavedRun from = resumes ? checkpoint->load()
+                            : SavedRun{outputs_of(batch.options), initial_run_state(scene, initial),
+                                       std::move(initial.bodies)};
+    initial.bodies = std::vector<Body>();
+    require_same_outputs(batch.options, from.outputs);
+    require_not_past(from.state.step, scene.integer("steps"), scene.place_of("steps"));
     const bool writes_pairs =
         batch.options.has(pairs_option) || (resumes && earlier_results(batch).contains("pairs.csv"));
-    batch.begin(planned_files(from.records, writes_pairs, start), resumes);
+    batch.begin(planned_files(from.outputs, writes_pairs, initial), resumes);
 
-    const Scene settled = with_settled_precision(
+    const Scene chosen = with_chosen_precision(
         scene, device, resumes ? std::span(from.bodies) : std::span<Body>(), batch.context);
-    FieldRun(batch, settled, device, checkpoint, start.body_names, std::move(from), resumes)
+    AsteroidRun(batch, chosen, device, checkpoint, initial.body_names, std::move(from), resumes)
         .run(writes_pairs);
-    if (scene.find("catalog")) batch.summary.emplace_back("skipped_rows", u64{start.skipped.size()});
-    if (!start.skipped.empty()) write_skipped(batch.sink, start.skipped);
+    if (scene.find("catalog")) batch.summary.emplace_back("skipped_rows", u64{initial.skipped.size()});
+    if (!initial.skipped.empty()) write_skipped(batch.sink, initial.skipped);
 }
 
 std::vector<RunOption> run_options() {

@@ -7,14 +7,14 @@
 namespace triptych::asteroids {
 
 void add_to_summary(JsonObject& summary, Stepper& stepper, const ConservedTotals& conserved) {
-    const Totals totals = stepper.course().totals;
+    const Totals totals = stepper.state().totals;
     const GridPlan& grid = stepper.grid();
     const auto numbers = [](const Triple& triple) { return std::vector(triple.begin(), triple.end()); };
     summary.insert(
         summary.end(),
         {{"precision", std::string(stepper.engine().is_in_single_precision() ? "single" : "double")},
          {"bodies", conserved.bodies},
-         {"time", stepper.course().time()},
+         {"time", stepper.state().time()},
          {"collisions", totals.collisions},
          {"leftover_contacts", totals.leftover},
          {"most_rounds", u64{totals.most_rounds}},
@@ -28,10 +28,10 @@ void add_to_summary(JsonObject& summary, Stepper& stepper, const ConservedTotals
 }
 
 void warn_of_missed_collisions(Stepper& stepper, RunContext& context) {
-    const Totals totals = stepper.course().totals;
+    const Totals totals = stepper.state().totals;
     const double rate = 2 * static_cast<double>(totals.collisions) /
                         static_cast<double>(stepper.engine().count()) /
-                        static_cast<double>(std::max<u64>(stepper.course().step, 1));
+                        static_cast<double>(std::max<u64>(stepper.state().step, 1));
     if (totals.leftover != 0) {
         context.warn(
             fmt::format("warning: steps ran out of rounds with {} left over; raise max_rounds or lower dt",

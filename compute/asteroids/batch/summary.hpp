@@ -1,3 +1,4 @@
+// What a batch run reports at its end: its part of summary.json, and its warnings.
 #pragma once
 
 #include "compute/asteroids/batch/tables.hpp"

@@ -71,7 +71,7 @@ void add_totals_row(TableWriter& table, Stepper& stepper) {
     ConservedTotals totals;
     stepper.engine().for_each([&](u32 /*id*/, const Reading& reading) { totals.add(reading); });
     totals.require_finite();
-    const RunState& state = stepper.course();
+    const RunState& state = stepper.state();
     table.add(state.step, state.time(), totals.bodies, state.totals.collisions, totals.mass);
     table.add(totals.kinetic_energy, totals.potential_energy,
               totals.kinetic_energy + totals.potential_energy);

@@ -6,7 +6,8 @@
 
 namespace triptych::asteroids {
 
-/// Added up in order of id, so that it has the same bits in every run.
+/// The totals of mass, energy and momentum. Bodies are added in order of id, so the bits are the same in
+/// every run.
 struct ConservedTotals {
     u64 bodies = 0;
     double mass = 0, kinetic_energy = 0, potential_energy = 0;

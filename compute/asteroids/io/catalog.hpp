@@ -1,3 +1,4 @@
+// Reads bodies from a catalogue of orbits, in whichever format it turns out to be.
 #pragma once
 
 #include "compute/asteroids/model/model.hpp"
@@ -24,7 +25,7 @@ struct Catalog {
     Population population;
     double epoch = 0;
     std::vector<SkippedRow> skipped;
-    /// If it is asked for: a catalogue that gives the same bodies, and holds nothing else.
+    /// A catalogue that gives the same bodies and holds nothing else, if the request `wants_used_rows`.
     std::string used_rows;
 };
 

@@ -1,3 +1,4 @@
+// The camera of the asteroid view.
 #pragma once
 
 #include <cmath>
@@ -16,7 +17,7 @@ struct OrbitCamera {
     double yaw = 0;
     double pitch = 0;
 
-    /// From the target towards the eye.
+    /// The direction from the target towards the eye.
     [[nodiscard]] glm::dvec3 back() const {
         const double level = std::cos(glm::radians(pitch));
         return {level * std::cos(glm::radians(yaw)), level * std::sin(glm::radians(yaw)),
@@ -27,11 +28,11 @@ struct OrbitCamera {
     }
     [[nodiscard]] glm::dvec3 up() const { return glm::cross(back(), right()); }
     [[nodiscard]] glm::dvec3 eye() const { return target + distance * back(); }
-    /// Through a point of the view, which is given in view heights from its centre.
+    /// The direction through a point of the view, which is given in view heights from its centre.
     [[nodiscard]] glm::dvec3 ray(double to_right, double to_top) const {
         return glm::normalize((to_right * right() + to_top * up()) * unit_height() - back());
     }
-    /// Of the view, at distance 1.
+    /// The height of the view at distance 1.
     [[nodiscard]] static double unit_height() { return 2 * std::tan(glm::radians(field_of_view / 2)); }
 };
 

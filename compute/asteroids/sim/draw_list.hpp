@@ -1,3 +1,4 @@
+// What the renderer is told about a frame, besides its Sprites.
 #pragma once
 
 #include <glm/vec4.hpp>
@@ -9,7 +10,7 @@
 
 namespace triptych::asteroids {
 
-/// stage.glsl agrees on the order.
+/// What a body's colour shows. common.glsl has the same values.
 enum class Tint : u8 { rock, speed, size, cell, collisions };
 
 /// An attractor, or a planet that is not drawn as a rock.
@@ -26,13 +27,14 @@ struct Cuboid {
 };
 
 /// An orbit that is drawn, and where on it its body is.
-struct Trace {
+struct DrawnOrbit {
     Orbit orbit;
     glm::dvec3 centre{};
     glm::dvec3 body{};
-    glm::vec4 ink{};
+    glm::vec4 colour{};
 };
 
+/// The selected body, and its cell of the grid.
 struct Highlight {
     u32 id = 0;
     glm::dvec3 position{};
@@ -40,20 +42,20 @@ struct Highlight {
     Cuboid cell;
 };
 
-/// A buffer of Sprites, and all else that a picture of them needs.
+/// All that a picture needs besides its buffer of Sprites.
 struct DrawList {
     std::size_t bodies = 0;
     u64 step = 0;
-    glm::dvec3 anchor{};  ///< that the sprites' positions are relative to
+    glm::dvec3 anchor{};  ///< the point that the sprites' positions are relative to
     glm::dvec3 cell_size{};
     double typical_speed = 1;
     double typical_radius = 1;
     double hits_per_body = 0;  ///< since step 0
     double extent = 1;         ///< the radius of the field, roughly
-    u32 first_planet = 0;      ///< its id
+    u32 first_planet = 0;      ///< the id of the first planet
     u32 globe_mask = 0;        ///< a bit for each planet that is among the globes
     std::vector<Globe> globes;
-    std::vector<Trace> traces;
+    std::vector<DrawnOrbit> orbits;
     std::optional<Cuboid> box;
     std::optional<Highlight> selected;
 
@@ -68,11 +70,11 @@ struct RenderSettings {
     bool shows_cells = false;
     bool shows_guides = true;  ///< the box and the orbits
     bool is_smooth = true;     ///< edges are multisampled
-    double magnification = 1;  ///< of the bodies
+    double magnification = 1;  ///< the factor on the bodies' radii
     double exposure = 1;
-    double flashes = 1;       ///< their strength
-    double flash_steps = 10;  ///< how long they last
-    glm::dvec3 to_sun{};      ///< unless a globe is a star
+    double flashes = 1;       ///< the strength of the flashes at hits
+    double flash_steps = 10;  ///< how many steps a flash lasts
+    glm::dvec3 to_sun{};      ///< the direction of the sun, unless a globe is a star
 };
 
 }  // namespace triptych::asteroids

@@ -100,8 +100,8 @@ Body body_in(const yaml::Node& node, std::string_view what) {
     return body;
 }
 
-std::vector<Launch> launches_of(const Scene& scene) {
-    std::vector<Launch> launches;
+std::vector<LaunchedBody> launches_of(const Scene& scene) {
+    std::vector<LaunchedBody> launches;
     for (const yaml::SharedNode& node : items_of(scene, "launches")) {
         if (launches.size() == max_launches)
             throw InputError(node->place, fmt::format("more launches than the limit of {}", max_launches));

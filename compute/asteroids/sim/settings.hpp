@@ -1,3 +1,4 @@
+// Reads a scene's keys into the records of the model.
 #pragma once
 
 #include "compute/asteroids/model/model.hpp"
@@ -7,28 +8,28 @@ namespace triptych::asteroids {
 
 enum class BoxBoundary : u8 { walls, periodic };
 
-/// Every frame has room for this many bodies more than the scene starts with.
+/// The most launches of a scene. Engines and frames have room for this many bodies more than they start with.
 constexpr std::size_t max_launches = 500;
 
 /// A body that joins the field once `step` steps are done.
-struct Launch {
+struct LaunchedBody {
     u64 step = 0;
     Body body{};
 };
 
 /// The items of a key that holds a list, or none.
 std::vector<yaml::SharedNode> items_of(const Scene& scene, std::string_view key);
-/// With a catalogue or a built-in planet, the units are au, days and solar masses, and the Sun is the first
-/// attractor.
+/// Whether the scene has a catalogue or a built-in planet. Its units are then au, days and solar masses, and
+/// the Sun is the first attractor.
 bool is_solar(const Scene& scene);
-/// As a Julian day.
+/// The scene's `epoch` as a Julian day, if it has one.
 std::optional<double> epoch_of(const Scene& scene);
 
-/// Without the sources of gravity, which depend on the bodies.
+/// The scene's physics, but for `Gravity::first_source`, which depends on the bodies.
 Physics physics_of(const Scene& scene);
 GridRequest grid_request_of(const Scene& scene);
-std::vector<Launch> launches_of(const Scene& scene);
-/// From the keys `position`, `velocity`, `radius` and `mass`.
+std::vector<LaunchedBody> launches_of(const Scene& scene);
+/// Reads a body from the keys `position`, `velocity`, `radius` and `mass`. `what` names it in errors.
 Body body_in(const yaml::Node& node, std::string_view what);
 
 }  // namespace triptych::asteroids

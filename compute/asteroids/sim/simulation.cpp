@@ -1,9 +1,10 @@
+#include "compute/asteroids/sim/simulation.hpp"
+
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "compute/asteroids/model/body.h"
 #include "compute/asteroids/model/solar_system.hpp"
-#include "compute/asteroids/sim/simulation.hpp"
 #include "compute/asteroids/sim/snapshot.hpp"
 #include "compute/asteroids/sim/stepper.hpp"
 
@@ -27,7 +28,7 @@ void add_attractors(const Scene& scene, const Physics& physics, DrawList& draw_l
 }
 
 /// All of a frame's details that stay as they are at step 0.
-Snapshot setting_of(const Scene& scene, std::span<const Body> sample) {
+Snapshot fixed_details_of(const Scene& scene, std::span<const Body> sample) {
     const Physics physics = physics_of(scene);
     Snapshot snapshot;
     DrawList& draw_list = snapshot.draw_list;
@@ -57,25 +58,25 @@ Snapshot setting_of(const Scene& scene, std::span<const Body> sample) {
     return snapshot;
 }
 
-void trace_orbit(const Body& body, glm::vec4 ink, Snapshot& snapshot) {
+void add_drawn_orbit(const Body& body, glm::vec4 colour, Snapshot& snapshot) {
     if (const auto orbit = snapshot.centre ? orbit_of(body, *snapshot.centre) : std::nullopt)
-        snapshot.draw_list.traces.push_back(
-            {*orbit, glm::make_vec3(snapshot.centre->position), glm::make_vec3(body.position), ink});
+        snapshot.draw_list.orbits.push_back(
+            {*orbit, glm::make_vec3(snapshot.centre->position), glm::make_vec3(body.position), colour});
 }
 
-class FieldSimulation final : public Simulation {
+class AsteroidSimulation final : public Simulation {
 public:
-    FieldSimulation(const Scene& scene, Device& device, RunContext& context)
+    AsteroidSimulation(const Scene& scene, Device& device, RunContext& context)
         : scene_(scene),
-          start_(start_of(scene, context)),
-          first_course_(first_course(scene, start_)),
-          setting_(setting_of(scene, first_course_.planned_from)),
-          stepper_(scene, device, start_.bodies, first_course_, stop_.get_token()) {
-        setting_.body_names = std::make_shared<const BodyNames>(std::move(start_.body_names));
-        setting_.draw_list.first_planet = setting_.body_names->first_planet;
+          initial_(initial_state_of(scene, context)),
+          initial_run_state_(initial_run_state(scene, initial_)),
+          fixed_details_(fixed_details_of(scene, initial_run_state_.planned_from)),
+          stepper_(scene, device, initial_.bodies, initial_run_state_, stop_.get_token()) {
+        fixed_details_.body_names = std::make_shared<const BodyNames>(std::move(initial_.body_names));
+        fixed_details_.draw_list.first_planet = fixed_details_.body_names->first_planet;
     }
 
-    [[nodiscard]] std::vector<std::string> warnings() const override { return start_.warnings; }
+    [[nodiscard]] std::vector<std::string> warnings() const override { return initial_.warnings; }
 
     void configure(const Scene& scene) override {
         stepper_.configure(scene);
@@ -83,23 +84,23 @@ public:
     }
     void advance(u64 /*first_step*/, u64 steps) override { stepper_.advance(steps); }
     void restart_on(Device& device) override {
-        stepper_ = Stepper(scene_, device, start_.bodies, first_course_, stop_.get_token());
+        stepper_ = Stepper(scene_, device, initial_.bodies, initial_run_state_, stop_.get_token());
     }
     void abandon() override { stop_.request_stop(); }
     void move_to(Device& device) override { stepper_.move_to(device); }
 
     [[nodiscard]] std::size_t frame_bytes(const Scene& /*scene*/,
                                           const PaintRequest& /*request*/) const override {
-        return (start_.bodies.size() + max_launches) * sizeof(Sprite);
+        return (initial_.bodies.size() + max_launches) * sizeof(Sprite);
     }
 
     std::optional<Frame> paint(const Scene& scene, u64 step, const PaintRequest& request,
                                Buffer& target) override {
         Engine& engine = stepper_.engine();
-        Snapshot snapshot = setting_;
+        Snapshot snapshot = fixed_details_;
         snapshot.grid = stepper_.grid();
-        snapshot.totals = stepper_.course().totals;
-        snapshot.time = stepper_.course().time();
+        snapshot.totals = stepper_.state().totals;
+        snapshot.time = stepper_.state().time();
         snapshot.is_in_single_precision = engine.is_in_single_precision();
         snapshot.is_for_window = request.is_for_window;
         add_planets(engine, snapshot);
@@ -136,7 +137,7 @@ private:
             const glm::vec3 colour = glm::make_vec3(body_names.planets[i].colour->data());
             snapshot.draw_list.globes.push_back({glm::make_vec3(body.position), body.radius, colour});
             snapshot.draw_list.globe_mask |= 1U << i;
-            trace_orbit(body, {colour, 0.45}, snapshot);
+            add_drawn_orbit(body, {colour, 0.45}, snapshot);
         }
     }
 
@@ -152,13 +153,13 @@ private:
                                        glm::make_vec3(body.position),
                                        body.radius,
                                        {glm::make_vec3(grid.origin.data()) + cell * size, size}};
-        trace_orbit(body, {1, 0.75, 0.3, 0.9}, snapshot);
+        add_drawn_orbit(body, {1, 0.75, 0.3, 0.9}, snapshot);
     }
 
     Scene scene_;
-    Start start_;
-    RunState first_course_;
-    Snapshot setting_;
+    InitialState initial_;
+    RunState initial_run_state_;
+    Snapshot fixed_details_;
     std::stop_source stop_;
     Stepper stepper_;
 };
@@ -166,7 +167,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Simulation> load(const Scene& scene, Device& device, RunContext& context) {
-    return std::make_unique<FieldSimulation>(scene, device, context);
+    return std::make_unique<AsteroidSimulation>(scene, device, context);
 }
 
 }  // namespace triptych::asteroids

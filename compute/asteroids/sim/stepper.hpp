@@ -1,19 +1,20 @@
+// Takes an engine through a scene: its live parameters, its launches, and the grid that suits the bodies.
 #pragma once
 
 #include "compute/asteroids/engine/engine.hpp"
+#include "compute/asteroids/sim/initial_state.hpp"
 #include "compute/asteroids/sim/settings.hpp"
-#include "compute/asteroids/sim/start.hpp"
 
 namespace triptych::asteroids {
 
-/// All of a field's past, besides its bodies, that its future depends on.
+/// All of a run's past, besides its bodies, that its future depends on.
 struct RunState {
     u64 step = 0;
     double dt = 0;
-    double earlier_time = 0;  ///< before the steps of this dt
+    double earlier_time = 0;  ///< the time before the steps of this dt
     u64 steps_at_this_dt = 0;
     Totals totals{};
-    u64 launched = 0;  ///< of the scene's launches
+    u64 launched = 0;  ///< how many of the scene's launches have joined
     u32 first_source = NOBODY;
     Units units{};
     /// The grid is planned from this sample of `planned_count` bodies.
@@ -23,28 +24,28 @@ struct RunState {
     [[nodiscard]] double time() const { return earlier_time + static_cast<double>(steps_at_this_dt) * dt; }
 };
 
-/// The course at step 0.
-RunState first_course(const Scene& scene, const Start& start);
+/// The RunState at step 0.
+RunState initial_run_state(const Scene& scene, const InitialState& initial);
 
 /// A field on a device, on its way through a scene: it launches bodies when they are due, and plans the grid
 /// anew as the field changes. Both happen at fixed steps, so they do not depend on how steps are batched.
 class Stepper {
 public:
-    /// `stop` is for the engines.
-    Stepper(const Scene& scene, Device& device, std::vector<Body> bodies, RunState course,
+    /// `stop` goes to the engines, as `EngineOptions::stop`.
+    Stepper(const Scene& scene, Device& device, std::vector<Body> bodies, RunState state,
             std::stop_token stop = {});
 
     /// Takes over the parameters that may change without a restart.
     void configure(const Scene& scene);
     void advance(u64 steps);
-    /// One step. Returns its collisions.
+    /// Runs one step, and returns its collisions in no order.
     std::vector<Event> advance_and_log();
-    /// If that fails, it stays where it was.
-    void move_to(Device& device) { rebuild(device, {}); }
+    /// Goes on with an engine on another device. If that fails, it keeps the one that it had.
+    void move_to(Device& device);
 
-    /// With all bodies that are due by now.
+    /// The engine, with all bodies launched that are due by now.
     Engine& engine();
-    [[nodiscard]] const RunState& course() const { return course_; }
+    [[nodiscard]] const RunState& state() const { return state_; }
     [[nodiscard]] const GridPlan& grid() const { return grid_; }
     [[nodiscard]] const Physics& physics() const { return physics_; }
 
@@ -52,18 +53,17 @@ private:
     void read_parameters(const Scene& scene);
     [[nodiscard]] std::unique_ptr<Engine> engine_on(Device& device, std::vector<Body> bodies,
                                                     std::vector<ColumnRow> columns) const;
-    void rebuild(Device& device, std::span<const Launch> newcomers);
+    void launch_due_bodies();
     void count_steps(u64 steps);
     void review_grid();
 
-    Device* device_;
     std::stop_token stop_;
     Precision precision_;
-    RunState course_;
+    RunState state_;
     Totals earlier_totals_;  // from the engines before this one
     Physics physics_;
     GridRequest request_;
-    std::vector<Launch> launches_;
+    std::vector<LaunchedBody> launches_;
     GridPlan grid_;
     std::unique_ptr<Engine> engine_;
 };

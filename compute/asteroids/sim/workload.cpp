@@ -36,13 +36,13 @@ Workload estimate(const Scene& scene, const Demand& demand, unsigned workers) {
 
     // One work-group takes a small field, with many steps in a launch.
     const bool is_small = bodies <= static_cast<double>(EngineOptions().one_group_limit);
-    const double turns = is_small ? std::ceil(bodies / MAX_GROUP_SIZE) : 1;
+    const double bodies_per_item = is_small ? std::ceil(bodies / MAX_GROUP_SIZE) : 1;
     return {.steps = demand.steps,
             .cpu_seconds = core_seconds / threads,
             .operations = bodies * (collides ? 2500 : 100),
             .doubles = bodies * (60 + 30 * sources),
             .floats_per_double = scene.choice<Precision>("precision") == Precision::doubles ? 0.0 : 2.0,
-            .chain = turns * ((collides ? 17'000 : 500) + 30 * sources),
+            .chain = bodies_per_item * ((collides ? 17'000 : 500) + 30 * sources),
             .launches = is_small ? 0.0 : (collides ? 12 : 3)};
 }
 

@@ -188,11 +188,11 @@ TEST_F(FieldPicture, ARayPicksTheBodyThatItMeetsOrNearlyMeets) {
     driven.open(two_rocks_at(""));
     driven.picture_at(0);
     const DrawContext context = driven.player().draw_context({160, 90});
-    const asteroids::RenderSettings look = asteroids::render_settings_of(context);
+    const asteroids::RenderSettings settings = asteroids::render_settings_of(context);
     const auto picked_at = [&](double right, double up) {
         return asteroids::pick_body(driven.player().buffer().name(),
-                                    asteroids::snapshot_of(context).draw_list, look,
-                                    look.camera.ray(right, up), 0.02);
+                                    asteroids::snapshot_of(context).draw_list, settings,
+                                    settings.camera.ray(right, up), 0.02);
     };
     EXPECT_EQ(picked_at(0, 0), 0);
     EXPECT_EQ(picked_at(0.45, 0.16), 1);

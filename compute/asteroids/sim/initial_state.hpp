@@ -1,3 +1,4 @@
+// Makes a scene's bodies at step 0, from a table, a catalogue or the generator.
 #pragma once
 
 #include "compute/asteroids/io/catalog.hpp"
@@ -7,19 +8,19 @@
 
 namespace triptych::asteroids {
 
-/// A scene's field at step 0.
-struct Start {
+/// A scene's bodies at step 0, and what was learnt while reading them.
+struct InitialState {
     std::vector<Body> bodies{};
     BodyNames body_names{};
     std::vector<std::string> warnings{};
     std::vector<SkippedRow> skipped{};
-    std::string input_digest{};  ///< of the text that the bodies were read from
+    std::string input_digest{};  ///< the SHA-256 of the text that the bodies were read from
 };
 
 /// Reads or generates the bodies, and adds the planets. A checkpoint needs the input's digest, which is slow
 /// for a large catalogue, and pictures need a small table of what was read. A table that a picture holds is
 /// read leniently in any case.
-Start start_of(const Scene& scene, RunContext& context, bool is_for_checkpoint = false,
-               Strictness strictness = Strictness::strict);
+InitialState initial_state_of(const Scene& scene, RunContext& context, bool is_for_checkpoint = false,
+                              Strictness strictness = Strictness::strict);
 
 }  // namespace triptych::asteroids

@@ -1,3 +1,4 @@
+// Shades a point as a small lit rock.
 flat in vec3 albedo, to_sun, shine, mean_light;
 flat in vec4 details;
 out vec4 fragment;

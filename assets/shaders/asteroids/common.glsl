@@ -4,27 +4,30 @@ uniform mat4 to_clip;
 uniform vec3 eye;  // relative to the sprites' anchor, in the scene's units
 uniform float per_distance;
 uniform float fade_range;
-uniform float pixel;  // in radians
-uniform float grain_pixels;  // so many become one of a supersampled picture
+uniform float pixel;  // the angle that a pixel spans, in radians
+uniform float supersampling;  // the width of a pixel of the result, in those that are drawn
 uniform vec2 clip_scale;  // from radians to clip coordinates
-uniform vec3 view_axis;  // through the centre of the part that is drawn
-uniform float half_diagonal;  // of that part, in radians
+uniform vec3 view_axis;  // the direction through the centre of the tile that is drawn
+uniform float half_diagonal;  // of the tile, in radians
 uniform float exposure;
 uniform vec4 sun;  // a direction, or with w = 1 a position
 uniform vec4 caster;  // the globe that casts a shadow and lights what is near it
 uniform vec3 caster_colour;
 
 uniform float magnification;
-uniform int tint;  // rock, speed, size, cell or collisions
+uniform int tint;  // one of the tint_ constants
 uniform vec3 typical;  // speed, radius and number of hits
 uniform int first_planet;
 uniform int globe_mask;  // the planets that are drawn as globes
 uniform int selected;
-uniform vec3 neighbourhood_centre, neighbourhood_reach;  // like the sprites
+uniform vec3 neighbourhood_centre, neighbourhood_reach;  // the 27 cells around the selected body, relative to the anchor
 
 // Bodies are counted by their size on screen in bins, each so many times as wide as the one before.
 const int size_bins = 64;
 const float size_bin_ratio = 1.5;
+
+// The values of Tint in draw_list.hpp.
+const int tint_rock = 0, tint_speed = 1, tint_size = 2, tint_cell = 3, tint_collisions = 4;
 
 const vec3 sunlight = vec3(2.5, 2.3, 2.0);
 const vec4 nowhere = vec4(2.0, 2.0, 2.0, 1.0);
@@ -39,7 +42,7 @@ vec3 towards_sun(vec3 position) {
     return normalize(sun.xyz - sun.w * position);
 }
 
-float share_of_sun(vec3 position, vec3 to_sun) {
+float sunlit_fraction(vec3 position, vec3 to_sun) {
     vec3 to_caster = caster.xyz - position;
     if (caster.w == 0.0 || dot(to_caster, to_sun) < 0.0) return 1.0;
     return smoothstep(0.96, 1.04, length(cross(to_caster, to_sun)) / caster.w);
@@ -61,7 +64,7 @@ vec3 light_on_rock(vec3 normal, vec3 to_eye, vec3 to_sun, float sunlit, vec3 shi
     float direct = lit * (0.65 + 0.5 / (lit + facing + 0.25));
     vec3 sky = vec3(0.022, 0.031, 0.052) * (1.3 + 0.9 * normal.z + 1.2 * (1.0 - facing) * (1.0 - facing));
     // A colour that carries a value must be readable on the night side too.
-    if (tint != 0) sky += 0.3 * facing;
+    if (tint != tint_rock) sky += 0.3 * facing;
     return sunlight * direct * sunlit + caster_colour * max(dot(normal, shine) + 0.15 * length(shine), 0.0) + sky;
 }
 
@@ -75,7 +78,7 @@ vec3 bucket_colour(uint index) {
     return (0.56 + 0.42 * cos(6.2832 * (random.x + vec3(0.0, 0.33, 0.67)))) * (0.8 + 0.2 * random.y);
 }
 
-// From blue through cyan and yellow to red, with the middle at `usual`.
+// A colour scale from blue through cyan and yellow to red, with the middle at `usual`.
 vec3 heat_colour(float value, float usual) {
     float t = value / (value + usual);
     vec3 low = mix(vec3(0.14, 0.25, 0.85), vec3(0.2, 0.75, 0.85), smoothstep(0.2, 0.42, t));
@@ -87,19 +90,19 @@ bool is_neighbour(vec4 sphere) {
     return all(lessThan(abs(sphere.xyz - neighbourhood_centre), neighbourhood_reach));
 }
 
-// `tags` are a sprite's id, hash index, hits and steps since the last.
+// A body's colour. `tags` are a sprite's id, hash index, hits and steps since the last.
 vec3 albedo_of(vec4 sphere, float speed, uvec4 tags) {
-    vec3 grain = scatter(tags.x);
-    vec3 colour = mix(vec3(0.6, 0.6, 0.63), vec3(0.74, 0.59, 0.45), grain.x) * (0.66 + 0.42 * grain.y);
-    if (tint == 1) colour = 0.8 * heat_colour(speed, typical.x);
-    if (tint == 2) colour = 0.8 * heat_colour(sphere.w, 1.5 * typical.y);
-    if (tint == 3) colour = 0.8 * bucket_colour(tags.y);
-    if (tint == 4) colour = 0.8 * heat_colour(float(tags.z), typical.z);
+    vec3 traits = scatter(tags.x);
+    vec3 colour = mix(vec3(0.6, 0.6, 0.63), vec3(0.74, 0.59, 0.45), traits.x) * (0.66 + 0.42 * traits.y);
+    if (tint == tint_speed) colour = 0.8 * heat_colour(speed, typical.x);
+    if (tint == tint_size) colour = 0.8 * heat_colour(sphere.w, 1.5 * typical.y);
+    if (tint == tint_cell) colour = 0.8 * bucket_colour(tags.y);
+    if (tint == tint_collisions) colour = 0.8 * heat_colour(float(tags.z), typical.z);
     if (is_neighbour(sphere) && int(tags.x) != selected) colour = mix(colour, vec3(0.3, 0.85, 0.5), 0.35);
     return colour * colour;
 }
 
-// Of a sprite that is drawn as a rock; negative for the others.
+// The radius on screen of a sprite that is drawn as a rock; negative for the others.
 float radius_in_pixels(vec4 sphere, uint id) {
     int planet = int(id) - first_planet;
     if (sphere.w < 0.0 || (planet >= 0 && planet < 31 && (globe_mask >> planet & 1) != 0)) return -1.0;

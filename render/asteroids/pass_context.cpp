@@ -1,4 +1,4 @@
-#include "render/asteroids/stage.hpp"
+#include "render/asteroids/pass_context.hpp"
 
 #include <algorithm>
 #include <glm/ext/matrix_clip_space.hpp>
@@ -6,30 +6,31 @@
 
 namespace triptych::asteroids {
 
-glm::vec3 Stage::seen(const glm::dvec3& position) const {
-    return (position - look.camera.target) / look.camera.distance - look.camera.back();
+glm::vec3 PassContext::eye_relative(const glm::dvec3& position) const {
+    return (position - settings.camera.target) / settings.camera.distance - settings.camera.back();
 }
 
-glm::mat4 Stage::to_view() const {
-    return glm::lookAt(glm::dvec3(0), -look.camera.back(), look.camera.up());
+glm::mat4 PassContext::to_view() const {
+    return glm::lookAt(glm::dvec3(0), -settings.camera.back(), settings.camera.up());
 }
 
-glm::dvec3 Stage::to_region() const {
-    const OrbitCamera& camera = look.camera;
+glm::dvec3 PassContext::to_region() const {
+    const OrbitCamera& camera = settings.camera;
     return (region.right() * camera.right() + region.up() * camera.up()) * OrbitCamera::unit_height() -
            camera.back();
 }
 
-glm::vec4 Stage::sun() const {
+glm::vec4 PassContext::sun() const {
     const auto star = std::ranges::find_if(draw_list.globes, &Globe::is_star);
-    return star != draw_list.globes.end() ? glm::vec4(seen(star->position), 1) : glm::vec4(look.to_sun, 0);
+    return star != draw_list.globes.end() ? glm::vec4(eye_relative(star->position), 1)
+                                          : glm::vec4(settings.to_sun, 0);
 }
 
-void Stage::prepare(const Shader& shader) const {
-    const OrbitCamera& camera = look.camera;
+void PassContext::prepare(const Shader& shader) const {
+    const OrbitCamera& camera = settings.camera;
     // Near enough to fly between the bodies, and far enough for 24 bits of depth.
     const double near =
-        std::clamp(0.4 * draw_list.typical_radius * look.magnification / camera.distance, 2e-4, 0.01);
+        std::clamp(0.4 * draw_list.typical_radius * settings.magnification / camera.distance, 2e-4, 0.01);
     glm::dmat4 projection = glm::tweakedInfinitePerspective(glm::radians(OrbitCamera::field_of_view),
                                                             region.size.aspect(), near, 1e-6);
     for (const auto& [axis, offset] : {std::pair{0, region.right()}, {1, region.up()}}) {
@@ -42,26 +43,26 @@ void Stage::prepare(const Shader& shader) const {
     shader.set("per_distance", 1 / camera.distance);
     shader.set("fade_range", draw_list.extent / camera.distance);
     shader.set("pixel", pixel());
-    shader.set("grain_pixels", grain());
+    shader.set("supersampling", supersampling());
     shader.set("clip_scale", glm::vec2(projection[0][0], projection[1][1]));
     shader.set("view_axis", glm::vec3(glm::normalize(to_region())));
     // Away from the view's centre, the same length takes up a smaller angle.
     const double half_diagonal =
         0.5 * OrbitCamera::unit_height() * region.height() * std::hypot(1.0, region.size.aspect());
     shader.set("half_diagonal", region.is_whole() ? std::atan(half_diagonal) : half_diagonal);
-    shader.set("exposure", look.exposure);
+    shader.set("exposure", settings.exposure);
     shader.set("sun", sun());
 
     Globe caster;
     for (const Globe& globe : draw_list.globes) {
         if (!globe.is_star && globe.radius > caster.radius) caster = globe;
     }
-    shader.set("caster", glm::vec4(seen(caster.position), caster.radius / camera.distance));
+    shader.set("caster", glm::vec4(eye_relative(caster.position), caster.radius / camera.distance));
     shader.set("caster_colour", caster.colour * caster.colour);
 
     shader.set("step", static_cast<int>(draw_list.step % 65'536));
-    shader.set("magnification", look.magnification);
-    shader.set("tint", static_cast<int>(look.tint));
+    shader.set("magnification", settings.magnification);
+    shader.set("tint", static_cast<int>(settings.tint));
     shader.set("typical", glm::vec3(draw_list.typical_speed, draw_list.typical_radius,
                                     std::max(draw_list.hits_per_body, 0.7)));
     shader.set("first_planet", static_cast<int>(draw_list.first_planet));
@@ -72,7 +73,7 @@ void Stage::prepare(const Shader& shader) const {
     shader.set("neighbourhood_reach", glm::vec3(1.5 * cell.size));
 }
 
-void point_at_sprites(GLuint sprites, bool per_instance) {
+void bind_sprite_attributes(GLuint sprites, bool per_instance) {
     glBindBuffer(GL_ARRAY_BUFFER, sprites);
     glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(Sprite), nullptr);
     glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(Sprite),

@@ -1,3 +1,4 @@
+// The camera, the light and the tile of a picture, as each of its drawing passes needs them.
 #pragma once
 
 #include <functional>
@@ -7,32 +8,33 @@
 
 namespace triptych::asteroids {
 
-constexpr std::string_view stage_library = "asteroids/stage.glsl";
+/// The GLSL that goes in front of every asteroid shader.
+constexpr std::string_view common_library = "asteroids/common.glsl";
 
 /// What all passes of one picture share.
-struct Stage {
+struct PassContext {
     const DrawList& draw_list;
-    const RenderSettings& look;
+    const RenderSettings& settings;
     TileRegion region;
     Size size = region.whole;
 
-    /// Puts the shader in use, and sets the uniforms of stage.glsl.
+    /// Puts the shader in use, and sets the uniforms of common.glsl.
     void prepare(const Shader& shader) const;
-    /// As the shaders take positions: from the eye, in units of the camera's distance.
-    [[nodiscard]] glm::vec3 seen(const glm::dvec3& position) const;
-    /// In radians.
+    /// A position as the shaders take it: from the eye, in units of the camera's distance.
+    [[nodiscard]] glm::vec3 eye_relative(const glm::dvec3& position) const;
+    /// The angle that a pixel spans, in radians.
     [[nodiscard]] double pixel() const { return OrbitCamera::unit_height() / size.height; }
     [[nodiscard]] glm::mat4 to_view() const;
-    /// A pixel of the result, in those that are drawn.
-    [[nodiscard]] double grain() const { return region.supersampling; }
-    /// From the eye through the cutout's centre, to the plane at distance 1.
+    /// The width of a pixel of the result, in those that are drawn.
+    [[nodiscard]] double supersampling() const { return region.supersampling; }
+    /// The vector from the eye through the tile's centre, to the plane at distance 1.
     [[nodiscard]] glm::dvec3 to_region() const;
     /// The first star's position with w = 1, or else the direction of a far sun.
     [[nodiscard]] glm::vec4 sun() const;
 };
 
 /// Makes a buffer of Sprites attributes 0 to 2 of the bound vertex array.
-void point_at_sprites(GLuint sprites, bool per_instance);
+void bind_sprite_attributes(GLuint sprites, bool per_instance);
 
 /// Writes the captured outputs of the points that `draw` draws into a buffer, and rasterises nothing.
 void capture_points(const GlBuffer& to, const std::function<void()>& draw);

@@ -1,4 +1,4 @@
-#include "compute/asteroids/sim/start.hpp"
+#include "compute/asteroids/sim/initial_state.hpp"
 
 #include <fmt/format.h>
 
@@ -35,22 +35,22 @@ GeneratorSettings generator_settings_of(const Scene& scene) {
         scene.require("generator.max_radius")
             .refuse("generator.max_radius", "from generator.radius to 1e9 times that");
     }
-    const GeneratorSettings recipe{scene.choice<GeneratorSettings::Shape>("generator.shape"),
-                                   scene.integer("generator.count"),
-                                   scene.integer("generator.seed"),
-                                   radius,
-                                   max_radius,
-                                   scene.real("generator.size_exponent"),
-                                   scene.real("generator.speed"),
-                                   scene.real("generator.size"),
-                                   scene.real("generator.inner"),
-                                   scene.real("generator.thickness"),
-                                   scene.real("generator.eccentricity"),
-                                   scene.real("generator.approach"),
-                                   scene.real("generator.offset"),
-                                   scene.real("generator.mass")};
-    return scene.find("generator.sized_for") ? recipe.resized_from(scene.integer("generator.sized_for"))
-                                             : recipe;
+    const GeneratorSettings settings{scene.choice<GeneratorSettings::Shape>("generator.shape"),
+                                     scene.integer("generator.count"),
+                                     scene.integer("generator.seed"),
+                                     radius,
+                                     max_radius,
+                                     scene.real("generator.size_exponent"),
+                                     scene.real("generator.speed"),
+                                     scene.real("generator.size"),
+                                     scene.real("generator.inner"),
+                                     scene.real("generator.thickness"),
+                                     scene.real("generator.eccentricity"),
+                                     scene.real("generator.approach"),
+                                     scene.real("generator.offset"),
+                                     scene.real("generator.mass")};
+    return scene.find("generator.sized_for") ? settings.resized_from(scene.integer("generator.sized_for"))
+                                             : settings;
 }
 
 void require_one_origin(const Scene& scene) {
@@ -78,17 +78,17 @@ void require_few_sources(const Scene& scene, std::size_t count) {
                     max_sources, count));
 }
 
-void take_population(Population population, Start& start) {
-    start.bodies = std::move(population.bodies);
-    start.body_names.names = std::move(population.names);
-    start.warnings = std::move(population.warnings);
+void take_population(Population population, InitialState& initial) {
+    initial.bodies = std::move(population.bodies);
+    initial.body_names.names = std::move(population.names);
+    initial.warnings = std::move(population.warnings);
 }
 
-/// As `read_bodies` reads them back, to the last bit.
-std::string table_of(const Start& start) {
-    const std::vector<std::string>& names = start.body_names.names;
+/// The bodies as a table that `read_bodies` reads back to the last bit.
+std::string table_of(const InitialState& initial) {
+    const std::vector<std::string>& names = initial.body_names.names;
     std::string table = names.empty() ? "x,y,z,vx,vy,vz,radius,mass\n" : "x,y,z,vx,vy,vz,radius,mass,name\n";
-    for (std::size_t id = 0; const Body& body : start.bodies) {
+    for (std::size_t id = 0; const Body& body : initial.bodies) {
         table += fmt::format("{},{},{},{}{}\n", fmt::join(body.position, ","), fmt::join(body.velocity, ","),
                              body.radius, body.mass, names.empty() ? "" : "," + csv_field(names[id]));
         ++id;
@@ -97,75 +97,77 @@ std::string table_of(const Start& start) {
 }
 
 void take_table(const Scene& scene, const SourceText& source, bool is_carried, Strictness strictness,
-                Start& start) {
-    take_population(read_bodies(source, {physics_of(scene).box, is_solar(scene), strictness}), start);
-    if (is_carried) scene.inputs().carry_table(scene.text("bodies"), table_of(start));
+                InitialState& initial) {
+    take_population(read_bodies(source, {physics_of(scene).box, is_solar(scene), strictness}), initial);
+    if (is_carried) scene.inputs().carry_table(scene.text("bodies"), table_of(initial));
 }
 
 void take_catalog(const Scene& scene, const SourceText& source, bool is_carried, Strictness strictness,
-                  Start& start, RunContext& context) {
-    Catalog catalog = read_catalog(source, {start.body_names.epoch, scene.real("albedo"),
+                  InitialState& initial, RunContext& context) {
+    Catalog catalog = read_catalog(source, {initial.body_names.epoch, scene.real("albedo"),
                                             [&](double fraction) {
                                                 context.progress("reading the catalogue", fraction);
                                                 scene.inputs().fraction_read = fraction;
                                             },
                                             scene.real("dt"), is_carried, strictness});
     if (is_carried) scene.inputs().carry_table(scene.text("catalog"), std::move(catalog.used_rows));
-    take_population(std::move(catalog.population), start);
-    start.body_names.epoch = catalog.epoch;
-    start.skipped = std::move(catalog.skipped);
-    if (start.skipped.empty()) return;
+    take_population(std::move(catalog.population), initial);
+    initial.body_names.epoch = catalog.epoch;
+    initial.skipped = std::move(catalog.skipped);
+    if (initial.skipped.empty()) return;
     std::string warning =
         fmt::format("{}: warning: {} of {} cannot be used", source.place.text(),
-                    counted(start.skipped.size(), "row"), start.skipped.size() + start.bodies.size());
+                    counted(initial.skipped.size(), "row"), initial.skipped.size() + initial.bodies.size());
     for (const SkippedRow& row :
-         std::span(start.skipped).first(std::min(start.skipped.size(), skipped_rows_named)))
+         std::span(initial.skipped).first(std::min(initial.skipped.size(), skipped_rows_named)))
         warning += fmt::format("\n{}: {}", source.place.at(row.line).text(), row.cause);
-    if (start.skipped.size() > skipped_rows_named)
+    if (initial.skipped.size() > skipped_rows_named)
         warning += "\n`triptych run` lists them all in skipped.csv";
-    start.warnings.push_back(warning);
+    initial.warnings.push_back(warning);
 }
 
-Body built_in_planet(const yaml::Node& node, Start& start) {
+Body built_in_planet(const yaml::Node& node, InitialState& initial) {
     const std::span names = planet_names();
     const auto found = std::ranges::find(names, lower_case(node.text));
     if (found == names.end())
         throw InputError(node.place,
                          "no planet is named " + quote(node.text) + "; " + suggest(node.text, names));
-    if (!start.body_names.epoch) throw InputError(node.place, "a built-in planet needs the scene's 'epoch'");
-    const double epoch = *start.body_names.epoch;
+    if (!initial.body_names.epoch)
+        throw InputError(node.place, "a built-in planet needs the scene's 'epoch'");
+    const double epoch = *initial.body_names.epoch;
     if (fabs(epoch - 2'451'545) > 3000 * 365.25)
         throw InputError(node.place, "the built-in planets are not known at " + date_text(epoch));
     if (epoch < span_of_planets[0] || epoch > span_of_planets[1]) {
-        start.warnings.push_back(
+        initial.warnings.push_back(
             fmt::format("{}: warning: the place of {} is fitted from 1800 to 2050, and only rough at {}",
                         node.place.text(), *found, date_text(epoch)));
     }
     std::string name(*found);
     name[0] = static_cast<char>(name[0] - 'a' + 'A');
-    if (std::ranges::find(start.body_names.planets, name, &Planet::name) != start.body_names.planets.end())
+    if (std::ranges::find(initial.body_names.planets, name, &Planet::name) !=
+        initial.body_names.planets.end())
         throw InputError(node.place, name + " is listed twice");
     const auto index = static_cast<std::size_t>(found - names.begin());
-    start.body_names.planets.push_back({name, planet_colours.at(index)});
+    initial.body_names.planets.push_back({name, planet_colours.at(index)});
     return planet_at(index, epoch);
 }
 
-/// Enters them in the roster too.
-std::vector<Body> planets_of(const Scene& scene, Start& start) {
+/// The scene's planets. It also adds their names to `initial`.
+std::vector<Body> planets_of(const Scene& scene, InitialState& initial) {
     std::vector<Body> bodies;
     for (const yaml::SharedNode& node : items_of(scene, "planets")) {
         if (bodies.size() == max_planets)
             throw InputError(node->place, fmt::format("more planets than the limit of {}; use gravity.mutual",
                                                       max_planets));
         if (node->is_scalar()) {
-            bodies.push_back(built_in_planet(*node, start));
+            bodies.push_back(built_in_planet(*node, initial));
             continue;
         }
         node->expect_keys({"name", "position", "velocity", "radius", "mass", "color"}, "a planet");
         bodies.push_back(body_in(*node, "a planet"));
         const yaml::Node* name = node->find("name");
         const yaml::Node* colour = node->find("color");
-        start.body_names.planets.push_back(
+        initial.body_names.planets.push_back(
             {name != nullptr ? name->as_text("name") : fmt::format("Planet {}", bodies.size()),
              colour != nullptr ? std::optional(colour->as_triple("color", 0, 1)) : std::nullopt});
     }
@@ -174,33 +176,34 @@ std::vector<Body> planets_of(const Scene& scene, Start& start) {
 
 }  // namespace
 
-Start start_of(const Scene& scene, RunContext& context, bool is_for_checkpoint, Strictness strictness) {
+InitialState initial_state_of(const Scene& scene, RunContext& context, bool is_for_checkpoint,
+                              Strictness strictness) {
     require_one_origin(scene);
     const Physics physics = physics_of(scene);
-    Start start{.body_names = {.epoch = epoch_of(scene)}};
+    InitialState initial{.body_names = {.epoch = epoch_of(scene)}};
     for (const std::string_view key : {"bodies", "catalog"}) {
         if (!scene.find(key)) continue;
         const SourceText source = scene.read_file(scene.require(key), key);
-        if (is_for_checkpoint) start.input_digest = Sha256().add(source.text).text();
+        if (is_for_checkpoint) initial.input_digest = Sha256().add(source.text).text();
         const bool is_carried = !is_for_checkpoint && scene.inputs().may_carry(scene.text(key), source);
         if (strictness == Strictness::strict) strictness = strictness_of(scene, scene.require(key));
         if (key == "catalog") {
-            take_catalog(scene, source, is_carried, strictness, start, context);
+            take_catalog(scene, source, is_carried, strictness, initial, context);
         } else {
-            take_table(scene, source, is_carried, strictness, start);
+            take_table(scene, source, is_carried, strictness, initial);
         }
     }
-    const std::vector<Body> planets = planets_of(scene, start);
+    const std::vector<Body> planets = planets_of(scene, initial);
     if (scene.is_given("generator.count")) {
         require_few_sources(scene, scene.integer("generator.count"));
-        start.bodies = generate_bodies(generator_settings_of(scene), physics,
-                                       scene.place_of("generator.count"), planets);
+        initial.bodies = generate_bodies(generator_settings_of(scene), physics,
+                                         scene.place_of("generator.count"), planets);
     }
-    require_few_sources(scene, start.bodies.size());
-    start.body_names.first_planet = static_cast<u32>(start.bodies.size());
-    start.bodies.reserve(start.bodies.size() + planets.size());
-    start.bodies.insert(start.bodies.end(), planets.begin(), planets.end());
-    return start;
+    require_few_sources(scene, initial.bodies.size());
+    initial.body_names.first_planet = static_cast<u32>(initial.bodies.size());
+    initial.bodies.reserve(initial.bodies.size() + planets.size());
+    initial.bodies.insert(initial.bodies.end(), planets.begin(), planets.end());
+    return initial;
 }
 
 }  // namespace triptych::asteroids

@@ -1,4 +1,4 @@
-// With sieve.geom, copies the sprites that are in view and of a range of sizes into another buffer.
+// With cull.geom, copies the sprites that are in view and of a range of sizes into another buffer.
 layout(location = 0) in vec4 sphere;
 layout(location = 1) in vec4 corner_and_speed;
 layout(location = 2) in uvec4 tags;

@@ -9,7 +9,7 @@ uniform float least_pixels;
 uniform float least_opacity;
 
 flat out vec3 albedo, to_sun, shine, mean_light;  // directions are the view's
-flat out vec4 details;  // radius in pixels, share of sunlight, opacity, angle of the outline
+flat out vec4 details;  // radius in pixels, fraction of sunlight, opacity, angle of the outline
 
 uniform int step;
 
@@ -28,12 +28,12 @@ void main() {
     gl_PointSize = 2.0 * pixels + 1.0;
 
     vec3 sunward = towards_sun(centre);
-    float sunlit = share_of_sun(centre, sunward);
+    float sunlit = sunlit_fraction(centre, sunward);
     vec3 caster_light = caster_shine(centre, sunward);
     albedo = albedo_of(sphere, corner_and_speed.w, tags) * depth_fade(from_eye);
     to_sun = mat3(to_view) * sunward;
     shine = mat3(to_view) * caster_light;
-    mean_light = sunlight * sunlit * (0.42 - 0.24 * dot(centre / from_eye, sunward)) + 0.3 * caster_colour * length(caster_light) + (tint != 0 ? vec3(0.3) : vec3(0.04, 0.055, 0.1));
+    mean_light = sunlight * sunlit * (0.42 - 0.24 * dot(centre / from_eye, sunward)) + 0.3 * caster_colour * length(caster_light) + (tint != tint_rock ? vec3(0.3) : vec3(0.04, 0.055, 0.1));
     float turn = float((uint(step) * (40u + tags.x % 128u) + tags.x * 40503u) & 65535u) / 65536.0;
     details = vec4(pixels, sunlit, stands_out ? 1.0 : max(true_pixels / pixels, least_opacity), 6.2832 * turn);
 }

@@ -1,4 +1,4 @@
-#include "render/asteroids/ball.hpp"
+#include "render/asteroids/sphere_mesh.hpp"
 
 #include <algorithm>
 #include <array>
@@ -11,14 +11,14 @@
 namespace triptych::asteroids {
 namespace {
 
-struct BallMesh {
+struct Triangles {
     std::vector<glm::vec3> vertices;
     std::vector<GLushort> corners;  ///< three for each face, anticlockwise from outside
 };
 
-/// Two rings of five between the poles.
-BallMesh icosahedron() {
-    BallMesh mesh;
+/// An icosahedron, as two rings of five vertices between the poles.
+Triangles icosahedron() {
+    Triangles mesh;
     for (int i = 0; i < 10; ++i) {
         const double angle = i * std::numbers::pi / 5;
         mesh.vertices.emplace_back(
@@ -33,7 +33,7 @@ BallMesh icosahedron() {
     return mesh;
 }
 
-void halve_edges(BallMesh& mesh) {
+void halve_edges(Triangles& mesh) {
     std::map<std::pair<GLushort, GLushort>, GLushort> middles;
     const auto middle = [&](GLushort a, GLushort b) {
         const auto added =
@@ -59,8 +59,8 @@ void fill_buffer(GLenum target, const GlBuffer& buffer, const std::vector<Item>&
 
 }  // namespace
 
-Ball::Ball(int halvings) : edge_(std::ldexp(1.1, -halvings)) {
-    BallMesh mesh = icosahedron();
+SphereMesh::SphereMesh(int halvings) : edge_(std::ldexp(1.1, -halvings)) {
+    Triangles mesh = icosahedron();
     for (int i = 0; i < halvings; ++i) halve_edges(mesh);
     corners_ = static_cast<GLsizei>(mesh.corners.size());
     bind();
@@ -71,13 +71,13 @@ Ball::Ball(int halvings) : edge_(std::ldexp(1.1, -halvings)) {
     glBindVertexArray(0);
 }
 
-void Ball::draw(GLsizei instances) const {
+void SphereMesh::draw(GLsizei instances) const {
     glEnable(GL_CULL_FACE);
     glDrawElementsInstanced(GL_TRIANGLES, corners_, GL_UNSIGNED_SHORT, nullptr, instances);
     glDisable(GL_CULL_FACE);
 }
 
-void Ball::draw(const CapturedCount& instances) const {
+void SphereMesh::draw(const CapturedCount& instances) const {
     glEnable(GL_CULL_FACE);
     instances.draw_instances(corners_);
     glDisable(GL_CULL_FACE);

@@ -1,20 +1,21 @@
+// The mesh that rocks and planets are made from.
 #pragma once
 
 #include "render/captured_count.hpp"
 
 namespace triptych::asteroids {
 
-/// The mesh of a unit ball, whose vertices are attribute 3.
-class Ball {
+/// An icosphere of radius 1, whose vertices are attribute 3.
+class SphereMesh {
 public:
-    /// Each edge of an icosahedron is halved that many times.
-    explicit Ball(int halvings);
+    /// Makes it from an icosahedron, by halving each edge that many times.
+    explicit SphereMesh(int halvings);
 
-    /// In radians.
+    /// The length of an edge, in radians.
     [[nodiscard]] double edge() const { return edge_; }
     /// Binds its vertex array, which may take more attributes.
     void bind() const { glBindVertexArray(attributes_.name()); }
-    /// It must be bound.
+    /// Draws instances of the mesh, which must be bound.
     void draw(GLsizei instances) const;
     void draw(const CapturedCount& instances) const;
 

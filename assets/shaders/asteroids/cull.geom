@@ -1,3 +1,4 @@
+// Passes on the sprites that cull.vert accepts, for transform feedback to capture.
 layout(points) in;
 layout(points, max_vertices = 1) out;
 in vec4 given_sphere[], given_corner_and_speed[];
