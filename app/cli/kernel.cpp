@@ -86,7 +86,7 @@ void emit(const language::CheckedProgram& program, const Options& options, const
 
 /// Without -o, a function that returns nothing shows its last Vec instead, if that is short.
 void print_result(const language::Invocation& invocation, std::span<const language::Bits> result,
-                  Device& device, const language::Launch& launch, bool saves_buffer) {
+                  Device& device, const language::KernelLaunch& launch, bool saves_buffer) {
     constexpr std::size_t most_shown = 256;
     if (!result.empty()) {
         fmt::print("{}\n", invocation.function->result->format(result));
@@ -137,7 +137,7 @@ void call(const language::CheckedProgram& program, const Options& options) {
             language::Executable executable(program, *invocation.function, *device, local);
             double compiling = watch.seconds();
 
-            language::Launch launch{
+            language::KernelLaunch launch{
                 invocation.arguments, {}, groups, kernel.loop_limit.value_or(language::default_loop_limit)};
             std::vector<std::unique_ptr<Buffer>> buffers;
             for (const language::BufferContents& contents : invocation.buffers)

@@ -1,3 +1,4 @@
+// Files that are compiled into the program.
 #pragma once
 
 #include <optional>
@@ -9,7 +10,7 @@ namespace triptych {
 /// the definition.
 std::optional<std::string_view> find_asset(std::string_view name);
 
-/// The same for a file that must be there.
+/// A compiled-in file that must exist.
 std::string_view asset(std::string_view name);
 
 }  // namespace triptych

@@ -42,14 +42,14 @@ std::string gunzip(std::string& bytes, const SourceLocation& place) {
     }
 }
 
-/// Makes UTF-8 of the bytes up to the first that cannot be decoded, and returns whether there was none.
+/// Converts the bytes to UTF-8, up to the first invalid one. Returns whether all were valid.
 bool decode(std::string& bytes) {
     const bool is_big_endian = bytes.starts_with("\xFE\xFF");
     if (!is_big_endian && !bytes.starts_with("\xFF\xFE")) {
         const auto fault = utf8::find_invalid(bytes.begin(), bytes.end());
-        const bool is_whole = fault == bytes.end();
+        const bool is_valid = fault == bytes.end();
         bytes.erase(fault, bytes.end());
-        return is_whole;
+        return is_valid;
     }
     std::vector<std::uint16_t> units(bytes.size() / 2);
     std::memcpy(units.data(), bytes.data(), 2 * units.size());
@@ -80,13 +80,13 @@ std::string decode_text(std::string bytes, const SourceLocation& place) {
     const auto line_at = [&](std::string_view before) {
         return place.at(1 + static_cast<std::size_t>(std::ranges::count(before, '\n')));
     };
-    const bool is_whole = decode(bytes);
+    const bool is_valid = decode(bytes);
     std::string text = std::move(bytes);
     normalise(text);
     if (const std::size_t zero = text.find('\0'); zero != std::string::npos)
         throw InputError(line_at(std::string_view(text).substr(0, zero)),
                          "this is binary data, or UTF-16 without a byte-order mark; save text as UTF-8");
-    if (!is_whole)
+    if (!is_valid)
         throw InputError(line_at(text),
                          "this line is not valid UTF-8; save the file as UTF-8 (in a spreadsheet, as "
                          "'CSV UTF-8')");

@@ -22,8 +22,8 @@ std::string last_error() {
     return std::generic_category().message(errno);
 }
 
-/// Also where the last link leads to no file yet.
-std::filesystem::path behind_links(std::filesystem::path path) {
+/// Follows symbolic links, even if the last one leads to no file yet.
+std::filesystem::path resolve_links(std::filesystem::path path) {
     constexpr int max_links = 40;
     std::error_code ignored;
     for (int links = 0; links < max_links && std::filesystem::is_symlink(path, ignored); ++links)
@@ -31,11 +31,12 @@ std::filesystem::path behind_links(std::filesystem::path path) {
     return path;
 }
 
-/// A partial file's name goes on with its writer's process id, a hash of its target, `@` and `process_space`.
-constexpr std::string_view partial_mark = "triptych-partial-";
+/// A partial file's name goes on with its writer's process id, a hash of its target, `@` and
+/// `pid_namespace_id`.
+constexpr std::string_view partial_prefix = "triptych-partial-";
 
 /// Tells the machines and containers apart that may share a folder, each with process ids of its own.
-std::string process_space() {
+std::string pid_namespace_id() {
     std::array<char, 256> host{};
     gethostname(host.data(), host.size() - 1);
     std::error_code ignored;
@@ -43,7 +44,8 @@ std::string process_space() {
         host.data() + std::filesystem::read_symlink("/proc/self/ns/pid", ignored).string()));
 }
 
-/// Those whose writers have ended. It looks at each folder once, since one may get a million frames.
+/// Removes the partial files whose writers have ended. Each folder is scanned once, since one may get a
+/// million frames.
 void remove_partial_files(const std::filesystem::path& folder) {
     static std::mutex mutex;
     static std::set<std::filesystem::path> cleaned;
@@ -52,12 +54,12 @@ void remove_partial_files(const std::filesystem::path& folder) {
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
         const std::string name = entry.path().filename();
-        if (!name.starts_with(partial_mark)) continue;
-        const std::string_view rest = std::string_view(name).substr(partial_mark.size());
+        if (!name.starts_with(partial_prefix)) continue;
+        const std::string_view rest = std::string_view(name).substr(partial_prefix.size());
         const auto writer = parse_integer(rest.substr(0, rest.find('-')));
         if (!writer || rest.find_first_not_of("0123456789-@") != std::string_view::npos) continue;
         const bool is_local =
-            rest.find('@') == std::string_view::npos || rest.ends_with("@" + process_space());
+            rest.find('@') == std::string_view::npos || rest.ends_with("@" + pid_namespace_id());
         if (is_local && kill(static_cast<pid_t>(*writer), 0) != 0 && errno == ESRCH)
             std::filesystem::remove(entry.path(), ignored);
     }
@@ -110,13 +112,13 @@ std::filesystem::path keep_earlier_file(const std::filesystem::path& path) {
     for (int number = 1;; ++number) {
         std::filesystem::path kept = path.string() + ".~" + std::to_string(number) + "~";
         if (std::filesystem::exists(std::filesystem::symlink_status(kept, error))) continue;
-        std::filesystem::create_hard_link(behind_links(path), kept, error);
+        std::filesystem::create_hard_link(resolve_links(path), kept, error);
         if (error) std::filesystem::copy_file(path, kept);  // not every file system has links
         return kept;
     }
 }
 
-PendingPath::PendingPath(std::filesystem::path target) : target_(behind_links(std::move(target))) {
+PendingPath::PendingPath(std::filesystem::path target) : target_(resolve_links(std::move(target))) {
     struct stat old{};
     const bool replaces = stat(target_.c_str(), &old) == 0;
     if (replaces && !S_ISREG(old.st_mode)) fail("it is not an ordinary file");
@@ -125,8 +127,8 @@ PendingPath::PendingPath(std::filesystem::path target) : target_(behind_links(st
     const std::filesystem::path folder = std::filesystem::absolute(target_).parent_path();
     remove_partial_files(folder);
     const std::string process = std::to_string(getpid());
-    temporary_ = folder / (std::string(partial_mark) + process + "-" +
-                           std::to_string(std::filesystem::hash_value(target_)) + "@" + process_space());
+    temporary_ = folder / (std::string(partial_prefix) + process + "-" +
+                           std::to_string(std::filesystem::hash_value(target_)) + "@" + pid_namespace_id());
     const mode_t mode = replaces ? 0600 : 0666;
     descriptor_ = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
     path_ = "/proc/" + process + "/fd/" + std::to_string(descriptor_);

@@ -1,3 +1,4 @@
+// Reads input files, and writes output files so that a failure never harms an earlier one.
 #pragma once
 
 #include <cstdio>
@@ -23,11 +24,11 @@ SourceText read_text(const std::filesystem::path& path, const SourceLocation& na
 /// Throws InputError unless a file can be put at `path`, so that long work does not end with nowhere to go.
 void require_folder_of(const std::filesystem::path& path);
 
-/// Before a new file takes its place: gives the file at `path` the first free name `path.~N~` too, and
-/// returns that. Empty if there is nothing to lose.
+/// Backs up the file at `path` under the first free name `path.~N~`, and returns that name. Returns an empty
+/// path if there is nothing to lose.
 std::filesystem::path keep_earlier_file(const std::filesystem::path& path);
 
-/// A path beside `target` that takes its place on `commit`, and is removed otherwise. A failed or
+/// A path beside `target` that replaces it on `commit`, and is removed otherwise. A failed or
 /// interrupted write therefore never harms an earlier file. Where the file system allows, the file has no
 /// name until then; elsewhere, what a killed process leaves is removed by the next that writes there.
 ///
@@ -62,9 +63,9 @@ public:
     void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
     void write(std::span<const std::byte> bytes);
     void commit();
-    /// To another name in the same folder.
+    /// Changes the name that the file will get. The folder must stay the same.
     void rename(const std::filesystem::path& target) { path_.rename(target); }
-    /// On return the file is on the disk, and survives a power cut.
+    /// Commits and syncs, so that the file survives a power cut.
     void commit_durably();
 
 private:
@@ -74,7 +75,7 @@ private:
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
-/// All at once, through an OutputFile.
+/// Writes a complete file through an OutputFile.
 void write_file(const std::filesystem::path& path, std::string_view text);
 
 }  // namespace triptych

@@ -1,3 +1,4 @@
+// Tells a file's type from its name.
 #pragma once
 
 #include <filesystem>

@@ -1,3 +1,4 @@
+// Splits text into lines, and finds invisible characters in them.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +15,7 @@ inline std::string_view take_line(std::string_view& rest) {
     return line;
 }
 
-/// Lines count from 1. One beyond the end is empty.
+/// The line with that number, counted from 1. A line beyond the end is empty.
 inline std::string_view line_of(std::string_view text, std::size_t number) {
     for (; number > 1 && !text.empty(); --number) take_line(text);
     return take_line(text);

@@ -1,3 +1,4 @@
+// Splits long work into slices of a steady duration.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +14,8 @@ public:
 
     [[nodiscard]] std::uint64_t size() const { return size_; }
 
-    /// Growth is limited, because work that was cheap so far may stop being so.
+    /// Adapts the size to the last slice's time. Growth is limited, because work that was cheap so far may
+    /// stop being so.
     void record(std::uint64_t done, double seconds) {
         const double fitting = static_cast<double>(done) * target_ / std::max(seconds, 1e-9);
         const double limit = static_cast<double>(std::max(size_, 4 * done));

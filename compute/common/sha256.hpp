@@ -1,3 +1,4 @@
+// SHA-256 digests, computed by Nettle.
 #pragma once
 
 #include <nettle/sha2.h>
@@ -20,7 +21,7 @@ public:
     }
     Sha256& add(std::string_view text) { return add(std::as_bytes(std::span(text))); }
 
-    /// 64 hexadecimal digits, of all that was added so far.
+    /// The digest of all that was added so far, as 64 hexadecimal digits.
     [[nodiscard]] std::string text() const {
         sha256_ctx finished = state_;
         std::array<std::uint8_t, SHA256_DIGEST_SIZE> digest{};

@@ -1,3 +1,4 @@
+// Loads driver libraries at run time, so that the program starts without them.
 #pragma once
 
 #include <dlfcn.h>
@@ -12,8 +13,8 @@ namespace triptych {
 /// handlers behind that point into it.
 class SharedLibrary {
 public:
-    /// Throws DeviceError if it exists but cannot be loaded. `scope` is RTLD_GLOBAL for a library whose
-    /// plug-ins look for its symbols.
+    /// Throws DeviceError if the library exists but cannot be loaded. `scope` is RTLD_GLOBAL for a library
+    /// whose plug-ins look for its symbols.
     explicit SharedLibrary(const char* name, int scope = RTLD_LOCAL)
         : name_(name), handle_(dlopen(name, RTLD_NOW | scope)) {
         const std::string cause = handle_ == nullptr ? dlerror() : "";

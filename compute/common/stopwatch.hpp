@@ -1,3 +1,4 @@
+// Measures elapsed wall-clock time.
 #pragma once
 
 #include <chrono>

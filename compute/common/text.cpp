@@ -11,8 +11,8 @@
 namespace triptych {
 namespace {
 
-char lower_letter(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+char to_lower(char character) {
+    return character >= 'A' && character <= 'Z' ? static_cast<char>(character - 'A' + 'a') : character;
 }
 
 /// Drops a leading plus and the underscores between digits, which `from_chars` does not take.
@@ -29,8 +29,9 @@ std::string_view plain_spelling(std::string_view text, std::string& storage) {
     return storage;
 }
 
+/// Parses all of `text` as a number, or returns nothing.
 template <typename Number>
-std::optional<Number> parse_whole_text(std::string_view text) {
+std::optional<Number> parse_exactly(std::string_view text) {
     std::string storage;
     text = plain_spelling(text, storage);
     Number value{};
@@ -57,7 +58,9 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 std::string_view trim(std::string_view text) {
-    const auto blank = [](char letter) { return letter == ' ' || letter == '\t' || letter == '\n'; };
+    const auto blank = [](char character) {
+        return character == ' ' || character == '\t' || character == '\n';
+    };
     constexpr std::string_view no_break = "\u00A0";
     while (!text.empty() && (blank(text.front()) || text.starts_with(no_break)))
         text.remove_prefix(blank(text.front()) ? 1 : no_break.size());
@@ -68,12 +71,12 @@ std::string_view trim(std::string_view text) {
 
 std::string lower_case(std::string_view text) {
     std::string result(text);
-    for (char& letter : result) letter = lower_letter(letter);
+    for (char& character : result) character = to_lower(character);
     return result;
 }
 
 bool is_same_word(std::string_view one, std::string_view other) {
-    return std::ranges::equal(one, other, {}, lower_letter, lower_letter);
+    return std::ranges::equal(one, other, {}, to_lower, to_lower);
 }
 
 bool has_ambiguous_comma(std::string_view number) {
@@ -94,7 +97,7 @@ std::string with_decimal_point(std::string_view number) {
 
 std::string quote(std::string_view text) {
     std::size_t length = std::min({text.size(), text.find('\n'), std::size_t{60}});
-    while (length < text.size() && (text[length] & 0xC0) == 0x80) ++length;  // end on a whole character
+    while (length < text.size() && (text[length] & 0xC0) == 0x80) ++length;  // end on a character boundary
     std::string shown(text.substr(0, length));
     const auto spell_out = [&](std::string_view blank, std::string_view name) {
         for (std::size_t at = shown.find(blank); at != std::string::npos; at = shown.find(blank, at))
@@ -106,15 +109,15 @@ std::string quote(std::string_view text) {
 }
 
 std::optional<double> parse_real(std::string_view text) {
-    auto value = parse_whole_text<double>(text);
+    auto value = parse_exactly<double>(text);
     if (!value && text.find(',') != std::string_view::npos)
-        value = parse_whole_text<double>(with_decimal_point(text));
+        value = parse_exactly<double>(with_decimal_point(text));
     return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {
-    if (const auto exact = parse_whole_text<std::int64_t>(text)) return exact;
-    // A comma among whole numbers is far likelier to make a list.
+    if (const auto exact = parse_exactly<std::int64_t>(text)) return exact;
+    // A comma among integers is far likelier to make a list.
     const auto real = text.find(',') == std::string_view::npos ? parse_real(text) : std::nullopt;
     if (!real || *real != std::floor(*real) || std::abs(*real) > 0x1p53) return std::nullopt;
     return static_cast<std::int64_t>(*real);

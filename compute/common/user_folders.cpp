@@ -10,14 +10,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string variable(const char* name) {
+std::string environment_variable(const char* name) {
     const char* value = std::getenv(name);
     return value != nullptr ? value : "";
 }
 
-/// Empty if the user has none.
-fs::path named_folder(const char* name) {
-    std::string folder = variable(name);
+/// The folder that the environment or `user-dirs.dirs` gives under `name`. Empty if the user has none.
+fs::path user_dir(const char* name) {
+    std::string folder = environment_variable(name);
     std::ifstream names(base_folder("XDG_CONFIG_HOME", ".config") / "user-dirs.dirs");
     const std::string key = std::string(name) + "=\"";
     for (std::string line; folder.empty() && std::getline(names, line);) {
@@ -31,12 +31,12 @@ fs::path named_folder(const char* name) {
 }  // namespace
 
 fs::path pictures_folder() {
-    const fs::path named = named_folder("XDG_PICTURES_DIR");
+    const fs::path named = user_dir("XDG_PICTURES_DIR");
     return named.empty() ? fs::current_path() : named;
 }
 
 fs::path videos_folder() {
-    const fs::path named = named_folder("XDG_VIDEOS_DIR");
+    const fs::path named = user_dir("XDG_VIDEOS_DIR");
     return named.empty() ? pictures_folder() : named;
 }
 

@@ -5,9 +5,9 @@
 
 namespace triptych {
 
-/// The user's folder for those, or else the working folder.
+/// The user's folder for pictures, or else the working folder.
 std::filesystem::path pictures_folder();
-/// Or else the folder for pictures.
+/// The user's folder for videos, or else `pictures_folder`.
 std::filesystem::path videos_folder();
 /// `triptych-<stem><extension>` in the folder, numbered if that is taken.
 std::filesystem::path unused_path(const std::filesystem::path& folder, std::string_view stem,

@@ -1,3 +1,4 @@
+// Runs jobs on a background thread.
 #pragma once
 
 #include <condition_variable>
@@ -8,13 +9,13 @@
 
 namespace triptych {
 
-/// A thread that does one job at a time for another.
+/// A thread that does one job at a time for another thread.
 class Worker {
 public:
     /// `on_done` is called on the worker's thread after each job.
     explicit Worker(std::function<void()> on_done);
 
-    /// Only when the last job has been collected.
+    /// Starts a job. The previous one must have been collected.
     void start(std::function<void()> job);
     [[nodiscard]] bool is_done() const;
     /// Waits for the job, and throws what it threw.

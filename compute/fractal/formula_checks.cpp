@@ -29,7 +29,7 @@ struct Square {
 
     [[nodiscard]] std::size_t pixels() const { return std::size_t{side} * side; }
 
-    [[nodiscard]] language::Launch launch(Buffer& counts) const {
+    [[nodiscard]] language::KernelLaunch launch(Buffer& counts) const {
         return {{to_bits(x), to_bits(y), to_bits(step), max_iter, side, pixels()},
                 {&counts},
                 {side / 32, side / 32, 1}};

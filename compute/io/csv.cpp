@@ -39,7 +39,8 @@ std::string unit_in(std::string_view heading) {
     return std::string(trim(heading.substr(0, heading.find_last_of("])"))));
 }
 
-/// `name` misspelt, or with more to it as in `mass_kg` and `bodyradius`. An uncertainty is another quantity.
+/// Whether `heading` is `name` misspelt, or with more to it as in `mass_kg` and `bodyradius`. An uncertainty
+/// is another quantity.
 bool looks_like(std::string_view heading, std::string_view name,
                 std::initializer_list<std::string_view> synonyms) {
     if (heading.empty() || heading.find("sigma") != std::string_view::npos) return false;
@@ -257,13 +258,13 @@ double CsvReader::number(std::size_t column, std::optional<double> default_value
                                 : "which is not a finite number");
     }
     if (mark == '\0') return *value;
-    MarkUse& use = mark == '.' ? point_ : comma_;
+    DecimalMarkUse& use = mark == '.' ? point_ : comma_;
     digits[mark_at] = ',';
     if (!has_ambiguous_comma(digits)) {
         ++use.decimals;
-    } else if (!use.doubtful) {
-        use.doubtful = place(column);
-        use.doubtful_text = header_[column] + " is " + quote(text(column));
+    } else if (!use.ambiguous) {
+        use.ambiguous = place(column);
+        use.ambiguous_text = header_[column] + " is " + quote(text(column));
     }
     return *value;
 }
@@ -271,16 +272,16 @@ double CsvReader::number(std::size_t column, std::optional<double> default_value
 void CsvReader::refuse_digit_groups() const {
     // Spreadsheets that group thousands with a point part their fields with semicolons or tabs.
     const bool takes_points = separator_ != ';' && separator_ != '\t';
-    const auto check = [&](const MarkUse& use, const MarkUse& other) {
+    const auto check = [&](const DecimalMarkUse& use, const DecimalMarkUse& other) {
         const bool is_decimal = use.decimals != 0 || (&use == &point_ && takes_points);
-        if (use.doubtful && (!is_decimal || other.decimals != 0))
-            throw InputError(*use.doubtful,
-                             use.doubtful_text +
+        if (use.ambiguous && (!is_decimal || other.decimals != 0))
+            throw InputError(*use.ambiguous,
+                             use.ambiguous_text +
                                  ", where the mark could be a decimal mark or group thousands; write all "
                                  "numbers ungrouped, and if this is a decimal, add a 0 at its end");
     };
     // The mark that is less often a decimal one is the likelier fault.
-    const auto& [rarer, commoner] = std::ranges::minmax(comma_, point_, {}, &MarkUse::decimals);
+    const auto& [rarer, commoner] = std::ranges::minmax(comma_, point_, {}, &DecimalMarkUse::decimals);
     check(rarer, commoner);
     check(commoner, rarer);
 }
@@ -294,7 +295,7 @@ std::string csv_field(std::string_view text) {
     std::string field = (looks_like_formula(text) ? "'" : "") + std::string(text);
     if (field.find_first_of(",\"\n\r") == std::string::npos && trim(field) == field) return field;
     std::string quoted = "\"";
-    for (const char letter : field) quoted.append(letter == '"' ? 2 : 1, letter);
+    for (const char character : field) quoted.append(character == '"' ? 2 : 1, character);
     return quoted + '"';
 }
 

@@ -1,3 +1,4 @@
+// Reads tables, and escapes the fields of those that the program writes.
 #pragma once
 
 #include <optional>
@@ -14,7 +15,7 @@ class CsvReader {
 public:
     static constexpr std::size_t max_title_lines = 200;
 
-    /// The header is the first row that has all `required` columns, in any order and letter case. `source`
+    /// The header is the first row that has all `required` columns, in any order and any case. `source`
     /// must outlive the reader.
     CsvReader(const SourceText& source, std::span<const std::string_view> required);
 
@@ -31,7 +32,7 @@ public:
 
     /// Moves to the next row that holds anything. False at the end.
     bool next_row();
-    /// On which the row starts.
+    /// The line on which the current row starts.
     [[nodiscard]] std::size_t line() const { return line_; }
     [[nodiscard]] std::size_t lines_in_row() const { return next_line_ - line_; }
     [[nodiscard]] double fraction_read() const {
@@ -43,8 +44,8 @@ public:
     [[nodiscard]] bool reaches(std::size_t column) const { return column < fields_.size(); }
     /// Throws InputError if the row has fewer fields than the header, and that may have changed its numbers.
     void refuse_short_row() const;
-    /// An empty field gives `default_value`, and is an error without one. A point or a comma is a decimal
-    /// mark.
+    /// Parses a field, with a point or a comma as its decimal mark. An empty field gives `default_value`, and
+    /// is an error without one.
     double number(std::size_t column, std::optional<double> default_value = {});
     /// Call this after the last row. It throws InputError if a number such as `12,000` was read, and the
     /// table's other numbers do not show that its mark is a decimal one.
@@ -58,10 +59,10 @@ private:
     };
 
     /// How the numbers so far have used the point, or the comma.
-    struct MarkUse {
-        std::size_t decimals = 0;                  // numbers in which it cannot group thousands
-        std::optional<SourceLocation> doubtful{};  // the first number where it can
-        std::string doubtful_text{};
+    struct DecimalMarkUse {
+        std::size_t decimals = 0;                   // numbers in which it cannot group thousands
+        std::optional<SourceLocation> ambiguous{};  // the first number in which it may group thousands
+        std::string ambiguous_text{};
     };
 
     void find_header(std::span<const std::string_view> required);
@@ -72,10 +73,10 @@ private:
 
     const SourceText& source_;
     std::string_view rest_;
-    std::size_t line_ = 0;       // of the current row
-    std::size_t next_line_ = 1;  // of `rest_`
+    std::size_t line_ = 0;       // where the current row starts
+    std::size_t next_line_ = 1;  // where `rest_` starts
     char separator_ = ',';
-    MarkUse point_, comma_;
+    DecimalMarkUse point_, comma_;
     std::vector<std::string> header_, units_;
     std::vector<Field> fields_;
 };

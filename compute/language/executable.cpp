@@ -114,21 +114,22 @@ std::unique_ptr<Executable::Engine> make_engine(const Module& module, Device& de
     return std::make_unique<DriverEngine>(module, driver);
 }
 
-/// Cheap invocations may be followed by ones that use nearly all their turns. Even a slice of those must end
-/// soon, as far as a slice that fills the device can.
+/// Cheap invocations may be followed by ones that use nearly all their iterations. Even a slice of those must
+/// end soon, as far as a slice that fills the device can.
 Pacer pacer_for(const DeviceInfo& device, std::uint32_t loop_limit) {
-    const std::uint64_t turns = std::uint64_t{1} << (device.is_gpu ? 34 : 32);
-    const std::uint64_t enough = device.is_gpu ? 1 << 16 : 1 << 14;
-    constexpr std::uint64_t most = std::uint64_t{65'535} * hosted_group_size;
+    const std::uint64_t max_iterations = std::uint64_t{1} << (device.is_gpu ? 34 : 32);
+    const std::uint64_t saturating_size = device.is_gpu ? 1 << 16 : 1 << 14;
+    constexpr std::uint64_t max_size = std::uint64_t{65'535} * hosted_group_size;
     const std::uint32_t limit = device.cuts_loops ? least_loop_limit : loop_limit;
-    return {slice_seconds, enough / 16, std::clamp(turns / limit, enough, most)};
+    return {slice_seconds, saturating_size / 16,
+            std::clamp(max_iterations / limit, saturating_size, max_size)};
 }
 
 }  // namespace
 
 LoopLimitError::LoopLimitError(const SourceLocation& place, std::uint32_t limit)
     : std::runtime_error(
-          fmt::format("{}: this loop was stopped, since one invocation's loops had taken {} turns. "
+          fmt::format("{}: this loop was stopped, since one invocation's loops had taken {} iterations. "
                       "If it is not endless, raise --loop-limit, or a scene's loop_limit",
                       place.text(), limit)) {}
 
@@ -148,9 +149,10 @@ Executable::Executable(const CheckedProgram& program, const Function& function, 
 
 Executable::~Executable() = default;
 
-void Executable::submit(const Launch& launch, std::uint64_t first, std::uint64_t count) {
+void Executable::submit(const KernelLaunch& launch, std::uint64_t first, std::uint64_t count) {
     std::vector<Bits> values = launch.arguments;
-    // In the order of LaunchInput. One turn is left over, to tell a loop that ended from one that was ended.
+    // In the order of LaunchInput. One spare iteration tells a loop that finished from one that hit the
+    // limit.
     values.insert(values.end(), {first, count, launch.groups[0], launch.groups[1],
                                  Bits{std::max(launch.loop_limit, least_loop_limit)} + 1, probe_start});
     if (values.size() != inputs_.size()) throw std::logic_error("a launch has the wrong number of arguments");
@@ -161,21 +163,21 @@ void Executable::submit(const Launch& launch, std::uint64_t first, std::uint64_t
     engine_->submit(input_bytes_, buffers, count, launch.stop);
 }
 
-void Executable::warm_up(const Launch& launch) {
+void Executable::warm_up(const KernelLaunch& launch) {
     if (std::exchange(is_warm_, true)) return;
     device_.fill(*report_, 0);
     submit(launch, 0, 0);
     device_.finish();
 }
 
-void Executable::check_report(const Launch& launch) {
+void Executable::check_report(const KernelLaunch& launch) {
     const std::vector<std::uint32_t> status = device_.download<std::uint32_t>(*report_, status_words);
-    if (const std::uint32_t line = status[static_cast<std::size_t>(ReportWord::endless_line)])
+    if (const std::uint32_t line = status[static_cast<std::size_t>(ReportWord::loop_limit_line)])
         throw LoopLimitError(place_.at(line), std::max(launch.loop_limit, least_loop_limit));
     if (status[static_cast<std::size_t>(ReportWord::was_cut)] == 0) return;
     throw UnsupportedError(
         fmt::format("{} cut a loop of {} short: its driver, llvmpipe, ends an invocation's loops "
-                    "after 65,535 turns in all",
+                    "after 65,535 iterations in all",
                     device_.info().id, place_.text()));
 }
 
@@ -190,15 +192,15 @@ std::vector<Bits> Executable::read_result() {
     return result;
 }
 
-std::optional<std::vector<Bits>> Executable::run(const Launch& launch) {
+std::optional<std::vector<Bits>> Executable::run(const KernelLaunch& launch) {
     const std::uint64_t total = group_size_ * launch.groups[0] * launch.groups[1] * launch.groups[2];
     if (total > max_invocations) throw std::logic_error("a launch has too many invocations");
     warm_up(launch);
     device_.fill(*report_, 0);
     Pacer pacer = pacer_for(device_.info(), launch.loop_limit);
     for (std::uint64_t first = 0; first < total;) {
-        const std::uint64_t whole_groups = (pacer.size() + hosted_group_size - 1) / hosted_group_size;
-        const std::uint64_t count = std::min(whole_groups * hosted_group_size, total - first);
+        const std::uint64_t groups = (pacer.size() + hosted_group_size - 1) / hosted_group_size;
+        const std::uint64_t count = std::min(groups * hosted_group_size, total - first);
         const Stopwatch watch;
         submit(launch, first, count);
         check_report(launch);

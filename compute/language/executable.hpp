@@ -1,3 +1,4 @@
+// Compiles a function of the kernel language for a device, and runs it there.
 #pragma once
 
 #include <stop_token>
@@ -7,25 +8,26 @@
 
 namespace triptych::language {
 
-/// llvmpipe allows 65,535 turns, so a limit of at least this many is never the one that it meets first.
+/// The smallest loop limit. llvmpipe allows 65,535 iterations, so it always meets its own limit first.
 constexpr std::uint32_t least_loop_limit = 65'536;
 constexpr std::uint32_t greatest_loop_limit = 4'000'000'000;
-/// About a second of one thread of a GPU, which a display's watchdog allows.
+/// The default loop limit takes about a second of one thread of a GPU, which a display's watchdog allows.
 constexpr std::uint32_t default_loop_limit = 20'000'000;
 constexpr std::uint64_t max_invocations = std::uint64_t{1} << 31;
 
-/// An invocation used up its turns. Another device would do the same.
+/// An invocation reached the loop limit. Another device would do the same.
 class LoopLimitError : public std::runtime_error {
 public:
     LoopLimitError(const SourceLocation& place, std::uint32_t limit);
 };
 
-struct Launch {
+/// The arguments and the size of one run of an Executable.
+struct KernelLaunch {
     /// The scalars of the function's parameters, in order. A Vec has one, its length.
     std::vector<Bits> arguments{};
-    std::vector<Buffer*> buffers{};  ///< none of them empty
+    std::vector<Buffer*> buffers{};  ///< one for each Vec; none may be empty
     Extent groups{1, 1, 1};
-    /// The most turns that all loops of one invocation may take together.
+    /// The most iterations that all loops of one invocation may take together.
     std::uint32_t loop_limit = default_loop_limit;
     std::stop_token stop{};
 };
@@ -36,21 +38,21 @@ class Executable {
 public:
     class Engine;
 
-    /// Throws CompileError, or DeviceError.
+    /// `local` is the size of a group. Throws CompileError or DeviceError.
     Executable(const CheckedProgram& program, const Function& function, Device& device,
                const Extent& local = {1, 1, 1});
     ~Executable();
 
-    /// Runs it in slices that are each short enough for a watchdog, and waits. Returns the result of
-    /// invocation 0, or nothing if it was stopped. Throws LoopLimitError, or UnsupportedError if the driver
-    /// cut a loop short.
-    std::optional<std::vector<Bits>> run(const Launch& launch);
+    /// Runs the function in slices that are each short enough for a watchdog, and waits. Returns the result
+    /// of invocation 0, or nothing if it was stopped. Throws LoopLimitError, or UnsupportedError if the
+    /// driver cut a loop short.
+    std::optional<std::vector<Bits>> run(const KernelLaunch& launch);
     /// Makes a driver that compiles at the first launch do so now.
-    void warm_up(const Launch& launch);
+    void warm_up(const KernelLaunch& launch);
 
 private:
-    void submit(const Launch& launch, std::uint64_t first, std::uint64_t count);
-    void check_report(const Launch& launch);
+    void submit(const KernelLaunch& launch, std::uint64_t first, std::uint64_t count);
+    void check_report(const KernelLaunch& launch);
     std::vector<Bits> read_result();
 
     Device& device_;

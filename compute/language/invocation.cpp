@@ -12,7 +12,7 @@
 namespace triptych::language {
 namespace {
 
-/// So that an offset in bytes fits an i32, as some drivers need.
+/// The largest Vec. An offset in bytes must fit an i32 on some drivers.
 constexpr std::size_t max_buffer_bytes = std::size_t{1} << 31;
 
 class ArgumentReader {
@@ -52,7 +52,7 @@ private:
 
     [[nodiscard]] Bits scalar(const Node& node, const Type& type) const {
         if (type.is_bool()) {
-            if (node.kind != Node::Kind::truth) refuse(node, type, "write true or false");
+            if (node.kind != Node::Kind::boolean) refuse(node, type, "write true or false");
             return to_bits(node.text == "true");
         }
         if (type.is_real() && node.kind == Node::Kind::unary && node.text == "-")
@@ -62,10 +62,10 @@ private:
             return from_double(type.scalar, word == "nan" ? std::nan("") : HUGE_VAL);
         if (node.kind == Node::Kind::number && node.number.kind != Number::Kind::imaginary) {
             if (const std::optional<Bits> bits = node.number.as(type.scalar)) return *bits;
-            // As in 1e6.
+            // An integer may be spelled as a float, as in 1e6.
             const double value = from_bits<double>(*node.number.as(Scalar::f64));
-            const Bits whole = from_double(type.scalar, value);
-            if (std::abs(value) < 0x1p53 && to_double(type.scalar, whole) == value) return whole;
+            const Bits integer = from_double(type.scalar, value);
+            if (std::abs(value) < 0x1p53 && to_double(type.scalar, integer) == value) return integer;
         }
         refuse(node, type,
                type.is_real()

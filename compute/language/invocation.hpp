@@ -1,3 +1,4 @@
+// Parses the call that `triptych kernel --call` is given into arguments and buffers.
 #pragma once
 
 #include "compute/device/device.hpp"
@@ -5,14 +6,14 @@
 
 namespace triptych::language {
 
-/// A Vec's first contents.
+/// The initial contents of a Vec argument.
 struct BufferContents {
     const Type* element = nullptr;
     std::size_t length = 0;
-    std::vector<Bits> pattern;  ///< scalars that repeat until it is full
+    std::vector<Bits> pattern;  ///< scalars that repeat until the Vec is full
 
     [[nodiscard]] Scalar scalar() const { return element->leaves()[0]; }
-    /// Never empty.
+    /// The contents as they are uploaded. There is always at least one scalar.
     [[nodiscard]] std::vector<std::byte> bytes() const;
     /// The scalars that a buffer of this shape holds now.
     [[nodiscard]] std::vector<Bits> read(Device& device, const Buffer& buffer) const;
@@ -21,7 +22,7 @@ struct BufferContents {
 /// A function with its arguments. It points into the program.
 struct Invocation {
     const Function* function = nullptr;
-    std::vector<Bits> arguments{};  ///< as `Launch` takes them
+    std::vector<Bits> arguments{};  ///< laid out as `KernelLaunch::arguments`
     std::vector<BufferContents> buffers{};
 };
 

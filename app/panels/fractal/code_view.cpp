@@ -5,6 +5,7 @@
 
 #include "app/window/imgui_backend.hpp"
 #include "app/window/theme.hpp"
+#include "compute/common/lines.hpp"
 
 namespace triptych::fractal {
 namespace {
@@ -42,7 +43,7 @@ void draw_line_numbers(std::size_t lines, ImVec2 origin) {
 }
 
 void draw_error(std::string_view text, const language::CompileError& error, ImVec2 origin, float width) {
-    const std::string_view line = language::line_of(text, error.position.line);
+    const std::string_view line = line_of(text, error.position.line);
     const float top = origin.y + em(static_cast<float>(error.position.line - 1));
     const float left = origin.x + width_of(language::before_column(line, error.position.column));
     ImDrawList& list = *ImGui::GetWindowDrawList();

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
 #include "compute/language/backend/spirv_tools.hpp"
 #include "compute/language/backend/spirv_writer.hpp"
@@ -67,8 +68,7 @@ void FormulaEditor::note_stopped_loop() {
     if (!notice->text.starts_with(start) || end == std::string::npos) return;
     const auto line = static_cast<std::uint32_t>(
         parse_integer(notice->text.substr(start.size(), end - start.size())).value_or(1));
-    const auto column =
-        static_cast<std::uint32_t>(language::line_of(source.text, line).find_first_not_of(" \t") + 1);
+    const auto column = static_cast<std::uint32_t>(line_of(source.text, line).find_first_not_of(" \t") + 1);
     error_.emplace(source, language::Position{line, column}, "this loop was stopped",
                    "make it end, or raise the loop limit in the Formula panel");
     is_stopped_ = true;

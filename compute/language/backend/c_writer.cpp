@@ -9,7 +9,8 @@
 namespace triptych::language {
 namespace {
 
-/// Signed overflow is undefined in C, so such arithmetic goes through this type.
+/// The unsigned type of the same width. Signed arithmetic goes through it, since its overflow is undefined in
+/// C.
 std::string_view unsigned_name(Scalar type) {
     return bytes_of(type) == 8 ? "u64" : "u32";
 }
@@ -29,8 +30,8 @@ std::string literal(Scalar type, Bits bits) {
     return std::signbit(value) ? "(" + text + ")" : text;
 }
 
-/// {0}, {1} and {2} are the operands, {3} is the result's type, {4} the unsigned one of its width, and {5}
-/// the operands' type.
+/// The format string of an operation's C expression. {0}, {1} and {2} are the operands, {3} is the result's
+/// type, {4} the unsigned one of its width, and {5} the operands' type.
 std::string_view pattern_for(Op op, Scalar type) {
     const bool wraps = is_signed(type);
     switch (op) {
@@ -70,7 +71,7 @@ public:
     explicit CWriter(const Module& module) : module_(module) {}
 
     std::string write() && {
-        write_heading();
+        write_signature();
         // All declarations come first, since C++ allows no jump past one.
         for (const Label label : module_.layout) {
             for (const Value value : module_.blocks[label].code) {
@@ -95,7 +96,7 @@ private:
         return bits ? literal(module_.type_of(value), *bits) : fmt::format("v{}", value);
     }
 
-    void write_heading() {
+    void write_signature() {
         text_ += "\ntypedef struct __attribute__((aligned(8))) {\n";
         for (std::size_t i = 0; const Input& input : module_.inputs)
             line("{} p{};  // {}", name_of(input.type), i++, input.name);

@@ -17,28 +17,28 @@ std::atomic_ref<Word> element_of(std::byte* buffer, Bits index) {
 
 }  // namespace
 
-/// Of the blocks at which lanes wait, the first in the layout runs. So lanes that part meet again at the
-/// merge.
+/// Runs one batch of lanes in lockstep. Of the blocks at which lanes wait, the first in the layout runs next,
+/// so divergent lanes reconverge at the merge block.
 class Interpreter::Batch {
 public:
     Batch(std::span<const std::byte> inputs, std::span<std::byte* const> buffers, std::uint32_t first,
           Bits* registers)
         : inputs_(inputs), buffers_(buffers), first_(first), registers_(registers) {}
 
-    void run(std::span<const Stretch> stretches, std::size_t count, const std::stop_token& stop) {
-        waiting_.resize(stretches.size());
-        send(~std::uint64_t{0} >> (batch_size - count), 0);
-        while (!places_.empty() && !stop.stop_requested()) {
-            const std::size_t place = places_.top();
-            places_.pop();
-            const std::uint64_t here = std::exchange(waiting_[place], 0);
-            const Stretch& stretch = stretches[place];
+    void run(std::span<const DecodedBlock> blocks, std::size_t count, const std::stop_token& stop) {
+        waiting_.resize(blocks.size());
+        enqueue(~std::uint64_t{0} >> (batch_size - count), 0);
+        while (!ready_blocks_.empty() && !stop.stop_requested()) {
+            const std::size_t block_index = ready_blocks_.top();
+            ready_blocks_.pop();
+            const std::uint64_t here = std::exchange(waiting_[block_index], 0);
+            const DecodedBlock& decoded = blocks[block_index];
             activate(here);
-            for (const Step& step : stretch.steps) execute(step);
-            if (stretch.edges.empty()) continue;
-            const std::uint64_t takers = stretch.edges.size() == 1 ? here : lanes_where(stretch.condition);
-            follow(stretch.edges.back(), here & ~takers);
-            follow(stretch.edges.front(), takers);
+            for (const Step& step : decoded.steps) execute(step);
+            if (decoded.edges.empty()) continue;
+            const std::uint64_t taken = decoded.edges.size() == 1 ? here : lanes_where(decoded.condition);
+            follow(decoded.edges.back(), here & ~taken);
+            follow(decoded.edges.front(), taken);
         }
     }
 
@@ -57,9 +57,9 @@ private:
         return mask;
     }
 
-    void send(std::uint64_t mask, std::size_t place) {
-        if (waiting_[place] == 0) places_.push(place);
-        waiting_[place] |= mask;
+    void enqueue(std::uint64_t mask, std::size_t block_index) {
+        if (waiting_[block_index] == 0) ready_blocks_.push(block_index);
+        waiting_[block_index] |= mask;
     }
 
     void follow(const Edge& edge, std::uint64_t mask) {
@@ -68,7 +68,7 @@ private:
             activate(mask);
             for (const std::uint8_t lane : lanes_) registers_[to + lane] = registers_[from + lane];
         }
-        send(mask, edge.target);
+        enqueue(mask, edge.target);
     }
 
     void execute(const Step& step) {
@@ -80,7 +80,7 @@ private:
             return;
         }
         Bits input = 0;
-        if (step.op == Op::input) std::memcpy(&input, &inputs_[step.where], step.bytes);
+        if (step.op == Op::input) std::memcpy(&input, &inputs_[step.address], step.bytes);
         for (const std::uint8_t lane : lanes_) {
             if (step.op == Op::store) {
                 store(step, lane, a[lane], b[lane]);
@@ -92,19 +92,19 @@ private:
     }
 
     [[nodiscard]] Bits load(const Step& step, std::size_t lane, Bits index) const {
-        if (!step.is_buffer) return registers_[step.where + index * batch_size + lane];
+        if (!step.is_buffer) return registers_[step.address + index * batch_size + lane];
         if (step.bytes == 8)
-            return element_of<Bits>(buffers_[step.where], index).load(std::memory_order_relaxed);
-        return element_of<std::uint32_t>(buffers_[step.where], index).load(std::memory_order_relaxed);
+            return element_of<Bits>(buffers_[step.address], index).load(std::memory_order_relaxed);
+        return element_of<std::uint32_t>(buffers_[step.address], index).load(std::memory_order_relaxed);
     }
 
     void store(const Step& step, std::size_t lane, Bits index, Bits value) {
         if (!step.is_buffer) {
-            registers_[step.where + index * batch_size + lane] = value;
+            registers_[step.address + index * batch_size + lane] = value;
         } else if (step.bytes == 8) {
-            element_of<Bits>(buffers_[step.where], index).store(value, std::memory_order_relaxed);
+            element_of<Bits>(buffers_[step.address], index).store(value, std::memory_order_relaxed);
         } else {
-            element_of<std::uint32_t>(buffers_[step.where], index)
+            element_of<std::uint32_t>(buffers_[step.address], index)
                 .store(static_cast<std::uint32_t>(value), std::memory_order_relaxed);
         }
     }
@@ -114,7 +114,7 @@ private:
     std::uint32_t first_;
     Bits* registers_;
     std::vector<std::uint64_t> waiting_;  // the lanes at each block
-    std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> places_;
+    std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> ready_blocks_;
     std::uint64_t active_ = 0;
     std::array<std::uint8_t, batch_size> lane_list_{};
     std::span<const std::uint8_t> lanes_;
@@ -127,18 +127,18 @@ Interpreter::Interpreter(const Module& module) {
         for (std::size_t i = 0; i < memory.table.size(); ++i)
             constants_.emplace_back(memories.back() + i * batch_size, memory.table[i]);
     }
-    std::vector<std::size_t> places(module.blocks.size());
-    for (std::size_t place = 0; const Label label : module.layout) places[label] = place++;
+    std::vector<std::size_t> indices(module.blocks.size());
+    for (std::size_t block_index = 0; const Label label : module.layout) indices[label] = block_index++;
     for (const Label label : module.layout) {
         const Block& block = module.blocks[label];
-        Stretch& stretch = stretches_.emplace_back();
+        DecodedBlock& decoded = blocks_.emplace_back();
         for (const Value value : block.code) {
             if (module.values[value].op != Op::phi)
-                stretch.steps.push_back(translate(module, value, memories));
+                decoded.steps.push_back(translate(module, value, memories));
         }
-        if (block.exit == Block::Exit::branch) stretch.condition = register_of(module, block.condition);
+        if (block.exit == Block::Exit::branch) decoded.condition = register_of(module, block.condition);
         for (const Label target : block.targets)
-            stretch.edges.push_back(translate(module, label, target, places[target]));
+            decoded.edges.push_back(translate(module, label, target, indices[target]));
     }
 }
 
@@ -161,9 +161,9 @@ Interpreter::Step Interpreter::translate(const Module& module, Value value,
     Step step{.op = op, .bytes = bytes_of(type), .result = register_of(module, value)};
     for (std::size_t i = 0; i < operands.size(); ++i) step.operands.at(i) = register_of(module, operands[i]);
     if (op == Op::input) {
-        step.where = module.inputs[immediate].offset;
+        step.address = module.inputs[immediate].offset;
     } else if (op == Op::load || op == Op::store) {
-        step.where = memories[immediate];
+        step.address = memories[immediate];
         step.is_buffer = module.memories[immediate].is_buffer;
     } else if (op != Op::id) {
         step.evaluator = evaluator_for(op, type, module.type_of(operands.back()));
@@ -172,8 +172,9 @@ Interpreter::Step Interpreter::translate(const Module& module, Value value,
 }
 
 /// Phi nodes take their values all at once, so one that another reads is saved first.
-Interpreter::Edge Interpreter::translate(const Module& module, Label from, Label to, std::size_t place) {
-    Edge edge{place};
+Interpreter::Edge Interpreter::translate(const Module& module, Label from, Label to,
+                                         std::size_t block_index) {
+    Edge edge{block_index};
     std::vector<std::pair<std::size_t, std::size_t>> copies;
     for (const auto& [phi, source] : module.moves(from, to)) {
         if (phi == source) continue;
@@ -191,9 +192,9 @@ void Interpreter::run(std::span<const std::byte> inputs, std::span<std::byte* co
                       const std::stop_token& stop) const {
     if (scratch.empty()) {
         scratch.resize(scratch_size_);
-        for (const auto& [where, bits] : constants_) std::fill_n(&scratch[where], batch_size, bits);
+        for (const auto& [address, bits] : constants_) std::fill_n(&scratch[address], batch_size, bits);
     }
-    Batch(inputs, buffers, first, scratch.data()).run(stretches_, count, stop);
+    Batch(inputs, buffers, first, scratch.data()).run(blocks_, count, stop);
 }
 
 }  // namespace triptych::language

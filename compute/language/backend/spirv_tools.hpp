@@ -1,3 +1,4 @@
+// Validates and disassembles SPIR-V with SPIRV-Tools.
 #pragma once
 
 #include <cstdint>

@@ -13,8 +13,8 @@ namespace {
 using Words = std::vector<std::uint32_t>;
 using Id = std::uint32_t;
 
-void put(Words& section, spv::Op opcode, Words operands, std::optional<std::string_view> text = {},
-         const Words& rest = {}) {
+void append_instruction(Words& section, spv::Op opcode, Words operands,
+                        std::optional<std::string_view> text = {}, const Words& rest = {}) {
     if (text) {
         const std::string_view kept = text->substr(0, 1024);
         const std::size_t start = operands.size();
@@ -26,11 +26,11 @@ void put(Words& section, spv::Op opcode, Words operands, std::optional<std::stri
     section.insert(section.end(), operands.begin(), operands.end());
 }
 
-/// For operands of that type. OpNop where one opcode will not do.
+/// The opcode of `op` for operands of `type`. OpNop if no single opcode computes it.
 spv::Op opcode_for(Op op, Scalar type) {
     constexpr spv::Op none = spv::OpNop;
-    const auto by_type = [&](spv::Op truth, spv::Op signed_one, spv::Op unsigned_one, spv::Op real) {
-        if (type == Scalar::boolean) return truth;
+    const auto by_type = [&](spv::Op logical, spv::Op signed_one, spv::Op unsigned_one, spv::Op real) {
+        if (type == Scalar::boolean) return logical;
         return is_float(type) ? real : (is_signed(type) ? signed_one : unsigned_one);
     };
     switch (op) {
@@ -68,10 +68,11 @@ public:
           label_ids_(module.blocks.size()) {}
 
     Words write() && {
-        const Id nothing = declare(spv::OpTypeVoid, {});
+        const Id void_type = declare(spv::OpTypeVoid, {});
         const Id main = next_id_++;
-        put(code_, spv::OpFunction,
-            {nothing, main, spv::FunctionControlMaskNone, declare(spv::OpTypeFunction, {nothing})});
+        append_instruction(
+            code_, spv::OpFunction,
+            {void_type, main, spv::FunctionControlMaskNone, declare(spv::OpTypeFunction, {void_type})});
         for (const Label label : module_.layout) {
             label_ids_[label] = next_id_++;
             for (const Value value : module_.blocks[label].code) value_ids_[value] = next_id_++;
@@ -79,30 +80,32 @@ public:
         }
         declare_inputs();
         for (const Label label : module_.layout) write_block(label);
-        put(code_, spv::OpFunctionEnd, {});
+        append_instruction(code_, spv::OpFunctionEnd, {});
 
         Words all{spv::MagicNumber, 0x0001'0000, 0, next_id_, 0};
-        for (const spv::Capability capability : capabilities_) put(all, spv::OpCapability, {capability});
-        put(all, spv::OpExtInstImport, {glsl_}, "GLSL.std.450");
-        put(all, spv::OpMemoryModel, {spv::AddressingModelLogical, spv::MemoryModelGLSL450});
+        for (const spv::Capability capability : capabilities_)
+            append_instruction(all, spv::OpCapability, {capability});
+        append_instruction(all, spv::OpExtInstImport, {glsl_}, "GLSL.std.450");
+        append_instruction(all, spv::OpMemoryModel, {spv::AddressingModelLogical, spv::MemoryModelGLSL450});
         Words interface;
         for (const auto& entry : built_ins_) interface.push_back(entry.second);
-        put(all, spv::OpEntryPoint, {spv::ExecutionModelGLCompute, main}, "main", interface);
+        append_instruction(all, spv::OpEntryPoint, {spv::ExecutionModelGLCompute, main}, "main", interface);
         const Extent& size = module_.group_size;
-        put(all, spv::OpExecutionMode, {main, spv::ExecutionModeLocalSize, size[0], size[1], size[2]});
+        append_instruction(all, spv::OpExecutionMode,
+                           {main, spv::ExecutionModeLocalSize, size[0], size[1], size[2]});
         for (const Words* section : {&names_, &decorations_, &globals_, &code_})
             all.insert(all.end(), section->begin(), section->end());
         return all;
     }
 
 private:
-    /// A type or, with `type`, a constant. Each is declared once.
+    /// Declares a type or, if `type` is given, a constant. Each is declared once.
     Id declare(spv::Op opcode, Words operands, Id type = 0) {
         const auto [found, is_new] = declared_.try_emplace({opcode, type, operands});
         if (!is_new) return found->second;
         operands.insert(operands.begin(), found->second = next_id_++);
         if (type != 0) operands.insert(operands.begin(), type);
-        put(globals_, opcode, operands);
+        append_instruction(globals_, opcode, operands);
         return found->second;
     }
 
@@ -139,13 +142,13 @@ private:
                        {compute(spv::OpAccessChain, pointer, {inputs_, constant(Scalar::u32, index)})}, id);
     }
 
-    /// The same value, but not one that the driver can know.
-    Id veiled(Id value, Scalar type, Id id = 0) {
+    /// Returns `value` XORed with a run-time zero, so that the driver cannot fold it.
+    Id make_opaque(Id value, Scalar type, Id id = 0) {
         const Id word = type_id(Scalar::u32);
         if (type == Scalar::f64) {
             const Id both =
                 compute(spv::OpExtInst, words_type(2), {glsl_, GLSLstd450UnpackDouble2x32, value});
-            const Id zeros = compute(spv::OpCompositeConstruct, words_type(2), {hidden_zero_, hidden_zero_});
+            const Id zeros = compute(spv::OpCompositeConstruct, words_type(2), {opaque_zero_, opaque_zero_});
             return compute(
                 spv::OpExtInst, type_id(type),
                 {glsl_, GLSLstd450PackDouble2x32, compute(spv::OpBitwiseXor, words_type(2), {both, zeros})},
@@ -153,23 +156,23 @@ private:
         }
         if (type == Scalar::f32) {
             const Id bits =
-                compute(spv::OpBitwiseXor, word, {compute(spv::OpBitcast, word, {value}), hidden_zero_});
+                compute(spv::OpBitwiseXor, word, {compute(spv::OpBitcast, word, {value}), opaque_zero_});
             return compute(spv::OpBitcast, type_id(type), {bits}, id);
         }
-        const Id zero = bytes_of(type) == 8 ? compute(spv::OpUConvert, type_id(Scalar::u64), {hidden_zero_})
-                                            : hidden_zero_;
+        const Id zero = bytes_of(type) == 8 ? compute(spv::OpUConvert, type_id(Scalar::u64), {opaque_zero_})
+                                            : opaque_zero_;
         return compute(spv::OpBitwiseXor, type_id(type), {value, zero}, id);
     }
 
-    /// In the first block, so that no loop repeats it.
-    void veil_float_constants(std::uint32_t even_input) {
-        hidden_zero_ = compute(spv::OpBitwiseAnd, type_id(Scalar::u32),
+    /// Makes all float constants opaque. This is emitted in the first block, so that no loop repeats it.
+    void make_float_constants_opaque(std::uint32_t even_input) {
+        opaque_zero_ = compute(spv::OpBitwiseAnd, type_id(Scalar::u32),
                                {load_input(even_input), constant(Scalar::u32, 1)});
         for (const Label label : module_.layout) {
             for (const Value value : module_.blocks[label].code) {
                 for (const Value operand : module_.values[value].operands) {
                     if (value_ids_[operand] == 0 && is_float(module_.type_of(operand)))
-                        value_ids_[operand] = veiled(id_of(operand), module_.type_of(operand));
+                        value_ids_[operand] = make_opaque(id_of(operand), module_.type_of(operand));
                 }
             }
         }
@@ -179,20 +182,21 @@ private:
                 const Words& initial = {}) {
         const Id pointer = pointer_type(storage, type);
         const Id id = next_id_++;
-        put(section, spv::OpVariable, {pointer, id, storage}, {}, initial);
-        put(names_, spv::OpName, {id}, name);
+        append_instruction(section, spv::OpVariable, {pointer, id, storage}, {}, initial);
+        append_instruction(names_, spv::OpName, {id}, name);
         return id;
     }
 
-    /// A struct of its own, since it is decorated.
+    /// Declares a bound block, and returns the ids of its type and its variable. The struct type is never
+    /// shared, since it is decorated.
     std::pair<Id, Id> bind_block(const Words& members, spv::Decoration kind, std::uint32_t binding,
                                  std::string_view name) {
         const Id type = next_id_++;
-        put(globals_, spv::OpTypeStruct, {type}, {}, members);
-        put(decorations_, spv::OpDecorate, {type, kind});
+        append_instruction(globals_, spv::OpTypeStruct, {type}, {}, members);
+        append_instruction(decorations_, spv::OpDecorate, {type, kind});
         const Id id = variable(globals_, spv::StorageClassUniform, type, name);
-        put(decorations_, spv::OpDecorate, {id, spv::DecorationDescriptorSet, 0});
-        put(decorations_, spv::OpDecorate, {id, spv::DecorationBinding, binding});
+        append_instruction(decorations_, spv::OpDecorate, {id, spv::DecorationDescriptorSet, 0});
+        append_instruction(decorations_, spv::OpDecorate, {id, spv::DecorationBinding, binding});
         return {type, id};
     }
 
@@ -203,8 +207,9 @@ private:
         const auto [type, id] = bind_block(members, spv::DecorationBlock, 0, "inputs");
         inputs_ = id;
         for (std::uint32_t member = 0; const Input& input : module_.inputs) {
-            put(names_, spv::OpMemberName, {type, member}, input.name);
-            put(decorations_, spv::OpMemberDecorate, {type, member++, spv::DecorationOffset, input.offset});
+            append_instruction(names_, spv::OpMemberName, {type, member}, input.name);
+            append_instruction(decorations_, spv::OpMemberDecorate,
+                               {type, member++, spv::DecorationOffset, input.offset});
         }
     }
 
@@ -212,11 +217,12 @@ private:
         const Id element = type_id(memory.type);
         if (memory.is_buffer) {
             const Id array = next_id_++;
-            put(globals_, spv::OpTypeRuntimeArray, {array, element});
-            put(decorations_, spv::OpDecorate, {array, spv::DecorationArrayStride, bytes_of(memory.type)});
+            append_instruction(globals_, spv::OpTypeRuntimeArray, {array, element});
+            append_instruction(decorations_, spv::OpDecorate,
+                               {array, spv::DecorationArrayStride, bytes_of(memory.type)});
             const auto [type, id] = bind_block({array}, spv::DecorationBufferBlock,
                                                static_cast<std::uint32_t>(memories_.size() + 1), memory.name);
-            put(decorations_, spv::OpMemberDecorate, {type, 0, spv::DecorationOffset, 0});
+            append_instruction(decorations_, spv::OpMemberDecorate, {type, 0, spv::DecorationOffset, 0});
             return id;
         }
         const Id array = declare(spv::OpTypeArray, {element, constant(Scalar::u32, memory.length)});
@@ -234,14 +240,15 @@ private:
         const auto index = static_cast<std::size_t>(kind);
         found->second = variable(globals_, spv::StorageClassInput, words_type(3),
                                  std::array{"group", "local", "global"}.at(index));
-        put(decorations_, spv::OpDecorate, {found->second, spv::DecorationBuiltIn, which.at(index)});
+        append_instruction(decorations_, spv::OpDecorate,
+                           {found->second, spv::DecorationBuiltIn, which.at(index)});
         return found->second;
     }
 
-    /// With a new id, unless it is given one.
+    /// Emits an instruction that has a result. The result gets a new id unless `id` is given.
     Id compute(spv::Op opcode, Id type, const Words& operands, Id id = 0) {
         if (id == 0) id = next_id_++;
-        put(code_, opcode, {type, id}, {}, operands);
+        append_instruction(code_, opcode, {type, id}, {}, operands);
         return id;
     }
 
@@ -276,25 +283,25 @@ private:
         const Instruction& instruction = module_.values[value];
         const Id id = value_ids_[value];
         const Id type = type_id(instruction.type);
-        Words given;
+        Words operands;
         for (std::size_t i = 0; const Value operand : instruction.operands) {
-            given.push_back(id_of(operand));
-            if (instruction.op == Op::phi) given.push_back(label_ids_[block.predecessors[i++]]);
+            operands.push_back(id_of(operand));
+            if (instruction.op == Op::phi) operands.push_back(label_ids_[block.predecessors[i++]]);
         }
-        const bool veils = hidden_zero_ != 0 && is_float(instruction.type);
+        const bool needs_opaque = opaque_zero_ != 0 && is_float(instruction.type);
         const bool is_cast = instruction.op == Op::convert || instruction.op == Op::bitcast ||
                              instruction.op == Op::join_words;
-        for (std::size_t i = 0; veils && is_cast && i < given.size(); ++i) {
+        for (std::size_t i = 0; needs_opaque && is_cast && i < operands.size(); ++i) {
             if (const Scalar from = module_.type_of(instruction.operands[i]); !is_float(from))
-                given[i] = veiled(given[i], from);
+                operands[i] = make_opaque(operands[i], from);
         }
         const auto extended = [&](GLSLstd450 function) {
-            given.insert(given.begin(), {glsl_, function});
-            compute(spv::OpExtInst, type, given, id);
+            operands.insert(operands.begin(), {glsl_, function});
+            compute(spv::OpExtInst, type, operands, id);
         };
         const auto immediate = static_cast<std::uint32_t>(instruction.immediate);
         switch (instruction.op) {
-            case Op::phi: compute(spv::OpPhi, type, given, id); return;
+            case Op::phi: compute(spv::OpPhi, type, operands, id); return;
             case Op::input: load_input(immediate, id); return;
             case Op::id: {
                 const Id all =
@@ -303,88 +310,93 @@ private:
                 return;
             }
             case Op::load: {
-                const bool is_known = veils && !module_.memories[immediate].table.empty();
-                const Id loaded =
-                    compute(spv::OpLoad, type, {element_pointer(instruction, given[0])}, is_known ? 0 : id);
-                if (is_known) veiled(loaded, instruction.type, id);
+                const bool is_known = needs_opaque && !module_.memories[immediate].table.empty();
+                const Id loaded = compute(spv::OpLoad, type, {element_pointer(instruction, operands[0])},
+                                          is_known ? 0 : id);
+                if (is_known) make_opaque(loaded, instruction.type, id);
                 return;
             }
             case Op::store:
-                put(code_, spv::OpStore, {element_pointer(instruction, given[0]), given[1]});
+                append_instruction(code_, spv::OpStore,
+                                   {element_pointer(instruction, operands[0]), operands[1]});
                 return;
             case Op::abs: extended(GLSLstd450FAbs); break;
             case Op::floor: extended(GLSLstd450Floor); break;
             case Op::sqrt: extended(GLSLstd450Sqrt); break;
             case Op::fma: extended(GLSLstd450Fma); break;
             case Op::convert:
-                write_conversion(id, instruction.type, given[0], module_.type_of(instruction.operands[0]));
+                write_conversion(id, instruction.type, operands[0], module_.type_of(instruction.operands[0]));
                 break;
             case Op::high_word:
             case Op::low_word: {
                 const Id both =
-                    compute(spv::OpExtInst, words_type(2), {glsl_, GLSLstd450UnpackDouble2x32, given[0]});
+                    compute(spv::OpExtInst, words_type(2), {glsl_, GLSLstd450UnpackDouble2x32, operands[0]});
                 compute(spv::OpCompositeExtract, type, {both, instruction.op == Op::high_word ? 1U : 0U}, id);
                 return;
             }
             case Op::join_words:
-                given = {compute(spv::OpCompositeConstruct, words_type(2), {given[1], given[0]})};
+                operands = {compute(spv::OpCompositeConstruct, words_type(2), {operands[1], operands[0]})};
                 extended(GLSLstd450PackDouble2x32);
                 return;
-            default: write_arithmetic(instruction, type, given, id);
+            default: write_arithmetic(instruction, type, operands, id);
         }
         // This also keeps a driver from assuming that there is no NaN, and no negative zero.
         if (is_float(instruction.type) || is_float(module_.type_of(instruction.operands.back())))
-            put(decorations_, spv::OpDecorate, {id, spv::DecorationNoContraction});
+            append_instruction(decorations_, spv::OpDecorate, {id, spv::DecorationNoContraction});
     }
 
-    void write_arithmetic(const Instruction& instruction, Id type, const Words& given, Id id) {
+    void write_arithmetic(const Instruction& instruction, Id type, const Words& operands, Id id) {
         const spv::Op opcode = opcode_for(instruction.op, module_.type_of(instruction.operands.back()));
         if (opcode != spv::OpNop) {
-            compute(opcode, type, given, id);
+            compute(opcode, type, operands, id);
             return;
         }
         // OpenGL and Vulkan leave OpSRem undefined for negative operands.
-        const Id product = compute(spv::OpIMul, type, {compute(spv::OpSDiv, type, given), given[1]});
-        compute(spv::OpISub, type, {given[0], product}, id);
+        const Id product = compute(spv::OpIMul, type, {compute(spv::OpSDiv, type, operands), operands[1]});
+        compute(spv::OpISub, type, {operands[0], product}, id);
     }
 
     void write_block(Label label) {
         const Block& block = module_.blocks[label];
-        put(code_, spv::OpLabel, {label_ids_[label]});
+        append_instruction(code_, spv::OpLabel, {label_ids_[label]});
         if (label == module_.layout[0]) {
             for (const Memory& memory : module_.memories) memories_.push_back(declare_memory(memory));
-            if (even_input_) veil_float_constants(*even_input_);
+            if (even_input_) make_float_constants_opaque(*even_input_);
         }
         for (const Value value : block.code) write_instruction(block, value);
         if (block.latch) {
-            put(code_, spv::OpLoopMerge,
+            append_instruction(
+                code_, spv::OpLoopMerge,
                 {label_ids_[*block.merge], label_ids_[*block.latch], spv::LoopControlMaskNone});
         } else if (block.merge) {
-            put(code_, spv::OpSelectionMerge, {label_ids_[*block.merge], spv::SelectionControlMaskNone});
+            append_instruction(code_, spv::OpSelectionMerge,
+                               {label_ids_[*block.merge], spv::SelectionControlMaskNone});
         }
         // A loop has its back edge even if no path leads there.
         if (const auto header = headers_.find(label); header != headers_.end()) {
-            put(code_, spv::OpBranch, {label_ids_[header->second]});
+            append_instruction(code_, spv::OpBranch, {label_ids_[header->second]});
         } else if (block.exit == Block::Exit::jump) {
-            put(code_, spv::OpBranch, {label_ids_[block.targets[0]]});
+            append_instruction(code_, spv::OpBranch, {label_ids_[block.targets[0]]});
         } else if (block.exit == Block::Exit::branch) {
-            put(code_, spv::OpBranchConditional,
+            append_instruction(
+                code_, spv::OpBranchConditional,
                 {id_of(block.condition), label_ids_[block.targets[0]], label_ids_[block.targets[1]]});
         } else {
-            put(code_, block.exit == Block::Exit::finish ? spv::OpReturn : spv::OpUnreachable, {});
+            append_instruction(code_, block.exit == Block::Exit::finish ? spv::OpReturn : spv::OpUnreachable,
+                               {});
         }
     }
 
     const Module& module_;
     std::optional<std::uint32_t> even_input_;
-    Id hidden_zero_ = 0;  // made of that input
+    Id opaque_zero_ = 0;  // a zero computed from `even_input_`
     Id next_id_ = 1;
     Id glsl_ = next_id_++;
     Id inputs_ = 0;
     std::vector<Id> value_ids_;
     std::vector<Id> label_ids_;
     std::vector<Id> memories_;
-    std::map<Label, Label> headers_;  // of each latch
+    std::map<Label, Label> headers_;  // the loop header of each latch
     std::map<IdKind, Id> built_ins_;
     std::map<std::tuple<spv::Op, Id, Words>, Id> declared_;
     std::set<spv::Capability> capabilities_{spv::CapabilityShader};

@@ -1,11 +1,12 @@
+// The back end that translates SSA to a SPIR-V binary.
 #pragma once
 
 #include "compute/language/ir/ssa.hpp"
 
 namespace triptych::language {
 
-/// SPIR-V 1.0 with the entry point `main`, for OpenGL 4.5 and Vulkan alike. The inputs are a uniform block at
-/// binding 0, and the buffers are storage blocks from binding 1 on, all in set 0. The module must be
+/// Writes SPIR-V 1.0 with the entry point `main`, for OpenGL 4.5 and Vulkan alike. The inputs are a uniform
+/// block at binding 0, and the buffers are storage blocks from binding 1 on, all in set 0. The module must be
 /// optimised.
 ///
 /// llvmpipe takes short cuts that lose infinity and NaN with any float that it can prove to be 0.

@@ -44,7 +44,7 @@ constexpr std::string_view complex_prefix = "_complex_";
 std::string_view library_name(const Node& call) {
     if (call.text == "ln") return "log";
     if (call.text != "pow" && call.text != "powf") return call.text;
-    return call.children.size() == 2 && call.children[1].type->is_whole() ? "powi" : "pow";
+    return call.children.size() == 2 && call.children[1].type->is_integer() ? "powi" : "pow";
 }
 
 }  // namespace
@@ -55,44 +55,45 @@ const Type* Checker::unary(Node& node) {
     if (node.text == "-") {
         require(type.is_number(), operand, "'-'", "a number", "a bool is negated with '!'");
     } else {
-        require(type.is_whole() || type.is_bool(), operand, "'!'", "a bool or an integer",
+        require(type.is_integer() || type.is_bool(), operand, "'!'", "a bool or an integer",
                 "compare it, as in x == 0");
     }
     return &type;
 }
 
 const Type* Checker::binary(Node& node) {
-    const Type* truth = types_.of(Scalar::boolean);
+    const Type* boolean = types_.of(Scalar::boolean);
     if (node.text == "&&" || node.text == "||") {
-        for (Node& operand : node.children) check_as(operand, *truth);
-        return truth;
+        for (Node& operand : node.children) check_as(operand, *boolean);
+        return boolean;
     }
     for (Node& operand : node.children) check_value(operand);
     const bool is_equality = node.text == "==" || node.text == "!=";
     if (!is_equality && node.text != "<" && node.text != "<=" && node.text != ">" && node.text != ">=")
         return arithmetic(node);
     for (const Node& operand : node.children) {
-        require(is_equality || operand.type->is_whole() || operand.type->is_real(), operand, quote(node.text),
-                "integers or floats", "compare a complex number's abs(z), norm(z), .re or .im");
+        require(is_equality || operand.type->is_integer() || operand.type->is_real(), operand,
+                quote(node.text), "integers or floats",
+                "compare a complex number's abs(z), norm(z), .re or .im");
     }
     join_children(node);
-    return truth;
+    return boolean;
 }
 
 const Type* Checker::arithmetic(Node& node) {
     Node& left = node.children[0];
     Node& right = node.children[1];
-    const std::string sign = quote(node.text);
+    const std::string symbol = quote(node.text);
     const bool shifts = node.text == "<<" || node.text == ">>";
     const bool is_bitwise = node.text == "&" || node.text == "|" || node.text == "^";
     for (const Node& operand : node.children) {
         const Type& type = *operand.type;
         if (shifts || is_bitwise) {
             require(
-                type.is_whole() || (is_bitwise && type.is_bool()), operand, sign, "integers",
+                type.is_integer() || (is_bitwise && type.is_bool()), operand, symbol, "integers",
                 node.text == "^" ? "'^' is exclusive or; a power is pow(x, y)" : "convert it with 'as u32'");
         } else {
-            require(type.is_number() && !(node.text == "%" && type.is_complex()), operand, sign,
+            require(type.is_number() && !(node.text == "%" && type.is_complex()), operand, symbol,
                     node.text == "%" ? "integers or floats" : "numbers",
                     type.is_bool() ? "convert it with 'as u32'" : "work on its fields or elements");
         }
@@ -174,7 +175,7 @@ const Type* Checker::call_library(Node& node, const Function& callee) {
     for (std::size_t i = 0; i < node.children.size(); ++i) {
         Node& argument = node.children[i];
         if (callee.parameter(i).is_real()) reals.push_back(&argument);
-        if (callee.parameter(i).is_whole() && argument.type->is_whole())
+        if (callee.parameter(i).is_integer() && argument.type->is_integer())
             convert(argument, callee.parameter(i));
     }
     if (reals.empty()) return call_function(node, callee);
@@ -224,7 +225,7 @@ const Type* Checker::call_intrinsic(Node& node) {
         default: break;
     }
     for (const Node& argument : node.children) {
-        require(argument.type->is_whole() || argument.type->is_real(), argument, quote(node.text),
+        require(argument.type->is_integer() || argument.type->is_real(), argument, quote(node.text),
                 "integers or floats", "work on its fields or elements");
     }
     return &join_children(node);

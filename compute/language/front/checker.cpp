@@ -12,7 +12,7 @@
 namespace triptych::language {
 namespace {
 
-/// What may be promoted to what: an integer to a float, and either to a complex number.
+/// Orders the types for promotion: an integer may be promoted to a float, and either to a complex number.
 int promotion_rank(const Type& type) {
     if (type.kind == Type::Kind::never) return -1;
     if (type.kind == Type::Kind::array) return promotion_rank(*type.element);
@@ -36,15 +36,16 @@ std::string hint_for_mismatch(const Type& found, const Type& wanted) {
 }
 
 /// The node whose value a block gives, for a message.
-const Node& blamed(const Node& node) {
-    return node.kind == Node::Kind::block && !node.children.back().is_absent() ? blamed(node.children.back())
-                                                                               : node;
+const Node& tail_expression(const Node& node) {
+    return node.kind == Node::Kind::block && !node.children.back().is_absent()
+               ? tail_expression(node.children.back())
+               : node;
 }
 
-/// What a chain of fields and indices starts from.
+/// The expression that a chain of fields and indices starts from.
 const Node& root_of(const Node& node) {
-    const bool goes_on = node.kind == Node::Kind::field || node.kind == Node::Kind::index;
-    return goes_on ? root_of(node.children[0]) : node;
+    const bool is_projection = node.kind == Node::Kind::field || node.kind == Node::Kind::index;
+    return is_projection ? root_of(node.children[0]) : node;
 }
 
 }  // namespace
@@ -59,13 +60,13 @@ void Checker::check_function() {
     if (!function_.declared_result.is_absent())
         function_.result = scope_.value_type(function_.declared_result);
 
-    // A last `return` is a tail, and needs no way out.
+    // A final `return` becomes the tail expression, which needs no early exit.
     std::vector<Node>& statements = function_.body.children;
     if (function_.body.kind == Node::Kind::block) {
         if (statements.size() > 1 && statements.back().is_absent() &&
-            statements.end()[-2].kind == Node::Kind::give_back)
+            statements.end()[-2].kind == Node::Kind::return_statement)
             statements.pop_back();
-        if (statements.back().kind == Node::Kind::give_back)
+        if (statements.back().kind == Node::Kind::return_statement)
             statements.back() = Node(std::move(statements.back().children[0]));
     }
     const Type& last = check(function_.body);
@@ -82,13 +83,13 @@ void Checker::check_function() {
     for (Node* result : results_) coerce(*result, *function_.result);
     if (function_.result->is_buffer())
         scope_.fail(function_.at, "a function cannot return a Vec", "write to its elements instead");
-    settle(function_.body);
+    resolve_types(function_.body);
     if (function_.result->kind == Type::Kind::never) function_.result = types_.nothing();
     function_.result = &types_.close(*function_.result);
 }
 
-void Checker::settle(Node& node) {
-    for (Node& child : node.children) settle(child);
+void Checker::resolve_types(Node& node) {
+    for (Node& child : node.children) resolve_types(child);
     if (node.type == nullptr) return;
     node.type = &node.type->resolved();
     if (node.kind != Node::Kind::number || node.type->is_complex() || node.number.as(node.type->scalar))
@@ -100,7 +101,7 @@ void Checker::settle(Node& node) {
 }
 
 const Type& Checker::check(Node& node) {
-    const Nesting nesting = scope_.nest(node.at);
+    const DepthGuard guard = scope_.nest(node.at);
     const Type* type = infer(node);
     node.type = type;
     return type->resolved();
@@ -109,7 +110,7 @@ const Type& Checker::check(Node& node) {
 const Type* Checker::infer(Node& node) {
     switch (node.kind) {
         case Node::Kind::number: return number(node);
-        case Node::Kind::truth: return types_.of(Scalar::boolean);
+        case Node::Kind::boolean: return types_.of(Scalar::boolean);
         case Node::Kind::name: return name(node);
         case Node::Kind::unary: return unary(node);
         case Node::Kind::binary: return binary(node);
@@ -126,9 +127,9 @@ const Type* Checker::infer(Node& node) {
         case Node::Kind::assign: return assign(node);
         case Node::Kind::while_loop:
         case Node::Kind::for_loop: return loop(node);
-        case Node::Kind::break_out:
-        case Node::Kind::go_on:
-        case Node::Kind::give_back: return jump(node);
+        case Node::Kind::break_statement:
+        case Node::Kind::continue_statement:
+        case Node::Kind::return_statement: return jump(node);
         default: return types_.nothing();
     }
 }
@@ -136,7 +137,7 @@ const Type* Checker::infer(Node& node) {
 void Checker::require(bool holds, const Node& operand, std::string_view user, std::string_view needs,
                       std::string hint) const {
     if (holds) return;
-    scope_.fail(blamed(operand).at,
+    scope_.fail(tail_expression(operand).at,
                 fmt::format("{} needs {}, and this is {}", user, needs, operand.type->text()),
                 std::move(hint));
 }
@@ -144,7 +145,7 @@ void Checker::require(bool holds, const Node& operand, std::string_view user, st
 const Type& Checker::check_value(Node& node) {
     const Type& type = check(node);
     if (type.size != 0) return type;
-    scope_.fail(blamed(node).at, type.is_buffer() ? "a Vec cannot stand here" : "this has no value",
+    scope_.fail(tail_expression(node).at, type.is_buffer() ? "a Vec cannot stand here" : "this has no value",
                 type.is_buffer()
                     ? "index it, or pass it to a function"
                     : "a block's value is its last expression, with no ';', and an 'if' needs its 'else'");
@@ -175,11 +176,12 @@ void Checker::coerce(Node& node, const Type& wanted_type) {
     const bool promotes =
         found.is_number() && wanted.is_number() && promotion_rank(found) < promotion_rank(wanted);
     if (!promotes && found.kind != Type::Kind::never) {
-        scope_.fail(blamed(node).at, fmt::format("expected {}, found {}", wanted.text(), found.text()),
+        scope_.fail(tail_expression(node).at,
+                    fmt::format("expected {}, found {}", wanted.text(), found.text()),
                     hint_for_mismatch(found, wanted));
     }
-    // A whole literal need not fit an integer on its way.
-    if (node.kind == Node::Kind::number && !node.number.suffix && found.is_whole())
+    // An integer literal that is promoted need not fit an integer type.
+    if (node.kind == Node::Kind::number && !node.number.suffix && found.is_integer())
         node.type = wanted.is_real() ? &wanted : types_.of(Scalar::f64);
     convert(node, wanted);
 }
@@ -209,7 +211,7 @@ std::size_t Checker::declare(std::string_view name, const Type& type) {
     return visible_[name].emplace_back(function_.variables.size() - 1);
 }
 
-void Checker::forget_variables_after(std::size_t count) {
+void Checker::pop_variables_to(std::size_t count) {
     for (; declared_.size() > count; declared_.pop_back()) {
         const auto found = visible_.find(declared_.back());
         found->second.pop_back();
@@ -220,7 +222,7 @@ void Checker::forget_variables_after(std::size_t count) {
 const Type* Checker::number(const Node& node) {
     if (node.number.kind == Number::Kind::imaginary) return types_.complex();
     if (node.number.suffix) return types_.of(*node.number.suffix);
-    return types_.open(node.number.kind == Number::Kind::whole ? Scalar::i32 : Scalar::f64);
+    return types_.open(node.number.kind == Number::Kind::integer ? Scalar::i32 : Scalar::f64);
 }
 
 const Type* Checker::name(Node& node) {
@@ -253,7 +255,7 @@ const Type* Checker::cast(Node& node) {
     Node& value = node.children[0];
     const Type& from = check_value(value);
     const Type& to = *scope_.value_type(node.children[1]);
-    if (value.kind == Node::Kind::number && from.kind == Type::Kind::open && from.is_whole() &&
+    if (value.kind == Node::Kind::number && from.kind == Type::Kind::open && from.is_integer() &&
         to.is_scalar()) {
         // As in 5_000_000_000 as u64, and -1 as u32.
         value.type = types_.of(value.number.as(Scalar::i64) ? Scalar::i64 : Scalar::u64);
@@ -276,7 +278,7 @@ const Type* Checker::index(Node& node) {
     require(owner.element != nullptr, node.children[0], "'['", "an array or a Vec",
             "a struct's fields follow a '.'");
     const Node& position = node.children[1];
-    require(check(node.children[1]).is_whole(), position, "an index", "an integer",
+    require(check(node.children[1]).is_integer(), position, "an index", "an integer",
             "convert it with 'as u32'");
     if (owner.is_buffer()) return owner.element;
 
@@ -313,14 +315,14 @@ const Type* Checker::structure(Node& node) {
             scope_.fail(given.at, fmt::format("{} has no field {}", type->name, quote(given.text)),
                         suggest(given.text, type->field_names()));
         }
-        const auto place = static_cast<std::size_t>(found - type->fields.data());
-        if (is_given[place]) scope_.fail(given.at, quote(given.text) + " is given twice", "remove one");
-        is_given[place] = true;
+        const auto field_index = static_cast<std::size_t>(found - type->fields.data());
+        if (is_given[field_index]) scope_.fail(given.at, quote(given.text) + " is given twice", "remove one");
+        is_given[field_index] = true;
         check_as(given.children[0], *found->type);
     }
-    for (std::size_t place = 0; place < is_given.size(); ++place) {
-        const Field& missing = type->fields[place];
-        if (is_given[place] || !missing.initial.empty()) continue;
+    for (std::size_t field_index = 0; field_index < is_given.size(); ++field_index) {
+        const Field& missing = type->fields[field_index];
+        if (is_given[field_index] || !missing.initial.empty()) continue;
         scope_.fail(node.at, "the field " + quote(missing.name) + " is missing",
                     "give it a value here, or a default");
     }
@@ -329,17 +331,17 @@ const Type* Checker::structure(Node& node) {
 
 const Type* Checker::block(Node& node) {
     const std::size_t outer = declared_.size();
-    bool leaves = false;
-    for (Node& statement : node.children) leaves |= check(statement).kind == Type::Kind::never;
-    forget_variables_after(outer);
-    return leaves && node.children.back().type->size == 0 ? types_.never() : node.children.back().type;
+    bool diverges = false;
+    for (Node& statement : node.children) diverges |= check(statement).kind == Type::Kind::never;
+    pop_variables_to(outer);
+    return diverges && node.children.back().type->size == 0 ? types_.never() : node.children.back().type;
 }
 
 const Type* Checker::branch(Node& node) {
     check_as(node.children[0], *types_.of(Scalar::boolean));
     const Type& first = check(node.children[1]);
     const Type& second = check(node.children[2]);
-    // Without a value on both ways there is none at all, and whatever needs one says so.
+    // Without a value in both arms there is none at all, and whatever needs one says so.
     if (first.kind == Type::Kind::nothing || second.kind == Type::Kind::nothing) return types_.nothing();
     const Type& type = join(std::array{&node.children[1], &node.children[2]});
     if (type.is_buffer()) scope_.fail(node.at, "an 'if' cannot choose a Vec", "index the Vec in each branch");
@@ -376,39 +378,39 @@ const Type* Checker::assign(Node& node) {
 }
 
 const Type* Checker::loop(Node& node) {
-    // A `break` in the heading would be ambiguous.
-    std::vector<bool> outer_loops = std::exchange(loops_are_left_, {});
+    // A `break` in the condition or the range would be ambiguous.
+    std::vector<bool> outer_loops = std::exchange(loop_has_break_, {});
     const std::size_t outer_variables = declared_.size();
     if (node.kind == Node::Kind::while_loop) {
         check_as(node.children[0], *types_.of(Scalar::boolean));
     } else {
         for (Node& end : std::span(node.children).first(2))
-            require(check(end).is_whole(), end, "'for'", "integers",
+            require(check(end).is_integer(), end, "'for'", "integers",
                     "convert it with 'as i32', or use 'while'");
         node.variable = declare(node.text, join(std::array{node.children.data(), &node.children[1]}));
     }
-    loops_are_left_.push_back(false);
+    loop_has_break_.push_back(false);
     check(node.children.back());
-    forget_variables_after(outer_variables);
-    const bool is_left = loops_are_left_.back();
-    loops_are_left_ = std::move(outer_loops);
+    pop_variables_to(outer_variables);
+    const bool has_break = loop_has_break_.back();
+    loop_has_break_ = std::move(outer_loops);
     const Node& first = node.children[0];
-    return first.kind == Node::Kind::truth && first.text == "true" && !is_left ? types_.never()
-                                                                               : types_.nothing();
+    return first.kind == Node::Kind::boolean && first.text == "true" && !has_break ? types_.never()
+                                                                                   : types_.nothing();
 }
 
 const Type* Checker::jump(Node& node) {
-    if (node.kind == Node::Kind::give_back) {
+    if (node.kind == Node::Kind::return_statement) {
         Node& value = node.children[0];
         if (value.is_absent()) value.at = node.at;
         check(value);
         results_.push_back(&value);
         function_.returns_early = true;
-    } else if (loops_are_left_.empty()) {
+    } else if (loop_has_break_.empty()) {
         scope_.fail(node.at, quote(node.text) + " is outside a loop's body",
                     "leave a function with 'return'");
-    } else if (node.kind == Node::Kind::break_out) {
-        loops_are_left_.back() = true;
+    } else if (node.kind == Node::Kind::break_statement) {
+        loop_has_break_.back() = true;
     }
     return types_.never();
 }

@@ -1,3 +1,4 @@
+// The type checker.
 #pragma once
 
 #include "compute/language/front/scope.hpp"
@@ -15,22 +16,23 @@ public:
 private:
     const Type& check(Node& node);
     const Type* infer(Node& node);
-    /// For an expression whose result is stored or passed on.
+    /// Checks an expression whose result is stored or passed on, and which must therefore have a value.
     const Type& check_value(Node& node);
     void check_as(Node& node, const Type& wanted);
-    /// Promotes a checked node if it must.
+    /// Gives a checked node the wanted type, by promotion if need be.
     void coerce(Node& node, const Type& wanted);
     static void convert(Node& node, const Type& type);
     /// Brings checked nodes to one type, the widest among them.
     const Type& join(std::span<Node* const> nodes);
     const Type& join_children(Node& node);
     static std::vector<Node*> addresses_of(std::vector<Node>& nodes);
-    void settle(Node& node);
+    /// Resolves the inferred types in a tree, and checks that each literal fits its type.
+    void resolve_types(Node& node);
     void require(bool holds, const Node& operand, std::string_view user, std::string_view needs,
                  std::string hint) const;
 
     std::size_t declare(std::string_view name, const Type& type);
-    void forget_variables_after(std::size_t count);
+    void pop_variables_to(std::size_t count);
     const Type* number(const Node& node);
     const Type* name(Node& node);
 
@@ -49,7 +51,7 @@ private:
     // In calls.cpp.
     const Type* unary(Node& node);
     const Type* binary(Node& node);
-    /// For an operator or a compound assignment, whose operands are checked.
+    /// The result type of an operator or a compound assignment whose operands are already checked.
     const Type* arithmetic(Node& node);
     const Type* call(Node& node);
     const Type* call_function(Node& node, const Function& callee);
@@ -63,9 +65,9 @@ private:
     TypeTable& types_;
     Function& function_;
     std::map<std::string_view, std::vector<std::size_t>> visible_;  // the variables of each name, newest last
-    std::vector<std::string_view> declared_;  // in the order in which they came into view
+    std::vector<std::string_view> declared_;  // the names in scope, in the order of their declarations
     std::vector<Node*> results_;              // the values of the `return`s
-    std::vector<bool> loops_are_left_;        // by a `break`, for each open loop
+    std::vector<bool> loop_has_break_;        // for each enclosing loop, whether a `break` leaves it
 };
 
 }  // namespace triptych::language

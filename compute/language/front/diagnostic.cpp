@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "compute/common/lines.hpp"
+
 namespace triptych::language {
 namespace {
 
@@ -29,7 +31,8 @@ CompileError::CompileError(const SourceText& source, Position at, std::string wh
       cause(std::move(why)),
       hint(std::move(remedy)) {}
 
-Nesting::Nesting(unsigned& depth, unsigned limit, const SourceText& source, Position at) : depth_(depth) {
+DepthGuard::DepthGuard(unsigned& depth, unsigned limit, const SourceText& source, Position at)
+    : depth_(depth) {
     if (depth >= limit) refuse_nesting(source, at);
     ++depth;
 }
@@ -39,15 +42,6 @@ void refuse_nesting(const SourceText& source, Position at) {
         source, at,
         fmt::format("this is nested too deeply: the limit is {} levels, and fewer in a type", max_nesting),
         "give its parts names with 'let'");
-}
-
-std::string_view line_of(std::string_view text, std::uint32_t line) {
-    for (; line > 1; --line) {
-        const std::size_t end = text.find('\n');
-        if (end == std::string_view::npos) return {};
-        text.remove_prefix(end + 1);
-    }
-    return text.substr(0, text.find('\n'));
 }
 
 std::string_view before_column(std::string_view line, std::uint32_t column) {

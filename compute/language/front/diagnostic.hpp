@@ -1,10 +1,11 @@
+// Compile errors, their positions in the source, and the limits on nesting.
 #pragma once
 
 #include "compute/common/file.hpp"
 
 namespace triptych::language {
 
-/// Both count from 1. Columns count characters, not bytes.
+/// A line and a column, both counted from 1. Columns count characters, not bytes.
 struct Position {
     std::uint32_t line = 1;
     std::uint32_t column = 1;
@@ -21,30 +22,29 @@ public:
 };
 
 /// Counts the levels of a recursion while it lives, so that no input can overflow the stack.
-class Nesting {
+class DepthGuard {
 public:
-    Nesting(unsigned& depth, unsigned limit, const SourceText& source, Position at);
-    Nesting(const Nesting&) = delete;
-    Nesting& operator=(const Nesting&) = delete;
-    ~Nesting() { --depth_; }
+    DepthGuard(unsigned& depth, unsigned limit, const SourceText& source, Position at);
+    DepthGuard(const DepthGuard&) = delete;
+    DepthGuard& operator=(const DepthGuard&) = delete;
+    ~DepthGuard() { --depth_; }
 
 private:
     unsigned& depth_;
 };
 
-/// Of expressions and blocks within one function, and of those through all calls.
+/// The deepest nesting of expressions and blocks within one function.
 constexpr unsigned max_nesting = 256;
+/// The deepest nesting of expressions and blocks when calls are followed.
 constexpr unsigned max_nesting_through_calls = 768;
 
 [[noreturn]] void refuse_nesting(const SourceText& source, Position at);
 
-/// Whether the byte goes on with a UTF-8 character that an earlier one began.
+/// Whether the byte is a UTF-8 continuation byte.
 constexpr bool continues_character(char byte) {
     return (static_cast<unsigned char>(byte) & 0xC0) == 0x80;
 }
 
-/// Without its end. Empty if there is no such line.
-std::string_view line_of(std::string_view text, std::uint32_t line);
 /// The start of `line`, up to a column.
 std::string_view before_column(std::string_view line, std::uint32_t column);
 

@@ -17,12 +17,14 @@ constexpr std::size_t max_vecs = 7;
 
 class EntryBuilder {
 public:
-    EntryBuilder(Module& module, const SourceText& source, const Function& function, const Harness& harness)
-        : module_(module), builder_(module), source_(source), function_(function), harness_(harness) {}
+    EntryBuilder(Module& module, const SourceText& source, const Function& function,
+                 const EntryOptions& options)
+        : module_(module), builder_(module), source_(source), function_(function), options_(options) {}
 
     void build() {
         for (std::size_t i = 0; i < function_.parameters.size(); ++i) {
-            arguments_.push_back(take(std::string(function_.parameters[i].name), function_.parameter(i)));
+            arguments_.push_back(
+                parameter_inputs(std::string(function_.parameters[i].name), function_.parameter(i)));
             if (module_.input_bytes() <= max_input_bytes && module_.memories.size() <= max_vecs) continue;
             throw CompileError(
                 source_, function_.at,
@@ -31,9 +33,9 @@ public:
                 "pass large data in one Vec");
         }
         report_ = module_.memories.size();
-        if (harness_.is_hosted || function_.result->size != 0)
+        if (options_.is_hosted || function_.result->size != 0)
             module_.memories.push_back({"report", Scalar::u32, true});
-        harness_.is_hosted ? build_hosted() : build_plain();
+        options_.is_hosted ? build_hosted() : build_standalone();
         builder_.finish();
     }
 
@@ -45,7 +47,7 @@ private:
         return builder_.emit(Op::input, type, {}, inputs.size() - 1);
     }
 
-    Row take(const std::string& name, const Type& type) {
+    FlatValue parameter_inputs(const std::string& name, const Type& type) {
         if (type.is_bool())
             return {builder_.apply(Op::not_equal, {input(name, Scalar::u32), builder_.word(0)})};
         if (type.is_scalar()) return {input(name, type.scalar)};
@@ -53,12 +55,14 @@ private:
             module_.memories.push_back({name, type.scalar, true});
             return {builder_.word(module_.memories.size() - 1), input(name + ".len", Scalar::u32)};
         }
-        Row row;
-        const auto append = [&](const Row& part) { row.insert(row.end(), part.begin(), part.end()); };
-        for (const Field& field : type.fields) append(take(name + "." + field.name, *field.type));
+        FlatValue scalars;
+        const auto append = [&](const FlatValue& part) {
+            scalars.insert(scalars.end(), part.begin(), part.end());
+        };
+        for (const Field& field : type.fields) append(parameter_inputs(name + "." + field.name, *field.type));
         for (std::size_t i = 0; i < type.length; ++i)
-            append(take(fmt::format("{}[{}]", name, i), *type.element));
-        return row;
+            append(parameter_inputs(fmt::format("{}[{}]", name, i), *type.element));
+        return scalars;
     }
 
     Value device_id(IdKind kind, std::size_t axis) {
@@ -76,20 +80,21 @@ private:
                       report_);
     }
 
-    Row words_of(Value value) {
+    FlatValue words_of(Value value) {
         const Scalar type = module_.type_of(value);
         if (type == Scalar::f32) return {builder_.emit(Op::bitcast, Scalar::u32, {value})};
         if (type == Scalar::f64)
             return {builder_.emit(Op::low_word, Scalar::u32, {value}),
                     builder_.emit(Op::high_word, Scalar::u32, {value})};
-        Row words{convert_scalar(builder_, value, Scalar::u32)};
+        FlatValue words{convert_scalar(builder_, value, Scalar::u32)};
         if (bytes_of(type) == 8)
             words.push_back(convert_scalar(
-                builder_, builder_.apply(Op::shift_right, {value, builder_.like(value, 32)}), Scalar::u32));
+                builder_, builder_.apply(Op::shift_right, {value, builder_.constant_like(value, 32)}),
+                Scalar::u32));
         return words;
     }
 
-    void report_result(Value is_first, const Row& result) {
+    void report_result(Value is_first, const FlatValue& result) {
         builder_.branch(is_first, [&] {
             for (std::size_t count = 0; const Value value : result) {
                 for (const Value word : words_of(value)) write_report(ReportWord::result, word, count++);
@@ -97,9 +102,9 @@ private:
         });
     }
 
-    void build_plain() {
-        module_.group_size = harness_.local;
-        Row ids;
+    void build_standalone() {
+        module_.group_size = options_.local;
+        FlatValue ids;
         for (const IdKind kind : {IdKind::group, IdKind::local, IdKind::global}) {
             for (std::size_t axis = 0; axis < 3; ++axis) ids.push_back(device_id(kind, axis));
         }
@@ -107,67 +112,68 @@ private:
         report_result(is_zero(any), Lowering(builder_, source_, ids).call(function_, arguments_));
     }
 
-    /// The line goes through the groups, and within each through its invocations, x first.
-    Row ids_at(Value place, Value groups_x, Value groups_y) {
+    /// The group, local and global ids of a linear index. The index runs through the groups, and within each
+    /// through its invocations, x first.
+    FlatValue ids_at(Value linear_index, Value groups_x, Value groups_y) {
         const auto take_digit = [&](Value base) {
-            const Value rest = builder_.apply(Op::divide, {place, base});
-            return builder_.apply(Op::subtract,
-                                  {std::exchange(place, rest), builder_.apply(Op::multiply, {rest, base})});
+            const Value rest = builder_.apply(Op::divide, {linear_index, base});
+            return builder_.apply(Op::subtract, {std::exchange(linear_index, rest),
+                                                 builder_.apply(Op::multiply, {rest, base})});
         };
-        Row ids(9);
+        FlatValue ids(9);
         for (std::size_t axis = 0; axis < 3; ++axis)
-            ids[3 + axis] = take_digit(builder_.word(harness_.local.at(axis)));
+            ids[3 + axis] = take_digit(builder_.word(options_.local.at(axis)));
         ids[0] = take_digit(groups_x);
         ids[1] = take_digit(groups_y);
-        ids[2] = place;
+        ids[2] = linear_index;
         for (std::size_t axis = 0; axis < 3; ++axis) {
             const Value corner =
-                builder_.apply(Op::multiply, {ids[axis], builder_.word(harness_.local.at(axis))});
+                builder_.apply(Op::multiply, {ids[axis], builder_.word(options_.local.at(axis))});
             ids[6 + axis] = builder_.apply(Op::add, {corner, ids[3 + axis]});
         }
         return ids;
     }
 
-    /// Once llvmpipe has run out of turns, it ends every later loop after the first. So a last loop of four
-    /// turns, which no compiler can count, shows whether that has happened.
+    /// Once llvmpipe has run out of iterations, it ends every later loop after the first. So a last loop of
+    /// four iterations, which no compiler can count, shows whether that has happened.
     void probe_for_cuts(Value start) {
-        Row& slots = builder_.slots;
+        FlatValue& slots = builder_.slots;
         const std::size_t square = builder_.add_slot(start);
-        const std::size_t turns = builder_.add_slot(builder_.word(0));
+        const std::size_t iterations = builder_.add_slot(builder_.word(0));
         builder_.loop([&] {
             builder_.leave_loop_unless(builder_.apply(Op::not_equal, {slots[square], builder_.word(0)}));
             slots[square] = builder_.apply(Op::multiply, {slots[square], slots[square]});
-            slots[turns] = builder_.apply(Op::add, {slots[turns], builder_.word(1)});
+            slots[iterations] = builder_.apply(Op::add, {slots[iterations], builder_.word(1)});
         });
-        builder_.branch(builder_.apply(Op::not_equal, {slots[turns], builder_.word(4)}),
+        builder_.branch(builder_.apply(Op::not_equal, {slots[iterations], builder_.word(4)}),
                         [&] { write_report(ReportWord::was_cut, builder_.word(1)); });
     }
 
     void build_hosted() {
         module_.group_size = {hosted_group_size, 1, 1};
-        Row given;
+        FlatValue given;
         for (const char* name : std::array<const char*, launch_inputs>{"first", "count", "groups_x",
-                                                                       "groups_y", "turns", "probe"})
+                                                                       "groups_y", "iterations", "probe"})
             given.push_back(input(std::string("launch.") + name, Scalar::u32));
         const auto launch = [&](LaunchInput which) { return given[static_cast<std::size_t>(which)]; };
 
         // After one invocation has failed, the others need not take as long.
         const Value own = device_id(IdKind::global, 0);
-        const Value is_sound =
-            is_zero(read_report(harness_.detects_cuts ? ReportWord::was_cut : ReportWord::endless_line));
+        const Value has_not_failed =
+            is_zero(read_report(options_.detects_cuts ? ReportWord::was_cut : ReportWord::loop_limit_line));
         const Value is_wanted = builder_.apply(Op::less, {own, launch(LaunchInput::count)});
-        builder_.branch(builder_.apply(Op::bit_and, {is_wanted, is_sound}), [&] {
-            const TurnBudget budget{builder_.add_slot(launch(LaunchInput::turns)),
-                                    builder_.add_slot(builder_.word(0))};
-            const Value place = builder_.apply(Op::add, {own, launch(LaunchInput::first)});
-            Lowering lowering(builder_, source_,
-                              ids_at(place, launch(LaunchInput::groups_x), launch(LaunchInput::groups_y)),
-                              budget);
-            report_result(is_zero(place), lowering.call(function_, arguments_));
-            const Value line = builder_.slots[budget.culprit];
+        builder_.branch(builder_.apply(Op::bit_and, {is_wanted, has_not_failed}), [&] {
+            const IterationBudget budget{builder_.add_slot(launch(LaunchInput::iterations)),
+                                         builder_.add_slot(builder_.word(0))};
+            const Value linear_index = builder_.apply(Op::add, {own, launch(LaunchInput::first)});
+            Lowering lowering(
+                builder_, source_,
+                ids_at(linear_index, launch(LaunchInput::groups_x), launch(LaunchInput::groups_y)), budget);
+            report_result(is_zero(linear_index), lowering.call(function_, arguments_));
+            const Value line = builder_.slots[budget.exhausted_line];
             builder_.branch(builder_.apply(Op::not_equal, {line, builder_.word(0)}),
-                            [&] { write_report(ReportWord::endless_line, line); });
-            if (harness_.detects_cuts && lowering.has_loops()) probe_for_cuts(launch(LaunchInput::probe));
+                            [&] { write_report(ReportWord::loop_limit_line, line); });
+            if (options_.detects_cuts && lowering.has_loops()) probe_for_cuts(launch(LaunchInput::probe));
         });
     }
 
@@ -175,21 +181,21 @@ private:
     Builder builder_;
     const SourceText& source_;
     const Function& function_;
-    const Harness& harness_;
-    std::vector<Row> arguments_;
+    const EntryOptions& options_;
+    std::vector<FlatValue> arguments_;
     std::size_t report_ = 0;
 };
 
 }  // namespace
 
-Module lower_entry(const CheckedProgram& program, const Function& function, const Harness& harness) {
+Module lower_entry(const CheckedProgram& program, const Function& function, const EntryOptions& options) {
     Module module;
-    EntryBuilder(module, program.source(), function, harness).build();
+    EntryBuilder(module, program.source(), function, options).build();
     return module;
 }
 
-Module compile_entry(const CheckedProgram& program, const Function& function, const Harness& harness) {
-    Module module = lower_entry(program, function, harness);
+Module compile_entry(const CheckedProgram& program, const Function& function, const EntryOptions& options) {
+    Module module = lower_entry(program, function, options);
     optimise(module);
     verify(module);
     return module;

@@ -14,32 +14,34 @@ constexpr auto keywords =
     std::to_array<std::string_view>({"as", "break", "const", "continue", "else", "false", "fn", "for", "if",
                                      "in", "let", "loop", "mut", "pub", "return", "struct", "true", "while"});
 
-/// Longer ones come before those that they start with.
+/// Operators and punctuation. Longer ones come before those that they start with.
 constexpr auto symbols =
     std::to_array<std::string_view>({"<<=", ">>=", "..=", "->", "..", "==", "!=", "<=", ">=", "&&", "||",
                                      "<<",  ">>",  "+=",  "-=", "*=", "/=", "%=", "&=", "|=", "^=", "+",
                                      "-",   "*",   "/",   "%",  "&",  "|",  "^",  "!",  "<",  ">",  "=",
                                      "(",   ")",   "[",   "]",  "{",  "}",  ",",  ";",  ":",  "."});
 
-/// The syntax tree takes up to some hundred times as much.
+/// The longest source. Its syntax tree takes up to some hundred times as much.
 constexpr std::size_t max_source_bytes = std::size_t{4} << 20;
-/// A name is copied for each call and for each scalar of its value, and compared with all others for a hint.
+/// The longest name. A name is copied for each call and for each scalar of its value, and compared with all
+/// others for a hint.
 constexpr std::size_t max_name_length = 256;
 
 constexpr std::string_view no_break_space = "\xC2\xA0";
 
-bool is_digit(char letter) {
-    return letter >= '0' && letter <= '9';
+bool is_digit(char character) {
+    return character >= '0' && character <= '9';
 }
 
-bool starts_name(char letter) {
-    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_';
+bool starts_name(char character) {
+    return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z') ||
+           character == '_';
 }
 
-const char* hint_for_stray(char letter) {
-    if (letter == '#') return "there are no attributes, and a comment starts with //";
-    if (letter == '\'' || letter == '"') return "there are no labels, characters or strings";
-    if (letter == '?') return "choose with if c { a } else { b }";
+const char* hint_for_unexpected(char character) {
+    if (character == '#') return "there are no attributes, and a comment starts with //";
+    if (character == '\'' || character == '"') return "there are no labels, characters or strings";
+    if (character == '?') return "choose with if c { a } else { b }";
     return "outside comments, only ASCII names, numbers and operators may stand";
 }
 
@@ -48,14 +50,14 @@ public:
     explicit Lexer(const SourceText& source) : source_(source), rest_(source.text) {}
 
     Token next() {
-        skip_blanks();
+        skip_white_space();
         if (rest_.empty()) return {Token::Kind::end, {}, after_last_};
         if (is_digit(rest_[0])) return take(Token::Kind::number, number_length());
         if (starts_name(rest_[0])) {
             const std::size_t length = end_of_word(0);
             if (length > max_name_length)
                 throw CompileError(source_, at_,
-                                   fmt::format("a name has at most {} letters", max_name_length),
+                                   fmt::format("a name has at most {} characters", max_name_length),
                                    "choose a shorter one");
             const bool is_keyword = std::ranges::find(keywords, rest_.substr(0, length)) != keywords.end();
             return take(is_keyword ? Token::Kind::keyword : Token::Kind::name, length);
@@ -64,7 +66,7 @@ public:
             if (rest_.starts_with(symbol)) return take(Token::Kind::symbol, symbol.size());
         }
         throw CompileError(source_, at_, "unexpected character " + quote(before_column(rest_, 2)),
-                           hint_for_stray(rest_[0]));
+                           hint_for_unexpected(rest_[0]));
     }
 
 private:
@@ -85,7 +87,7 @@ private:
         return token;
     }
 
-    void skip_blanks() {
+    void skip_white_space() {
         while (!rest_.empty()) {
             if (rest_.starts_with("//")) {
                 advance(rest_.find('\n'));
@@ -120,7 +122,8 @@ private:
         return end;
     }
 
-    /// With its suffix. The dots of `1..5` and of `2.sqrt()` are no part of a number.
+    /// The length of the number that comes next, with its suffix. The dots of `1..5` and of `2.sqrt()` are no
+    /// part of a number.
     [[nodiscard]] std::size_t number_length() const {
         std::size_t end = end_of_word(0);
         if (rest_.starts_with("0x")) return end;

@@ -1,3 +1,4 @@
+// The lexer.
 #pragma once
 
 #include <vector>
@@ -10,11 +11,11 @@ struct Token {
     enum class Kind : std::uint8_t { name, keyword, number, symbol, end };
 
     Kind kind = Kind::end;
-    std::string_view text;  ///< in the source
+    std::string_view text;  ///< points into the source
     Position at;
 };
 
-/// The last token is the end. Throws CompileError.
+/// Splits the source into tokens, the last of which is of the kind `end`. Throws CompileError.
 std::vector<Token> tokenize(const SourceText& source);
 
 }  // namespace triptych::language

@@ -10,35 +10,35 @@
 namespace triptych::language {
 namespace {
 
-/// Drivers take minutes over anything larger.
+/// The largest `Builder::effort` of a program. Drivers take minutes over anything larger.
 constexpr std::size_t max_effort = 400'000;
 constexpr std::size_t max_array_space = 2 * max_value_size;
 
-/// Whether it has no effect, and costs less than the branch that would skip it.
+/// Whether the expression has no side effect, and costs less than the branch that would skip it.
 bool is_cheap(const Node& node) {
     using Kind = Node::Kind;
-    constexpr std::array kinds{Kind::number, Kind::truth, Kind::name,  Kind::unary,     Kind::binary,
-                               Kind::cast,   Kind::field, Kind::block, Kind::named_type};
+    constexpr std::array kinds{Kind::number, Kind::boolean, Kind::name,  Kind::unary,     Kind::binary,
+                               Kind::cast,   Kind::field,   Kind::block, Kind::named_type};
     return node.height <= 5 && std::ranges::find(kinds, node.kind) != kinds.end() && node.text != "/" &&
            node.text != "%" && std::ranges::all_of(node.children, is_cheap);
 }
 
 }  // namespace
 
-Row Lowering::call(const Function& function, const std::vector<Row>& arguments) {
+FlatValue Lowering::call(const Function& function, const std::vector<FlatValue>& arguments) {
     const std::size_t outer_slots = builder_.slots.size();
     Activation activation{function, std::vector<Storage>(function.variables.size())};
     Activation* const caller = std::exchange(active_, &activation);
     for (std::size_t i = 0; i < arguments.size(); ++i) bind(i, arguments[i]);
-    Row result;
+    FlatValue result;
     if (function.returns_early) {
-        activation.result = keeper_.put_in_slots(zeros(*function.result));
-        activation.has_returned = builder_.add_slot(builder_.truth(false));
+        activation.result = storage_builder_.put_in_slots(zeros(*function.result));
+        activation.has_returned = builder_.add_slot(builder_.boolean(false));
         builder_.loop([&] {
-            keeper_.write(activation.result, lower(function.body));
+            storage_builder_.write(activation.result, lower(function.body));
             builder_.leave_loop();
         });
-        result = keeper_.read(activation.result, *function.result);
+        result = storage_builder_.read(activation.result, *function.result);
     } else {
         result = lower(function.body);
     }
@@ -47,45 +47,46 @@ Row Lowering::call(const Function& function, const std::vector<Row>& arguments) 
     return result;
 }
 
-void Lowering::bind(std::size_t variable, const Row& row) {
+void Lowering::bind(std::size_t variable, const FlatValue& scalars) {
     const Variable& declared = active_->function.variables[variable];
     Storage& storage = active_->variables[variable];
     if (declared.needs_memory) {
-        storage = keeper_.put_in_memory(row, declared.name, declared.is_assigned);
+        storage = storage_builder_.put_in_memory(scalars, declared.name, declared.is_assigned);
     } else {
-        storage = declared.is_assigned ? keeper_.put_in_slots(row) : StorageBuilder::hold(row);
+        storage =
+            declared.is_assigned ? storage_builder_.put_in_slots(scalars) : StorageBuilder::hold(scalars);
     }
 }
 
-Row Lowering::lower(const Node& node) {
+FlatValue Lowering::lower(const Node& node) {
     if (!active_->function.is_in_library && !node.is_absent()) at_ = node.at;
-    const Nesting nesting(depth_, max_nesting_through_calls, source_, at_);
-    Row row = dispatch(node);
-    scalars_handled_ += 8 + row.size();
+    const DepthGuard guard(depth_, max_nesting_through_calls, source_, at_);
+    FlatValue scalars = dispatch(node);
+    scalars_handled_ += 8 + scalars.size();
     if (builder_.effort() + scalars_handled_ / 32 > max_effort) {
         throw CompileError(source_, at_, "the program is too large once its calls are written out",
                            "every call is inlined; call large functions from fewer places, or from a loop");
     }
-    if (keeper_.array_space() > max_array_space) {
+    if (storage_builder_.array_space() > max_array_space) {
         throw CompileError(
             source_, at_, fmt::format("the program's arrays hold more than {} numbers", max_array_space),
             "each call has its own copy of an array that it indexes; keep large data in a Vec");
     }
-    return row;
+    return scalars;
 }
 
-Row Lowering::dispatch(const Node& node) {
+FlatValue Lowering::dispatch(const Node& node) {
     using Kind = Node::Kind;
     switch (node.kind) {
         case Kind::number: return number(node);
-        case Kind::truth: return {builder_.truth(node.text == "true")};
+        case Kind::boolean: return {builder_.boolean(node.text == "true")};
         case Kind::name:
         case Kind::field:
-        case Kind::index: return keeper_.read(locate(node), *node.type);
+        case Kind::index: return storage_builder_.read(storage_of(node), *node.type);
         case Kind::unary: return unary(node);
         case Kind::binary: {
-            if (node.text == "&&" || node.text == "||") return logic(node);
-            const std::vector<Row> operands = lower_children(node);
+            if (node.text == "&&" || node.text == "||") return short_circuit(node);
+            const std::vector<FlatValue> operands = lower_children(node);
             return binary(node, operands[0], operands[1]);
         }
         case Kind::cast: return cast(node);
@@ -99,99 +100,102 @@ Row Lowering::dispatch(const Node& node) {
         case Kind::let: bind(node.variable, lower(node.children[1])); break;
         case Kind::assign: assign(node); break;
         case Kind::while_loop:
-            repeat([&] { return scalar(node.children[0]); }, [&] { lower(node.children[1]); });
+            build_loop([&] { return scalar(node.children[0]); }, [&] { lower(node.children[1]); });
             break;
         case Kind::for_loop: for_loop(node); break;
-        case Kind::break_out: builder_.leave_loop(); break;
-        case Kind::go_on: builder_.continue_loop(); break;
-        case Kind::give_back: give_back(node); break;
+        case Kind::break_statement: builder_.leave_loop(); break;
+        case Kind::continue_statement: builder_.continue_loop(); break;
+        case Kind::return_statement: return_statement(node); break;
         default: break;
     }
     return {};
 }
 
-std::vector<Row> Lowering::lower_children(const Node& node) {
-    std::vector<Row> rows;
-    rows.reserve(node.children.size());
-    for (const Node& child : node.children) rows.push_back(lower(child));
-    return rows;
+std::vector<FlatValue> Lowering::lower_children(const Node& node) {
+    std::vector<FlatValue> values;
+    values.reserve(node.children.size());
+    for (const Node& child : node.children) values.push_back(lower(child));
+    return values;
 }
 
-Row Lowering::constants(const Type& type, std::span<const Bits> bits) {
-    Row row;
-    for (const Scalar leaf : type.leaves()) row.push_back(builder_.module().constant(leaf, bits[row.size()]));
-    return row;
+FlatValue Lowering::constants(const Type& type, std::span<const Bits> bits) {
+    FlatValue scalars;
+    for (const Scalar leaf : type.leaves())
+        scalars.push_back(builder_.module().constant(leaf, bits[scalars.size()]));
+    return scalars;
 }
 
-Row Lowering::zeros(const Type& type) {
+FlatValue Lowering::zeros(const Type& type) {
     if (type.is_buffer()) return {builder_.word(0), builder_.word(0)};
     return constants(type, std::vector<Bits>(type.size));
 }
 
-Storage Lowering::locate(const Node& node) {
+Storage Lowering::storage_of(const Node& node) {
     if (node.kind == Node::Kind::name) {
         return node.constant != nullptr ? StorageBuilder::hold(constants(*node.type, *node.constant))
                                         : active_->variables[node.variable];
     }
     if (node.kind != Node::Kind::field && node.kind != Node::Kind::index)
         return StorageBuilder::hold(lower(node));
-    const Nesting nesting(depth_, max_nesting_through_calls, source_, at_);
+    const DepthGuard guard(depth_, max_nesting_through_calls, source_, at_);
     const Node& owner = node.children[0];
-    Storage storage = locate(owner);
+    Storage storage = storage_of(owner);
     if (node.kind == Node::Kind::index)
-        return keeper_.element(storage, *owner.type, scalar(node.children[1]));
+        return storage_builder_.element(storage, *owner.type, scalar(node.children[1]));
     storage.offset += owner.type->field(node.text)->offset;
     return storage;
 }
 
-Row Lowering::number(const Node& node) {
+FlatValue Lowering::number(const Node& node) {
     if (node.type->is_complex())
         return constants(*node.type, std::array{Bits{0}, *node.number.as(Scalar::f64)});
     return {builder_.module().constant(node.type->scalar, *node.number.as(node.type->scalar))};
 }
 
-Row Lowering::unary(const Node& node) {
-    Row row = lower(node.children[0]);
-    for (Value& value : row) value = builder_.apply(node.text == "-" ? Op::negate : Op::bit_not, {value});
-    return row;
+FlatValue Lowering::unary(const Node& node) {
+    FlatValue scalars = lower(node.children[0]);
+    for (Value& value : scalars) value = builder_.apply(node.text == "-" ? Op::negate : Op::bit_not, {value});
+    return scalars;
 }
 
-Row Lowering::binary(const Node& node, const Row& left, const Row& right) {
+FlatValue Lowering::binary(const Node& node, const FlatValue& left, const FlatValue& right) {
     return node.callee != nullptr ? call(*node.callee, {left, right})
-                                  : operate(builder_, node.text, left, right);
+                                  : emit_binary(builder_, node.text, left, right);
 }
 
-Row Lowering::logic(const Node& node) {
+FlatValue Lowering::short_circuit(const Node& node) {
     const bool is_and = node.text == "&&";
     const Value left = scalar(node.children[0]);
     if (is_cheap(node.children[1]))
         return {builder_.apply(is_and ? Op::bit_and : Op::bit_or, {left, scalar(node.children[1])})};
-    const Storage result = keeper_.put_in_slots({left});
+    const Storage result = storage_builder_.put_in_slots({left});
     builder_.branch(is_and ? left : builder_.apply(Op::bit_not, {left}),
-                    [&] { keeper_.write(result, lower(node.children[1])); });
-    Row row = keeper_.read(result, *node.type);
+                    [&] { storage_builder_.write(result, lower(node.children[1])); });
+    FlatValue scalars = storage_builder_.read(result, *node.type);
     builder_.slots.resize(result.offset);
-    return row;
+    return scalars;
 }
 
-Row Lowering::cast(const Node& node) {
-    Row row = lower(node.children[0]);
+FlatValue Lowering::cast(const Node& node) {
+    FlatValue scalars = lower(node.children[0]);
     const Type& from = *node.children[0].type;
     if (from.kind == Type::Kind::never) return zeros(*node.type);
-    if (!from.is_scalar()) return row;
-    if (!node.type->is_complex()) return {convert_scalar(builder_, row[0], node.type->scalar)};
-    return {convert_scalar(builder_, row[0], Scalar::f64), builder_.module().constant(Scalar::f64, 0)};
+    if (!from.is_scalar()) return scalars;
+    if (!node.type->is_complex()) return {convert_scalar(builder_, scalars[0], node.type->scalar)};
+    return {convert_scalar(builder_, scalars[0], Scalar::f64), builder_.module().constant(Scalar::f64, 0)};
 }
 
-Row Lowering::intrinsic(const Node& node) {
-    Row given;
-    for (const Row& row : lower_children(node)) given.insert(given.end(), row.begin(), row.end());
+FlatValue Lowering::intrinsic(const Node& node) {
+    FlatValue given;
+    for (const FlatValue& scalars : lower_children(node))
+        given.insert(given.end(), scalars.begin(), scalars.end());
     switch (node.intrinsic) {
-        case Intrinsic::abs: return {magnitude(builder_, given[0])};
-        case Intrinsic::min: return {extreme(builder_, given[0], given[1], false)};
-        case Intrinsic::max: return {extreme(builder_, given[0], given[1], true)};
+        case Intrinsic::abs: return {emit_abs(builder_, given[0])};
+        case Intrinsic::min: return {emit_min_or_max(builder_, given[0], given[1], false)};
+        case Intrinsic::max: return {emit_min_or_max(builder_, given[0], given[1], true)};
         case Intrinsic::clamp:
-            return {extreme(builder_, extreme(builder_, given[0], given[1], true), given[2], false)};
+            return {emit_min_or_max(builder_, emit_min_or_max(builder_, given[0], given[1], true), given[2],
+                                    false)};
         case Intrinsic::floor: return {builder_.apply(Op::floor, given)};
         case Intrinsic::sqrt: return {builder_.apply(Op::sqrt, given)};
         case Intrinsic::fma: return {builder_.apply(Op::fma, given)};
@@ -213,10 +217,10 @@ Row Lowering::intrinsic(const Node& node) {
     return {first, first + 3};
 }
 
-Row Lowering::aggregate(const Node& node) {
-    Row row(node.type->size);
-    const auto put = [&](std::size_t offset, const Row& part) {
-        std::ranges::copy(part, row.begin() + static_cast<std::ptrdiff_t>(offset));
+FlatValue Lowering::aggregate(const Node& node) {
+    FlatValue scalars(node.type->size);
+    const auto put = [&](std::size_t offset, const FlatValue& part) {
+        std::ranges::copy(part, scalars.begin() + static_cast<std::ptrdiff_t>(offset));
     };
     if (node.kind == Node::Kind::structure) {
         for (const Field& field : node.type->fields) {
@@ -224,91 +228,95 @@ Row Lowering::aggregate(const Node& node) {
         }
         for (const Node& given : node.children)
             put(node.type->field(given.text)->offset, lower(given.children[0]));
-        return row;
+        return scalars;
     }
-    const std::vector<Row> parts = lower_children(node);
+    const std::vector<FlatValue> parts = lower_children(node);
     for (std::size_t i = 0; i < node.type->length; ++i) put(i * parts[0].size(), parts[i % parts.size()]);
-    return row;
+    return scalars;
 }
 
-Row Lowering::block(const Node& node) {
+FlatValue Lowering::block(const Node& node) {
     const std::size_t outer_slots = builder_.slots.size();
-    Row row;
-    for (const Node& statement : node.children) row = lower(statement);
+    FlatValue scalars;
+    for (const Node& statement : node.children) scalars = lower(statement);
     builder_.slots.resize(outer_slots);
-    return node.type->kind == Type::Kind::never ? Row() : row;
+    return node.type->kind == Type::Kind::never ? FlatValue() : scalars;
 }
 
-Row Lowering::branch(const Node& node) {
+FlatValue Lowering::branch(const Node& node) {
     const Value condition = scalar(node.children[0]);
     const Node& yes = node.children[1];
     const Node& no = node.children[2];
     if (node.type->size != 0 && is_cheap(yes) && is_cheap(no)) {
-        Row row = lower(yes);
-        const Row other = lower(no);
-        for (std::size_t i = 0; i < row.size(); ++i) row[i] = builder_.select(condition, row[i], other[i]);
-        return row;
+        FlatValue scalars = lower(yes);
+        const FlatValue other = lower(no);
+        for (std::size_t i = 0; i < scalars.size(); ++i)
+            scalars[i] = builder_.select(condition, scalars[i], other[i]);
+        return scalars;
     }
-    const Storage result = keeper_.put_in_slots(zeros(*node.type));
-    const auto take = [&](const Node& way) -> Builder::Action {
-        if (way.is_absent()) return nullptr;
+    const Storage result = storage_builder_.put_in_slots(zeros(*node.type));
+    const auto take = [&](const Node& arm) -> Builder::Action {
+        if (arm.is_absent()) return nullptr;
         return [&] {
-            const Row row = lower(way);
-            if (node.type->size != 0) keeper_.write(result, row);
+            const FlatValue scalars = lower(arm);
+            if (node.type->size != 0) storage_builder_.write(result, scalars);
         };
     };
     builder_.branch(condition, take(yes), take(no));
-    Row row = keeper_.read(result, *node.type);
+    FlatValue scalars = storage_builder_.read(result, *node.type);
     builder_.slots.resize(result.offset);
-    return row;
+    return scalars;
 }
 
 void Lowering::assign(const Node& node) {
-    const Row value = lower(node.children[1]);
-    const Storage target = locate(node.children[0]);
-    keeper_.write(target, node.text.empty()
-                              ? value
-                              : binary(node, keeper_.read(target, *node.children[0].type), value));
+    const FlatValue value = lower(node.children[1]);
+    const Storage target = storage_of(node.children[0]);
+    storage_builder_.write(target,
+                           node.text.empty()
+                               ? value
+                               : binary(node, storage_builder_.read(target, *node.children[0].type), value));
 }
 
 void Lowering::for_loop(const Node& node) {
     const Value first = scalar(node.children[0]);
     const Value end = scalar(node.children[1]);
     if (!active_->function.is_in_library) at_ = node.at;
-    Row& slots = builder_.slots;
+    FlatValue& slots = builder_.slots;
     const std::size_t counter = builder_.add_slot(first);
     // A flag ends an inclusive range, whose counter may wrap.
-    const std::size_t goes_on = builder_.add_slot(builder_.apply(Op::less_equal, {first, end}));
-    repeat(
-        [&] { return node.is_inclusive ? slots[goes_on] : builder_.apply(Op::less, {slots[counter], end}); },
+    const std::size_t continues = builder_.add_slot(builder_.apply(Op::less_equal, {first, end}));
+    build_loop(
+        [&] {
+            return node.is_inclusive ? slots[continues] : builder_.apply(Op::less, {slots[counter], end});
+        },
         [&] {
             bind(node.variable, {slots[counter]});
             lower(node.children[2]);
         },
         [&] {
-            slots[goes_on] = builder_.apply(Op::not_equal, {slots[counter], end});
-            slots[counter] = builder_.apply(Op::add, {slots[counter], builder_.like(first, 1)});
+            slots[continues] = builder_.apply(Op::not_equal, {slots[counter], end});
+            slots[counter] = builder_.apply(Op::add, {slots[counter], builder_.constant_like(first, 1)});
         });
     slots.resize(counter);
 }
 
-void Lowering::repeat(const std::function<Value()>& condition, const Builder::Action& body,
-                      const Builder::Action& step) {
+void Lowering::build_loop(const std::function<Value()>& condition, const Builder::Action& body,
+                          const Builder::Action& step) {
     has_loops_ = true;
     const Value line = builder_.word(at_.line);
     const unsigned earlier_returns = active_->returns;
-    Row& slots = builder_.slots;
+    FlatValue& slots = builder_.slots;
     const auto is_zero = [&](std::size_t slot) {
         return builder_.apply(Op::equal, {slots[slot], builder_.word(0)});
     };
     builder_.loop(
         [&] {
-            Value goes_on = condition();
+            Value continues = condition();
             if (budget_)
-                goes_on = builder_.apply(
-                    Op::bit_and,
-                    {goes_on, builder_.apply(Op::not_equal, {slots[budget_->remaining], builder_.word(0)})});
-            builder_.leave_loop_unless(goes_on);
+                continues = builder_.apply(
+                    Op::bit_and, {continues, builder_.apply(Op::not_equal,
+                                                            {slots[budget_->remaining], builder_.word(0)})});
+            builder_.leave_loop_unless(continues);
             if (budget_)
                 slots[budget_->remaining] =
                     builder_.apply(Op::subtract, {slots[budget_->remaining], builder_.word(1)});
@@ -317,16 +325,16 @@ void Lowering::repeat(const std::function<Value()>& condition, const Builder::Ac
         step);
     if (budget_) {
         const Value is_first =
-            builder_.apply(Op::bit_and, {is_zero(budget_->remaining), is_zero(budget_->culprit)});
-        slots[budget_->culprit] = builder_.select(is_first, line, slots[budget_->culprit]);
+            builder_.apply(Op::bit_and, {is_zero(budget_->remaining), is_zero(budget_->exhausted_line)});
+        slots[budget_->exhausted_line] = builder_.select(is_first, line, slots[budget_->exhausted_line]);
     }
     if (active_->returns != earlier_returns)
         builder_.branch(slots[active_->has_returned], [&] { builder_.leave_loop(); });
 }
 
-void Lowering::give_back(const Node& node) {
-    keeper_.write(active_->result, lower(node.children[0]));
-    builder_.slots[active_->has_returned] = builder_.truth(true);
+void Lowering::return_statement(const Node& node) {
+    storage_builder_.write(active_->result, lower(node.children[0]));
+    builder_.slots[active_->has_returned] = builder_.boolean(true);
     ++active_->returns;
     builder_.leave_loop();
 }
@@ -335,14 +343,14 @@ std::vector<Bits> compute_constant(const Function& function, const SourceText& s
     Module module;
     Builder builder(module);
     Lowering lowering(builder, source, {});
-    const Row row = lowering.call(function, {});
+    const FlatValue scalars = lowering.call(function, {});
     if (lowering.has_loops())
         throw CompileError(source, function.at, "a constant cannot run a loop", "compute it with 'let'");
     // Stores keep the values alive, and show what the optimiser makes of them.
     const std::size_t sink = module.memories.size();
     module.memories.push_back({.name = "constant", .is_buffer = true});
-    Row stores;
-    for (const Value value : row)
+    FlatValue stores;
+    for (const Value value : scalars)
         stores.push_back(builder.emit(Op::store, module.type_of(value), {builder.word(0), value}, sink));
     builder.finish();
     fold_constants(module);

@@ -1,3 +1,4 @@
+// Lowers the checked syntax tree to SSA.
 #pragma once
 
 #include "compute/language/front/storage.hpp"
@@ -5,65 +6,70 @@
 
 namespace triptych::language {
 
-/// Slots in which an invocation counts the turns of all its loops together. That also gives each loop a way
-/// out and an effect, so no driver can remove an endless one, or what follows it.
-struct TurnBudget {
-    std::size_t remaining = 0;  ///< at 0, every loop ends
-    std::size_t culprit = 0;    ///< 0, or the line of the loop in which that happened
+/// Slots in which an invocation counts the iterations of all its loops together. That also gives each loop an
+/// exit and a side effect, so no driver can remove an endless one, or what follows it.
+struct IterationBudget {
+    std::size_t remaining = 0;       ///< at 0, every loop ends
+    std::size_t exhausted_line = 0;  ///< 0, or the line of the loop in which the budget ran out
 };
 
-/// Turns checked functions into SSA. Calls are inlined, and structs and arrays become rows of scalars. Throws
-/// CompileError if that grows too large.
+/// Turns checked functions into SSA. Calls are inlined, and structs and arrays are flattened into scalars.
+/// Throws CompileError if that grows too large.
 class Lowering {
 public:
-    /// `ids` are the group's, the local and the global one, with three axes each. It is empty for a constant.
-    Lowering(Builder& builder, const SourceText& source, Row ids, std::optional<TurnBudget> budget = {})
-        : builder_(builder), keeper_(builder), source_(source), ids_(std::move(ids)), budget_(budget) {}
+    /// `ids` are the group, local and global ids, with three axes each. They are empty for a constant.
+    Lowering(Builder& builder, const SourceText& source, FlatValue ids,
+             std::optional<IterationBudget> budget = {})
+        : builder_(builder),
+          storage_builder_(builder),
+          source_(source),
+          ids_(std::move(ids)),
+          budget_(budget) {}
 
-    Row call(const Function& function, const std::vector<Row>& arguments);
+    FlatValue call(const Function& function, const std::vector<FlatValue>& arguments);
     [[nodiscard]] bool has_loops() const { return has_loops_; }
 
 private:
-    /// A call in progress. A `return` leaves a loop of one turn around the body, through the loops between.
+    /// A call in progress. A `return` leaves a one-iteration loop around the body, and any loops inside that.
     struct Activation {
         const Function& function;
         std::vector<Storage> variables;
         Storage result{};
-        std::size_t has_returned = 0;  ///< a slot
-        unsigned returns = 0;          ///< met so far
+        std::size_t has_returned = 0;  ///< the slot of a flag that a `return` sets
+        unsigned returns = 0;          ///< how many `return`s have been lowered
     };
 
-    Row lower(const Node& node);
-    Row dispatch(const Node& node);
+    FlatValue lower(const Node& node);
+    FlatValue dispatch(const Node& node);
     Value scalar(const Node& node) { return lower(node)[0]; }
-    std::vector<Row> lower_children(const Node& node);
-    Row zeros(const Type& type);
-    Row constants(const Type& type, std::span<const Bits> bits);
-    void bind(std::size_t variable, const Row& row);
-    Storage locate(const Node& node);
+    std::vector<FlatValue> lower_children(const Node& node);
+    FlatValue zeros(const Type& type);
+    FlatValue constants(const Type& type, std::span<const Bits> bits);
+    void bind(std::size_t variable, const FlatValue& scalars);
+    Storage storage_of(const Node& node);
 
-    Row number(const Node& node);
-    Row unary(const Node& node);
-    Row binary(const Node& node, const Row& left, const Row& right);
-    Row logic(const Node& node);
-    Row cast(const Node& node);
-    Row intrinsic(const Node& node);
-    Row aggregate(const Node& node);
-    Row block(const Node& node);
-    Row branch(const Node& node);
+    FlatValue number(const Node& node);
+    FlatValue unary(const Node& node);
+    FlatValue binary(const Node& node, const FlatValue& left, const FlatValue& right);
+    FlatValue short_circuit(const Node& node);
+    FlatValue cast(const Node& node);
+    FlatValue intrinsic(const Node& node);
+    FlatValue aggregate(const Node& node);
+    FlatValue block(const Node& node);
+    FlatValue branch(const Node& node);
     void assign(const Node& node);
     void for_loop(const Node& node);
-    void repeat(const std::function<Value()>& condition, const Builder::Action& body,
-                const Builder::Action& step = {});
-    void give_back(const Node& node);
+    void build_loop(const std::function<Value()>& condition, const Builder::Action& body,
+                    const Builder::Action& step = {});
+    void return_statement(const Node& node);
 
     Builder& builder_;
-    StorageBuilder keeper_;
+    StorageBuilder storage_builder_;
     const SourceText& source_;
-    Row ids_;
-    std::optional<TurnBudget> budget_;
+    FlatValue ids_;
+    std::optional<IterationBudget> budget_;
     Activation* active_ = nullptr;
-    Position at_;  // of the latest node outside the library
+    Position at_;  // the position of the latest node outside the library
     unsigned depth_ = 0;
     std::size_t scalars_handled_ = 0;
     bool has_loops_ = false;

@@ -1,4 +1,4 @@
-// Recursive descent, with one function for each rule of the grammar.
+// A recursive-descent parser, with one function for each rule of the grammar.
 
 #include "compute/language/front/parser.hpp"
 
@@ -13,10 +13,10 @@
 namespace triptych::language {
 namespace {
 
-constexpr int comparison_level = 3;
+constexpr int comparison_precedence = 3;
 
-/// Higher binds tighter. 0 for a token that is no binary operator.
-int binding_level(const Token& token) {
+/// The precedence of a binary operator; a higher one binds tighter. 0 for any other token.
+int precedence(const Token& token) {
     constexpr auto levels = std::to_array<std::pair<std::string_view, int>>({{"||", 1},
                                                                              {"&&", 2},
                                                                              {"==", 3},
@@ -40,13 +40,13 @@ int binding_level(const Token& token) {
 }
 
 bool is_assignment(const Token& token) {
-    return token.text.ends_with('=') && token.text != "..=" && binding_level(token) == 0;
+    return token.text.ends_with('=') && token.text != "..=" && precedence(token) == 0;
 }
 
 class Parser {
 public:
-    Parser(const SourceText& source, bool takes_bare_structs)
-        : source_(source), tokens_(tokenize(source)), takes_bare_structs_(takes_bare_structs) {}
+    Parser(const SourceText& source, bool allows_unnamed_structs)
+        : source_(source), tokens_(tokenize(source)), allows_unnamed_structs_(allows_unnamed_structs) {}
 
     /// unit = ("pub"? (function | struct | "const" declaration ";"))*
     void unit(Unit& unit) {
@@ -64,7 +64,7 @@ public:
         }
     }
 
-    Node whole_expression() {
+    Node complete_expression() {
         Node node = expression();
         if (peek().kind != Token::Kind::end) fail("the end", "write one call, such as f(1, -2.5)");
         return node;
@@ -95,7 +95,8 @@ private:
                            std::move(hint));
     }
 
-    /// What is missing at the end of a line is reported there, not on the next one.
+    /// Consumes the token `text`. If it is missing at the end of a line, the error points there, not at the
+    /// next line.
     void expect(std::string_view text, std::string_view hint) {
         if (accept(text)) return;
         const Token& last = tokens_[next_ - 1];
@@ -112,7 +113,7 @@ private:
                                                        : "a name has letters, digits and '_'");
     }
 
-    void adopt(Node& parent, Node child) const {
+    void add_child(Node& parent, Node child) const {
         parent.height = std::max(parent.height, child.height + 1);
         if (parent.height > max_nesting) refuse_nesting(source_, parent.at);
         parent.children.push_back(std::move(child));
@@ -121,20 +122,20 @@ private:
     template <typename... Children>
     [[nodiscard]] Node make(Kind kind, const Token& token, Children... children) const {
         Node node{kind, token.at, token.text};
-        (adopt(node, std::move(children)), ...);
+        (add_child(node, std::move(children)), ...);
         return node;
     }
 
-    /// Items with commas between them, and perhaps after the last, up to `closer`.
+    /// Parses items with commas between them, and perhaps after the last, up to `closer`.
     template <typename Item>
     void separated(std::string_view closer, Item item) {
-        const bool before = std::exchange(takes_structs_, true);
+        const bool before = std::exchange(allows_struct_literal_, true);
         while (!accept(closer)) {
             item();
             if (peek().text != closer)
                 expect(",", fmt::format("put ',' between the items, and '{}' after the last", closer));
         }
-        takes_structs_ = before;
+        allows_struct_literal_ = before;
     }
 
     /// declaration = name ":" type
@@ -187,12 +188,12 @@ private:
 
     /// type = name | "Vec" "<" type ">" | "[" type ";" expression "]"
     Node type() {
-        const Nesting nesting(depth_, max_nesting, source_, peek().at);
+        const DepthGuard guard(depth_, max_nesting, source_, peek().at);
         if (peek().text == "[") {
             Node node = make(Kind::array_type, take());
-            adopt(node, type());
+            add_child(node, type());
             expect(";", "an array's type is written as [f64; 4]");
-            adopt(node, expression());
+            add_child(node, expression());
             expect("]", "an array's type is written as [f64; 4]");
             return node;
         }
@@ -202,7 +203,7 @@ private:
         Node node = make(Kind::named_type, take());
         if (node.text != "Vec") return node;
         expect("<", "a buffer's type is written as Vec<u32>");
-        adopt(node, type());
+        add_child(node, type());
         expect(">", "a buffer's type is written as Vec<u32>");
         return node;
     }
@@ -214,10 +215,10 @@ private:
 
     /// block = "{" (let ";" | expression ";" | block_like | ";")* expression? "}"
     Node block() {
-        const Nesting nesting(depth_, max_nesting, source_, peek().at);
+        const DepthGuard guard(depth_, max_nesting, source_, peek().at);
         Node node = make(Kind::block, peek());
         expect("{", "a body always stands in braces");
-        const bool before = std::exchange(takes_structs_, true);
+        const bool before = std::exchange(allows_struct_literal_, true);
         Node tail;
         while (!accept("}")) {
             if (peek().kind == Token::Kind::end || peek().text == "fn" || peek().text == "pub")
@@ -230,10 +231,10 @@ private:
                 continue;
             }
             if (needs_semicolon) expect(";", "a statement ends with ';'");
-            adopt(node, std::move(statement));
+            add_child(node, std::move(statement));
         }
-        adopt(node, std::move(tail));
-        takes_structs_ = before;
+        add_child(node, std::move(tail));
+        allows_struct_literal_ = before;
         return node;
     }
 
@@ -242,9 +243,9 @@ private:
         take();
         accept("mut");
         Node node = make(Kind::let, name("the variable's name"));
-        adopt(node, accept(":") ? type() : Node());
+        add_child(node, accept(":") ? type() : Node());
         expect("=", "a variable needs its first value: let x = 0;");
-        adopt(node, expression());
+        add_child(node, expression());
         return node;
     }
 
@@ -252,27 +253,27 @@ private:
     Node expression() {
         Node left = binary();
         if (!is_assignment(peek())) return left;
-        Token sign = take();
-        sign.text.remove_suffix(1);
-        return make(Kind::assign, sign, std::move(left), binary());
+        Token symbol = take();
+        symbol.text.remove_suffix(1);
+        return make(Kind::assign, symbol, std::move(left), binary());
     }
 
-    /// An expression before a block, whose brace is no struct's.
-    Node heading() {
-        const bool before = std::exchange(takes_structs_, false);
+    /// Parses an expression before a block, where a brace does not start a struct literal.
+    Node header() {
+        const bool before = std::exchange(allows_struct_literal_, false);
         Node node = binary();
-        takes_structs_ = before;
+        allows_struct_literal_ = before;
         if (peek().text == "=") fail("'{'", "compare with '=='");
         return node;
     }
 
     /// binary = cast (operator cast)*
-    Node binary(int least = 1) {
+    Node binary(int min_precedence = 1) {
         Node left = cast();
-        for (int level = 0; (level = binding_level(peek())) >= least;) {
-            const Token sign = take();
-            left = make(Kind::binary, sign, std::move(left), binary(level + 1));
-            if (level == comparison_level && binding_level(peek()) == level)
+        for (int level = 0; (level = precedence(peek())) >= min_precedence;) {
+            const Token symbol = take();
+            left = make(Kind::binary, symbol, std::move(left), binary(level + 1));
+            if (level == comparison_precedence && precedence(peek()) == level)
                 throw CompileError(source_, peek().at, "comparisons cannot be chained",
                                    "write a < b && b < c");
         }
@@ -283,23 +284,23 @@ private:
     Node cast() {
         Node node = unary();
         while (peek().text == "as") {
-            const Token sign = take();
-            node = make(Kind::cast, sign, std::move(node), type());
+            const Token symbol = take();
+            node = make(Kind::cast, symbol, std::move(node), type());
         }
         return node;
     }
 
     /// unary = ("-" | "!") unary | postfix
     Node unary() {
-        const Nesting nesting(depth_, max_nesting, source_, peek().at);
+        const DepthGuard guard(depth_, max_nesting, source_, peek().at);
         if (peek().text != "-" && peek().text != "!") return postfix();
-        const Token sign = take();
+        const Token symbol = take();
         Node operand = unary();
         const bool wraps = operand.number.suffix == Scalar::u32 || operand.number.suffix == Scalar::u64;
-        if (sign.text == "!" || operand.kind != Kind::number || operand.number.is_negative || wraps)
-            return make(Kind::unary, sign, std::move(operand));
-        operand.number.is_negative = true;  // so that the least i32 is a literal
-        operand.at = sign.at;
+        if (symbol.text == "!" || operand.kind != Kind::number || operand.number.is_negative || wraps)
+            return make(Kind::unary, symbol, std::move(operand));
+        operand.number.is_negative = true;  // so that the smallest i32 is a literal
+        operand.at = symbol.at;
         return operand;
     }
 
@@ -318,16 +319,16 @@ private:
         }
     }
 
-    /// Turns the node into a call, and adds them to the children that it has.
+    /// Turns the node into a call, and appends the arguments to its children.
     void arguments(Node& node) {
         node.kind = Kind::call;
-        separated(")", [&] { adopt(node, expression()); });
+        separated(")", [&] { add_child(node, expression()); });
     }
 
     Node enclosed(std::string_view closer) {
-        const bool before = std::exchange(takes_structs_, true);
+        const bool before = std::exchange(allows_struct_literal_, true);
         Node node = expression();
-        takes_structs_ = before;
+        allows_struct_literal_ = before;
         if (peek().text == ",")
             fail(quote(closer), "there are no tuples; use a struct, an array or complex(re, im)");
         if (peek().text.starts_with(".."))
@@ -341,15 +342,15 @@ private:
     /// control
     Node primary() {
         if (peek().kind == Token::Kind::number) return number();
-        if (peek().text == "true" || peek().text == "false") return make(Kind::truth, take());
+        if (peek().text == "true" || peek().text == "false") return make(Kind::boolean, take());
         if (accept("(")) return enclosed(")");
         if (peek().text == "[") return array();
-        if (peek().text == "{" && takes_bare_structs_) return fields({Kind::name, peek().at});
+        if (peek().text == "{" && allows_unnamed_structs_) return fields({Kind::name, peek().at});
         if (peek().kind != Token::Kind::name) return control();
         Node node = make(Kind::name, take());
         if (accept("(")) {
             arguments(node);
-        } else if (peek().text == "{" && takes_structs_) {
+        } else if (peek().text == "{" && allows_struct_literal_) {
             return fields(std::move(node));
         } else if (node.text == "match" && peek().kind == Token::Kind::name) {
             throw CompileError(source_, node.at, "there is no 'match'", "use 'if' and 'else if'");
@@ -373,15 +374,15 @@ private:
     /// array = "[" expression ";" expression "]" | "[" expression,+ "]"
     Node array() {
         Node node = make(Kind::list, take());
-        const bool before = std::exchange(takes_structs_, true);
-        adopt(node, expression());
-        takes_structs_ = before;
+        const bool before = std::exchange(allows_struct_literal_, true);
+        add_child(node, expression());
+        allows_struct_literal_ = before;
         if (accept(";")) {
             node.kind = Kind::repeat;
-            adopt(node, enclosed("]"));
+            add_child(node, enclosed("]"));
         } else if (!accept("]")) {
             expect(",", "an array is written as [1, 2, 3] or [0; 8]");
-            separated("]", [&] { adopt(node, expression()); });
+            separated("]", [&] { add_child(node, expression()); });
         }
         return node;
     }
@@ -392,12 +393,12 @@ private:
         take();
         separated("}", [&] {
             const Token token = name("a field");
-            adopt(node, make(Kind::field, token, accept(":") ? expression() : make(Kind::name, token)));
+            add_child(node, make(Kind::field, token, accept(":") ? expression() : make(Kind::name, token)));
         });
         return node;
     }
 
-    /// control = block | branch | for | "while" heading block | "loop" block | "break" | "continue"
+    /// control = block | branch | for | "while" header block | "loop" block | "break" | "continue"
     ///         | "return" expression?
     Node control() {
         const Token token = peek();
@@ -405,18 +406,18 @@ private:
         if (token.text == "if") return branch();
         if (accept("for")) return for_loop(token);
         if (accept("while") || accept("loop")) {
-            Node condition = token.text == "loop" ? Node{Kind::truth, token.at, "true"} : heading();
+            Node condition = token.text == "loop" ? Node{Kind::boolean, token.at, "true"} : header();
             return make(Kind::while_loop, token, std::move(condition), block());
         }
         if (accept("break")) {
             if (peek().kind == Token::Kind::number ||
                 (peek().kind == Token::Kind::name && peek().at.line == token.at.line))
                 fail("';'", "'break' takes no value; assign it to a variable first");
-            return make(Kind::break_out, token);
+            return make(Kind::break_statement, token);
         }
-        if (accept("continue")) return make(Kind::go_on, token);
+        if (accept("continue")) return make(Kind::continue_statement, token);
         if (accept("return"))
-            return make(Kind::give_back, token,
+            return make(Kind::return_statement, token,
                         peek().text == ";" || peek().text == "}" ? Node() : expression());
         if (token.text == ".") fail("a value", "a number starts with a digit, as 0.5 does");
         if (token.text == "+") fail("a value", "there is no '++' and no leading '+'; write n += 1");
@@ -424,34 +425,34 @@ private:
         fail("a value", "a number, a name or '(' may stand here");
     }
 
-    /// branch = "if" heading block ("else" (branch | block))?
+    /// branch = "if" header block ("else" (branch | block))?
     Node branch() {
-        const Nesting nesting(depth_, max_nesting, source_, peek().at);
+        const DepthGuard guard(depth_, max_nesting, source_, peek().at);
         Node node = make(Kind::branch, take());
-        adopt(node, heading());
-        adopt(node, block());
-        adopt(node, !accept("else") ? Node() : (peek().text == "if" ? branch() : block()));
+        add_child(node, header());
+        add_child(node, block());
+        add_child(node, !accept("else") ? Node() : (peek().text == "if" ? branch() : block()));
         return node;
     }
 
-    /// for = "for" name "in" heading (".." | "..=") heading block
+    /// for = "for" name "in" header (".." | "..=") header block
     Node for_loop(const Token& keyword) {
         constexpr std::string_view hint = "a loop is written as for i in 0..n { ... }";
         Node node = make(Kind::for_loop, name("the loop's variable"));
         node.at = keyword.at;
         expect("in", hint);
-        adopt(node, heading());
+        add_child(node, header());
         node.is_inclusive = accept("..=");
         if (!node.is_inclusive) expect("..", hint);
-        adopt(node, heading());
-        adopt(node, block());
+        add_child(node, header());
+        add_child(node, block());
         return node;
     }
 
     const SourceText& source_;
     std::vector<Token> tokens_;
-    bool takes_bare_structs_;
-    bool takes_structs_ = true;
+    bool allows_unnamed_structs_;
+    bool allows_struct_literal_ = true;
     std::size_t next_ = 0;
     unsigned depth_ = 0;
 };
@@ -465,7 +466,7 @@ Unit parse_unit(SourceText source) {
 }
 
 Node parse_call(const SourceText& source) {
-    return Parser(source, true).whole_expression();
+    return Parser(source, true).complete_expression();
 }
 
 }  // namespace triptych::language

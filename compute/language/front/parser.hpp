@@ -1,13 +1,15 @@
+// The parser.
 #pragma once
 
 #include "compute/language/front/syntax.hpp"
 
 namespace triptych::language {
 
-/// Throws CompileError at the first fault. No tree is higher than `max_nesting`.
+/// Parses a file. Throws CompileError at the first fault. No tree is higher than `max_nesting`.
 Unit parse_unit(SourceText source);
 
-/// A call as `--call` takes it: one expression, in which a struct needs no name. It points into `source`.
+/// Parses a call as `--call` takes it: one expression, in which a struct needs no name. It points into
+/// `source`.
 Node parse_call(const SourceText& source);
 
 }  // namespace triptych::language

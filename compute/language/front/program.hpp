@@ -1,3 +1,4 @@
+// The front end's interface: source text in, checked functions out.
 #pragma once
 
 #include "compute/language/front/syntax.hpp"
@@ -8,11 +9,11 @@ namespace triptych::language {
 /// use them.
 class CheckedProgram {
 public:
-    /// Throws CompileError.
+    /// Parses and checks the source. Throws CompileError.
     explicit CheckedProgram(SourceText source);
 
     [[nodiscard]] const SourceText& source() const;
-    /// Null if there is none of that name.
+    /// The function with that name, or null.
     [[nodiscard]] const Function* find(std::string_view name) const;
     [[nodiscard]] std::vector<std::string_view> function_names() const;
 

@@ -39,12 +39,12 @@ const Result* Scope::find(Items<Declared, Result>& items, std::string_view name,
     if (found == items.end()) return nullptr;
     Item<Declared, Result>& item = found->second;
     if (item.result) return &*item.result;
-    if (item.has_begun) {
+    if (item.is_in_progress) {
         fail(used_at, quote(name) + " depends on itself, and recursion is not allowed",
              std::is_same_v<Declared, Function> ? "a GPU has no call stack; use a loop" : "break the circle");
     }
-    item.has_begun = true;
-    const Nesting nesting = nest(used_at);
+    item.is_in_progress = true;
+    const DepthGuard guard = nest(used_at);
     return &item.result.emplace(check(*item.declared));
 }
 
@@ -99,7 +99,7 @@ Constant Scope::evaluate(Node& expression, const Type* wanted) {
     if (wanted == nullptr && expression.kind == Node::Kind::number && !expression.number.suffix &&
         expression.number.kind != Number::Kind::imaginary) {
         const Number& literal = expression.number;
-        const Scalar type = literal.kind == Number::Kind::whole ? Scalar::i64 : Scalar::f64;
+        const Scalar type = literal.kind == Number::Kind::integer ? Scalar::i64 : Scalar::f64;
         return {types_.of(type), {literal.as(type).value_or(0)}, literal};
     }
     Function holder{"", expression.at};
@@ -147,7 +147,7 @@ const Type* Scope::check_struct(StructDeclaration& declared) {
 const Type* Scope::array_type(const Type* element, Node& length) {
     const Position at = length.at;
     const Constant count = evaluate(length, nullptr);
-    if (!count.type->is_whole() || count.value[0] == 0 || count.value[0] > max_value_size / element->size) {
+    if (!count.type->is_integer() || count.value[0] == 0 || count.value[0] > max_value_size / element->size) {
         fail(at,
              fmt::format("an array's length is a whole number from 1, and it holds at most {} numbers in all",
                          max_value_size),
@@ -165,7 +165,7 @@ const Type* Scope::value_type(Node& syntax) {
 }
 
 const Type* Scope::type(Node& syntax) {
-    const Nesting nesting = nest(syntax.at);
+    const DepthGuard guard = nest(syntax.at);
     if (syntax.kind == Node::Kind::array_type)
         return array_type(value_type(syntax.children[0]), syntax.children[1]);
     if (!syntax.children.empty()) {

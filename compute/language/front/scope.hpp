@@ -1,3 +1,4 @@
+// The symbol table of a file's top-level items.
 #pragma once
 
 #include <map>
@@ -9,7 +10,7 @@ namespace triptych::language {
 struct Constant {
     const Type* type = nullptr;
     std::vector<Bits> value;
-    /// If it is a bare number with no type. It then takes the type that each use needs.
+    /// Set if the constant is an untyped number, which takes the type that each use needs.
     std::optional<Number> literal{};
 };
 
@@ -27,7 +28,7 @@ public:
     const Constant* constant(std::string_view name, Position used_at);
     /// The type that a node of the type syntax names.
     const Type* type(Node& syntax);
-    /// The same for what may be stored in a variable of a program, which a buffer may not.
+    /// The type that a node names, where it must be one that a variable can hold. A buffer is refused.
     const Type* value_type(Node& syntax);
     const Type* array_type(const Type* element, Node& length);
 
@@ -39,7 +40,7 @@ public:
     [[nodiscard]] Scope& library() { return library_ != nullptr ? *library_ : *this; }
     [[nodiscard]] bool is_library() const { return library_ == nullptr; }
 
-    [[nodiscard]] Nesting nest(Position at) const {
+    [[nodiscard]] DepthGuard nest(Position at) const {
         return {depth_, max_nesting_through_calls, *unit_.source, at};
     }
     [[noreturn]] void fail(Position at, std::string cause, std::string hint) const;
@@ -48,7 +49,7 @@ private:
     template <typename Declared, typename Result>
     struct Item {
         Declared* declared = nullptr;
-        bool has_begun = false;
+        bool is_in_progress = false;
         std::optional<Result> result{};
     };
     template <typename Declared, typename Result>

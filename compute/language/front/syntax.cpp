@@ -7,7 +7,7 @@ namespace triptych::language {
 namespace {
 
 template <typename T, typename... Base>
-std::errc read_whole_text(std::string_view text, T& value, Base... base) {
+std::errc parse_exactly(std::string_view text, T& value, Base... base) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
     return end == text.data() + text.size() ? error : std::errc::invalid_argument;
 }
@@ -26,8 +26,9 @@ int take_base(std::string& digits) {
 std::optional<Bits> Number::as(Scalar type) const {
     if (type == Scalar::f64) return to_bits(is_negative ? -real : real);
     if (type == Scalar::f32)
-        return std::isinf(narrow) ? std::nullopt : std::optional(to_bits(is_negative ? -narrow : narrow));
-    if (kind != Kind::whole || magnitude > (is_negative ? smallest(type) : largest(type)))
+        return std::isinf(real_f32) ? std::nullopt
+                                    : std::optional(to_bits(is_negative ? -real_f32 : real_f32));
+    if (kind != Kind::integer || magnitude > (is_negative ? smallest(type) : largest(type)))
         return std::nullopt;
     return (is_negative ? 0 - magnitude : magnitude) & all_ones(type);
 }
@@ -52,19 +53,19 @@ std::optional<Number> parse_number(std::string_view text) {
     if (!number.suffix && base == 10 && digits.ends_with('i')) {
         number.kind = Number::Kind::imaginary;
         digits.pop_back();
-    } else if (read_whole_text(digits, number.magnitude, base) == std::errc() &&
+    } else if (parse_exactly(digits, number.magnitude, base) == std::errc() &&
                !(number.suffix && is_float(*number.suffix))) {
         number.real = static_cast<double>(number.magnitude);
-        number.narrow = static_cast<float>(number.magnitude);
+        number.real_f32 = static_cast<float>(number.magnitude);
         return number;
     } else {
         number.kind = Number::Kind::real;
-        const bool is_whole = digits.find_first_of(".eE") == std::string::npos;
-        if (base != 10 || (number.suffix ? !is_float(*number.suffix) : is_whole)) return std::nullopt;
+        const bool has_only_digits = digits.find_first_of(".eE") == std::string::npos;
+        if (base != 10 || (number.suffix ? !is_float(*number.suffix) : has_only_digits)) return std::nullopt;
     }
-    if (read_whole_text(digits, number.real) != std::errc()) return std::nullopt;
-    if (read_whole_text(digits, number.narrow) != std::errc())
-        number.narrow = static_cast<float>(number.real);
+    if (parse_exactly(digits, number.real) != std::errc()) return std::nullopt;
+    if (parse_exactly(digits, number.real_f32) != std::errc())
+        number.real_f32 = static_cast<float>(number.real);
     return number;
 }
 

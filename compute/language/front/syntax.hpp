@@ -26,26 +26,26 @@ enum class Intrinsic : std::uint8_t {
     group,
     local,
     global,
-    high_word,  ///< these three are for the library alone
+    high_word,  ///< the intrinsics on words are for the library alone
     low_word,
     join_words,
 };
 
 struct Number {
-    enum class Kind : std::uint8_t { whole, real, imaginary };
+    enum class Kind : std::uint8_t { integer, real, imaginary };
 
-    Kind kind = Kind::whole;
+    Kind kind = Kind::integer;
     std::optional<Scalar> suffix{};
     bool is_negative = false;
-    std::uint64_t magnitude = 0;  ///< of a whole one
-    double real = 0;              ///< its magnitude too
-    float narrow = 0;             ///< the same, rounded once
+    std::uint64_t magnitude = 0;  ///< an integer's absolute value
+    double real = 0;              ///< the absolute value as an f64
+    float real_f32 = 0;           ///< the absolute value as an f32, rounded once
 
-    /// Nothing if the type cannot hold it.
+    /// The number's bits in `type`. Nothing if that type cannot hold it.
     [[nodiscard]] std::optional<Bits> as(Scalar type) const;
 };
 
-/// Nothing if the text is no number.
+/// Parses a numeric literal. Nothing if the text is none.
 std::optional<Number> parse_number(std::string_view text);
 
 /// An expression, a statement or a type. The comments give `text`, and then the children.
@@ -53,7 +53,7 @@ struct Node {
     enum class Kind : std::uint8_t {
         absent,      ///< an optional child that was left out
         number,      ///< its spelling
-        truth,       ///< true or false
+        boolean,     ///< true or false
         name,        ///< the name
         unary,       ///< the operator; the operand
         binary,      ///< the operator; left, right
@@ -67,14 +67,14 @@ struct Node {
         block,       ///< -; the statements, and last the tail or `absent`
         branch,      ///< -; the condition, a block, what follows `else` or `absent`
         let,         ///< the name; the type or `absent`, the value
-        assign,      ///< the operator before `=`, if any; the place, the value
+        assign,      ///< the operator before `=`, if any; the target, the value
         while_loop,  ///< -; the condition, the body
         for_loop,    ///< the variable; the first value, the end, the body
-        break_out,
-        go_on,
-        give_back,   ///< -; the value or `absent`
-        named_type,  ///< the name; the element, for Vec
-        array_type,  ///< -; the element, the length
+        break_statement,
+        continue_statement,
+        return_statement,  ///< -; the value or `absent`
+        named_type,        ///< the name; the element, for Vec
+        array_type,        ///< -; the element, the length
     };
 
     Kind kind = Kind::absent;
@@ -87,9 +87,9 @@ struct Node {
 
     // From the checker.
     const Type* type = nullptr;
-    std::size_t variable = 0;  ///< of a name, `let` or `for`: its place among the function's
-    const std::vector<Bits>* constant = nullptr;  ///< of a name that is no variable
-    const Function* callee = nullptr;  ///< of a call, and of an operator that the library implements
+    std::size_t variable = 0;  ///< for a name, `let` or `for`: the index into `Function::variables`
+    const std::vector<Bits>* constant = nullptr;  ///< the value of a name that is no variable
+    const Function* callee = nullptr;  ///< set for a call, and for an operator that the library implements
     Intrinsic intrinsic = Intrinsic::none;
 
     [[nodiscard]] bool is_absent() const { return kind == Kind::absent; }
@@ -101,7 +101,7 @@ struct Declaration {
     Position at;
     Node type;
     Node value{};
-    std::vector<Node> range{};  ///< of a field: none, or two ends
+    std::vector<Node> range{};  ///< the two ends of a field's slider, or empty
 };
 
 struct Variable {
@@ -125,7 +125,7 @@ struct Function {
     bool is_in_library = false;
 
     [[nodiscard]] const Type& parameter(std::size_t index) const { return *variables[index].type; }
-    /// As `called(x: f64)`.
+    /// The signature for a message, as in `called(x: f64)`.
     [[nodiscard]] std::string signature(std::string_view called) const;
 };
 

@@ -9,8 +9,8 @@ namespace triptych::language {
 
 const Type& Type::resolved() const {
     const Type* root = this;
-    while (root->same_as != nullptr) root = root->same_as;
-    for (const Type* link = this; link != root;) link = std::exchange(link->same_as, root);
+    while (root->bound_to != nullptr) root = root->bound_to;
+    for (const Type* link = this; link != root;) link = std::exchange(link->bound_to, root);
     return *root;
 }
 
@@ -46,7 +46,7 @@ std::string Type::text() const {
         case Kind::nothing:
         case Kind::never: return "no value";
         case Kind::scalar: return std::string(name_of(type.scalar));
-        case Kind::open: return is_whole() ? "an integer" : "a float";
+        case Kind::open: return is_integer() ? "an integer" : "a float";
         case Kind::array: return fmt::format("[{}; {}]", element->text(), length);
         case Kind::buffer: return fmt::format("Vec<{}>", element->text());
         case Kind::complex:
@@ -72,8 +72,8 @@ bool unify(const Type& first, const Type& second) {
     const Type& b = second.resolved();
     if (&a == &b) return true;
     if (a.kind == Type::Kind::open || b.kind == Type::Kind::open) {
-        if (!(a.is_whole() && b.is_whole()) && !(a.is_real() && b.is_real())) return false;
-        a.kind == Type::Kind::open ? a.same_as = &b : b.same_as = &a;
+        if (!(a.is_integer() && b.is_integer()) && !(a.is_real() && b.is_real())) return false;
+        a.kind == Type::Kind::open ? a.bound_to = &b : b.bound_to = &a;
         return true;
     }
     return a.kind == b.kind && a.element != nullptr && a.length == b.length && unify(*a.element, *b.element);
@@ -102,7 +102,7 @@ const Type* TypeTable::open(Scalar default_value) {
 
 const Type& TypeTable::close(const Type& type) const {
     const Type& found = type.resolved();
-    if (found.kind == Type::Kind::open) found.same_as = of(found.scalar);
+    if (found.kind == Type::Kind::open) found.bound_to = of(found.scalar);
     if (found.element != nullptr) close(*found.element);
     return found.resolved();
 }

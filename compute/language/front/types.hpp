@@ -1,3 +1,4 @@
+// The language's types, and their inference by unification.
 #pragma once
 
 #include <deque>
@@ -15,8 +16,8 @@ struct Field {
     std::string name;
     const Type* type = nullptr;
     std::size_t offset = 0;                        ///< in scalars
-    std::vector<Bits> initial{};                   ///< its default; empty if it has none
-    std::optional<std::array<double, 2>> range{};  ///< of its slider
+    std::vector<Bits> initial{};                   ///< the field's default; empty if it has none
+    std::optional<std::array<double, 2>> range{};  ///< the ends of the field's slider
 };
 
 /// The most scalars in one value.
@@ -24,13 +25,13 @@ constexpr std::size_t max_value_size = 4096;
 /// The most structs and arrays within one another.
 constexpr unsigned max_type_depth = 32;
 
-/// A value of any type but a buffer is a row of scalars.
+/// A type. A value of any type but a buffer flattens into a sequence of scalars.
 struct Type {
     enum class Kind : std::uint8_t {
         nothing,
-        never,  ///< of an expression that leaves by `return`, `break` or `continue`
+        never,  ///< the type of an expression that leaves by `return`, `break` or `continue`
         scalar,
-        open,  ///< a literal's, until a use decides; `scalar` is its default
+        open,  ///< a literal's type variable, until a use decides it; `scalar` is its default
         complex,
         structure,
         array,
@@ -45,34 +46,35 @@ struct Type {
     std::string name{};
     std::vector<Field> fields{};
     unsigned depth = 0;
-    mutable const Type* same_as = nullptr;  ///< what an open type turned out to be
+    mutable const Type* bound_to = nullptr;  ///< what an open type turned out to be
 
-    /// Follows `same_as`. The members of an open type hold only for the result of this.
+    /// Follows `bound_to` to the type that inference has chosen. An open type's own members may be out of
+    /// date.
     [[nodiscard]] const Type& resolved() const;
 
     [[nodiscard]] bool is_scalar() const { return kind == Kind::scalar || kind == Kind::open; }
     [[nodiscard]] bool is_bool() const { return is_scalar() && scalar == Scalar::boolean; }
-    [[nodiscard]] bool is_whole() const { return is_scalar() && is_integer(scalar); }
+    [[nodiscard]] bool is_integer() const { return is_scalar() && language::is_integer(scalar); }
     [[nodiscard]] bool is_real() const { return is_scalar() && is_float(scalar); }
     [[nodiscard]] bool is_complex() const { return kind == Kind::complex; }
     [[nodiscard]] bool is_buffer() const { return kind == Kind::buffer; }
-    [[nodiscard]] bool is_number() const { return is_whole() || is_real() || is_complex(); }
+    [[nodiscard]] bool is_number() const { return is_integer() || is_real() || is_complex(); }
     [[nodiscard]] bool is(Scalar wanted) const { return is_scalar() && resolved().scalar == wanted; }
 
     [[nodiscard]] const Field* field(std::string_view wanted) const;
     [[nodiscard]] std::vector<std::string_view> field_names() const;
-    /// The types of its scalars, in order.
+    /// The types of the scalars that a value flattens into, in order.
     [[nodiscard]] std::vector<Scalar> leaves() const;
-    /// As a program spells it.
+    /// The type's name, as a program spells it.
     [[nodiscard]] std::string text() const;
-    /// A value of this type, as `--call` takes it.
+    /// Prints a value of this type, as `--call` takes it.
     [[nodiscard]] std::string format(std::span<const Bits> value) const;
 };
 
-/// Makes two types the same, if deciding open ones can.
+/// Unifies two types by binding the open ones among them. Returns whether that made them equal.
 bool unify(const Type& first, const Type& second);
 
-/// Owns a program's types. They stay where they are when it moves.
+/// Owns a program's types. Their addresses survive a move of the table.
 class TypeTable {
 public:
     TypeTable();
@@ -86,7 +88,7 @@ public:
 
     const Type* open(Scalar default_value);
     const Type* array(const Type* element, std::size_t length);
-    /// Gives all that is open in a type its default.
+    /// Binds every open type within `type` to its default.
     const Type& close(const Type& type) const;
     const Type* add(Type type) { return &types_.emplace_back(std::move(type)); }
 

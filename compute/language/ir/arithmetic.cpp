@@ -23,7 +23,8 @@ Evaluator each_lane(Function /*function*/) {
     };
 }
 
-/// Of floats, and of unsigned integers, whose bits are those of wrapping signed ones too.
+/// Addition, subtraction, multiplication and negation. Signed integers use the unsigned evaluator, which
+/// wraps to the same bits.
 template <typename T>
 Evaluator ring_evaluator(Op op) {
     switch (op) {
@@ -78,7 +79,7 @@ Evaluator typed_evaluator(Op op) {
 }
 
 template <typename T>
-Evaluator comparer(Op op) {
+Evaluator comparison_evaluator(Op op) {
     if (op == Op::equal) return each_lane<T>([](T a, T b) { return a == b; });
     if (op == Op::not_equal) return each_lane<T>([](T a, T b) { return a != b; });
     if constexpr (std::is_same_v<T, bool>) {
@@ -90,7 +91,7 @@ Evaluator comparer(Op op) {
 }
 
 template <typename To, typename From>
-Evaluator converter() {
+Evaluator conversion_evaluator() {
     if constexpr (std::is_same_v<To, bool> || std::is_same_v<From, bool> || std::is_same_v<To, From>) {
         return nullptr;
     } else if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To>) {
@@ -104,7 +105,7 @@ Evaluator converter() {
     }
 }
 
-/// Of operations that only move bits.
+/// The evaluator of an operation that only moves or combines bits.
 Evaluator bit_evaluator(Op op, Scalar result, Scalar operand) {
     const auto only_if = [](bool is_defined, auto function) {
         return is_defined ? each_lane<Bits>(function) : nullptr;
@@ -129,7 +130,8 @@ Evaluator bit_evaluator(Op op, Scalar result, Scalar operand) {
     }
 }
 
-/// For an integer or a bool, and an operation with one constant operand. Floats have next to no such laws.
+/// Simplifies an integer or bool operation whose operand `known` is a neutral or absorbing constant. Floats
+/// have next to no such identities.
 std::optional<Value> apply_identity(const Module& module, const Instruction& instruction, Value other,
                                     Value known) {
     const std::optional<Bits> bits = module.constant_of(known);
@@ -160,9 +162,9 @@ Evaluator evaluator_for(Op op, Scalar result, Scalar operand) {
     if (const Evaluator evaluator = bit_evaluator(op, result, operand)) return evaluator;
     return visit_scalar(operand, [&]<typename T>(T) -> Evaluator {
         if (op == Op::convert)
-            return visit_scalar(result, []<typename To>(To) { return converter<To, T>(); });
+            return visit_scalar(result, []<typename To>(To) { return conversion_evaluator<To, T>(); });
         if (op >= Op::equal && op <= Op::less_equal)
-            return result == Scalar::boolean ? comparer<T>(op) : nullptr;
+            return result == Scalar::boolean ? comparison_evaluator<T>(op) : nullptr;
         return result == operand ? typed_evaluator<T>(op) : nullptr;
     });
 }

@@ -9,11 +9,13 @@ namespace triptych::language {
 using Evaluator = void (*)(std::span<const std::uint8_t> lanes, Bits* out, const Bits* a, const Bits* b,
                            const Bits* c);
 
-/// Null unless the operation is pure, and defined for the types of its result and its last operand. An
-/// evaluator gives some result for any operands, also those that a guard would have kept away.
+/// The evaluator of an operation. Null unless the operation is pure, and defined for the types of its result
+/// and its last operand. An evaluator gives some result for any operands, also those that a guard would have
+/// kept away.
 Evaluator evaluator_for(Op op, Scalar result, Scalar operand);
 
-/// A constant or an operand that has the instruction's value, if its operands show that.
+/// Constant folding and algebraic identities: returns a constant or an operand that equals the instruction's
+/// result, if there is one.
 std::optional<Value> fold(Module& module, const Instruction& instruction);
 
 }  // namespace triptych::language

@@ -8,7 +8,7 @@
 namespace triptych::language {
 
 Builder::Builder(Module& module) : module_(module) {
-    place(new_block());
+    start_block(new_block());
 }
 
 Value Builder::emit(Op op, Scalar type, std::vector<Value> operands, Bits immediate) {
@@ -36,7 +36,7 @@ Label Builder::new_block() {
     return static_cast<Label>(module_.blocks.size() - 1);
 }
 
-void Builder::place(Label label) {
+void Builder::start_block(Label label) {
     module_.layout.push_back(label);
     current_ = label;
 }
@@ -48,39 +48,38 @@ void Builder::link(Label target) {
     module_.blocks[target].predecessors.push_back(*current_);
 }
 
-void Builder::link(Junction& junction) {
-    link(junction.label);
-    junction.arrivals.emplace_back(slots.begin(),
-                                   slots.begin() + static_cast<std::ptrdiff_t>(junction.slot_count));
-    effort_ += junction.slot_count / 16;
+void Builder::link(JoinBlock& join) {
+    link(join.label);
+    join.incoming.emplace_back(slots.begin(), slots.begin() + static_cast<std::ptrdiff_t>(join.slot_count));
+    effort_ += join.slot_count / 16;
 }
 
-void Builder::jump(Junction& junction) {
-    if (current_) link(junction);
+void Builder::jump(JoinBlock& join) {
+    if (current_) link(join);
     current_.reset();
 }
 
-void Builder::place(const Junction& junction) {
-    place(junction.label);
-    slots.resize(junction.slot_count);
-    if (junction.arrivals.empty()) {
+void Builder::start_block(const JoinBlock& join) {
+    start_block(join.label);
+    slots.resize(join.slot_count);
+    if (join.incoming.empty()) {
         current_.reset();
         return;
     }
     for (std::size_t slot = 0; slot < slots.size(); ++slot) {
-        slots[slot] = junction.arrivals[0][slot];
-        const auto differs = [&](const std::vector<Value>& arrival) { return arrival[slot] != slots[slot]; };
-        if (std::ranges::none_of(junction.arrivals, differs)) continue;
+        slots[slot] = join.incoming[0][slot];
+        const auto differs = [&](const std::vector<Value>& edge) { return edge[slot] != slots[slot]; };
+        if (std::ranges::none_of(join.incoming, differs)) continue;
         std::vector<Value> operands;
-        operands.reserve(junction.arrivals.size());
-        for (const std::vector<Value>& arrival : junction.arrivals) operands.push_back(arrival[slot]);
+        operands.reserve(join.incoming.size());
+        for (const std::vector<Value>& edge : join.incoming) operands.push_back(edge[slot]);
         slots[slot] = emit(Op::phi, module_.type_of(slots[slot]), std::move(operands));
     }
 }
 
 void Builder::branch(Value condition, const Action& yes, const Action& no) {
     if (!current_) return;
-    Junction merge{0, slots.size()};
+    JoinBlock merge{0, slots.size()};
     if (const std::optional<Bits> known = module_.constant_of(condition)) {
         if (const Action& taken = *known != 0 ? yes : no) taken();
         slots.resize(merge.slot_count);
@@ -95,16 +94,16 @@ void Builder::branch(Value condition, const Action& yes, const Action& no) {
     no ? link(second) : link(merge);
 
     const std::vector<Value> before = slots;
-    place(first);
+    start_block(first);
     yes();
     jump(merge);
     if (no) {
         slots = before;
-        place(second);
+        start_block(second);
         no();
         jump(merge);
     }
-    place(merge);
+    start_block(merge);
 }
 
 void Builder::loop(const Action& body, const Action& step) {
@@ -115,24 +114,24 @@ void Builder::loop(const Action& body, const Action& step) {
     module_.blocks[header].merge = loops_.back().merge.label;
     module_.blocks[header].latch = loops_.back().latch.label;
     link(header);
-    place(header);
+    start_block(header);
     // Every slot gets a phi node. The optimiser removes those that the loop leaves alone.
     for (Value& value : slots) value = emit(Op::phi, module_.type_of(value), {value});
     link(first);
-    place(first);
+    start_block(first);
     body();
     continue_loop();
 
     const OpenLoop done = std::move(loops_.back());
     loops_.pop_back();
-    place(done.latch);
+    start_block(done.latch);
     if (current_) {
         if (step) step();
         link(header);
         for (std::size_t slot = 0; const Value phi : module_.blocks[header].code)
             module_.values[phi].operands.push_back(slots[slot++]);
     }
-    place(done.merge);
+    start_block(done.merge);
 }
 
 void Builder::leave_loop_unless(Value condition) {
@@ -145,7 +144,7 @@ void Builder::leave_loop_unless(Value condition) {
     module_.blocks[*current_].condition = condition;
     link(next);
     link(loops_.back().merge);
-    place(next);
+    start_block(next);
 }
 
 void Builder::leave_loop() {

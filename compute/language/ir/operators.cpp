@@ -5,16 +5,17 @@
 namespace triptych::language {
 namespace {
 
-/// x / 0 is 0 and x % 0 is x, so that x = x / y * y + x % y holds for all. The least by -1 wraps.
+/// x / 0 is 0 and x % 0 is x, so that x = x / y * y + x % y holds for all. The smallest integer divided by -1
+/// wraps.
 Value divide_integers(Builder& builder, Op op, Value a, Value b) {
     const Scalar type = builder.module().type_of(a);
-    const Value zero = builder.like(a, 0);
+    const Value zero = builder.constant_like(a, 0);
     const Value by_zero = builder.apply(Op::equal, {b, zero});
     const Value by_minus_one = is_signed(type)
-                                   ? builder.apply(Op::equal, {b, builder.like(a, all_ones(type))})
-                                   : builder.truth(false);
+                                   ? builder.apply(Op::equal, {b, builder.constant_like(a, all_ones(type))})
+                                   : builder.boolean(false);
     const Value divisor =
-        builder.select(builder.apply(Op::bit_or, {by_zero, by_minus_one}), builder.like(a, 1), b);
+        builder.select(builder.apply(Op::bit_or, {by_zero, by_minus_one}), builder.constant_like(a, 1), b);
     const Value result = builder.apply(op, {a, divisor});
     if (op == Op::remainder) return builder.select(by_zero, a, result);
     return builder.select(by_zero, zero,
@@ -23,21 +24,21 @@ Value divide_integers(Builder& builder, Op op, Value a, Value b) {
 
 Value float_remainder(Builder& builder, Value a, Value b) {
     const Value quotient = builder.apply(Op::divide, {a, b});
-    const Value whole = builder.apply(Op::floor, {builder.apply(Op::abs, {quotient})});
-    const Value part = builder.apply(Op::multiply, {whole, builder.apply(Op::abs, {b})});
-    return builder.select(builder.apply(Op::less, {a, builder.like(a, 0)}), builder.apply(Op::add, {a, part}),
-                          builder.apply(Op::subtract, {a, part}));
+    const Value integer_quotient = builder.apply(Op::floor, {builder.apply(Op::abs, {quotient})});
+    const Value part = builder.apply(Op::multiply, {integer_quotient, builder.apply(Op::abs, {b})});
+    return builder.select(builder.apply(Op::less, {a, builder.constant_like(a, 0)}),
+                          builder.apply(Op::add, {a, part}), builder.apply(Op::subtract, {a, part}));
 }
 
-Value operate_on_scalars(Builder& builder, std::string_view sign, Value a, Value b) {
+Value emit_scalar_binary(Builder& builder, std::string_view symbol, Value a, Value b) {
     const Scalar type = builder.module().type_of(a);
-    if (sign == "<<" || sign == ">>") {
-        const Value count = builder.apply(
-            Op::bit_and, {convert_scalar(builder, b, type), builder.like(a, 8 * bytes_of(type) - 1)});
-        return builder.apply(sign == "<<" ? Op::shift_left : Op::shift_right, {a, count});
+    if (symbol == "<<" || symbol == ">>") {
+        const Value count = builder.apply(Op::bit_and, {convert_scalar(builder, b, type),
+                                                        builder.constant_like(a, 8 * bytes_of(type) - 1)});
+        return builder.apply(symbol == "<<" ? Op::shift_left : Op::shift_right, {a, count});
     }
-    if (sign[0] == '>') std::swap(a, b);
-    switch (sign[0]) {
+    if (symbol[0] == '>') std::swap(a, b);
+    switch (symbol[0]) {
         case '+': return builder.apply(Op::add, {a, b});
         case '-': return builder.apply(Op::subtract, {a, b});
         case '*': return builder.apply(Op::multiply, {a, b});
@@ -50,12 +51,12 @@ Value operate_on_scalars(Builder& builder, std::string_view sign, Value a, Value
         case '&': return builder.apply(Op::bit_and, {a, b});
         case '|': return builder.apply(Op::bit_or, {a, b});
         case '^': return builder.apply(Op::bit_xor, {a, b});
-        default: return builder.apply(sign.size() == 1 ? Op::less : Op::less_equal, {a, b});
+        default: return builder.apply(symbol.size() == 1 ? Op::less : Op::less_equal, {a, b});
     }
 }
 
-Value compare_rows(Builder& builder, bool wants_equal, const Row& left, const Row& right) {
-    Value result = builder.truth(wants_equal);
+Value compare_values(Builder& builder, bool wants_equal, const FlatValue& left, const FlatValue& right) {
+    Value result = builder.boolean(wants_equal);
     for (std::size_t i = 0; i < left.size(); ++i) {
         result = builder.apply(
             wants_equal ? Op::bit_and : Op::bit_or,
@@ -64,35 +65,37 @@ Value compare_rows(Builder& builder, bool wants_equal, const Row& left, const Ro
     return result;
 }
 
-/// By arithmetic, since Mesa 22 takes a sign extension for unsigned when it is compared with a constant.
+/// Sign-extends an i32 by arithmetic, since Mesa 22 takes a sign extension for unsigned when it is compared
+/// with a constant.
 Value extend_sign(Builder& builder, Value value) {
     const Value wide =
         builder.emit(Op::convert, Scalar::u64, {builder.emit(Op::convert, Scalar::u32, {value})});
-    const Value sign = builder.like(wide, smallest(Scalar::i32));
-    return builder.apply(Op::subtract, {builder.apply(Op::bit_xor, {wide, sign}), sign});
+    const Value sign_bit = builder.constant_like(wide, smallest(Scalar::i32));
+    return builder.apply(Op::subtract, {builder.apply(Op::bit_xor, {wide, sign_bit}), sign_bit});
 }
 
-/// Saturates, and takes NaN as 0.
+/// Converts a float to an integer. It saturates, and takes NaN as 0.
 Value float_to_integer(Builder& builder, Value value, Scalar type) {
     const Scalar from = builder.module().type_of(value);
-    const auto bound = [&](double limit) { return builder.like(value, from_double(from, limit)); };
+    const auto bound = [&](double limit) { return builder.constant_like(value, from_double(from, limit)); };
     const Value low = bound(to_double(type, smallest(type)));
     const Value high = bound(std::ldexp(1.0, static_cast<int>(std::bit_width(largest(type)))));
     const Value fits = builder.apply(
         Op::bit_and, {builder.apply(Op::less, {low, value}), builder.apply(Op::less, {value, high})});
     Value result = builder.emit(Op::convert, type, {builder.select(fits, value, bound(0))});
-    result = builder.select(builder.apply(Op::less_equal, {high, value}), builder.like(result, largest(type)),
-                            result);
+    result = builder.select(builder.apply(Op::less_equal, {high, value}),
+                            builder.constant_like(result, largest(type)), result);
     if (!is_signed(type)) return result;
-    return builder.select(builder.apply(Op::less_equal, {value, low}), builder.like(result, smallest(type)),
-                          result);
+    return builder.select(builder.apply(Op::less_equal, {value, low}),
+                          builder.constant_like(result, smallest(type)), result);
 }
 
 }  // namespace
 
-Row operate(Builder& builder, std::string_view sign, const Row& left, const Row& right) {
-    if (sign == "==" || sign == "!=") return {compare_rows(builder, sign == "==", left, right)};
-    if (sign == "*" && left.size() == 2 && right.size() == 2) {
+FlatValue emit_binary(Builder& builder, std::string_view symbol, const FlatValue& left,
+                      const FlatValue& right) {
+    if (symbol == "==" || symbol == "!=") return {compare_values(builder, symbol == "==", left, right)};
+    if (symbol == "*" && left.size() == 2 && right.size() == 2) {
         const auto product = [&](std::size_t i, std::size_t j) {
             return builder.apply(Op::multiply, {left[i], right[j]});
         };
@@ -102,9 +105,9 @@ Row operate(Builder& builder, std::string_view sign, const Row& left, const Row&
         const Value im_re = left == right ? re_im : product(1, 0);
         return {builder.apply(Op::subtract, {re_re, im_im}), builder.apply(Op::add, {re_im, im_re})};
     }
-    Row result(std::max(left.size(), right.size()));
+    FlatValue result(std::max(left.size(), right.size()));
     for (std::size_t i = 0; i < result.size(); ++i)
-        result[i] = operate_on_scalars(builder, sign, left[i % left.size()], right[i % right.size()]);
+        result[i] = emit_scalar_binary(builder, symbol, left[i % left.size()], right[i % right.size()]);
     return result;
 }
 
@@ -120,18 +123,18 @@ Value convert_scalar(Builder& builder, Value value, Scalar type) {
     return builder.emit(Op::convert, type, {value});
 }
 
-Value extreme(Builder& builder, Value a, Value b, bool is_greater) {
-    Value takes_b = is_greater ? builder.apply(Op::less, {a, b}) : builder.apply(Op::less, {b, a});
+Value emit_min_or_max(Builder& builder, Value a, Value b, bool is_max) {
+    Value takes_b = is_max ? builder.apply(Op::less, {a, b}) : builder.apply(Op::less, {b, a});
     if (is_float(builder.module().type_of(a)))
         takes_b = builder.apply(Op::bit_or, {takes_b, builder.apply(Op::not_equal, {a, a})});
     return builder.select(takes_b, b, a);
 }
 
-Value magnitude(Builder& builder, Value value) {
+Value emit_abs(Builder& builder, Value value) {
     const Scalar type = builder.module().type_of(value);
     if (is_float(type)) return builder.apply(Op::abs, {value});
     if (!is_signed(type)) return value;
-    return builder.select(builder.apply(Op::less, {value, builder.like(value, 0)}),
+    return builder.select(builder.apply(Op::less, {value, builder.constant_like(value, 0)}),
                           builder.apply(Op::negate, {value}), value);
 }
 

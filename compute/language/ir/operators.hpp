@@ -5,17 +5,18 @@
 
 namespace triptych::language {
 
-/// The scalars of one value of the language.
-using Row = std::vector<Value>;
+/// A value of the language, flattened into the SSA values of its scalars.
+using FlatValue = std::vector<Value>;
 
-/// Any binary operator but `&&` and `||`, and the division by a complex number. An operand of two values is
-/// complex, except for `==` and `!=`, which take rows of any kind.
-Row operate(Builder& builder, std::string_view sign, const Row& left, const Row& right);
+/// Emits any binary operator except `&&` and `||`, and the division by a complex number. An operand of two
+/// values is complex, except for `==` and `!=`, which take values of any type.
+FlatValue emit_binary(Builder& builder, std::string_view symbol, const FlatValue& left,
+                      const FlatValue& right);
 
-/// As `as` does it.
+/// Converts a scalar as the operator `as` does.
 Value convert_scalar(Builder& builder, Value value, Scalar type);
-/// The lesser or the greater. NaN loses against a number.
-Value extreme(Builder& builder, Value a, Value b, bool is_greater);
-Value magnitude(Builder& builder, Value value);
+/// Emits `max` or `min`. NaN loses against a number.
+Value emit_min_or_max(Builder& builder, Value a, Value b, bool is_max);
+Value emit_abs(Builder& builder, Value value);
 
 }  // namespace triptych::language

@@ -22,18 +22,19 @@ public:
 
     void run() {
         simplify_all();
-        join_blocks();
+        merge_blocks();
         remove_unused_arrays();
     }
 
 private:
-    Value present(Value value) {
+    /// Follows the replacements of a value to the one that stands for it now.
+    Value resolve(Value value) {
         while (value < replacements_.size() && replacements_[value]) value = *replacements_[value];
         return value;
     }
 
     /// The one value that a phi node takes, apart from itself.
-    [[nodiscard]] std::optional<Value> only_source(Value phi) const {
+    [[nodiscard]] std::optional<Value> trivial_phi_source(Value phi) const {
         std::optional<Value> source;
         for (const Value operand : module_.values[phi].operands) {
             if (operand == phi || operand == source) continue;
@@ -43,10 +44,10 @@ private:
         return source;
     }
 
-    std::optional<Value> simpler(Value value) {
-        for (Value& operand : module_.values[value].operands) operand = present(operand);
+    std::optional<Value> simplified(Value value) {
+        for (Value& operand : module_.values[value].operands) operand = resolve(operand);
         const Instruction instruction = module_.values[value];  // folding may move the original
-        if (instruction.op == Op::phi) return only_source(value);
+        if (instruction.op == Op::phi) return trivial_phi_source(value);
         if (instruction.op != Op::load) return fold(module_, instruction);
         const std::vector<Bits>& table = module_.memories[instruction.immediate].table;
         const Bits index = module_.constant_of(instruction.operands[0]).value_or(table.size());
@@ -57,23 +58,23 @@ private:
     void simplify(Label label) {
         Block& block = module_.blocks[label];
         std::erase_if(block.code, [&](Value value) {
-            const std::optional<Value> replacement = simpler(value);
+            const std::optional<Value> replacement = simplified(value);
             if (!replacement) return false;
             replacements_.resize(module_.values.size());
             replacements_[value] = replacement;
             return has_changed_ = true;
         });
         if (block.exit != Block::Exit::branch) return;
-        block.condition = present(block.condition);
+        block.condition = resolve(block.condition);
         if (const std::optional<Bits> known = module_.constant_of(block.condition)) {
             keep_only_target(label, *known != 0 ? 0 : 1);
-        } else if (does_nothing(block)) {
+        } else if (is_empty_branch(block)) {
             keep_only_target(label, 0);
         }
     }
 
-    /// Whether both ways of an `if` lead straight to a block that does not care which was taken.
-    [[nodiscard]] bool does_nothing(const Block& header) const {
+    /// Whether both arms of an `if` are empty, and its merge block has no phi node.
+    [[nodiscard]] bool is_empty_branch(const Block& header) const {
         if (!header.merge) return false;
         const std::vector<Value>& after = module_.blocks[*header.merge].code;
         if (!after.empty() && module_.values[after[0]].op == Op::phi) return false;
@@ -107,7 +108,7 @@ private:
         has_changed_ = true;
     }
 
-    /// Which blocks are the merge or the latch of another.
+    /// Marks the blocks that are the merge or the latch of another.
     [[nodiscard]] std::vector<bool> find_boundaries() const {
         std::vector<bool> is_boundary(module_.blocks.size());
         for (const Label label : module_.layout) {
@@ -140,28 +141,28 @@ private:
     /// Branches and stores to buffers are live, and so is all that they need: a load needs its array's
     /// stores.
     void remove_dead_values() {
-        std::vector<Value> wanted;
+        std::vector<Value> worklist;
         std::vector<std::vector<Value>> stores(module_.memories.size());
         for (const Label label : module_.layout) {
             const Block& block = module_.blocks[label];
-            if (block.exit == Block::Exit::branch) wanted.push_back(block.condition);
+            if (block.exit == Block::Exit::branch) worklist.push_back(block.condition);
             for (const Value value : block.code) {
                 const Instruction& instruction = module_.values[value];
                 if (instruction.op != Op::store) continue;
-                (module_.memories[instruction.immediate].is_buffer ? wanted : stores[instruction.immediate])
+                (module_.memories[instruction.immediate].is_buffer ? worklist : stores[instruction.immediate])
                     .push_back(value);
             }
         }
         std::vector<bool> is_live(module_.values.size());
-        while (!wanted.empty()) {
-            const Value value = present(wanted.back());
-            wanted.pop_back();
+        while (!worklist.empty()) {
+            const Value value = resolve(worklist.back());
+            worklist.pop_back();
             if (is_live[value]) continue;
             is_live[value] = true;
             const Instruction& instruction = module_.values[value];
-            wanted.insert(wanted.end(), instruction.operands.begin(), instruction.operands.end());
+            worklist.insert(worklist.end(), instruction.operands.begin(), instruction.operands.end());
             if (instruction.op != Op::load) continue;
-            std::ranges::copy(stores[instruction.immediate], std::back_inserter(wanted));
+            std::ranges::copy(stores[instruction.immediate], std::back_inserter(worklist));
             stores[instruction.immediate].clear();
         }
         for (const Label label : module_.layout)
@@ -169,8 +170,9 @@ private:
                 std::erase_if(module_.blocks[label].code, [&](Value value) { return !is_live[value]; }) != 0;
     }
 
-    /// Appends each block to the one before it, if that is its only way in and the structure needs neither.
-    void join_blocks() {
+    /// Appends each block to the one before it, if that is its only predecessor and the structure needs
+    /// neither.
+    void merge_blocks() {
         std::vector<Label> layout;
         for (const Label label : module_.layout) {
             Block& block = module_.blocks[label];
@@ -193,14 +195,14 @@ private:
     void remove_unused_arrays() {
         std::vector<Memory> kept = module_.memories;
         kept.resize(module_.buffer_count());
-        std::map<Bits, Bits> new_places;
+        std::map<Bits, Bits> new_indices;
         for (const Label label : module_.layout) {
             for (const Value value : module_.blocks[label].code) {
                 auto& [op, type, operands, memory] = module_.values[value];
                 if ((op != Op::load && op != Op::store) || module_.memories[memory].is_buffer) continue;
-                const auto [place, is_new] = new_places.try_emplace(memory, kept.size());
+                const auto [entry, is_new] = new_indices.try_emplace(memory, kept.size());
                 if (is_new) kept.push_back(module_.memories[memory]);
-                memory = place->second;
+                memory = entry->second;
             }
         }
         module_.memories = std::move(kept);

@@ -1,3 +1,4 @@
+// Optimisation passes over SSA: constant folding, and the removal of dead code.
 #pragma once
 
 #include "compute/language/ir/ssa.hpp"
@@ -8,7 +9,7 @@ namespace triptych::language {
 /// or has no effect. No result changes, not even in its last bit.
 void optimise(Module& module);
 
-/// The same, but it leaves the numbers of blocks and memories as they are.
+/// Folds and removes code as `optimise` does, but neither merges blocks nor renumbers memories.
 void fold_constants(Module& module);
 
 }  // namespace triptych::language

@@ -1,3 +1,4 @@
+// The language's scalar types, and their values as bit patterns.
 #pragma once
 
 #include <array>
@@ -33,12 +34,12 @@ constexpr bool is_signed(Scalar type) {
     return type == Scalar::i32 || type == Scalar::i64;
 }
 
-/// In memory, where a bool takes a word.
+/// The size of a scalar in memory, where a bool takes a 32-bit word.
 constexpr unsigned bytes_of(Scalar type) {
     return type == Scalar::i64 || type == Scalar::u64 || type == Scalar::f64 ? 8 : 4;
 }
 
-/// Of an integer type.
+/// The value of an integer type that has all bits set.
 constexpr Bits all_ones(Scalar type) {
     return ~Bits{0} >> (64 - 8 * bytes_of(type));
 }
@@ -87,7 +88,7 @@ auto visit_scalar(Scalar type, Visitor visitor) {
 /// The shortest text that reads back as the same value.
 std::string to_text(Scalar type, Bits bits);
 double to_double(Scalar type, Bits bits);
-/// As `as` converts it: an integer type saturates, and takes NaN as 0.
+/// Converts a double as the operator `as` does: an integer type saturates, and takes NaN as 0.
 Bits from_double(Scalar type, double value);
 
 }  // namespace triptych::language

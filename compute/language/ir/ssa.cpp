@@ -8,13 +8,13 @@ namespace triptych::language {
 namespace {
 
 /// Numbers values and blocks in the order in which they are listed.
-class Listing {
+class Printer {
 public:
-    explicit Listing(const Module& module)
-        : module_(module), numbers_(module.values.size()), places_(module.blocks.size()) {
-        for (std::size_t number = 0, place = 0; const Label label : module.layout) {
-            places_[label] = place++;
-            for (const Value value : module.blocks[label].code) numbers_[value] = number++;
+    explicit Printer(const Module& module)
+        : module_(module), value_numbers_(module.values.size()), block_numbers_(module.blocks.size()) {
+        for (std::size_t number = 0, block_number = 0; const Label label : module.layout) {
+            block_numbers_[label] = block_number++;
+            for (const Value value : module.blocks[label].code) value_numbers_[value] = number++;
         }
     }
 
@@ -30,11 +30,13 @@ public:
     }
 
 private:
-    [[nodiscard]] std::string block_name(Label label) const { return fmt::format("b{}", places_[label]); }
+    [[nodiscard]] std::string block_name(Label label) const {
+        return fmt::format("b{}", block_numbers_[label]);
+    }
 
     [[nodiscard]] std::string value_name(Value value) const {
         const std::optional<Bits> bits = module_.constant_of(value);
-        return bits ? to_text(module_.type_of(value), *bits) : fmt::format("%{}", numbers_[value]);
+        return bits ? to_text(module_.type_of(value), *bits) : fmt::format("%{}", value_numbers_[value]);
     }
 
     [[nodiscard]] std::string instruction(const Block& block, Value value) const {
@@ -66,8 +68,8 @@ private:
     }
 
     const Module& module_;
-    std::vector<std::size_t> numbers_;
-    std::vector<std::size_t> places_;
+    std::vector<std::size_t> value_numbers_;
+    std::vector<std::size_t> block_numbers_;
 };
 
 }  // namespace
@@ -141,8 +143,8 @@ std::string to_text(const Module& module) {
             text += (i == 0 ? " = " : ", ") + to_text(memory.type, memory.table[i]);
         if (!memory.is_buffer) text += '\n';
     }
-    const Listing listing(module);
-    for (const Label label : module.layout) text += listing.block(label);
+    const Printer printer(module);
+    for (const Label label : module.layout) text += printer.block(label);
     return text;
 }
 

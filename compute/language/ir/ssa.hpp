@@ -11,9 +11,9 @@
 
 namespace triptych::language {
 
-/// A place in `Module::values`.
+/// An index into `Module::values`.
 using Value = std::uint32_t;
-/// A place in `Module::blocks`.
+/// An index into `Module::blocks`.
 using Label = std::uint32_t;
 using Extent = std::array<std::uint32_t, 3>;
 
@@ -24,13 +24,13 @@ enum class Op : std::uint8_t {
     id,        ///< `immediate` is 3 * IdKind + axis
     phi,       ///< an operand for each of the block's predecessors
     load,      ///< index, within memory `immediate`
-    store,     ///< index, value; likewise
+    store,     ///< index, value; within memory `immediate`
     add,
     subtract,
     multiply,
-    divide,     ///< of integers: not by 0, and not the least by -1
-    remainder,  ///< of integers only; likewise
-    bit_and,    ///< these four take bools too
+    divide,     ///< of integers: not by 0, and not the smallest by -1
+    remainder,  ///< of integers only, with the conditions of `divide`
+    bit_and,    ///< and, or, xor and not take bools too
     bit_or,
     bit_xor,
     bit_not,
@@ -41,14 +41,14 @@ enum class Op : std::uint8_t {
     less,
     less_equal,
     negate,
-    abs,  ///< these four take floats only
+    abs,  ///< abs, floor, sqrt and fma take floats only
     floor,
     sqrt,
     fma,
     select,     ///< condition, if true, if false
     convert,    ///< between numbers; a float must fit the integer
     bitcast,    ///< between a float and the unsigned integer of its width
-    high_word,  ///< of an f64. These three need no 64-bit integers of a device.
+    high_word,  ///< of an f64. The operations on words need no 64-bit integers of a device.
     low_word,
     join_words,  ///< high, low
 };
@@ -66,20 +66,21 @@ struct Instruction {
 
 struct Block {
     enum class Exit : std::uint8_t {
-        unreachable,  ///< it stays only because it is another's `merge`
+        unreachable,  ///< the block stays only because it is another's `merge`
         jump,
         branch,  ///< to the first target if `condition`, else to the second
         finish,
     };
 
-    std::vector<Label> predecessors;  ///< those that can be reached
+    std::vector<Label> predecessors;  ///< only the reachable ones
     std::vector<Value> code;          ///< phi nodes first
     Exit exit = Exit::unreachable;
     Value condition = 0;
     std::vector<Label> targets;
-    /// Of a loop's header or an `if`: where the paths meet again. A branch with none leaves a loop.
+    /// Where the paths of a loop or an `if` that starts here meet again. A branch with no merge leaves a
+    /// loop.
     std::optional<Label> merge;
-    /// Of a loop's header: the one block that jumps back to it.
+    /// If this is a loop's header, the one block that jumps back to it.
     std::optional<Label> latch;
 };
 
@@ -88,7 +89,7 @@ struct Memory {
     std::string name;
     Scalar type = Scalar::u32;
     bool is_buffer = false;
-    std::uint32_t length = 0;   ///< of an array
+    std::uint32_t length = 0;   ///< an array's number of scalars
     std::vector<Bits> table{};  ///< the contents of an array that is never written
 };
 
@@ -110,13 +111,13 @@ public:
     Extent group_size{1, 1, 1};
 
     Value add(Instruction instruction);
-    /// The same value for the same constant.
+    /// Interns a constant, so that equal constants are the same value.
     Value constant(Scalar type, Bits bits);
     [[nodiscard]] std::optional<Bits> constant_of(Value value) const;
     [[nodiscard]] Scalar type_of(Value value) const { return values[value].type; }
 
     [[nodiscard]] std::size_t buffer_count() const;
-    /// A multiple of 8, and not 0.
+    /// The size of the block of inputs: a multiple of 8, and not 0.
     [[nodiscard]] std::size_t input_bytes() const;
     [[nodiscard]] bool uses(Scalar type) const;
     /// The phi nodes of `to`, each with what it takes on the way from `from`.
@@ -126,7 +127,7 @@ private:
     std::map<std::pair<Scalar, Bits>, Value> constants_;
 };
 
-/// A listing for people.
+/// Prints the module, as `--emit ssa` shows it.
 std::string to_text(const Module& module);
 
 }  // namespace triptych::language

@@ -18,60 +18,61 @@ std::size_t operand_count(Op op) {
     return is_binary ? 2 : 1;
 }
 
-/// Blocks are known by their places in the layout, where a dominator always comes first.
+/// Blocks are known by their indices in the layout, where a dominator always comes first.
 class Verifier {
 public:
     explicit Verifier(const Module& module)
         : module_(module),
-          places_(module.blocks.size(), nowhere),
+          indices_(module.blocks.size(), unplaced),
           dominators_(module.layout.size()),
           subtree_ends_(module.layout.size()),
-          numbers_(module.layout.size()),
-          homes_(module.values.size(), nowhere),
+          preorder_(module.layout.size()),
+          definitions_(module.values.size(), unplaced),
           is_claimed_(module.blocks.size()) {}
 
     void run() {
         require(!module_.layout.empty(), "there is no block");
-        for (; place_ < module_.layout.size(); ++place_) {
-            const Label label = module_.layout[place_];
-            require(label < places_.size() && places_[label] == nowhere,
+        for (; current_ < module_.layout.size(); ++current_) {
+            const Label label = module_.layout[current_];
+            require(label < indices_.size() && indices_[label] == unplaced,
                     "a block is unknown, or placed twice");
-            places_[label] = place_;
+            indices_[label] = current_;
         }
-        for (place_ = 0; place_ < module_.layout.size(); ++place_) check_edges();
+        for (current_ = 0; current_ < module_.layout.size(); ++current_) check_edges();
         number_dominator_tree();
-        for (place_ = 0; place_ < module_.layout.size(); ++place_) check_code();
-        for (place_ = 0; place_ < module_.layout.size(); ++place_) check_phi_nodes();
+        for (current_ = 0; current_ < module_.layout.size(); ++current_) check_code();
+        for (current_ = 0; current_ < module_.layout.size(); ++current_) check_phi_nodes();
     }
 
 private:
-    static constexpr std::size_t nowhere = SIZE_MAX;
+    static constexpr std::size_t unplaced = SIZE_MAX;
 
     void require(bool holds, std::string_view fault) const {
         if (!holds)
-            throw std::logic_error(fmt::format("the compiler made faulty SSA: in b{}, {}", place_, fault));
+            throw std::logic_error(fmt::format("the compiler made faulty SSA: in b{}, {}", current_, fault));
     }
 
-    [[nodiscard]] const Block& block() const { return module_.blocks[module_.layout[place_]]; }
+    [[nodiscard]] const Block& block() const { return module_.blocks[module_.layout[current_]]; }
 
-    [[nodiscard]] std::size_t place_of(Label label) const {
-        require(label < places_.size() && places_[label] != nowhere, "a block is named that is not placed");
-        return places_[label];
+    [[nodiscard]] std::size_t index_of(Label label) const {
+        require(label < indices_.size() && indices_[label] != unplaced,
+                "a block is named that is not placed");
+        return indices_[label];
     }
 
     void claim(Label boundary) {
-        require(place_of(boundary) > place_ && !is_claimed_[boundary],
+        require(index_of(boundary) > current_ && !is_claimed_[boundary],
                 "a merge or a latch is early, or shared");
         is_claimed_[boundary] = true;
     }
 
     void check_edges() {
-        const Label label = module_.layout[place_];
+        const Label label = module_.layout[current_];
         const Block& here = block();
         const std::size_t exits =
             here.exit == Block::Exit::branch ? 2 : (here.exit == Block::Exit::jump ? 1 : 0);
         require(here.targets.size() == exits, "the exit has the wrong number of targets");
-        require((here.exit == Block::Exit::unreachable) == (place_ != 0 && here.predecessors.empty()),
+        require((here.exit == Block::Exit::unreachable) == (current_ != 0 && here.predecessors.empty()),
                 "a block is unreachable and does not say so, or the reverse");
         if (here.merge) claim(*here.merge);
         if (here.latch) claim(*here.latch);
@@ -86,9 +87,9 @@ private:
         require(exits != 2 || here.merge || leaves_loop(here.targets[1]),
                 "a branch has no merge, and leaves no loop");
         for (const Label target : here.targets) {
-            require(place_of(target) > place_ || module_.blocks[target].latch == label,
+            require(index_of(target) > current_ || module_.blocks[target].latch == label,
                     "only a latch may jump back");
-            require(loops_.empty() || place_of(target) <= place_of(*loops_.back()->merge),
+            require(loops_.empty() || index_of(target) <= index_of(*loops_.back()->merge),
                     "an edge leaves a loop, and not to its merge");
             require(std::ranges::count(module_.blocks[target].predecessors, label) == 1,
                     "a target does not list the block once");
@@ -99,38 +100,38 @@ private:
     void find_dominator() {
         std::optional<std::size_t> common;
         for (const Label predecessor : block().predecessors) {
-            std::size_t other = place_of(predecessor);
-            require(std::ranges::count(module_.blocks[predecessor].targets, module_.layout[place_]) == 1,
+            std::size_t other = index_of(predecessor);
+            require(std::ranges::count(module_.blocks[predecessor].targets, module_.layout[current_]) == 1,
                     "a predecessor does not lead here");
-            if (other >= place_) continue;
+            if (other >= current_) continue;
             while (common && *common != other) {
                 std::size_t& later = *common > other ? *common : other;
                 later = dominators_[later];
             }
             common = other;
         }
-        dominators_[place_] = common.value_or(0);
+        dominators_[current_] = common.value_or(0);
     }
 
-    /// So that each subtree is a range of numbers.
+    /// Numbers the dominator tree in preorder, so that each subtree is a range.
     void number_dominator_tree() {
         std::vector<std::size_t> sizes(dominators_.size(), 1);
-        for (std::size_t place = sizes.size() - 1; place > 0; --place)
-            sizes[dominators_[place]] += sizes[place];
+        for (std::size_t index = sizes.size() - 1; index > 0; --index)
+            sizes[dominators_[index]] += sizes[index];
         subtree_ends_[0] = 1;
-        for (std::size_t place = 1; place < sizes.size(); ++place) {
-            numbers_[place] = subtree_ends_[dominators_[place]];
-            subtree_ends_[dominators_[place]] += sizes[place];
-            subtree_ends_[place] = numbers_[place] + 1;
+        for (std::size_t index = 1; index < sizes.size(); ++index) {
+            preorder_[index] = subtree_ends_[dominators_[index]];
+            subtree_ends_[dominators_[index]] += sizes[index];
+            subtree_ends_[index] = preorder_[index] + 1;
         }
     }
 
-    void check_use(Value value, std::size_t place) const {
-        require(value < homes_.size(), "an operand is unknown");
+    void check_use(Value value, std::size_t index) const {
+        require(value < definitions_.size(), "an operand is unknown");
         if (module_.values[value].op == Op::constant) return;
-        const std::size_t home = homes_[value];
-        require(home != nowhere && module_.values[value].op != Op::store &&
-                    numbers_[home] <= numbers_[place] && numbers_[place] < subtree_ends_[home],
+        const std::size_t definition = definitions_[value];
+        require(definition != unplaced && module_.values[value].op != Op::store &&
+                    preorder_[definition] <= preorder_[index] && preorder_[index] < subtree_ends_[definition],
                 "a definition does not dominate its use");
     }
 
@@ -154,7 +155,7 @@ private:
     void check_code() {
         bool is_past_phi_nodes = false;
         for (const Value value : block().code) {
-            require(value < homes_.size() && homes_[value] == nowhere,
+            require(value < definitions_.size() && definitions_[value] == unplaced,
                     "a value is unknown, or defined twice");
             const Instruction& instruction = module_.values[value];
             if (instruction.op == Op::phi) {
@@ -164,13 +165,13 @@ private:
                 require(instruction.op != Op::constant &&
                             instruction.operands.size() == operand_count(instruction.op),
                         "an instruction has the wrong number of operands");
-                for (const Value operand : instruction.operands) check_use(operand, place_);
+                for (const Value operand : instruction.operands) check_use(operand, current_);
                 require(has_sound_types(instruction), "an instruction has the wrong types");
             }
-            homes_[value] = place_;
+            definitions_[value] = current_;
         }
         if (block().exit != Block::Exit::branch) return;
-        check_use(block().condition, place_);
+        check_use(block().condition, current_);
         require(module_.type_of(block().condition) == Scalar::boolean, "a condition is no bool");
     }
 
@@ -181,21 +182,21 @@ private:
             require(phi.operands.size() == block().predecessors.size() && !phi.operands.empty(),
                     "a phi node lacks an operand for each predecessor");
             for (std::size_t i = 0; i < phi.operands.size(); ++i) {
-                check_use(phi.operands[i], places_[block().predecessors[i]]);
+                check_use(phi.operands[i], indices_[block().predecessors[i]]);
                 require(module_.type_of(phi.operands[i]) == phi.type, "a phi node has the wrong types");
             }
         }
     }
 
     const Module& module_;
-    std::size_t place_ = 0;
-    std::vector<std::size_t> places_;  // of each label
+    std::size_t current_ = 0;
+    std::vector<std::size_t> indices_;  // each label's index in the layout
     std::vector<std::size_t> dominators_;
     std::vector<std::size_t> subtree_ends_;
-    std::vector<std::size_t> numbers_;
-    std::vector<std::size_t> homes_;  // of each value
+    std::vector<std::size_t> preorder_;
+    std::vector<std::size_t> definitions_;  // the index of the block that defines each value
     std::vector<bool> is_claimed_;
-    std::vector<const Block*> loops_;  // the headers of those around the present block
+    std::vector<const Block*> loops_;  // the headers of the loops around the current block
 };
 
 }  // namespace

@@ -1,3 +1,4 @@
+// Checks the invariants of SSA, to catch the compiler's own faults.
 #pragma once
 
 #include "compute/language/ir/ssa.hpp"
@@ -5,7 +6,7 @@
 namespace triptych::language {
 
 /// Throws std::logic_error unless the edges, the structure, the phi nodes and the types are sound, and each
-/// value is defined once, at a place that dominates its uses.
+/// value is defined once, at a point that dominates its uses.
 void verify(const Module& module);
 
 }  // namespace triptych::language

@@ -98,11 +98,11 @@ TEST_F(Limits, AFilmHasOnlySoManyFrames) {
 }
 
 TEST_F(Limits, AKernelsTextNamesAndParameters) {
-    const auto with_name_of = [](std::size_t letters) {
-        return fmt::format("fn f() -> i32 {{ let {0} = 7; {0} }}", std::string(letters, 'n'));
+    const auto with_name_of = [](std::size_t characters) {
+        return fmt::format("fn f() -> i32 {{ let {0} = 7; {0} }}", std::string(characters, 'n'));
     };
     EXPECT_EQ(interpret(with_name_of(256)), "7");
-    EXPECT_THAT([&] { interpret(with_name_of(257)); }, refuses("input:1", "256 letters"));
+    EXPECT_THAT([&] { interpret(with_name_of(257)); }, refuses("input:1", "256 characters"));
     EXPECT_THAT([&] { interpret(with_name_of(1) + std::string(4 << 20, ' ')); }, refuses("input", "4 MiB"));
     expect_refusal(
         {"kernel",

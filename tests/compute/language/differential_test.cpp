@@ -79,8 +79,8 @@ TEST(RandomProgramsAlone, PassTheVerifierAndTheValidatorInEveryHarness) {
     std::size_t phi_nodes = 0;
     for (std::uint64_t seed = 0; seed < seeds(200); ++seed) {
         const CheckedProgram program(source(random_program(seed, true)));
-        const Harness harness{.is_hosted = seed % 3 != 0, .detects_cuts = seed % 3 == 2};
-        const Module module = compile_entry(program, *program.find(fmt::format("p{}", seed)), harness);
+        const EntryOptions options{.is_hosted = seed % 3 != 0, .detects_cuts = seed % 3 == 2};
+        const Module module = compile_entry(program, *program.find(fmt::format("p{}", seed)), options);
         ASSERT_NO_THROW(validate_spirv(write_spirv(module))) << "seed " << seed;
         for (const Label label : module.layout) {
             for (const Value value : module.blocks[label].code)

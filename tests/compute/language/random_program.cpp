@@ -50,8 +50,8 @@ private:
         return fmt::format("({}{})", to_text(type, bits), name_of(type));
     }
 
-    /// Something that can be assigned to; empty if there is nothing of that type.
-    std::string place(Scalar type, int depth) {
+    /// An expression that can be assigned to; empty if there is none of that type.
+    std::string lvalue(Scalar type, int depth) {
         if (type == Scalar::u32 && depth > 0 && dice_.chance(0.25))
             return fmt::format("s.items[{} % 5]", expression(Scalar::i32, depth - 1));
         if (type == Scalar::i32 && dice_.chance(0.2)) return "s.n";
@@ -89,7 +89,7 @@ private:
 
     std::string expression(Scalar type, int depth) {
         if (depth == 0 || dice_.chance(0.15)) {
-            std::string name = place(type, depth);
+            std::string name = lvalue(type, depth);
             if (!name.empty() && dice_.chance(0.75)) return name;
             return type != Scalar::boolean && dice_.chance(0.3) ? fmt::format("(input as {})", name_of(type))
                                                                 : literal(type);
@@ -124,7 +124,7 @@ private:
         }
     }
 
-    /// Of the variables from `first` on. All NaNs and zeros count alike.
+    /// A hash of the variables from `first` on. All NaNs and zeros count alike.
     [[nodiscard]] std::string hash_of_variables(std::size_t first) const {
         std::string text;
         for (std::size_t i = first; i < variables_.size(); ++i) {
@@ -148,9 +148,9 @@ private:
 
     std::string assignment() {
         const Scalar type = variables_[dice_.below(variables_.size())].type;
-        const std::string target = place(type, 2);
+        const std::string target = lvalue(type, 2);
         if (dice_.chance(0.2))
-            return fmt::format("{{ let kept = {0}; {0} = {1}; {1} = kept; }}\n", target, place(type, 0));
+            return fmt::format("{{ let kept = {0}; {0} = {1}; {1} = kept; }}\n", target, lvalue(type, 0));
         const char* sign =
             type == Scalar::boolean ? dice_.one_of({"=", "|="}) : dice_.one_of({"=", "+=", "-=", "*="});
         return fmt::format("{} {} {};\n", target, sign, expression(type, 2));

@@ -173,7 +173,7 @@ TEST_P(Everywhere, IdsCoverGroupsThatNoDeviceAllows) {
 }
 
 TEST_P(Everywhere, LongLoopsGiveTheRightAnswerOrAnError) {
-    // Neighbours take their turns in different loops, and llvmpipe charges them to one account.
+    // Neighbouring invocations iterate in different loops, and llvmpipe counts their iterations together.
     const std::string text = R"(fn f(n: u32, m: u32) {
         let h = 1u32;
         let is_odd = global_id()[0] & 1 == 1;

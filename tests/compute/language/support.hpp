@@ -8,17 +8,17 @@
 namespace triptych::test {
 
 struct CallResult {
-    std::string text;                  ///< of the function's result
-    std::vector<language::Bits> last;  ///< what its last Vec holds afterwards
+    std::string text;                  ///< the function's result, printed
+    std::vector<language::Bits> last;  ///< what the last Vec holds afterwards
 };
 
-/// As `triptych kernel --call` does it.
+/// Runs a call as `triptych kernel --call` does.
 inline CallResult call_kernel(Device& device, const std::string& text, const std::string& call,
                               const language::Extent& groups = {1, 1, 1},
                               const language::Extent& local = {1, 1, 1}) {
     const language::CheckedProgram program(source(text));
     const language::Invocation invocation = parse_invocation(program, {call, SourceLocation("call")});
-    language::Launch launch{invocation.arguments, {}, groups, 1'000'000};
+    language::KernelLaunch launch{invocation.arguments, {}, groups, 1'000'000};
     std::vector<std::unique_ptr<Buffer>> buffers;
     for (const language::BufferContents& contents : invocation.buffers)
         launch.buffers.push_back(buffers.emplace_back(device.upload(contents.bytes())).get());

@@ -29,7 +29,7 @@ double ViewFields::* view_field_named(std::string_view name) {
 }
 
 bool is_plain_number(const Type& type) {
-    return type.is_whole() || type.is_real();
+    return type.is_integer() || type.is_real();
 }
 
 void read_setting(const yaml::Node& given, const Type& type, const std::string& what,
@@ -37,7 +37,7 @@ void read_setting(const yaml::Node& given, const Type& type, const std::string& 
     const language::Scalar scalar = type.scalar;
     if (type.is_bool()) {
         out.push_back(language::to_bits(given.as_flag(what)));
-    } else if (type.is_whole()) {
+    } else if (type.is_integer()) {
         const auto most = static_cast<std::int64_t>(std::min<Bits>(largest(scalar), INT64_MAX));
         // What nobody wrote lies between two keyframes.
         const bool is_between = !given.place.file && !parse_integer(given.text);

@@ -104,7 +104,8 @@ Size FormulaPainter::upright_cover(const Location& location, Size samples) {
 bool FormulaPainter::paint(const Request& request, Buffer& target, const std::stop_token& stop) {
     const Location& location = request.location;
     const Size samples = request.samples;
-    language::Launch launch{{}, {&target}, groups_over(samples, sampler_group), loop_limit_of(request), stop};
+    language::KernelLaunch launch{
+        {}, {&target}, groups_over(samples, sampler_group), loop_limit_of(request), stop};
     if (main_) return paint_tiles(request, launch);
 
     const std::complex<double> centre(location.re.to_double(), location.im.to_double());
@@ -119,7 +120,7 @@ bool FormulaPainter::paint(const Request& request, Buffer& target, const std::st
 
 /// `main` knows nothing of turns and mirrors, so it fills upright tiles, and each sample takes the nearest
 /// count.
-bool FormulaPainter::paint_tiles(const Request& request, language::Launch& copying) {
+bool FormulaPainter::paint_tiles(const Request& request, language::KernelLaunch& copying) {
     const Location& location = request.location;
     const Size samples = request.samples;
     const Size cover = upright_cover(location, samples);
@@ -127,11 +128,11 @@ bool FormulaPainter::paint_tiles(const Request& request, language::Launch& copyi
     const std::size_t bytes = tile.pixels() * bytes_of(formula_.entry().parameter(1).scalar);
     if (!tile_ || tile_->bytes() < bytes) tile_ = device_.allocate(bytes);
     copying.buffers.insert(copying.buffers.begin(), tile_.get());
-    language::Launch filling{{},
-                             {tile_.get()},
-                             groups_over(request.is_survey ? cover : tile, main_group),
-                             copying.loop_limit,
-                             copying.stop};
+    language::KernelLaunch filling{{},
+                                   {tile_.get()},
+                                   groups_over(request.is_survey ? cover : tile, main_group),
+                                   copying.loop_limit,
+                                   copying.stop};
 
     const double step = location.span.to_double() / samples.height;
     const auto first_corner = [&](int covered, int side) {

@@ -38,7 +38,7 @@ public:
     static Size upright_cover(const Location& location, Size samples);
 
 private:
-    bool paint_tiles(const Request& request, language::Launch& copying);
+    bool paint_tiles(const Request& request, language::KernelLaunch& copying);
 
     Formula formula_;
     Device& device_;
