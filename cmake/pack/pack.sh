@@ -8,16 +8,19 @@ here=$(dirname "$(readlink -f "$0")")
 build=$(dirname "$program")
 limit_mib=58
 
-rm -rf "${folder:?}"/{bin,lib,spare,scenes,licences,nvrtc,nvrtc.tar.gz}
+rm -rf "${folder:?}"/{bin,lib,spare,scenes,licences,nvrtc,nvrtc.tar.*}
 mkdir -p "$folder"/{bin,lib,spare,licences}
 strip -o "$folder/bin/triptych" "$program"
+# It unpacks NVRTC, and a bare machine may have no xz of its own.
+xz=$(command -v xz)
+cp -L "$xz" "$folder/bin/xz"
 cp "$here/triptych" "$here/report" "$folder"
 cp -r "$here/../../scenes" "$folder"
 readelf --program-headers "$program" | sed -n 's/.*interpreter: \(.*\)]/\1/p' >"$folder/loader"
 
 # The OpenCL loader is opened at run time, so ldd does not list it.
 opened=$(PATH=$PATH:/sbin ldconfig -p | sed -n 's/^\slibOpenCL\.so\.1 .*=> //p' | tail -n 1)
-mapfile -t libraries < <({ cat "$folder/loader"; ldd "$program" | sed -n 's/.* => \(\/.*\) (0x.*/\1/p'; echo "$opened"; } | grep .)
+mapfile -t libraries < <({ cat "$folder/loader"; ldd "$program" "$xz" | sed -n 's/.* => \(\/.*\) (0x.*/\1/p'; echo "$opened"; } | grep . | sort -u)
 # Drivers need these parts of the C library too, and all parts must be of one version.
 libc=$(ldd "$program" | sed -n 's/^\slibc\.so\.6 => \(.*\) (0x.*/\1/p')
 libraries+=("$(dirname "$libc")"/{libdl.so.2,libm.so.6,libpthread.so.0,libresolv.so.2,librt.so.1,libutil.so.1})
@@ -33,7 +36,7 @@ done
 
 find "$build/lib" -name 'libtriptych-*.so' -exec cp -t "$folder/lib" {} +
 if "$here/../../third_party/nvidia.sh" nvrtc "$build"; then
-    (cd "$build/lib" && tar -czf - libnvrtc*) >"$folder/nvrtc.tar.gz"
+    (cd "$build/lib" && tar -cf - libnvrtc*) | xz -1 >"$folder/nvrtc.tar.xz"
     cp "$build/lib/NVIDIA-licence.txt" "$folder/licences/nvrtc"
 else
     echo "The folder has no NVRTC, so CUDA will need a toolkit on the other machine." >&2
