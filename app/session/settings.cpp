@@ -6,7 +6,7 @@
 
 #include "app/session/console.hpp"
 #include "compute/device/catalog.hpp"
-#include "compute/scene/scene_writer.hpp"
+#include "compute/io/yaml.hpp"
 #include "render/export/tiling.hpp"
 
 namespace triptych {
@@ -32,8 +32,8 @@ std::optional<Size> size_in(const yaml::Node& root, std::string_view key) {
     return Size{side(0), side(1)};
 }
 
-std::string size_line(std::string_view key, std::optional<Size> size) {
-    return size ? fmt::format("{}: [{}, {}]\n", key, size->width, size->height) : "";
+yaml::SharedNode size_node(Size size) {
+    return yaml::list({yaml::number(size.width), yaml::number(size.height)});
 }
 
 }  // namespace
@@ -79,16 +79,24 @@ Settings Settings::read(const fs::path& path) {
 }
 
 void Settings::write(const fs::path& path) const {
-    std::string text = fmt::format(
-        "format: {}\nmaximised: {}\npanel_zoom: {}\npicture_height: {}\nsupersampling: {}\nbits: {}\nfps: "
-        "{}\n",
-        settings_format, is_maximised, panel_zoom, picture_height, supersampling, bits, frames_per_second);
-    text += size_line("window", window) + size_line("film_size", film_size) +
-            key_lines("film_extension", *yaml::scalar(film_extension)) +
-            key_lines("film_folder", *yaml::scalar(film_folder)) + "recent:\n";
-    for (const fs::path& file : recent) text += "  - " + yaml::to_flow_text(*yaml::scalar(file)) + "\n";
+    using yaml::entry;
+    std::vector entries{entry("format", yaml::number(settings_format)),
+                        entry("maximised", yaml::scalar(is_maximised ? "true" : "false")),
+                        entry("panel_zoom", yaml::number(panel_zoom)),
+                        entry("picture_height", yaml::number(picture_height)),
+                        entry("supersampling", yaml::number(supersampling)),
+                        entry("bits", yaml::number(bits)),
+                        entry("fps", yaml::number(frames_per_second))};
+    if (window) entries.push_back(entry("window", size_node(*window)));
+    if (film_size) entries.push_back(entry("film_size", size_node(*film_size)));
+    entries.push_back(entry("film_extension", yaml::scalar(film_extension)));
+    entries.push_back(entry("film_folder", yaml::scalar(film_folder)));
+    std::vector<yaml::SharedNode> files;
+    files.reserve(recent.size());
+    for (const fs::path& file : recent) files.push_back(yaml::scalar(file));
+    entries.push_back(entry("recent", yaml::list(std::move(files))));
     fs::create_directories(path.parent_path());
-    write_file(path, text);
+    write_file(path, yaml::to_block_text(entries));
 }
 
 SettingsFile::SettingsFile(fs::path path) : path_(std::move(path)) {

@@ -1,12 +1,10 @@
 #include "compute/io/yaml.hpp"
 
 #include <fmt/core.h>
-#include <utf8.h>
 
 #include <algorithm>
 
 #include "compute/common/text.hpp"
-#include "compute/io/yaml_checks.hpp"
 
 namespace triptych::yaml {
 namespace {
@@ -18,29 +16,6 @@ std::string describe(const Node& node) {
         case Node::Kind::map: return "a mapping";
         default: return "empty";
     }
-}
-
-std::string scalar_text(const std::string& text) {
-    const auto safe = [](unsigned char c) {
-        return std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-' || c == '+';
-    };
-    if (!text.empty() && text != "-" && lower_case(text) != "null" && std::ranges::all_of(text, safe))
-        return text;
-    std::string quoted = "\"";
-    // A file's name may be any bytes. Those that are not UTF-8 become U+FFFD.
-    for (const char32_t code : utf8::utf8to32(utf8::replace_invalid(text))) {
-        // YAML folds or forbids controls and line separators unless they are escaped.
-        if (code == '\n') {
-            quoted += "\\n";
-        } else if (code < ' ' || (code >= 0x7F && code < 0xA0) || code == 0x2028 || code == 0x2029 ||
-                   code == 0xFFFE || code == 0xFFFF) {
-            quoted += fmt::format("\\u{:04x}", std::uint32_t{code});
-        } else {
-            if (code == '"' || code == '\\') quoted += '\\';
-            utf8::append(code, quoted);
-        }
-    }
-    return quoted + '"';
 }
 
 }  // namespace
@@ -159,6 +134,10 @@ SharedNode map(std::vector<Entry> entries) {
     return std::make_shared<const Node>(Node{Node::Kind::map, {}, {}, {}, std::move(entries)});
 }
 
+Entry entry(std::string_view key, SharedNode value) {
+    return {scalar(std::string(key)), std::move(value)};
+}
+
 bool have_same_text(const SharedNode& one, const SharedNode& other) {
     if (one == other || !one || !other) return one == other;
     const auto are_same = [](const Entry& a, const Entry& b) {
@@ -167,17 +146,6 @@ bool have_same_text(const SharedNode& one, const SharedNode& other) {
     return one->kind == other->kind && one->text == other->text &&
            std::ranges::equal(one->items, other->items, have_same_text) &&
            std::ranges::equal(one->entries, other->entries, are_same);
-}
-
-std::string to_flow_text(const Node& node) {
-    if (node.is_null()) return "null";
-    if (node.is_scalar())
-        return (node.anchor.empty() ? "" : "&" + node.anchor + " ") + scalar_text(node.text);
-    std::string inside;
-    const auto add = [&](const std::string& part) { inside += (inside.empty() ? "" : ", ") + part; };
-    for (const SharedNode& item : node.items) add(to_flow_text(*item));
-    for (const Entry& entry : node.entries) add(to_flow_text(*entry.key) + ": " + to_flow_text(*entry.value));
-    return node.is_list() ? "[" + inside + "]" : "{" + inside + "}";
 }
 
 }  // namespace triptych::yaml

@@ -1,3 +1,5 @@
+// YAML documents as immutable trees that know their source locations, with typed accessors, a reader and a
+// writer.
 #pragma once
 
 #include <array>
@@ -41,9 +43,9 @@ struct Node {
     [[nodiscard]] bool is_list() const { return kind == Kind::list; }
     [[nodiscard]] bool is_map() const { return kind == Kind::map; }
 
-    /// The value under `key`, in any letter case; null if there is none, or if it is empty.
+    /// The value under `key`, ignoring case. Null if the key is missing or its value is null.
     [[nodiscard]] const Node* find(std::string_view key) const;
-    /// The same under a name that the user chose, in which case counts.
+    /// The value under a name that the user chose, matching case. Null if it is missing or null.
     [[nodiscard]] const Node* find_named(std::string_view name) const;
     [[nodiscard]] const Node& require(std::string_view key, std::string_view what) const;
     /// Checks that this is a mapping with no key but the `known` ones, and that none is left blank.
@@ -61,19 +63,31 @@ struct Node {
     [[noreturn]] void refuse(std::string_view what, std::string_view expected) const;
 };
 
+/// Throws InputError if nothing follows the key's colon. A written `null` passes, and asks for the default.
+void refuse_blank(const Entry& entry);
+
 SharedNode scalar(std::string text, SourceLocation place = {});
 SharedNode number(double value);
 SharedNode triple(const std::array<double, 3>& values);
 SharedNode list(std::vector<SharedNode> items, SourceLocation place = {});
 SharedNode map(std::vector<Entry> entries);
+Entry entry(std::string_view key, SharedNode value);
 
-/// Parses one document. If it is a list and `take_item` is given, the items go there one by one and the
-/// list comes back empty, so that a long file needs no tree.
-SharedNode parse(const SourceText& source, const std::function<void(const Node&)>& take_item = {});
-
-/// The node on one line, in a form that `parse` reads back as the same value.
-std::string to_flow_text(const Node& node);
-/// Wherever they were written. Either may be null.
+/// Compares two trees by their text, ignoring source locations. Either pointer may be null.
 bool have_same_text(const SharedNode& one, const SharedNode& other);
+
+/// Parses one document with yaml-cpp. Throws InputError if it is broken or passes a limit.
+SharedNode parse(const SourceText& source);
+
+/// Receives one item of a streamed list, and returns whether to read on.
+using ItemCallback = std::function<bool(const Node&)>;
+/// Streams the items of a cell space's list to `take_item` with libyaml, and keeps none of them. Returns the
+/// root without its contents. If the root is a mapping, nothing further is read.
+SharedNode stream_list(const SourceText& source, const ItemCallback& take_item);
+
+/// Writes the node on one line, in a form that `parse` reads back as the same value.
+std::string to_flow_text(const Node& node);
+/// Writes a mapping with a line for each key, and a further line for each item of a list of mappings.
+std::string to_block_text(const std::vector<Entry>& entries);
 
 }  // namespace triptych::yaml

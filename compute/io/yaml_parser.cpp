@@ -1,344 +1,378 @@
-// Builds yaml::Node trees from libyaml's events, within limits on nesting, size and alias expansion.
+// Reads scenes, rules, events and settings with yaml-cpp.
+//
+// Its events say little about how a value was written, and it takes some broken texts in silence. So the
+// handler here looks at the source text under each event's mark, and refuses what YAML forbids.
 
 #include <fmt/core.h>
-#include <yaml.h>
+#include <utf8.h>
+#include <yaml-cpp/emitterstyle.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
 
 #include <algorithm>
-#include <unordered_map>
-#include <unordered_set>
+#include <array>
+#include <sstream>
 #include <utility>
 
-#include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
-#include "compute/io/yaml.hpp"
+#include "compute/io/yaml_events.hpp"
 
 namespace triptych::yaml {
 namespace {
 
-constexpr int max_depth = 64;
-constexpr std::size_t max_held_values = 20'000'000;
-constexpr std::size_t small_tree_values = 100'000;  // about 20 MB; beyond it, a long text is counted first
-constexpr std::size_t max_aliased_values = 10'000'000;
-constexpr std::size_t max_aliased_bytes = std::size_t{256} << 20;
+constexpr std::string_view white_space = " \t\r\n";
+constexpr std::string_view token_ends = " \t\r\n,[]{}";
+/// Stands for a `?` in the text that yaml-cpp is given. The byte does not occur in UTF-8.
+constexpr char masked_question_mark = '\xF8';
 
-std::string text_of(const yaml_char_t* text) {
-    return text != nullptr ? reinterpret_cast<const char*>(text) : "";
+SourceLocation line_at(const SourceText& source, std::size_t offset) {
+    const std::string_view before = std::string_view(source.text).substr(0, offset);
+    return source.place.at(1 + static_cast<std::size_t>(std::ranges::count(before, '\n')));
 }
 
-/// Whether the two would be a number if a decimal comma joined them.
-bool fit_together(const Node& whole, const Node& fraction) {
-    return whole.text.find_first_not_of("+-0123456789") == std::string::npos && !whole.text.empty() &&
-           fraction.text.find_first_of("0123456789") == 0 && parse_real(whole.text + "." + fraction.text);
-}
-
-/// The number of the first line that holds anything, if that is plain words; else 0.
-std::size_t title_line(std::string_view text) {
-    for (std::size_t number = 1; !text.empty(); ++number) {
-        const std::string_view line = trim(take_line(text));
-        if (line.empty() || line[0] == '#') continue;
-        return line.find_first_of("-%[{") != 0 && line.find(':') == std::string_view::npos ? number : 0;
+/// yaml-cpp takes any bytes, ends the text at U+0004, and skips a line that starts with `%`.
+void refuse_forbidden_characters(const SourceText& source) {
+    const std::string_view text = source.text;
+    const auto refuse = [&](std::size_t offset, std::string_view problem) {
+        const SourceLocation place = line_at(source, offset);
+        refuse_syntax(source, place, problem, place.line);
+    };
+    if (const auto* invalid = utf8::find_invalid(text.begin(), text.end()); invalid != text.end())
+        refuse(static_cast<std::size_t>(invalid - text.begin()), "this line is not UTF-8");
+    for (const char* next = text.begin(); next != text.end();) {
+        const auto offset = static_cast<std::size_t>(next - text.begin());
+        const char32_t code = utf8::unchecked::next(next);
+        if ((code < ' ' && code != '\t' && code != '\n' && code != '\r') ||
+            (code >= 0x7F && code < 0xA0 && code != 0x85) || code == 0xFFFE || code == 0xFFFF)
+            refuse(offset, "control characters are not allowed");
+        if (code == '%' && (offset == 0 || text[offset - 1] == '\n') &&
+            !text.substr(offset).starts_with("%YAML") && !text.substr(offset).starts_with("%TAG"))
+            refuse(offset, "a line cannot start with '%'; a comment starts with '#'");
     }
-    return 0;
 }
 
-/// The end of a message about `line`, if white space that cannot be seen may be the cause; else empty.
-std::string white_space_hint(std::string_view line) {
-    const bool is_tab_indented = line.find('\t') < line.find_first_not_of(" \t-");
-    return is_tab_indented ? "; the line is indented with a tab, and YAML takes only blanks there"
-                           : odd_blank_hint(line);
+/// Refuses a text unparsed if its punctuation alone shows it to be beyond the limits. yaml-cpp takes half a
+/// minute to reach the limit on values, and may hold all tokens of a bracketed collection before the first
+/// event, at over 100 bytes each. Quoted text counts too, but no key takes text with so much punctuation.
+void refuse_excess_punctuation(const SourceText& source) {
+    constexpr std::size_t max_open_brackets = 100'000;
+    std::array<std::size_t, 256> counts{};
+    std::size_t open_brackets = 0;
+    std::size_t block_values = 0;
+    for (std::size_t offset = 0; const char character : source.text) {
+        // A `: ` stands for a key and its value, and a `- ` for an item.
+        if ((character == ':' || character == '-') &&
+            white_space.find(source.text[offset + 1]) != std::string_view::npos)
+            block_values += character == ':' ? 2 : 1;
+        if (block_values > max_values) refuse_value_count(line_at(source, offset));
+        const std::size_t count = ++counts[static_cast<unsigned char>(character)];
+        // A value has at most one of each of these marks, or two quotes.
+        if (count > max_values && (std::string_view(",[{:?&*!").find(character) != std::string_view::npos ||
+                                   ((character == '"' || character == '\'') && count > 2 * max_values)))
+            refuse_value_count(line_at(source, offset));
+        if ((character == ']' || character == '}') && open_brackets != 0) --open_brackets;
+        if ((character == '[' || character == '{') && ++open_brackets > max_open_brackets)
+            refuse_depth(line_at(source, offset));
+        ++offset;
+    }
 }
 
-/// Whether the text is in the letters of a picture of cells, where prose has others.
-bool is_picture(std::string_view text) {
-    return text.find_first_not_of("0123456789./Bb \n") == std::string_view::npos;
+/// Masks each `?` that is part of a word or a sentence, since yaml-cpp refuses `{title: Why not?}`.
+std::string mask_question_marks(std::string text) {
+    for (std::size_t at = text.find('?', 1); at != std::string::npos; at = text.find('?', at + 1)) {
+        const std::size_t previous = text.find_last_not_of(" \t", at - 1);
+        if (previous != std::string::npos &&
+            std::string_view("\n-:[{,").find(text[previous]) == std::string::npos)
+            text[at] = masked_question_mark;
+    }
+    return text;
 }
 
-class Parser {
+/// Unmasks question marks, and completes the escapes `\N` and `\_`, for which yaml-cpp gives a Latin-1 byte.
+std::string restore_utf8(std::string_view value) {
+    std::string text;
+    for (const char* next = value.begin();;) {
+        const char* invalid = utf8::find_invalid(next, value.end());
+        text.append(next, invalid);
+        if (invalid == value.end()) return text;
+        utf8::append(*invalid == masked_question_mark ? '?' : static_cast<unsigned char>(*invalid), text);
+        next = invalid + 1;
+    }
+}
+
+/// Says in plain words what yaml-cpp's commonest messages mean.
+std::string_view explain_problem(const std::string& message) {
+    if (message == YAML::ErrorMsg::END_OF_SEQ_FLOW) return "expected ',' or ']'";
+    if (message == YAML::ErrorMsg::END_OF_MAP_FLOW) return "expected ',' or '}'";
+    if (message == YAML::ErrorMsg::END_OF_SEQ) return "expected a '-' that lines up with the others";
+    if (message == YAML::ErrorMsg::END_OF_MAP) return "expected a 'key:' that lines up with the others";
+    if (message == YAML::ErrorMsg::MAP_VALUE)
+        return "a ':' cannot stand here; indent the key, or quote the text";
+    if (message == YAML::ErrorMsg::BLOCK_ENTRY) return "a '-' cannot start an item here";
+    if (message == YAML::ErrorMsg::FLOW_END) return "this bracket closes nothing";
+    if (message == YAML::ErrorMsg::EOF_IN_SCALAR) return "the file ends before a quote is closed";
+    if (message == YAML::ErrorMsg::UNKNOWN_TOKEN) return "a value cannot start with this character; quote it";
+    return message;
+}
+
+class YamlCppParser final : public YAML::EventHandler {
 public:
-    Parser(const SourceText& source, const std::function<void(const Node&)>& take_item)
-        : source_(source), take_item_(take_item) {
-        if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
-        yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(source.text.data()),
-                                     source.text.size());
-    }
-    Parser(const Parser&) = delete;
-    Parser& operator=(const Parser&) = delete;
-    ~Parser() {
-        yaml_event_delete(&event_);
-        yaml_parser_delete(&parser_);
+    YamlCppParser(const SourceText& source, EventSink& sink)
+        : source_(source), text_(source.text), sink_(sink) {
+        if (text_.starts_with("\uFEFF")) text_.remove_prefix(3);  // marks would not count it
     }
 
-    SharedNode document() {
-        SharedNode root =
-            std::make_shared<const Node>(Node{Node::Kind::null, source_.place.at(1), {}, {}, {}});
-        next();
-        while (next() == YAML_DOCUMENT_START_EVENT) {
-            next();
-            SharedNode found = value(0);
-            if (!found->is_null() && !root->is_null()) {
-                throw InputError(found->place, "a second YAML document starts here; a file holds only one");
-            }
-            if (!found->is_null()) root = std::move(found);
-            next();
+    void read() {
+        std::istringstream stream(mask_question_marks(std::string(text_)));
+        try {
+            for (YAML::Parser parser(stream); parser.HandleNextDocument(*this);) is_first_document_ = false;
+        } catch (const YAML::ParserException& error) {
+            report(error);
         }
-        return root;
     }
+
+    void OnDocumentStart(const YAML::Mark& mark) override {
+        // yaml-cpp takes whatever is left over for another document, and a stray comma for endless ones.
+        const bool is_marked = mark.column == 0 && token_at(offset_of(mark)) == "---";
+        if (!is_first_document_ && !is_marked)
+            fail(mark, "this belongs to nothing above it; check its indentation");
+    }
+
+    void OnDocumentEnd() override {}
+
+    void OnAnchor(const YAML::Mark& mark, const std::string& name) override {
+        const auto is_allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; };
+        if (!std::ranges::all_of(name, is_allowed))
+            fail(mark, "an anchor's name may have only letters, digits, '_' and '-'");
+        anchor_ = name;
+    }
+
+    void OnAlias(const YAML::Mark& mark, YAML::anchor_t) override {
+        sink_.alias(start(mark), alias_name(mark));
+    }
+
+    /// Called for a written null, and for a missing value, whose mark is then that of a neighbouring token.
+    void OnNull(const YAML::Mark& mark, YAML::anchor_t) override {
+        const std::size_t offset = offset_of(mark);
+        const bool is_in_flow = !open_.empty() && open_.back().is_flow;
+        if (expects_block_value() && mark.pos == previous_.pos) fail(mark, "expected a ':' after this key");
+        const std::string_view word = null_word_at(anchor_.empty() ? offset : skip_properties(offset));
+        const bool is_missing = word.empty() && anchor_.empty();
+        if (is_missing && expects_key()) fail(mark, "expected a key");
+        if (is_missing && is_in_flow && !open_.back().is_map) fail(mark, "expected a value");
+        sink_.scalar(start(is_missing && !is_in_flow ? end_of_previous_token(mark) : mark),
+                     {std::string(word)});
+    }
+
+    void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t,
+                  const std::string& value) override {
+        const std::string_view written = text_.substr(skip_properties(offset_of(mark)));
+        ScalarEvent scalar{restore_utf8(value)};
+        if (written.starts_with('"') || written.starts_with('\'')) {
+            const std::size_t closing = closing_quote(written);
+            if (closing == std::string_view::npos) fail(mark, "this quote is never closed");
+            scalar.style = ScalarEvent::Style::quoted;
+            const std::string_view quoted = written.substr(0, closing);
+            scalar.spans_lines = quoted.find('\n') != std::string_view::npos;
+            // Of the empty lines before the closing quote, yaml-cpp keeps only one.
+            const auto breaks = std::ranges::count(quoted.substr(quoted.find_last_not_of(white_space)), '\n');
+            if (breaks > 2) scalar.text.append(static_cast<std::size_t>(breaks - 2), '\n');
+        } else if (written.starts_with('|') || written.starts_with('>')) {
+            scalar.style = written[0] == '|' ? ScalarEvent::Style::literal : ScalarEvent::Style::folded;
+            scalar.spans_lines = true;
+        } else {
+            if (!written.starts_with(scalar.text.substr(0, 1))) fail(mark, "expected a blank after this tag");
+            scalar.spans_lines = !written.starts_with(scalar.text);
+        }
+        sink_.scalar(start(mark), std::move(scalar));
+    }
+
+    void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t,
+                         YAML::EmitterStyle::value style) override {
+        open(mark, Node::Kind::list, style);
+    }
+
+    void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t,
+                    YAML::EmitterStyle::value style) override {
+        open(mark, Node::Kind::map, style);
+    }
+
+    void OnSequenceEnd() override { close(); }
+    void OnMapEnd() override { close(); }
 
 private:
-    /// With every alias written out.
-    struct Bulk {
-        std::size_t values = 0;
-        std::size_t bytes = 0;
+    /// A list or a mapping that is not closed yet.
+    struct Collection {
+        bool is_map = false;
+        bool is_flow = false;
+        std::size_t line = 0;
+        std::size_t values = 0;  // how many have started in it, keys included
     };
 
-    struct Anchored {
-        SharedNode node;
-        Bulk bulk;
-        int depth = 0;  // of what lies below it
-    };
-
-    yaml_event_type_t next() {
-        previous_end_ = event_.end_mark.index;
-        yaml_event_delete(&event_);
-        if (yaml_parser_parse(&parser_, &event_) == 0) fail();
-        return event_.type;
+    void open(const YAML::Mark& mark, Node::Kind kind, YAML::EmitterStyle::value style) {
+        sink_.open(start(mark), kind);
+        open_.push_back({kind == Node::Kind::map, style == YAML::EmitterStyle::Flow,
+                         static_cast<std::size_t>(mark.line) + 1});
     }
 
-    [[noreturn]] void fail() const {
-        if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
-        SourceLocation place = place_of(parser_.problem_mark);
-        if (parser_.error == YAML_READER_ERROR) {
-            const std::string_view before = std::string_view(source_.text).substr(0, parser_.problem_offset);
-            place = source_.place.at(1 + static_cast<std::size_t>(std::ranges::count(before, '\n')));
+    void close() {
+        open_.pop_back();
+        sink_.close();
+    }
+
+    [[nodiscard]] bool expects_key() const {
+        return !open_.empty() && open_.back().is_map && open_.back().values % 2 == 0;
+    }
+
+    [[nodiscard]] bool expects_block_value() const {
+        return !open_.empty() && open_.back().is_map && !open_.back().is_flow && !expects_key();
+    }
+
+    /// Refuses a value that starts a line below its key without being indented. A list's `-` needs no
+    /// indentation.
+    void refuse_unindented(const YAML::Mark& mark) {
+        if (!expects_block_value() || mark.column > previous_.column) return;
+        const std::size_t offset = offset_of(mark);
+        const std::string_view token = token_at(offset);
+        const bool is_indicator = token == "-" || token.find_first_of("|>?") == 0;
+        if (!is_indicator &&
+            text_.find_first_not_of(" \t", offset - static_cast<std::size_t>(mark.column)) == offset)
+            fail(mark, "expected a 'key:' here; a value below its key must be indented");
+    }
+
+    /// Notes that a value starts at `mark`, and gives it the pending anchor.
+    ValueStart start(const YAML::Mark& mark) {
+        refuse_unindented(mark);
+        if (!open_.empty()) ++open_.back().values;
+        previous_ = mark;
+        const std::size_t offset = offset_of(mark);
+        const bool follows_bare_comma = offset >= 2 && text_[offset - 1] == ',' &&
+                                        white_space.find(text_[offset - 2]) == std::string_view::npos;
+        return {place_of(mark), std::exchange(anchor_, {}), follows_bare_comma};
+    }
+
+    [[nodiscard]] std::size_t offset_of(const YAML::Mark& mark) const {
+        return std::min<std::size_t>(static_cast<unsigned>(mark.pos), text_.size());
+    }
+
+    /// Converts a mark's column from bytes to characters. It counts on from the last mark, so that a long
+    /// line is passed only once.
+    SourceLocation place_of(const YAML::Mark& mark) {
+        const std::size_t offset = offset_of(mark);
+        const std::size_t line_start =
+            offset - std::min<std::size_t>(static_cast<unsigned>(mark.column), offset);
+        if (counted_to_ <= line_start || counted_to_ > offset) {
+            counted_to_ = line_start;
+            column_ = 1;
         }
-        std::string cause = fmt::format("not valid YAML: {}", parser_.problem);
-        if (parser_.context != nullptr) {
-            cause +=
-                fmt::format(" {} that starts on line {}", parser_.context, parser_.context_mark.line + 1);
+        for (; counted_to_ < offset; ++counted_to_) column_ += (text_[counted_to_] & 0xC0) != 0x80 ? 1 : 0;
+        return source_.place.at(static_cast<std::size_t>(mark.line) + 1, column_);
+    }
+
+    [[noreturn]] void fail(const YAML::Mark& mark, std::string_view problem) {
+        const SourceLocation place = place_of(mark);
+        refuse_syntax(source_, place, problem, place.line);
+    }
+
+    [[noreturn]] void report(const YAML::ParserException& error) {
+        YAML::Mark mark = error.mark;
+        // yaml-cpp gives the end of the text column 0.
+        if (offset_of(mark) == text_.size())
+            mark.column = static_cast<int>(text_.size() - (text_.rfind('\n') + 1));
+        if (error.msg.starts_with(YAML::ErrorMsg::UNKNOWN_ANCHOR))
+            refuse_unknown_anchor(place_of(mark), alias_name(mark));
+        std::string problem(explain_problem(error.msg));
+        std::size_t context_line = static_cast<std::size_t>(previous_.line) + 2;
+        if (!open_.empty() && error.msg.starts_with("end of ")) {
+            context_line = open_.back().line;
+            problem += fmt::format(", in the {} that starts on line {}",
+                                   open_.back().is_map ? "mapping" : "list", context_line);
+        } else if (!open_.empty() && mark.line > previous_.line + 1) {
+            // The scanner runs ahead of the events, and may stumble well after the fault.
+            problem +=
+                fmt::format("; the last value that could be read starts on line {}", previous_.line + 1);
         }
-        // A line that is not understood often shows only on the next one.
-        for (const std::size_t line : {std::size_t{place.line}, parser_.context_mark.line + 1,
-                                       std::max<std::size_t>(place.line, 2) - 1}) {
-            if (const std::string hint = white_space_hint(line_of(source_.text, line)); !hint.empty())
-                throw InputError(source_.place.at(line), cause + hint);
-        }
-        if (const std::size_t title = title_line(source_.text); title != 0 && title < place.line)
-            cause += fmt::format("; if line {} is a title, put '#' in front of it", title);
-        throw InputError(place, cause);
+        refuse_syntax(source_, place_of(mark), problem, context_line);
     }
 
-    [[nodiscard]] SourceLocation place_of(const yaml_mark_t& mark) const {
-        return source_.place.at(mark.line + 1, mark.column + 1);
+    [[nodiscard]] std::string_view token_at(std::size_t offset) const {
+        return text_.substr(offset, text_.find_first_of(token_ends, offset) - offset);
     }
 
-    /// The value that starts at the current event.
-    SharedNode value(int depth) {
-        const SourceLocation place = place_of(event_.start_mark);
-        if (event_.type == YAML_ALIAS_EVENT) return alias(place, depth);
-        hold_value();
-        if (held_values_ == small_tree_values && std::exchange(may_have_too_many_, false))
-            Parser(source_, take_item_).count_values();
-        const int deepest_before = std::exchange(deepest_, 0);
-        reach(depth, place);
-        const Bulk before = read_;
-        ++read_.values;
-        auto node = std::make_shared<Node>();
-        node->place = place;
-        std::string anchor;
-        if (event_.type == YAML_SCALAR_EVENT) {
-            anchor = text_of(event_.data.scalar.anchor);
-            read_scalar(*node);
-            read_.bytes += node->text.size();
-        } else if (event_.type == YAML_SEQUENCE_START_EVENT) {
-            anchor = text_of(event_.data.sequence_start.anchor);
-            read_list(*node, depth);
-        } else {
-            anchor = text_of(event_.data.mapping_start.anchor);
-            read_map(*node, depth);
-        }
-        if (!anchor.empty()) {
-            anchors_[anchor] = {
-                node, {read_.values - before.values, read_.bytes - before.bytes}, deepest_ - depth};
-            anchored_until_ = held_values_;
-        }
-        deepest_ = std::max(deepest_, deepest_before);
-        node->anchor = std::move(anchor);
-        return node;
+    [[nodiscard]] std::string alias_name(const YAML::Mark& mark) const {
+        return std::string(token_at(offset_of(mark)).substr(1));
     }
 
-    /// Only refuses a text with too many values, before its tree takes gigabytes.
-    void count_values() {
-        bool lets_items_go = false;
-        for (int depth = 0; next() != YAML_STREAM_END_EVENT;) {
-            const bool opens_list = event_.type == YAML_SEQUENCE_START_EVENT;
-            const bool opens = opens_list || event_.type == YAML_MAPPING_START_EVENT;
-            if (event_.type == YAML_SEQUENCE_END_EVENT || event_.type == YAML_MAPPING_END_EVENT) --depth;
-            if (!opens && event_.type != YAML_SCALAR_EVENT) continue;
-            if (depth == 0) lets_items_go = opens_list && take_item_;
-            if (depth == 1 && lets_items_go) held_values_ = 0;
-            hold_value();
-            if (opens) reach(depth++, place_of(event_.start_mark));
+    /// The offset of a value's content, after its anchor and its tag, and any comments among them.
+    [[nodiscard]] std::size_t skip_properties(std::size_t offset) const {
+        while (offset < text_.size() &&
+               (text_[offset] == '&' || text_[offset] == '!' || text_[offset] == '#')) {
+            offset = text_.find_first_of(text_[offset] == '#' ? "\n" : token_ends, offset);
+            offset = std::min(text_.find_first_not_of(white_space, offset), text_.size());
+        }
+        return offset;
+    }
+
+    /// The spelling of null that stands at `offset`; empty if there is none, or if it is the next key.
+    [[nodiscard]] std::string_view null_word_at(std::size_t offset) const {
+        for (const std::string_view word : {"~", "null", "Null", "NULL"}) {
+            if (!text_.substr(offset).starts_with(word)) continue;
+            const std::size_t next = text_.find_first_not_of(" \t", offset + word.size());
+            const std::string_view followers = expects_key() ? "\r\n#,]}:" : "\r\n#,]}";
+            if (next == std::string_view::npos || followers.find(text_[next]) != std::string_view::npos)
+                return word;
+        }
+        return {};
+    }
+
+    /// Steps back over blank lines and comments to just after the `:` or `-` that lacks its value.
+    [[nodiscard]] YAML::Mark end_of_previous_token(YAML::Mark mark) const {
+        for (std::string_view before = text_.substr(0, offset_of(mark));; --mark.line) {
+            const std::size_t line_start = before.rfind('\n') + 1;
+            const std::string_view line = before.substr(line_start);
+            const std::size_t comment = line.starts_with('#') ? 0 : line.find(" #");
+            const std::size_t length = line.substr(0, comment).find_last_not_of(white_space) + 1;
+            if (length != 0 || line_start == 0) {
+                mark.pos = static_cast<int>(line_start + length);
+                mark.column = static_cast<int>(length);
+                return mark;
+            }
+            before = before.substr(0, line_start - 1);
         }
     }
 
-    void hold_value() {
-        if (++held_values_ > max_held_values) {
-            throw InputError(place_of(event_.start_mark),
-                             fmt::format("more values than the limit of {}", max_held_values));
-        }
-    }
-
-    /// Whether only one letter of this line, such as a comma, parts the current event from the one before.
-    [[nodiscard]] bool follows_closely() const {
-        return event_.start_mark.index == previous_end_ + 1 && event_.start_mark.column != 0;
-    }
-
-    void reach(int depth, const SourceLocation& place) {
-        if (depth > max_depth)
-            throw InputError(place, fmt::format("nested deeper than the limit of {}", max_depth));
-        deepest_ = std::max(deepest_, depth);
-    }
-
-    SharedNode alias(const SourceLocation& place, int depth) {
-        const std::string name = text_of(event_.data.alias.anchor);
-        const auto found = anchors_.find(name);
-        if (found == anchors_.end())
-            throw InputError(place, "no anchor " + quote("&" + name) + " stands above this alias");
-        reach(depth + found->second.depth, place);
-        for (Bulk* sum : {&read_, &aliased_}) {
-            sum->values += found->second.bulk.values;
-            sum->bytes += found->second.bulk.bytes;
-        }
-        if (aliased_.values > max_aliased_values || aliased_.bytes > max_aliased_bytes) {
-            throw InputError(place,
-                             fmt::format("aliases expand beyond the limit of {} values or {} MiB of text",
-                                         max_aliased_values, max_aliased_bytes >> 20));
-        }
-        return found->second.node;
-    }
-
-    void read_scalar(Node& node) const {
-        const auto& scalar = event_.data.scalar;
-        node.text.assign(reinterpret_cast<const char*>(scalar.value), scalar.length);
-        const bool null_word = node.text.empty() || node.text == "~" || node.text == "null" ||
-                               node.text == "Null" || node.text == "NULL";
-        node.kind =
-            scalar.style == YAML_PLAIN_SCALAR_STYLE && null_word ? Node::Kind::null : Node::Kind::scalar;
-        if (scalar.style == YAML_PLAIN_SCALAR_STYLE) refuse_false_blank(node);
-        if (event_.start_mark.line == event_.end_mark.line || scalar.style == YAML_LITERAL_SCALAR_STYLE)
-            return;
-        const std::string_view text = trim(node.text);
-        const bool is_joined =
-            scalar.style == YAML_FOLDED_SCALAR_STYLE || text.find('\n') == std::string_view::npos;
-        if (is_joined && text.find(' ') != std::string_view::npos && is_picture(text))
-            throw InputError(node.place,
-                             "YAML joins these lines into one, with blanks between them; to keep the rows "
-                             "of a picture apart, write '|' after its key");
-    }
-
-    /// YAML takes an odd blank for a letter. As indentation, or after `-` or a key, it changes the structure.
-    static void refuse_false_blank(const Node& node) {
-        const std::string_view text = node.text;
-        if (std::ranges::all_of(text, [](unsigned char letter) { return letter < 0x80; })) return;
-        const std::size_t word_end = text.find_first_of(": ");
-        const std::size_t after_key =
-            word_end != std::string_view::npos && text[word_end] == ':' ? word_end + 1 : 0;
-        for (const std::size_t at : {std::size_t{text[0] == '-' ? 1U : 0U}, after_key}) {
-            for (const auto& [blank, name] : odd_blanks) {
-                if (text.substr(at).starts_with(blank))
-                    throw InputError(node.place,
-                                     "YAML reads " + quote(text) + " as one word" + odd_blank_hint(blank));
+    /// The index of the quote that closes the one which `text` starts with, or npos.
+    static std::size_t closing_quote(std::string_view text) {
+        for (std::size_t at = 1; at < text.size(); ++at) {
+            const bool is_escape = text[0] == '"' ? text[at] == '\\' : text.substr(at).starts_with("''");
+            if (is_escape) {
+                ++at;
+            } else if (text[at] == text[0]) {
+                return at;
             }
         }
-    }
-
-    [[noreturn]] static void refuse_comma(const Node& whole, const Node& fraction) {
-        throw InputError(
-            whole.place,
-            fmt::format("a comma parts the values within brackets; if {0},{1} is one number, write {0}.{1}",
-                        whole.text, fraction.text));
-    }
-
-    /// `[0,5]` is two items, but nobody starts one with a needless 0.
-    static void refuse_parted_number(const Node& whole, const Node& fraction) {
-        if (fraction.text.starts_with('0') && fraction.text.find_first_of("0123456789", 1) == 1 &&
-            fit_together(whole, fraction))
-            refuse_comma(whole, fraction);
-    }
-
-    void read_list(Node& node, int depth) {
-        node.kind = Node::Kind::list;
-        while (next() != YAML_SEQUENCE_END_EVENT) {
-            const bool is_close = follows_closely() && !node.items.empty();
-            SharedNode item = value(depth + 1);
-            if (is_close) refuse_parted_number(*node.items.back(), *item);
-            if (depth == 0 && take_item_) {
-                take_item_(*item);
-                held_values_ = anchored_until_;
-            } else {
-                node.items.push_back(std::move(item));
-            }
-        }
-    }
-
-    void read_map(Node& node, int depth) {
-        node.kind = Node::Kind::map;
-        std::vector<SharedNode> merged;
-        while (next() != YAML_MAPPING_END_EVENT) {
-            const bool is_close = follows_closely() && !node.entries.empty();
-            SharedNode key = value(depth + 1);
-            if (key->is_list() || key->is_map()) key->refuse("a key", "text");
-            next();
-            SharedNode content = value(depth + 1);
-            // To YAML, `{p: 0,5}` has a second key, 5, with no value.
-            if (is_close && content->is_null() && fit_together(*node.entries.back().value, *key))
-                refuse_comma(*node.entries.back().value, *key);
-            if (key->text != "<<") {
-                node.entries.push_back({std::move(key), std::move(content)});
-            } else if (content->is_list()) {
-                merged.insert(merged.end(), content->items.begin(), content->items.end());
-            } else {
-                merged.push_back(std::move(content));
-            }
-        }
-        const bool plainly_distinct =
-            node.entries.size() == 2 && node.entries[0].key->text != node.entries[1].key->text;
-        if (!plainly_distinct || !merged.empty()) settle_keys(node, merged);
-    }
-
-    /// Refuses a repeated key, and adds the keys of `<<` mappings that the node lacks.
-    static void settle_keys(Node& node, const std::vector<SharedNode>& merged) {
-        std::unordered_set<std::string_view> seen;
-        for (const Entry& entry : node.entries) {
-            if (!seen.insert(entry.key->text).second) {
-                throw InputError(entry.key->place, "the key " + quote(entry.key->text) + " is given twice");
-            }
-        }
-        for (const SharedNode& other : merged) {
-            if (!other->is_map()) other->refuse("what '<<' merges", "a mapping");
-            for (const Entry& entry : other->entries) {
-                if (seen.insert(entry.key->text).second) node.entries.push_back(entry);
-            }
-        }
+        return std::string_view::npos;
     }
 
     const SourceText& source_;
-    const std::function<void(const Node&)>& take_item_;
-    yaml_parser_t parser_{};
-    yaml_event_t event_{};
-    std::size_t previous_end_ = 0;  // in letters
-    std::unordered_map<std::string, Anchored> anchors_;
-    Bulk read_, aliased_;
-    int deepest_ = 0;  // within the value that is being read
-    std::size_t held_values_ = 0;
-    std::size_t anchored_until_ = 0;  // so many may be held by anchors, when their items are let go
-    bool may_have_too_many_ = source_.text.size() > max_held_values;
+    std::string_view text_;
+    EventSink& sink_;
+    bool is_first_document_ = true;
+    std::vector<Collection> open_;
+    std::string anchor_;          // the anchor of the next value
+    YAML::Mark previous_;         // where the previous value starts
+    std::size_t counted_to_ = 0;  // the offset whose column is `column_`
+    std::size_t column_ = 1;
 };
 
 }  // namespace
 
-SharedNode parse(const SourceText& source, const std::function<void(const Node&)>& take_item) {
-    return Parser(source, take_item).document();
+SharedNode parse(const SourceText& source) {
+    refuse_excess_punctuation(source);
+    refuse_forbidden_characters(source);
+    return build_tree(source,
+                      [](const SourceText& text, EventSink& sink) { YamlCppParser(text, sink).read(); });
 }
 
 }  // namespace triptych::yaml

@@ -33,11 +33,11 @@ public:
         return yaml::scalar(name);
     }
 
-    [[nodiscard]] std::string text() const { return inputs_text(carried_); }
+    [[nodiscard]] const ListedInputs& carried() const { return carried_; }
 
 private:
     std::map<std::string, Inputs::File> files_;
-    std::map<std::string, Inputs::File> carried_;
+    ListedInputs carried_;
 };
 
 }  // namespace
@@ -53,7 +53,7 @@ std::string picture_scene_text(const Scene& scene, std::uint64_t step) {
             shared.is_given(parameter.key))
             shared.set(parameter.key, inputs.renamed(parameter.key, shared.find(parameter.key)));
     }
-    return scene_text(shared, step) + inputs.text() + std::string(version_line);
+    return scene_text(shared, step, inputs.carried()) + std::string(version_line);
 }
 
 Scene parse_picture_scene(const SourceText& source, Schemas schemas) {

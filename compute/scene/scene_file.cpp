@@ -9,7 +9,6 @@
 #include "compute/common/file_type.hpp"
 #include "compute/common/lines.hpp"
 #include "compute/io/png.hpp"
-#include "compute/io/yaml_checks.hpp"
 #include "compute/scene/inputs.hpp"
 #include "compute/scene/picture_scene.hpp"
 
@@ -130,8 +129,10 @@ OpenedScene open_scene(const std::filesystem::path& file, Schemas schemas) {
 }
 
 Scene parse_scene(const SourceText& source, Schemas schemas) {
-    // A cell space under an unknown extension is a long list; its items need not be kept.
-    const yaml::SharedNode root = yaml::parse(source, [](const yaml::Node&) {});
+    // A cell space under an unknown extension is a long list, which need not be read.
+    const yaml::SharedNode root = may_be_scene(".yaml", source.text)
+                                      ? yaml::parse(source)
+                                      : yaml::stream_list(source, [](const yaml::Node&) { return false; });
     if (root->is_null())
         throw InputError(root->place, "the file is empty; a scene starts with 'format: 1' and a 'kind'");
     if (!root->is_map())

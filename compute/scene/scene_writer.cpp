@@ -12,59 +12,54 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view saved_mark = "# Saved by Triptych";
 
-std::string heading(const Schema& schema) {
-    return fmt::format("format: {}\nkind: {}\n", scene_format, schema.kind);
+/// Adds the key `inputs`, with each file's name, digest and text, unless there are none.
+void add_inputs(std::vector<yaml::Entry>& entries, const ListedInputs& inputs) {
+    std::vector<yaml::SharedNode> items;
+    for (const auto& [name, file] : inputs) {
+        std::vector fields{yaml::entry("name", yaml::scalar(name)),
+                           yaml::entry("sha256", yaml::scalar(file.sha256))};
+        if (file.text) fields.push_back(yaml::entry("text", file.text));
+        items.push_back(yaml::map(std::move(fields)));
+    }
+    if (!items.empty()) entries.push_back(yaml::entry("inputs", yaml::list(std::move(items))));
 }
 
 }  // namespace
 
-std::string inputs_text(const std::map<std::string, Inputs::File>& files) {
-    std::vector<yaml::SharedNode> items;
-    for (const auto& [name, file] : files) {
-        std::vector<yaml::Entry> entries{{yaml::scalar("name"), yaml::scalar(name)},
-                                         {yaml::scalar("sha256"), yaml::scalar(file.sha256)}};
-        if (file.text) entries.push_back({yaml::scalar("text"), file.text});
-        items.push_back(yaml::map(std::move(entries)));
-    }
-    return items.empty() ? "" : key_lines("inputs", *yaml::list(std::move(items)));
+std::vector<yaml::Entry> heading_entries(const Schema& schema) {
+    return {yaml::entry("format", yaml::number(scene_format)),
+            yaml::entry("kind", yaml::scalar(std::string(schema.kind)))};
 }
 
-std::string key_lines(std::string_view key, const yaml::Node& value) {
-    if (std::ranges::none_of(value.items, &yaml::Node::is_map))
-        return fmt::format("{}: {}\n", key, yaml::to_flow_text(value));
-    std::string text = fmt::format("{}:\n", key);
-    for (const yaml::SharedNode& item : value.items)
-        text += fmt::format("  - {}\n", yaml::to_flow_text(*item));
-    return text;
-}
-
-std::string given_keys_text(const Scene& scene) {
-    std::string text;
+std::string given_keys_text(const Scene& scene, const ListedInputs& inputs) {
+    std::vector<yaml::Entry> entries = heading_entries(scene.schema());
     for (const Parameter& parameter : scene.schema().parameters) {
-        if (scene.is_given(parameter.key)) text += key_lines(parameter.key, scene.require(parameter.key));
+        if (scene.is_given(parameter.key))
+            entries.push_back(yaml::entry(parameter.key, scene.find(parameter.key)));
     }
-    return text;
+    add_inputs(entries, inputs);
+    return fmt::format("{}, which keeps no comments.\n{}", saved_mark, yaml::to_block_text(entries));
 }
 
-std::string scene_text(const Scene& scene, std::uint64_t step) {
+std::string scene_text(const Scene& scene, std::uint64_t step, const ListedInputs& inputs) {
     Scene saved = scene.unmoved();
     saved.set("steps", yaml::scalar(std::to_string(step)));
 
-    std::string text = heading(scene.schema());
+    std::vector<yaml::Entry> entries = heading_entries(scene.schema());
     for (const Parameter& parameter : scene.schema().parameters) {
         // Defaults are written too, so that the picture stays the same if a later version changes one.
         if (const yaml::SharedNode& value = saved.find(parameter.key))
-            text += key_lines(parameter.key, *value);
+            entries.push_back(yaml::entry(parameter.key, value));
     }
-    if (!scene.journal().empty()) text += "journal:\n";
+    std::vector<yaml::SharedNode> journal;
+    journal.reserve(scene.journal().size());
     for (const auto& [at, edit] : scene.journal())
-        text += fmt::format("  - {{step: {}, key: {}, value: {}}}\n", at, edit.key,
-                            yaml::to_flow_text(*edit.value));
-    return text;
-}
-
-std::string saved_heading(const Schema& schema) {
-    return fmt::format("{}, which keeps no comments.\n{}", saved_mark, heading(schema));
+        journal.push_back(
+            yaml::map({yaml::entry("step", yaml::scalar(std::to_string(at))),
+                       yaml::entry("key", yaml::scalar(edit.key)), yaml::entry("value", edit.value)}));
+    if (!journal.empty()) entries.push_back(yaml::entry("journal", yaml::list(std::move(journal))));
+    add_inputs(entries, inputs);
+    return yaml::to_block_text(entries);
 }
 
 std::string saved_scene_text(const Scene& scene, const fs::path& path) {
@@ -75,11 +70,11 @@ std::string saved_scene_text(const Scene& scene, const fs::path& path) {
                                        fs::absolute(path).parent_path());
     saved.set("folder", way == "." || names.empty() ? nullptr : yaml::scalar(way.string()));
     // Those that a picture has brought along are on no disk.
-    std::map<std::string, Inputs::File> brought = scene.inputs().files();
+    ListedInputs brought = scene.inputs().files();
     std::erase_if(brought, [&](const auto& file) {
         return !file.second.path.empty() || std::ranges::count(names, file.first) == 0;
     });
-    return saved_heading(scene.schema()) + given_keys_text(saved) + inputs_text(brought);
+    return given_keys_text(saved, brought);
 }
 
 fs::path keep_if_commented(const fs::path& path) {

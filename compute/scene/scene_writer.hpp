@@ -5,8 +5,11 @@
 
 namespace triptych {
 
-/// Every key and the journal, so that it opens at `step`.
-std::string scene_text(const Scene& scene, std::uint64_t step);
+/// The files that a scene's text lists under `inputs`, by name.
+using ListedInputs = std::map<std::string, Inputs::File>;
+
+/// Writes every key and the journal, so that the scene opens at `step`.
+std::string scene_text(const Scene& scene, std::uint64_t step, const ListedInputs& inputs = {});
 
 /// The keys that are given, and no journal, as a file at `path` for people to read and edit.
 std::string saved_scene_text(const Scene& scene, const std::filesystem::path& path);
@@ -17,13 +20,9 @@ std::filesystem::path save_scene(const Scene& scene, const std::filesystem::path
 /// Whether Triptych wrote the file, so that saving over it loses nothing that a person typed.
 bool is_saved_scene(const std::filesystem::path& path);
 
-/// The first lines of a saved scene.
-std::string saved_heading(const Schema& schema);
-/// `key: value`, with a line for each item of a list of mappings.
-std::string key_lines(std::string_view key, const yaml::Node& value);
-/// The key `inputs`, with each file's name, digest and text. Empty if there are none.
-std::string inputs_text(const std::map<std::string, Inputs::File>& files);
-/// The keys that are given, in the order of their declaration.
-std::string given_keys_text(const Scene& scene);
+/// The entries `format` and `kind`, with which every scene starts.
+std::vector<yaml::Entry> heading_entries(const Schema& schema);
+/// Writes a saved scene's heading and the keys that are given, in the order of their declaration.
+std::string given_keys_text(const Scene& scene, const ListedInputs& inputs = {});
 
 }  // namespace triptych

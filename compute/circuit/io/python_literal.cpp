@@ -137,6 +137,8 @@ private:
         }
         switch (letter) {
             case '\n': return "";
+            case 'b': return "\b";
+            case 'f': return "\f";
             case 'n': return "\n";
             case 'r': return "\r";
             case 't': return "\t";

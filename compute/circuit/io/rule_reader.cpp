@@ -4,7 +4,6 @@
 
 #include "compute/circuit/io/readers.hpp"
 #include "compute/common/text.hpp"
-#include "compute/io/yaml_checks.hpp"
 
 namespace triptych::circuit {
 namespace {

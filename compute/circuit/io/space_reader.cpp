@@ -51,7 +51,7 @@ CellSpace CellList::space(const SourceLocation& place) const {
 
 CellSpace read_space(const SourceText& source, Strictness strictness) {
     CellList cells;
-    const yaml::SharedNode root = yaml::parse(source, [&](const yaml::Node& item) {
+    const yaml::SharedNode root = yaml::stream_list(source, [&](const yaml::Node& item) {
         if (item.find("rule") != nullptr)
             throw InputError(item.place,
                              "this is a rule file, not a cell space; name it under a scene's 'rules', or "
@@ -65,6 +65,7 @@ CellSpace read_space(const SourceText& source, Strictness strictness) {
         cells.add(point,
                   value != nullptr ? static_cast<i8>(value->as_integer("a cell's value", -128, 127)) : vacant,
                   item.place);
+        return true;
     });
     if (!root->is_list() && !root->is_null())
         root->refuse("a cell space", "a list of cells, each {coord: {x, y}, value}");

@@ -5,9 +5,12 @@
 #include <iterator>
 
 #include "compute/circuit/io/rle.hpp"
+#include "compute/io/yaml_emitter.hpp"
 
 namespace triptych::circuit {
 namespace {
+
+using yaml::entry;
 
 /// Null if a state has no letter.
 yaml::SharedNode picture_node(std::span<const i8> cells, std::size_t width, char row_end) {
@@ -28,16 +31,12 @@ yaml::SharedNode point_node(Point point) {
     return yaml::list({whole_node(point.x), whole_node(point.y)});
 }
 
-yaml::Entry field(const char* key, yaml::SharedNode value) {
-    return {yaml::scalar(key), std::move(value)};
-}
-
 yaml::SharedNode pattern_node(const Pattern& pattern) {
     if (yaml::SharedNode picture = picture_node(pattern, 3, '/')) return picture;
     std::vector<yaml::SharedNode> cells;
     for (i64 at = 0; const i8 state : pattern) {
-        cells.push_back(yaml::map({field("x", whole_node(at % 3 - 1)), field("y", whole_node(at / 3 - 1)),
-                                   field("state", whole_node(state))}));
+        cells.push_back(yaml::map({entry("x", whole_node(at % 3 - 1)), entry("y", whole_node(at / 3 - 1)),
+                                   entry("state", whole_node(state))}));
         ++at;
     }
     return yaml::list(std::move(cells));
@@ -76,14 +75,34 @@ std::string pyyaml_float(double probability) {
 }
 
 /// PyBCA places a pattern by its extent, so all nine cells are listed.
-std::string pybca_pattern(const Pattern& pattern) {
-    std::string text;
+void emit_pybca_pattern(YAML::Emitter& out, const char* key, const Pattern& pattern) {
+    out << key << YAML::BeginSeq;
     for (int at = 0; const i8 state : pattern) {
-        text += fmt::format("    - coord:\n        x: {}\n        y: {}\n      state: {}\n", at % 3 - 1,
-                            at / 3 - 1, state == vacant ? "Vacant" : fmt::format("!OccupiedBy {}", state));
+        out << YAML::BeginMap << "coord" << YAML::BeginMap << "x" << at % 3 - 1 << "y" << at / 3 - 1
+            << YAML::EndMap;
+        out << "state";
+        if (state == vacant) {
+            out << "Vacant";
+        } else {
+            out << YAML::LocalTag("OccupiedBy") << int{state};
+        }
+        out << YAML::EndMap;
         ++at;
     }
-    return text;
+    out << YAML::EndSeq;
+}
+
+void emit_pybca_rule(YAML::Emitter& out, const Rule& rule, const Constants& constants) {
+    out << YAML::BeginMap << "id" << rule.id << "probability";
+    if (has_constant(constants, rule.constant, rule.probability)) {
+        out << YAML::Alias(rule.constant);
+    } else {
+        out << pyyaml_float(rule.probability);
+    }
+    out << "rule" << YAML::BeginMap;
+    emit_pybca_pattern(out, "prev", rule.prev);
+    emit_pybca_pattern(out, "next", rule.next);
+    out << YAML::EndMap << YAML::EndMap;
 }
 
 /// Python reads the escapes that YAML's double quotes have here.
@@ -95,6 +114,7 @@ std::string python_string(const std::string& text) {
 }  // namespace
 
 std::string space_text(const CellSpace& space) {
+    // Formatted directly, since a space may have millions of cells and holds only integers.
     std::string text = "# Triptych cell space, format 1\n";
     for (u32 cell = 0; cell < space.cells.size(); ++cell) {
         if (space.cells[cell] == vacant && cell != 0 && cell + 1 != space.cells.size()) continue;
@@ -108,21 +128,32 @@ std::string space_text(const CellSpace& space) {
 std::string rules_text(const RuleSet& rule_set) {
     Constants constants = constants_of(rule_set, {});
     std::erase_if(constants, [](const auto& constant) { return !is_anchor(constant.first); });
-    std::string text = constants.empty() ? "format: 1\n" : "format: 1\nconstants:\n";
-    for (const auto& [name, value] : constants)
-        text += fmt::format("  {0}: &{0} {1}\n", name, pyyaml_float(value));
-    text += rule_set.rules.empty() ? "rules: []\n" : "rules:\n";
-    for (const Rule& rule : rule_set.rules) {
-        text += fmt::format("- id: {}\n  probability: {}\n  rule:\n    prev:\n{}    next:\n{}", rule.id,
-                            has_constant(constants, rule.constant, rule.probability)
-                                ? "*" + rule.constant
-                                : pyyaml_float(rule.probability),
-                            pybca_pattern(rule.prev), pybca_pattern(rule.next));
+    YAML::Emitter out;
+    out << YAML::BeginMap << "format" << 1;
+    if (!constants.empty()) {
+        out << "constants" << YAML::BeginMap;
+        for (const auto& [name, value] : constants) out << name << YAML::Anchor(name) << pyyaml_float(value);
+        out << YAML::EndMap;
     }
-    if (!rule_set.conversions.empty()) text += "conv:\n";
-    for (const Conversion& conversion : rule_set.conversions)
-        text += fmt::format("- prev: {}\n  next: {}\n", conversion.from, conversion.to);
-    return text;
+    out << "rules" << (rule_set.rules.empty() ? YAML::Flow : YAML::Block) << YAML::BeginSeq;
+    for (const Rule& rule : rule_set.rules) emit_pybca_rule(out, rule, constants);
+    out << YAML::EndSeq;
+    if (!rule_set.conversions.empty()) {
+        out << "conv" << YAML::BeginSeq;
+        for (const Conversion& conversion : rule_set.conversions)
+            out << YAML::BeginMap << "prev" << int{conversion.from} << "next" << int{conversion.to}
+                << YAML::EndMap;
+        out << YAML::EndSeq;
+    }
+    return yaml::emitted_lines(out << YAML::EndMap);
+}
+
+std::string space_block_text(const yaml::Node& space) {
+    const auto& [format, cells] = space.entries.back();
+    YAML::Emitter out;
+    out << YAML::BeginMap << "space" << YAML::BeginMap << "origin" << space.require("origin", "space")
+        << *format << YAML::Literal << cells->text << YAML::EndMap << YAML::EndMap;
+    return yaml::emitted_lines(out);
 }
 
 std::string events_text(const std::vector<Event>& events) {
@@ -149,17 +180,17 @@ Constants constants_of(const RuleSet& rule_set, const std::vector<Event>& events
 
 yaml::SharedNode space_node(const CellSpace& space) {
     const yaml::SharedNode picture = picture_node(space.cells, space.width, '\n');
-    return yaml::map({field("origin", point_node(space.origin)),
-                      picture ? field("picture", picture) : field("rle", yaml::scalar(rle_text(space)))});
+    return yaml::map({entry("origin", point_node(space.origin)),
+                      picture ? entry("picture", picture) : entry("rle", yaml::scalar(rle_text(space)))});
 }
 
 yaml::SharedNode rule_node(const Rule& rule, bool with_rotations, const Constants& constants) {
-    std::vector fields{field("id", whole_node(rule.id))};
+    std::vector fields{entry("id", whole_node(rule.id))};
     if (rule.probability != 1 || !rule.constant.empty())
-        fields.push_back(field("probability", probability_node(rule.probability, rule.constant, constants)));
-    if (with_rotations) fields.push_back(field("symmetry", yaml::scalar("rotations")));
-    fields.push_back(field(
-        "rule", yaml::map({field("prev", pattern_node(rule.prev)), field("next", pattern_node(rule.next))})));
+        fields.push_back(entry("probability", probability_node(rule.probability, rule.constant, constants)));
+    if (with_rotations) fields.push_back(entry("symmetry", yaml::scalar("rotations")));
+    fields.push_back(entry(
+        "rule", yaml::map({entry("prev", pattern_node(rule.prev)), entry("next", pattern_node(rule.next))})));
     return yaml::map(std::move(fields));
 }
 
@@ -168,20 +199,20 @@ yaml::SharedNode conversions_node(const std::vector<Conversion>& conversions) {
     items.reserve(conversions.size());
     for (const Conversion& conversion : conversions)
         items.push_back(yaml::map(
-            {field("prev", whole_node(conversion.from)), field("next", whole_node(conversion.to))}));
-    return yaml::map({field("conv", yaml::list(std::move(items)))});
+            {entry("prev", whole_node(conversion.from)), entry("next", whole_node(conversion.to))}));
+    return yaml::map({entry("conv", yaml::list(std::move(items)))});
 }
 
 yaml::SharedNode event_node(const Event& event, const Constants& constants) {
-    std::vector fields{field("name", yaml::scalar(event.name)), field("cell", point_node(event.watched)),
-                       field("state", whole_node(event.watched_state))};
-    if (event.written != event.watched) fields.push_back(field("write_cell", point_node(event.written)));
-    fields.push_back(field("write_state", whole_node(event.written_state)));
+    std::vector fields{entry("name", yaml::scalar(event.name)), entry("cell", point_node(event.watched)),
+                       entry("state", whole_node(event.watched_state))};
+    if (event.written != event.watched) fields.push_back(entry("write_cell", point_node(event.written)));
+    fields.push_back(entry("write_state", whole_node(event.written_state)));
     if (event.probability != 1 || !event.constant.empty())
         fields.push_back(
-            field("probability", probability_node(event.probability, event.constant, constants)));
-    if (event.first_step != -1) fields.push_back(field("first_step", whole_node(event.first_step)));
-    if (event.last_step != -1) fields.push_back(field("last_step", whole_node(event.last_step)));
+            entry("probability", probability_node(event.probability, event.constant, constants)));
+    if (event.first_step != -1) fields.push_back(entry("first_step", whole_node(event.first_step)));
+    if (event.last_step != -1) fields.push_back(entry("last_step", whole_node(event.last_step)));
     return yaml::map(std::move(fields));
 }
 

@@ -14,6 +14,8 @@ std::string space_text(const CellSpace& space);
 
 /// As a PyBCA rule file. A name of a probability becomes an anchor.
 std::string rules_text(const RuleSet& rule_set);
+/// A scene's key `space` with the result of `space_node`, whose rows of cells get a line each.
+std::string space_block_text(const yaml::Node& space);
 /// As a PyBCA event file, which has no names for probabilities.
 std::string events_text(const std::vector<Event>& events);
 

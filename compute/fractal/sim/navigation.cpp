@@ -117,11 +117,11 @@ void Bookmarks::remove(std::size_t index) {
 }
 
 std::string place_text(const Scene& place) {
-    std::string text = fmt::format("format: {}\nkind: {}\n", scene_format, place.schema().kind);
+    std::vector<yaml::Entry> entries = heading_entries(place.schema());
     for (const Edit& edit : edits_to_visit(place, place, 0)) {
-        if (edit.value) text += fmt::format("{}: {}\n", edit.key, yaml::to_flow_text(*edit.value));
+        if (edit.value) entries.push_back(yaml::entry(edit.key, edit.value));
     }
-    return text;
+    return yaml::to_block_text(entries);
 }
 
 Scene parse_place(const std::string& text) {

@@ -1,7 +1,5 @@
 #include "compute/circuit/sim/editing/circuit_file.hpp"
 
-#include <fmt/core.h>
-
 #include "compute/circuit/io/writers.hpp"
 #include "compute/circuit/sim/edits.hpp"
 #include "compute/circuit/sim/schema.hpp"
@@ -11,15 +9,6 @@
 
 namespace triptych::circuit {
 namespace {
-
-std::string space_block(const yaml::Node& space) {
-    const yaml::Entry& cells = space.entries.back();
-    std::string text = fmt::format("space:\n  origin: {}\n  {}: |\n    ",
-                                   yaml::to_flow_text(space.require("origin", "space")), cells.key->text);
-    for (const char letter : cells.value->text)
-        text += letter == '\n' ? std::string_view("\n    ") : std::string_view(&letter, 1);
-    return text + '\n';
-}
 
 constexpr std::array pybca_names{"space.yaml", "rules.yaml", "events.py"};
 using PybcaTexts = std::array<std::string, pybca_names.size()>;
@@ -45,7 +34,7 @@ std::string circuit_text(const Scene& scene, const Circuit& circuit) {
     Scene whole = scene_with(scene.unmoved(), circuit);
     const yaml::SharedNode space = whole.find("space");
     whole.set("space", nullptr);
-    return saved_heading(scene.schema()) + given_keys_text(whole) + space_block(*space);
+    return given_keys_text(whole) + space_block_text(*space);
 }
 
 std::filesystem::path pybca_folder_of(std::filesystem::path path) {

@@ -9,16 +9,16 @@ namespace {
 
 /// Null for a scene or a cell space.
 yaml::SharedNode parse_rules_or_events(const SourceText& source) {
-    std::vector<yaml::SharedNode> items;
     bool has_cells = false;
-    const yaml::SharedNode root = yaml::parse(source, [&](const yaml::Node& item) {
-        has_cells |= items.empty() && item.find("coord") != nullptr;
-        if (items.size() == max_events)
-            throw InputError(item.place, "more items than a rule or event file can have");
-        if (!has_cells) items.push_back(std::make_shared<const yaml::Node>(item));
+    yaml::stream_list(source, [&](const yaml::Node& first_item) {
+        has_cells = first_item.find("coord") != nullptr;
+        return false;
     });
-    if (has_cells || root->find("kind") != nullptr) return nullptr;
-    return root->is_list() ? yaml::list(std::move(items), root->place) : root;
+    if (has_cells) return nullptr;
+    const yaml::SharedNode root = yaml::parse(source);
+    if (root->items.size() > max_events)
+        throw InputError(root->items[max_events]->place, "more items than a rule or event file can have");
+    return root->find("kind") != nullptr ? nullptr : root;
 }
 
 bool holds_events(const yaml::Node& root) {
