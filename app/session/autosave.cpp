@@ -18,7 +18,7 @@ std::filesystem::path autosave_folder() {
     return data_folder() / "recovery";
 }
 
-/// The file itself is replaced by each write, and so cannot carry the lock.
+/// The lock is a file of its own, since each write replaces the autosave.
 std::filesystem::path lock_path_of(std::filesystem::path file) {
     return file.replace_extension(".lock");
 }
@@ -34,9 +34,9 @@ bool is_in_use(const std::filesystem::path& file) {
 }  // namespace
 
 std::filesystem::path Autosave::unused_path(std::string_view title) {
-    std::string name = fmt::format("{:.40}", title);  // in whole letters
+    std::string name = fmt::format("{:.40}", title);  // fmt cuts between characters, not bytes
     std::ranges::replace_if(
-        name, [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; }, '-');
+        name, [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) == 0; }, '-');
     name += fmt::format(" {:%F %H.%M.%S} {}", fmt::localtime(std::time(nullptr)), getpid());
     std::error_code ignored;
     while (std::filesystem::exists(autosave_folder() / (name + ".yaml"), ignored)) name += '+';

@@ -1,3 +1,4 @@
+// The files that keep unsaved work through a crash.
 #pragma once
 
 #include <filesystem>
@@ -6,13 +7,14 @@
 
 namespace triptych {
 
-/// A scene file in the user's data folder that keeps unsaved work through a crash. It stays until `remove`,
-/// and is locked while this lives, so that another window does not take it for a crash's.
+/// A scene file in the user's data folder. It stays until `remove`, and is locked while this object lives, so
+/// that another window does not offer to recover it.
 class Autosave {
 public:
-    /// Makes no file yet.
+    /// Chooses a new name that starts with the title. It creates no file.
     static std::filesystem::path unused_path(std::string_view title);
-    /// Those that no running program has, the newest first. Reads none of them, and never throws.
+    /// The autosaves that no running program has locked, the newest first. Reads none of them, and never
+    /// throws.
     static std::vector<std::filesystem::path> orphans();
     static bool is_autosave(const std::filesystem::path& file);
 
@@ -31,7 +33,7 @@ private:
     void unlock();
 
     std::filesystem::path path_;
-    int lock_ = -1;
+    int lock_ = -1;  // the descriptor of the lock file
 };
 
 }  // namespace triptych

@@ -1,3 +1,4 @@
+// Carries the news of a long kernel compile from a worker to the window.
 #pragma once
 
 #include <mutex>
@@ -11,14 +12,14 @@ namespace triptych {
 /// The long compile that is under way, if any. Any thread may use it.
 class CompileStatus {
 public:
-    /// As a CompileReporter.
+    /// Takes a sentence when a compile begins, and an empty one when it ends.
     void report(const std::string& sentence) {
         const std::scoped_lock lock(mutex_);
         sentence_ = sentence;
         watch_.restart();
     }
 
-    /// The sentence, with the seconds so far.
+    /// The sentence about the running compile, with the seconds so far.
     [[nodiscard]] std::optional<std::string> text() const {
         const std::scoped_lock lock(mutex_);
         if (sentence_.empty()) return std::nullopt;

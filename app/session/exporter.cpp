@@ -11,7 +11,8 @@
 namespace triptych {
 namespace {
 
-/// A camera that is left to its defaults would fit the world anew into another shape of picture.
+/// The player's scene with its camera stated, since a default camera would fit the world anew into another
+/// shape of picture.
 Scene with_framing_of(const Player& player, Size view_size) {
     Scene scene = player.scene();
     for (const auto& [key, value] : player.view().camera(player.draw_context(view_size))) {
@@ -35,8 +36,8 @@ void Exporter::complete() {
 }
 
 bool Exporter::prepare(Player& player) {
-    player.set_mode(wish_ ? Player::Mode::lending
-                          : (is_recording() ? Player::Mode::filming : Player::Mode::live));
+    player.set_mode(request_ ? Player::Mode::exporting
+                             : (is_recording() ? Player::Mode::filming : Player::Mode::live));
     return !picture_ && (!is_recording() || recorder_->wants_frame());
 }
 
@@ -45,7 +46,7 @@ Size Exporter::size_for(Size view_size) const {
 }
 
 std::optional<Notice> Exporter::update(Player& player, bool was_updated, Size view_size) {
-    std::optional<Notice> news = wish_ ? update_picture(player, view_size) : std::nullopt;
+    std::optional<Notice> news = request_ ? update_picture(player, view_size) : std::nullopt;
     if (recorder_) news = update_recording(player, was_updated);
     if (const std::optional<Notice> saved = update_screenshot(player, view_size)) news = saved;
     return news;
@@ -84,39 +85,39 @@ std::optional<Notice> Exporter::collect_screenshot() {
 }
 
 void Exporter::require_idle() const {
-    if (recorder_ || wish_) throw std::runtime_error("An export is under way; wait for it, or stop it.");
+    if (recorder_ || request_) throw std::runtime_error("An export is under way; wait for it, or stop it.");
 }
 
 void Exporter::start_picture(const std::filesystem::path& path, const PictureFormat& format) {
     require_idle();
     require_folder_of(path);
-    wish_ = {path, format};
+    request_ = {path, format};
 }
 
 void Exporter::cancel_picture() {
     picture_.reset();
-    wish_.reset();
+    request_.reset();
 }
 
-std::optional<double> Exporter::picture_share_done() const {
-    return wish_ ? std::optional(picture_ ? picture_->tiled_renderer().share_done() : 0) : std::nullopt;
+std::optional<double> Exporter::picture_progress() const {
+    return request_ ? std::optional(picture_ ? picture_->tiled_renderer().share_done() : 0) : std::nullopt;
 }
 
 std::optional<Notice> Exporter::update_picture(Player& player, Size view_size) {
     try {
-        Timeline* timeline = player.lent_timeline();
+        Timeline* timeline = player.timeline_for_export();
         if (!picture_ && timeline != nullptr)
             picture_ =
                 std::make_unique<PictureExport>(*timeline, with_framing_of(player, view_size),
-                                                timeline->step(), wish_->path, wish_->format, options_);
+                                                timeline->step(), request_->path, request_->format, options_);
         if (!picture_ || !picture_->work()) return std::nullopt;
         picture_->finish();
     } catch (...) {
         cancel_picture();
         throw;
     }
-    Notice saved{fmt::format("Saved {}, {} x {} pixels", wish_->path.string(), wish_->format.size.width,
-                             wish_->format.size.height)};
+    Notice saved{fmt::format("Saved {}, {} x {} pixels", request_->path.string(), request_->format.size.width,
+                             request_->format.size.height)};
     cancel_picture();
     return saved;
 }

@@ -15,8 +15,8 @@ namespace fs = std::filesystem;
 
 FileWatcher::FileWatcher(const std::vector<fs::path>& files, std::function<void()> on_change)
     : on_change_(std::move(on_change)),
-      events_(inotify_init1(IN_CLOEXEC | IN_NONBLOCK)),
-      ending_(eventfd(0, EFD_CLOEXEC)) {
+      inotify_(inotify_init1(IN_CLOEXEC | IN_NONBLOCK)),
+      stop_event_(eventfd(0, EFD_CLOEXEC)) {
     for (const fs::path& file : files) {
         // Editors replace a file by renaming, which only its folder shows. A link may be written through, or
         // replaced.
@@ -24,18 +24,18 @@ FileWatcher::FileWatcher(const std::vector<fs::path>& files, std::function<void(
         for (const fs::path& name :
              std::set{fs::absolute(file, ignored), fs::weakly_canonical(file, ignored)}) {
             const int watch =
-                inotify_add_watch(events_, name.parent_path().c_str(), IN_CLOSE_WRITE | IN_MOVED_TO);
+                inotify_add_watch(inotify_, name.parent_path().c_str(), IN_CLOSE_WRITE | IN_MOVED_TO);
             if (watch >= 0) files_.emplace(std::pair(watch, name.filename()), file);
         }
     }
-    if (!files_.empty() && ending_ >= 0) thread_ = std::thread([this] { listen(); });
+    if (!files_.empty() && stop_event_ >= 0) thread_ = std::thread([this] { listen(); });
 }
 
 FileWatcher::~FileWatcher() {
-    eventfd_write(ending_, 1);
+    eventfd_write(stop_event_, 1);
     if (thread_.joinable()) thread_.join();
-    close(events_);
-    close(ending_);
+    close(inotify_);
+    close(stop_event_);
 }
 
 std::set<fs::path> FileWatcher::take_changed() {
@@ -46,7 +46,7 @@ std::set<fs::path> FileWatcher::take_changed() {
 void FileWatcher::listen() {
     constexpr std::chrono::milliseconds burst{60};
     for (std::set<fs::path> changed;;) {
-        std::array<pollfd, 2> waited{{{events_, POLLIN, 0}, {ending_, POLLIN, 0}}};
+        std::array<pollfd, 2> waited{{{inotify_, POLLIN, 0}, {stop_event_, POLLIN, 0}}};
         poll(waited.data(), waited.size(), -1);
         if (waited[1].revents != 0) return;
         read_events(changed);
@@ -63,7 +63,7 @@ void FileWatcher::listen() {
 
 void FileWatcher::read_events(std::set<fs::path>& changed) const {
     std::array<char, 1 << 14> bytes{};
-    for (ssize_t count = 0; (count = read(events_, bytes.data(), bytes.size())) > 0;) {
+    for (ssize_t count = 0; (count = read(inotify_, bytes.data(), bytes.size())) > 0;) {
         for (const char* next = bytes.data(); next < bytes.data() + count;) {
             inotify_event event{};
             std::memcpy(&event, next, sizeof event);

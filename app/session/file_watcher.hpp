@@ -1,3 +1,4 @@
+// Tells when files change on the disk.
 #pragma once
 
 #include <filesystem>
@@ -10,7 +11,7 @@
 
 namespace triptych {
 
-/// Learns from the kernel, without polling, when files are written or replaced.
+/// Learns from inotify, without polling, when files are written or replaced.
 class FileWatcher {
 public:
     /// `on_change` is called on another thread, once a burst of changes has ended. It may be empty. Files
@@ -20,7 +21,7 @@ public:
     FileWatcher& operator=(const FileWatcher&) = delete;
     ~FileWatcher();
 
-    /// Since the last call, by the names that were given.
+    /// The files that have changed since the last call, under the names that the constructor was given.
     std::set<std::filesystem::path> take_changed();
 
 private:
@@ -28,9 +29,9 @@ private:
     void read_events(std::set<std::filesystem::path>& changed) const;
 
     std::function<void()> on_change_;
-    int events_;
-    int ending_;
-    /// By their folder's watch and their name.
+    int inotify_;
+    int stop_event_;
+    /// The watched files, by their folder's watch descriptor and their name in that folder.
     std::multimap<std::pair<int, std::string>, std::filesystem::path> files_;
     std::mutex mutex_;
     std::set<std::filesystem::path> changed_;

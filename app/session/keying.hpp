@@ -1,4 +1,4 @@
-// Keyframes as the window sets them.
+// Turns edits of animated keys into keyframes.
 #pragma once
 
 #include "compute/scene/scene.hpp"

@@ -1,6 +1,9 @@
+// Runs one scene for a frame loop, without ever making that loop wait.
 #pragma once
 
-#include "compute/common/stopwatch.hpp"
+#include "app/session/live_scene.hpp"
+#include "app/session/step_rate.hpp"
+#include "app/session/transport.hpp"
 #include "compute/common/worker.hpp"
 #include "compute/run/timeline.hpp"
 #include "render/canvas.hpp"
@@ -9,50 +12,48 @@
 
 namespace triptych {
 
-/// Runs one scene for a frame loop. Loading, stepping and painting happen on a worker, in batches that each
-/// end by filling one of two shared buffers, while the other is drawn. No call waits for a batch. Use it on
-/// OpenGL's thread.
+/// Loads, steps and paints a scene on a worker thread. The work comes in batches, each of which ends by
+/// filling the back buffer while the front buffer is drawn. `Transport` says where the run should go, and the
+/// three private enums say how far the worker and the frame have followed. Use it on OpenGL's thread.
 class Player {
 public:
     enum class Mode : std::uint8_t {
-        live,     ///< drafts first, and as many steps as there is time for
-        filming,  ///< every frame is complete, and at the step that was asked for
-        lending,  ///< it comes to a halt, so that another can use its timeline
+        live,       ///< drafts come first, and a batch takes as many steps as there is time for
+        filming,    ///< every frame is complete, and at the step that was asked for
+        exporting,  ///< the player halts, so that a picture's export can use its timeline
     };
 
-    /// In seconds, since they were last taken.
+    /// The seconds spent since the last call of `take_costs`.
     struct Costs {
-        double compute = 0;  ///< of the worker
-        double sharing = 0;  ///< of handing buffers between the device and OpenGL
-        double drawing = 0;  ///< of the calls to OpenGL
+        double compute = 0;  ///< in the worker
+        double sharing = 0;  ///< in handing buffers between the device and OpenGL
+        double drawing = 0;  ///< in the calls to OpenGL
     };
 
-    /// Starts to load. `sharing` is the first way of sharing to try. `on_progress` is called, on another
-    /// thread, when `update` has something to do.
+    /// Starts to load the scene. `sharing` is the first way of sharing buffers to try. `on_progress` is
+    /// called, on another thread, when `update` has something to do.
     Player(const Scene& scene, std::shared_ptr<Device> device, SharingPath sharing,
            std::function<void()> on_progress);
     Player(const Player&) = delete;
     Player& operator=(const Player&) = delete;
     ~Player() { abandon(); }
 
-    /// Cuts the running batch short where it can. Once not `is_working`, destroying the player does not wait.
-    void abandon() {
-        stop_.request_stop();
-        if (task_ == Task::batch) timeline_->simulation().abandon();
-    }
+    /// Cuts the running batch short where that is possible.
+    void abandon();
+    /// Whether the worker is computing. Destroying the player waits for that.
     [[nodiscard]] bool is_working() const { return !worker_.is_done(); }
 
-    /// Once a frame: takes in a finished batch and starts the next. Returns whether there is a new frame.
-    /// Throws what the batch threw, and pauses; the last frame and the state stay.
+    /// Call once a frame: takes in a finished batch and starts the next. Returns whether there is a new
+    /// frame. Throws what the batch threw, and pauses; the last frame and the state stay.
     bool update(Size size);
-    /// The newest frame, drawn with the present parameters. Only if `has_frame`.
+    /// Draws the newest frame with the present parameters. Requires `has_frame`.
     const Canvas& draw(Size size);
-    /// The same, to keep.
+    /// Draws the newest frame into a canvas that the caller keeps. Requires `has_frame`.
     Canvas take_canvas(Size size);
 
     void set_mode(Mode mode);
-    /// Null until a lending player has halted.
-    [[nodiscard]] Timeline* lent_timeline() const;
+    /// Null until the player has halted in the mode `exporting`.
+    [[nodiscard]] Timeline* timeline_for_export() const;
     /// While filming: whether `draw` would now give a frame for the film, and not the one that it gave last.
     [[nodiscard]] bool has_film_frame() const;
     /// Whether the frame is complete, and has every edit in it.
@@ -60,104 +61,126 @@ public:
     Costs take_costs() { return std::exchange(costs_, {}); }
 
     [[nodiscard]] bool has_frame() const { return front_ != nullptr; }
-    [[nodiscard]] bool is_busy() const { return task_ != Task::none; }
-    /// Nothing more will happen without a request.
+    /// Whether nothing more will happen without a request.
     [[nodiscard]] bool is_at_rest() const;
-    [[nodiscard]] DrawContext draw_context(Size size) const { return {frame_, present_, size}; }
+    [[nodiscard]] DrawContext draw_context(Size size) const { return {frame_, present(), size}; }
     [[nodiscard]] std::uint64_t shown_step() const { return frame_.step; }
     [[nodiscard]] const View& view() const { return *view_; }
     [[nodiscard]] const SharedBuffer& buffer() const { return *front_; }
     [[nodiscard]] double steps_per_second() const {
-        return (is_playing_ || is_seeking()) && !destination() ? steps_per_second_ : 0;
+        return (is_playing() || is_seeking()) && !destination() ? rate_.per_second() : 0;
     }
-    /// In the last batch, from the device to the host.
+    /// The bytes that the last batch copied from the device to the host.
     [[nodiscard]] std::uint64_t bytes_read_back() const { return bytes_read_back_; }
-    /// Only if `has_frame`.
+    /// The warnings about what was loaded. Requires `has_frame`.
     [[nodiscard]] std::vector<std::string> warnings() const { return timeline_->warnings(); }
-    /// Why it will go no further, if that is so.
+    /// Why the run can go no further; empty if it can.
     [[nodiscard]] const std::string& limit_note() const { return limit_note_; }
 
     /// The run so far, with its journal.
-    [[nodiscard]] const Scene& scene() const { return scene_; }
+    [[nodiscard]] const Scene& scene() const { return scene_.run(); }
     /// The parameters as the user last set them.
-    [[nodiscard]] const Scene& present() const { return present_; }
-    /// For any parameter that needs no restart. Throws InputError for a bad value.
+    [[nodiscard]] const Scene& present() const { return scene_.present(); }
+    /// Edits a parameter that needs no restart. Throws InputError for a bad value.
     void apply(const Edit& edit);
-    /// Goes to the step. The live edits that follow at once enter the journal there, in place of all later
-    /// ones.
+    /// Goes to the step. The live edits that follow before the next `update` enter the journal there, and
+    /// replace all later ones.
     void revise_at(std::uint64_t step);
 
-    [[nodiscard]] bool is_playing() const { return is_playing_; }
-    [[nodiscard]] bool is_seeking() const { return !is_playing_ && target_ != step_; }
-    [[nodiscard]] std::uint64_t target() const { return target_; }
+    [[nodiscard]] bool is_playing() const { return transport_.is_playing(); }
+    [[nodiscard]] bool is_seeking() const { return transport_.is_seeking(); }
+    [[nodiscard]] std::uint64_t target() const { return transport_.target(); }
+    [[nodiscard]] bool has_goal() const { return transport_.goal() != nullptr; }
     void play();
-    /// At full speed, and then pauses. The goal is for `Simulation::steps_until`.
-    void play_until(std::any goal);
-    [[nodiscard]] bool has_goal() const { return goal_.has_value(); }
-    void pause();
+    /// Runs at full speed until `Simulation::steps_until` reports the goal, and then pauses.
+    void play_until(std::any goal) { transport_.play_until(std::move(goal)); }
+    void pause() { transport_.pause(task_ != Task::none); }
     void go_to(std::uint64_t step);
-    /// Back to step 0, with the present parameters.
+    /// Goes back to step 0, with the present parameters.
     void rewind();
-    /// A stranded player goes on with what it was doing, and replays the steps whose state was lost.
+
+    /// Carries the state to another device. After a lost device, the player goes on with what it was doing,
+    /// and replays the steps whose state was lost.
     void move_to(std::shared_ptr<Device> device);
-    /// The id of the device that it is on its way to, until that has given a frame.
+    /// The id of the device that the player is moving to, until that device has given a frame.
     [[nodiscard]] std::optional<std::string> destination() const;
-    /// Its device failed, and it has not yet arrived on another.
-    [[nodiscard]] bool is_stranded() const { return interrupted_.has_value(); }
-    /// The device that it last tried to work on.
+    /// Whether the device has failed, and the player has not yet arrived on another.
+    [[nodiscard]] bool has_lost_device() const { return interrupted_.has_value(); }
+    /// The device that the player last tried to work on.
     [[nodiscard]] const DeviceInfo& device() const { return device_; }
 
 private:
-    enum class Task : std::uint8_t { none, loading, moving, batch };
-
-    struct Intent {
-        std::uint64_t target;
-        bool is_playing;
+    /// What the worker was given. `update` turns each into `none` when it ends, and then starts `moving` if a
+    /// device waits, or else a batch if there is work. A change of mode or a rewind turns `film_batch` into
+    /// `batch`.
+    enum class Task : std::uint8_t {
+        none,
+        loading,
+        moving,      ///< to another device
+        batch,       ///< steps and a frame, which newer input may cancel
+        film_batch,  ///< steps and a frame that the film needs, whatever the user does meanwhile
     };
 
-    void cancel_stale_work();
-    void give_up();
-    bool collect();
-    void start_batch(Size size);
-    void choose_target(Size size);
-    void measure_rate(std::uint64_t steps);
-    [[nodiscard]] bool has_work() const;
+    /// How the frame stands to the parameters, the size and the device. A change of those leads to `stale`,
+    /// the start of a batch from the last two to `repainting`, and its end from there to `current`.
+    enum class Freshness : std::uint8_t {
+        current,
+        repainting,  ///< the running batch has every change
+        stale,       ///< another batch is needed
+        rewound,     ///< another batch is needed, which starts from step 0 with a new journal
+    };
 
-    Scene scene_;
-    Scene present_;
-    /// Live edits, which enter the journal between two batches: at their own step, or else at the one
-    /// reached.
-    std::vector<std::pair<Edit, std::optional<std::uint64_t>>> pending_;
-    std::optional<std::uint64_t> revised_step_;
-    bool wants_rewind_ = false;
+    /// How the frame stands to the film. A film batch that reaches its target leads to `ready`, and `draw`
+    /// from there to `drawn`. Any other batch, a change of mode and a rewind lead to `none`.
+    enum class FilmFrame : std::uint8_t { none, ready, drawn };
+
+    /// The running batch, or else the last.
+    struct Batch {
+        PaintRequest request;
+        std::size_t bytes = 0;                ///< that it fills in the back buffer
+        std::uint64_t bytes_read_before = 0;  ///< the device's count at its start
+        std::stop_source stop;
+        Stopwatch age;
+    };
+
+    struct BatchResult {
+        std::optional<Frame> frame;  ///< empty if the batch was cancelled
+        Transport::Goal met_goal;
+        double seconds = 0;
+    };
+
+    [[nodiscard]] bool is_in_batch() const { return task_ == Task::batch || task_ == Task::film_batch; }
+    [[nodiscard]] bool needs_batch() const {
+        return freshness_ == Freshness::stale || freshness_ == Freshness::rewound;
+    }
+    void mark_stale();
+    void cancel_stale_work();
+    void restart_film();
+    void start_move();
+    void choose_target(Size size);
+    void start_batch(Size size);
+    /// Takes in what the worker has finished. Returns whether that is a new frame.
+    bool collect();
+    Transport::Intent fail();
+
+    LiveScene scene_;
+    std::optional<std::uint64_t> revised_step_;  // set by `revise_at`, until the next `update`
+    Transport transport_;
     Mode mode_ = Mode::live;
-    bool batch_is_for_film_ = false;
-    bool frame_is_for_film_ = false;
-    bool frame_is_new_ = false;  // it has not been drawn
-    bool batch_brings_edits_ = false;
-    bool is_playing_ = false;
-    bool is_stale_ = true;      // the frame is older than the parameters
-    bool has_failed_ = false;   // so nothing is tried again unasked
-    bool stops_short_ = false;  // wherever the running batch ends is the target
-    std::uint64_t step_ = 0;
-    std::uint64_t target_ = 0;
-    std::any goal_;
-    bool batch_has_goal_ = false;  // and the user still wants it
-    SharingPath sharing_;
+    Task task_ = Task::loading;
+    Freshness freshness_ = Freshness::stale;
+    FilmFrame film_frame_ = FilmFrame::none;
     std::string limit_note_;
+
+    SharingPath sharing_;
     DeviceInfo device_;
     std::shared_ptr<Device> next_device_;
-    std::optional<Intent> interrupted_;
+    std::optional<Transport::Intent> interrupted_;  // by the loss of the device
 
-    std::unique_ptr<Timeline> timeline_;  // the worker's, while it has a task
-    std::optional<Frame> painted_;        // likewise
-    double work_seconds_ = 0;             // likewise
-    bool has_met_goal_ = false;           // likewise
-    Task task_ = Task::loading;
-    PaintRequest request_;
-    std::size_t batch_bytes_ = 0;
-    std::stop_source stop_;
-    Stopwatch batch_watch_;
+    // The worker owns the timeline and the result while it has a task.
+    std::unique_ptr<Timeline> timeline_;
+    BatchResult result_;
+    Batch batch_;
 
     Frame frame_;
     std::unique_ptr<View> view_;
@@ -167,11 +190,8 @@ private:
     std::unique_ptr<SharedBuffer> back_;
     std::optional<SharedBuffer::Loan> loan_;
 
-    Stopwatch rate_watch_;
+    StepRate rate_;
     Costs costs_;
-    std::uint64_t rate_steps_ = 0;
-    double steps_per_second_ = 0;
-    std::uint64_t bytes_before_ = 0;
     std::uint64_t bytes_read_back_ = 0;
 
     Worker worker_;  // last, so that it ends before what it uses

@@ -1,3 +1,4 @@
+// The presets of the side panel.
 #pragma once
 
 #include "compute/scene/scene.hpp"
@@ -8,12 +9,12 @@ namespace triptych {
 /// scene that gives only those keys, and its `title`.
 class Presets {
 public:
-    /// Leaves out files that do not open.
+    /// Reads the user's presets from `folder`, and leaves out files that do not open.
     Presets(const Schema& schema, std::filesystem::path folder);
 
     [[nodiscard]] const std::vector<Scene>& all() const { return presets_; }
     [[nodiscard]] bool is_own(std::size_t index) const { return index >= built_in_; }
-    /// Keeps what can be tweaked of `present` without a restart, in a new file.
+    /// Saves, in a new file, those values of `present` that can be tweaked without a restart.
     void add(const Scene& present, const std::string& name);
     void remove(std::size_t index);
 

@@ -18,9 +18,10 @@ void Recorder::offer(Player& player) {
     if (!player.has_film_frame()) return;
     if (spare_.empty()) spare_.emplace_back(plan_.size);
     const std::uint64_t step = player.shown_step();
-    Shot& shot = pending_.emplace_back(Shot{std::move(spare_.back()), frames_++, player.scene(), step});
+    PendingFrame& newest =
+        pending_.emplace_back(PendingFrame{std::move(spare_.back()), frames_++, player.scene(), step});
     spare_.pop_back();
-    shot.pixels.start(player.draw(plan_.size));
+    newest.pixels.start(player.draw(plan_.size));
     if (step >= plan_.last_step) {
         player.pause();
         stop();
@@ -31,23 +32,24 @@ void Recorder::offer(Player& player) {
 bool Recorder::update() {
     if (!encoder_.is_done()) return false;
     encoder_.collect();
-    if (is_finishing_) return true;
+    if (state_ == State::closing) return true;
     if (std::exchange(is_encoding_, false)) {
         pending_.front().pixels.unmap();
         spare_.push_back(std::move(pending_.front().pixels));
         pending_.pop_front();
     }
     if (pending_.empty()) {
-        is_finishing_ = is_stopped_;
-        if (is_finishing_)
-            encoder_.start([this] {
-                if (frames_ != 0) frame_sink_.finish();
-            });
-    } else if (Shot& shot = pending_.front(); shot.pixels.has_arrived()) {
-        shot.pixels.map();
+        if (state_ == State::recording) return false;
+        state_ = State::closing;
+        encoder_.start([this] {
+            if (frames_ != 0) frame_sink_.finish();
+        });
+    } else if (PendingFrame& oldest = pending_.front(); oldest.pixels.has_arrived()) {
+        oldest.pixels.map();
         is_encoding_ = true;
-        encoder_.start(
-            [this, &shot] { frame_sink_.add(shot.pixels.image(), shot.frame, shot.scene, shot.step); });
+        encoder_.start([this, &oldest] {
+            frame_sink_.add(oldest.pixels.image(), oldest.frame, oldest.scene, oldest.step);
+        });
     } else if (on_progress_) {
         on_progress_();
     }

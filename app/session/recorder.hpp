@@ -1,3 +1,4 @@
+// Records the running scene as a film.
 #pragma once
 
 #include <deque>
@@ -9,7 +10,7 @@
 namespace triptych {
 
 struct RecordingPlan {
-    std::filesystem::path path;  ///< as for FrameSink
+    std::filesystem::path path;  ///< a film, or a pattern for numbered PNGs
     Size size;
     double frames_per_second = 30;
     std::uint64_t last_step = UINT64_MAX;
@@ -23,23 +24,31 @@ public:
     /// `on_progress` is called, on any thread, when `update` has something to do.
     Recorder(RecordingPlan plan, std::function<void()> on_progress);
 
-    /// Only while this holds may the player be updated, and `offer` called.
-    [[nodiscard]] bool wants_frame() const { return !is_stopped_ && pending_.size() < max_pending; }
+    /// Whether there is room for a frame. Only then may the player be updated, and `offer` called.
+    [[nodiscard]] bool wants_frame() const { return !is_stopped() && pending_.size() < max_pending; }
     /// Takes the player's frame, if that is one for the film.
     void offer(Player& player);
-    void stop() { is_stopped_ = true; }
-    /// Hands frames on. Returns whether it has stopped and its file is complete. Throws if writing has
-    /// failed.
+    void stop() {
+        if (state_ == State::recording) state_ = State::draining;
+    }
+    /// Hands frames to the encoder. Returns whether the recording has stopped and its file is complete.
+    /// Throws if writing has failed.
     bool update();
 
     [[nodiscard]] const RecordingPlan& plan() const { return plan_; }
     [[nodiscard]] std::uint64_t frames() const { return frames_; }
-    [[nodiscard]] bool is_stopped() const { return is_stopped_; }
+    [[nodiscard]] bool is_stopped() const { return state_ != State::recording; }
 
 private:
     static constexpr std::size_t max_pending = 4;
 
-    struct Shot {
+    enum class State : std::uint8_t {
+        recording,
+        draining,  ///< stopped, with frames still to be encoded
+        closing,   ///< the encoder is completing the file
+    };
+
+    struct PendingFrame {
         Readback pixels;
         std::uint64_t frame;
         Scene scene;
@@ -49,12 +58,11 @@ private:
     RecordingPlan plan_;
     std::function<void()> on_progress_;
     FrameSink frame_sink_;
-    std::deque<Shot> pending_;  // oldest first
+    std::deque<PendingFrame> pending_;  // oldest first
     std::vector<Readback> spare_;
     std::uint64_t frames_ = 0;
-    bool is_encoding_ = false;  // the oldest shot
-    bool is_stopped_ = false;
-    bool is_finishing_ = false;
+    bool is_encoding_ = false;  // the encoder has the oldest pending frame
+    State state_ = State::recording;
     Worker encoder_;  // last, so that it ends before what it uses
 };
 

@@ -52,7 +52,7 @@ SceneSource::SceneSource(OpenedScene opened, std::function<void()> on_change)
 }
 
 void SceneSource::watch(const Scene& running) {
-    owes_restart_ = false;
+    needs_restart_ = false;
     std::vector<std::filesystem::path> files;
     // A picture is a record, and nobody edits it.
     const bool is_followed = is_users_file_ && !opened_.is_picture;
@@ -74,7 +74,7 @@ SceneSource::Update SceneSource::reread(const Scene& present,
     const auto has_other_keyframes = [&](const Scene& scene) {
         return !yaml::have_same_text(scene.find("keyframes"), opened_.scene.find("keyframes"));
     };
-    if (!owes_restart_ && has_other_keyframes(present) &&
+    if (!needs_restart_ && has_other_keyframes(present) &&
         (has_other_keyframes(fresh) || &fresh.schema() != &present.schema()))
         throw InputError(
             SourceLocation(fresh.file().string()),
@@ -83,11 +83,11 @@ SceneSource::Update SceneSource::reread(const Scene& present,
     may_save_over_ = is_saved_scene(fresh.file());
     written_ = written;
     if (&fresh.schema() != &present.schema() || &old.schema() != &present.schema()) {
-        owes_restart_ = true;
+        needs_restart_ = true;
         return {.restart = fresh};
     }
 
-    bool restarts = std::exchange(owes_restart_, false) || !have_same_journal(old, fresh) ||
+    bool restarts = std::exchange(needs_restart_, false) || !have_same_journal(old, fresh) ||
                     old.keyframes().course_text() != fresh.keyframes().course_text() ||
                     reads_any_of(fresh, changed);
     Update update;
@@ -107,7 +107,7 @@ SceneSource::Update SceneSource::reread(const Scene& present,
         }
     }
     if (!restarts) return update;
-    owes_restart_ = true;
+    needs_restart_ = true;
     return {.restart = fresh};
 }
 

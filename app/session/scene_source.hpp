@@ -1,3 +1,4 @@
+// The file behind the running scene, and hot reloading.
 #pragma once
 
 #include "app/session/file_watcher.hpp"
@@ -14,28 +15,28 @@ public:
         std::optional<Scene> restart{};
     };
 
-    /// Once the scene has read its inputs.
+    /// Construct it once the scene has read its inputs, so that it can watch them.
     SceneSource(OpenedScene opened, std::function<void()> on_change);
 
     [[nodiscard]] const OpenedScene& opened() const { return opened_; }
-    /// The scene's file and the inputs that it has read.
+    /// Which of the scene's file and its inputs have changed since the last call.
     std::set<std::filesystem::path> take_changed() { return watcher_->take_changed(); }
-    /// For a scene that has started again, and may name other inputs.
+    /// Watches the inputs of a scene that has started again, and may name other files now.
     void watch(const Scene& running);
 
-    /// Reads the file again. What it did not change stays as `present` has it. Throws InputError if it is
-    /// broken, or would replace unsaved keyframes.
+    /// Reads the file again. Keys that have not changed in it stay as `present` has them. Throws InputError
+    /// if it is broken, or would replace unsaved keyframes.
     Update reread(const Scene& present, const std::set<std::filesystem::path>& changed);
     /// Whether `present` has other values than the file, the camera aside. On a scene that Triptych did not
     /// save they are only tried out, and only keyframes count.
     [[nodiscard]] bool has_unsaved_tweaks(const Scene& present) const;
-    /// The same on any scene, and with the camera.
+    /// Whether `present` has other values or another camera than the file, whoever wrote that.
     [[nodiscard]] bool differs_from(const Scene& present) const;
-    /// The file holds something that was never taken in.
+    /// Whether a file that may be saved over has changed since it was last read.
     [[nodiscard]] bool is_changed_on_disk() const;
-    /// It is on the disk, and is no autosave.
+    /// Whether the scene is a file on the disk, and no autosave.
     [[nodiscard]] bool is_users_file() const { return is_users_file_; }
-    /// Triptych wrote it, so that saving over it loses nothing that a person typed.
+    /// Whether Triptych wrote the file, so that saving over it loses nothing that a person typed.
     [[nodiscard]] bool may_save_over() const { return may_save_over_; }
 
 private:
@@ -43,8 +44,8 @@ private:
     std::function<void()> on_change_;
     bool is_users_file_ = false;
     bool may_save_over_ = false;
-    std::filesystem::file_time_type written_;  // as of the last reading
-    bool owes_restart_ = false;  // the running scene is older than `opened_`, whose start failed
+    std::filesystem::file_time_type written_;  // the file's time when it was last read
+    bool needs_restart_ = false;  // the running scene is older than `opened_`, whose start failed
     std::vector<std::filesystem::path> watched_;
     std::unique_ptr<FileWatcher> watcher_;
 };

@@ -1,3 +1,4 @@
+// The autosave of a world that has no editor with an autosave of its own.
 #pragma once
 
 #include "app/session/autosave.hpp"
@@ -15,9 +16,9 @@ public:
     TweakAutosave& operator=(const TweakAutosave&) = delete;
     ~TweakAutosave();
 
-    /// Once a frame, while the workbench has a player. Throws if a write has failed.
+    /// Call once a frame, while the workbench has a player. Throws if a write has failed.
     void update();
-    /// The user has saved the tweaks, or given them up.
+    /// Removes the autosave, once the user has saved the tweaks or given them up.
     void discard();
 
 private:

@@ -15,7 +15,7 @@ bool is_tweakable(const Parameter& parameter) {
 }
 
 void Tweaks::note(const Scene& before, const std::vector<Edit>& edits, std::uint64_t step) {
-    Tweak tweak{{}, {}, depth_, step};
+    Tweak tweak{{}, {}, editor_depth_, step};
     const Scene own = before.unmoved();
     for (const Edit& edit : edits) {
         const yaml::SharedNode old = own.is_given(edit.key) ? own.find(edit.key) : nullptr;
@@ -25,7 +25,7 @@ void Tweaks::note(const Scene& before, const std::vector<Edit>& edits, std::uint
     }
     if (tweak.after.empty()) return;
     undone_.clear();
-    if (std::exchange(is_open_, true) && !done_.empty() &&
+    if (std::exchange(is_in_gesture_, true) && !done_.empty() &&
         std::ranges::equal(done_.back().after, tweak.after, {}, &Edit::key, &Edit::key)) {
         done_.back().after = std::move(tweak.after);
     } else {
@@ -40,16 +40,16 @@ void Tweaks::move_to_start() {
 }
 
 Tweaks::Revision Tweaks::undo() {
-    is_open_ = false;
-    if (done_.empty() || done_.back().depth < depth_) return {};
+    is_in_gesture_ = false;
+    if (done_.empty() || done_.back().depth < editor_depth_) return {};
     undone_.push_back(std::move(done_.back()));
     done_.pop_back();
     return {undone_.back().before, undone_.back().step};
 }
 
 Tweaks::Revision Tweaks::redo() {
-    is_open_ = false;
-    if (undone_.empty() || undone_.back().depth != depth_) return {};
+    is_in_gesture_ = false;
+    if (undone_.empty() || undone_.back().depth != editor_depth_) return {};
     done_.push_back(std::move(undone_.back()));
     undone_.pop_back();
     return {done_.back().after, done_.back().step};

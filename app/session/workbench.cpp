@@ -1,203 +1,83 @@
 #include "app/session/workbench.hpp"
 
-#include <fmt/core.h>
-
-#include "app/session/console.hpp"
 #include "app/session/keying.hpp"
-#include "compute/device/gl/gl_device.hpp"
 #include "compute/scene/scene_writer.hpp"
 #include "compute/worlds.hpp"
-#include "render/context.hpp"
 
 namespace triptych {
 
 Workbench::Workbench(WorkbenchOptions options)
     : options_(std::move(options)),
-      is_automatic_(is_automatic(options_.device)),
-      unused_device_(open_device(is_automatic_ ? "cpu" : options_.device, device_options(false))),
-      device_(unused_device_->info()),
+      devices_(options_.device, options_.threads, notices_),
+      loader_(devices_, notices_, options_.sharing, options_.on_progress),
       exporter_({options_.sharing, options_.on_progress}) {}
 
-DeviceOptions Workbench::device_options(bool for_formulas) {
-    return {.threads = options_.threads,
-            .gl = current_gl_binding(),
-            .warn = [this](const std::string& message) { warn(message); },
-            .report_compiling =
-                [status = compile_status_](const std::string& sentence) { status->report(sentence); },
-            .for_formulas = for_formulas};
-}
-
-void Workbench::warn(const std::string& message) {
-    warn_on_stderr(message);
-    const bool adds = notice_ && notice_->kind == Notice::Kind::warning;
-    notice_ = {adds ? notice_->text + "\n" + message : message, Notice::Kind::warning};
-}
-
-void Workbench::attempt(const std::function<void()>& action) {
-    try {
-        action();
-    } catch (const std::bad_alloc&) {
-        notice_ = {"Out of memory; use a smaller scene.", Notice::Kind::error};
-    } catch (const std::exception& error) {
-        notice_ = {error.what(), Notice::Kind::error};
-    }
-}
-
 bool Workbench::update(Size size) {
-    std::erase_if(retired_, [](const std::unique_ptr<Player>& player) { return !player->is_working(); });
-    std::erase_if(retired_choices_,
-                  [](const std::unique_ptr<DeviceChoice>& choice) { return choice->is_done(); });
-    if (choice_ && choice_->is_done()) {
-        insistence_ != Insistence::none ? finish_choice() : attempt([&] { finish_choice(); });
-    }
-    const Player* before = player_.get();
     size = exporter_.size_for(size);
-    if (loading_ && insistence_ != Insistence::none) {
-        update_loading(size);
-    } else if (loading_ && !exporter_.picture_share_done()) {
-        attempt([&] { update_loading(size); });
-    }
-    bool has_new_frame = player_.get() != before;
+    // The player must stay while a picture's export uses its timeline.
+    std::optional<SceneLoader::Loaded> loaded =
+        exporter_.picture_progress() ? std::nullopt : loader_.update(size);
+    bool has_new_frame = loaded.has_value();
+    if (loaded) attempt([&] { replace_player(std::move(*loaded)); });
     const bool goes_on = player_ && exporter_.prepare(*player_) && !has_new_frame;
     if (goes_on) attempt([&] { has_new_frame = update_player(size); });
-    if (player_ && has_new_frame) note_device();
+    if (has_new_frame) devices_.note_frame(*player_, options_.sharing);
     attempt([&] {
         if (const auto news =
                 player_ ? exporter_.update(*player_, goes_on, size) : exporter_.collect_screenshot())
-            notice_ = news;
+            tell(*news);
     });
     return has_new_frame;
-}
-
-std::shared_ptr<Device> Workbench::replacement_for(const Player& failed, const DeviceError& error,
-                                                   Ranking& untried) {
-    const DeviceOptions how = device_options(runs_formula(failed.scene()));
-    if (is_automatic_ && !untried.empty()) return open_fallback(untried, failed.device(), error.what(), how);
-    const Ranking others = rank_replacements(failed.device(), how);
-    warn_on_stderr(error.what());
-    notice_ = {error.what(), Notice::Kind::error, others.empty() ? "" : others.front().id};
-    return nullptr;
 }
 
 bool Workbench::update_player(Size size) {
     try {
         return player_->update(size);
     } catch (const DeviceError& error) {
-        if (!player_->is_stranded()) throw;
-        if (loading() == nullptr) launch_.reset();
-        if (std::shared_ptr<Device> next = replacement_for(*player_, error, untried_))
+        if (!player_->has_lost_device()) throw;
+        if (!loader_.is_loading()) loader_.cancel();  // the device on offer is now for the running scene
+        if (std::shared_ptr<Device> next = devices_.replace(*player_, error, candidates_.untried))
             move_player_to(std::move(next));
         return false;
     }
 }
 
-void Workbench::note_device() {
-    const SharedBuffer& buffer = player_->buffer();
-    device_ = buffer.device().info();
-    const bool copies_unasked =
-        buffer.path() == SharingPath::host_copy && options_.sharing == SharingPath::interop;
-    if (copies_unasked && device_.is_gpu && std::exchange(warned_of_copies_, device_.id) != device_.id)
-        warn(buffer.host_copy_warning());
-}
-
-void Workbench::update_loading(Size size) {
-    try {
-        loading_->update(size);
-    } catch (const DeviceError& error) {
-        const std::unique_ptr<Player> failed = std::move(loading_);
-        if (insistence_ == Insistence::full && (!is_automatic_ || failed->device().kind == DeviceKind::cpu))
-            throw;
-        if (std::shared_ptr<Device> next = replacement_for(*failed, error, launch_->untried)) {
-            start_loading(std::move(next));
-        } else {
-            insistence_ = Insistence::none;
-        }
-        return;
-    } catch (...) {
-        cancel_loading();
-        throw;
-    }
-    if (!loading_->has_frame()) return;
-    retire(std::exchange(player_, std::move(loading_)));
-    Launch launch = *std::exchange(launch_, std::nullopt);
-    ranked_ = std::move(launch.ranked);
-    untried_ = std::move(launch.untried);
-    if (launch.opened) {
-        for (const std::string& warning : player_->warnings()) warn(warning);
-        source_.emplace(std::move(*launch.opened), options_.on_progress);
+void Workbench::replace_player(SceneLoader::Loaded loaded) {
+    loader_.retire(std::exchange(player_, std::move(loaded.player)));
+    candidates_ = std::move(loaded.candidates);
+    if (loaded.request.opened) {
+        for (const std::string& warning : player_->warnings()) notices_.warn(warning);
+        source_.emplace(std::move(*loaded.request.opened), options_.on_progress);
         ++source_count_;
         tweaks_ = {};
     } else {
         source_->watch(player_->scene());
         tweaks_.move_to_start();
     }
-    if (launch.plays) player_->play();
-    insistence_ = Insistence::none;
+    if (loaded.request.plays) player_->play();
 }
 
 bool Workbench::is_at_rest() const {
-    return loading() == nullptr && (!player_ || player_->is_at_rest()) && !exporter_.is_busy();
+    return !loader_.is_loading() && (!player_ || player_->is_at_rest()) && !exporter_.is_busy();
 }
 
 void Workbench::open(const std::filesystem::path& file) {
     attempt([&] { open(open_scene(file)); });
 }
 
-void Workbench::open(OpenedScene opened) {
+void Workbench::open(OpenedScene opened, FatalErrors fatal) {
     const Scene scene = opened.scene;
     const bool is_picture = opened.is_picture;
     load({scene, is_picture ? scene.integer("steps") : 0, !is_picture && scene.flag("play"),
           std::move(opened)});
+    loader_.make_fatal(fatal);
 }
 
-std::shared_ptr<Device> Workbench::named_device() {
-    if (unused_device_) return std::exchange(unused_device_, nullptr);
-    return open_device(player_ ? player_->destination().value_or(device_.id) : device_.id,
-                       device_options(false));
-}
-
-void Workbench::load(Launch launch, std::shared_ptr<Device> device) {
-    // A warning is about the device, if that was just chosen.
-    if (notice_ && (notice_->kind != Notice::Kind::warning || (player_ && !device))) notice_.reset();
-    // Each player has a device of its own, so that the running one goes on while another loads.
-    if (!device && !is_automatic_) device = named_device();
-    cancel_loading();
-    launch_ = std::move(launch);
-    if (device) {
-        start_loading(std::move(device));
-        return;
-    }
-    choice_ = std::make_unique<DeviceChoice>(
-        options_.device, world_of(launch_->scene).device_options(launch_->scene, {}, device_options(false)),
-        options_.on_progress);
-}
-
-void Workbench::finish_choice() {
-    const std::unique_ptr<DeviceChoice> choice = std::move(choice_);
-    DeviceChoice::Result result = choice->collect();
-    for (const std::string& warning : result.warnings) {
-        if (given_warnings_.insert(warning).second) warn(warning);
-    }
-    launch_->ranked = launch_->untried = std::move(result.ranking);
-    start_loading(open_next(launch_->untried, device_options(false)));
-}
-
-void Workbench::start_loading(std::shared_ptr<Device> device) {
-    loading_ =
-        std::make_unique<Player>(launch_->scene, std::move(device), options_.sharing, options_.on_progress);
-    loading_->go_to(launch_->step);
-}
-
-void Workbench::cancel_loading() {
-    if (choice_) retired_choices_.push_back(std::move(choice_));
-    retire(std::move(loading_));
-    launch_.reset();
-}
-
-void Workbench::retire(std::unique_ptr<Player> player) {
-    if (!player) return;
-    player->abandon();
-    retired_.push_back(std::move(player));
+void Workbench::load(LoadRequest request, std::shared_ptr<Device> device) {
+    // A warning stays if it may be about a device that was just chosen.
+    if (!notices_.shows(Notice::Kind::warning) || (player_ && !device)) dismiss_notice();
+    if (!device && !devices_.is_automatic()) device = devices_.open_named(player_.get());
+    loader_.start(std::move(request), std::move(device));
 }
 
 void Workbench::edit(const std::vector<Edit>& edits) {
@@ -221,14 +101,8 @@ void Workbench::apply(const std::vector<Edit>& edits) {
     for (const Edit& change : edits) {
         if (player_->present().parameter(change.key).effect == Parameter::Effect::restart) {
             restarting.push_back(change);
-            continue;
-        }
-        player_->apply(change);
-        // `auto` leaves llvmpipe when that cuts a loop, and another formula may fit again.
-        if (change.key == "kernel" && is_automatic_ && !ranked_.empty() && ranked_.front().cuts_loops &&
-            ranked_.front().id != device_.id) {
-            untried_ = ranked_;
-            player_->move_to(open_next(untried_, device_options(true)));
+        } else {
+            player_->apply(change);
         }
     }
     if (restarting.empty() && course == player_->present().keyframes().course_text()) return;
@@ -242,7 +116,7 @@ bool Workbench::revise(const Tweaks::Revision& revision) {
         return player_->present().parameter(edit.key).effect == Parameter::Effect::live;
     };
     attempt([&] {
-        // Otherwise going back would bring the value back.
+        // The journal is revised, or going back to an earlier step would bring the undone value back.
         if (player_->scene().schema().goes_back_quickly && std::ranges::any_of(revision.edits, is_live))
             player_->revise_at(revision.step);
         apply(revision.edits);
@@ -268,17 +142,17 @@ void Workbench::reset_view() {
 void Workbench::reload(const std::set<std::filesystem::path>& changed) {
     attempt([&] {
         SceneSource::Update update = source_->reread(player_->present(), changed);
-        if (notice_ && notice_->kind == Notice::Kind::error) notice_.reset();
+        if (notices_.shows(Notice::Kind::error)) dismiss_notice();
         if (update.restart) load({std::move(*update.restart), 0, player_->is_playing()});
         apply(update.edits);
         if (update.restart || !update.edits.empty())
-            notice_ = {"Loaded the change of " + changed.begin()->filename().string()};
+            tell({"Loaded the change of " + changed.begin()->filename().string()});
     });
 }
 
 void Workbench::save(const std::filesystem::path& path) {
     Scene scene = player_->present().unmoved();
-    // A zoom that is no flight of its own opens where it has got to.
+    // Where steps only move the camera, a scene with no planned flight is saved where it has got to.
     if (scene.schema().steps_move_camera && scene.keyframes().tracks().empty() &&
         (scene.integer("steps") == 0 || source_->opened().is_picture)) {
         for (const auto& [key, value] : player_->view().camera(player_->draw_context({})))
@@ -289,57 +163,76 @@ void Workbench::save(const std::filesystem::path& path) {
     const std::filesystem::path kept = save_scene(scene, path);
     player_->apply({"title", yaml::scalar(scene.is_given("title") ? scene.title() : path.stem().string())});
     note_saved(path);
-    notice_ = {"Saved " + path.string()};
-    if (!kept.empty())
-        notice_->text += "\nThe file with your comments is kept as " + kept.filename().string();
+    tell({"Saved " + path.string() +
+          (kept.empty() ? "" : "\nThe file with your comments is kept as " + kept.filename().string())});
 }
 
 void Workbench::note_saved(const std::filesystem::path& path) {
-    notice_.reset();
+    dismiss_notice();
     source_.emplace(open_scene(path), options_.on_progress);
     source_->watch(player_->scene());
     ++source_count_;
 }
 
+LoadRequest Workbench::replay_request() const {
+    return {player_->scene(), player_->shown_step(), player_->is_playing()};
+}
+
+// On `gl`, a formula stands in for the built-in engine, and the two have no state in common.
+bool Workbench::can_carry_state_to(const DeviceInfo& device) const {
+    return runs_formula(player_->scene()) ||
+           (device.kind == DeviceKind::gl) == (player_->device().kind == DeviceKind::gl);
+}
+
 void Workbench::move_player_to(std::shared_ptr<Device> device) {
-    const auto is_gl = [](const DeviceInfo& info) { return info.kind == DeviceKind::gl; };
-    if (runs_formula(player_->scene()) || is_gl(device->info()) == is_gl(player_->device())) {
+    if (can_carry_state_to(device->info())) {
         player_->move_to(std::move(device));
-        return;
+    } else {
+        load(replay_request(), std::move(device));
     }
-    // On `gl`, a formula stands in for the built-in engine, and the two have no state in common.
-    load({player_->scene(), player_->shown_step(), player_->is_playing()}, std::move(device));
 }
 
 void Workbench::switch_device(std::string_view id) {
     attempt([&] {
-        if (is_automatic(id)) {
-            is_automatic_ = true;
-            options_.device = id;
-            if (player_) load({player_->scene(), player_->shown_step(), player_->is_playing()});
+        if (!is_automatic(id)) {
+            switch_to_named(id);
             return;
         }
-        std::shared_ptr<Device> opened = open_device(id, device_options(false));
-        const bool is_offered = notice_ && notice_->offered_device == id;
-        if (notice_ && !notice_->offered_device.empty()) notice_.reset();
-        if (!is_offered && player_)
-            world_of(player_->scene()).require_support(player_->scene(), opened->info());
-        is_automatic_ = false;
-        unused_device_.reset();
-        if (launch_ && (is_offered || !player_)) {
-            load(*launch_, std::move(opened));
-        } else if (player_) {
-            move_player_to(std::move(opened));
-        } else {
-            device_ = opened->info();
-            unused_device_ = std::move(opened);
-        }
+        devices_.select_automatically(id);
+        if (loader_.is_loading() || player_)
+            load(loader_.is_loading() ? *loader_.request() : replay_request());
     });
 }
 
-const std::vector<DeviceInfo>& Workbench::devices() {
-    if (devices_.empty()) devices_ = list_devices(device_options(true));
-    return devices_;
+void Workbench::switch_to_named(std::string_view id) {
+    std::shared_ptr<Device> device = open_device(id, devices_.options());
+    const bool is_offered = notice() && notice()->offered_device == id;
+    if (notice() && !notice()->offered_device.empty()) dismiss_notice();
+    const bool is_loading = loader_.is_loading();
+    if (!is_offered && player_) {
+        const Scene& scene = is_loading ? *loading() : player_->scene();
+        world_of(scene).require_support(scene, device->info());
+    }
+    devices_.select_by_name();
+    // The running scene moves too, since it stays if the load fails or is cancelled.
+    if (is_loading && player_ && can_carry_state_to(device->info()))
+        player_->move_to(open_device(id, devices_.options()));
+    if (loader_.request() && (is_loading || is_offered || !player_)) {
+        load(*loader_.request(), std::move(device));
+    } else if (player_) {
+        move_player_to(std::move(device));
+    } else {
+        devices_.keep_for_next_scene(std::move(device));
+    }
+}
+
+void Workbench::retry_best_device() {
+    const Ranking& ranked = candidates_.ranked;
+    if (!devices_.is_automatic() || ranked.empty() || !ranked.front().cuts_loops ||
+        ranked.front().id == device().id)
+        return;
+    candidates_.untried = ranked;
+    attempt([&] { player_->move_to(open_next(candidates_.untried, devices_.options(true))); });
 }
 
 }  // namespace triptych

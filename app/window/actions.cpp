@@ -26,7 +26,7 @@ void scale_speed(UiState& ui, double factor) {
 }
 
 void back_out(UiState& ui) {
-    if (ui.workbench.exporter().picture_share_done()) {
+    if (ui.workbench.exporter().picture_progress()) {
         ui.workbench.exporter().cancel_picture();
     } else if (ui.shows_file_chooser) {
         ui.shows_file_chooser = false;
@@ -178,7 +178,7 @@ void perform_shortcut(UiState& ui, const SDL_KeyboardEvent& event) {
 
     if (key == SDLK_ESCAPE && close_popups()) return;
     const bool is_asking = is_modal_open() || ui.departure || ui.shows_file_chooser ||
-                           ui.workbench.exporter().picture_share_done();
+                           ui.workbench.exporter().picture_progress();
     const bool is_for_no_field = (key >= SDLK_F1 && key <= SDLK_F12) ||
                                  (has_ctrl && (key == SDLK_q || key == SDLK_s || key == SDLK_o));
     if (is_asking ? key != SDLK_ESCAPE : ImGui::GetIO().WantTextInput && !is_for_no_field) return;

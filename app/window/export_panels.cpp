@@ -76,7 +76,7 @@ bool start_recording(UiState& ui, std::uint64_t last_step) {
 
 void draw_picture_progress(Exporter& exporter) {
     constexpr const char* title = "Exporting the picture";
-    const std::optional<double> share = exporter.picture_share_done();
+    const std::optional<double> share = exporter.picture_progress();
     if (!begin_modal(title, share.has_value())) return;
     ImGui::ProgressBar(static_cast<float>(share.value_or(1)), {-1, 0});
     if (ImGui::Button("Cancel", {em(8.5F), 0})) exporter.cancel_picture();

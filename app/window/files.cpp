@@ -116,7 +116,7 @@ void quit(UiState& ui) {
 void follow_disk(UiState& ui) {
     Workbench& workbench = ui.workbench;
     if (workbench.player() == nullptr || workbench.loading() != nullptr ||
-        workbench.exporter().picture_share_done())
+        workbench.exporter().picture_progress())
         return;
     std::set<fs::path> changed = workbench.source().take_changed();
     std::erase_if(changed, [&](const fs::path& file) {

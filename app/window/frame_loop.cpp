@@ -43,8 +43,8 @@ public:
         ui_.shows_gallery = !first;
         if (!settings_.warning.empty()) workbench_.tell({settings_.warning, Notice::Kind::warning});
         if (!first) return;
-        workbench_.open(std::move(*first));
-        workbench_.insist_on_loading(!options.screenshot.empty());
+        workbench_.open(std::move(*first),
+                        options.screenshot.empty() ? FatalErrors::input : FatalErrors::all);
     }
 
     FrameLoop(const FrameLoop&) = delete;
@@ -196,7 +196,7 @@ private:
     void prepare_edits() {
         std::size_t depth = 0;
         for (const std::shared_ptr<Tools>& tools : ui_.tools) depth += tools->undo_depth();
-        workbench_.tweaks().set_depth(depth);
+        workbench_.tweaks().set_editor_depth(depth);
         if (!ImGui::IsAnyMouseDown()) workbench_.tweaks().end_gesture();
 
         ui_.film_seconds.reset();

@@ -138,6 +138,7 @@ void FormulaEditor::compile() {
         workbench_.dismiss_notice();
     workbench_.edit({{"params", formula_->usable_part(scene.find("params"))}, {"kernel", kernel.as_value()}});
     applied_ = workbench_.player()->present().find("kernel");
+    workbench_.retry_best_device();
     awaits_picture_ = true;
 }
 

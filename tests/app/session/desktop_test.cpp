@@ -221,17 +221,17 @@ TEST_F(Desktop, AnUndoneChangeToACircuitsRunDoesNotComeBackWithItsStep) {
 TEST(Tweaks, TakeTurnsWithAnEditorsOwnHistory) {
     const Scene scene = scene_from(worlds()[2].sample_scene);
     Tweaks tweaks;
-    tweaks.set_depth(1);
+    tweaks.set_editor_depth(1);
     for (const char* value : {"0.1", "0.2"})
         tweaks.note(scene, {{"global_probability", yaml::scalar(value)}}, 0);
-    tweaks.set_depth(2);
+    tweaks.set_editor_depth(2);
     EXPECT_TRUE(tweaks.undo().edits.empty());
-    tweaks.set_depth(1);
+    tweaks.set_editor_depth(1);
     EXPECT_EQ(tweaks.undo().edits.size(), 1);
     EXPECT_TRUE(tweaks.undo().edits.empty()) << "a drag is one tweak";
-    tweaks.set_depth(0);
+    tweaks.set_editor_depth(0);
     EXPECT_TRUE(tweaks.redo().edits.empty());
-    tweaks.set_depth(1);
+    tweaks.set_editor_depth(1);
     EXPECT_EQ(tweaks.redo().edits.at(0).value->text, "0.2");
 }
 

@@ -123,6 +123,32 @@ TEST_F(WorkbenchTest, ADeviceThatWasJustChosenIsKeptForTheNextScene) {
     EXPECT_FALSE(driven_.player().destination());
 }
 
+TEST_F(WorkbenchTest, ADeviceThatIsPickedWhileASceneIsRankedAppliesToThatScene) {
+    Driven driven("auto");
+    driven.open(gas);
+    // Nothing collects the ranking before the next update, however quickly it ends.
+    driven.bench.open(folder_.write("a.yaml", "{format: 1, kind: fractal, play: false, title: Next}"));
+    driven.bench.switch_device("opencl:0");
+    driven.settle();
+    EXPECT_EQ(driven.player().present().title(), "Next");
+    EXPECT_EQ(driven.player().device().id, "opencl:0");
+}
+
+TEST_F(WorkbenchTest, PickingADeviceNeitherDropsALoadingSceneNorPassesOverTheRunningOne) {
+    const std::string next = folder_.write("a.yaml", "{format: 1, kind: fractal, play: false, title: Next}");
+    driven_.open(gas);
+    driven_.bench.open(next);
+    driven_.bench.switch_device("auto");
+    driven_.settle();
+    EXPECT_EQ(driven_.player().present().title(), "Next");
+
+    driven_.bench.open(next);
+    driven_.bench.switch_device("opencl:0");
+    driven_.bench.cancel_loading();
+    driven_.settle();
+    EXPECT_EQ(driven_.bench.device().id, "opencl:0");
+}
+
 TEST_F(WorkbenchTest, TheWheelZoomsAtTheCursor) {
     const auto pointed_at = [&](const std::string& fact) {
         const std::vector<Fact> facts =

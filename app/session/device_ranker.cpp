@@ -1,4 +1,4 @@
-#include "app/session/device_choice.hpp"
+#include "app/session/device_ranker.hpp"
 
 #include "compute/device/advice.hpp"
 #include "compute/device/gl/gl_device.hpp"
@@ -6,20 +6,20 @@
 
 namespace triptych {
 
-DeviceChoice::DeviceChoice(std::string request, DeviceOptions options, std::function<void()> on_done)
+DeviceRanker::DeviceRanker(std::string request, DeviceOptions options, std::function<void()> on_done)
     : worker_(std::move(on_done)) {
     options.warn = [this](const std::string& message) { result_.warnings.push_back(message); };
     worker_.start([this, request = std::move(request), options = std::move(options), vendor = gl_vendor(),
                    renderer = gl_renderer()] {
         result_.ranking = rank_devices(request, options);
         if (draws_in_software(renderer)) return;
-        // That has the reason and the remedy of any other warning about the GPU.
+        // The advice has the reason and the remedy of any other warning about the GPU, so it replaces them.
         if (const auto advice = explain_idle_gpu(vendor, renderer, list_devices()))
             result_.warnings = {*advice};
     });
 }
 
-DeviceChoice::Result DeviceChoice::collect() {
+DeviceRanker::Result DeviceRanker::collect() {
     worker_.collect();
     return std::move(result_);
 }

@@ -1,3 +1,4 @@
+// Ranks the devices for a scene without making the window wait.
 #pragma once
 
 #include "compute/common/worker.hpp"
@@ -5,9 +6,8 @@
 
 namespace triptych {
 
-/// Ranks the devices for a scene on a thread of its own, since that may load drivers, read files and time a
-/// GPU.
-class DeviceChoice {
+/// Calls `rank_devices` on a thread of its own, since that may load drivers, read files and time a GPU.
+class DeviceRanker {
 public:
     struct Result {
         Ranking ranking;
@@ -15,11 +15,11 @@ public:
         std::vector<std::string> warnings;
     };
 
-    /// Make it on OpenGL's thread. `on_done` is called on the other.
-    DeviceChoice(std::string request, DeviceOptions options, std::function<void()> on_done);
+    /// Construct it on OpenGL's thread. `on_done` is called on the ranker's thread.
+    DeviceRanker(std::string request, DeviceOptions options, std::function<void()> on_done);
 
     [[nodiscard]] bool is_done() const { return worker_.is_done(); }
-    /// Throws what the ranking threw.
+    /// Waits for the result. Throws what the ranking threw.
     Result collect();
 
 private:
