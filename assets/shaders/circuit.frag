@@ -1,9 +1,10 @@
+// Draws a cell space, as wires or as squares, with an overlay if there is one.
 uniform isamplerBuffer cells;
 uniform ivec2 space;
 uniform ivec2 centre_cell;
-uniform vec2 centre_rest;
-uniform float height;  // of the view, in cells
-uniform float pixel;   // in cells
+uniform vec2 centre_fraction;
+uniform float height;  // the view's height, in cells
+uniform float pixel;   // a pixel's side, in cells
 uniform bool as_wires;
 uniform vec3 colours[16];
 uniform bool has_overlay;  // its levels follow the cells
@@ -12,7 +13,7 @@ in vec2 view;
 out vec4 fragment;
 
 const int bin = -1, vacant = 0, wire = 1, token = 2;
-const vec3 beyond = vec3(0.035, 0.043, 0.063);
+const vec3 background = vec3(0.035, 0.043, 0.063);
 
 bool inside(ivec2 cell) {
     return all(greaterThanEqual(cell, ivec2(0))) && all(lessThan(cell, space));
@@ -35,12 +36,12 @@ vec4 overlay_at(ivec2 cell) {
 }
 
 // How much of the pixel a shape covers, from the distance to its edge.
-float cover(float edge) {
+float coverage(float edge) {
     return clamp(0.5 - edge / pixel, 0.0, 1.0);
 }
 
 // Small cells: the mean over the pixel, weighted so that thin wires and single tokens stay visible.
-vec3 from_afar(vec2 position) {
+vec3 minified(vec2 position) {
     float width = max(pixel, 0.6);
     int taps = clamp(int(ceil(width)) + 1, 2, 8);
     vec4 sum = vec4(0.0);
@@ -59,8 +60,8 @@ vec3 from_afar(vec2 position) {
 
 vec3 as_square(int state, vec2 within) {
     float gap = 0.04 * (1.0 - smoothstep(0.08, 0.2, pixel));
-    float shown = gap > 0.0 ? mix(1.0, cover(max(abs(within.x), abs(within.y)) - 0.5 + gap), gap / 0.04) : 1.0;
-    return mix(beyond, colour_of(state), shown);
+    float shown = gap > 0.0 ? mix(1.0, coverage(max(abs(within.x), abs(within.y)) - 0.5 + gap), gap / 0.04) : 1.0;
+    return mix(background, colour_of(state), shown);
 }
 
 vec3 as_wire(ivec2 cell, int state, vec2 within) {
@@ -73,12 +74,12 @@ vec3 as_wire(ivec2 cell, int state, vec2 within) {
 
     vec3 colour = colour_of(vacant);
     if (state == vacant) {
-        colour = mix(colour, colour_of(wire), 0.35 * (1.0 - smoothstep(0.04, 0.1, pixel)) * cover(length(away) - 0.04));
+        colour = mix(colour, colour_of(wire), 0.35 * (1.0 - smoothstep(0.04, 0.1, pixel)) * coverage(length(away) - 0.04));
     } else {
         float edge = length(away);
         if (across != vacant) edge = min(edge, away.y);
         if (down != vacant) edge = min(edge, away.x);
-        colour = mix(colour, colour_of(wire), cover(edge - 0.17));
+        colour = mix(colour, colour_of(wire), coverage(edge - 0.17));
     }
 
     vec4 near = vec4(length(away), length(away - vec2(1, 0)), length(away - vec2(0, 1)), length(away - 1.0));
@@ -86,25 +87,25 @@ vec3 as_wire(ivec2 cell, int state, vec2 within) {
     colour += 0.75 * dot(glow, glow) * colour_of(token);
 
     if (state == token) {
-        colour = mix(colour, mix(vec3(1.0, 0.97, 0.85), colour_of(token), near.x / 0.36), cover(near.x - 0.4));
+        colour = mix(colour, mix(vec3(1.0, 0.97, 0.85), colour_of(token), near.x / 0.36), coverage(near.x - 0.4));
     } else if (state != vacant && state != wire) {
-        colour = mix(colour, colour_of(state), cover(length(max(away - 0.3, 0.0)) - 0.14));
+        colour = mix(colour, colour_of(state), coverage(length(max(away - 0.3, 0.0)) - 0.14));
     }
     return colour;
 }
 
 void main() {
-    vec2 position = centre_rest + vec2(view.x, -view.y) * height;
+    vec2 position = centre_fraction + vec2(view.x, -view.y) * height;
     ivec2 cell = centre_cell + ivec2(floor(position));
     vec2 within = fract(position) - 0.5;
-    vec3 colour = beyond;
+    vec3 colour = background;
     if (inside(cell)) {
         if (pixel > 0.4) {
-            colour = from_afar(position);
+            colour = minified(position);
         } else {
             colour = as_wires ? as_wire(cell, state_at(cell), within) : as_square(state_at(cell), within);
             vec4 over = overlay_at(cell);
-            colour = mix(colour, over.rgb, 0.9 * over.a * cover(max(abs(within.x), abs(within.y)) - 0.46));
+            colour = mix(colour, over.rgb, 0.9 * over.a * coverage(max(abs(within.x), abs(within.y)) - 0.46));
         }
     }
     fragment = vec4(colour, 1.0);

@@ -2,8 +2,8 @@
 uniform usampler2D samples;
 uniform sampler1D palette;
 uniform ivec2 size;
-uniform float whole_height;  // in samples, of the picture that this is a cutout of
-uniform bool is_deep;  // the target holds light, not sRGB
+uniform float whole_height;  // the height in samples of the picture that this is a region of
+uniform bool has_deep_colour;  // the target holds light, not sRGB
 uniform float period;
 uniform float density;
 uniform float offset;
@@ -33,8 +33,8 @@ void main() {
     float samples_away = max(length(outwards), 1e-18);
     float away = samples_away / whole_height;
 
-    float turns = period > 0.0 ? count / period : 0.07 * log2(max(count, 0.0) + 1.0) + 0.028 * sqrt(max(count, 0.0) + 1.0);
-    vec3 colour = textureLod(palette, fract(offset + density * turns), 0.0).rgb;
+    float cycles = period > 0.0 ? count / period : 0.07 * log2(max(count, 0.0) + 1.0) + 0.028 * sqrt(max(count, 0.0) + 1.0);
+    vec3 colour = textureLod(palette, fract(offset + density * cycles), 0.0).rgb;
 
     float facing = dot(outwards / samples_away, vec2(-0.6, -0.8)) * inversesqrt(1.0 + 2500.0 * min(away * away, 1e20));
     float light = 1.0 + relief * facing * (facing > 0.0 ? 0.55 : 0.85);
@@ -43,5 +43,5 @@ void main() {
         light *= mix(0.02, 1.0, widths * inversesqrt(1.0 + widths * widths));
     }
     fragment = vec4(count < 0.0 ? vec3(0.0) : colour * sqrt(light), 1.0);
-    if (is_deep) fragment.rgb = light_of(min(fragment.rgb, 1.0));
+    if (has_deep_colour) fragment.rgb = light_of(min(fragment.rgb, 1.0));
 }

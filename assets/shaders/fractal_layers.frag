@@ -4,8 +4,8 @@ uniform vec2 centres[3];  // where the view's centre and axes fall in each
 uniform vec2 rights[3];
 uniform vec2 ups[3];
 uniform int layer_count;
-uniform bool is_deep;  // the target has more than 8 bits
-uniform float fade;    // of the last
+uniform bool has_deep_colour;  // the target has more than 8 bits
+uniform float fade;    // how far the last layer has faded in
 uniform float spread;  // if not 0, a pixel is the mean of four points this far from its centre
 in vec2 view;
 out vec4 fragment;
@@ -39,5 +39,5 @@ void main() {
     vec3 quarter_power = sqrt(half_power);
     vec3 curve = 0.662003 * half_power + 0.684122 * quarter_power - 0.323584 * sqrt(quarter_power) - 0.022541 * light;
     fragment = vec4(mix(curve, 12.92 * light, step(light, vec3(0.0031308))), 1.0);
-    if (is_deep) fragment.rgb = srgb_of(light);
+    if (has_deep_colour) fragment.rgb = srgb_of(light);
 }

@@ -37,14 +37,14 @@ Circuit weave() {
     return circuit;
 }
 
-std::function<double()> stepping(Device& device, Circuit circuit, u32 trials, u64 steps) {
+std::function<double()> stepping_benchmark(Device& device, Circuit circuit, u32 trials, u64 steps) {
     struct State {
-        CompiledCircuit net;
+        CompiledCircuit compiled;
         std::unique_ptr<Engine> engine{};
         u64 step = 0;
     };
     const auto state = std::make_shared<State>(CompiledCircuit(std::move(circuit)));
-    state->engine = make_engine(device, state->net, {1, 0, trials});
+    state->engine = make_engine(device, state->compiled, {1, 0, trials});
     return [state, trials, steps] {
         state->engine->advance({0.5, 0}, std::exchange(state->step, state->step + steps), steps, nullptr);
         return static_cast<double>(trials * steps);
@@ -54,12 +54,13 @@ std::function<double()> stepping(Device& device, Circuit circuit, u32 trials, u6
 }  // namespace
 
 std::vector<Benchmark> benchmarks() {
-    return {
-        {"circuit-large", "trial-steps", [](Device& device) { return stepping(device, weave(), 8, 200); }},
-        {"circuit-large-512", "trial-steps",
-         [](Device& device) { return stepping(device, weave(), 512, 10); }},
-        {"circuit-tiny", "trial-steps",
-         [](Device& device) { return stepping(device, circuit_from(join_gate), 100'000, 25); }}};
+    return {{"circuit-large", "trial-steps",
+             [](Device& device) { return stepping_benchmark(device, weave(), 8, 200); }},
+            {"circuit-large-512", "trial-steps",
+             [](Device& device) { return stepping_benchmark(device, weave(), 512, 10); }},
+            {"circuit-tiny", "trial-steps", [](Device& device) {
+                 return stepping_benchmark(device, circuit_from(join_gate), 100'000, 25);
+             }}};
 }
 
 KnownAnswer known_answer() {
@@ -75,14 +76,14 @@ u64 add_to_digest(u64 digest, std::span<const i8> cells) {
 
 void check_answers(Device& device) {
     const KnownAnswer known = known_answer();
-    const CompiledCircuit net(known.circuit);
-    const std::unique_ptr<Engine> engine = make_engine(device, net, known.trials);
+    const CompiledCircuit compiled(known.circuit);
+    const std::unique_ptr<Engine> engine = make_engine(device, compiled, known.trials);
     engine->advance(known.dynamics, 0, known.steps, nullptr);
     const std::vector<i8> slots = engine->save();
-    std::vector<i8> cells(net.slot_of.size());
+    std::vector<i8> cells(compiled.slot_of.size());
     u64 digest = 0;
-    for (std::size_t at = 0; at < slots.size(); at += net.initial.size()) {
-        net.expand(std::span(slots).subspan(at), cells);
+    for (std::size_t at = 0; at < slots.size(); at += compiled.initial.size()) {
+        compiled.expand(std::span(slots).subspan(at), cells);
         digest = add_to_digest(digest, cells);
     }
     if (digest != known.digest)

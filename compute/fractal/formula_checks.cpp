@@ -19,7 +19,7 @@ using language::to_bits;
 
 constexpr language::Extent square_group{32, 32, 1};
 
-/// `Params` of square.kernel and of its twins.
+/// `Params` of square.kernel and of its handwritten versions.
 struct Square {
     double x = -0.745;
     double y = 0.11;

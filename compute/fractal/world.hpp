@@ -1,3 +1,4 @@
+// The world of fractals: its keys, its simulation, its batch run and its checks.
 #pragma once
 
 #include "compute/run/world.hpp"

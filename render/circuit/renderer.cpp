@@ -8,7 +8,8 @@
 namespace triptych::circuit {
 namespace {
 
-/// The bin, vacant, wire and token, then twelve that all other states share in turn. circuit.frag agrees.
+/// The colours of the bin, vacant, wire and token, then twelve that all other states cycle through.
+/// circuit.frag agrees.
 constexpr std::array<unsigned, 16> colours{0xF0506E, 0x10141C, 0x41597A, 0xFFC94A, 0x4CD97B, 0xB8C428,
                                            0xE060E0, 0x40D0E0, 0xFF8A3D, 0x8C7BFF, 0xF2F2F2, 0x1FA38A,
                                            0xFF9EC4, 0x4A90FF, 0xB07A4A, 0xA8F0C0};
@@ -27,9 +28,10 @@ glm::vec3 colour_of(int state) {
 }
 
 glm::vec3 colour_of(Overlay overlay, int level) {
-    const float share = static_cast<float>(level) / 127;
+    const float fraction = static_cast<float>(level) / 127;
     const std::array<glm::vec3, 3> ramp = ramp_of(overlay);
-    return share < 0.5F ? glm::mix(ramp[0], ramp[1], 2 * share) : glm::mix(ramp[1], ramp[2], 2 * share - 1);
+    return fraction < 0.5F ? glm::mix(ramp[0], ramp[1], 2 * fraction)
+                           : glm::mix(ramp[1], ramp[2], 2 * fraction - 1);
 }
 
 void read_buffer(GLuint buffer, std::size_t offset, std::span<std::int8_t> cells) {
@@ -38,20 +40,21 @@ void read_buffer(GLuint buffer, std::size_t offset, std::span<std::int8_t> cells
     glBindBuffer(GL_COPY_READ_BUFFER, 0);
 }
 
-void Renderer::draw(GLuint cells, Size space, const Window& window, bool as_wires, Overlay overlay,
+void Renderer::draw(GLuint cells, Size space, const Camera& camera, Style style, Overlay overlay,
                     Size size) const {
     std::array<glm::vec3, colours.size()> unpacked{};
     for (std::size_t i = 0; i < colours.size(); ++i) unpacked[i] = unpack_colour(colours[i]);
-    // A whole cell and a small rest, so that floats place every pixel well in a large space too.
-    const glm::dvec2 centre = glm::clamp(window.centre, -1e8, 1e8);
+    // The centre is split into an integer and a fraction, so that floats locate every pixel well in a large
+    // space too.
+    const glm::dvec2 centre = glm::clamp(camera.centre, -1e8, 1e8);
     const Shader& shader = pass_.begin(size.aspect());
     shader.set("colours", unpacked);
     shader.set("space", glm::ivec2(space.width, space.height));
     shader.set("centre_cell", glm::ivec2(glm::floor(centre)));
-    shader.set("centre_rest", glm::vec2(glm::fract(centre)));
-    shader.set("height", window.height);
-    shader.set("pixel", window.height / size.height);
-    shader.set("as_wires", static_cast<int>(as_wires));
+    shader.set("centre_fraction", glm::vec2(glm::fract(centre)));
+    shader.set("height", camera.height);
+    shader.set("pixel", camera.height / size.height);
+    shader.set("as_wires", static_cast<int>(style == Style::wires));
     const bool has_overlay = overlay != Overlay::none;
     shader.set("has_overlay", static_cast<int>(has_overlay));
     shader.set("ramp", ramp_of(overlay));

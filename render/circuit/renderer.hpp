@@ -1,3 +1,4 @@
+// Draws the cells of a circuit with OpenGL.
 #pragma once
 
 #include "compute/circuit/sim/snapshot.hpp"
@@ -6,13 +7,13 @@
 namespace triptych::circuit {
 
 /// The part of a cell space that is shown, in cells from its top left corner.
-struct Window {
+struct Camera {
     glm::dvec2 centre{};
     double height = 1;
 };
 
 glm::vec3 colour_of(int state);
-/// For an overlay's byte above 0.
+/// The colour of an overlay's level, which must be above 0.
 glm::vec3 colour_of(Overlay overlay, int level);
 
 /// Copies part of an OpenGL buffer to the host.
@@ -20,10 +21,8 @@ void read_buffer(GLuint buffer, std::size_t offset, std::span<std::int8_t> cells
 
 class Renderer {
 public:
-    /// `cells` holds a signed byte for each, and with an overlay then a level from 0 to 127 for each. With
-    /// `as_wires`, large cells are drawn joined, else as squares.
-    void draw(GLuint cells, Size space, const Window& window, bool as_wires, Overlay overlay,
-              Size size) const;
+    /// `cells` holds a signed byte for each cell, and with an overlay then a level from 0 to 127 for each.
+    void draw(GLuint cells, Size space, const Camera& camera, Style style, Overlay overlay, Size size) const;
 
 private:
     ScreenPass pass_{"circuit.frag"};

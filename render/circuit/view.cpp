@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
-#include "compute/circuit/io/readers.hpp"
 #include "compute/circuit/model/change.hpp"
 #include "compute/common/text.hpp"
 #include "render/circuit/view.hpp"
@@ -20,7 +19,7 @@ glm::dvec2 downwards(ViewOffset offset) {
     return {offset.right, -offset.up};
 }
 
-std::vector<Edit> edits_to_show(const Window& camera) {
+std::vector<Edit> edits_to_show(const Camera& camera) {
     return {{"view.center", yaml::list({yaml::number(camera.centre.x), yaml::number(camera.centre.y)})},
             {"view.height", yaml::number(camera.height)}};
 }
@@ -29,21 +28,20 @@ class CircuitView final : public View {
 public:
     void draw(const DrawContext& context, unsigned buffer) override {
         const Snapshot& snapshot = snapshot_of(context);
-        const Box box = snapshot.sheet.whole();
-        const Window camera = camera_of(context);
+        const Box box = snapshot.sheet.bounds();
+        const Camera camera = camera_of(context);
         const TileRegion& region = context.region;
         const glm::dvec2 centre = camera.centre + camera.height * downwards({region.right(), region.up()});
         renderer_.draw(buffer, {static_cast<int>(box.width()), static_cast<int>(box.height())},
                        {centre - corner_of(box), camera.height * region.height()},
-                       context.scene.choice<Style>("view.style") == Style::wires, snapshot.overlay,
-                       region.size);
+                       context.scene.choice<Style>("view.style"), snapshot.overlay, region.size);
     }
 
     [[nodiscard]] std::vector<Edit> camera(const DrawContext& context) const override {
         return edits_to_show(camera_of(context));
     }
 
-    [[nodiscard]] std::vector<Edit> companions(const DrawContext& /*sight*/,
+    [[nodiscard]] std::vector<Edit> companions(const DrawContext& /*context*/,
                                                const Edit& edit) const override {
         if (edit.key != "view.sheet") return {};
         return {{"view.center", nullptr}, {"view.height", nullptr}};
@@ -51,8 +49,8 @@ public:
 
     [[nodiscard]] std::vector<Edit> navigate(const DrawContext& context,
                                              const Gesture& gesture) const override {
-        const Box box = snapshot_of(context).sheet.whole();
-        const Window old = camera_of(context);
+        const Box box = snapshot_of(context).sheet.bounds();
+        const Camera old = camera_of(context);
         const double height =
             std::clamp(old.height * std::pow(1.25, -gesture.wheel), 3.0,
                        std::min(1e6, std::max(200.0, 8 * fitting_height(box, context.size))));
@@ -101,8 +99,8 @@ private:
 
 }  // namespace
 
-Window camera_of(const DrawContext& context) {
-    const Box box = snapshot_of(context).sheet.whole();
+Camera camera_of(const DrawContext& context) {
+    const Box box = snapshot_of(context).sheet.bounds();
     const glm::dvec2 size(box.width(), box.height());
     const auto centre = context.scene.numbers("view.center");
     return {centre ? glm::dvec2((*centre)[0], (*centre)[1])
@@ -117,7 +115,7 @@ double fitting_height(Box box, Size size) {
 }
 
 Point cell_at(const DrawContext& context, ViewOffset offset) {
-    const Window camera = camera_of(context);
+    const Camera camera = camera_of(context);
     const auto far = static_cast<double>(max_coordinate + max_side);
     const glm::dvec2 cell = glm::clamp(
         glm::floor(camera.centre + glm::dvec2(offset.right, -offset.up) * camera.height + 0.5), -far, far);
@@ -125,11 +123,11 @@ Point cell_at(const DrawContext& context, ViewOffset offset) {
 }
 
 CellSpace read_cells(const Snapshot& snapshot, unsigned buffer, Box box) {
-    const Box whole = snapshot.sheet.whole();
-    const i32 top = std::clamp(box.low.y, whole.low.y, whole.high.y);
-    const i32 bottom = std::clamp(box.high.y, whole.low.y, whole.high.y);
-    CellSpace rows = vacant_space({whole.low.x, top}, whole.width(), bottom - top + 1);
-    read_buffer(buffer, static_cast<std::size_t>((top - whole.low.y) * whole.width()), rows.cells);
+    const Box bounds = snapshot.sheet.bounds();
+    const i32 top = std::clamp(box.low.y, bounds.low.y, bounds.high.y);
+    const i32 bottom = std::clamp(box.high.y, bounds.low.y, bounds.high.y);
+    CellSpace rows = vacant_space({bounds.low.x, top}, bounds.width(), bottom - top + 1);
+    read_buffer(buffer, static_cast<std::size_t>((top - bounds.low.y) * bounds.width()), rows.cells);
     return cropped(rows, box);
 }
 

@@ -15,7 +15,8 @@ inline const Snapshot& snapshot_of(const DrawContext& context) {
 
 /// The point at the view's centre and the view's height, in the space's coordinates. A cell's coordinates are
 /// those of its middle.
-Window camera_of(const DrawContext& context);
+Camera camera_of(const DrawContext& context);
+/// The height of a view of that size, in cells, into which `box` fits.
 double fitting_height(Box box, Size size);
 Point cell_at(const DrawContext& context, ViewOffset offset);
 /// Reads cells of the sheet back from the frame's buffer; vacant outside it.

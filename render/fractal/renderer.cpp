@@ -40,7 +40,7 @@ double Renderer::Layer::sample_log2() const {
 }
 
 // The newest complete picture stays, to fill the view, and of the others the sharpest that is still near.
-void Renderer::drop_spare_layers(const Location& next, Succession succession) {
+void Renderer::drop_spare_layers(const Location& next, LayerMode mode) {
     const Layer* newest = nullptr;
     const Layer* sharpest = nullptr;
     for (const Layer& layer : layers_) {
@@ -48,14 +48,14 @@ void Renderer::drop_spare_layers(const Location& next, Succession succession) {
         newest = &layer;
         const bool is_near =
             next.distance_to(layer.location) < 2 && fabs(layer.location.span_log2() - next.span_log2()) < 4;
-        if (is_near && succession != Succession::fades_in &&
+        if (is_near && mode != LayerMode::fades_in &&
             (sharpest == nullptr || layer.sample_log2() <= sharpest->sample_log2()))
             sharpest = &layer;
     }
     layers_.remove_if([&](const Layer& layer) { return &layer != newest && &layer != sharpest; });
 }
 
-void Renderer::begin_picture(const Location& location, Size samples, Succession succession,
+void Renderer::begin_picture(const Location& location, Size samples, LayerMode mode,
                              const TileRegion& region) {
     GLint largest = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
@@ -63,14 +63,14 @@ void Renderer::begin_picture(const Location& location, Size samples, Succession 
         throw std::runtime_error(fmt::format(
             "this OpenGL driver holds at most {0} x {0} samples; use a smaller picture, or no antialiasing",
             largest));
-    drop_spare_layers(location, succession);
-    const Layer& layer = layers_.emplace_back(Layer{location, samples, succession, region.height()});
-    is_deep_ = region.bits > 8;
+    drop_spare_layers(location, mode);
+    const Layer& layer = layers_.emplace_back(Layer{location, samples, mode, region.height()});
+    has_deep_colour_ = region.bits > 8;
     glActiveTexture(GL_TEXTURE0);
     allocate(layer.samples, samples, GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT, GL_NEAREST);
     // Either way it is read as light, and so averaged as that.
-    allocate(layer.colours, samples, is_deep_ ? GL_RGBA32F : GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE,
-             GL_LINEAR);
+    allocate(layer.colours, samples, has_deep_colour_ ? GL_RGBA32F : GL_SRGB8_ALPHA8, GL_RGBA,
+             GL_UNSIGNED_BYTE, GL_LINEAR);
 }
 
 void Renderer::add_tiles(GLuint buffer, std::span<const Tile> tiles) {
@@ -87,7 +87,7 @@ void Renderer::add_tiles(GLuint buffer, std::span<const Tile> tiles) {
                         std::min(tile_side, layer.size.height - row), GL_RG_INTEGER, GL_UNSIGNED_INT, offset);
     }
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-    note_arrival(tiles);
+    record_tiles(tiles);
 }
 
 void Renderer::add_counts(GLuint buffer) {
@@ -97,18 +97,18 @@ void Renderer::add_counts(GLuint buffer) {
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RED_INTEGER, GL_UNSIGNED_INT,
                     nullptr);
-    note_arrival(tiles_of(static_cast<u32>(size.width), static_cast<u32>(size.height)));
+    record_tiles(tiles_of(static_cast<u32>(size.width), static_cast<u32>(size.height)));
 }
 
-void Renderer::note_arrival(std::span<const Tile> tiles) {
+void Renderer::record_tiles(std::span<const Tile> tiles) {
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);  // it goes back to its device
     Layer& layer = layers_.back();
     layer.tiles.insert(layer.tiles.end(), tiles.begin(), tiles.end());
-    if (layer.is_complete() && layer.succession == Succession::replaces)
+    if (layer.is_complete() && layer.mode == LayerMode::replaces)
         layers_.erase(layers_.begin(), std::prev(layers_.end()));
 }
 
-void Renderer::take_up(const Colouring& colouring) {
+void Renderer::set_colouring(const Colouring& colouring) {
     glActiveTexture(GL_TEXTURE1);
     glBindTexture(GL_TEXTURE_1D, palette_.name());
     if (colouring == colouring_) return;
@@ -117,8 +117,8 @@ void Renderer::take_up(const Colouring& colouring) {
     std::vector<glm::vec3> texels(palette_texels);
     for (std::size_t i = 0; i < texels.size(); ++i)
         texels[i] = colour_at(colouring.colours, static_cast<float>(i) / palette_texels);
-    glTexImage1D(GL_TEXTURE_1D, 0, is_deep_ ? GL_RGBA16 : GL_RGBA8, palette_texels, 0, GL_RGB, GL_FLOAT,
-                 texels.data());
+    glTexImage1D(GL_TEXTURE_1D, 0, has_deep_colour_ ? GL_RGBA16 : GL_RGBA8, palette_texels, 0, GL_RGB,
+                 GL_FLOAT, texels.data());
     glTexParameteri(GL_TEXTURE_1D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
 }
 
@@ -131,18 +131,18 @@ void Renderer::colour(Layer& layer) {
     if (std::exchange(layer.coloured_tiles, layer.tiles.size()) == 0)
         glClearBufferfv(GL_COLOR, 0, std::array<float, 4>{}.data());
 
-    colourist_.use();
-    colourist_.set("palette", 1);
-    colourist_.set("size", glm::ivec2(layer.size.width, layer.size.height));
-    colourist_.set("tile_side", tile_side);
-    colourist_.set("whole_height", layer.size.height / layer.share_of_height);
-    colourist_.set("is_deep", static_cast<int>(is_deep_));
-    colourist_.set("period", colouring_.period);
-    colourist_.set("density", colouring_.density);
-    colourist_.set("offset", colouring_.offset);
-    colourist_.set("relief", colouring_.relief);
-    colourist_.set("lines", colouring_.lines);
-    colourist_.set("handedness", layer.location.is_mirrored ? 1.0 : -1.0);
+    colour_shader_.use();
+    colour_shader_.set("palette", 1);
+    colour_shader_.set("size", glm::ivec2(layer.size.width, layer.size.height));
+    colour_shader_.set("tile_side", tile_side);
+    colour_shader_.set("whole_height", layer.size.height / layer.height_fraction);
+    colour_shader_.set("has_deep_colour", static_cast<int>(has_deep_colour_));
+    colour_shader_.set("period", colouring_.period);
+    colour_shader_.set("density", colouring_.density);
+    colour_shader_.set("offset", colouring_.offset);
+    colour_shader_.set("relief", colouring_.relief);
+    colour_shader_.set("lines", colouring_.lines);
+    colour_shader_.set("handedness", layer.location.is_mirrored ? 1.0 : -1.0);
     glActiveTexture(GL_TEXTURE0);
     glBindTexture(GL_TEXTURE_2D, layer.samples.name());
     glBindVertexArray(tile_attributes_.name());
@@ -160,13 +160,13 @@ std::vector<const Renderer::Layer*> Renderer::back_to_front(const Location& view
     std::vector<const Layer*> shown;
     const double pixel_log2 = view.span_log2() - std::log2(size.height);
     for (const Layer& layer : layers_) {
-        // Beyond these bounds floats cannot place it, and an old picture that has shrunk would glitter.
+        // Beyond these bounds floats cannot position it, and an old picture that has shrunk would glitter.
         const double shrinking = pixel_log2 - layer.sample_log2();
         if (shrinking > -60 && shrinking < (&layer == &layers_.back() ? 60 : 2.5) &&
             layer.location.distance_to(view) < 1e18)
             shown.push_back(&layer);
     }
-    const bool is_last_in_front = !shown.empty() && shown.back()->succession != Succession::joins;
+    const bool is_last_in_front = !shown.empty() && shown.back()->mode != LayerMode::joins;
     // By insertion, so that of two equally sharp pictures the newer stays in front.
     for (auto next = shown.begin(); next != shown.end() - (is_last_in_front ? 1 : 0); ++next)
         std::rotate(std::ranges::upper_bound(shown.begin(), next, (*next)->sample_log2(), std::greater(),
@@ -180,18 +180,18 @@ void Renderer::draw(const Location& view, const Colouring& colouring, Size size,
     std::array<GLint, 4> viewport{};
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target);
     glGetIntegerv(GL_VIEWPORT, viewport.data());
-    take_up(colouring);
+    set_colouring(colouring);
     for (Layer& layer : layers_) colour(layer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, static_cast<GLuint>(target));
     glViewport(viewport[0], viewport[1], viewport[2], viewport[3]);
 
     const std::vector<const Layer*> shown = back_to_front(view, size);
-    const Shader& shader = composer_.begin(size.aspect());
+    const Shader& shader = composite_pass_.begin(size.aspect());
     shader.set("layer_count", static_cast<int>(shown.size()));
     shader.set("fade", fade);
-    shader.set("is_deep", static_cast<int>(is_deep_));
+    shader.set("has_deep_colour", static_cast<int>(has_deep_colour_));
     shader.set("spread",
-               !shown.empty() && shown.back()->succession == Succession::fades_in ? 0.25 / size.height : 0.0);
+               !shown.empty() && shown.back()->mode == LayerMode::fades_in ? 0.25 / size.height : 0.0);
     for (int i = 0; const Layer* layer : shown) {
         const Location& own = layer->location;
         const double zoom = view.span.offset_from({}, own.span);
@@ -205,7 +205,7 @@ void Renderer::draw(const Location& view, const Colouring& colouring, Size size,
         glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(i++));
         glBindTexture(GL_TEXTURE_2D, layer->colours.name());
     }
-    composer_.draw();
+    composite_pass_.draw();
     glActiveTexture(GL_TEXTURE0);
 }
 

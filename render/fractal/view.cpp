@@ -13,15 +13,15 @@ namespace {
 std::vector<Fact> facts_of(const Snapshot& snapshot, bool is_coarse) {
     std::string samples = fmt::format("{} x {} in {:.0f} ms", snapshot.samples.width, snapshot.samples.height,
                                       1000 * snapshot.seconds);
-    if (!snapshot.delivery) return {{is_coarse ? "Samples, a draft" : "Samples", samples}};
-    const Delivery& delivery = *snapshot.delivery;
-    const std::string share = fmt::format("{:.0f} %", 100 * delivery.share_done);
-    if (delivery.awaits_reference) return {{"Reference orbit", share}};
+    if (!snapshot.tile_update) return {{is_coarse ? "Samples, a draft" : "Samples", samples}};
+    const TileUpdate& tile_update = *snapshot.tile_update;
+    const std::string percent = fmt::format("{:.0f} %", 100 * tile_update.fraction_done);
+    if (tile_update.awaits_reference) return {{"Reference orbit", percent}};
     if (is_coarse)
-        samples = fmt::format("{} x {}, {}", snapshot.samples.width, snapshot.samples.height, share);
-    return {{"Reference orbit", delivery.reference_length == 0
+        samples = fmt::format("{} x {}, {}", snapshot.samples.width, snapshot.samples.height, percent);
+    return {{"Reference orbit", tile_update.reference_length == 0
                                     ? "not needed"
-                                    : fmt::format("{} iterations", delivery.reference_length)},
+                                    : fmt::format("{} iterations", tile_update.reference_length)},
             {is_coarse ? "Refining" : "Samples", samples}};
 }
 
@@ -38,31 +38,32 @@ class FractalView final : public View {
 public:
     void take(const Frame& frame, unsigned buffer) override {
         const auto& snapshot = snapshot_of(frame);
-        const std::optional<Delivery>& delivery = snapshot.delivery;
-        if (!delivery || delivery->begins)
+        const std::optional<TileUpdate>& tile_update = snapshot.tile_update;
+        if (!tile_update || tile_update->begins)
             renderer_.begin_picture(snapshot.location, snapshot.samples,
-                                    delivery ? *delivery->begins : Succession::replaces, snapshot.region);
-        if (!delivery) {
+                                    tile_update ? *tile_update->begins : LayerMode::replaces,
+                                    snapshot.region);
+        if (!tile_update) {
             renderer_.add_counts(buffer);
-        } else if (!delivery->tiles.empty()) {
-            renderer_.add_tiles(buffer, delivery->tiles);
+        } else if (!tile_update->tiles.empty()) {
+            renderer_.add_tiles(buffer, tile_update->tiles);
         }
     }
 
     void draw(const DrawContext& context, unsigned /*buffer*/) override {
-        const std::optional<Delivery>& delivery = snapshot_of(context.frame).delivery;
+        const std::optional<TileUpdate>& tile_update = snapshot_of(context.frame).tile_update;
         renderer_.draw(part_of(location_of(context), context.region), colouring_of(context.scene),
-                       context.region.size, delivery ? delivery->fade : 1);
+                       context.region.size, tile_update ? tile_update->fade : 1);
     }
 
     /// A formula's relief comes from the neighbouring samples.
     [[nodiscard]] int margin() const override { return 1; }
 
     [[nodiscard]] std::vector<Edit> camera(const DrawContext& context) const override {
-        const Scene place = starting_at(context.scene, context.frame.step);
+        const Scene start = starting_at(context.scene, context.frame.step);
         std::vector<Edit> edits;
         for (const char* key : {"center.re", "center.im", "rotation", "span"})
-            edits.push_back({key, place.find(key)});
+            edits.push_back({key, start.find(key)});
         return edits;
     }
 
@@ -71,10 +72,10 @@ public:
         Location location = location_of(context);
         const auto [right, up] = gesture.cursor;
         if (gesture.is_secondary) {
-            const double turn =
+            const double angle =
                 std::arg(std::complex(right, up) *
                          std::conj(std::complex(right - gesture.drag.right, up - gesture.drag.up)));
-            location.degrees += (location.is_mirrored ? turn : -turn) * 180 / std::numbers::pi;
+            location.degrees += (location.is_mirrored ? angle : -angle) * 180 / std::numbers::pi;
         } else {
             location = location.panned(-gesture.drag.right, -gesture.drag.up);
         }
@@ -91,7 +92,7 @@ public:
         return {edits_to_show(location_of(context), changed, context.frame.step).back()};
     }
 
-    /// From the whole set to the scene's view, unless that is not even twice as close.
+    /// A film that flies from the whole set to the scene's view, unless that is not even twice as close.
     [[nodiscard]] std::optional<Scene> film_of(const Scene& scene, std::uint64_t frames) const override {
         const Location end = location_at(scene, 0);
         // The set lies within 1.45 of -0.55.
@@ -130,7 +131,7 @@ public:
     }
 
 private:
-    /// A frame asks several times, and so does each frame of a view at rest.
+    /// Caches `location_at`, which a frame needs several times, and each frame of a view at rest again.
     const Location& location_of(const DrawContext& context) const {
         const Scene& scene = context.scene;
         LocationSource source{{scene.find("center.re"), scene.find("center.im"), scene.find("span"),

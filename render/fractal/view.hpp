@@ -1,3 +1,4 @@
+// The view of fractals: drawing, navigation by mouse, and the facts in the side panel.
 #pragma once
 
 #include "compute/fractal/sim/snapshot.hpp"

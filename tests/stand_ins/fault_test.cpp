@@ -258,8 +258,8 @@ TEST_F(SimulatedGpu, SmallStepsNeedNeitherALaunchNorAWaitEach) {
         work();
         return calls(function) - before;
     };
-    const circuit::CompiledCircuit net(circuit::samples::random_wiring(1, 8, true));
-    const auto trials = circuit::make_engine(*device, net, {});
+    const circuit::CompiledCircuit compiled(circuit::samples::random_wiring(1, 8, true));
+    const auto trials = circuit::make_engine(*device, compiled, {});
     EXPECT_LT(calls_in(dialect_.launch, [&] { trials->advance({0.5, 0}, 0, 1000, nullptr); }), 100);
     for (const std::size_t count : {30U, 1100U}) {
         const std::vector<asteroids::Body> bodies = asteroids::generate_bodies({.count = count}, {}, {});
@@ -416,11 +416,11 @@ TEST_F(SimulatedCuda, TheEstimatesForCircuitsAreWithinAFactorOfThree) {
     const std::shared_ptr<Device> device = open_device(device_);
     for (const std::string name : {"1-half-adder", "3-diffusion", "7-c-join", "8-join-error-sweep"}) {
         const circuit::Study study(open_scene(TRIPTYCH_SOURCE "/scenes/circuit/" + name + ".yaml").scene);
-        const circuit::CompiledCircuit net(study.circuit_at(0));
+        const circuit::CompiledCircuit compiled(study.circuit_at(0));
         for (const circuit::Trials trials : {circuit::Trials{1, 0, 1}, {1, 0, 500}}) {
-            const auto engine = circuit::make_engine(*device, net, trials);
+            const auto engine = circuit::make_engine(*device, compiled, trials);
             const auto [total, chain] = instructions_of([&] { engine->advance({0.5, 0}, 0, 30, nullptr); });
-            const circuit::StepCost cost = circuit::estimate_step(net, trials, 1);
+            const circuit::StepCost cost = circuit::estimate_step(compiled, trials, 1);
             EXPECT_NEAR(std::log(30 * cost.warp_instructions / total), 0, std::log(3))
                 << name << trials.count;
             EXPECT_NEAR(std::log(30 * cost.chain / chain), 0, std::log(3)) << name << trials.count;

@@ -28,7 +28,7 @@ void expect_the_processors_results(Device& device) {
     EXPECT_EQ(counts_of(device, picture, 400), wanted);
     DeepZoom deep_zoom(device);
     std::vector<Sample> samples(wanted.size());
-    ASSERT_TRUE(deep_zoom.fetch_rows(*deep_zoom.prepare(picture, 400, RESULT_SAMPLES, is_patient), 0,
+    ASSERT_TRUE(deep_zoom.fetch_rows(*deep_zoom.prepare(picture, 400, PixelResult::samples, never_cancels), 0,
                                      std::span(samples)));
     EXPECT_NEAR(samples[0].smooth_count, static_cast<double>(wanted[0]), 4);
 }

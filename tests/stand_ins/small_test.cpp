@@ -102,27 +102,28 @@ TEST_P(EveryKernel, Of_single_precision) {
 TEST_P(EveryKernel, Of_circuit) {
     using namespace circuit;
     for (u64 seed = 0; seed < 12; ++seed) {
-        const CompiledCircuit net(seed == 0 ? samples::random_wiring(seed, 14, true)
-                                            : samples::random_anything(seed));
+        const CompiledCircuit compiled(seed == 0 ? samples::random_wiring(seed, 14, true)
+                                                 : samples::random_anything(seed));
         const Trials trials{seed, 31, 3};
-        const auto tested =
-            make_kernel_engine(kernels(), net, trials, {.group_size = 32, .log_capacity = 3, .groups = 2});
-        const auto wanted = make_engine(cpu_, net, trials);
+        const auto tested = make_kernel_engine(kernels(), compiled, trials,
+                                               {.group_size = 32, .log_capacity = 3, .groups = 2});
+        const auto wanted = make_engine(cpu_, compiled, trials);
         std::array<std::vector<Firing>, 2> logs;
         tested->advance({0.7, 2}, 0, 5, logs.data());
         wanted->advance({0.7, 2}, 0, 5, &logs[1]);
         EXPECT_EQ(tested->save(), wanted->save());
         EXPECT_EQ(logs[0].size(), logs[1].size());
-        EXPECT_EQ(tested->paint(1, *device_->allocate(net.slot_of.size())),
-                  wanted->paint(1, *cpu_.allocate(net.slot_of.size())));
+        EXPECT_EQ(tested->paint(1, *device_->allocate(compiled.slot_of.size())),
+                  wanted->paint(1, *cpu_.allocate(compiled.slot_of.size())));
     }
 }
 
 TEST(LoopLimit, ADriverThatCutsLoopsShortGivesAnErrorAndNoWrongResult) {
     const std::shared_ptr<Device> device = open_device("opencl");
     if (!device->info().cuts_loops) GTEST_SKIP() << "the driver lets loops run";
-    const circuit::CompiledCircuit net(circuit::samples::random_wiring(3, 1200, true));
-    EXPECT_THROW(circuit::make_engine(*device, net, {})->advance({0.5, 0}, 0, 3, nullptr), UnsupportedError);
+    const circuit::CompiledCircuit compiled(circuit::samples::random_wiring(3, 1200, true));
+    EXPECT_THROW(circuit::make_engine(*device, compiled, {})->advance({0.5, 0}, 0, 3, nullptr),
+                 UnsupportedError);
     // The giant must look at all the others, and a group shares only rows of cells.
     asteroids::Case row{{{{}, 1e6, {1, 0, 0}, 1}}, {.dt = 1}, {.cell_size = 4, .cells = {70'000, 4, 4}}};
     for (int i = 0; i < 70'000; ++i) row.bodies.push_back({{4.0 * i, 0, 0}, 1, {}, 1});

@@ -72,7 +72,7 @@ inline Change random_change(test::Dice& dice, const Circuit& circuit) {
         return circuit.space.origin + Point{static_cast<i32>(dice.below(circuit.space.width + 3)) - 2,
                                             static_cast<i32>(dice.below(circuit.space.height + 3)) - 1};
     };
-    drawing.take_up(
+    drawing.select_tool(
         dice.one_of({Tool::select, Tool::pencil, Tool::line, Tool::rectangle, Tool::wiring, Tool::event}));
     drawing.brush = static_cast<i8>(dice.one_of({0, 1, 2, 2, -1, 3, 100, -128}));
     drawing.fills = dice.chance(0.5);
@@ -84,10 +84,10 @@ inline Change random_change(test::Dice& dice, const Circuit& circuit) {
         drawing.move_to(point());
         if (std::optional<Change> change = drawing.release(circuit, circuit)) return *change;
         if (drawing.selection && dice.chance(0.3))
-            return *drawing.turn(circuit, circuit, static_cast<Turn>(dice.below(4)));
+            return *drawing.turn(circuit, circuit, static_cast<ClipTransform>(dice.below(4)));
         if (drawing.selection && dice.chance(0.2)) return cleared(circuit, *drawing.selection);
         if (drawing.selection && dice.chance(0.3)) drawing.start_paste(Clip::of(circuit, *drawing.selection));
-        if (drawing.tool() == Tool::wiring) drawing.take_up(Tool::pencil);  // there may be no vacant cell
+        if (drawing.tool() == Tool::wiring) drawing.select_tool(Tool::pencil);  // there may be no vacant cell
     }
 }
 

@@ -57,7 +57,7 @@ void choose_import(Studio& studio) {
 }
 
 void select_all(Studio& studio) {
-    studio.drawing.take_up(Tool::select);
+    studio.drawing.select_tool(Tool::select);
     studio.drawing.selection = studio.circuit()->space.box();
 }
 
@@ -75,7 +75,7 @@ void n_steps_back(Studio& studio) {
     step_back(studio, studio.ui.step_count);
 }
 
-template <Turn Way>
+template <ClipTransform Way>
 void turn_clip(Studio& studio) {
     if (!studio.drawing.floating()) selection_of(studio);
     studio.edit([&] { return studio.drawing.turn(studio.as_seen(), *studio.circuit(), Way); });
@@ -83,7 +83,7 @@ void turn_clip(Studio& studio) {
 
 template <Tool Chosen>
 void take_tool(Studio& studio) {
-    studio.drawing.take_up(Chosen);
+    studio.drawing.select_tool(Chosen);
     if (Chosen == Tool::event) studio.wanted_tab = Tab::events;
 }
 
@@ -107,11 +107,11 @@ constexpr auto action_table = std::to_array<Action>({
     {"Edit", "Clear the selection", "Delete", SDLK_DELETE, 0, true, perform<clear_selection>},
     {"Edit", "Select all", "Ctrl+A", SDLK_a, KMOD_CTRL, true, perform<select_all>},
     {"Edit", "Import rules or events", "Ctrl+I", SDLK_i, KMOD_CTRL, true, perform<choose_import>},
-    {"Edit", "Turn clockwise", "T", SDLK_t, 0, true, perform<turn_clip<Turn::clockwise>>},
+    {"Edit", "Turn clockwise", "T", SDLK_t, 0, true, perform<turn_clip<ClipTransform::clockwise>>},
     {"Edit", "Turn anticlockwise", "Shift+T", SDLK_t, KMOD_SHIFT, true,
-     perform<turn_clip<Turn::anticlockwise>>},
-    {"Edit", "Flip left to right", "X", SDLK_x, 0, true, perform<turn_clip<Turn::left_to_right>>},
-    {"Edit", "Flip top to bottom", "Y", SDLK_y, 0, true, perform<turn_clip<Turn::top_to_bottom>>},
+     perform<turn_clip<ClipTransform::anticlockwise>>},
+    {"Edit", "Flip left to right", "X", SDLK_x, 0, true, perform<turn_clip<ClipTransform::left_to_right>>},
+    {"Edit", "Flip top to bottom", "Y", SDLK_y, 0, true, perform<turn_clip<ClipTransform::top_to_bottom>>},
     {"Tools", "Pan", "M", SDLK_m, 0, true, perform<take_tool<Tool::pan>>},
     {"Tools", "Select", "S", SDLK_s, 0, true, perform<take_tool<Tool::select>>},
     {"Tools", "Inspect", "I", SDLK_i, 0, true, perform<take_tool<Tool::inspect>>},

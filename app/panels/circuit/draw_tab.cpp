@@ -102,7 +102,7 @@ void DrawTab::draw_parts(Studio& studio) {
     }
     ImGui::EndDisabled();
     tooltip("Makes a part of the selected cells and their events.");
-    if (!parts_.trouble().empty()) paragraph(parts_.trouble(), error_colour);
+    if (!parts_.errors().empty()) paragraph(parts_.errors(), error_colour);
 }
 
 }  // namespace triptych::circuit

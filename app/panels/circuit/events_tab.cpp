@@ -53,7 +53,7 @@ void draw_new_event_buttons(Studio& studio) {
                                drawing.new_event.written_state == event.written_state;
         if (choice_button(label, is_chosen, third)) {
             drawing.new_event = event;
-            drawing.take_up(Tool::event);
+            drawing.select_tool(Tool::event);
         }
         tooltip(help);
     };

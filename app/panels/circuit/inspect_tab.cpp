@@ -9,18 +9,18 @@
 namespace triptych::circuit {
 namespace {
 
-std::string fate_text(const Verdict& verdict, const Moment& moment) {
+std::string fate_text(const Verdict& verdict, const TrialStep& moment) {
     const Rule& rule = moment.rules[verdict.match.rule];
-    switch (verdict.fate) {
-        case Verdict::Fate::fires: return "Fires.";
-        case Verdict::Fate::writes_nothing: return "Writes no cell of the space.";
-        case Verdict::Fate::fails_gate:
+    switch (verdict.outcome) {
+        case Verdict::Outcome::fires: return "Fires.";
+        case Verdict::Outcome::writes_nothing: return "Writes no cell of the space.";
+        case Verdict::Outcome::loses_draw:
             return fmt::format("Dropped by chance: it survives with {:.3g}.",
                                moment.global_probability * rule.probability_in(moment.trial));
-        case Verdict::Fate::clashes:
+        case Verdict::Outcome::self_conflict:
             return fmt::format("Dropped: the same rule at {} would write one of its cells.",
                                point_text(verdict.rival.centre));
-        case Verdict::Fate::comes_late: break;
+        case Verdict::Outcome::conflicts_with_earlier: break;
     }
     return fmt::format("Dropped: rule {} at {} has its turn first, and writes one of its cells.",
                        moment.rules[verdict.rival.rule].id, point_text(verdict.rival.centre));
@@ -29,12 +29,12 @@ std::string fate_text(const Verdict& verdict, const Moment& moment) {
 void draw_verdicts(const Studio& studio, Point cell) {
     const Snapshot& snapshot = studio.snapshot();
     const CellSpace cells = read_cells(snapshot, studio.player().buffer().name(), snapshot.sheet.space);
-    const Moment moment{cells,
-                        snapshot.circuit->rule_set.rules,
-                        snapshot.dynamics.global_probability,
-                        snapshot.trials.seed,
-                        snapshot.trials.first + snapshot.shown_trial,
-                        studio.draw_context().frame.step};
+    const TrialStep moment{cells,
+                           snapshot.circuit->rule_set.rules,
+                           snapshot.dynamics.global_probability,
+                           snapshot.trials.seed,
+                           snapshot.trials.first + snapshot.shown_trial,
+                           studio.draw_context().frame.step};
     paragraph(fmt::format("{} is {}. In step {} of trial {}:", point_text(cell), state_name(cells.at(cell)),
                           moment.step, moment.trial));
     if (snapshot.has_stopped) {
@@ -51,7 +51,7 @@ void draw_verdicts(const Studio& studio, Point cell) {
         ImGui::BeginGroup();
         paragraph(fmt::format("Rule {} at {}", rule.id, point_text(verdict.match.centre)));
         paragraph(fate_text(verdict, moment),
-                  verdict.fate == Verdict::Fate::fires ? accent_colour : quiet_colour);
+                  verdict.outcome == Verdict::Outcome::fires ? accent_colour : quiet_colour);
         ImGui::EndGroup();
     }
 }
@@ -63,7 +63,7 @@ void InspectTab::draw(Studio& studio) {
     if (section("A long run's checkpoint", false)) draw_checkpoint(studio);
     if (!section("Rules at a cell")) return;
     if (choice_button("Choose a cell", studio.drawing.tool() == Tool::inspect, -1))
-        studio.drawing.take_up(Tool::inspect);
+        studio.drawing.select_tool(Tool::inspect);
     if (studio.drawing.chosen) draw_verdicts(studio, *studio.drawing.chosen);
 }
 
@@ -85,7 +85,7 @@ void InspectTab::draw_goals(Studio& studio) {
     const std::optional<Point>& cell = studio.drawing.chosen;
     ImGui::BeginDisabled(!cell);
     if (ImGui::Button("The cell becomes", {half, 0}))
-        studio.player().play_until(Goal{Goal::Taking{*cell, goal_state_}, shown});
+        studio.player().play_until(Goal{Goal::CellTakesState{*cell, goal_state_}, shown});
     ImGui::EndDisabled();
     if (!cell) tooltip("Choose a cell first.");
     ImGui::SameLine();

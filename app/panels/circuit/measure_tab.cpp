@@ -147,7 +147,7 @@ void MeasureTab::draw_results(Studio& studio) {
         }
         const FirstPassageTimes& passages =
             is_sweep ? result->passages[index][event_] : result->passages[0][index];
-        const Share share(passages.fired, result->trials);
+        const Proportion share(passages.fired, result->trials);
         paragraph(plot_.series[index].name, series_colour(index));
         // Enough to tell the interval's ends apart, also next to 1.
         const int digits =

@@ -54,7 +54,7 @@ void Studio::edit(const std::function<std::optional<Change>()>& make, bool conti
 
 void Studio::take_brush(i8 state) {
     drawing.brush = state;
-    if (drawing.tool() != Tool::line && drawing.tool() != Tool::rectangle) drawing.take_up(Tool::pencil);
+    if (drawing.tool() != Tool::line && drawing.tool() != Tool::rectangle) drawing.select_tool(Tool::pencil);
 }
 
 void Studio::show(Point cell) const {

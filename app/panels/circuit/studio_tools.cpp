@@ -8,7 +8,7 @@
 #include "app/window/tools.hpp"
 #include "compute/circuit/engine/audit.hpp"
 #include "compute/circuit/engine/compiled_circuit.hpp"
-#include "compute/circuit/engine/reach.hpp"
+#include "compute/circuit/engine/reachability.hpp"
 #include "compute/common/file_type.hpp"
 
 namespace triptych::circuit {
@@ -18,7 +18,7 @@ namespace {
 struct Opening {
     explicit Opening(UiState& ui) : studio(ui), measure_tab(studio.player().present()) {
         if (std::ranges::all_of(studio.circuit()->space.cells, [](i8 state) { return state == vacant; }))
-            studio.drawing.take_up(Tool::wiring);
+            studio.drawing.select_tool(Tool::wiring);
     }
 
     Studio studio;
@@ -40,7 +40,7 @@ void check_new_event(Studio& studio) {
     const std::shared_ptr<const Circuit> circuit = studio.circuit();
     const Event& event = circuit->events.back();
     if (circuit->space.cells.size() > most_cells ||
-        CompiledCircuit(without_watches(*circuit))
+        CompiledCircuit(without_watching_events(*circuit))
             .may_hold(circuit->space.index_of(event.watched), event.watched_state))
         return;
     studio.say("As the circuit is now, the event cannot fire: " + why_unreached(event, circuit->space) + ".",
@@ -174,7 +174,7 @@ public:
         Studio& studio = opening(ui).studio;
         if (!studio.document.editor().can_undo()) return false;
         studio.message.reset();
-        studio.drawing.take_up(studio.drawing.tool());
+        studio.drawing.select_tool(studio.drawing.tool());
         studio.attempt([&] { studio.document.undo(studio.player()); });
         studio.settling.clear();
         return true;

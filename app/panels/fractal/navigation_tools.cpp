@@ -34,7 +34,7 @@ Scene place_of(const UiState& ui) {
 
 u64 limit_of(const UiState& ui) {
     const Snapshot& snapshot = snapshot_of(ui.player()->draw_context({}).frame);
-    const u64 shown = snapshot.delivery ? snapshot.delivery->limit : snapshot.formula_limit;
+    const u64 shown = snapshot.tile_update ? snapshot.tile_update->limit : snapshot.formula_limit;
     return iteration_limit(ui.player()->present()).value_or(shown != 0 ? shown : 1000);
 }
 
@@ -173,13 +173,13 @@ private:
     }
 
     void copy(UiState& ui) {
-        ImGui::SetClipboardText(place_text(place_of(ui)).c_str());
+        ImGui::SetClipboardText(location_text(place_of(ui)).c_str());
         say("Copied.");
     }
 
     void paste(UiState& ui) {
         const char* text = ImGui::GetClipboardText();
-        const Scene place = parse_place(text != nullptr ? text : "");
+        const Scene place = parse_location(text != nullptr ? text : "");
         history_.note(place_of(ui));
         visit(ui, place);
         say("");
@@ -220,7 +220,7 @@ private:
         search_.reset();
         if (!found)
             throw std::runtime_error("There is no minibrot here. Point at a knot of detail and press M.");
-        if (found->location.span.log10() < least_span_log10)
+        if (found->location.span.log10() < min_span_log10)
             throw std::runtime_error("The minibrot here is smaller than 1e-100000.");
         target_ = place_of(ui);
         for (const Edit& edit : edits_to_show(found->location, *target_, 0))
@@ -294,10 +294,11 @@ private:
 
     /// The panel's statistics may be out of sight.
     void draw_waiting(const UiState& ui, const Area& area) {
-        const auto& delivery = snapshot_of(ui.player()->draw_context({}).frame).delivery;
-        if (!delivery || !delivery->awaits_reference) waiting_.restart();
+        const auto& tile_update = snapshot_of(ui.player()->draw_context({}).frame).tile_update;
+        if (!tile_update || !tile_update->awaits_reference) waiting_.restart();
         if (waiting_.seconds() < 0.3) return;
-        draw_note(fmt::format("Computing the reference orbit: {:.0f} %", 100 * delivery->share_done), area);
+        draw_note(fmt::format("Computing the reference orbit: {:.0f} %", 100 * tile_update->fraction_done),
+                  area);
     }
 
     Stopwatch frame_watch_;
@@ -305,7 +306,7 @@ private:
     int held_frames_ = 0;
     bool is_zooming_ = false;
 
-    PlaceHistory history_;
+    LocationHistory history_;
     std::optional<Scene> watched_;
     u64 watched_step_ = 0;
     Stopwatch resting_;

@@ -93,9 +93,9 @@ private:
     }
 
     static void fit(UiState& ui) {
-        const auto& delivery = snapshot_of(ui.player()->draw_context({}).frame).delivery;
-        if (!delivery) return;
-        const auto [low, high] = delivery->usual_counts;
+        const auto& tile_update = snapshot_of(ui.player()->draw_context({}).frame).tile_update;
+        if (!tile_update) return;
+        const auto [low, high] = tile_update->usual_counts;
         const auto period = static_cast<double>(std::max<u64>(high - low, 16));
         ui.workbench.edit(
             {{"view.period", yaml::number(period)},

@@ -8,7 +8,7 @@
 
 namespace triptych::circuit {
 
-/// For each point, for each event name.
+/// The first-passage times of each event name at each point, indexed by point first.
 using StudyPassages = std::vector<std::vector<FirstPassageTimes>>;
 
 struct Findings {
@@ -23,11 +23,11 @@ ColumnNames with_point_columns(const Study& study, const ColumnNames& own);
 /// Adds the point and its swept values to a new row of such a table.
 TableWriter& start_row(TableWriter& table, const Study& study, u32 point);
 
-/// statistics.csv and first_passage.csv.
+/// Writes statistics.csv and first_passage.csv.
 void write_tables(const Findings& findings, ResultSink& sink);
-/// Of one event name at every point, or with none of every name at the first point.
+/// The first-passage curves of one `event` name at every point, or else of every name at the first point.
 Plot passage_curves(const Findings& findings, std::optional<std::size_t> event);
-/// Of the files that `write_plots` writes.
+/// The names of the files that `write_plots` writes.
 std::vector<std::string> plot_names(const Study& study);
 void write_plots(const Findings& findings, const std::string& title, ResultSink& sink);
 

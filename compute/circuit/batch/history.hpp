@@ -1,3 +1,5 @@
+// The history of a study's firings: writing it into a checkpoint, and reading it back by trial or by step.
+//
 // A history file holds blocks, each the firings of a few steps, by trial, then step, then event: its number
 // of firings, its first step, its end step, and the firings. A block of none ends them, and the rules' totals
 // follow.
@@ -48,7 +50,7 @@ public:
 private:
     struct Block {
         Extent extent;
-        u64 count = 0;  ///< of the firings that are still to be read
+        u64 count = 0;  ///< how many firings are still to be read
         /// The next firing is at `position` in one of `files_`, or else at `held`.
         std::size_t file = 0;
         u64 position = 0;

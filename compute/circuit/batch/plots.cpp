@@ -1,3 +1,4 @@
+// The SVG plots of a study's first passages.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -7,7 +8,7 @@
 namespace triptych::circuit {
 namespace {
 
-constexpr const char* share_label = "share of trials that fired, with 95 % intervals";
+constexpr const char* fraction_label = "share of trials that fired, with 95 % intervals";
 
 /// A user's name as a part of a file's. The number keeps names apart that differ only in what is left out.
 std::string file_part(std::size_t number, std::string_view name) {
@@ -15,7 +16,7 @@ std::string file_part(std::size_t number, std::string_view name) {
     while (length < name.size() && (name[length] & 0xC0) == 0x80) --length;  // end on a whole character
     std::string part(name.substr(0, length));
     std::ranges::replace_if(
-        part, [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; }, '_');
+        part, [](unsigned char character) { return character < 0x80 && std::isalnum(character) == 0; }, '_');
     return fmt::format("{}-{}", number, part);
 }
 
@@ -30,14 +31,14 @@ std::string values_text(const Study& study, u32 point, std::size_t skipped = SIZ
     return text;
 }
 
-Plot::Point share_point(double x, u64 hits, u64 trials) {
-    const Share share(hits, trials);
-    return {x, share.value, share.low, share.high};
+Plot::Point proportion_point(double x, u64 hits, u64 trials) {
+    const Proportion proportion(hits, trials);
+    return {x, proportion.value, proportion.low, proportion.high};
 }
 
-/// With no more corners than the plot has pixels.
+/// A first-passage curve, with no more corners than the plot has pixels.
 Plot::Series curve_of(std::string name, const FirstPassageTimes& passages, u64 trials, u64 steps) {
-    Plot::Series curve{std::move(name), {share_point(0, 0, trials)}};
+    Plot::Series curve{std::move(name), {proportion_point(0, 0, trials)}};
     u64 fired = 0;
     double corner = -1e300;
     for (const auto& [step, count] : passages.trials_by_step) {
@@ -47,34 +48,35 @@ Plot::Series curve_of(std::string name, const FirstPassageTimes& passages, u64 t
         } else {
             corner = x;
         }
-        curve.points.push_back(share_point(x, fired += count, trials));
+        curve.points.push_back(proportion_point(x, fired += count, trials));
     }
-    curve.points.push_back(share_point(static_cast<double>(steps), fired, trials));
+    curve.points.push_back(proportion_point(static_cast<double>(steps), fired, trials));
     return curve;
 }
 
-/// Logarithmic where the values span decades, and are too few for that to come of even spacing.
+/// Makes the axes logarithmic where the values span decades, and are too few for that to come of even
+/// spacing.
 void choose_scales(Plot& plot) {
     double left = 1;
     double right = 0;
-    double least = 1;
+    double lowest = 1;
     for (Plot::Series& series : plot.series) {
         std::ranges::sort(series.points, {}, &Plot::Point::x);
 
         right = std::max(right, series.points.back().x);
         for (const Plot::Point& point : series.points) {
             left = std::min(left, point.x > 0 ? point.x : 1);
-            least = std::min(least, point.y > 0 ? point.y : 1);
+            lowest = std::min(lowest, point.y > 0 ? point.y : 1);
         }
     }
     plot.is_log_x = right >= 50 * left &&
                     static_cast<double>(plot.series[0].points.size()) < 5 * std::log10(right / left) + 10;
-    plot.is_log_y = plot.is_log_x && least < 0.01;
+    plot.is_log_y = plot.is_log_x && lowest < 0.01;
 }
 
 Plot against_axis(const Study& study, std::size_t axis, const Names& names, const StudyPassages& passages,
                   u64 trials) {
-    Plot plot{"", study.axes()[axis].name, share_label};
+    Plot plot{"", study.axes()[axis].name, fraction_label};
     for (std::size_t name = 0; name < names.events; ++name) {
         std::map<std::string, std::size_t> series_of;
         for (u32 point = 0; point < study.points(); ++point) {
@@ -82,7 +84,7 @@ Plot against_axis(const Study& study, std::size_t axis, const Names& names, cons
             const auto [entry, is_new] = series_of.emplace(others, plot.series.size());
             if (is_new) plot.series.push_back({names.all[name] + (others.empty() ? "" : ", " + others), {}});
             plot.series[entry->second].points.push_back(
-                share_point(study.value_at(point, axis), passages[point][name].fired, trials));
+                proportion_point(study.value_at(point, axis), passages[point][name].fired, trials));
         }
     }
     return plot;
@@ -90,7 +92,7 @@ Plot against_axis(const Study& study, std::size_t axis, const Names& names, cons
 
 Plot against_ramp(const Study& study, const std::string& constant, const Names& names,
                   const StudyPassages& passages, const Trials& trials) {
-    Plot plot{"", constant + ", over ranges of trials", share_label};
+    Plot plot{"", constant + ", over ranges of trials", fraction_label};
     const auto start_of = [&](u64 range) {
         return (range * trials.count + FirstPassageTimes::ranges - 1) / FirstPassageTimes::ranges;
     };
@@ -103,7 +105,7 @@ Plot against_ramp(const Study& study, const std::string& constant, const Names& 
                 const u64 count = start_of(range + 1) - first;
                 if (count == 0) continue;
                 const Study::Ramp& ramp = study.ramps().at(constant);
-                series.points.push_back(share_point(
+                series.points.push_back(proportion_point(
                     (ramp.at(trials.first + first) + ramp.at(trials.first + first + count - 1)) / 2,
                     passages[point][name].fired_by_range[range], count));
             }

@@ -29,8 +29,9 @@ std::vector<i64> rule_ids(const Circuit& circuit, bool only_recorded) {
     return ids;
 }
 
-/// PyBCA sets a constant by sweeping it with a delta of 0. Its readers look a trial's number up in
-/// `prob_by_trial`, or else work the value out, so the list is left out unless the trials start at 0.
+/// The `probability_sweep` of a point. PyBCA sets a constant by sweeping it with a delta of 0. Its readers
+/// look a trial's number up in `prob_by_trial`, or else work the value out, so the list is left out unless
+/// the trials start at 0.
 Record sweep_record(const FinishedPoint& point) {
     Record sweep;
     for (const auto& [name, value] : point.study.constants_at(point.point)) {
@@ -74,7 +75,8 @@ Record meta_record(const FinishedPoint& point) {
             {"global_prob", point.study.dynamics_at(point.point, point.scene).global_probability}};
 }
 
-/// The names `first` .. `end - 1`. An event has each step once; a rule has it once for each firing.
+/// Writes a line for each trial with the firings of the names `first` .. `end - 1`. An event has each step
+/// once; a rule has it once for each firing.
 void write_trial_lines(const FinishedPoint& point, std::string_view file_name, const Record& meta,
                        std::size_t first, std::size_t end) {
     const std::unique_ptr<ByteWriter> file = point.batch.sink.document(point.name_of(file_name));

@@ -32,33 +32,33 @@ std::vector<FirstPassageTimes> write_firings(const FinishedPoint& point) {
     return passages;
 }
 
-void write_states(const FinishedPoint& point, const CompiledCircuit& net, const TrialArchive& archive,
+void write_states(const FinishedPoint& point, const CompiledCircuit& compiled, const TrialArchive& archive,
                   const OptionalResults& wanted) {
     CellSpace space = point.circuit.space;
     const auto slots_of = [&](u32 first, u32 end) {
-        return archive.final_slots(net, {point.point, first, end, 0, point.scene.integer("steps")});
+        return archive.final_slots(compiled, {point.point, first, end, 0, point.scene.integer("steps")});
     };
     for (const u64 number : wanted.final_spaces) {
         const auto trial = static_cast<u32>(number - point.trials.first);
-        net.expand(slots_of(trial, trial + 1), space.cells);
+        compiled.expand(slots_of(trial, trial + 1), space.cells);
         point.batch.sink.write_document(point.name_of(fmt::format("space-trial-{}.yaml", number)),
                                         space_text(space));
     }
     if (!wanted.final_states) return;
     const std::unique_ptr<ByteWriter> file = point.batch.sink.array(
         point.name_of("states.npy"), {"|i1", {point.trials.count, space.height, space.width}});
-    const auto at_once = static_cast<u32>(1 + (std::size_t{16} << 20) / net.initial.size());
+    const auto at_once = static_cast<u32>(1 + (std::size_t{16} << 20) / compiled.initial.size());
     for (u32 first = 0; first < point.trials.count; first += at_once) {
         const std::vector<i8> slots = slots_of(first, std::min(first + at_once, point.trials.count));
-        for (std::size_t at = 0; at < slots.size(); at += net.initial.size()) {
-            net.expand(std::span(slots).subspan(at), space.cells);
+        for (std::size_t at = 0; at < slots.size(); at += compiled.initial.size()) {
+            compiled.expand(std::span(slots).subspan(at), space.cells);
             file->write(std::as_bytes(std::span(space.cells)));
         }
     }
     file->commit();
 }
 
-/// Those that are the same in every trial.
+/// The named probabilities that are the same in every trial.
 std::map<std::string, double> constants_in(const Circuit& circuit) {
     std::map<std::string, double> constants;
     for (const Rule& rule : circuit.rule_set.rules) {
@@ -130,8 +130,8 @@ void write_results(Batch& batch, const Scene& scene, const Study& study, const T
         std::tie(bases[name], deltas[name]) = std::pair(ramp.base, ramp.delta);
     if (!bases.empty())
         batch.summary.insert(batch.summary.end(), {{"sweep_base", bases}, {"sweep_delta", deltas}});
-    std::optional<CompiledCircuit> net;  // every point has the same slots
-    if (wanted.needs_states()) net.emplace(study.circuit_at(0));
+    std::optional<CompiledCircuit> compiled;  // every point has the same slots
+    if (wanted.needs_states()) compiled.emplace(study.circuit_at(0));
 
     const bool records_rules = std::ranges::any_of(circuit.rule_set.rules, &Rule::is_recorded);
     const int passes = 1 + (wanted.jsonl_history ? 1 + static_cast<int>(records_rules) : 0) +
@@ -161,7 +161,7 @@ void write_results(Batch& batch, const Scene& scene, const Study& study, const T
         archive.read_history(index, point.history);
         passages.push_back(write_firings(point));
         add_rule_firings(*rule_firings, point);
-        if (net) write_states(point, *net, archive, wanted);
+        if (compiled) write_states(point, *compiled, archive, wanted);
         if (wanted.jsonl_history) write_jsonl_history(point);
         if (wanted.stream_history) write_stream_history(point);
 

@@ -80,8 +80,8 @@ OptionalResults prepare(Batch& batch, const Scene& scene, const Study& study,
 }
 
 /// Takes this rank's trials from their `saved` steps to the last.
-void run_own_trials(const Batch& batch, const Scene& scene, const Study& study, const Listing& saved,
-                    Device& device, TrialArchive& archive) {
+void run_own_trials(const Batch& batch, const Scene& scene, const Study& study,
+                    const CheckpointListing& saved, Device& device, TrialArchive& archive) {
     const auto first_of_rank = [&](u64 rank) {
         return static_cast<u32>(trials_of(scene).count * rank / batch.ranks.count());
     };
@@ -116,7 +116,7 @@ void require_finished(const Batch& batch, const Scene& scene, const Study& study
     const u64 steps = scene.integer("steps");
     double done = 0;
     u64 furthest = 0;
-    const Listing saved = checkpoint->states();
+    const CheckpointListing saved = checkpoint->states();
     for (u32 point = 0; point < study.points(); ++point) {
         for (const Extent& part : saved.progress(point, 0, trials)) {
             done += part.trials() * static_cast<double>(part.end_step);
@@ -146,7 +146,8 @@ void run(Batch& batch, Device& device) {
     batch.context.expect_unsaved_work();
     const std::unique_ptr<TrialArchive> archive =
         checkpoint ? make_checkpoint_archive(*checkpoint) : make_memory_archive(wanted.needs_states());
-    run_own_trials(batch, scene, study, checkpoint ? checkpoint->states() : Listing({}), device, *archive);
+    run_own_trials(batch, scene, study, checkpoint ? checkpoint->states() : CheckpointListing({}), device,
+                   *archive);
     // The launcher kills all ranks once one has left, so each gives the others time to save.
     const bool have_met = batch.ranks.meet(batch.context.stop_requested() ? 10 : 1e30);
     if (is_first_rank || !have_met) require_finished(batch, scene, study, checkpoint);

@@ -4,13 +4,14 @@
 
 namespace triptych::circuit {
 
-Share::Share(u64 hits, u64 trials) : value(static_cast<double>(hits) / static_cast<double>(trials)) {
+Proportion::Proportion(u64 hits, u64 trials)
+    : value(static_cast<double>(hits) / static_cast<double>(trials)) {
     constexpr double z = 1.959963984540054;
     const double weight = z * z / static_cast<double>(trials);
     const double middle = (value + weight / 2) / (1 + weight);
-    const double reach = std::sqrt(weight * value * (1 - value) + weight * weight / 4) / (1 + weight);
-    low = hits == 0 ? 0 : middle - reach;
-    high = hits == trials ? 1 : middle + reach;
+    const double half_width = std::sqrt(weight * value * (1 - value) + weight * weight / 4) / (1 + weight);
+    low = hits == 0 ? 0 : middle - half_width;
+    high = hits == trials ? 1 : middle + half_width;
 }
 
 Names::Names(const Circuit& circuit) {
@@ -38,14 +39,14 @@ double FirstPassageTimes::restricted_mean(u64 trials, u64 steps) const {
     return sum / static_cast<double>(trials);
 }
 
-double FirstPassageTimes::quantile(double share) const {
+double FirstPassageTimes::quantile(double fraction) const {
     const auto nth = [&](double rank) {
         auto entry = trials_by_step.begin();
         for (u64 passed = entry->second; static_cast<double>(passed) <= rank; passed += entry->second)
             ++entry;
         return static_cast<double>(entry->first);
     };
-    const double rank = share * static_cast<double>(fired - 1);
+    const double rank = fraction * static_cast<double>(fired - 1);
     return std::lerp(nth(std::floor(rank)), nth(std::ceil(rank)), rank - std::floor(rank));
 }
 

@@ -19,7 +19,7 @@ StudyRunner::StudyRunner(const Scene& scene, const Study& study, Device& device,
 void StudyRunner::run(const Extent& part) {
     if (context_.stop_requested()) return;
     compile(part.point);
-    const u32 group_size = trials_per_turn(*compiled_, device_.info());
+    const u32 group_size = trials_per_group(*compiled_, device_.info());
     for (u32 first = part.first_trial; first < part.end_trial && !context_.stop_requested();
          first += group_size)
         run_group(
@@ -32,7 +32,7 @@ void StudyRunner::compile(u32 point) {
     expect_compiling();
     Circuit circuit = study_.circuit_at(point);
     for (Rule& rule : circuit.rule_set.rules) rule.is_recorded &= settings_.records_rules;
-    if (!compiled_ || !compiled_->retune(circuit)) compiled_.emplace(std::move(circuit));
+    if (!compiled_ || !compiled_->update_probabilities(circuit)) compiled_.emplace(std::move(circuit));
     compiled_point_ = point;
 }
 

@@ -40,7 +40,7 @@ struct RunnerSettings {
     CheckpointSchedule schedule{};
 };
 
-/// All that it is given must outlive it.
+/// Steps the trials of a study and reports them to an observer. All that it is given must outlive it.
 class StudyRunner {
 public:
     StudyRunner(const Scene& scene, const Study& study, Device& device, TrialObserver& observer,
@@ -69,7 +69,7 @@ private:
     std::optional<CompiledCircuit> compiled_;
     u32 compiled_point_ = 0;
     std::vector<Firing> firings_;
-    u64 affordable_steps_ = 1;               // whose firings are expected to fit in memory
+    u64 affordable_steps_ = 1;               // steps whose firings are expected to fit in memory
     double done_ = 0;                        // in trial-steps
     std::optional<BlockingWork> compiling_;  // until a group's first slice is done
 };

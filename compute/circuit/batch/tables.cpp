@@ -5,7 +5,7 @@ namespace triptych::circuit {
 namespace {
 
 void add_proportion(TableWriter& table, u64 hits, u64 trials) {
-    const Share proportion(hits, trials);
+    const Proportion proportion(hits, trials);
     table.add(proportion.value, proportion.low, proportion.high);
 }
 

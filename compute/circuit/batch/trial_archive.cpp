@@ -49,8 +49,9 @@ public:
 
 private:
     const Checkpoint& checkpoint_;
-    Listing states_ = checkpoint_.states();  // other ranks change only the files of their own trials
-    Listing histories_{std::vector<Extent>()};
+    CheckpointListing states_ =
+        checkpoint_.states();  // other ranks change only the files of their own trials
+    CheckpointListing histories_{std::vector<Extent>()};
     std::optional<HistoryWriter> history_;  // of the steps since the last save
     std::vector<u64> saved_totals_;         // the firings of each rule on this engine, up to that save
 };

@@ -7,18 +7,18 @@
 #include <utility>
 
 #include "compute/circuit/engine/compiled_circuit.hpp"
-#include "compute/circuit/engine/reach.hpp"
+#include "compute/circuit/engine/reachability.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::circuit {
 namespace {
 
-constexpr std::size_t most_named = 12;
+constexpr std::size_t max_listed = 12;
 
 /// `1, 2, 3`, and how many more there are if they are many.
 template <typename Item>
 std::string listed(const std::vector<Item>& items) {
-    const std::size_t shown = std::min(items.size(), most_named);
+    const std::size_t shown = std::min(items.size(), max_listed);
     return fmt::format("{}{}", fmt::join(std::span(items).first(shown), ", "),
                        shown < items.size() ? fmt::format(" and {} more", items.size() - shown) : "");
 }
@@ -27,7 +27,8 @@ bool is_at_bin(const Rule& rule) {
     return std::ranges::count(rule.prev, recycle_bin) != 0;
 }
 
-/// A bin, a Join and a Fork each have a state of their own, and are meant to change the number of tokens.
+/// Whether the rule acts at a circuit element. A bin, a Join and a Fork each have a state of their own, and
+/// are meant to change the number of tokens.
 bool is_at_element(const Rule& rule) {
     return std::ranges::any_of(rule.prev, [](i8 state) { return state < vacant || state > token; });
 }
@@ -99,11 +100,11 @@ void audit_states(const Circuit& circuit, std::vector<std::string>& warnings) {
 
 void audit_events(const Circuit& circuit, std::vector<std::string>& warnings) {
     if (circuit.events.empty()) return;
-    const CompiledCircuit net(without_watches(circuit));
+    const CompiledCircuit compiled(without_watching_events(circuit));
     const Event* first = nullptr;
     std::vector<std::string> others;
     for (const Event& event : circuit.events) {
-        if (net.may_hold(circuit.space.index_of(event.watched), event.watched_state)) continue;
+        if (compiled.may_hold(circuit.space.index_of(event.watched), event.watched_state)) continue;
         if (first != nullptr) others.push_back(quote(event.name));
         if (first == nullptr) first = &event;
     }

@@ -1,4 +1,5 @@
-// What is legal in a circuit but often a mistake. Each warning reads `file:line: warning: ...`.
+// Warnings about what is legal in a circuit but often a mistake. Each warning reads `file:line: warning:
+// ...`.
 #pragma once
 
 #include <string>
@@ -8,15 +9,15 @@
 
 namespace triptych::circuit {
 
-/// Of rules that create or destroy tokens, rules that repeat another's pictures, states that no rule
+/// Warns of rules that create or destroy tokens, rules that repeat another's pictures, states that no rule
 /// mentions, and events that can never fire. The last needs a CompiledCircuit, which takes time for a large
 /// circuit.
 std::vector<std::string> audit(const Circuit& circuit);
 
-/// Words for an event whose cell never takes the state that it watches.
+/// Explains, for a message, why an event's cell never takes the state that it watches.
 std::string why_unreached(const Event& event, const CellSpace& space);
 
-/// Empty, or why the circuit may stall when every match survives.
+/// Explains why the circuit may stall when every match survives. Empty if there is no such risk.
 std::string stall_warning(const Circuit& circuit, double global_probability);
 
 }  // namespace triptych::circuit

@@ -1,24 +1,24 @@
-// How the engines share out their work, and which of them is estimated to be faster.
+// The cost model of the engines: how the kernels divide their work, and which engine should be faster.
 #pragma once
 
 #include "compute/circuit/engine/engine.hpp"
 
 namespace triptych::circuit {
 
-/// The teams that have any of these trials.
-u32 team_count(const Trials& trials);
+/// The number of 32-trial bitslices that hold any of these trials.
+u32 bitslice_count(const Trials& trials);
 
-/// The size of a group that steps one trial.
-unsigned items_for_a_trial(const DeviceInfo& device, const CompiledCircuit& net);
+/// The number of work-items in a group that steps one trial.
+unsigned trial_group_size(const DeviceInfo& device, const CompiledCircuit& compiled);
 
-/// A group of the sliced kernel has `workers` work-items for each of its teams. Both are powers of two.
+/// A group of the sliced kernel has `workers` work-items for each of its bitslices. Both are powers of two.
 struct SlicedGroup {
-    u32 teams = 1;
+    u32 bitslices = 1;
     u32 workers = 1;
 };
-SlicedGroup sliced_group(const DeviceInfo& device, std::size_t moves, u32 teams);
+SlicedGroup sliced_group(const DeviceInfo& device, std::size_t moves, u32 bitslices);
 
 /// Whether the sliced engine should be the faster one on this device.
-bool slicing_pays(const DeviceInfo& device, const CompiledCircuit& net, const Trials& trials);
+bool slicing_pays(const DeviceInfo& device, const CompiledCircuit& compiled, const Trials& trials);
 
 }  // namespace triptych::circuit

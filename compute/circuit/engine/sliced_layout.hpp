@@ -1,13 +1,14 @@
+// The tables of the two bit-sliced engines.
 #pragma once
 
 #include "compute/circuit/engine/compiled_circuit.hpp"
 
 namespace triptych::circuit {
 
-/// A netlist as the bit-sliced engine runs it. Each state that a slot may take has a plane, numbered as in
-/// `CompiledCircuit::states`, with a bit for each trial that is set where the slot has that state.
+/// A circuit as the bit-sliced engines run it. Each state that a slot may take has a bit plane, numbered as
+/// in `CompiledCircuit::states`, with a bit for each trial that is set where the slot has that state.
 struct SlicedLayout {
-    explicit SlicedLayout(const CompiledCircuit& net);
+    explicit SlicedLayout(const CompiledCircuit& compiled);
 
     /// A rule at a site where it may match.
     struct Move {
@@ -15,28 +16,29 @@ struct SlicedLayout {
         u32 subject;
     };
     /// Two moves that can match at once and write the same cell.
-    struct Rivals {
+    struct Conflict {
         u32 first;
         u32 second;
-        u32 rule_pair;  ///< the same for all rivals with these two rules; unused if the rules are one
+        u32 rule_pair;  ///< the same for all conflicts between these two rules; unused within one rule
     };
-    struct Shift {
+    /// A conversion, which takes all trials from one plane to another.
+    struct PlaneConversion {
         u32 from;
         u32 to;
     };
     static constexpr u32 no_plane = UINT32_MAX;
 
     std::vector<Move> moves;
-    Lists<u32> tested;           ///< the planes that each move needs
-    Lists<u32> cleared;          ///< the planes that each move takes its trials out of
-    Lists<u32> set;              ///< and those that it puts them in
-    std::vector<Rivals> twins;   ///< of one rule
-    std::vector<Rivals> rivals;  ///< of two rules, the lower one first
+    Lists<u32> tested;                     ///< the planes that each move needs
+    Lists<u32> cleared;                    ///< the planes that each move takes its trials out of
+    Lists<u32> set;                        ///< the planes that each move puts its trials in
+    std::vector<Conflict> self_conflicts;  ///< between moves of one rule
+    std::vector<Conflict> conflicts;       ///< between moves of two rules, the lower rule first
     u32 rule_pairs = 0;
-    std::vector<Shift> conversions;
+    std::vector<PlaneConversion> conversions;
 };
 
-/// `SlicedLayout::no_plane` if the slot never has that state.
-u32 plane_of(const CompiledCircuit& net, u32 slot, i8 state);
+/// The bit plane of a slot's state, or `SlicedLayout::no_plane` if the slot never has that state.
+u32 plane_of(const CompiledCircuit& compiled, u32 slot, i8 state);
 
 }  // namespace triptych::circuit

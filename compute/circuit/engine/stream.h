@@ -2,9 +2,10 @@
 // and what it decides, so no engine, device, thread count or split of the trials changes a trajectory.
 // Saved pictures replay from their seed: a change here needs a new version beside this one.
 //
-// Trials come in teams of 32. A gate compares a uniform number with its threshold bit by bit, from the top,
-// and one hashed word holds that bit for the whole team. A gate of 1/2 therefore costs one hash for 32 trials
-// when they run bit-sliced, and any gate costs two hashes on average when a trial runs alone.
+// Trials come in bitslices of 32, one for each bit of a word. A Bernoulli draw compares a uniform number with
+// its threshold bit by bit, from the top, and one hashed word holds that bit for the whole bitslice. A
+// probability of 1/2 therefore costs one hash for 32 trials when they run bit-sliced, and any draw costs two
+// hashes on average when a trial runs alone.
 #ifndef TRIPTYCH_CIRCUIT_STREAM_H
 #define TRIPTYCH_CIRCUIT_STREAM_H
 
@@ -13,16 +14,17 @@
 BEGIN_SHARED_CODE(circuit)
 
 #define STREAM_VERSION 1
-#define TEAM_SIZE 32U
+#define BITSLICE_TRIALS 32U
 /// A threshold is a probability times 2^63.
 #define THRESHOLD_ALWAYS ((u64)1 << 63)
 
-/// A purpose has what it is for in its top bits, then its kind, then 6 bits for the digit of a gate.
+/// A purpose tells apart the random words of one subject in one step. From the top it holds the rule or trial
+/// that it is for, 2 bits for its kind, and 6 bits for the binary digit of a Bernoulli draw.
 #define RULE_PURPOSE(rule) ((rule) << 8)
 #define EVENT_PURPOSE (1U << 6)
-#define ORDER_PURPOSE(member) ((member) << 8 | 2U << 6)
+#define ORDER_PURPOSE(trial_bit) ((trial_bit) << 8 | 2U << 6)
 
-/// One team's key for one step.
+/// The key of the random words of one bitslice in one step.
 typedef struct {
     u32 first, second;
 } StepKey;
@@ -34,17 +36,18 @@ SHARED_FUNCTION u64 mix_64(u64 x) {
     return x ^ (x >> 31);
 }
 
-SHARED_FUNCTION u64 team_key(u64 seed, u64 team) {
-    return mix_64(mix_64(seed + 0x9E3779B97F4A7C15UL) + team * 0x9E3779B97F4A7C15UL);
+SHARED_FUNCTION u64 bitslice_key(u64 seed, u64 bitslice) {
+    return mix_64(mix_64(seed + 0x9E3779B97F4A7C15UL) + bitslice * 0x9E3779B97F4A7C15UL);
 }
 
-SHARED_FUNCTION StepKey step_key(u64 of_team, u64 step) {
-    const u64 bits = mix_64(of_team ^ mix_64((step + 1) * 0x9E3779B97F4A7C15UL));
+SHARED_FUNCTION StepKey step_key(u64 bitslice_seed, u64 step) {
+    const u64 bits = mix_64(bitslice_seed ^ mix_64((step + 1) * 0x9E3779B97F4A7C15UL));
     const StepKey key = {(u32)bits, (u32)(bits >> 32)};
     return key;
 }
 
-/// For one key and purpose this is a bijection of `subject`. The last rounds are Chris Wellons' triple32.
+/// 32 random bits for a `subject`, which is a cell, a rule or an event. For one key and purpose this is a
+/// bijection of `subject`. The last rounds are Chris Wellons' triple32.
 SHARED_FUNCTION u32 random_word(StepKey key, u32 subject, u32 purpose) {
     u32 x = (subject ^ key.first) * 0x2C1B3C6DU;
     x = (x ^ (x >> 15)) + key.second + purpose * 0x9E3779B9U;
@@ -54,22 +57,23 @@ SHARED_FUNCTION u32 random_word(StepKey key, u32 subject, u32 purpose) {
     return x ^ (x >> 14);
 }
 
-/// True with probability threshold / 2^63. `member` is the trial's number within its team.
-SHARED_FUNCTION bool gate_passes(StepKey key, u32 member, u32 subject, u32 purpose, u64 threshold) {
+/// True with probability threshold / 2^63. `trial_bit` is the trial's bit in its bitslice.
+SHARED_FUNCTION bool bernoulli(StepKey key, u32 trial_bit, u32 subject, u32 purpose, u64 threshold) {
     if (threshold >= THRESHOLD_ALWAYS) return true;
     for (u64 rest = threshold << 1; rest != 0; rest <<= 1, ++purpose) {
         const u32 wanted = (u32)(rest >> 63);
-        if ((random_word(key, subject, purpose) >> member & 1U) != wanted) return wanted != 0;
+        if ((random_word(key, subject, purpose) >> trial_bit & 1U) != wanted) return wanted != 0;
     }
     return false;
 }
 
-/// Rules take their turns by rising value. No two rules tie.
-SHARED_FUNCTION u32 turn_of(StepKey key, u32 member, u32 rule) {
-    return random_word(key, rule, ORDER_PURPOSE(member));
+/// The random update order of a trial's step: rules are applied by rising value of this. No two rules tie.
+SHARED_FUNCTION u32 order_key(StepKey key, u32 trial_bit, u32 rule) {
+    return random_word(key, rule, ORDER_PURPOSE(trial_bit));
 }
 
-/// The subject of a cell's gates. It follows the file's coordinates, so padding a space changes nothing.
+/// The subject of a cell's Bernoulli draws. It follows the file's coordinates, so padding a space changes
+/// nothing.
 SHARED_FUNCTION u32 cell_subject(i32 x, i32 y) {
     return ((u32)x & 0xFFFFU) | (u32)y << 16;
 }

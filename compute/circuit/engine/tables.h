@@ -1,4 +1,4 @@
-// The records of a CompiledCircuit that kernels read too.
+// The records of a CompiledCircuit that kernels read too, and the matching that host and kernels share.
 #ifndef TRIPTYCH_CIRCUIT_TABLES_H
 #define TRIPTYCH_CIRCUIT_TABLES_H
 
@@ -15,18 +15,18 @@ BEGIN_SHARED_CODE(circuit)
 
 /// A cell at which some rule of a bank can ever match.
 typedef struct ALIGNED_16 {
-    u32 subject;  ///< of its random numbers
+    u32 subject;  ///< the subject of its random numbers, from `cell_subject`
     u32 bank;
-    u32 twins;     ///< 0, or where its list starts in the table of twins
-    u32 slots[9];  ///< the cross first, then the corners
+    u32 self_conflicts;  ///< 0, or where its list starts in the table of self-conflicts
+    u32 slots[9];        ///< the cross first, then the corners
 } Site;
 
 /// Another site at which the `rules` can match in the same step, and write a cell that they write here too.
-/// A list of them ends with no rules.
+/// A list of self-conflicts ends with an entry whose `rules` is 0.
 typedef struct {
     u32 site;
     u32 rules;
-} Twin;
+} SelfConflict;
 
 /// What a rule writes: `states[i]` to the site's `slots[neighbours[i]]`.
 typedef struct {
@@ -37,6 +37,7 @@ typedef struct {
     u8 padding[12];
 } Writes;
 
+/// An event, with slots in place of its cells.
 typedef struct {
     u64 threshold;
     u64 first_step, last_step;  ///< inclusive
@@ -52,7 +53,7 @@ typedef struct {
 /// An event, or a recorded rule, that fired.
 typedef struct {
     u64 step;
-    u32 trial;  ///< counted from the engine's first
+    u32 trial;  ///< counted from the engine's first trial
     u32 event;  ///< rules are numbered after the events
 } Firing;
 
@@ -68,16 +69,19 @@ SHARED_FUNCTION u32 matches_at(GLOBAL const Site* site, GLOBAL const i8* cells, 
     return rules;
 }
 
-/// Of the `rules` that match at `site`, those that a surviving match of the same rule gets in the way of.
-SHARED_FUNCTION u32 clashing_rules(GLOBAL const Site* sites, u32 site, u32 rules, GLOBAL const Twin* twins,
-                                   GLOBAL const u32* matches, GLOBAL const u64* thresholds, StepKey key,
-                                   u32 member) {
+/// Those of the `rules` at `site` that conflict with a surviving match of the same rule at another site.
+SHARED_FUNCTION u32 self_conflicting_rules(GLOBAL const Site* sites, u32 site, u32 rules,
+                                           GLOBAL const SelfConflict* self_conflicts,
+                                           GLOBAL const u32* matches, GLOBAL const u64* thresholds,
+                                           StepKey key, u32 trial_bit) {
     u32 clashing = 0;
-    for (GLOBAL const Twin* twin = twins + sites[site].twins; twin->rules != 0; ++twin) {
-        for (u32 both = rules & twin->rules & matches[twin->site]; both != 0; both &= both - 1) {
+    for (GLOBAL const SelfConflict* conflict = self_conflicts + sites[site].self_conflicts;
+         conflict->rules != 0; ++conflict) {
+        for (u32 both = rules & conflict->rules & matches[conflict->site]; both != 0; both &= both - 1) {
             const u32 bit = LOWEST_BIT(both);
             const u32 rule = sites[site].bank * BANK_SIZE + bit;
-            if (gate_passes(key, member, sites[twin->site].subject, RULE_PURPOSE(rule), thresholds[rule])) {
+            if (bernoulli(key, trial_bit, sites[conflict->site].subject, RULE_PURPOSE(rule),
+                          thresholds[rule])) {
                 clashing |= 1U << bit;
             }
         }
@@ -86,10 +90,10 @@ SHARED_FUNCTION u32 clashing_rules(GLOBAL const Site* sites, u32 site, u32 rules
 }
 
 SHARED_FUNCTION bool trigger_fires(GLOBAL const Trigger* triggers, u32 event, GLOBAL const i8* cells,
-                                   StepKey key, u32 member, u64 step) {
+                                   StepKey key, u32 trial_bit, u64 step) {
     GLOBAL const Trigger* trigger = triggers + event;
     return cells[trigger->watched_slot] == trigger->watched_state && step >= trigger->first_step &&
-           step <= trigger->last_step && gate_passes(key, member, event, EVENT_PURPOSE, trigger->threshold);
+           step <= trigger->last_step && bernoulli(key, trial_bit, event, EVENT_PURPOSE, trigger->threshold);
 }
 
 END_SHARED_CODE

@@ -1,4 +1,5 @@
-// BCL 0.1, PyBCA's layout language: one statement a line, and elements that are macros with one parameter.
+// Reads BCL 0.1, PyBCA's layout language: one statement a line, and elements that are macros with one
+// parameter.
 #include <fmt/core.h>
 
 #include <map>
@@ -12,13 +13,13 @@ namespace {
 
 constexpr std::size_t max_statements = 20'000'000;
 
-/// Takes the words, numbers and marks of one line from the left.
-class Line {
+/// The tokeniser of one line: it takes words, numbers and punctuation from the left.
+class LineScanner {
 public:
-    Line(std::string_view text, SourceLocation place)
+    LineScanner(std::string_view text, SourceLocation place)
         : text_(text.substr(0, text.find('#'))), place_(std::move(place)) {}
 
-    [[nodiscard]] bool is_over() { return next() == '\0'; }
+    [[nodiscard]] bool is_at_end() { return next() == '\0'; }
     [[nodiscard]] bool is_at_word() {
         return std::isalpha(static_cast<unsigned char>(next())) != 0 || next() == '_';
     }
@@ -27,24 +28,24 @@ public:
         return place_.at(place_.line, at_ + 1);
     }
 
-    bool take(char mark) { return next() == mark && ++at_ != 0; }
-    void expect(char mark) {
-        if (!take(mark)) refuse(fmt::format("expected '{}'", mark));
+    bool take(char punctuation) { return next() == punctuation && ++at_ != 0; }
+    void expect(char punctuation) {
+        if (!take(punctuation)) refuse(fmt::format("expected '{}'", punctuation));
     }
     void expect_end() {
-        if (!is_over()) refuse("expected the end of the line");
+        if (!is_at_end()) refuse("expected the end of the line");
     }
 
     std::string word() {
         if (!is_at_word()) refuse("expected a name");
-        return std::string(
-            take_while([](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }));
+        return std::string(take_while(
+            [](unsigned char character) { return std::isalnum(character) != 0 || character == '_'; }));
     }
 
     i64 digits() {
         const SourceLocation start = place();
         const auto number =
-            parse_integer(take_while([](unsigned char letter) { return std::isdigit(letter) != 0; }));
+            parse_integer(take_while([](unsigned char character) { return std::isdigit(character) != 0; }));
         if (!number || *number > max_coordinate)
             refuse_from(start, fmt::format("expected a whole number up to {}", max_coordinate));
         return *number;
@@ -72,17 +73,18 @@ private:
     std::size_t at_ = 0;
 };
 
-class Layout {
+/// Runs the statements of a BCL file, and gathers the cells that they place.
+class BclInterpreter {
 public:
-    explicit Layout(const SourceText& source) {
-        std::vector<Line> statements;
+    explicit BclInterpreter(const SourceText& source) {
+        std::vector<LineScanner> statements;
         Element* open = nullptr;
         SourceLocation opened;
         std::size_t number = 1;
         for (std::string_view rest = source.text; !rest.empty(); ++number) {
-            Line line(take_line(rest), source.place.at(number));
-            if (line.is_over()) continue;
-            if (Line start = line;
+            LineScanner line(take_line(rest), source.place.at(number));
+            if (line.is_at_end()) continue;
+            if (LineScanner start = line;
                 open == nullptr && start.is_at_word() && is_same_word(start.word(), "element")) {
                 opened = line.place();
                 open = &define_element(start);
@@ -95,7 +97,7 @@ public:
         }
         if (open != nullptr)
             throw InputError(opened, "this element is never closed with '}' on a line of its own");
-        for (Line& line : statements) run(line, nullptr);
+        for (LineScanner& line : statements) run(line, nullptr);
     }
 
     CellList cells;
@@ -103,7 +105,7 @@ public:
 private:
     struct Element {
         std::string parameter;
-        std::vector<Line> body;
+        std::vector<LineScanner> body;
     };
 
     /// An element that is being placed. Its coordinates stay visible afterwards, under longer names.
@@ -113,7 +115,7 @@ private:
     };
 
     // element = "element" name "(" name ")" "{"
-    Element& define_element(Line& line) {
+    Element& define_element(LineScanner& line) {
         Element& element = elements_[line.word()];
         line.expect('(');
         element = {line.word(), {}};
@@ -124,7 +126,7 @@ private:
     }
 
     // value = [ "-" ] digits | name "." ( "x" | "y" ) [ ( "+" | "-" ) digits ]
-    i64 value(Line& line, const Instance* instance) {
+    i64 value(LineScanner& line, const Instance* instance) {
         if (!line.is_at_word()) return line.take('-') ? -line.digits() : line.digits();
         const SourceLocation start = line.place();
         const std::string name = line.word();
@@ -141,7 +143,7 @@ private:
     }
 
     // point = value "," value
-    Point point(Line& line, const Instance* instance) {
+    Point point(LineScanner& line, const Instance* instance) {
         const SourceLocation start = line.place();
         const i64 x = value(line, instance);
         line.expect(',');
@@ -152,7 +154,7 @@ private:
     }
 
     // statement = ( "coord" | "place" ) "." name "(" arguments ")"
-    void run(Line& line, Instance* instance) {
+    void run(LineScanner& line, Instance* instance) {
         const SourceLocation start = line.place();
         if (++statements_ > max_statements)
             throw InputError(
@@ -175,7 +177,8 @@ private:
         line.expect_end();
     }
 
-    void place(const std::string& what, Line& line, const Instance* instance, const SourceLocation& start) {
+    void place(const std::string& what, LineScanner& line, const Instance* instance,
+               const SourceLocation& start) {
         constexpr std::array<std::string_view, 4> simple{"signal_line", "token", "recycle_bin", "cell"};
         const std::string word = elements_.contains(what) ? what : lower_case(what);
         const auto kind = static_cast<std::size_t>(std::ranges::find(simple, word) - simple.begin());
@@ -207,7 +210,7 @@ private:
         coordinates_[placed.long_names[parameter] = "__" + placed.name + "__" + parameter] =
             point(line, nullptr);
         line.expect(']');
-        for (Line statement : element->second.body) run(statement, &placed);
+        for (LineScanner statement : element->second.body) run(statement, &placed);
     }
 
     std::map<std::string, Element> elements_;
@@ -218,7 +221,7 @@ private:
 }  // namespace
 
 CellSpace read_bcl(const SourceText& source) {
-    return Layout(source).cells.space(source.place.at(1));
+    return BclInterpreter(source).cells.space(source.place.at(1));
 }
 
 }  // namespace triptych::circuit

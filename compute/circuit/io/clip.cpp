@@ -23,7 +23,7 @@ Event shifted(Event event, Point shift) {
     return event;
 }
 
-/// `text` is of the line with that `number`.
+/// Reads the event in `text`, which is the rest of line `number` of the file.
 Event event_on_line(std::string_view text, std::size_t number, const SourceLocation& file,
                     const CellSpace& space) {
     const auto read_below = [&](std::size_t blank_lines) {
@@ -92,19 +92,19 @@ std::string Clip::text() const {
     return text + rle_text(cells);
 }
 
-Clip Clip::turned(Turn turn) const {
+Clip Clip::turned(ClipTransform turn) const {
     const Point far = cells.box().high;
     const auto moved = [&](Point point) -> Point {
         switch (turn) {
-            case Turn::clockwise: return {far.y - point.y, point.x};
-            case Turn::anticlockwise: return {point.y, far.x - point.x};
-            case Turn::left_to_right: return {far.x - point.x, point.y};
-            case Turn::top_to_bottom: break;
+            case ClipTransform::clockwise: return {far.y - point.y, point.x};
+            case ClipTransform::anticlockwise: return {point.y, far.x - point.x};
+            case ClipTransform::left_to_right: return {far.x - point.x, point.y};
+            case ClipTransform::top_to_bottom: break;
         }
         return {point.x, far.y - point.y};
     };
     Clip clip = *this;
-    if (turn == Turn::clockwise || turn == Turn::anticlockwise)
+    if (turn == ClipTransform::clockwise || turn == ClipTransform::anticlockwise)
         std::swap(clip.cells.width, clip.cells.height);
     for (u32 cell = 0; cell < cells.cells.size(); ++cell)
         clip.cells.cells[clip.cells.index_of(moved(cells.point_of(cell)))] = cells.cells[cell];
@@ -142,9 +142,9 @@ Change pasted(const Circuit& circuit, const Clip& clip, Point corner, bool is_op
     for (const Event& event : clip.events) {
         const auto [entry, is_first] = new_names.emplace(event.name, event.name);
         if (is_first && !source) entry->second = take_name(event.name, taken);
-        Event& laid = change.events->emplace_back(shifted(event, corner));
-        laid.name = entry->second;
-        if (constants.contains(laid.constant)) laid.probability = constants.at(laid.constant);
+        Event& added = change.events->emplace_back(shifted(event, corner));
+        added.name = entry->second;
+        if (constants.contains(added.constant)) added.probability = constants.at(added.constant);
     }
     return change;
 }

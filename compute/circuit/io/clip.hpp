@@ -1,3 +1,4 @@
+// Pieces of a circuit for the clipboard and for RLE files: copying, rotating, flipping and pasting them.
 #pragma once
 
 #include "compute/circuit/model/change.hpp"
@@ -5,7 +6,7 @@
 
 namespace triptych::circuit {
 
-enum class Turn : u8 { clockwise, anticlockwise, left_to_right, top_to_bottom };
+enum class ClipTransform : u8 { clockwise, anticlockwise, left_to_right, top_to_bottom };
 
 /// A piece of a circuit: cells, and the events that lie wholly among them. Its origin is 0, 0.
 struct Clip {
@@ -13,23 +14,23 @@ struct Clip {
     std::vector<Event> events{};
 
     static Clip of(const Circuit& circuit, Box box);
-    /// RLE, whose comment lines hold the events. Throws InputError if it is none.
+    /// Reads RLE whose comment lines hold the events. Throws InputError if the text is not RLE.
     static Clip read(const SourceText& source);
 
     [[nodiscard]] std::string text() const;
-    [[nodiscard]] Clip turned(Turn turn) const;
+    [[nodiscard]] Clip turned(ClipTransform turn) const;
     [[nodiscard]] Point middle() const {
         return {static_cast<i32>(cells.width / 2), static_cast<i32>(cells.height / 2)};
     }
 };
 
-/// Takes away the cells of `box`, and the events that lie wholly in it.
+/// The edit that removes the cells of `box`, and the events that lie wholly in it.
 Change cleared(const Circuit& circuit, Box box);
-/// Lays a clip with its origin on `corner`; its vacant cells too if `is_opaque`. A clip that is moved clears
-/// its `source` first. A copy's events get other names where theirs are taken.
+/// The edit that pastes a clip with its origin on `corner`; its vacant cells too if `is_opaque`. A clip that
+/// is moved clears its `source` first. A copy's events get other names where theirs are taken.
 Change pasted(const Circuit& circuit, const Clip& clip, Point corner, bool is_opaque,
               std::optional<Box> source);
-/// `name`, or else that with the least number after it that none of the events has.
+/// `name` if no event has it, and else `name` with the smallest number after it that makes it unique.
 std::string unused_name(const std::string& name, const std::vector<Event>& events);
 
 }  // namespace triptych::circuit

@@ -1,3 +1,4 @@
+// Reads events, from YAML or from PyBCA's Python lists.
 #include <fmt/core.h>
 
 #include "compute/circuit/io/python_literal.hpp"

@@ -13,8 +13,8 @@ namespace {
 constexpr int max_depth = 16;
 constexpr std::size_t max_values = 1'000'000;
 
-bool is_word_letter(char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+bool is_word_character(char character) {
+    return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
 }
 
 class LiteralParser {
@@ -24,7 +24,7 @@ public:
     // file = { string | word "=" value }
     yaml::SharedNode assignment_to(std::string_view name, Strictness strictness) {
         yaml::SharedNode found;
-        std::optional<SourceLocation> unread;  // of a list of events
+        std::optional<SourceLocation> unread;  // where a list of events stands that is not the one read
         while (skip_blanks() != '\0') {
             if (peek() == '"' || peek() == '\'') {
                 string();
@@ -94,7 +94,7 @@ private:
             skip_blanks();
         }
         const auto after_exponent = [&] { return digits.ends_with('e') || digits.ends_with('E'); };
-        while (is_word_letter(peek()) || peek() == '.' ||
+        while (is_word_character(peek()) || peek() == '.' ||
                ((peek() == '-' || peek() == '+') && after_exponent())) {
             digits += advance();
         }
@@ -111,31 +111,31 @@ private:
         while (!text_.substr(at_).starts_with(closing)) {
             if (peek() == '\0' || (peek() == '\n' && closing.size() == 1))
                 throw InputError(start, "this string is never closed");
-            const char letter = advance();
-            content += letter == '\\' && peek() != '\0' ? escaped() : std::string(1, letter);
+            const char character = advance();
+            content += character == '\\' && peek() != '\0' ? escaped() : std::string(1, character);
         }
         at_ += closing.size();
         return content;
     }
 
-    /// What follows a backslash.
+    /// Reads the escape sequence that follows a backslash.
     std::string escaped() {
         const SourceLocation start = place();
-        const char letter = advance();
-        if (letter == 'x' || letter == 'u' || letter == 'U') {
+        const char character = advance();
+        if (character == 'x' || character == 'u' || character == 'U') {
             // YAML spells these escapes as Python does.
-            const std::size_t length = letter == 'x' ? 2 : (letter == 'u' ? 4 : 8);
+            const std::size_t length = character == 'x' ? 2 : (character == 'u' ? 4 : 8);
             const std::string_view digits = text_.substr(at_, length);
             at_ += digits.size();
             try {
-                return yaml::parse({fmt::format(R"("\{}{}")", letter, digits), file_})->text;
+                return yaml::parse({fmt::format(R"("\{}{}")", character, digits), file_})->text;
             } catch (const InputError&) {
                 throw InputError(
-                    start,
-                    fmt::format("'\\{}' needs {} hexadecimal digits that name a character", letter, length));
+                    start, fmt::format("'\\{}' needs {} hexadecimal digits that name a character", character,
+                                       length));
             }
         }
-        switch (letter) {
+        switch (character) {
             case '\n': return "";
             case 'b': return "\b";
             case 'f': return "\f";
@@ -144,14 +144,14 @@ private:
             case 't': return "\t";
             case '\\':
             case '"':
-            case '\'': return {letter};
-            default: return {'\\', letter};
+            case '\'': return {character};
+            default: return {'\\', character};
         }
     }
 
     std::string_view word() {
         const std::size_t start = at_;
-        while (is_word_letter(peek())) advance();
+        while (is_word_character(peek())) advance();
         return text_.substr(start, at_ - start);
     }
 
@@ -167,12 +167,12 @@ private:
     [[nodiscard]] char peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
 
     char advance() {
-        const char letter = text_[at_++];
-        if (letter == '\n') {
+        const char character = text_[at_++];
+        if (character == '\n') {
             ++line_;
             line_start_ = at_;
         }
-        return letter;
+        return character;
     }
 
     [[nodiscard]] SourceLocation place() const { return file_.at(line_, at_ - line_start_ + 1); }

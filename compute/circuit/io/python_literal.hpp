@@ -1,3 +1,4 @@
+// A parser for the Python literals in which PyBCA's event files are written.
 #pragma once
 
 #include "compute/common/strictness.hpp"

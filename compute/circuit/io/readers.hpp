@@ -1,3 +1,4 @@
+// Readers of cell spaces, rule files and event files. They throw InputError, with the place of the fault.
 #pragma once
 
 #include "compute/circuit/model/model.hpp"
@@ -6,12 +7,8 @@
 
 namespace triptych::circuit {
 
-/// Throws InputError at `place` if no space can be that large, or that far out.
-void check_size(Box box, const SourceLocation& place);
-CellSpace vacant_space(Point origin, i64 width, i64 height);
-
-/// Gathers the cells that a file lists. Their bounding box is the space, and of two for one place the later
-/// counts.
+/// Gathers the cells that a file lists. Their bounding box is the space, and of two for one position the
+/// later counts.
 class CellList {
 public:
     /// Throws InputError at `place` if the space grows too large.
@@ -25,19 +22,19 @@ private:
     Point high_{INT32_MIN, INT32_MIN};
 };
 
-/// A layout in PyBCA's language BCL 0.1.
+/// Reads a layout in PyBCA's language BCL 0.1.
 CellSpace read_bcl(const SourceText& source);
 
-/// A PyBCA cell space: a list of `{coord: {x, y}, value}`.
+/// Reads a PyBCA cell space: a list of `{coord: {x, y}, value}`.
 CellSpace read_space(const SourceText& source, Strictness strictness = Strictness::strict);
 
-/// `{picture: TEXT, origin: [x, y]}`, or the same with `rle`, as a scene holds it.
+/// Reads `{picture: TEXT, origin: [x, y]}`, or the same with `rle`, as a scene holds it.
 CellSpace read_space_picture(const yaml::Node& node);
 
-/// Rows of states, from text whose rows end with a newline or `/`. Short rows are not padded.
+/// Reads rows of states from text whose rows end with a newline or `/`. Short rows are not padded.
 std::vector<std::vector<i8>> read_picture(const yaml::Node& node, std::string_view what);
 
-/// Of a rule or event file. PyBCA's have no `format`.
+/// Refuses a rule or event file whose `format` is unknown. The key may be missing, as in PyBCA's files.
 void check_format(const yaml::Node& root);
 
 /// Whether the key is one for people's remarks, such as `note`. Rule files and cell spaces may have those.
@@ -54,7 +51,7 @@ void add_rule(const Rule& rule, std::vector<Rule>& rules);
 /// Adds the rules and conversions of a rule file to `rule_set`.
 void read_rules(const yaml::Node& root, RuleSet& rule_set, Strictness strictness = Strictness::strict);
 
-/// Until the constant that it names is looked up.
+/// Stands for the value of a named probability until its constant is looked up.
 constexpr double unknown_probability = -1;
 
 struct Probability {
@@ -62,18 +59,19 @@ struct Probability {
     std::string constant{};
 };
 
-/// A number, named after its anchor if it has one; or the name of a constant, whose value is not known here.
+/// Reads a number, which is named after its anchor if it has one; or the name of a constant, whose value is
+/// not known here.
 Probability read_probability(const yaml::Node& node, std::string_view what);
 
-/// A list of events, each a mapping or PyBCA's tuple.
+/// Reads a list of events, each a mapping or PyBCA's tuple.
 std::vector<Event> read_events(const yaml::Node& list, const CellSpace& space,
                                Strictness strictness = Strictness::strict);
 
-/// PyBCA's `events = [...]`. The text is parsed as literals and never executed.
+/// Reads PyBCA's `events = [...]`. The text is parsed as literals and never executed.
 std::vector<Event> read_events(const SourceText& source, const CellSpace& space,
                                Strictness strictness = Strictness::strict);
 
-/// The root of an event file in YAML: a list, or `{format: 1, events: [...]}`.
+/// Reads the root of an event file in YAML: a list, or `{format: 1, events: [...]}`.
 std::vector<Event> read_event_file(const yaml::Node& root, const CellSpace& space,
                                    Strictness strictness = Strictness::strict);
 

@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "compute/circuit/io/readers.hpp"
 #include "compute/circuit/model/change.hpp"
 #include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
@@ -17,8 +16,8 @@ constexpr int rle_letters = 24;
 std::string rle_symbol(i8 state) {
     const int number = static_cast<u8>(state) - 1;
     if (number < 0) return ".";
-    const std::string letter(1, static_cast<char>('A' + number % rle_letters));
-    return number < rle_letters ? letter : static_cast<char>('p' + number / rle_letters - 1) + letter;
+    const std::string character(1, static_cast<char>('A' + number % rle_letters));
+    return number < rle_letters ? character : static_cast<char>('p' + number / rle_letters - 1) + character;
 }
 
 class RleReader {
@@ -31,8 +30,11 @@ public:
             rest.remove_prefix(rest.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest.size()));
             place_ = source.place.at(number);
             if (trim(line).starts_with('#')) continue;
-            line.find('=') != std::string_view::npos&& strokes_.empty() ? read_header(line)
-                                                                        : read_cells(line);
+            if (strokes_.empty() && line.find('=') != std::string_view::npos) {
+                read_header(line);
+            } else {
+                read_cells(line);
+            }
         }
         for (std::size_t number = place_.line + 1; !rest.empty(); ++number) {
             const std::string_view line = trim(take_line(rest));
@@ -77,25 +79,25 @@ private:
             place_.column = static_cast<u32>(column + 1);
             if (static_cast<unsigned char>(line[column]) >= 0x80)
                 throw InputError(place_, "this is not RLE" + odd_blank_hint(line));
-            read_letter(line[column]);
+            read_character(line[column]);
         }
     }
 
-    void read_letter(char letter) {
-        if (letter == ' ' || letter == '\t') return;
-        if (letter >= 'A' && letter <= 'X') {
-            add(std::exchange(prefix_, 0) * rle_letters + letter - 'A' + 1);
+    void read_character(char character) {
+        if (character == ' ' || character == '\t') return;
+        if (character >= 'A' && character <= 'X') {
+            add(std::exchange(prefix_, 0) * rle_letters + character - 'A' + 1);
         } else if (prefix_ != 0) {
             throw InputError(place_, "this is not RLE: a letter from A to X must follow one from p to y");
-        } else if (letter >= '0' && letter <= '9') {
-            count_ = std::min<i32>(10 * count_ + letter - '0', max_side + 1);
-        } else if (letter >= 'p' && letter <= 'y') {
-            prefix_ = letter - 'p' + 1;
-        } else if (letter == '.' || letter == 'b' || letter == 'o') {
-            add(letter == 'o' ? wire : vacant);
-        } else if (letter == '$') {
+        } else if (character >= '0' && character <= '9') {
+            count_ = std::min<i32>(10 * count_ + character - '0', max_side + 1);
+        } else if (character >= 'p' && character <= 'y') {
+            prefix_ = character - 'p' + 1;
+        } else if (character == '.' || character == 'b' || character == 'o') {
+            add(character == 'o' ? wire : vacant);
+        } else if (character == '$') {
             at_ = Point{0, std::min<i32>(at_.y + std::max(std::exchange(count_, 0), 1), max_side)};
-        } else if (letter == '!') {
+        } else if (character == '!') {
             has_ended_ = true;
         } else {
             throw InputError(place_, "this is not RLE: expected a count, a state, '$' or '!'");

@@ -6,9 +6,10 @@
 
 namespace triptych::circuit {
 
-/// The header line and the cells, in lines of at most 70 characters.
+/// The RLE of a space: the header line and the cells, in lines of at most 70 characters.
 std::string rle_text(const CellSpace& space);
-/// Lines that start with `#` are passed over, and the header may be missing. The origin is 0, 0.
+/// Reads one RLE pattern. Lines that start with `#` are skipped, and the header may be missing. The origin is
+/// 0, 0.
 CellSpace read_rle(const SourceText& source);
 
 }  // namespace triptych::circuit

@@ -1,3 +1,4 @@
+// Reads rule files and the rules of a scene, in PyBCA's form or as pictures.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,7 +9,8 @@
 namespace triptych::circuit {
 namespace {
 
-/// `!OccupiedBy 2`, `2`, `Vacant`, nothing, or text around an integer such as `OccupiedBy(2)`.
+/// Reads a cell's state: `!OccupiedBy 2`, `2`, `Vacant`, nothing, or text around an integer such as
+/// `OccupiedBy(2)`.
 i8 read_state(const yaml::Node* node) {
     if (node == nullptr) return vacant;
     const std::string& text = node->as_text("a state");
@@ -23,7 +25,8 @@ i8 read_state(const yaml::Node* node) {
     return static_cast<i8>(*value);
 }
 
-/// As in PyBCA, only the extent of the coordinates matters, and a side of 1 is repeated to fill 3.
+/// Reads a pattern that is a list of cells. As in PyBCA, only the extent of the coordinates matters, and a
+/// side of 1 is repeated to fill 3.
 Pattern read_cell_list(const yaml::Node& node, std::string_view what, Strictness strictness) {
     struct Cell {
         i64 x, y;
@@ -82,9 +85,9 @@ std::vector<Rule>::iterator find_restated(const Rule& rule, std::vector<Rule>& r
     auto earlier = std::ranges::find_if(
         rules, [&](const Rule& other) { return other.id == rule.id && has_pictures_of(rule)(other); });
     if (earlier == rules.end()) {
-        const std::vector<Rule> turned = rotations_of(rule);
+        const std::vector<Rule> rotations = rotations_of(rule);
         const auto named = std::ranges::find_if(rules, [&](const Rule& other) {
-            return other.id == rule.id && std::ranges::any_of(turned, has_pictures_of(other));
+            return other.id == rule.id && std::ranges::any_of(rotations, has_pictures_of(other));
         });
         // The rotations of one shape have ids that lie within 3 of each other.
         const auto is_sibling = [&](const Rule& other) {
@@ -108,17 +111,17 @@ void read_rule(const yaml::Node& item, std::vector<Rule>& rules, Strictness stri
               .next = read_pattern(body, "next", strictness),
               .place = item.place};
     if (const yaml::Node* id = item.find("id")) rule.id = id->as_integer("id", INT32_MIN, INT32_MAX);
-    if (const yaml::Node* chance = item.find("probability")) {
-        const Probability probability = read_probability(*chance, "probability");
+    if (const yaml::Node* given = item.find("probability")) {
+        const Probability probability = read_probability(*given, "probability");
         rule.probability = probability.value;
         rule.constant = probability.constant;
     }
 
     const yaml::Node* symmetry = item.find("symmetry");
-    const bool turns = symmetry != nullptr && !is_same_word(symmetry->text, "none");
-    if (turns && !is_same_word(symmetry->text, "rotations"))
+    const bool has_rotations = symmetry != nullptr && !is_same_word(symmetry->text, "none");
+    if (has_rotations && !is_same_word(symmetry->text, "rotations"))
         symmetry->refuse("symmetry", "rotations or none");
-    for (Rule one : turns ? rotations_of(rule) : std::vector{rule}) {
+    for (Rule one : has_rotations ? rotations_of(rule) : std::vector{rule}) {
         // The rules in a picture are those that ran, and one with no id restates none.
         if (strictness == Strictness::lenient) {
             rules.push_back(one);

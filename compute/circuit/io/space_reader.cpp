@@ -1,3 +1,4 @@
+// Reads cell spaces: PyBCA's lists of cells, and the pictures that scenes hold.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,27 +14,7 @@ i32 coordinate(const yaml::Node& node, std::string_view what) {
     return static_cast<i32>(node.as_integer(what, -max_coordinate, max_coordinate));
 }
 
-void check_size(i64 width, i64 height, const SourceLocation& place) {
-    if (width <= max_side && height <= max_side && width * height <= max_cells) return;
-    throw InputError(
-        place, fmt::format("the cell space is too large: {} x {} cells; the limit is {} a side and {} in all",
-                           width, height, max_side, max_cells));
-}
-
 }  // namespace
-
-void check_size(Box box, const SourceLocation& place) {
-    check_size(box.width(), box.height(), place);
-    if (std::min(box.low.x, box.low.y) < -max_coordinate || std::max(box.low.x, box.low.y) > max_coordinate)
-        throw InputError(place,
-                         fmt::format("the cell space lies beyond the limit of {} from 0", max_coordinate));
-}
-
-CellSpace vacant_space(Point origin, i64 width, i64 height) {
-    check_size(width, height, {});
-    return {origin, static_cast<u32>(width), static_cast<u32>(height),
-            std::vector<i8>(static_cast<std::size_t>(width * height))};
-}
 
 void CellList::add(Point point, i8 state, const SourceLocation& place) {
     listed_.emplace_back(point, state);
@@ -77,14 +58,14 @@ std::vector<std::vector<i8>> read_picture(const yaml::Node& node, std::string_vi
     std::string_view text = node.as_text(what);
     text = text.substr(0, text.find_last_not_of("\n/") + 1);
     for (std::size_t at = 0; at < text.size(); ++at) {
-        const char letter = text[at];
+        const char character = text[at];
         check_size(std::ssize(rows.back()), std::ssize(rows), node.place);
-        if (letter == '\n' || letter == '/') {
+        if (character == '\n' || character == '/') {
             rows.emplace_back();
-        } else if (letter >= '0' && letter <= '9') {
-            rows.back().push_back(static_cast<i8>(letter - '0'));
-        } else if (letter == '.' || letter == ' ' || letter == 'B' || letter == 'b') {
-            rows.back().push_back(letter == '.' || letter == ' ' ? vacant : recycle_bin);
+        } else if (character >= '0' && character <= '9') {
+            rows.back().push_back(static_cast<i8>(character - '0'));
+        } else if (character == '.' || character == ' ' || character == 'B' || character == 'b') {
+            rows.back().push_back(character == '.' || character == ' ' ? vacant : recycle_bin);
         } else {
             throw InputError(
                 node.place,

@@ -12,7 +12,7 @@ namespace {
 
 using yaml::entry;
 
-/// Null if a state has no letter.
+/// The cells as a picture, or null if a state has no character in pictures.
 yaml::SharedNode picture_node(std::span<const i8> cells, std::size_t width, char row_end) {
     std::string text;
     for (std::size_t at = 0; at < cells.size(); ++at) {
@@ -23,33 +23,33 @@ yaml::SharedNode picture_node(std::span<const i8> cells, std::size_t width, char
     return yaml::scalar(std::move(text));
 }
 
-yaml::SharedNode whole_node(i64 value) {
+yaml::SharedNode integer_node(i64 value) {
     return yaml::scalar(std::to_string(value));
 }
 
 yaml::SharedNode point_node(Point point) {
-    return yaml::list({whole_node(point.x), whole_node(point.y)});
+    return yaml::list({integer_node(point.x), integer_node(point.y)});
 }
 
 yaml::SharedNode pattern_node(const Pattern& pattern) {
     if (yaml::SharedNode picture = picture_node(pattern, 3, '/')) return picture;
     std::vector<yaml::SharedNode> cells;
     for (i64 at = 0; const i8 state : pattern) {
-        cells.push_back(yaml::map({entry("x", whole_node(at % 3 - 1)), entry("y", whole_node(at / 3 - 1)),
-                                   entry("state", whole_node(state))}));
+        cells.push_back(yaml::map({entry("x", integer_node(at % 3 - 1)), entry("y", integer_node(at / 3 - 1)),
+                                   entry("state", integer_node(state))}));
         ++at;
     }
     return yaml::list(std::move(cells));
 }
 
-/// Letters, digits, `_` and `-`, as YAML's anchors have.
+/// Whether the name can be a YAML anchor, which has only letters, digits, `_` and `-`.
 bool is_anchor(const std::string& name) {
-    return !name.empty() && std::ranges::all_of(name, [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
+    return !name.empty() && std::ranges::all_of(name, [](unsigned char character) {
+        return std::isalnum(character) != 0 || character == '_' || character == '-';
     });
 }
 
-/// A sweep over the trials may start outside 0 to 1.
+/// Clamps a probability for a file, since a sweep over the trials may start outside 0 to 1.
 double written_value(double probability) {
     return std::clamp(probability, 0.0, 1.0);
 }
@@ -105,7 +105,7 @@ void emit_pybca_rule(YAML::Emitter& out, const Rule& rule, const Constants& cons
     out << YAML::EndMap << YAML::EndMap;
 }
 
-/// Python reads the escapes that YAML's double quotes have here.
+/// Quotes text for Python, which reads the escapes that our YAML writer puts in double quotes.
 std::string python_string(const std::string& text) {
     const std::string written = yaml::to_flow_text(*yaml::scalar(text));
     return written.starts_with('"') ? written : '"' + written + '"';
@@ -185,7 +185,7 @@ yaml::SharedNode space_node(const CellSpace& space) {
 }
 
 yaml::SharedNode rule_node(const Rule& rule, bool with_rotations, const Constants& constants) {
-    std::vector fields{entry("id", whole_node(rule.id))};
+    std::vector fields{entry("id", integer_node(rule.id))};
     if (rule.probability != 1 || !rule.constant.empty())
         fields.push_back(entry("probability", probability_node(rule.probability, rule.constant, constants)));
     if (with_rotations) fields.push_back(entry("symmetry", yaml::scalar("rotations")));
@@ -199,20 +199,20 @@ yaml::SharedNode conversions_node(const std::vector<Conversion>& conversions) {
     items.reserve(conversions.size());
     for (const Conversion& conversion : conversions)
         items.push_back(yaml::map(
-            {entry("prev", whole_node(conversion.from)), entry("next", whole_node(conversion.to))}));
+            {entry("prev", integer_node(conversion.from)), entry("next", integer_node(conversion.to))}));
     return yaml::map({entry("conv", yaml::list(std::move(items)))});
 }
 
 yaml::SharedNode event_node(const Event& event, const Constants& constants) {
     std::vector fields{entry("name", yaml::scalar(event.name)), entry("cell", point_node(event.watched)),
-                       entry("state", whole_node(event.watched_state))};
+                       entry("state", integer_node(event.watched_state))};
     if (event.written != event.watched) fields.push_back(entry("write_cell", point_node(event.written)));
-    fields.push_back(entry("write_state", whole_node(event.written_state)));
+    fields.push_back(entry("write_state", integer_node(event.written_state)));
     if (event.probability != 1 || !event.constant.empty())
         fields.push_back(
             entry("probability", probability_node(event.probability, event.constant, constants)));
-    if (event.first_step != -1) fields.push_back(entry("first_step", whole_node(event.first_step)));
-    if (event.last_step != -1) fields.push_back(entry("last_step", whole_node(event.last_step)));
+    if (event.first_step != -1) fields.push_back(entry("first_step", integer_node(event.first_step)));
+    if (event.last_step != -1) fields.push_back(entry("last_step", integer_node(event.last_step)));
     return yaml::map(std::move(fields));
 }
 

@@ -1,7 +1,5 @@
 #include "compute/circuit/model/change.hpp"
 
-#include "compute/circuit/io/readers.hpp"
-
 namespace triptych::circuit {
 
 Box Change::grown(Box box) const {
@@ -46,10 +44,10 @@ void paint(std::span<const Stroke> strokes, CellSpace& space) {
 
 CellSpace cropped(const CellSpace& space, Box box) {
     CellSpace part = vacant_space(box.low, box.width(), box.height());
-    const Box whole = space.box();
-    const i32 left = std::max(box.low.x, whole.low.x);
-    const i32 right = std::min(box.high.x, whole.high.x);
-    for (i32 y = std::max(box.low.y, whole.low.y); left <= right && y <= std::min(box.high.y, whole.high.y);
+    const Box bounds = space.box();
+    const i32 left = std::max(box.low.x, bounds.low.x);
+    const i32 right = std::min(box.high.x, bounds.high.x);
+    for (i32 y = std::max(box.low.y, bounds.low.y); left <= right && y <= std::min(box.high.y, bounds.high.y);
          ++y)
         std::copy_n(&space.cells[space.index_of({left, y})], right - left + 1,
                     &part.cells[part.index_of({left, y})]);

@@ -1,3 +1,4 @@
+// Edits of a circuit, before or during a run.
 #pragma once
 
 #include <optional>
@@ -7,7 +8,7 @@
 
 namespace triptych::circuit {
 
-/// Cells of one state, from `start` to the right.
+/// A horizontal run of cells of one state, from `start` to the right.
 struct Stroke {
     Point start;
     i32 length = 1;
@@ -20,11 +21,11 @@ struct Stroke {
 /// An edit of a circuit. In a run, its cells are written in every trial before the step is taken.
 struct Change {
     u64 step = 0;
-    std::vector<Stroke> cells{};        ///< the later of two counts
-    std::optional<RuleSet> rule_set{};  ///< in place of the old
+    std::vector<Stroke> cells{};        ///< where two overlap, the later one counts
+    std::optional<RuleSet> rule_set{};  ///< if given, it replaces the circuit's, as `events` does
     std::optional<std::vector<Event>> events{};
-    /// Tokens have wandered off their initial cells by `step`. Where that matters, these are what the same
-    /// edit writes among those.
+    /// What the same edit writes into the initial cells, if that differs from `cells` because tokens have
+    /// moved by `step`.
     std::optional<std::vector<Stroke>> initial_cells{};
 
     /// The same edit, made before the first step.
@@ -35,9 +36,9 @@ struct Change {
     void apply_to(Circuit& circuit) const;
 };
 
-/// Row by row.
+/// The run-length encoding of a space, row by row.
 std::vector<Stroke> strokes_of(const CellSpace& space, bool with_vacant);
-/// What lies outside the space is dropped.
+/// Writes the strokes into the space, and drops what lies outside it.
 void paint(std::span<const Stroke> strokes, CellSpace& space);
 /// The cells within `box`, vacant where the space has none.
 CellSpace cropped(const CellSpace& space, Box box);

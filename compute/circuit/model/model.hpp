@@ -1,3 +1,5 @@
+// The data of a Brownian circuit, an asynchronous cellular automaton: its cell space, its 3 x 3 transition
+// rules and its events.
 #pragma once
 
 #include <algorithm>
@@ -42,7 +44,7 @@ struct Box {
     [[nodiscard]] i64 width() const { return i64{high.x} - low.x + 1; }
     [[nodiscard]] i64 height() const { return i64{high.y} - low.y + 1; }
     [[nodiscard]] bool contains(Point point) const { return with(point) == *this; }
-    /// The least box that holds `point` too.
+    /// The smallest box that holds this one and `point`.
     [[nodiscard]] Box with(Point point) const {
         return {{std::min(low.x, point.x), std::min(low.y, point.y)},
                 {std::max(high.x, point.x), std::max(high.y, point.y)}};
@@ -68,13 +70,19 @@ struct CellSpace {
     [[nodiscard]] Point point_of(u32 index) const {
         return origin + Point{static_cast<i32>(index % width), static_cast<i32>(index / width)};
     }
-    /// Vacant outside.
+    /// The state of the cell at `point`, which is vacant outside the space.
     [[nodiscard]] i8 at(Point point) const { return contains(point) ? cells[index_of(point)] : vacant; }
     [[nodiscard]] Box box() const { return {origin, point_of(width * height - 1)}; }
     bool operator==(const CellSpace&) const = default;
 };
 
-/// 3 x 3 states, row by row.
+/// Throws InputError at `place` if a space cannot be that large.
+void check_size(i64 width, i64 height, const SourceLocation& place);
+/// Throws InputError at `place` if a space cannot be that large, or lie that far from 0.
+void check_size(Box box, const SourceLocation& place);
+CellSpace vacant_space(Point origin, i64 width, i64 height);
+
+/// The states of a 3 x 3 neighbourhood, row by row.
 using Pattern = std::array<i8, 9>;
 
 inline Pattern turned_clockwise(const Pattern& pattern) {
@@ -83,6 +91,7 @@ inline Pattern turned_clockwise(const Pattern& pattern) {
     return turned;
 }
 
+/// A transition rule: where a neighbourhood matches `prev`, it may become `next`.
 struct Rule {
     i64 id = 0;
     double probability = 1;
@@ -96,7 +105,8 @@ struct Rule {
     [[nodiscard]] double probability_in(u64 trial) const {
         return std::clamp(probability + static_cast<double>(trial) * per_trial, 0.0, 1.0);
     }
-    /// The cross always has to match, and a corner only where `prev` is not vacant.
+    /// Whether that cell of the pattern has to match. The five of the cross always do, and a corner only
+    /// where `prev` is not vacant.
     [[nodiscard]] bool tests(std::size_t at) const { return at % 2 == 1 || at == 4 || prev[at] != vacant; }
     [[nodiscard]] bool writes(std::size_t at) const {
         return next[at] != prev[at] && next[at] != recycle_bin;
@@ -114,6 +124,7 @@ inline std::vector<Rule> rotations_of(const Rule& rule) {
     }
 }
 
+/// Changes every cell of one state to another, once in each conversion interval.
 struct Conversion {
     i8 from = 0;
     i8 to = 0;
@@ -122,10 +133,11 @@ struct Conversion {
 
 struct RuleSet {
     std::vector<Rule> rules;
-    std::vector<Conversion> conversions;        ///< of two for one state, the later counts
-    std::map<std::string, double> constants{};  ///< that the rule files define
+    std::vector<Conversion> conversions;        ///< if two convert the same state, the later one counts
+    std::map<std::string, double> constants{};  ///< the named probabilities that the rule files define
 };
 
+/// An input or output of the circuit: when the watched cell has its state, the event may write another cell.
 struct Event {
     std::string name;
     Point watched;
@@ -135,7 +147,7 @@ struct Event {
     double probability = 1;
     i64 first_step = -1;  ///< inclusive; a negative bound is open
     i64 last_step = -1;
-    bool stops = false;      ///< its trial, at the end of the step
+    bool stops = false;      ///< firing stops the trial at the end of the step
     std::string constant{};  ///< the name of its probability, if that has one
     SourceLocation place{};
 };
@@ -144,7 +156,7 @@ struct Circuit {
     CellSpace space;
     RuleSet rule_set;
     std::vector<Event> events;  ///< their cells lie inside the space
-    SourceLocation place;       ///< of the space, for messages
+    SourceLocation place;       ///< where the space was read, for messages
 };
 
 /// A cell, by its index in the space, and a state.
@@ -160,10 +172,10 @@ struct Trials {
     u32 count = 1;
 };
 
-/// What may change between two steps.
+/// The settings of a run that may change between two steps.
 struct Dynamics {
     double global_probability = 1;
-    u64 conversion_interval = 0;  ///< 0 is never
+    u64 conversion_interval = 0;  ///< in steps; 0 never converts
 
     bool operator==(const Dynamics&) const = default;
 };

@@ -69,29 +69,30 @@ std::vector<std::pair<std::string_view, std::string>> identity_of(const Study& s
             {"trials or first_trial", digest_of_trials(trials.first, trials.count)}};
 }
 
-/// In place of a cell: the slot outside the space, and the one that says whether the trial has stopped.
+/// What a states file has instead of a cell's index, for two special slots: the slot outside the space, and
+/// the one that says whether the trial has stopped.
 constexpr u32 outside_mark = UINT32_MAX;
 constexpr u32 stop_mark = UINT32_MAX - 1;
 
 /// For each slot, a cell that has it. Saved states name their cells, and so outlive any numbering of slots.
-std::vector<u32> cells_of_slots(const CompiledCircuit& net) {
-    std::vector<u32> cells(net.initial.size(), outside_mark);
-    for (u32 cell = 0; cell < net.slot_of.size(); ++cell) cells[net.slot_of[cell]] = cell;
-    if (net.stop_slot != OUTSIDE) cells[net.stop_slot] = stop_mark;
+std::vector<u32> cells_of_slots(const CompiledCircuit& compiled) {
+    std::vector<u32> cells(compiled.initial.size(), outside_mark);
+    for (u32 cell = 0; cell < compiled.slot_of.size(); ++cell) cells[compiled.slot_of[cell]] = cell;
+    if (compiled.stop_slot != OUTSIDE) cells[compiled.stop_slot] = stop_mark;
     return cells;
 }
 
 }  // namespace
 
-Listing::Listing(std::vector<Extent> files) : files_(std::move(files)) {
+CheckpointListing::CheckpointListing(std::vector<Extent> files) : files_(std::move(files)) {
     std::ranges::sort(files_, {}, [](const Extent& file) { return std::pair(file.point, file.first_step); });
 }
 
-std::span<const Extent> Listing::of(u32 point) const {
+std::span<const Extent> CheckpointListing::of(u32 point) const {
     return std::ranges::equal_range(files_, point, {}, &Extent::point);
 }
 
-std::vector<Extent> Listing::progress(u32 point, u32 first, u32 end) const {
+std::vector<Extent> CheckpointListing::progress(u32 point, u32 first, u32 end) const {
     std::map<u32, u64> steps{{first, 0}, {end, 0}};  // from each trial up to the next entry
     for (const Extent& extent : of(point)) {
         const u32 low = std::max(extent.first_trial, first);
@@ -131,7 +132,7 @@ std::filesystem::path Checkpoint::history_path(const Extent& extent) const {
     return path_of(history_kind, extent);
 }
 
-Listing Checkpoint::list(std::string_view kind) const {
+CheckpointListing Checkpoint::list(std::string_view kind) const {
     std::vector<Extent> found;
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator(folder_, ignored)) {
@@ -141,14 +142,14 @@ Listing Checkpoint::list(std::string_view kind) const {
                         &extent.first_trial, &extent.end_trial, &extent.first_step, &extent.end_step);
         if (fields == 5 && path_of(kind, extent) == entry.path()) found.push_back(extent);
     }
-    return Listing(std::move(found));
+    return CheckpointListing(std::move(found));
 }
 
-Listing Checkpoint::states() const {
+CheckpointListing Checkpoint::states() const {
     return list(states_kind);
 }
 
-Listing Checkpoint::histories() const {
+CheckpointListing Checkpoint::histories() const {
     return list(history_kind);
 }
 
@@ -170,10 +171,10 @@ std::string_view Checkpoint::changed_part(const Identity& identity) const {
     return {};
 }
 
-std::pair<u64, std::vector<i8>> Checkpoint::load_trial(const CompiledCircuit& net, u32 point,
+std::pair<u64, std::vector<i8>> Checkpoint::load_trial(const CompiledCircuit& compiled, u32 point,
                                                        u64 trial) const {
     const SourceLocation place(folder_.parent_path().string());
-    const Listing saved = states();
+    const CheckpointListing saved = states();
     if (saved.all().empty())
         throw InputError(place,
                          "the folder holds no checkpoint; name one that 'triptych run' has written into");
@@ -196,7 +197,7 @@ std::pair<u64, std::vector<i8>> Checkpoint::load_trial(const CompiledCircuit& ne
                                             trial, first_trial_, first_trial_ + saved_trials - 1));
     SealedReader(path_of(states_kind, latest), states_kind).verify();
     const auto index = static_cast<u32>(trial - first_trial_);
-    return {latest.end_step, load_states(net, {point, index, index + 1, 0, latest.end_step}, saved)};
+    return {latest.end_step, load_states(compiled, {point, index, index + 1, 0, latest.end_step}, saved)};
 }
 
 void Checkpoint::require_first_ranks_scene() const {
@@ -215,7 +216,7 @@ void Checkpoint::prepare_to_resume() const {
                           fmt::format("the scene has changed since this checkpoint, in its {}", part),
                           "change that back");
     }
-    const Listing saved = states();
+    const CheckpointListing saved = states();
     for (const Extent& extent : saved.all()) {
         SealedReader(path_of(states_kind, extent), states_kind).verify();
         require_not_past(extent.end_step, steps_, SourceLocation(folder_.string()));
@@ -223,7 +224,7 @@ void Checkpoint::prepare_to_resume() const {
 
     // The histories must cover exactly the steps that the states have behind them. At most one more, from a
     // save that was cut off, may follow for each trial.
-    const Listing all_histories = histories();
+    const CheckpointListing all_histories = histories();
     std::vector<Extent> unfinished;
     for (u32 point = 0; point < points_; ++point) {
         u64 uncovered = 0;  // trial-steps, modulo 2^64
@@ -250,7 +251,7 @@ void Checkpoint::prepare_to_resume() const {
 }
 
 void Checkpoint::tidy() const {
-    const Listing saved = states();
+    const CheckpointListing saved = states();
     for (const Extent& extent : saved.all()) {
         const std::vector<Extent> parts = saved.progress(extent.point, extent.first_trial, extent.end_trial);
         if (std::ranges::count(parts, extent.end_step, &Extent::end_step) == 0)
@@ -258,11 +259,11 @@ void Checkpoint::tidy() const {
     }
 }
 
-std::vector<i8> Checkpoint::load_states(const CompiledCircuit& net, const Extent& extent,
-                                        const Listing& states) const {
-    const std::size_t size = net.initial.size();
+std::vector<i8> Checkpoint::load_states(const CompiledCircuit& compiled, const Extent& extent,
+                                        const CheckpointListing& states) const {
+    const std::size_t size = compiled.initial.size();
     std::vector<i8> slots(size * extent.trials());
-    for (std::size_t at = 0; at < slots.size(); at += size) std::ranges::copy(net.initial, &slots[at]);
+    for (std::size_t at = 0; at < slots.size(); at += size) std::ranges::copy(compiled.initial, &slots[at]);
     for (const Extent& saved : states.of(extent.point)) {
         const u32 first = std::max(saved.first_trial, extent.first_trial);
         const u32 end = std::min(saved.end_trial, extent.end_trial);
@@ -276,18 +277,18 @@ std::vector<i8> Checkpoint::load_states(const CompiledCircuit& net, const Extent
             i8* own = &slots[size * (trial - extent.first_trial)];
             for (std::size_t i = 0; i < cells.size(); ++i) {
                 if (cells[i] == outside_mark) continue;
-                if (cells[i] != stop_mark && cells[i] >= net.slot_of.size()) file.refuse();
-                own[cells[i] == stop_mark ? net.stop_slot : net.slot_of[cells[i]]] = row[i];
+                if (cells[i] != stop_mark && cells[i] >= compiled.slot_of.size()) file.refuse();
+                own[cells[i] == stop_mark ? compiled.stop_slot : compiled.slot_of[cells[i]]] = row[i];
             }
         }
     }
     return slots;
 }
 
-void Checkpoint::save_states(const CompiledCircuit& net, const Extent& extent,
+void Checkpoint::save_states(const CompiledCircuit& compiled, const Extent& extent,
                              std::span<const i8> slots) const {
     SealedWriter file(path_of(states_kind, extent), states_kind);
-    file.write_list(cells_of_slots(net));
+    file.write_list(cells_of_slots(compiled));
     file.write(slots);
     file.commit();
     Extent before = extent;

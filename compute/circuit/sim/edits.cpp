@@ -23,10 +23,10 @@ yaml::SharedNode rules_node(const RuleSet& rule_set, const Constants& constants)
             rest = rest.subspan(base_rules().size());
             continue;
         }
-        const std::vector<Rule> turned = rotations_of(rest.front());
-        const bool has_rotations = turned.size() > 1 && starts_with(rest, turned);
+        const std::vector<Rule> rotations = rotations_of(rest.front());
+        const bool has_rotations = rotations.size() > 1 && starts_with(rest, rotations);
         items.push_back(rule_node(rest.front(), has_rotations, constants));
-        rest = rest.subspan(has_rotations ? turned.size() : 1);
+        rest = rest.subspan(has_rotations ? rotations.size() : 1);
     }
     if (!rule_set.conversions.empty()) items.push_back(conversions_node(rule_set.conversions));
     return yaml::list(std::move(items));
@@ -39,7 +39,7 @@ yaml::SharedNode events_node(const std::vector<Event>& events, const Constants& 
     return yaml::list(std::move(items));
 }
 
-/// Null if no event stops its trial.
+/// The value of `stop_at`, or null if no event stops its trial.
 yaml::SharedNode stops_node(const std::vector<Event>& events) {
     std::vector<yaml::SharedNode> names;
     std::set<std::string_view> listed;
@@ -78,7 +78,7 @@ std::vector<Stroke> read_strokes(const yaml::Node& node) {
     return strokes;
 }
 
-/// The probabilities of an edit are numbers, which may have anchors.
+/// Refuses a probability that is only a name. Those of an edit are numbers, which may have anchors.
 void refuse_names(const auto& users) {
     for (const auto& user : users) {
         if (user.probability == unknown_probability)
@@ -157,7 +157,7 @@ std::vector<Edit> keys_of(const Circuit& circuit) {
     const Constants constants = constants_of(circuit.rule_set, circuit.events);
     std::vector<yaml::Entry> values;
     for (const auto& [name, value] : constants) values.push_back({yaml::scalar(name), yaml::number(value)});
-    // Those that a name stands for in two files, with two values, are left to their anchors.
+    // If a name has two values, from two files, all probabilities are written as numbers with anchors.
     const auto differs = [&](const auto& user) {
         return !user.constant.empty() &&
                constants.at(user.constant) != std::clamp(user.probability, 0.0, 1.0);

@@ -5,38 +5,39 @@
 namespace triptych::circuit {
 namespace {
 
-constexpr std::size_t most_states = 1000;
+constexpr std::size_t max_states = 1000;
 
-/// The tables that grow with the circuit.
-std::size_t bytes_of(const CompiledCircuit& net) {
-    return net.slot_of.size() * (sizeof(u32) + 1) + net.sites.size() * (sizeof(Site) + sizeof(u32)) +
-           net.initial.size() * 12 + (net.watchers.items.size() + net.accepts.size()) * sizeof(u32) +
-           net.twins.size() * sizeof(Twin) + net.writes.size() * sizeof(Rule) +
-           net.triggers.size() * (sizeof(Event) + sizeof(Trigger));
+/// Estimates the memory of the tables that grow with the circuit.
+std::size_t bytes_of(const CompiledCircuit& compiled) {
+    return compiled.slot_of.size() * (sizeof(u32) + 1) +
+           compiled.sites.size() * (sizeof(Site) + sizeof(u32)) + compiled.initial.size() * 12 +
+           (compiled.watchers.items.size() + compiled.accepts.size()) * sizeof(u32) +
+           compiled.self_conflicts.size() * sizeof(SelfConflict) + compiled.writes.size() * sizeof(Rule) +
+           compiled.triggers.size() * (sizeof(Event) + sizeof(Trigger));
 }
 
 }  // namespace
 
-KeptStates::KeptStates(KeptState first, std::size_t most_bytes) : most_bytes_(most_bytes) {
+KeptStates::KeptStates(KeptState first, std::size_t max_bytes) : max_bytes_(max_bytes) {
     states_.push_back(std::move(first));
 }
 
 void KeptStates::add(KeptState state) {
     const auto order = [](const KeptState& other) { return std::pair(other.step, other.edits); };
     const auto now = static_cast<double>(state.step);
-    const auto place = std::ranges::lower_bound(states_, order(state), {}, order);
-    if (place != states_.end() && order(*place) == order(state)) return;
-    states_.insert(place, std::move(state));
+    const auto position = std::ranges::lower_bound(states_, order(state), {}, order);
+    if (position != states_.end() && order(*position) == order(state)) return;
+    states_.insert(position, std::move(state));
 
-    while (states_.size() > most_states || bytes() > most_bytes_) {
-        // The one goes that leaves the least gap, for its distance from the present.
+    while (states_.size() > max_states || bytes() > max_bytes_) {
+        // Drop the state that leaves the smallest gap, relative to its distance from the present.
         std::size_t chosen = 0;
-        double least = INFINITY;
+        double smallest = INFINITY;
         for (std::size_t i = 1; i < states_.size(); ++i) {
             const auto step = static_cast<double>(states_[i].step);
             const double end = i + 1 < states_.size() ? static_cast<double>(states_[i + 1].step) : 2 * step;
             const double loss = (end - static_cast<double>(states_[i - 1].step)) / (1 + std::abs(step - now));
-            if (!states_[i].is_pinned && loss < least) std::tie(chosen, least) = std::pair(i, loss);
+            if (!states_[i].is_pinned && loss < smallest) std::tie(chosen, smallest) = std::pair(i, loss);
         }
         if (chosen == 0) return;
         states_.erase(states_.begin() + static_cast<std::ptrdiff_t>(chosen));
@@ -55,7 +56,7 @@ std::size_t KeptStates::bytes() const {
     std::size_t sum = 0;
     for (std::size_t i = 1; i < states_.size(); ++i) {
         sum += states_[i].slots.size() + states_[i].totals.rules.size() * sizeof(u64);
-        if (states_[i].net != states_[i - 1].net) sum += bytes_of(*states_[i].net);
+        if (states_[i].compiled != states_[i - 1].compiled) sum += bytes_of(*states_[i].compiled);
     }
     return sum;
 }

@@ -1,3 +1,4 @@
+// The fixed run with which `selftest` checks a device.
 #pragma once
 
 #include <span>
@@ -12,7 +13,7 @@ struct KnownAnswer {
     Trials trials;
     Dynamics dynamics;
     u64 steps = 0;
-    u64 digest = 0;  ///< of the final cells, trial after trial
+    u64 digest = 0;  ///< a hash of the final cells, trial after trial
 };
 
 KnownAnswer known_answer();

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "compute/circuit/io/readers.hpp"
 #include "compute/circuit/sim/settings.hpp"
 
 namespace triptych::circuit {
@@ -10,7 +9,7 @@ namespace {
 
 constexpr u32 no_slot = UINT32_MAX;
 
-/// The slots of all trials for the netlist `to`. `sources` has the old slot of each of its cells.
+/// The slots of all trials for the compiled circuit `to`. `sources` has the old slot of each of its cells.
 std::vector<i8> carried_slots(std::span<const i8> slots, const CompiledCircuit& from,
                               const CompiledCircuit& to, std::span<const u32> sources) {
     std::vector<std::pair<u32, u32>> moves;
@@ -35,37 +34,37 @@ LiveRun::LiveRun(Device& device, const Trials& trials, SourceLocation trials_pla
     restore(start, device);
 }
 
-void LiveRun::note(std::span<const CircuitEdit> edits) {
+void LiveRun::set_edits(std::span<const CircuitEdit> edits) {
     edits = edits.subspan(built_);
     const std::size_t kept =
-        noted_.size() <= edits.size() && std::ranges::equal(noted_, edits.first(noted_.size()), {},
-                                                            &CircuitEdit::node, &CircuitEdit::node)
-            ? noted_.size()
+        pending_.size() <= edits.size() && std::ranges::equal(pending_, edits.first(pending_.size()), {},
+                                                              &CircuitEdit::node, &CircuitEdit::node)
+            ? pending_.size()
             : 0;
-    if (kept == noted_.size() && kept == edits.size()) return;
-    Circuit circuit = kept != 0 ? *circuit_ : net_->circuit;
+    if (kept == pending_.size() && kept == edits.size()) return;
+    Circuit circuit = kept != 0 ? *circuit_ : compiled_->circuit;
     for (const CircuitEdit& edit : edits.subspan(kept)) {
         check_size(edit.change->grown(circuit.space.box()), edit.node->place);
         edit.change->apply_to(circuit);
     }
     circuit_ = std::make_shared<const Circuit>(std::move(circuit));
-    noted_.assign(edits.begin(), edits.end());
+    pending_.assign(edits.begin(), edits.end());
 }
 
 /// For each cell of the circuit, the slot that has its state, unless that is the same in all trials.
 std::vector<u32> LiveRun::surviving_slots() const {
-    const CellSpace& old = net_->circuit.space;
+    const CellSpace& old = compiled_->circuit.space;
     CellSpace untouched = old;
     std::ranges::fill(untouched.cells, 1);
-    for (const CircuitEdit& edit : noted_) {
+    for (const CircuitEdit& edit : pending_) {
         std::vector<Stroke> touched = edit.change->cells;
         for (Stroke& stroke : touched) stroke.state = 0;
         paint(touched, untouched);
     }
     std::vector<u32> slots(circuit_->space.cells.size(), no_slot);
     for (u32 cell = 0; cell < old.cells.size(); ++cell) {
-        if (untouched.cells[cell] != 0 && net_->states[net_->slot_of[cell]].size() > 1)
-            slots[circuit_->space.index_of(old.point_of(cell))] = net_->slot_of[cell];
+        if (untouched.cells[cell] != 0 && compiled_->states[compiled_->slot_of[cell]].size() > 1)
+            slots[circuit_->space.index_of(old.point_of(cell))] = compiled_->slot_of[cell];
     }
     return slots;
 }
@@ -73,68 +72,68 @@ std::vector<u32> LiveRun::surviving_slots() const {
 void LiveRun::build(bool is_at_start, const std::function<void(Circuit&)>& adjust) {
     Circuit circuit = *circuit_;
     adjust(circuit);
-    KeptState built{.edits = built_ + noted_.size(), .net = nullptr, .totals = totals()};
+    KeptState built{.edits = built_ + pending_.size(), .compiled = nullptr, .totals = totals()};
     if (!is_at_start) built.slots = engine_->save();
 
-    if (std::ranges::all_of(noted_, [](const CircuitEdit& edit) { return edit.change->cells.empty(); })) {
-        CompiledCircuit retuned = *net_;
-        if (retuned.retune(circuit) && circuit.space.box() == net_->circuit.space.box())
-            built.net = std::make_shared<const CompiledCircuit>(std::move(retuned));
+    if (std::ranges::all_of(pending_, [](const CircuitEdit& edit) { return edit.change->cells.empty(); })) {
+        CompiledCircuit updated = *compiled_;
+        if (updated.update_probabilities(circuit) && circuit.space.box() == compiled_->circuit.space.box())
+            built.compiled = std::make_shared<const CompiledCircuit>(std::move(updated));
     }
-    if (!built.net && is_at_start) {
-        built.net = std::make_shared<const CompiledCircuit>(std::move(circuit));
-    } else if (!built.net) {
+    if (!built.compiled && is_at_start) {
+        built.compiled = std::make_shared<const CompiledCircuit>(std::move(circuit));
+    } else if (!built.compiled) {
         const std::vector<u32> sources = surviving_slots();
         std::vector<CellState> possible;
         for (u32 cell = 0; cell < sources.size(); ++cell) {
             if (sources[cell] == no_slot) continue;
-            for (const i8 state : net_->states[sources[cell]]) possible.push_back({cell, state});
+            for (const i8 state : compiled_->states[sources[cell]]) possible.push_back({cell, state});
         }
-        built.net = std::make_shared<const CompiledCircuit>(std::move(circuit), possible);
-        built.slots = carried_slots(built.slots, *net_, *built.net, sources);
+        built.compiled = std::make_shared<const CompiledCircuit>(std::move(circuit), possible);
+        built.slots = carried_slots(built.slots, *compiled_, *built.compiled, sources);
     }
     restore(built, *device_);
 }
 
 KeptState LiveRun::save(u64 step) const {
-    return {step, built_, net_, step == 0 ? std::vector<i8>() : engine_->save(), built_totals()};
+    return {step, built_, compiled_, step == 0 ? std::vector<i8>() : engine_->save(), built_totals()};
 }
 
 void LiveRun::restore(const KeptState& state, Device& device) {
-    const CompiledCircuit& net = *state.net;
-    Totals offsets = state.totals.carried(net.circuit, net.circuit);
-    if (state.net == net_ && &device == device_ && !state.slots.empty()) {
+    const CompiledCircuit& compiled = *state.compiled;
+    Totals offsets = state.totals.carried(compiled.circuit, compiled.circuit);
+    if (state.compiled == compiled_ && &device == device_ && !state.slots.empty()) {
         engine_->restore(state.slots);
         std::ranges::transform(offsets.events, engine_->event_totals(offsets.events.size()),
                                offsets.events.begin(), std::minus());
         std::ranges::transform(offsets.rules, engine_->rule_totals(), offsets.rules.begin(), std::minus());
     } else {
-        const u64 fitting = device.info().memory_bytes / 3 / bytes_per_trial(net);
+        const u64 fitting = device.info().memory_bytes / 3 / bytes_per_trial(compiled);
         if (trials_.count > fitting) {
             throw InputError(trials_place_,
                              fmt::format("{} has memory for {} trials of this circuit at once, not {}; "
                                          "'triptych run' takes any number, in turns",
                                          device.info().id, fitting, trials_.count));
         }
-        std::unique_ptr<Engine> engine = make_engine(device, net, trials_);
+        std::unique_ptr<Engine> engine = make_engine(device, compiled, trials_);
         if (!state.slots.empty()) engine->restore(state.slots);
         engine_ = std::move(engine);
     }
     device_ = &device;
-    net_ = state.net;
+    compiled_ = state.compiled;
     offsets_ = std::move(offsets);
     built_ = state.edits;
-    noted_.clear();
-    circuit_ = {net_, &net_->circuit};
+    pending_.clear();
+    circuit_ = {compiled_, &compiled_->circuit};
 }
 
 CellSpace LiveRun::cells_of(u32 trial) const {
-    std::vector<i8> slots(net_->initial.size());
+    std::vector<i8> slots(compiled_->initial.size());
     engine_->read_trial(trial, slots);
-    CellSpace cells = net_->circuit.space;
-    net_->expand(slots, cells.cells);
+    CellSpace cells = compiled_->circuit.space;
+    compiled_->expand(slots, cells.cells);
     if (cells.box() != circuit_->space.box()) cells = cropped(cells, circuit_->space.box());
-    for (const CircuitEdit& edit : noted_) paint(edit.change->cells, cells);
+    for (const CircuitEdit& edit : pending_) paint(edit.change->cells, cells);
     return cells;
 }
 
@@ -146,14 +145,15 @@ Totals LiveRun::built_totals() const {
 }
 
 Totals LiveRun::totals() const {
-    return is_built() ? built_totals() : built_totals().carried(net_->circuit, *circuit_);
+    return is_built() ? built_totals() : built_totals().carried(compiled_->circuit, *circuit_);
 }
 
 bool LiveRun::has_stopped(u32 trial) const {
-    if (net_->stop_slot == OUTSIDE || std::ranges::none_of(circuit_->events, &Event::stops)) return false;
-    std::vector<i8> slots(net_->initial.size());
+    if (compiled_->stop_slot == OUTSIDE || std::ranges::none_of(circuit_->events, &Event::stops))
+        return false;
+    std::vector<i8> slots(compiled_->initial.size());
     engine_->read_trial(trial, slots);
-    return slots[net_->stop_slot] == STOPPED;
+    return slots[compiled_->stop_slot] == STOPPED;
 }
 
 }  // namespace triptych::circuit

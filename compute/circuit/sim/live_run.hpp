@@ -1,3 +1,4 @@
+// A run whose circuit can be edited while it goes on, as in the studio.
 #pragma once
 
 #include "compute/circuit/engine/engine.hpp"
@@ -6,35 +7,38 @@
 
 namespace triptych::circuit {
 
-/// Trials on an engine, whose circuit can be edited between two steps. An edit is only noted at first, which
-/// is quick; `build` then makes a netlist for all that are noted, and carries every trial over.
+/// Trials on an engine, whose circuit can be edited between two steps. An edit is only pending at first,
+/// which is quick; `build` then compiles the circuit with all pending edits, and carries every trial over.
 class LiveRun {
 public:
-    /// `trials_place` is to blame if the device has too little memory.
+    /// The error names `trials_place` if the device has too little memory.
     LiveRun(Device& device, const Trials& trials, SourceLocation trials_place, const KeptState& start);
 
     [[nodiscard]] Device& device() const { return *device_; }
     [[nodiscard]] const Trials& trials() const { return trials_; }
-    /// With the edits that are only noted.
+    /// The circuit with all edits, the pending ones too.
     [[nodiscard]] const std::shared_ptr<const Circuit>& circuit() const { return circuit_; }
-    /// Without them.
-    [[nodiscard]] const std::shared_ptr<const CompiledCircuit>& net() const { return net_; }
+    /// The compiled circuit, without the pending edits.
+    [[nodiscard]] const std::shared_ptr<const CompiledCircuit>& compiled() const { return compiled_; }
     [[nodiscard]] Engine& engine() const { return *engine_; }
     [[nodiscard]] std::size_t built_edits() const { return built_; }
-    [[nodiscard]] bool is_built() const { return noted_.empty(); }
+    [[nodiscard]] bool is_built() const { return pending_.empty(); }
 
-    /// All edits that have been made. They start with those that are built.
-    void note(std::span<const CircuitEdit> edits);
-    /// `adjust` has the last word on the circuit. At step 0 all trials are alike, which gives a leaner
-    /// netlist.
+    /// Takes the list of all edits so far, which must start with those that are built. The rest become
+    /// pending.
+    void set_edits(std::span<const CircuitEdit> edits);
+    /// Compiles the pending edits. `adjust` may change the circuit just before. At step 0 all trials are
+    /// alike, which gives a smaller compiled circuit.
     void build(bool is_at_start, const std::function<void(Circuit&)>& adjust);
 
     [[nodiscard]] KeptState save(u64 step) const;
-    /// Needs nothing of the device that it was on. If it fails, the run stays as it was.
+    /// Puts the run into `state` on `device`, without using the device that it was on. If that fails, the run
+    /// stays as it was.
     void restore(const KeptState& state, Device& device);
 
-    /// These two are of `circuit`.
+    /// The cells of one trial, with the pending edits.
     [[nodiscard]] CellSpace cells_of(u32 trial) const;
+    /// The firings so far, by the events and rules of `circuit`.
     [[nodiscard]] Totals totals() const;
     [[nodiscard]] bool has_stopped(u32 trial) const;
 
@@ -45,11 +49,11 @@ private:
     Device* device_;
     Trials trials_;
     SourceLocation trials_place_;
-    std::shared_ptr<const CompiledCircuit> net_;
+    std::shared_ptr<const CompiledCircuit> compiled_;
     std::unique_ptr<Engine> engine_;
-    Totals offsets_;  // to add to the engine's, modulo 2^64
+    Totals offsets_;  // added to the engine's totals, modulo 2^64
     std::size_t built_ = 0;
-    std::vector<CircuitEdit> noted_;
+    std::vector<CircuitEdit> pending_;
     std::shared_ptr<const Circuit> circuit_;
 };
 

@@ -5,12 +5,12 @@
 
 namespace triptych::circuit {
 
-/// `counts` has for each slot how many of `most` cases hold. A level goes with the square root of that share,
-/// so that rare ones show.
-std::vector<i8> share_levels(const CompiledCircuit& net, std::span<const u32> counts, u32 most);
+/// The levels for `counts`, which has for each slot how many of `total` cases hold. A level goes with the
+/// square root of that fraction, so that rare cases show.
+std::vector<i8> fraction_levels(const CompiledCircuit& compiled, std::span<const u32> counts, u32 total);
 /// For each slot, in how many trials it has a token.
 std::vector<u32> token_counts(const LiveRun& run);
-/// For the wire that no token can ever get to from the space's cells.
+/// The levels that mark the wire that no token can ever get to from the space's cells.
 std::vector<i8> unreachable_levels(const Circuit& circuit);
 
 }  // namespace triptych::circuit

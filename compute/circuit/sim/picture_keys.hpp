@@ -1,3 +1,4 @@
+// What an exported picture stores of a circuit scene, so that it opens without the scene's files.
 #pragma once
 
 #include "compute/circuit/sim/study.hpp"

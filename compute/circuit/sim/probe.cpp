@@ -8,23 +8,23 @@ namespace triptych::circuit {
 
 Engine& Probe::copy_of(const LiveRun& run, std::optional<u32> trial) {
     if (!cpu_) cpu_ = open_device("cpu", {.threads = 1});
-    if (!engine_ || net_ != run.net() || trial_ != trial) {
+    if (!engine_ || compiled_ != run.compiled() || trial_ != trial) {
         engine_.reset();
-        net_ = run.net();
+        compiled_ = run.compiled();
         trial_ = trial;
         const Trials& all = run.trials();
-        engine_ = make_engine(*cpu_, *net_, trial ? Trials{all.seed, all.first + *trial, 1} : all);
+        engine_ = make_engine(*cpu_, *compiled_, trial ? Trials{all.seed, all.first + *trial, 1} : all);
     }
-    std::vector<i8> slots = trial ? net_->initial : run.engine().save();
+    std::vector<i8> slots = trial ? compiled_->initial : run.engine().save();
     if (trial) run.engine().read_trial(*trial, slots);
     engine_->restore(slots);
     return *engine_;
 }
 
-std::optional<Probe::Meeting> Probe::find(const LiveRun& run, const Dynamics& dynamics, const Goal& goal,
-                                          u64 first_step, u64 steps) {
+std::optional<Probe::GoalReached> Probe::find(const LiveRun& run, const Dynamics& dynamics, const Goal& goal,
+                                              u64 first_step, u64 steps) {
     const u32 shown = std::min(goal.shown_trial, run.trials().count - 1);
-    const Circuit& circuit = run.net()->circuit;
+    const Circuit& circuit = run.compiled()->circuit;
     if (const auto* wanted = std::get_if<Goal::Firing>(&goal.what)) {
         std::vector<Firing> log;
         copy_of(run, wanted->in_any_trial ? std::nullopt : std::optional(shown))
@@ -35,21 +35,21 @@ std::optional<Probe::Meeting> Probe::find(const LiveRun& run, const Dynamics& dy
         if (log.empty()) return std::nullopt;
         const Firing first = std::ranges::min(
             log, {}, [](const Firing& firing) { return std::pair(firing.step, firing.trial); });
-        return Meeting{first.step + 1 - first_step, wanted->in_any_trial ? first.trial : shown};
+        return GoalReached{first.step + 1 - first_step, wanted->in_any_trial ? first.trial : shown};
     }
 
-    const auto& wanted = std::get<Goal::Taking>(goal.what);
+    const auto& wanted = std::get<Goal::CellTakesState>(goal.what);
     if (!circuit.space.contains(wanted.cell)) return std::nullopt;
     Engine& engine = copy_of(run, shown);
-    std::vector<i8> slots(net_->initial.size());
+    std::vector<i8> slots(compiled_->initial.size());
     const auto has_state = [&] {
         engine.read_trial(0, slots);
-        return slots[net_->slot_of[circuit.space.index_of(wanted.cell)]] == wanted.state;
+        return slots[compiled_->slot_of[circuit.space.index_of(wanted.cell)]] == wanted.state;
     };
     bool had_state = has_state();
     for (u64 taken = 0; taken < steps; ++taken) {
         engine.advance(dynamics, first_step + taken, 1, nullptr);
-        if (!std::exchange(had_state, has_state()) && had_state) return Meeting{taken + 1, shown};
+        if (!std::exchange(had_state, has_state()) && had_state) return GoalReached{taken + 1, shown};
     }
     return std::nullopt;
 }

@@ -1,4 +1,5 @@
 #include "compute/circuit/sim/schema.hpp"
+
 #include "compute/circuit/sim/settings.hpp"
 #include "compute/circuit/sim/snapshot.hpp"
 
@@ -18,7 +19,7 @@ std::vector<Parameter> parameters() {
             {.key = "rules",
              .type = files,
              .default_value = "[base]",
-             .help = "A list of `base`, rule files and rules written in place. They add to each other, but a "
+             .help = "A list of `base`, rule files and inline rules. They add to each other, but a "
                      "restated rule replaces the earlier one."},
             {.key = "events", .type = files, .help = "A PyBCA event file, a YAML file, or a list of events."},
             {.key = "constants",
@@ -45,7 +46,7 @@ std::vector<Parameter> parameters() {
              .effect = live,
              .default_value = "0.5",
              .label = "Global probability",
-             .help = "A match survives with this times its rule's probability.",
+             .help = "The chance that a match survives is this times its rule's probability.",
              .unit = "a chance in each step",
              .range = {0, 1},
              .slider = {0, 1}},
@@ -73,14 +74,15 @@ std::vector<Parameter> parameters() {
              .type = integer,
              .default_value = "1",
              .label = "Seed",
-             .help = "Of the random numbers.",
+             .help = "The seed of the trials' random numbers.",
              .range = {0, 1e100}},
             {.key = "view.trial",
              .type = integer,
              .effect = repaint,
              .default_value = "0",
              .label = "Trial",
-             .help = "The trial that is shown, counted from the first; beyond the last, the last.",
+             .help =
+                 "The trial that is shown, counted from the first. A number that is too high shows the last.",
              .range = {0, 1e9}},
             {.key = "view.sheet",
              .type = integer,
@@ -96,8 +98,9 @@ std::vector<Parameter> parameters() {
              .default_value = "none",
              .label = "Overlay",
              .help =
-                 "`occupancy` is the share of all trials with a token on each cell, `activity` how often "
-                 "each changes in the next 128 steps, and `unreachable` the wire that no token can get to.",
+                 "`occupancy` is the fraction of all trials with a token on each cell, `activity` how often "
+                 "each cell changes in the next 128 steps, and `unreachable` the wire that no token can get "
+                 "to.",
              .choices = {{"none", Overlay::none},
                          {"occupancy", Overlay::occupancy},
                          {"activity", Overlay::activity},
@@ -107,7 +110,7 @@ std::vector<Parameter> parameters() {
              .effect = draw,
              .default_value = "wires",
              .label = "Style",
-             .help = "Cells joined into wires, or plain squares.",
+             .help = "Whether cells are drawn joined into wires, or as plain squares.",
              .choices = {{"wires", Style::wires}, {"cells", Style::cells}}},
             {.key = "view.center",
              .type = numbers,
@@ -121,7 +124,7 @@ std::vector<Parameter> parameters() {
             {.key = "view.height",
              .type = real,
              .effect = draw,
-             .help = "Of the view, in cells. Default: the whole space fits.",
+             .help = "The height of the view, in cells. Default: the whole space fits.",
              .unit = "cells",
              .range = {1, 1e6},
              .is_camera = true,

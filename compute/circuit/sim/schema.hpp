@@ -1,3 +1,4 @@
+// The declaration of a circuit scene's keys.
 #pragma once
 
 #include "compute/scene/schema.hpp"

@@ -12,7 +12,8 @@
 namespace triptych::circuit {
 namespace {
 
-/// In another letter case, the name is a file's if there is one.
+/// The text of the built-in rules of that name, if there are any. In another letter case, the name is a
+/// file's if there is one.
 std::optional<std::string_view> built_in_rules(const Scene& scene, const std::string& name) {
     std::error_code ignored;
     return find_asset("assets/rules/" +
@@ -38,7 +39,7 @@ void add_rules(const Scene& scene, const yaml::SharedNode& item, RuleSet& rule_s
     }
 }
 
-/// An RLE file may bring events along.
+/// Reads the scene's `space`. An RLE file may bring events along.
 Clip space_of(const Scene& scene) {
     const yaml::Node& space = scene.require("space");
     if (space.is_map()) return {read_space_picture(space)};
@@ -129,8 +130,8 @@ Trials trials_of(const Scene& scene) {
     return {scene.integer("seed"), scene.integer("first_trial"), static_cast<u32>(scene.integer("trials"))};
 }
 
-u32 trials_per_turn(const CompiledCircuit& net, const DeviceInfo& device) {
-    const u64 fitting = std::min(device.memory_bytes / 8, u64{2} << 30) / bytes_per_trial(net);
+u32 trials_per_group(const CompiledCircuit& compiled, const DeviceInfo& device) {
+    const u64 fitting = std::min(device.memory_bytes / 8, u64{2} << 30) / bytes_per_trial(compiled);
     return static_cast<u32>(
         std::clamp<u64>(fitting > 512 ? fitting / 512 * 512 : fitting, 1, device.is_gpu ? 1 << 18 : 1 << 16));
 }

@@ -1,3 +1,4 @@
+// Reads the circuit, the trials and the dynamics from a scene's keys.
 #pragma once
 
 #include "compute/circuit/engine/compiled_circuit.hpp"
@@ -12,21 +13,21 @@ Circuit circuit_of(const Scene& scene);
 RuleSet rules_of(const Scene& scene, const yaml::SharedNode& rules);
 /// Marks the events that a value of the key `stop_at` names.
 void mark_stops(const yaml::SharedNode& names, std::vector<Event>& events);
-/// Of a key that takes one value or a list.
+/// The values of a key that takes one value or a list.
 std::vector<yaml::SharedNode> one_or_many(const yaml::SharedNode& node);
-/// Of a key that holds a mapping, or none.
+/// The entries of a key that holds a mapping; empty if the key is not given.
 std::vector<yaml::Entry> entries_of(const Scene& scene, std::string_view key);
 /// Makes the scene of a cell space that is opened by itself.
 void open_space(const SourceText& source, Scene& scene);
 Trials trials_of(const Scene& scene);
 Dynamics dynamics_of(const Scene& scene);
 
-/// The most that any engine keeps on its device for one trial.
-inline u64 bytes_per_trial(const CompiledCircuit& net) {
-    return 128 + net.initial.size() + sizeof(u32) * net.sites.size();
+/// The most bytes that any engine keeps on its device for one trial.
+inline u64 bytes_per_trial(const CompiledCircuit& compiled) {
+    return 128 + compiled.initial.size() + sizeof(u32) * compiled.sites.size();
 }
 
-/// Many trials run in turns of this many, which bounds the memory of their states.
-u32 trials_per_turn(const CompiledCircuit& net, const DeviceInfo& device);
+/// How many trials a batch run steps at once, which bounds the memory of their states.
+u32 trials_per_group(const CompiledCircuit& compiled, const DeviceInfo& device);
 
 }  // namespace triptych::circuit

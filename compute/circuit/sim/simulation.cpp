@@ -1,6 +1,7 @@
 #include "compute/circuit/sim/simulation.hpp"
+
 #include <utility>
-#include "compute/circuit/io/readers.hpp"
+
 #include "compute/circuit/sim/checkpoint.hpp"
 #include "compute/circuit/sim/overlays.hpp"
 #include "compute/circuit/sim/picture_keys.hpp"
@@ -11,9 +12,9 @@
 namespace triptych::circuit {
 namespace {
 
-/// Going back replays about this much work, where memory allows.
+/// The time between two kept states. Going back replays about this much work, where memory allows.
 constexpr double seconds_between_states = 0.03;
-constexpr u64 least_steps_between_states = 16;
+constexpr u64 min_steps_between_states = 16;
 
 /// The key `from_checkpoint`.
 struct SavedTrial {
@@ -48,26 +49,27 @@ u64 first_difference(const Scene& one_run, const Scene& other_run) {
 
 class CircuitSimulation final : public Simulation {
 public:
-    /// Of a sweep it runs the first point, or the one that `from_checkpoint` names.
+    /// If the scene has a sweep, it runs the first point, or the one that `from_checkpoint` names.
     CircuitSimulation(const Scene& scene, Device& device)
         : study_(scene),
           saved_(saved_trial_of(scene, study_)),
           followed_(scene),
-          kept_({.net =
+          kept_({.compiled =
                      std::make_shared<const CompiledCircuit>(study_.circuit_at(saved_ ? saved_->point : 0))}),
           run_(device, saved_ ? Trials{scene.integer("seed"), saved_->trial, 1} : trials_of(scene),
                scene.place_of("trials"), kept_.before(0)),
           loaded_(run_.circuit()),
           edits_(edits_of(scene)) {
         configure(scene);
-        note_edits(0);
+        set_edits_at(0);
         carry_in_pictures(scene, study_, loaded_, saved_ ? std::optional(saved_->trial) : std::nullopt,
                           saved_ ? saved_->point : 0);
         if (!saved_) return;
-        auto [step, slots] =
-            Checkpoint(saved_->folder, study_, scene).load_trial(*run_.net(), saved_->point, saved_->trial);
+        auto [step, slots] = Checkpoint(saved_->folder, study_, scene)
+                                 .load_trial(*run_.compiled(), saved_->point, saved_->trial);
         checkpoint_step_ = step;
-        if (edits_by(edits_, step - 1) == 0) kept_.add({step, 0, run_.net(), std::move(slots), {}, true});
+        if (edits_by(edits_, step - 1) == 0)
+            kept_.add({step, 0, run_.compiled(), std::move(slots), {}, true});
     }
 
     [[nodiscard]] std::vector<std::string> warnings() const override { return warnings_; }
@@ -81,22 +83,22 @@ public:
         const auto [old_edit, new_edit] =
             std::ranges::mismatch(edits_, edits, {}, &CircuitEdit::node, &CircuitEdit::node);
         const auto common = static_cast<std::size_t>(new_edit - edits.begin());
-        const u64 sound_until = std::min({first_difference(followed_, run),
+        const u64 valid_until = std::min({first_difference(followed_, run),
                                           old_edit != edits_.end() ? old_edit->change->step : UINT64_MAX,
                                           new_edit != edits.end() ? new_edit->change->step : UINT64_MAX});
-        kept_.keep_up_to(sound_until, common);
+        kept_.keep_up_to(valid_until, common);
         followed_ = run;
         edits_ = std::move(edits);
 
         const KeptState& nearest = kept_.before(target);
-        const bool can_go_on = step <= std::min(target, sound_until) && run_.built_edits() <= common;
-        if (!can_go_on || nearest.step > step + least_steps_between_states ||
+        const bool can_go_on = step <= std::min(target, valid_until) && run_.built_edits() <= common;
+        if (!can_go_on || nearest.step > step + min_steps_between_states ||
             (nearest.step > step && nearest.is_pinned)) {
             run_.restore(nearest, run_.device());
             step = nearest.step;
             since_kept_ = {};
         }
-        note_edits(step);
+        set_edits_at(step);
         return step;
     }
 
@@ -111,40 +113,40 @@ public:
             step += taken;
             // Saving takes a tenth of the time at most.
             if (since_kept_.seconds > std::max(seconds_between_states, 10 * saving_seconds_) &&
-                since_kept_.steps >= least_steps_between_states)
+                since_kept_.steps >= min_steps_between_states)
                 keep_state(step);
-            note_edits(step);
+            set_edits_at(step);
         }
     }
 
     Lookahead steps_until(const std::any& goal, u64 first_step, u64 steps) override {
         build(first_step);
         steps = std::min(steps, steps_to_next_edit(first_step));
-        const auto meeting =
+        const auto reached =
             probe_.find(run_, dynamics_, std::any_cast<const Goal&>(goal), first_step, steps);
-        if (!meeting) return {steps};
-        met_ = {first_step + meeting->steps, meeting->trial};
-        return {meeting->steps, true};
+        if (!reached) return {steps};
+        met_ = {first_step + reached->steps, reached->trial};
+        return {reached->steps, true};
     }
 
     void restart_on(Device& device) override {
         run_.restore(kept_.before(0), device);
-        note_edits(0);
+        set_edits_at(0);
     }
 
     void move_to(Device& device) override {
         run_.restore(run_.save(step_), device);
-        note_edits(step_);
+        set_edits_at(step_);
     }
 
-    /// For the largest space of the run, since the step that is painted is not yet known.
+    /// Makes room for the largest space of the run, since the step that is painted is not yet known.
     [[nodiscard]] std::size_t frame_bytes(const Scene& scene,
                                           const PaintRequest& /*request*/) const override {
         std::size_t cells = 0;
         Box box = loaded_->space.box();
         const auto make_room = [&] {
-            const Box whole = sheet_of(scene, box).whole();
-            cells = std::max(cells, static_cast<std::size_t>(whole.width() * whole.height()));
+            const Box bounds = sheet_of(scene, box).bounds();
+            cells = std::max(cells, static_cast<std::size_t>(bounds.width() * bounds.height()));
         };
         make_room();
         for (const CircuitEdit& edit : edits_of(scene, edits_)) {
@@ -156,23 +158,24 @@ public:
 
     std::optional<Frame> paint(const Scene& scene, u64 step, const PaintRequest& /*request*/,
                                Buffer& target) override {
-        Snapshot shot{loaded_,
-                      run_.circuit(),
-                      scene.find("edits"),
-                      run_.trials(),
-                      dynamics_,
-                      shown_trial(scene),
-                      sheet_of(scene, run_.circuit()->space.box()),
-                      overlay_of(scene)};
-        if (shot.overlay == Overlay::occupancy || shot.overlay == Overlay::activity) build(step);
-        const bool is_plain = run_.is_built() && shot.sheet.count == 1 && shot.overlay == Overlay::none;
-        shot.tokens =
-            is_plain ? run_.engine().paint(shot.shown_trial, target) : paint_on_host(shot, step, target);
-        shot.has_stopped = run_.has_stopped(shot.shown_trial);
-        shot.totals = run_.totals();
-        shot.checkpoint_step = checkpoint_step_;
-        if (met_ && met_->first == step) shot.trial_at_goal = met_->second;
-        return Frame{step, false, std::move(shot)};
+        Snapshot snapshot{loaded_,
+                          run_.circuit(),
+                          scene.find("edits"),
+                          run_.trials(),
+                          dynamics_,
+                          shown_trial(scene),
+                          sheet_of(scene, run_.circuit()->space.box()),
+                          overlay_of(scene)};
+        if (snapshot.overlay == Overlay::occupancy || snapshot.overlay == Overlay::activity) build(step);
+        const bool is_plain =
+            run_.is_built() && snapshot.sheet.count == 1 && snapshot.overlay == Overlay::none;
+        snapshot.tokens = is_plain ? run_.engine().paint(snapshot.shown_trial, target)
+                                   : paint_on_host(snapshot, step, target);
+        snapshot.has_stopped = run_.has_stopped(snapshot.shown_trial);
+        snapshot.totals = run_.totals();
+        snapshot.checkpoint_step = checkpoint_step_;
+        if (met_ && met_->first == step) snapshot.trial_at_goal = met_->second;
+        return Frame{step, false, std::move(snapshot)};
     }
 
 private:
@@ -187,14 +190,14 @@ private:
         return static_cast<u32>(std::min<u64>(scene.integer("view.trial"), run_.trials().count - 1));
     }
 
-    [[nodiscard]] Sheet sheet_of(const Scene& scene, Box space) const {
+    [[nodiscard]] TrialGrid sheet_of(const Scene& scene, Box space) const {
         return {space, std::min(static_cast<u32>(scene.integer("view.sheet")),
                                 run_.trials().count - shown_trial(scene))};
     }
 
-    void note_edits(u64 step) {
+    void set_edits_at(u64 step) {
         step_ = step;
-        run_.note(std::span(edits_).first(edits_by(edits_, step)));
+        run_.set_edits(std::span(edits_).first(edits_by(edits_, step)));
     }
 
     [[nodiscard]] u64 steps_to_next_edit(u64 step) const {
@@ -210,7 +213,8 @@ private:
 
     void keep_state(u64 step) {
         since_kept_ = {};
-        if (!keeps_states_ || run_.net()->initial.size() * run_.trials().count > KeptStates::usual_bytes)
+        if (!keeps_states_ ||
+            run_.compiled()->initial.size() * run_.trials().count > KeptStates::default_bytes)
             return;
         const Stopwatch watch;
         kept_.add(run_.save(step));
@@ -219,37 +223,39 @@ private:
 
     std::vector<i8> levels_of(Overlay overlay, u32 trial, u64 step) {
         if (overlay == Overlay::occupancy)
-            return share_levels(*run_.net(), token_counts(run_), run_.trials().count);
+            return fraction_levels(*run_.compiled(), token_counts(run_), run_.trials().count);
         if (overlay == Overlay::activity)
-            return share_levels(*run_.net(), probe_.activity(run_, dynamics_, trial, step), activity_steps);
-        if (std::exchange(judged_, run_.circuit()) != run_.circuit())
-            unreachable_ = unreachable_levels(*judged_);
+            return fraction_levels(*run_.compiled(), probe_.activity(run_, dynamics_, trial, step),
+                                   activity_steps);
+        if (std::exchange(analysed_, run_.circuit()) != run_.circuit())
+            unreachable_ = unreachable_levels(*analysed_);
         return unreachable_;
     }
 
     /// Returns the tokens of the first trial.
-    u32 paint_on_host(const Snapshot& shot, u64 step, Buffer& target) {
-        const Box whole = shot.sheet.whole();
-        const auto plane = static_cast<std::size_t>(whole.width() * whole.height());
-        std::vector<i8> bytes(shot.overlay == Overlay::none ? plane : 2 * plane);
-        const auto place = [&](u32 tile, const std::vector<i8>& values, std::size_t offset) {
-            const Box box = shot.sheet.tile(tile);
+    u32 paint_on_host(const Snapshot& snapshot, u64 step, Buffer& target) {
+        const Box bounds = snapshot.sheet.bounds();
+        const auto plane = static_cast<std::size_t>(bounds.width() * bounds.height());
+        std::vector<i8> bytes(snapshot.overlay == Overlay::none ? plane : 2 * plane);
+        const auto copy_tile = [&](u32 tile, const std::vector<i8>& values, std::size_t offset) {
+            const Box box = snapshot.sheet.tile(tile);
             for (i64 row = 0; row < box.height(); ++row) {
-                const i64 start = (box.low.y - whole.low.y + row) * whole.width() + box.low.x - whole.low.x;
+                const i64 start =
+                    (box.low.y - bounds.low.y + row) * bounds.width() + box.low.x - bounds.low.x;
                 std::copy_n(values.begin() + row * box.width(), box.width(),
                             &bytes[offset + static_cast<std::size_t>(start)]);
             }
         };
         u32 tokens = 0;
         std::vector<i8> levels;
-        for (u32 tile = 0; tile < shot.sheet.count; ++tile) {
-            const CellSpace cells = run_.cells_of(shot.shown_trial + tile);
+        for (u32 tile = 0; tile < snapshot.sheet.count; ++tile) {
+            const CellSpace cells = run_.cells_of(snapshot.shown_trial + tile);
             if (tile == 0) tokens = static_cast<u32>(std::ranges::count(cells.cells, token));
-            place(tile, cells.cells, 0);
-            if (shot.overlay == Overlay::none) continue;
-            if (tile == 0 || shot.overlay == Overlay::activity)
-                levels = levels_of(shot.overlay, shot.shown_trial + tile, step);
-            place(tile, levels, plane);
+            copy_tile(tile, cells.cells, 0);
+            if (snapshot.overlay == Overlay::none) continue;
+            if (tile == 0 || snapshot.overlay == Overlay::activity)
+                levels = levels_of(snapshot.overlay, snapshot.shown_trial + tile, step);
+            copy_tile(tile, levels, plane);
         }
         run_.device().write(target, std::span<const i8>(bytes));
         return tokens;
@@ -272,8 +278,8 @@ private:
     double saving_seconds_ = 0;
 
     Probe probe_;
-    std::optional<std::pair<u64, u32>> met_;  // the step and trial of the last goal
-    std::shared_ptr<const Circuit> judged_;   // that `unreachable_` is of
+    std::optional<std::pair<u64, u32>> met_;   // the step and trial of the last goal
+    std::shared_ptr<const Circuit> analysed_;  // the circuit that `unreachable_` was computed for
     std::vector<i8> unreachable_;
 };
 

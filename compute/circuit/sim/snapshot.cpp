@@ -2,37 +2,36 @@
 
 #include <cmath>
 
-#include "compute/circuit/io/readers.hpp"
 #include "compute/circuit/model/change.hpp"
 
 namespace triptych::circuit {
 namespace {
 
 u32 tiles_that_fit(Box space, u32 wanted) {
-    const i64 cells = (space.width() + Sheet::gap) * (space.height() + Sheet::gap);
-    const i64 in_a_row = max_side / (std::max(space.width(), space.height()) + Sheet::gap);
+    const i64 cells = (space.width() + TrialGrid::gap) * (space.height() + TrialGrid::gap);
+    const i64 in_a_row = max_side / (std::max(space.width(), space.height()) + TrialGrid::gap);
     return static_cast<u32>(
         std::clamp<i64>(std::min((i64{1} << 23) / cells, in_a_row * in_a_row), 1, wanted));
 }
 
 }  // namespace
 
-Sheet::Sheet(Box of_space, u32 wanted)
+TrialGrid::TrialGrid(Box of_space, u32 wanted)
     : space(of_space),
       count(tiles_that_fit(of_space, wanted)),
       columns(static_cast<u32>(std::ceil(std::sqrt(count)))) {}
 
-Box Sheet::tile(u32 index) const {
+Box TrialGrid::tile(u32 index) const {
     const Point shift{static_cast<i32>(index % columns * (space.width() + gap)),
                       static_cast<i32>(index / columns * (space.height() + gap))};
     return {space.low + shift, space.high + shift};
 }
 
-Box Sheet::whole() const {
+Box TrialGrid::bounds() const {
     return space.with(tile(columns - 1).high).with(tile(count - 1).high);
 }
 
-std::optional<u32> Sheet::tile_at(Point point) const {
+std::optional<u32> TrialGrid::tile_at(Point point) const {
     for (u32 index = 0; index < count; ++index) {
         if (tile(index).contains(point)) return index;
     }

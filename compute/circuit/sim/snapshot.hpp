@@ -1,3 +1,4 @@
+// What a frame of a circuit run tells the view and the panels.
 #pragma once
 
 #include <variant>
@@ -21,45 +22,46 @@ enum class Overlay : std::uint8_t { none, occupancy, activity, unreachable };
 /// Whether cells are drawn joined into wires, or as plain squares.
 enum class Style : std::uint8_t { wires, cells };
 
-/// Where trials lie side by side. The first is in the space's own coordinates.
-struct Sheet {
+/// The grid in which `view.sheet` shows trials side by side. The first tile is in the space's own
+/// coordinates.
+struct TrialGrid {
     static constexpr i32 gap = 3;
 
-    Sheet(Box of_space, u32 wanted);
+    TrialGrid(Box of_space, u32 wanted);
 
     [[nodiscard]] Box tile(u32 index) const;
-    [[nodiscard]] Box whole() const;
+    [[nodiscard]] Box bounds() const;
     [[nodiscard]] std::optional<u32> tile_at(Point point) const;
 
     Box space;
-    u32 count;  ///< fewer than wanted if those would have too many cells
+    u32 count;  ///< the trials shown: fewer than wanted if those would have too many cells
     u32 columns;
 };
 
-/// Firings in all trials.
+/// How often each event and rule has fired, over all trials.
 struct Totals {
-    std::vector<u64> events;  ///< of the first few
+    std::vector<u64> events;  ///< only the first few events are counted
     std::vector<u64> rules;
 
-    /// For the same events and rules in another version of their circuit.
+    /// These totals, assigned to the same events and rules in another version of their circuit.
     [[nodiscard]] Totals carried(const Circuit& from, const Circuit& to) const;
 };
 
 /// A frame's details. Its buffer has the sheet's cells, and then their levels if there is an overlay.
 struct Snapshot {
-    std::shared_ptr<const Circuit> loaded;   ///< before any edit
-    std::shared_ptr<const Circuit> circuit;  ///< with the edits up to the frame's step
-    yaml::SharedNode edits;                  ///< the scene's, when it was painted
+    std::shared_ptr<const Circuit> loaded;   ///< the circuit before any edit
+    std::shared_ptr<const Circuit> circuit;  ///< the circuit with the edits up to the frame's step
+    yaml::SharedNode edits;                  ///< the scene's `edits` when the frame was painted
     Trials trials;
     Dynamics dynamics;
     u32 shown_trial = 0;
-    Sheet sheet;
+    TrialGrid sheet;
     Overlay overlay = Overlay::none;
     u32 tokens = 0;
-    bool has_stopped = false;  ///< the shown trial, at an event
+    bool has_stopped = false;  ///< an event has stopped the shown trial
     Totals totals{};
     std::optional<u64> checkpoint_step{};
-    std::optional<u32> trial_at_goal{};  ///< that has met the last goal, at this step
+    std::optional<u32> trial_at_goal{};  ///< the trial that met the last goal, if that was at this step
 };
 
 /// What a run may go on until: an event fires, or a cell of the shown trial takes a state.
@@ -68,12 +70,12 @@ struct Goal {
         std::string name;
         bool in_any_trial = false;
     };
-    struct Taking {
+    struct CellTakesState {
         Point cell;
         i8 state = token;
     };
 
-    std::variant<Firing, Taking> what;
+    std::variant<Firing, CellTakesState> what;
     u32 shown_trial = 0;
 };
 

@@ -30,10 +30,10 @@ std::vector<double> range_of(const yaml::Node& node) {
         throw InputError(node.place, "a logarithmic range cannot reach 0; list the values instead");
     std::vector<double> values;
     for (int i = 0; i < count; ++i) {
-        const double share = i / (count - 1.0);
+        const double fraction = i / (count - 1.0);
         // Twelve digits make 0.001 of what would be 0.0009999999999999998, whatever the maths library.
-        values.push_back(parse_real(fmt::format("{:.12g}", is_log ? from * std::pow(to / from, share)
-                                                                  : from + (to - from) * share))
+        values.push_back(parse_real(fmt::format("{:.12g}", is_log ? from * std::pow(to / from, fraction)
+                                                                  : from + (to - from) * fraction))
                              .value_or(0));
     }
     return values;

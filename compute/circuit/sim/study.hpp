@@ -1,3 +1,4 @@
+// A study: the constants and sweeps of a scene, which turn one circuit into a grid of them.
 #pragma once
 
 #include <map>
@@ -14,7 +15,7 @@ public:
     struct Axis {
         std::string name;
         std::vector<double> values;
-        u32 combinations = 1;  ///< of its values with those of the axes before it
+        u32 combinations = 1;  ///< the product of the numbers of values of this axis and those before it
     };
 
     /// PyBCA's sweep: trial t has base + t * delta, within 0 to 1.
@@ -32,18 +33,19 @@ public:
 
     [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
     [[nodiscard]] const std::map<std::string, Ramp>& ramps() const { return ramps_; }
-    /// The last axis changes fastest. With no axes there is one point.
+    /// The number of points in the grid, in which the last axis changes fastest. With no axes there is one
+    /// point.
     [[nodiscard]] u32 points() const { return points_; }
     [[nodiscard]] double value_at(u32 point, std::size_t axis) const;
-    /// All that the scene sets or sweeps; a ramp has its base.
+    /// The value at a point of every constant that the scene sets or sweeps; a ramp has its base.
     [[nodiscard]] std::map<std::string, double> constants_at(u32 point) const;
 
     [[nodiscard]] Circuit circuit_at(u32 point) const;
-    /// Gives the rules whose probability is swept over the trials their part in that.
+    /// Sets the base and the delta of each rule whose probability is swept over the trials.
     void apply_ramps(RuleSet& rule_set) const;
-    /// `present` has the parameters of one step.
+    /// The dynamics at a point, in the step whose parameters `present` has.
     [[nodiscard]] Dynamics dynamics_at(u32 point, const Scene& present) const;
-    /// But for the probabilities, that of every point.
+    /// The circuit as it was read. Every point has the same, but for the probabilities.
     [[nodiscard]] const Circuit& circuit() const { return circuit_; }
     /// Audits the circuit, which takes time for a large one.
     [[nodiscard]] std::vector<std::string> warnings() const;

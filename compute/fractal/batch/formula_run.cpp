@@ -1,3 +1,4 @@
+// The batch run of a fractal that a user's formula computes.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -26,7 +27,8 @@ void run_formula(Batch& batch, Device& device) {
 
     Scene counting = scene;
     if (!scene.is_given("kernel")) counting.set("params.smooth", yaml::scalar("false"));
-    FormulaPainter painter(Formula(kernel_of(scene).source()), device, FormulaPainter::Output::whole_counts);
+    FormulaPainter painter(Formula(kernel_of(scene).source()), device,
+                           FormulaPainter::Output::integer_counts);
     (void)painter.formula().params(counting.find("params").get(), {});
     const std::uint32_t max_iterations = *LimitSurvey(painter.formula()).limit_for(counting, location);
     batch.begin({"counts.npy"});

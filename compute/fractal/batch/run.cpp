@@ -1,3 +1,4 @@
+// The batch run of the built-in Mandelbrot engine.
 #include <algorithm>
 
 #include "compute/fractal/batch/run.hpp"
@@ -10,7 +11,8 @@
 namespace triptych::fractal {
 namespace {
 
-/// An orbit that has just passed |z| = 2 next to c = -2 takes long to reach the smooth radius.
+/// The iteration limit for smooth counts. An orbit that has just passed |z| = 2 next to c = -2 takes long to
+/// reach the smooth radius.
 u64 limit_for_measures(u64 limit, const Location& location) {
     return limit + 64 + static_cast<u64>(std::max(0.0, -location.span_log2()));
 }
@@ -29,7 +31,7 @@ public:
     Outputs(const Batch& batch, u64 limit) : limit_(limit) {
         const Size size = batch.size();
         const std::vector shape{static_cast<std::size_t>(size.height), static_cast<std::size_t>(size.width)};
-        counts_ = batch.sink.array("counts.npy", {is_wide() ? "<u8" : "<u4", shape});
+        counts_ = batch.sink.array("counts.npy", {needs_64_bits() ? "<u8" : "<u4", shape});
         if (batch.options.has(smooth_option)) smooth_ = batch.sink.array("smooth.npy", {"<f8", shape});
         if (batch.options.has(distances_option))
             distances_ = batch.sink.array("distances.npy", {"<f4", shape});
@@ -44,15 +46,15 @@ public:
     [[nodiscard]] bool needs_measures() const { return smooth_ || distances_ || exr_; }
 
     void write_counts(std::span<const u64> counts) {
-        if (is_wide()) {
+        if (needs_64_bits()) {
             counts_->write(std::as_bytes(counts));
         } else {
-            narrow_.assign(counts.begin(), counts.end());
-            counts_->write(std::as_bytes(std::span(narrow_)));
+            counts_32_.assign(counts.begin(), counts.end());
+            counts_->write(std::as_bytes(std::span(counts_32_)));
         }
     }
 
-    /// Of one row.
+    /// Writes one row of the smooth counts, the distances and the EXR file.
     void write_measures(std::span<const u64> counts, std::span<const Measure> measures) {
         std::vector<double> smooth(counts.size(), -1);
         std::vector<float> distances(counts.size());
@@ -67,9 +69,9 @@ public:
         }
         if (smooth_) smooth_->write(std::as_bytes(std::span(smooth)));
         if (distances_) distances_->write(std::as_bytes(std::span(distances)));
-        narrow_.assign(counts.begin(), counts.end());
+        counts_32_.assign(counts.begin(), counts.end());
         if (exr_)
-            exr_->write_row({std::as_bytes(std::span(narrow_)), std::as_bytes(std::span(high)),
+            exr_->write_row({std::as_bytes(std::span(counts_32_)), std::as_bytes(std::span(high)),
                              std::as_bytes(std::span(distances)), std::as_bytes(std::span(offsets))});
     }
 
@@ -81,14 +83,14 @@ public:
     }
 
 private:
-    [[nodiscard]] bool is_wide() const { return limit_ > UINT32_MAX; }
+    [[nodiscard]] bool needs_64_bits() const { return limit_ > UINT32_MAX; }
 
     u64 limit_;
     std::unique_ptr<ByteWriter> counts_;
     std::unique_ptr<ByteWriter> smooth_;
     std::unique_ptr<ByteWriter> distances_;
     std::optional<ExrFile> exr_;
-    std::vector<u32> narrow_;
+    std::vector<u32> counts_32_;
 };
 
 }  // namespace
@@ -106,13 +108,13 @@ void run(Batch& batch, Device& device) {
     const Picture picture{location_at(scene, step), static_cast<u32>(batch.size().width),
                           static_cast<u32>(batch.size().height)};
     batch.begin(planned_files(batch.options));
-    const ProgressCallback patience = [&](double fraction) {
+    const ProgressCallback progress = [&](double fraction) {
         report_progress(batch, "computing the reference orbit", fraction);
         return true;
     };
     DeepZoom deep_zoom(device);
     const u64 limit = iteration_limit(scene) ? *iteration_limit(scene)
-                                             : *deep_zoom.choose_limit(picture.location, patience);
+                                             : *deep_zoom.choose_limit(picture.location, progress);
     Outputs outputs(batch, limit);
 
     // Bands that stay in a processor's cache, or that fill a GPU.
@@ -123,13 +125,13 @@ void run(Batch& batch, Device& device) {
     for (u32 first_row = 0; first_row < picture.height; first_row += band) {
         const u32 rows = std::min(band, picture.height - first_row);
         counts.resize(std::size_t{rows} * picture.width);
-        deep_zoom.count_rows(picture, limit, first_row, counts, patience);
+        deep_zoom.count_rows(picture, limit, first_row, counts, progress);
         interior += static_cast<u64>(std::ranges::count(counts, limit));
         outputs.write_counts(counts);
         if (outputs.needs_measures()) {
             std::vector<Measure> measures(counts.size());
             deep_zoom.fetch_rows(*deep_zoom.prepare(picture, limit_for_measures(limit, picture.location),
-                                                    RESULT_MEASURES, patience),
+                                                    PixelResult::measures, progress),
                                  first_row, std::span(measures));
             for (std::size_t first = 0; first < counts.size(); first += picture.width)
                 outputs.write_measures(std::span(counts).subspan(first, picture.width),

@@ -1,3 +1,4 @@
+// The table of bilinear approximations (BLA), with which perturbation jumps over many iterations at once.
 #pragma once
 
 #include <span>
@@ -7,15 +8,16 @@
 
 namespace triptych::fractal {
 
-/// The skips of a reference orbit. Limits on d and on e are kept apart, so one table serves every view.
+/// The BLAs of a reference orbit. Limits on delta_z and on delta_c are kept apart, so one table serves every
+/// view.
 class BlaTable {
 public:
-    /// Adds the skips that end within `orbit`, which starts as it did at the last call.
-    void cover(std::span<const Point> orbit);
-    [[nodiscard]] std::span<const Bla> skips() const { return skips_; }
+    /// Adds the BLAs that end within `orbit`, which must extend the orbit of the last call.
+    void extend_to(std::span<const OrbitPoint> orbit);
+    [[nodiscard]] std::span<const Bla> entries() const { return entries_; }
 
 private:
-    std::vector<Bla> skips_;
+    std::vector<Bla> entries_;
 };
 
 }  // namespace triptych::fractal

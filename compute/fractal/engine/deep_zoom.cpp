@@ -7,19 +7,20 @@
 namespace triptych::fractal {
 namespace {
 
-/// A reference this many spans from the centre costs eight bits of d's precision, and shortens the skips.
+/// A reference this many spans from the centre costs eight bits of delta_z's precision, and shortens the
+/// BLAs.
 constexpr double max_distance = 256;
-/// Enough for the finest pixels of any picture of the view.
+/// How many bits below the span a reference orbit resolves, which is enough for any picture of the view.
 constexpr double pixel_bits = 18;
 
 double pixel_log2(const Picture& picture) {
     return picture.location.span_log2() - std::log2(picture.height);
 }
 
-PixelGrid grid_of(const Picture& picture, const Reference& reference, u64 limit, u32 result) {
+PixelGrid grid_of(const Picture& picture, const ReferenceOrbit& reference, u64 limit, PixelResult result) {
     const Location& location = picture.location;
     ComplexFloatExp pixel = ComplexFloatExp(location.span) * ComplexFloatExp(1.0 / picture.height);
-    // This keeps |e|^2 within a float. Such pixels escape at once anyway.
+    // This keeps |delta_c|^2 within a float. Such pixels escape at once anyway.
     pixel.exponent = std::min(pixel.exponent, 40);
     const auto in_plane = [&](double right, double up) {
         const std::complex<double> offset = pixel.z.re * location.in_plane(right, up);
@@ -35,17 +36,17 @@ PixelGrid grid_of(const Picture& picture, const Reference& reference, u64 limit,
             picture.width,
             picture.height,
             static_cast<u32>(std::min<u64>(reference.orbit().size() - 1, limit)),
-            result,
+            static_cast<u32>(result),
             static_cast<u32>(reference.is_direct())};
 }
 
-/// Of a picture that fits into one tile, which a GPU would take far longer over, since iterations come in
-/// turn. Empty if it was stopped.
+/// Counts a picture that fits into one tile. A GPU would take far longer, since a pixel's iterations are
+/// serial. The result is empty if it was stopped.
 std::vector<u64> count_on_processor(const Job& job, const std::stop_token& stop) {
     CpuDevice processor(1);
     const std::unique_ptr<Buffer> tile = processor.allocate(job.bytes_for(1));
-    if (!make_perturbation_engine(processor)->trace(job, tiles_of(job.grid.width, job.grid.height), *tile,
-                                                    stop))
+    if (!make_perturbation_engine(processor)->compute_tiles(job, tiles_of(job.grid.width, job.grid.height),
+                                                            *tile, stop))
         return {};
     std::vector<u64> counts(std::size_t{job.grid.width} * job.grid.height);
     for (std::size_t i = 0; i < counts.size(); ++i)
@@ -58,40 +59,40 @@ std::vector<u64> count_on_processor(const Job& job, const std::stop_token& stop)
 DeepZoom::DeepZoom(Device& device) : device_(&device), uses_pairs_(device.avoids_doubles()) {}
 
 void DeepZoom::move_to(Device& device) {
-    tracer_ = make_perturbation_engine(device);
+    perturbation_engine_ = make_perturbation_engine(device);
     plain_counter_.reset();
     scratch_.reset();
     device_ = &device;
     uses_pairs_ = device.avoids_doubles();
 }
 
-PerturbationEngine& DeepZoom::tracer() {
-    if (!tracer_) tracer_ = make_perturbation_engine(*device_);
-    return *tracer_;
+PerturbationEngine& DeepZoom::perturbation_engine() {
+    if (!perturbation_engine_) perturbation_engine_ = make_perturbation_engine(*device_);
+    return *perturbation_engine_;
 }
 
-// Rounding then moves a point by 2^-23 of a pixel, about as much as skips do.
+// Rounding then moves a point by 2^-23 of a pixel, about as much as BLAs do.
 bool DeepZoom::is_shallow(const Picture& picture) const {
     return pixel_log2(picture) > (uses_pairs_ ? -24 : -30);
 }
 
-std::shared_ptr<const Reference> DeepZoom::reference_for(const Picture& picture, u64 limit,
-                                                         const ProgressCallback& patience) {
+std::shared_ptr<const ReferenceOrbit> DeepZoom::reference_for(const Picture& picture, u64 limit,
+                                                              const ProgressCallback& progress) {
     const Location& location = picture.location;
     if (is_shallow(picture)) return direct_;
     const double pixel = pixel_log2(picture);
     if (!reference_ || pixel < reference_->finest_pixel() ||
         location.distance_to({reference_->point().re, reference_->point().im}) > max_distance) {
         reference_.reset();
-        reference_ = std::make_shared<Reference>(BigComplex(location.re, location.im),
-                                                 location.span_log2() - pixel_bits - headroom_bits_);
+        reference_ = std::make_shared<ReferenceOrbit>(BigComplex(location.re, location.im),
+                                                      location.span_log2() - pixel_bits - headroom_bits_);
     }
-    return reference_->extend(pixel, limit, patience) ? reference_ : nullptr;
+    return reference_->extend(pixel, limit, progress) ? reference_ : nullptr;
 }
 
-std::optional<Job> DeepZoom::prepare(const Picture& picture, u64 limit, u32 result,
-                                     const ProgressCallback& patience) {
-    const auto reference = reference_for(picture, limit, patience);
+std::optional<Job> DeepZoom::prepare(const Picture& picture, u64 limit, PixelResult result,
+                                     const ProgressCallback& progress) {
+    const auto reference = reference_for(picture, limit, progress);
     if (!reference) return std::nullopt;
     return Job{reference, grid_of(picture, *reference, limit, result)};
 }
@@ -102,24 +103,24 @@ bool DeepZoom::fetch_bytes(const Job& job, u32 first_row, u32 rows, std::span<st
     for (Tile& tile : tiles) tile.row += first_row;
     const std::size_t bytes = job.bytes_for(tiles.size());
     if (!scratch_ || scratch_->bytes() < bytes) scratch_ = device_->allocate(bytes);
-    if (!tracer().trace(job, tiles, *scratch_, stop)) return false;
+    if (!perturbation_engine().compute_tiles(job, tiles, *scratch_, stop)) return false;
 
-    const std::size_t each = job.bytes_for(1) / TILE_PIXELS;
+    const std::size_t pixel_bytes = job.bytes_for(1) / TILE_PIXELS;
     const std::size_t unused_rows = (TILE_SIDE - rows % TILE_SIDE) % TILE_SIDE;  // of the last tile
-    const std::vector<std::byte> traced =
-        device_->download<std::byte>(*scratch_, bytes - unused_rows * TILE_SIDE * each);
+    const std::vector<std::byte> tile_bytes =
+        device_->download<std::byte>(*scratch_, bytes - unused_rows * TILE_SIDE * pixel_bytes);
     for (std::size_t i = 0; i < tiles.size(); ++i) {
         const std::size_t top = tiles[i].row - first_row;
         const std::size_t columns = std::min(TILE_SIDE, job.grid.width - tiles[i].column);
         for (std::size_t y = 0; y < TILE_SIDE && top + y < rows; ++y)
-            std::copy_n(&traced[(i * TILE_PIXELS + y * TILE_SIDE) * each], columns * each,
-                        &results[((top + y) * job.grid.width + tiles[i].column) * each]);
+            std::copy_n(&tile_bytes[(i * TILE_PIXELS + y * TILE_SIDE) * pixel_bytes], columns * pixel_bytes,
+                        &results[((top + y) * job.grid.width + tiles[i].column) * pixel_bytes]);
     }
     return true;
 }
 
 void DeepZoom::count_rows(const Picture& picture, u64 limit, u32 first_row, std::span<u64> counts,
-                          const ProgressCallback& patience) {
+                          const ProgressCallback& progress) {
     const Location& location = picture.location;
     if (is_shallow(picture) && !uses_pairs_ && location.degrees == 0 && !location.is_mirrored) {
         if (!plain_counter_) plain_counter_ = make_plain_counter(*device_);
@@ -132,19 +133,19 @@ void DeepZoom::count_rows(const Picture& picture, u64 limit, u32 first_row, std:
         plain_counter_->count(raster, first_row * picture.width, counts);
         return;
     }
-    fetch_rows(prepare(picture, limit, RESULT_COUNTS, patience).value(), first_row, counts);
+    fetch_rows(prepare(picture, limit, PixelResult::counts, progress).value(), first_row, counts);
     std::ranges::replace(counts, NO_COUNT, limit);
 }
 
-std::optional<u64> DeepZoom::choose_limit(const Location& location, const ProgressCallback& patience,
+std::optional<u64> DeepZoom::choose_limit(const Location& location, const ProgressCallback& progress,
                                           const std::stop_token& stop, std::optional<u64> given) {
     // The grid is the same for every size of picture, and so is the limit.
     const Picture probe{location, 28, 15};
     // Where nothing escapes and nothing repeats, as next to a cusp, the search has to end somewhere.
-    const auto blind_limit =
+    const auto give_up_limit =
         static_cast<u64>(is_shallow(probe) ? 0x1p16 : 0x1p22 - 1000 * location.span_log2());
     for (u64 limit = given.value_or(1024);; limit *= 4) {
-        const std::optional<Job> job = prepare(probe, limit, RESULT_COUNTS, patience);
+        const std::optional<Job> job = prepare(probe, limit, PixelResult::counts, progress);
         if (!job) return std::nullopt;
         std::vector<u64> counts = count_on_processor(*job, stop);
         if (counts.empty()) return std::nullopt;
@@ -156,7 +157,8 @@ std::optional<u64> DeepZoom::choose_limit(const Location& location, const Progre
         const auto late = probed_.end() - std::ranges::upper_bound(probed_, limit / 4);
         // Pixels between the grid's come nearer to the set, so there is a factor to spare.
         if (undecided == 0 || (!probed_.empty() && late <= 1)) return late == 0 ? limit : 4 * limit;
-        if (probed_.empty() ? limit >= blind_limit : limit >= std::max<u64>(1 << 16, 1024 * probed_.front()))
+        if (probed_.empty() ? limit >= give_up_limit
+                            : limit >= std::max<u64>(1 << 16, 1024 * probed_.front()))
             return limit;
     }
 }

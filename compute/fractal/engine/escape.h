@@ -1,4 +1,4 @@
-// What every device agrees on about plain iteration in doubles.
+// The pixel grid of plain escape-time iteration in doubles, which host and kernels share.
 #ifndef TRIPTYCH_FRACTAL_ESCAPE_H
 #define TRIPTYCH_FRACTAL_ESCAPE_H
 
@@ -9,7 +9,7 @@ BEGIN_SHARED_CODE(fractal)
 /// The pixels of a picture in the complex plane. Row 0 is the top.
 typedef struct {
     double centre_re, centre_im;
-    double step;  ///< between pixels
+    double step;  ///< the distance between two pixels
     u64 max_iterations;
     u32 width, height;
 } Raster;

@@ -1,3 +1,4 @@
+// Finds minibrots, the small copies of the Mandelbrot set, by period detection and Newton's method.
 #pragma once
 
 #include <optional>
@@ -9,13 +10,13 @@ namespace triptych::fractal {
 
 struct Minibrot {
     u64 period = 0;
-    /// Centred on its nucleus, and turned and scaled so that it looks as the whole set does.
+    /// Centred on its nucleus, and rotated and scaled so that it looks as the whole set does.
     Location location;
 };
 
-/// A minibrot of low period near the centre of `around`, within four of its spans. Nothing if there
-/// is none up to `max_period`, or if patience runs out.
+/// Finds a minibrot of low period within four spans of the centre of `around`. Returns nullopt if there is
+/// none up to `max_period`, or if the callback cancels.
 std::optional<Minibrot> find_minibrot(const Location& around, u64 max_period,
-                                      const ProgressCallback& patience);
+                                      const ProgressCallback& progress);
 
 }  // namespace triptych::fractal

@@ -1,9 +1,12 @@
-// What every device agrees on about perturbation. Z is the orbit of a reference point C. A pixel is C + e,
-// its orbit is z = Z + d, and a step is d <- (2 Z + d) d + e. When z comes much nearer to 0 than Z, or the
-// stored orbit ends, the pixel is rebased: d <- z, at index 0, where Z is 0. So one reference serves every
-// pixel.
+// The records and steps of perturbation that host and kernels share. Z is the reference orbit, that of a
+// point C. A pixel is c = C + delta_c, its orbit is z = Z + delta_z, and a step is
 //
-// A number "in scale s" is stored divided by 2^s. Sizes are exponents of two.
+//     delta_z <- (2 Z + delta_z) delta_z + delta_c
+//
+// Rebasing: when z comes much nearer to 0 than Z, or the stored orbit ends, delta_z <- z and the pixel goes
+// on at index 0, where Z is 0. So one reference orbit serves every pixel, with no glitches to correct.
+//
+// A number "in scale s" is stored divided by 2^s. All exponents are binary.
 #ifndef TRIPTYCH_FRACTAL_PERTURBATION_H
 #define TRIPTYCH_FRACTAL_PERTURBATION_H
 
@@ -15,32 +18,37 @@ BEGIN_SHARED_CODE(fractal)
 using std::fmin, std::hypot, std::log2;
 #endif
 
-/// Of the reference orbit.
+/// A point Z of the reference orbit.
 typedef struct {
     Complex z;
     Real margin;   ///< 4 - |Z|^2 without cancellation, since next to c = -2 it decides the count
-    i32 exponent;  ///< 0 unless Z is below TINY_SIZE
+    i32 exponent;  ///< the scale of `z`: 0 unless the exponent of Z is below TINY_EXPONENT
     i32 margin_exponent;
-} Point;
-#define TINY_SIZE (-30)
+} OrbitPoint;
+#define TINY_EXPONENT (-30)
 
-/// A run of steps in which d^2 is negligible, as one: d <- a d + b e. It holds while the sizes of d and e are
-/// below their limits, which also keep it from passing an escape.
+/// A bilinear approximation (BLA). It replaces a run of steps in which delta_z^2 is negligible by
+///
+///     delta_z <- a delta_z + b delta_c
+///
+/// It is valid while the exponents of delta_z and delta_c are below their limits,
+/// which also keep it from passing an escape.
 typedef struct {
     Complex a, b;
     i32 a_exponent, b_exponent;
-    float d_limit, e_limit;
+    float delta_z_limit, delta_c_limit;
 } Bla;
-/// The steps of the shortest. A skip of level l has 2^l times as many, and starts 1 past a multiple of that.
-#define SKIP_STEPS 4U
-/// Skips form a binary tree in order, so that the table can grow at its end.
-#define SKIP_PLACE(block, level) (2U * (block) + (1U << (level)) - 1U)
+/// The steps of the shortest BLA. One of level l has 2^l times as many, and starts 1 past a multiple of that.
+#define BLA_STEPS 4U
+/// The index of a BLA in its table, which is a binary tree stored in order, so that the table can grow at its
+/// end.
+#define BLA_INDEX(block, level) (2U * (block) + (1U << (level)) - 1U)
 
-/// Pixels are traced, and stored, in square tiles of rows.
+/// Pixels are computed, and stored, in square tiles of rows.
 #define TILE_SIDE 32U
 #define TILE_PIXELS 1024U
 typedef struct {
-    u32 column, row;  ///< of its top left pixel
+    u32 column, row;  ///< the tile's top left pixel
 } Tile;
 
 /// What is stored of each pixel.
@@ -49,28 +57,30 @@ typedef struct {
 #define RESULT_MEASURES 2U  ///< a Measure
 #define NO_COUNT (~(u64)0)
 
+/// What colouring needs of a pixel.
 typedef struct {
     float smooth_count;  ///< -1 inside the set
-    /// Away from the set, as long as the estimated distance in pixels: the top halves of two floats, right
-    /// above down. Never 0, which stands for "unknown".
+    /// A vector that points away from the set, and whose length is the distance estimate in pixels: the top
+    /// halves of two floats, right above down. Never 0, which stands for "unknown".
     u32 outwards;
 } Sample;
 
+/// A pixel's smooth count and distance estimate in full precision.
 typedef struct {
-    u64 count;       ///< until the smooth radius, or NO_COUNT
-    float fraction;  ///< to add for the smooth count
+    u64 count;       ///< the iterations until z passes the smooth radius, or NO_COUNT
+    float fraction;  ///< the smooth count less `count`
     float distance;  ///< in pixels
 } Measure;
 
 /// The pixels of a picture, seen from the reference point.
 typedef struct {
-    Complex centre, right, down;  ///< e at the centre, and for each column and row, in scale `exponent`
-    u64 limit;                    ///< of iterations
+    Complex centre, right, down;  ///< delta_c at the centre, and for each column and row, in scale `exponent`
+    u64 limit;                    ///< the most iterations of a pixel
     i32 exponent;
     u32 width, height;
     u32 length;     ///< the last index of the orbit to use
-    u32 result;     ///< one of RESULT_
-    u32 is_direct;  ///< the reference point is 0, so e is c
+    u32 result;     ///< RESULT_COUNTS, RESULT_SAMPLES or RESULT_MEASURES
+    u32 is_direct;  ///< the reference point is 0, so delta_c is c
 } PixelGrid;
 
 /// |z|^2 at which smooth counts and distances are taken.
@@ -83,33 +93,36 @@ typedef struct {
 /// An orbit that comes back to within this of its |z|^2 has been drawn into a cycle.
 #define CYCLE_RATIO 0x1p-72F
 
-/// In the sheet's scale. It is never 0, so d always has a size.
-SHARED_FUNCTION Complex offset_of(PixelGrid grid, u32 column, u32 row) {
-    const Real right = real_of((Rough)column + (Rough)0.5F * (1 - (Rough)grid.width));
-    const Real down = real_of((Rough)row + (Rough)0.5F * (1 - (Rough)grid.height));
-    Complex e = {plus(grid.centre.re, plus(times(grid.right.re, right), times(grid.down.re, down))),
-                 plus(grid.centre.im, plus(times(grid.right.im, right), times(grid.down.im, down)))};
-    if (rough(e.re) == 0 && rough(e.im) == 0) e.re = real_of((Rough)0x1p-40F);
-    return e;
+/// A pixel's delta_c, in scale `grid.exponent`. It is never 0, so delta_z always has an exponent.
+SHARED_FUNCTION Complex delta_c_of(PixelGrid grid, u32 column, u32 row) {
+    const Real right = real_of((Native)column + (Native)0.5F * (1 - (Native)grid.width));
+    const Real down = real_of((Native)row + (Native)0.5F * (1 - (Native)grid.height));
+    Complex delta_c = {plus(grid.centre.re, plus(times(grid.right.re, right), times(grid.down.re, down))),
+                       plus(grid.centre.im, plus(times(grid.right.im, right), times(grid.down.im, down)))};
+    if (leading(delta_c.re) == 0 && leading(delta_c.im) == 0) delta_c.re = real_of((Native)0x1p-40F);
+    return delta_c;
 }
 
-/// The steps of the longest skip from `index` that holds, or 0, and its place.
-SHARED_FUNCTION u32 find_skip(GLOBAL const Bla* skips, u32 index, u32 length, i32 d_size, i32 e_size,
-                              u32* place) {
-    if (index % SKIP_STEPS != 1) return 0;
-    const u32 block = index / SKIP_STEPS;
+/// Finds the longest valid BLA that starts at `index` of the orbit. Returns its steps, or 0 if there is none,
+/// and sets `bla_index`.
+SHARED_FUNCTION u32 find_bla(GLOBAL const Bla* bla_table, u32 index, u32 length, i32 delta_z_exponent,
+                             i32 delta_c_exponent, u32* bla_index) {
+    if (index % BLA_STEPS != 1) return 0;
+    const u32 block = index / BLA_STEPS;
     u32 steps = 0;
-    for (u32 level = 0; index + (SKIP_STEPS << level) <= length; ++level) {
-        GLOBAL const Bla* skip = skips + SKIP_PLACE(block, level);
-        if ((float)d_size >= skip->d_limit || (float)e_size >= skip->e_limit) break;
-        *place = SKIP_PLACE(block, level);
-        steps = SKIP_STEPS << level;
+    for (u32 level = 0; index + (BLA_STEPS << level) <= length; ++level) {
+        GLOBAL const Bla* bla = bla_table + BLA_INDEX(block, level);
+        if ((float)delta_z_exponent >= bla->delta_z_limit || (float)delta_c_exponent >= bla->delta_c_limit)
+            break;
+        *bla_index = BLA_INDEX(block, level);
+        steps = BLA_STEPS << level;
         if ((block >> level & 1U) != 0) break;
     }
     return steps;
 }
 
-SHARED_FUNCTION u32 top_half(float x) {
+/// The upper 16 bits of a float, rounded: a bfloat16.
+SHARED_FUNCTION u32 to_bfloat16(float x) {
 #if defined(__OPENCL_VERSION__)
     const u32 bits = as_uint(x);
 #elif defined(__CUDACC__)
@@ -120,7 +133,7 @@ SHARED_FUNCTION u32 top_half(float x) {
     return (bits + 0x8000U) >> 16;
 }
 
-/// `count` is NO_COUNT or the limit.
+/// Stores the result of a pixel that has not escaped. `count` is NO_COUNT or the limit.
 SHARED_FUNCTION void store_inside(u32 result, GLOBAL u64* results, u32 pixel, u64 count) {
     if (result == RESULT_COUNTS) {
         results[pixel] = count;
@@ -133,9 +146,9 @@ SHARED_FUNCTION void store_inside(u32 result, GLOBAL u64* results, u32 pixel, u6
     }
 }
 
-/// `slope` is the derivative of z by the column.
+/// Stores the result of a pixel that has escaped to `z`. `derivative` is the derivative of z by the column.
 SHARED_FUNCTION void store_escape(u32 result, GLOBAL u64* results, u32 pixel, u64 count, u64 limit, Complex z,
-                                  Complex slope) {
+                                  Complex derivative) {
     if (count > limit) {
         store_inside(result, results, pixel, limit);
         return;
@@ -146,18 +159,19 @@ SHARED_FUNCTION void store_escape(u32 result, GLOBAL u64* results, u32 pixel, u6
     }
     const float bits = log2(fmin((float)norm_of(z), 1e38F));
     const float fraction = 2.0F - log2(bits);
-    // The distance is |z| ln|z| / |slope|. A slope that overflowed means next to none.
-    const float re = (float)rough(slope.re);
-    const float im = (float)rough(slope.im);
+    // The distance is |z| ln|z| / |derivative|. A derivative that overflowed means next to none.
+    const float re = (float)leading(derivative.re);
+    const float im = (float)leading(derivative.im);
     const float squared = re * re + im * im;
-    const bool is_sound = squared > 1e-36F && squared < 1e36F;
+    const bool is_in_range = squared > 1e-36F && squared < 1e36F;
     const float factor = 0.34657359F * bits / squared;
-    const float right = is_sound ? factor * ((float)rough(z.re) * re + (float)rough(z.im) * im)
-                                 : (squared < 1.0F ? 1e18F : 1e-18F);
-    const float down = is_sound ? factor * ((float)rough(z.im) * re - (float)rough(z.re) * im) : 0.0F;
+    const float right = is_in_range ? factor * ((float)leading(z.re) * re + (float)leading(z.im) * im)
+                                    : (squared < 1.0F ? 1e18F : 1e-18F);
+    const float down = is_in_range ? factor * ((float)leading(z.im) * re - (float)leading(z.re) * im) : 0.0F;
     if (result == RESULT_SAMPLES) {
         const float smooth = (float)count + fraction;
-        const Sample sample = {smooth > 0.0F ? smooth : 0.0F, top_half(right) << 16 | top_half(down) | 1U};
+        const Sample sample = {smooth > 0.0F ? smooth : 0.0F,
+                               to_bfloat16(right) << 16 | to_bfloat16(down) | 1U};
         ((GLOBAL Sample*)results)[pixel] = sample;
     } else {
         const Measure measure = {count, fraction, hypot(right, down)};

@@ -15,12 +15,12 @@ class CpuEngine final : public PerturbationEngine {
 public:
     explicit CpuEngine(CpuDevice& device) : device_(device) {}
 
-    bool trace(const Job& job, std::span<const Tile> tiles, Buffer& results,
-               const std::stop_token& stop) override {
+    bool compute_tiles(const Job& job, std::span<const Tile> tiles, Buffer& results,
+                       const std::stop_token& stop) override {
         const std::size_t words = job.bytes_for(1) / sizeof(u64);
         device_.parallel_for(tiles.size(), 1, [&](std::size_t begin, std::size_t end, unsigned) {
             for (std::size_t i = begin; i < end; ++i)
-                trace_tile(job, tiles[i], &CpuDevice::view<u64>(results)[i * words], stop);
+                perturb_tile(job, tiles[i], &CpuDevice::view<u64>(results)[i * words], stop);
         });
         return !stop.stop_requested();
     }
@@ -29,7 +29,7 @@ private:
     CpuDevice& device_;
 };
 
-/// These turn each `Real` of a record into the bits of a pair of floats.
+// These overloads turn each `Real` of a record into the bits of a pair of floats.
 void split(double& value) {
     const auto high = static_cast<float>(value);
     value = std::bit_cast<double>(std::array{high, static_cast<float>(value - high)});
@@ -40,21 +40,21 @@ void split(Complex& z) {
     split(z.im);
 }
 
-void split(Point& point) {
+void split(OrbitPoint& point) {
     split(point.z);
     split(point.margin);
 }
 
-void split(Bla& skip) {
-    split(skip.a);
-    split(skip.b);
+void split(Bla& bla) {
+    split(bla.a);
+    split(bla.b);
 }
 
 void split(PixelGrid& grid) {
     for (Complex* z : {&grid.centre, &grid.right, &grid.down}) split(*z);
 }
 
-/// Works through a picture in bands of tiles and slices of turns, so that no launch meets a watchdog.
+/// Works through a picture in bands of tiles and slices of steps, so that no launch meets a watchdog.
 class KernelEngine final : public PerturbationEngine {
 public:
     explicit KernelEngine(KernelDevice& device)
@@ -62,41 +62,41 @@ public:
           uses_pairs_(device.avoids_doubles()),
           program_(device.load(uses_pairs_ ? "compute/fractal/engine/gpu/pairs/kernels.cl"
                                            : "compute/fractal/engine/gpu/doubles/kernels.cl")),
-          kernel_(program_->kernel(uses_pairs_ ? "trace_pairs" : "trace_doubles")),
+          kernel_(program_->kernel(uses_pairs_ ? "perturb_pairs" : "perturb_doubles")),
           unfinished_(device.allocate(sizeof(u32))) {}
 
-    bool trace(const Job& job, std::span<const Tile> tiles, Buffer& results,
-               const std::stop_token& stop) override {
-        hold(job.reference);
+    bool compute_tiles(const Job& job, std::span<const Tile> tiles, Buffer& results,
+                       const std::stop_token& stop) override {
+        upload_reference(job.reference);
         PixelGrid grid = job.grid;
         if (uses_pairs_) split(grid);
         const std::size_t band = std::min<std::size_t>(tiles.size(), device_.info().is_gpu ? 1024 : 64);
-        make_room(trails_, band * TILE_PIXELS * trail_bytes);
-        make_room(tiles_, tiles.size_bytes());
+        reserve(states_, band * TILE_PIXELS * state_bytes);
+        reserve(tiles_, tiles.size_bytes());
         device_.write(*tiles_, tiles);
         for (std::size_t first = 0; first < tiles.size(); first += band) {
             const std::size_t pixels = std::min(band, tiles.size() - first) * TILE_PIXELS;
-            // A turn may search 26 levels of skips, and such a driver counts those loops too.
-            Pacer turns(0.03, 512, device_.info().cuts_loops ? 2048 : 1 << 20);
+            // A step may search 26 levels of BLAs, and such a driver counts those loops too.
+            Pacer steps(0.03, 512, device_.info().cuts_loops ? 2048 : 1 << 20);
             for (u32 unfinished = 1, is_fresh = 1; unfinished != 0; is_fresh = 0) {
                 if (stop.stop_requested()) return false;
                 const Stopwatch watch;
-                const u64 slice = std::max<u64>(turns.size(), 128);
+                const u64 slice = std::max<u64>(steps.size(), 128);
                 device_.fill(*unfinished_, 0);
                 kernel_->launch(KernelDevice::shape_for(pixels), grid, static_cast<u32>(first),
-                                static_cast<u32>(pixels), is_fresh, static_cast<u32>(slice), orbit_, skips_,
-                                tiles_, trails_, results, unfinished_);
+                                static_cast<u32>(pixels), is_fresh, static_cast<u32>(slice), orbit_,
+                                bla_table_, tiles_, states_, results, unfinished_);
                 device_.read(*unfinished_, std::span(&unfinished, 1));
-                turns.record(slice, watch.seconds());
+                steps.record(slice, watch.seconds());
             }
         }
         return true;
     }
 
 private:
-    static constexpr std::size_t trail_bytes = 80;
+    static constexpr std::size_t state_bytes = 80;
 
-    void make_room(std::unique_ptr<Buffer>& buffer, std::size_t bytes) {
+    void reserve(std::unique_ptr<Buffer>& buffer, std::size_t bytes) {
         if (buffer && buffer->bytes() >= bytes) return;
         buffer.reset();
         buffer = device_.allocate(bytes);
@@ -104,7 +104,7 @@ private:
 
     template <typename Record>
     void upload(std::unique_ptr<Buffer>& buffer, std::span<const Record> records) {
-        make_room(buffer, records.size_bytes());
+        reserve(buffer, records.size_bytes());
         constexpr std::size_t piece = 1 << 16;
         for (std::size_t first = 0; first < records.size(); first += piece) {
             const std::span part = records.subspan(first, std::min(piece, records.size() - first));
@@ -114,22 +114,22 @@ private:
         }
     }
 
-    void hold(const std::shared_ptr<const Reference>& reference) {
-        if (held_.lock() == reference && held_points_ == reference->orbit().size()) return;
-        held_.reset();
+    void upload_reference(const std::shared_ptr<const ReferenceOrbit>& reference) {
+        if (uploaded_.lock() == reference && uploaded_points_ == reference->orbit().size()) return;
+        uploaded_.reset();
         upload(orbit_, reference->orbit());
-        upload(skips_, reference->skips());
-        held_ = reference;
-        held_points_ = reference->orbit().size();
+        upload(bla_table_, reference->bla_table());
+        uploaded_ = reference;
+        uploaded_points_ = reference->orbit().size();
     }
 
     KernelDevice& device_;
     bool uses_pairs_;
     std::unique_ptr<Program> program_;
     std::unique_ptr<Kernel> kernel_;
-    std::unique_ptr<Buffer> unfinished_, orbit_, skips_, tiles_, trails_;
-    std::weak_ptr<const Reference> held_;  // in `orbit_` and `skips_`
-    std::size_t held_points_ = 0;
+    std::unique_ptr<Buffer> unfinished_, orbit_, bla_table_, tiles_, states_;
+    std::weak_ptr<const ReferenceOrbit> uploaded_;  // the reference that `orbit_` and `bla_table_` hold
+    std::size_t uploaded_points_ = 0;
 };
 
 }  // namespace

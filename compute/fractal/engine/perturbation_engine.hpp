@@ -1,3 +1,4 @@
+// Computes the tiles of a picture by perturbation, on any device.
 #pragma once
 
 #include <stop_token>
@@ -7,9 +8,12 @@
 
 namespace triptych::fractal {
 
-/// A picture that is ready to be traced.
+/// What is stored of each pixel: a u64, a Sample or a Measure.
+enum class PixelResult : u8 { counts = RESULT_COUNTS, samples = RESULT_SAMPLES, measures = RESULT_MEASURES };
+
+/// A picture whose reference orbit is ready, so that its tiles can be computed.
 struct Job {
-    std::shared_ptr<const Reference> reference;
+    std::shared_ptr<const ReferenceOrbit> reference;
     PixelGrid grid{};
 
     [[nodiscard]] std::size_t bytes_for(std::size_t tiles) const {
@@ -30,11 +34,11 @@ public:
 
     /// Fills `results` with one tile after another; pixels outside the picture count as inside the set. False
     /// if it was stopped first.
-    virtual bool trace(const Job& job, std::span<const Tile> tiles, Buffer& results,
-                       const std::stop_token& stop) = 0;
+    virtual bool compute_tiles(const Job& job, std::span<const Tile> tiles, Buffer& results,
+                               const std::stop_token& stop) = 0;
 };
 
-/// On a device that avoids doubles, it works in pairs of floats.
+/// On a device that avoids doubles, the engine works in pairs of floats.
 std::unique_ptr<PerturbationEngine> make_perturbation_engine(Device& device);
 
 }  // namespace triptych::fractal

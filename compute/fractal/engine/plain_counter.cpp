@@ -39,7 +39,7 @@ public:
     void count(const Raster& raster, u32 first_pixel, std::span<u64> counts) override {
         for (std::size_t done = 0; done < counts.size(); done += band_pixels) {
             const std::span band = counts.subspan(done, std::min(band_pixels, counts.size() - done));
-            settle(raster, first_pixel + done, band.size());
+            iterate_band(raster, first_pixel + done, band.size());
             device_.read(*counts_, band);
         }
     }
@@ -48,7 +48,7 @@ private:
     static constexpr std::size_t band_pixels = 1 << 20;
     static constexpr std::size_t orbit_bytes = 24;
 
-    void settle(const Raster& raster, std::size_t first_pixel, std::size_t pixels) {
+    void iterate_band(const Raster& raster, std::size_t first_pixel, std::size_t pixels) {
         Pacer iterations(0.03, 512, 1 << 20);
         u32 unfinished = 1;
         for (u64 start = 0; unfinished != 0;) {

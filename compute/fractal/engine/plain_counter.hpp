@@ -1,3 +1,4 @@
+// Escape-time counts without perturbation, for shallow views.
 #pragma once
 
 #include "compute/device/device.hpp"

@@ -1,3 +1,4 @@
+// The reference orbit of perturbation: the one orbit that is computed in full precision.
 #pragma once
 
 #include <functional>
@@ -7,33 +8,34 @@
 
 namespace triptych::fractal {
 
-/// Is told the share of the work that is done, and returns whether to go on.
-using ProgressCallback = std::function<bool(double share)>;
+/// Receives the fraction of a slow call that is done. It returns false to cancel the call.
+using ProgressCallback = std::function<bool(double fraction)>;
 
-/// The orbit of one point in full precision, rounded for perturbation, and its skips. It is computed only as
+/// The orbit of one point in full precision, rounded for perturbation, and its BLAs. It is computed only as
 /// far as views need it. Pixel sizes are binary logarithms.
-class Reference {
+class ReferenceOrbit {
 public:
-    /// 56 bytes each, with the skips.
+    /// The longest reference orbit. A point takes 56 bytes, with its part of the BLA table.
     static constexpr std::size_t max_points = std::size_t{1} << 27;
 
     /// The orbit of 0, against which perturbation is plain iteration.
-    Reference();
-    /// With enough bits for pixels down to `finest_pixel`.
-    Reference(BigComplex c, double finest_pixel);
+    ReferenceOrbit();
+    /// The orbit of `c`, with enough bits for pixels down to `finest_pixel`.
+    ReferenceOrbit(BigComplex c, double finest_pixel);
 
-    /// Computes on until the orbit serves such pixels up to `limit` iterations. Returns false if patience
-    /// ran out first; the next call goes on from there. Throws std::length_error beyond `max_points`.
-    bool extend(double pixel, u64 limit, const ProgressCallback& patience);
+    /// Iterates until the orbit serves pixels of that size up to `limit` iterations. Returns false if the
+    /// callback cancels; the next call resumes. Throws std::length_error beyond `max_points`.
+    bool extend(double pixel, u64 limit, const ProgressCallback& progress);
 
     [[nodiscard]] const BigComplex& point() const { return c_; }
     [[nodiscard]] double finest_pixel() const { return finest_pixel_; }
+    /// Whether this is the orbit of 0.
     [[nodiscard]] bool is_direct() const { return is_direct_; }
-    [[nodiscard]] std::span<const Point> orbit() const { return orbit_; }
-    [[nodiscard]] std::span<const Bla> skips() const { return table_.skips(); }
+    [[nodiscard]] std::span<const OrbitPoint> orbit() const { return orbit_; }
+    [[nodiscard]] std::span<const Bla> bla_table() const { return table_.entries(); }
 
 private:
-    /// Brent's search for a cycle, from the point nearest to 0 in each window of doubling length.
+    /// Brent's cycle detection, from the point nearest to 0 in each window of doubling length.
     struct CycleSearch {
         struct Visit {
             ComplexFloatExp z;
@@ -43,6 +45,7 @@ private:
         Visit nearest{ComplexFloatExp(1e9)};
         Visit remembered{ComplexFloatExp(1e9)};
 
+        /// Takes the orbit's next point, and returns whether it has reached an attracting cycle.
         bool is_attracted(const ComplexFloatExp& z, std::size_t index);
     };
 
@@ -51,13 +54,13 @@ private:
 
     BigComplex c_;
     BigComplex z_;
-    ComplexFloatExp rough_z_;
-    ComplexFloatExp slope_;  // dZ/dC
+    ComplexFloatExp z_approx_;
+    ComplexFloatExp derivative_;  // dZ/dC
     double finest_pixel_;
     bool is_direct_ = false;
     bool is_complete_ = false;  // it has escaped, or has settled into a cycle
     CycleSearch cycle_;
-    std::vector<Point> orbit_;
+    std::vector<OrbitPoint> orbit_;
     BlaTable table_;
 };
 

@@ -1,4 +1,4 @@
-// Kalles Fraktaler's files are lines of `Key: value`.
+// Reads and writes Kalles Fraktaler's .kfr and .kfp files, which are lines of `Key: value`.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,7 +11,7 @@
 namespace triptych::fractal {
 namespace {
 
-/// Its colours are spread over this many entries, and a count divided by IterDiv picks one.
+/// Kalles Fraktaler spreads its colours over this many entries, and a count divided by IterDiv picks one.
 constexpr double palette_entries = 1024;
 
 /// Where the line's key ends: at a colon, or as people type it, at `=`, a tab, or a blank before a number.
@@ -44,7 +44,8 @@ public:
         }
     }
 
-    /// Null if there is no such key. Versions of Kalles Fraktaler differ in which of two lines counts.
+    /// The key's value, or null if there is none. Two different values are refused, since versions of Kalles
+    /// Fraktaler differ in which counts.
     [[nodiscard]] yaml::SharedNode find(std::string_view key) const {
         const auto found = values_.find(lower_case(key));
         if (found == values_.end()) return nullptr;
@@ -58,8 +59,8 @@ public:
         return yaml::scalar(first.text, first.place);
     }
 
-    /// The files have many keys that are not read. One that is nearly `key` would leave a default in its
-    /// place.
+    /// Refuses a key that is nearly `key`, since the default would be used unnoticed. Other unknown keys are
+    /// common, and ignored.
     void refuse_misspelling_of(std::string_view key) const {
         const std::string wanted = lower_case(key);
         if (values_.contains(wanted)) return;
@@ -70,7 +71,7 @@ public:
         }
     }
 
-    /// It may have a decimal comma.
+    /// The key's value as a number, which may have a decimal comma.
     [[nodiscard]] double number(std::string_view key, double default_value, double min = -1e100,
                                 double max = 1e100) const {
         const yaml::SharedNode value = find(key);
@@ -106,7 +107,7 @@ void require_mandelbrot(const KfrLines& lines) {
     }
 }
 
-/// Each triple is blue, green, red.
+/// Reads the value of `Colors`, in which each triple is blue, green, red.
 Colours colours_in(const yaml::Node& list) {
     std::vector<std::uint32_t> bytes;
     for (std::size_t start = 0; start < list.text.size();) {

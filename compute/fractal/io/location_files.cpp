@@ -5,7 +5,7 @@
 namespace triptych::fractal {
 
 void read_location_file(const SourceText& source, Scene& scene) {
-    // Their colours follow the count evenly, and deep views need outlines to be read.
+    // These programs' colours follow the count evenly, and deep views need outlines to be read.
     scene.set("view.palette", yaml::scalar("daylight"));
     scene.set("view.period", yaml::scalar("512"));
     scene.set("view.lines", yaml::scalar("0.5"));
@@ -28,7 +28,7 @@ void embed_palette(Scene& scene) {
 yaml::SharedNode span_of_zoom(const yaml::Node& zoom) {
     const std::optional<BigReal> value = BigReal::parse(zoom.text);
     const BigReal span = value && value->is_positive() ? BigReal(4, 64).over(*value) : BigReal();
-    if (span.log10() < least_span_log10 || span.log10() > 100)
+    if (span.log10() < min_span_log10 || span.log10() > 100)
         zoom.refuse("the zoom", "a decimal number from 4e-100 to 4e100000");
     return yaml::scalar(span.to_text(30), zoom.place);
 }

@@ -5,9 +5,9 @@
 
 namespace triptych::fractal {
 
-/// By the file's extension.
+/// Sets the scene's view from a location file, whose format its extension tells.
 void read_location_file(const SourceText& source, Scene& scene);
-/// A .kfp is a .kfr with only the palette.
+/// Reads a .kfr, or a .kfp, which is a .kfr with only the palette.
 void read_kfr(const SourceText& source, Scene& scene);
 void read_toml_location(const SourceText& source, Scene& scene);
 
@@ -16,10 +16,10 @@ std::vector<Edit> read_kfr_palette(const SourceText& source);
 /// If `view.colours` names a file, puts its palette there. A period or offset that the scene gives stays.
 void embed_palette(Scene& scene);
 
-/// The scene's step 0, with the centre as it is written there.
+/// The text of a .kfr that shows the scene's step 0, with the centre as it is written there.
 std::string kfr_text(const Scene& scene, u64 max_iterations);
 
-/// All three programs show a height of 4 / zoom.
+/// The value of `span` for a file's zoom. All three programs show a height of 4 / zoom.
 yaml::SharedNode span_of_zoom(const yaml::Node& zoom);
 [[noreturn]] void refuse_formula(const SourceLocation& place, const std::string& name);
 [[noreturn]] void refuse_distortion(const SourceLocation& place, const std::string& key);

@@ -1,4 +1,5 @@
-// Fraktaler 3 keeps its keys in tables, and rust-fractal at the top.
+// Reads the TOML location files of two programs. Fraktaler 3 keeps its keys in tables, and rust-fractal at
+// the top.
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
@@ -17,13 +18,14 @@ public:
         return source_.place.at(node.source().begin.line, node.source().begin.column);
     }
 
-    /// Strings and numbers are both taken, as text. Null if there is no such key.
+    /// The string or number at `path`, as text. Null if there is no such key.
     [[nodiscard]] yaml::SharedNode find(std::string_view path) const {
         const toml::node* node = table_.at_path(path).node();
         if (node == nullptr) return nullptr;
         const SourceLocation place = place_of(*node);
         if (const auto* text = node->as_string()) return yaml::scalar(std::string(trim(text->get())), place);
-        if (const auto* whole = node->as_integer()) return yaml::scalar(std::to_string(whole->get()), place);
+        if (const auto* integer = node->as_integer())
+            return yaml::scalar(std::to_string(integer->get()), place);
         if (const auto* real = node->as_floating_point())
             return yaml::scalar(digits_of(real->get(), place), place);
         if (const auto* flag = node->as_boolean()) return yaml::scalar(flag->get() ? "true" : "false", place);
@@ -36,7 +38,7 @@ public:
     }
 
 private:
-    /// As the number is written, since a deep location has more digits than a double holds.
+    /// A number's digits as they are written, since a deep location has more digits than a double holds.
     [[nodiscard]] std::string digits_of(double value, const SourceLocation& place) const {
         std::string_view text = line_of(source_.text, place.line);
         text.remove_prefix(std::min<std::size_t>(place.column - 1, text.size()));
@@ -67,8 +69,8 @@ void require_plain_formula(const TomlValues& formula) {
         refuse_formula(opcodes->place, "the formula " + quote(opcodes->text));
 }
 
-/// Both programs have many keys that are not read here. One that is nearly that of the view would leave a
-/// default in its place.
+/// Refuses a key that is nearly one of the view's, since the default would be used unnoticed. Other unknown
+/// keys are common, and ignored.
 void refuse_misspellings(const toml::table* table, const TomlValues& values) {
     if (table == nullptr) return;
     for (const std::string_view wanted : {"real", "imag", "zoom", "iterations", "rotate"}) {
@@ -84,7 +86,7 @@ void refuse_misspellings(const toml::table* table, const TomlValues& values) {
     }
 }
 
-/// A key of the view that stands in another table than its own would leave a default in its place.
+/// Refuses a key of the view that stands in the wrong table, since the default would be used unnoticed.
 void refuse_misplaced(const toml::table& root, const TomlValues& values, bool is_flat) {
     for (const auto& [key, own_table] : {std::pair{"real", "location."},
                                          {"imag", "location."},
@@ -117,14 +119,14 @@ void read_fraktaler(const toml::table& table, const SourceText& file, Scene& sce
     if (const yaml::SharedNode stretch = values.find("transform.stretch_amount", "0");
         stretch->as_real("stretch_amount") != 0)
         refuse_distortion(stretch->place, "stretch_amount");
-    if (const yaml::SharedNode bent = values.find("transform.exponential_map", "false");
-        bent->as_flag("exponential_map"))
-        refuse_distortion(bent->place, "exponential_map");
+    if (const yaml::SharedNode exponential_map = values.find("transform.exponential_map", "false");
+        exponential_map->as_flag("exponential_map"))
+        refuse_distortion(exponential_map->place, "exponential_map");
     scene.set("center.re", values.find("location.real", "0"));
     scene.set("center.im", values.find("location.imag", "0"));
     scene.set("span", span_of_zoom(*values.find("location.zoom", "1")));
     scene.set("max_iterations", values.find("bailout.iterations", "1024"));
-    // It reflects after turning.
+    // Fraktaler 3 reflects after rotating.
     const yaml::SharedNode reflect = values.find("transform.reflect", "false");
     const double degrees = values.find("transform.rotate", "0")->as_real("rotate", -1e6, 1e6);
     scene.set("rotation", yaml::number(reflect->as_flag("reflect") ? 0 - degrees : degrees));

@@ -7,11 +7,12 @@
 namespace triptych::fractal {
 namespace {
 
-/// A short decimal such as 0.1 has no end in binary, so it needs as many bits as the view is deep.
+/// Reads a coordinate of the centre. A short decimal such as 0.1 has no end in binary, so it needs as many
+/// bits as the view is deep.
 BigReal coordinate(const Scene& scene, std::string_view key, const BigReal& span) {
     const yaml::Node& node = scene.require(key);
     std::optional<BigReal> value =
-        BigReal::parse(node.text, 128 - static_cast<long>(4 * std::max(span.log10(), least_span_log10)));
+        BigReal::parse(node.text, 128 - static_cast<long>(4 * std::max(span.log10(), min_span_log10)));
     if (!value || fabs(value->to_double()) > 1e9) {
         node.refuse(
             key, fmt::format("a decimal number from -1e9 to 1e9, of at most {} digits", BigReal::max_digits));
@@ -43,7 +44,7 @@ void check_scene(const Scene& scene) {
 BigReal span_at(const Scene& scene, u64 step) {
     const yaml::Node& node = scene.require("span");
     const std::optional<BigReal> span = BigReal::parse(node.text);
-    if (!span || !span->is_positive() || span->log10() < least_span_log10 || span->log10() > 100)
+    if (!span || !span->is_positive() || span->log10() < min_span_log10 || span->log10() > 100)
         node.refuse("span", "a decimal number from 1e-100000 to 1e100");
     return span->times_power(zoom_per_step(scene), -static_cast<double>(step));
 }

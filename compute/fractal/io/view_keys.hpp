@@ -7,19 +7,19 @@
 
 namespace triptych::fractal {
 
-constexpr double least_span_log10 = -100'000;
+constexpr double min_span_log10 = -100'000;
 
 /// Throws InputError for a bad location or colour.
 void check_scene(const Scene& scene);
 
 BigReal span_at(const Scene& scene, u64 step);
-/// Reads the centre, which is slow if that has many digits.
+/// The view at `step`. It parses the centre, which is slow if that has many digits.
 Location location_at(const Scene& scene, u64 step);
-/// 1 where keyframes give the span.
+/// The factor by which a step divides the span, which is 1 where keyframes give the span.
 double zoom_per_step(const Scene& scene);
 /// The scene whose step 0 shows what `scene` does at `step`.
 Scene starting_at(const Scene& scene, u64 step);
-/// Nothing if it follows the view.
+/// The scene's `max_iterations`, or nullopt if the limit follows the view.
 std::optional<u64> iteration_limit(const Scene& scene);
 
 Colouring colouring_of(const Scene& scene);

@@ -2,7 +2,7 @@
 
 namespace triptych::fractal {
 
-void BigComplex::make_room(long bits) {
+void BigComplex::set_precision(long bits) {
     if (mpfr_get_prec(first_.raw()) == bits) return;
     for (BigReal* scratch : {&first_, &second_, &third_}) mpfr_set_prec(scratch->raw(), bits);
     for (BigReal* part : {&re, &im}) mpfr_prec_round(part->raw(), bits, MPFR_RNDN);
@@ -17,7 +17,7 @@ ComplexFloatExp BigComplex::margin() const {
 
 void BigComplex::square_and_add(const BigComplex& c, long bits) {
     // Two products do for the square. Faithful rounding spares MPFR the search for the nearest result.
-    make_room(bits);
+    set_precision(bits);
     mpfr_add(first_.raw(), re.raw(), im.raw(), MPFR_RNDF);
     mpfr_sub(second_.raw(), re.raw(), im.raw(), MPFR_RNDF);
     mpfr_mul(third_.raw(), re.raw(), im.raw(), MPFR_RNDF);
@@ -28,7 +28,7 @@ void BigComplex::square_and_add(const BigComplex& c, long bits) {
 }
 
 void BigComplex::differentiate(const BigComplex& z, long bits) {
-    make_room(bits);
+    set_precision(bits);
     mpfr_fmms(first_.raw(), z.re.raw(), re.raw(), z.im.raw(), im.raw(), MPFR_RNDN);
     mpfr_fmma(second_.raw(), z.re.raw(), im.raw(), z.im.raw(), re.raw(), MPFR_RNDN);
     mpfr_mul_2ui(im.raw(), second_.raw(), 1, MPFR_RNDN);
@@ -36,11 +36,12 @@ void BigComplex::differentiate(const BigComplex& z, long bits) {
     mpfr_add_ui(re.raw(), first_.raw(), 1, MPFR_RNDN);
 }
 
-void BigComplex::take_newton_step(const BigComplex& z, const BigComplex& slope, long bits) {
-    make_room(bits);
-    mpfr_fmma(first_.raw(), z.re.raw(), slope.re.raw(), z.im.raw(), slope.im.raw(), MPFR_RNDN);
-    mpfr_fmms(second_.raw(), z.im.raw(), slope.re.raw(), z.re.raw(), slope.im.raw(), MPFR_RNDN);
-    mpfr_fmma(third_.raw(), slope.re.raw(), slope.re.raw(), slope.im.raw(), slope.im.raw(), MPFR_RNDN);
+void BigComplex::take_newton_step(const BigComplex& z, const BigComplex& derivative, long bits) {
+    set_precision(bits);
+    mpfr_fmma(first_.raw(), z.re.raw(), derivative.re.raw(), z.im.raw(), derivative.im.raw(), MPFR_RNDN);
+    mpfr_fmms(second_.raw(), z.im.raw(), derivative.re.raw(), z.re.raw(), derivative.im.raw(), MPFR_RNDN);
+    mpfr_fmma(third_.raw(), derivative.re.raw(), derivative.re.raw(), derivative.im.raw(),
+              derivative.im.raw(), MPFR_RNDN);
     for (const auto& [part, change] : {std::pair(&re, &first_), {&im, &second_}}) {
         mpfr_div(change->raw(), change->raw(), third_.raw(), MPFR_RNDN);
         mpfr_sub(part->raw(), part->raw(), change->raw(), MPFR_RNDN);

@@ -1,3 +1,4 @@
+// Arbitrary-precision complex arithmetic for reference orbits and Newton's method.
 #pragma once
 
 #include "compute/fractal/model/float_exp.hpp"
@@ -13,19 +14,19 @@ public:
     BigComplex() = default;
     BigComplex(BigReal real, BigReal imaginary) : re(std::move(real)), im(std::move(imaginary)) {}
 
-    [[nodiscard]] ComplexFloatExp wide() const { return ComplexFloatExp(re, im); }
-    /// 4 - |z|^2.
+    [[nodiscard]] ComplexFloatExp to_float_exp() const { return ComplexFloatExp(re, im); }
+    /// 4 - |z|^2, the margin to the escape radius, without loss to cancellation.
     [[nodiscard]] ComplexFloatExp margin() const;
 
-    /// z <- z^2 + c. Each of these rounds to `bits`.
+    /// One Mandelbrot iteration, z <- z^2 + c, rounded to `bits`.
     void square_and_add(const BigComplex& c, long bits);
-    /// w <- 2 z w + 1, which takes the derivative by c one step on.
+    /// One iteration of the derivative dz/dc, which this number w holds: w <- 2 z w + 1, rounded to `bits`.
     void differentiate(const BigComplex& z, long bits);
-    /// c <- c - z / slope.
-    void take_newton_step(const BigComplex& z, const BigComplex& slope, long bits);
+    /// One step of Newton's method on this number c: c <- c - z / derivative, rounded to `bits`.
+    void take_newton_step(const BigComplex& z, const BigComplex& derivative, long bits);
 
 private:
-    void make_room(long bits);
+    void set_precision(long bits);
 
     BigReal first_;
     BigReal second_;

@@ -9,7 +9,7 @@ namespace triptych::fractal {
 
 namespace {
 
-/// MPFR keeps constants for each thread, and each scene has a thread of its own.
+/// Frees MPFR's per-thread cache of constants, which would leak since each scene has a thread of its own.
 struct CacheRelease {
     ~CacheRelease() { mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); }
 };
@@ -39,11 +39,11 @@ BigReal::~BigReal() {
     mpfr_clear(value_);
 }
 
-std::optional<BigReal> BigReal::parse(std::string_view text, long least_bits) {
+std::optional<BigReal> BigReal::parse(std::string_view text, long min_bits) {
     const std::string digits = with_decimal_point(trim(text));
     if (digits.size() > max_digits || digits.find_first_not_of("0123456789+-.eE") != std::string::npos)
         return std::nullopt;
-    BigReal result(0, std::max(least_bits, 128 + 4 * static_cast<long>(digits.size())));
+    BigReal result(0, std::max(min_bits, 128 + 4 * static_cast<long>(digits.size())));
     if (mpfr_set_str(result.value_, digits.c_str(), 10, MPFR_RNDN) != 0 ||
         mpfr_number_p(result.value_) == 0) {
         return std::nullopt;

@@ -1,3 +1,4 @@
+// Arbitrary-precision real numbers, on MPFR.
 #pragma once
 
 #include <mpfr.h>
@@ -18,24 +19,24 @@ public:
     BigReal& operator=(BigReal other) noexcept;
     ~BigReal();
 
-    /// Decimal text of any length, with enough bits for all its digits, and at least `least_bits`. Nothing if
-    /// it is no finite number, or has more than `max_digits`.
-    static std::optional<BigReal> parse(std::string_view text, long least_bits = 0);
+    /// Reads decimal text of any length, with enough bits for all its digits, and at least `min_bits`.
+    /// Returns nullopt if it is no finite number, or has more than `max_digits`.
+    static std::optional<BigReal> parse(std::string_view text, long min_bits = 0);
     static constexpr std::size_t max_digits = 1'000'000;
 
-    /// Rounded to `digits` significant ones, without trailing zeros.
+    /// Decimal text with `digits` significant digits, without trailing zeros.
     [[nodiscard]] std::string to_text(int digits) const;
     [[nodiscard]] double to_double() const;
     [[nodiscard]] bool is_positive() const;
-    /// Of the magnitude; minus infinity for 0.
+    /// The decimal logarithm of the magnitude; minus infinity for 0.
     [[nodiscard]] double log10() const;
 
     [[nodiscard]] BigReal times(double factor) const;
     [[nodiscard]] BigReal times_power(double base, double exponent) const;
     [[nodiscard]] BigReal plus(const BigReal& other, long bits) const;
-    /// Rounded to 64 bits, after what cancels.
+    /// The exact difference, rounded to 64 bits.
     [[nodiscard]] BigReal minus(const BigReal& other) const;
-    /// Rounded to 128 bits.
+    /// The quotient, rounded to 128 bits.
     [[nodiscard]] BigReal over(const BigReal& divisor) const;
     /// (this - other) / unit, without losing what cancels in the difference.
     [[nodiscard]] double offset_from(const BigReal& other, const BigReal& unit) const;

@@ -26,7 +26,7 @@ int Location::centre_digits() const {
     return 8 + static_cast<int>(std::max(0.0, -span.log10()));
 }
 
-double Location::least_span(u32 rows) const {
+double Location::min_span_in_doubles(u32 rows) const {
     // Orbits pass through values near 1 wherever c is, so small coordinates gain nothing.
     const double magnitude = std::max({1.0, fabs(re.to_double()), fabs(im.to_double())});
     return magnitude * 0x1p-51 * rows;

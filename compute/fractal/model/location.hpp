@@ -1,3 +1,4 @@
+// Where a view lies in the complex plane, at any depth.
 #pragma once
 
 #include <complex>
@@ -12,11 +13,11 @@ struct Location {
     BigReal re;
     BigReal im;
     BigReal span{1, 64};  ///< the view's height
-    /// By which the view's right is turned from the real axis, towards the imaginary one.
+    /// The angle from the real axis to the view's right, towards the imaginary axis.
     double degrees = 0;
-    bool is_mirrored = false;  ///< before the turn, the imaginary axis points down
+    bool is_mirrored = false;  ///< before the rotation, the imaginary axis points down
 
-    /// An offset in the view as one in the plane, in spans.
+    /// Converts an offset in the view to one in the complex plane, in spans.
     [[nodiscard]] std::complex<double> in_plane(double right, double up) const;
 
     [[nodiscard]] Location panned(double right, double up) const;
@@ -24,12 +25,12 @@ struct Location {
     [[nodiscard]] Location zoomed(double factor, double right, double up) const;
 
     [[nodiscard]] double span_log2() const;
-    /// From the centre to that of `other`, in spans; it may be infinite.
+    /// The distance from this centre to that of `other`, in spans; it may be infinite.
     [[nodiscard]] double distance_to(const Location& other) const;
-    /// Significant digits of the centre that place it to far less than a pixel.
+    /// How many significant digits of the centre fix it to far less than a pixel.
     [[nodiscard]] int centre_digits() const;
-    /// The least span at which doubles still tell `rows` rows of pixels apart.
-    [[nodiscard]] double least_span(u32 rows) const;
+    /// The smallest span at which doubles still tell `rows` rows of pixels apart.
+    [[nodiscard]] double min_span_in_doubles(u32 rows) const;
 };
 
 }  // namespace triptych::fractal

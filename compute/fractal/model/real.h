@@ -1,5 +1,6 @@
-// The numbers that pixels are traced in: doubles, or with REAL_IS_PAIR, sums of two floats, which have 48
-// bits. Both take 8 bytes, so records that hold them have one layout. `Rough` is the hardware's type.
+// The arithmetic in which pixels are iterated. `Real` is a double, or with REAL_IS_PAIR a float-float pair:
+// the sum of two floats, which has 48 bits. Both take 8 bytes, so records that hold them have one layout.
+// `Native` is the hardware's type that `Real` is made of.
 #ifndef TRIPTYCH_FRACTAL_REAL_H
 #define TRIPTYCH_FRACTAL_REAL_H
 
@@ -9,29 +10,29 @@ BEGIN_SHARED_CODE(fractal)
 
 #ifdef REAL_IS_PAIR
 
-typedef float Rough;
+typedef float Native;
 typedef struct {
     float high, low;
 } Real;
-#define ROUGH_MAX_EXPONENT 126
+#define NATIVE_MAX_EXPONENT 126
 
-SHARED_FUNCTION Real real_of(Rough x) {
+SHARED_FUNCTION Real real_of(Native x) {
     const Real real = {x, 0.0F};
     return real;
 }
 
-SHARED_FUNCTION Rough rough(Real x) {
+SHARED_FUNCTION Native leading(Real x) {
     return x.high;
 }
 
-/// `factor` is a power of two, or minus one, so nothing is rounded.
-SHARED_FUNCTION Real scaled(Real x, Rough factor) {
+/// Multiplies by a `factor` that is a power of two, or minus one, so nothing is rounded.
+SHARED_FUNCTION Real scaled(Real x, Native factor) {
     const Real real = {x.high * factor, x.low * factor};
     return real;
 }
 
-/// Knuth's sum without error.
-SHARED_FUNCTION Real exact_sum(float a, float b) {
+/// Knuth's TwoSum: a + b as the rounded sum and its exact error.
+SHARED_FUNCTION Real two_sum(float a, float b) {
     const float sum = a + b;
     const float of_b = sum - a;
     const Real real = {sum, (a - (sum - of_b)) + (b - of_b)};
@@ -39,11 +40,11 @@ SHARED_FUNCTION Real exact_sum(float a, float b) {
 }
 
 SHARED_FUNCTION Real plus(Real a, Real b) {
-    const Real highs = exact_sum(a.high, b.high);
-    return exact_sum(highs.high, highs.low + (a.low + b.low));
+    const Real highs = two_sum(a.high, b.high);
+    return two_sum(highs.high, highs.low + (a.low + b.low));
 }
 
-/// What rounding took from `product`, which is a times b.
+/// The rounding error of `product`, which is a times b.
 SHARED_FUNCTION float product_error(float a, float b, float product) {
 // NVIDIA's OpenCL does not announce its fast fma.
 #if defined(FP_FAST_FMAF) || defined(__CUDACC__) || defined(__NV_CL_C_VERSION)
@@ -67,19 +68,19 @@ SHARED_FUNCTION Real times(Real a, Real b) {
 
 #else
 
-typedef double Rough;
+typedef double Native;
 typedef double Real;
-#define ROUGH_MAX_EXPONENT 1022
+#define NATIVE_MAX_EXPONENT 1022
 
-SHARED_FUNCTION Real real_of(Rough x) {
+SHARED_FUNCTION Real real_of(Native x) {
     return x;
 }
 
-SHARED_FUNCTION Rough rough(Real x) {
+SHARED_FUNCTION Native leading(Real x) {
     return x;
 }
 
-SHARED_FUNCTION Real scaled(Real x, Rough factor) {
+SHARED_FUNCTION Real scaled(Real x, Native factor) {
     return x * factor;
 }
 
@@ -97,8 +98,8 @@ typedef struct {
     Real re, im;
 } Complex;
 
-/// The size of 0. Sums of a few of them do not overflow.
-#define NO_SIZE (-0x8000000)
+/// The binary exponent that stands for 0. Sums of a few of them do not overflow.
+#define ZERO_EXPONENT (-0x8000000)
 
 SHARED_FUNCTION Real minus(Real a, Real b) {
     return plus(a, scaled(b, -1));
@@ -115,33 +116,33 @@ SHARED_FUNCTION Complex complex_times(Complex a, Complex b) {
     return product;
 }
 
-SHARED_FUNCTION Complex complex_scaled(Complex z, Rough factor) {
+SHARED_FUNCTION Complex complex_scaled(Complex z, Native factor) {
     const Complex product = {scaled(z.re, factor), scaled(z.im, factor)};
     return product;
 }
 
-SHARED_FUNCTION Rough norm_of(Complex z) {
-    return rough(z.re) * rough(z.re) + rough(z.im) * rough(z.im);
+SHARED_FUNCTION Native norm_of(Complex z) {
+    return leading(z.re) * leading(z.re) + leading(z.im) * leading(z.im);
 }
 
 SHARED_FUNCTION i32 larger(i32 a, i32 b) {
     return a > b ? a : b;
 }
 
-/// 0 below the range of `Rough`, and its largest power above.
-SHARED_FUNCTION Rough power_of_two(i32 exponent) {
-    if (exponent < -ROUGH_MAX_EXPONENT) return 0;
-    if (exponent > ROUGH_MAX_EXPONENT) exponent = ROUGH_MAX_EXPONENT;
+/// 2^exponent. It is 0 below the range of `Native`, and the largest power of two above that range.
+SHARED_FUNCTION Native power_of_two(i32 exponent) {
+    if (exponent < -NATIVE_MAX_EXPONENT) return 0;
+    if (exponent > NATIVE_MAX_EXPONENT) exponent = NATIVE_MAX_EXPONENT;
 #if defined(__OPENCL_VERSION__) || defined(__CUDACC__)
-    return ldexp((Rough)1, exponent);
+    return ldexp((Native)1, exponent);
 #else
     return __builtin_bit_cast(double, static_cast<u64>(exponent + 1023) << 52);
 #endif
 }
 
-/// The least n with |x| < 2^n.
-SHARED_FUNCTION i32 size_of_rough(Rough x) {
-    if (x == 0) return NO_SIZE;
+/// The binary exponent of x: the smallest n with |x| < 2^n.
+SHARED_FUNCTION i32 exponent_of_native(Native x) {
+    if (x == 0) return ZERO_EXPONENT;
 #if defined(__OPENCL_VERSION__) || defined(__CUDACC__)
     return ilogb(x) + 1;
 #else
@@ -149,25 +150,25 @@ SHARED_FUNCTION i32 size_of_rough(Rough x) {
 #endif
 }
 
-/// That of the larger part.
-SHARED_FUNCTION i32 size_of(Complex z) {
-    const Rough re = fabs(rough(z.re));
-    const Rough im = fabs(rough(z.im));
-    return size_of_rough(re > im ? re : im);
+/// The binary exponent of the larger of z's two parts.
+SHARED_FUNCTION i32 exponent_of(Complex z) {
+    const Native re = fabs(leading(z.re));
+    const Native im = fabs(leading(z.im));
+    return exponent_of_native(re > im ? re : im);
 }
 
-/// The main cardioid and the period-2 disc, in closed form. The margin keeps rounding from calling a point
-/// inside that lies just outside.
+/// Whether c lies in the main cardioid or the period-2 disc, by their closed forms. The margin keeps rounding
+/// from calling a point inside that lies just outside.
 SHARED_FUNCTION bool in_main_bulbs(Complex c) {
-    const Rough margin = (Rough)1e-13F;
-    const Real from_cusp = minus(c.re, real_of((Rough)0.25F));
+    const Native margin = (Native)1e-13F;
+    const Real from_cusp = minus(c.re, real_of((Native)0.25F));
     const Real from_disc = plus(c.re, real_of(1));
     const Real height = times(c.im, c.im);
     const Real q = plus(times(from_cusp, from_cusp), height);
     const bool in_cardioid =
-        rough(minus(times(q, plus(q, from_cusp)), scaled(height, (Rough)0.25F))) < -margin;
+        leading(minus(times(q, plus(q, from_cusp)), scaled(height, (Native)0.25F))) < -margin;
     const bool in_disc =
-        rough(minus(plus(times(from_disc, from_disc), height), real_of((Rough)0.0625F))) < -margin;
+        leading(minus(plus(times(from_disc, from_disc), height), real_of((Native)0.0625F))) < -margin;
     return in_cardioid || in_disc;
 }
 

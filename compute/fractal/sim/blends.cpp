@@ -22,8 +22,8 @@ double span_log10(const yaml::Node& node) {
 }
 
 double span_log10_at(const Scene& run, u64 step) {
-    return std::max(least_span_log10, span_log10(*run.value_at("span", step)) -
-                                          static_cast<double>(step) * std::log10(zoom_per_step(run)));
+    return std::max(min_span_log10, span_log10(*run.value_at("span", step)) -
+                                        static_cast<double>(step) * std::log10(zoom_per_step(run)));
 }
 
 }  // namespace
@@ -41,13 +41,13 @@ yaml::SharedNode blend_coordinate(const KeyframeSegment& segment) {
     const BigReal deep = decimal_of(dives ? segment.to : segment.from, 4L * digits);
     const BigReal wide = decimal_of(dives ? segment.from : segment.to, 4L * digits);
 
-    // The way from the deep place is (span - deep span) / (wide span - deep span), in a form that cannot
-    // overflow.
-    const double share = dives ? 1 - segment.fraction : segment.fraction;
+    // The fraction of the way from the deep centre is (span - deep span) / (wide span - deep span), in a form
+    // that cannot overflow.
+    const double fraction = dives ? 1 - segment.fraction : segment.fraction;
     const double depth = std::max(std::abs(last - first) * std::numbers::ln10, 1e-12);
     const BigReal way = wide.minus(deep)
-                            .times(std::expm1(-share * depth) / std::expm1(-depth))
-                            .times_power(std::numbers::e, (share - 1) * depth);
+                            .times(std::expm1(-fraction * depth) / std::expm1(-depth))
+                            .times_power(std::numbers::e, (fraction - 1) * depth);
     return yaml::scalar(deep.plus(way, 4L * digits).to_text(digits));
 }
 

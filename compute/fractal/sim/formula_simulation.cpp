@@ -1,9 +1,10 @@
+// The simulation of a fractal that a user's formula computes.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
-
 #include <utility>
+
 #include "compute/common/stopwatch.hpp"
 #include "compute/fractal/engine/formula/limit_survey.hpp"
 #include "compute/fractal/sim/settings.hpp"
@@ -14,12 +15,12 @@
 namespace triptych::fractal {
 namespace {
 
-/// What drivers allow in one buffer, as a texture or as storage.
+/// The most samples that drivers allow in one buffer, as a texture or as storage.
 constexpr std::size_t max_formula_samples = std::size_t{1} << 25;
 
 class FormulaSimulation final : public StatelessSimulation {
 public:
-    FormulaSimulation(const Scene& scene, Device& device) : device_(&device) { take_kernel(scene); }
+    FormulaSimulation(const Scene& scene, Device& device) : device_(&device) { compile_kernel(scene); }
 
     void move_to(Device& device) override {
         painter_ = std::make_unique<FormulaPainter>(painter_->formula(), device,
@@ -38,7 +39,7 @@ public:
     std::optional<Frame> paint(const Scene& scene, std::uint64_t step, const PaintRequest& request,
                                Buffer& target) override {
         const Size samples = samples_for(scene, request);
-        if (scene.find("kernel") != kernel_) take_kernel(scene);
+        if (scene.find("kernel") != kernel_) compile_kernel(scene);
         const Location whole = location_at(scene, step);
         // Drafts follow the user's hand, and take the last limit for a while.
         const bool keeps_limit = request.is_draft && limit_ != 0 && !scene.is_given("max_iterations") &&
@@ -67,7 +68,7 @@ private:
         return true;
     }
 
-    void take_kernel(const Scene& scene) {
+    void compile_kernel(const Scene& scene) {
         Formula formula(kernel_of(scene).source());
         (void)formula.params(scene.find("params").get(), {});
         painter_ = std::make_unique<FormulaPainter>(std::move(formula), *device_,
@@ -97,10 +98,10 @@ private:
     }
 
     Device* device_;
-    yaml::SharedNode kernel_;  // that the painter was made of
+    yaml::SharedNode kernel_;  // the value of `kernel` that the painter was made from
     std::unique_ptr<FormulaPainter> painter_;
     std::optional<LimitSurvey> survey_;
-    std::uint32_t limit_ = 0;  // of iterations; 0 until the first survey
+    std::uint32_t limit_ = 0;  // the iteration limit; 0 until the first survey
     double survey_seconds_ = 0;
     Stopwatch since_survey_;
     double seconds_per_sample_ = 2e-7;
@@ -111,13 +112,13 @@ private:
 
 StepLimit formula_depth_limit(const Scene& scene, Size size) {
     const Location start = location_at(scene, 0);
-    const double least = start.least_span(static_cast<std::uint32_t>(size.height));
-    const double steps = std::floor((start.span.log10() - std::log10(least)) /
+    const double min_span = start.min_span_in_doubles(static_cast<std::uint32_t>(size.height));
+    const double steps = std::floor((start.span.log10() - std::log10(min_span)) /
                                     std::max(std::log10(zoom_per_step(scene)), 1e-300));
     return {static_cast<std::int64_t>(std::clamp(steps, -1.0, max_integer)),
             fmt::format(
                 "formulas run in double precision, which cannot tell {} rows apart in a span below {:.2g}",
-                size.height, least),
+                size.height, min_span),
             scene.place_of("span")};
 }
 

@@ -1,4 +1,5 @@
-// Getting about, apart from the panels that offer it. A place is a scene whose step 0 shows it.
+// Navigation, apart from the panels that offer it: the autopilot, back and forward, bookmarks and the
+// clipboard. A location is held as a scene whose step 0 shows it.
 #pragma once
 
 #include "compute/fractal/sim/settings.hpp"
@@ -7,7 +8,8 @@ namespace triptych::fractal {
 
 constexpr double zoom_per_notch = 1.3;
 
-/// `factor`, or as much of it as keeps the span between the least and a wide view of the whole set.
+/// `factor`, or as much of it as keeps the span between the smallest allowed and a wide view of the whole
+/// set.
 double bounded_zoom(const Location& location, double factor);
 
 /// Flies to a target: out until that is in view, then in.
@@ -15,7 +17,7 @@ class Autopilot {
 public:
     Autopilot(const Location& from, Scene target);
 
-    /// Where it is `seconds` after `now`; nothing once it has arrived.
+    /// Where the flight is `seconds` after `now`, or nullopt once it has arrived.
     [[nodiscard]] std::optional<Location> advance(const Location& now, double seconds) const;
     [[nodiscard]] const Scene& target() const { return target_; }
 
@@ -25,17 +27,18 @@ private:
     double bits_per_second_;
 };
 
-/// The places where the view has rested, for back and forward.
-class PlaceHistory {
+/// The locations where the view has rested, for back and forward.
+class LocationHistory {
 public:
-    /// Forgets what lay ahead, unless it is the present place again.
-    void note(const Scene& place);
-    /// Each moves by one place, if there is one.
+    /// Adds a location and forgets those that lay ahead, unless it is the present one again.
+    void note(const Scene& scene);
+    /// Moves to the location before the present one, if there is one.
     std::optional<Scene> back();
+    /// Moves to the location after the present one, if there is one.
     std::optional<Scene> forward();
 
 private:
-    std::vector<Scene> places_;
+    std::vector<Scene> locations_;
     std::size_t present_ = 0;
 };
 
@@ -45,18 +48,18 @@ public:
     /// Leaves out files that do not open.
     explicit Bookmarks(std::filesystem::path folder);
 
-    [[nodiscard]] const std::vector<Scene>& all() const { return places_; }
-    void add(Scene place, const std::string& name);
+    [[nodiscard]] const std::vector<Scene>& all() const { return locations_; }
+    void add(Scene scene, const std::string& name);
     void remove(std::size_t index);
 
 private:
     std::filesystem::path folder_;
-    std::vector<Scene> places_;
+    std::vector<Scene> locations_;
 };
 
 /// The location and the iteration limit, as a scene file.
-std::string place_text(const Scene& place);
-/// Takes that, or the text of another program's location file. Throws InputError.
-Scene parse_place(const std::string& text);
+std::string location_text(const Scene& scene);
+/// Reads the text of a scene, or that of another program's location file. Throws InputError.
+Scene parse_location(const std::string& text);
 
 }  // namespace triptych::fractal

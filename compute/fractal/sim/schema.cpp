@@ -27,9 +27,9 @@ std::vector<Parameter> formula_parameters() {
         {.key = "loop_limit",
          .type = integer,
          .effect = repaint,
-         .help = "The most turns that a formula's loops may take for one sample. Default: 16 times "
+         .help = "The most iterations that a formula's loops may take for one sample. Default: 16 times "
                  "`max_iterations`, or 100 times an automatic limit, and at least 100000.",
-         .unit = "turns",
+         .unit = "iterations",
          .range = {language::least_loop_limit, language::greatest_loop_limit}},
     };
 }
@@ -55,7 +55,7 @@ std::vector<Parameter> parameters() {
              .effect = repaint,
              .default_value = "0.131825904205",
              .label = "Centre, imaginary",
-             .help = "The imaginary part, which grows upwards.",
+             .help = "The imaginary part of the view's centre, which grows upwards.",
              .is_camera = true,
              .blend = blend_coordinate},
             {.key = "span",
@@ -81,7 +81,7 @@ std::vector<Parameter> parameters() {
              .effect = repaint,
              .default_value = "false",
              .label = "Mirror",
-             .help = "The imaginary axis points down, as in Kalles Fraktaler.",
+             .help = "Makes the imaginary axis point down, as in Kalles Fraktaler.",
              .is_camera = true},
             {.key = "max_iterations",
              .type = integer,
@@ -96,7 +96,7 @@ std::vector<Parameter> parameters() {
              .effect = repaint,
              .default_value = "1.02",
              .label = "Zoom per step",
-             .help = "Each step divides the span by this.",
+             .help = "The factor by which each step divides the span.",
              .unit = "×",
              .range = {1.000001, 1000},
              .slider = {1.001, 1.2}},
@@ -105,19 +105,20 @@ std::vector<Parameter> parameters() {
              .effect = draw,
              .default_value = "ember",
              .label = "Palette",
-             .help = "The loop of colours.",
+             .help = "The built-in loop of colours that counts cycle through.",
              .choices = palettes},
             {.key = "view.colours",
              .type = files,
              .effect = draw,
-             .help = "A loop of your own, in place of the palette: a list of colours as RRGGBB, or a .kfp or "
+             .help = "A loop of colours of your own, instead of the palette: a list as RRGGBB, or a .kfp or "
                      ".kfr file."},
             {.key = "view.period",
              .type = real,
              .effect = draw,
              .default_value = "0",
              .label = "Colour period",
-             .help = "Iterations for one turn of the loop. With 0, turns lengthen as the count grows.",
+             .help = "The iterations for one turn of the loop of colours. With 0, turns lengthen as the "
+                     "count grows.",
              .unit = "iterations",
              .range = {0, max_integer}},
             {.key = "view.density",
@@ -143,8 +144,8 @@ std::vector<Parameter> parameters() {
              .effect = draw,
              .default_value = "0.5",
              .label = "Relief",
-             .help = "Shades the slopes of the count.",
-             .unit = "a share",
+             .help = "How strongly the slopes of the count are shaded.",
+             .unit = "a fraction",
              .range = {0, 1},
              .slider = {0, 1}},
             {.key = "view.lines",
@@ -161,7 +162,7 @@ std::vector<Parameter> parameters() {
              .effect = repaint,
              .default_value = "true",
              .label = "Antialias",
-             .help = "Four samples for each pixel of a picture, and of the window at rest."},
+             .help = "Takes four samples for each pixel of a picture, and of the window at rest."},
         });
     std::ranges::move(formula_parameters(), std::back_inserter(all));
     return all;

@@ -1,3 +1,4 @@
+// The declaration of a fractal scene's keys.
 #pragma once
 
 #include "compute/scene/schema.hpp"

@@ -34,7 +34,7 @@ std::vector<Edit> edits_to_visit(const Scene& other, const Scene& scene, u64 ste
 StepLimit depth_limit(const Scene& scene) {
     if (scene.is_keyed("span")) return {};
     const double steps =
-        floor((span_at(scene, 0).log10() - least_span_log10) / std::log10(scene.real("zoom_per_step")));
+        floor((span_at(scene, 0).log10() - min_span_log10) / std::log10(scene.real("zoom_per_step")));
     return {static_cast<i64>(steps),
             fmt::format("the least span is 1e-100000, which the zoom reaches after step {}", steps),
             scene.place_of("span")};

@@ -1,3 +1,5 @@
+// The simulation of the built-in Mandelbrot engine. It refines the window's picture in stages, and makes
+// films from key pictures.
 #include <algorithm>
 
 #include "compute/common/pacer.hpp"
@@ -11,10 +13,10 @@
 namespace triptych::fractal {
 namespace {
 
-/// What a draft, a slice of a finer picture, or a stretch of the reference orbit should take.
+/// The time that a draft, a slice of a finer picture, or a stretch of the reference orbit should take.
 constexpr double slice_seconds = 0.025;
 constexpr std::size_t max_samples = std::size_t{1} << 27;
-/// Of a texture, on every OpenGL 4 driver.
+/// The longest side of a texture that every OpenGL 4 driver allows.
 constexpr int max_side = 16'384;
 
 Size doubled_if_possible(Size size) {
@@ -62,7 +64,7 @@ u64 key_intervals(const Scene& scene, const PaintRequest& request) {
 class FractalSimulation final : public StatelessSimulation {
 public:
     FractalSimulation(Device& device, RunContext& context) : context_(context), deep_zoom_(device) {
-        (void)deep_zoom_.tracer();
+        (void)deep_zoom_.perturbation_engine();
     }
 
     void move_to(Device& device) override {
@@ -94,8 +96,8 @@ public:
         if (const u64 intervals = key_intervals(scene, request))
             return paint_from_keys(scene, step, request, intervals, target);
 
-        const ProgressCallback patience = patience_for(request);
-        const std::optional<u64> limit = limit_for(scene, location, patience, request.stop);
+        const ProgressCallback progress = progress_for(request);
+        const std::optional<u64> limit = limit_for(scene, location, progress, request.stop);
         std::optional<Snapshot> snapshot =
             limit ? paint_whole(location, finest_samples(scene, request.region.size), *limit, request, target)
                   : std::nullopt;
@@ -103,8 +105,8 @@ public:
     }
 
 private:
-    /// A picture on its way to the window.
-    struct Stage {
+    /// One pass of the window's progressive refinement.
+    struct RefinementPass {
         Size samples;
         bool is_draft = true;
         std::vector<Tile> tiles{};
@@ -112,7 +114,7 @@ private:
         double seconds = 0;
     };
 
-    [[nodiscard]] ProgressCallback patience_for(const PaintRequest& request) const {
+    [[nodiscard]] ProgressCallback progress_for(const PaintRequest& request) const {
         return [this, stop = request.stop](double fraction) {
             context_.progress("computing the reference orbit", fraction);
             return !stop.stop_requested();
@@ -120,10 +122,10 @@ private:
     }
 
     std::optional<u64> limit_for(const Scene& scene, const Location& location,
-                                 const ProgressCallback& patience, const std::stop_token& stop) {
+                                 const ProgressCallback& progress, const std::stop_token& stop) {
         if (const std::optional<u64> given = iteration_limit(scene)) return given;
         if (last_chosen_ && is_same_view(last_chosen_->first, location)) return last_chosen_->second;
-        const std::optional<u64> limit = deep_zoom_.choose_limit(location, patience, stop);
+        const std::optional<u64> limit = deep_zoom_.choose_limit(location, progress, stop);
         if (limit) last_chosen_.emplace(location, *limit);
         return limit;
     }
@@ -132,18 +134,19 @@ private:
                                         const PaintRequest& request, Buffer& target) {
         const Picture picture = picture_of(part_of(location, request.region), samples);
         const std::optional<Job> job =
-            deep_zoom_.prepare(picture, limit, RESULT_SAMPLES, patience_for(request));
-        Delivery delivery{
-            .begins = Succession::replaces, .tiles = tiles_of(picture.width, picture.height), .limit = limit};
+            deep_zoom_.prepare(picture, limit, PixelResult::samples, progress_for(request));
+        TileUpdate tile_update{
+            .begins = LayerMode::replaces, .tiles = tiles_of(picture.width, picture.height), .limit = limit};
         const Stopwatch watch;
-        if (!job || !deep_zoom_.tracer().trace(*job, delivery.tiles, target, request.stop))
+        if (!job ||
+            !deep_zoom_.perturbation_engine().compute_tiles(*job, tile_update.tiles, target, request.stop))
             return std::nullopt;
-        delivery.reference_length = job->reference->is_direct() ? 0 : job->grid.length;
-        return Snapshot{picture.location, samples, watch.seconds(), std::move(delivery), request.region};
+        tile_update.reference_length = job->reference->is_direct() ? 0 : job->grid.length;
+        return Snapshot{picture.location, samples, watch.seconds(), std::move(tile_update), request.region};
     }
 
-    /// A frame is made of the key pictures before and after it. Each depends only on its place in the film,
-    /// so a film that is made in parts has the same frames.
+    /// A frame is made of the key pictures before and after it. Each depends only on its position in the
+    /// film, so a film that is made in parts has the same frames.
     std::optional<Frame> paint_from_keys(const Scene& scene, u64 step, const PaintRequest& request,
                                          u64 intervals, Buffer& target) {
         const double steps_per_key =
@@ -155,22 +158,22 @@ private:
             location.span = location.span.times_power(zoom_per_step(scene), -key * steps_per_key);
             return location;
         };
-        std::optional<Snapshot> snapshot = Snapshot{location_of(wanted), {}, 0, Delivery{}};
+        std::optional<Snapshot> snapshot = Snapshot{location_of(wanted), {}, 0, TileUpdate{}};
         if (wanted != last_key_) {
             const double key = wanted == 0 || last_key_ == wanted - 1 ? wanted : wanted - 1;
-            const ProgressCallback patience = patience_for(request);
+            const ProgressCallback progress = progress_for(request);
             const std::optional<u64> before =
-                limit_for(scene, location_of(std::max(0.0, key - 1)), patience, request.stop);
-            const std::optional<u64> own = limit_for(scene, location_of(key), patience, request.stop);
+                limit_for(scene, location_of(std::max(0.0, key - 1)), progress, request.stop);
+            const std::optional<u64> own = limit_for(scene, location_of(key), progress, request.stop);
             if (!before || !own) return std::nullopt;
             // An automatic limit must not fall abruptly.
             snapshot = paint_whole(location_of(key), doubled_if_possible(request.size),
                                    std::max(*own, *before / 4), request, target);
             if (!snapshot) return std::nullopt;
-            snapshot->delivery->begins = Succession::fades_in;
+            snapshot->tile_update->begins = LayerMode::fades_in;
             last_key_ = key;
         }
-        snapshot->delivery->fade = std::min(1.0, position + 1 - wanted);
+        snapshot->tile_update->fade = std::min(1.0, position + 1 - wanted);
         return Frame{step, last_key_ != wanted, std::move(*snapshot)};
     }
 
@@ -180,8 +183,9 @@ private:
         return coarsened(size, sqrt(seconds / slice_seconds));
     }
 
-    /// Drafts make do with the survey of a view close by. False if that must wait.
-    bool survey(const Scene& scene, const Location& location, const ProgressCallback& patience,
+    /// Sets `limit_` for the location; a draft makes do with that of a view close by. Returns false if the
+    /// callback cancels.
+    bool survey(const Scene& scene, const Location& location, const ProgressCallback& progress,
                 const std::stop_token& stop) {
         const std::optional<u64> given = iteration_limit(scene);
         if (given != given_limit_) {
@@ -190,9 +194,9 @@ private:
         }
         given_limit_ = given;
         if (surveyed_ &&
-            (stage_.is_draft ? is_within(*surveyed_, location, 0.5) : is_same_view(*surveyed_, location)))
+            (pass_.is_draft ? is_within(*surveyed_, location, 0.5) : is_same_view(*surveyed_, location)))
             return true;
-        const std::optional<u64> limit = deep_zoom_.choose_limit(location, patience, stop, given);
+        const std::optional<u64> limit = deep_zoom_.choose_limit(location, progress, stop, given);
         if (!limit) return false;
         limit_ = *limit;
         surveyed_ = location;
@@ -203,72 +207,73 @@ private:
                                      Buffer& target) {
         const Size finest = finest_samples(scene, request.size);
         if (request.is_draft) {
-            stage_ = {draft_samples(request.size)};
-        } else if (stage_.done != 0 && stage_.done == stage_.tiles.size()) {
-            stage_ = {stage_.samples.height * 3 < request.size.height * 2 ? request.size : finest, false};
+            pass_ = {draft_samples(request.size)};
+        } else if (pass_.done != 0 && pass_.done == pass_.tiles.size()) {
+            pass_ = {pass_.samples.height * 3 < request.size.height * 2 ? request.size : finest, false};
         }
         const Location location = location_at(scene, step);
-        Snapshot snapshot{location, stage_.samples, 0, Delivery{}};
-        Delivery& delivery = *snapshot.delivery;
+        Snapshot snapshot{location, pass_.samples, 0, TileUpdate{}};
+        TileUpdate& tile_update = *snapshot.tile_update;
         const Stopwatch waiting;
-        const ProgressCallback patience = [&](double share) {
-            delivery.share_done = share;
+        const ProgressCallback progress = [&](double fraction) {
+            tile_update.fraction_done = fraction;
             return waiting.seconds() < 2 * slice_seconds && !request.stop.stop_requested();
         };
         deep_zoom_.expect_zoom_by(std::max(64.0, -0.125 * location.span_log2()));
-        const std::optional<Job> job =
-            survey(scene, location, patience, request.stop)
-                ? deep_zoom_.prepare(picture_of(location, stage_.samples), limit_, RESULT_SAMPLES, patience)
-                : std::nullopt;
-        delivery.awaits_reference = !job;
-        const bool is_last = !stage_.is_draft && stage_.samples == finest;
+        const std::optional<Job> job = survey(scene, location, progress, request.stop)
+                                           ? deep_zoom_.prepare(picture_of(location, pass_.samples), limit_,
+                                                                PixelResult::samples, progress)
+                                           : std::nullopt;
+        tile_update.awaits_reference = !job;
+        const bool is_last = !pass_.is_draft && pass_.samples == finest;
         if (job) {
-            if (stage_.done == 0)
-                delivery.begins = is_last || is_outdated_ ? Succession::replaces : Succession::joins;
-            if (!trace_slice(*job, delivery, target, frame_bytes(scene, request) / job->bytes_for(1),
-                             request.stop))
+            if (pass_.done == 0)
+                tile_update.begins = is_last || is_outdated_ ? LayerMode::replaces : LayerMode::joins;
+            if (!compute_slice(*job, tile_update, target, frame_bytes(scene, request) / job->bytes_for(1),
+                               request.stop))
                 return std::nullopt;
         }
-        snapshot.seconds = stage_.seconds;
-        return Frame{step, !job || !is_last || stage_.done != stage_.tiles.size(), std::move(snapshot)};
+        snapshot.seconds = pass_.seconds;
+        return Frame{step, !job || !is_last || pass_.done != pass_.tiles.size(), std::move(snapshot)};
     }
 
-    bool trace_slice(const Job& job, Delivery& delivery, Buffer& target, std::size_t max_tiles,
-                     const std::stop_token& stop) {
-        if (stage_.done == 0) {
-            stage_.tiles = tiles_from_the_centre(stage_.samples);
+    bool compute_slice(const Job& job, TileUpdate& tile_update, Buffer& target, std::size_t max_tiles,
+                       const std::stop_token& stop) {
+        if (pass_.done == 0) {
+            pass_.tiles = tiles_from_the_centre(pass_.samples);
             // The centre often costs far more than the mean.
             slice_ =
                 Pacer(slice_seconds, static_cast<u64>(slice_seconds / 4 / seconds_per_sample_ / TILE_PIXELS),
                       max_tiles);
         }
-        const std::size_t left = stage_.tiles.size() - stage_.done;
+        const std::size_t left = pass_.tiles.size() - pass_.done;
         const std::size_t count =
-            stage_.is_draft ? left
-                            : std::min({left, std::max<std::size_t>(slice_.size(), least_slice), max_tiles});
-        const std::span tiles = std::span(stage_.tiles).subspan(stage_.done, count);
+            pass_.is_draft
+                ? left
+                : std::min({left, std::max<std::size_t>(slice_.size(), min_slice_tiles), max_tiles});
+        const std::span tiles = std::span(pass_.tiles).subspan(pass_.done, count);
         const Stopwatch watch;
-        const bool is_traced = deep_zoom_.tracer().trace(job, tiles, target, stop);
-        if (stage_.is_draft)
+        const bool is_done = deep_zoom_.perturbation_engine().compute_tiles(job, tiles, target, stop);
+        if (pass_.is_draft)
             seconds_per_sample_ =
-                std::max(watch.seconds(), 1e-5) / static_cast<double>(stage_.samples.pixels());
-        if (!is_traced) return false;
+                std::max(watch.seconds(), 1e-5) / static_cast<double>(pass_.samples.pixels());
+        if (!is_done) return false;
 
         slice_.record(count, watch.seconds());
-        stage_.seconds += watch.seconds();
-        stage_.done += count;
+        pass_.seconds += watch.seconds();
+        pass_.done += count;
         is_outdated_ = false;
-        delivery.tiles.assign(tiles.begin(), tiles.end());
-        delivery.share_done = static_cast<double>(stage_.done) / static_cast<double>(stage_.tiles.size());
-        delivery.limit = limit_;
-        delivery.reference_length = job.reference->is_direct() ? 0 : job.grid.length;
+        tile_update.tiles.assign(tiles.begin(), tiles.end());
+        tile_update.fraction_done = static_cast<double>(pass_.done) / static_cast<double>(pass_.tiles.size());
+        tile_update.limit = limit_;
+        tile_update.reference_length = job.reference->is_direct() ? 0 : job.grid.length;
         if (const std::vector<u64>& counts = deep_zoom_.probed_counts(); !counts.empty())
-            delivery.usual_counts = {counts[counts.size() / 10], counts[counts.size() * 9 / 10]};
+            tile_update.usual_counts = {counts[counts.size() / 10], counts[counts.size() * 9 / 10]};
         return true;
     }
 
-    /// Keeps several threads busy, however slow a tile is.
-    static constexpr std::size_t least_slice = 8;
+    /// The fewest tiles in a slice. It keeps several threads busy, however slow a tile is.
+    static constexpr std::size_t min_slice_tiles = 8;
 
     RunContext& context_;
     DeepZoom deep_zoom_;
@@ -277,7 +282,7 @@ private:
     // Each tile of a picture asks for this limit again, and so does a film's next key picture.
     std::optional<std::pair<Location, u64>> last_chosen_;
 
-    Stage stage_;
+    RefinementPass pass_;
     Pacer slice_{slice_seconds, 1, 1};
     double seconds_per_sample_ = 5e-7;
     std::optional<Location> surveyed_;

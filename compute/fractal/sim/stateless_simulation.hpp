@@ -1,3 +1,4 @@
+// The base of the two fractal simulations: the built-in engine's and a formula's.
 #pragma once
 
 #include <algorithm>

@@ -23,18 +23,18 @@ Workload of_formula(const Demand& demand, unsigned workers) {
 
 Workload estimate(const Scene& scene, const Demand& demand, unsigned workers) {
     if (names_kernel(scene)) return of_formula(demand, workers);
-    // Deeper views iterate longer, until skipping makes up for that.
+    // Deeper views iterate longer, until BLA makes up for that.
     const double bits = -location_at(scene, scene.integer("steps")).span_log2();
     const double limit = static_cast<double>(iteration_limit(scene).value_or(UINT32_MAX));
-    const double turns = std::min(std::clamp(80 + 12 * bits, 80.0, 2000.0), limit);
+    const double iterations = std::min(std::clamp(80 + 12 * bits, 80.0, 2000.0), limit);
     // The processor starts most pixels of a deep view far into their orbits.
-    const double core_seconds = std::min(0.5e-9 * turns, 400e-9);
+    const double core_seconds = std::min(0.5e-9 * iterations, 400e-9);
     return {.steps = demand.pictures,
             .cpu_seconds = demand.pixels * core_seconds / workers,
-            .operations = 30 * demand.pixels * turns,
-            .doubles = 12 * demand.pixels * turns,
+            .operations = 30 * demand.pixels * iterations,
+            .doubles = 12 * demand.pixels * iterations,
             .floats_per_double = 10,
-            .chain = 150 * 10 * turns,  // the slowest pixel takes many times the mean
+            .chain = 150 * 10 * iterations,  // the slowest pixel takes many times the mean
             .launches = 4};
 }
 

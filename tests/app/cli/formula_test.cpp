@@ -138,7 +138,7 @@ TEST_P(Formulas, EachFormSamplesItsOwnPointsInTurnedAndMirroredViews) {
     const auto buffer = device_->allocate(4 * size.pixels());
     for (const std::string_view text : coordinate_kernels) {
         fractal::FormulaPainter painter(fractal::Formula(source(std::string(text))), *device_,
-                                        fractal::FormulaPainter::Output::whole_counts);
+                                        fractal::FormulaPainter::Output::integer_counts);
         for (const double degrees : {0.0, 90.0}) {
             const fractal::Location location{{2000, 64}, {600, 64}, {size.height, 64}, degrees, degrees != 0};
             ASSERT_TRUE(painter.paint({scene, location, size, 10'000'000}, *buffer, {}));

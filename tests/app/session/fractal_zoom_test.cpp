@@ -28,8 +28,8 @@ double mean_difference(const Image& first, const Image& second) {
            static_cast<double>(first.rgb.size());
 }
 
-const Delivery& delivery_of(const test::Driven& driven) {
-    return snapshot_of(driven.player().draw_context({}).frame).delivery.value();
+const TileUpdate& delivery_of(const test::Driven& driven) {
+    return snapshot_of(driven.player().draw_context({}).frame).tile_update.value();
 }
 
 class Zooming : public testing::Test {
@@ -122,8 +122,8 @@ TEST(Autopilot, ArrivesBetweenAnyTwoPlacesWithoutAJump) {
     }
 }
 
-TEST(PlaceHistory, GoesBackAndForwardAndForgetsWhatANewPlaceReplaces) {
-    PlaceHistory history;
+TEST(LocationHistory, GoesBackAndForwardAndForgetsWhatANewPlaceReplaces) {
+    LocationHistory history;
     for (const char* span : {"3", "2", "2", "1"}) history.note(place_with(std::string("span: ") + span));
     EXPECT_EQ(history.back().value().text("span"), "2");
     history.note(place_with("span: 2"));

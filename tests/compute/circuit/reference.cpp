@@ -25,7 +25,7 @@ bool matches(const CellSpace& space, const Rule& rule, Point centre) {
 using WriteSet = std::vector<std::pair<u32, i8>>;
 
 std::vector<WriteSet> surviving_matches(const CellSpace& space, const Rule& rule, u32 index,
-                                        const Gate& survives) {
+                                        const Survives& survives) {
     std::vector<WriteSet> found;
     for (Point centre = space.origin; space.contains(centre); centre = {space.origin.x, centre.y + 1}) {
         for (; space.contains(centre); ++centre.x) {
@@ -51,7 +51,7 @@ void convert(CellSpace& space, const std::vector<Conversion>& conversions) {
 }  // namespace
 
 std::vector<u32> apply_rules(CellSpace& space, const std::vector<Rule>& rules, const std::vector<u32>& order,
-                             const Gate& survives) {
+                             const Survives& survives) {
     const CellSpace start = space;
     std::vector<u32> fired;
     std::vector<bool> is_written(space.cells.size());
@@ -80,16 +80,16 @@ std::vector<u32> apply_rules(CellSpace& space, const std::vector<Rule>& rules, c
 
 std::vector<u32> step(CellSpace& space, const Circuit& circuit, const Dynamics& dynamics, u64 seed, u64 trial,
                       u64 step) {
-    const StepKey key = step_key(team_key(seed, trial / TEAM_SIZE), step);
-    const auto member = static_cast<u32>(trial % TEAM_SIZE);
+    const StepKey key = step_key(bitslice_key(seed, trial / BITSLICE_TRIALS), step);
+    const auto trial_bit = static_cast<u32>(trial % BITSLICE_TRIALS);
     const auto passes = [&](u32 subject, u32 purpose, double probability) {
-        return gate_passes(key, member, subject, purpose, static_cast<u64>(probability * 0x1p63));
+        return bernoulli(key, trial_bit, subject, purpose, static_cast<u64>(probability * 0x1p63));
     };
 
     const std::vector<Rule>& rules = circuit.rule_set.rules;
     std::vector<u32> order(rules.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](u32 rule) { return turn_of(key, member, rule); });
+    std::ranges::sort(order, {}, [&](u32 rule) { return order_key(key, trial_bit, rule); });
     const std::vector<u32> fired_rules = apply_rules(space, rules, order, [&](u32 rule, Point point) {
         const double probability = std::clamp(
             rules[rule].probability + static_cast<double>(trial) * rules[rule].per_trial, 0.0, 1.0);

@@ -9,12 +9,12 @@
 
 namespace triptych::circuit::reference {
 
-/// Whether a rule's match at a point survives its gate.
-using Gate = std::function<bool(u32 rule, Point point)>;
+/// Whether a rule's match at a point survives its random draw.
+using Survives = std::function<bool(u32 rule, Point point)>;
 
-/// Matches, gates, and writes the rules in `order`. Returns the rule of each match that fired.
+/// Matches, draws and writes the rules in `order`. Returns the rule of each match that fired.
 std::vector<u32> apply_rules(CellSpace& space, const std::vector<Rule>& rules, const std::vector<u32>& order,
-                             const Gate& survives);
+                             const Survives& survives);
 
 /// One whole step with the stream's random numbers. Returns what fired: events, and rules numbered after
 /// them.

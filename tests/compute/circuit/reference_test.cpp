@@ -43,8 +43,8 @@ TEST(CircuitReference, NeitherBinsNorCellsOutsideAreWritten) {
               space_from("15").cells);
 }
 
-/// Recorded from PyBCA with every gate open and a given order of rules. The recordings are not part of the
-/// project.
+/// Recorded from PyBCA with every match surviving and a given order of rules. The recordings are not part of
+/// the project.
 TEST(CircuitReference, TakesTheStepsThatPyBcaTakes) {
     const std::filesystem::path folder = TRIPTYCH_PEER_DATA "/circuits";
     std::ifstream lines(folder / "single-steps.jsonl");

@@ -19,11 +19,11 @@ protected:
 
     /// Builds a program and runs it. Returns the one file in the cache.
     std::filesystem::path build() {
-        const circuit::CompiledCircuit net(
+        const circuit::CompiledCircuit compiled(
             {circuit::samples::space_from("211"), circuit::samples::base_rules(), {}, {}});
-        const auto engine = circuit::make_engine(*device_, net, {});
+        const auto engine = circuit::make_engine(*device_, compiled, {});
         engine->advance({1, 0}, 0, 1, nullptr);
-        EXPECT_EQ(engine->save()[net.slot_of[1]], circuit::token);
+        EXPECT_EQ(engine->save()[compiled.slot_of[1]], circuit::token);
         const std::vector<std::filesystem::path> files(
             std::filesystem::directory_iterator(cache_folder() / "opencl"), {});
         EXPECT_EQ(files.size(), 1);

@@ -17,12 +17,14 @@ ExactEscape exact_escape(const Picture& picture, u32 pixel, u64 limit, double nu
     const BigReal c_im = view.im.plus(step.times(offset.imag()), bits);
 
     BigReal re(0, bits), im(0, bits), next(0, bits), norm(0, bits);
-    BigReal slope_re(0, 128), slope_im(0, 128), next_slope(0, 128);  // by the column
+    BigReal derivative_re(0, 128), derivative_im(0, 128), next_derivative(0, 128);  // by the column
     const auto iterate = [&] {
-        mpfr_fmms(next_slope.raw(), re.raw(), slope_re.raw(), im.raw(), slope_im.raw(), MPFR_RNDN);
-        mpfr_fmma(slope_im.raw(), re.raw(), slope_im.raw(), im.raw(), slope_re.raw(), MPFR_RNDN);
-        slope_re = next_slope.times(2).plus(step, 128);
-        slope_im = slope_im.times(2);
+        mpfr_fmms(next_derivative.raw(), re.raw(), derivative_re.raw(), im.raw(), derivative_im.raw(),
+                  MPFR_RNDN);
+        mpfr_fmma(derivative_im.raw(), re.raw(), derivative_im.raw(), im.raw(), derivative_re.raw(),
+                  MPFR_RNDN);
+        derivative_re = next_derivative.times(2).plus(step, 128);
+        derivative_im = derivative_im.times(2);
         mpfr_fmms(next.raw(), re.raw(), re.raw(), im.raw(), im.raw(), MPFR_RNDN);
         mpfr_mul(im.raw(), re.raw(), im.raw(), MPFR_RNDN);
         im = im.times(2).plus(c_im, bits);
@@ -36,7 +38,8 @@ ExactEscape exact_escape(const Picture& picture, u32 pixel, u64 limit, double nu
     for (; norm.to_double() <= 65'536; ++further) iterate();
     const double radius = std::sqrt(norm.to_double());
     escape.smooth = further + 2 - std::log2(std::log2(norm.to_double()));
-    escape.distance = radius * std::log(radius) / std::hypot(slope_re.to_double(), slope_im.to_double());
+    escape.distance =
+        radius * std::log(radius) / std::hypot(derivative_re.to_double(), derivative_im.to_double());
     return escape;
 }
 

@@ -1,3 +1,4 @@
+// An exact and slow Mandelbrot iteration for the engines to be compared with, and helpers for their tests.
 #pragma once
 
 #include "compute/fractal/engine/deep_zoom.hpp"
@@ -13,7 +14,7 @@ struct ExactEscape {
 /// The plain reference: one pixel's own orbit in MPFR, with no shortcut. `nudge` moves it right, in pixels.
 ExactEscape exact_escape(const Picture& picture, u32 pixel, u64 limit, double nudge = 0);
 
-inline bool is_patient(double /*share*/) {
+inline bool never_cancels(double /*fraction*/) {
     return true;
 }
 
@@ -23,7 +24,7 @@ inline Location location_of(const std::string& re, const std::string& im, const 
 
 inline std::vector<u64> counts_of(DeepZoom& deep_zoom, const Picture& picture, u64 limit) {
     std::vector<u64> counts(std::size_t{picture.width} * picture.height);
-    deep_zoom.count_rows(picture, limit, 0, counts, is_patient);
+    deep_zoom.count_rows(picture, limit, 0, counts, never_cancels);
     return counts;
 }
 

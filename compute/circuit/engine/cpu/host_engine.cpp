@@ -2,19 +2,20 @@
 
 namespace triptych::circuit {
 
-HostEngine::HostEngine(CpuDevice& device, const CompiledCircuit& net, const Trials& trials)
-    : device_(device), net_(net), trials_(trials), tallies_(device.workers()) {
+HostEngine::HostEngine(CpuDevice& device, const CompiledCircuit& compiled, const Trials& trials)
+    : device_(device), compiled_(compiled), trials_(trials), tallies_(device.workers()) {
     for (Tally& tally : tallies_)
-        tally.totals.resize(net.triggers.size() + net.writes.size() + 8);  // a cache line apart
+        tally.totals.resize(compiled.triggers.size() + compiled.writes.size() + 8);  // a cache line apart
 }
 
 void HostEngine::advance(const Dynamics& dynamics, u64 first_step, u64 steps, std::vector<Firing>* log) {
-    const Stretch stretch{dynamics, net_.thresholds(dynamics, trials_.first), first_step, first_step + steps};
+    const StepRange range{dynamics, compiled_.thresholds(dynamics, trials_.first), first_step,
+                          first_step + steps};
     for (Tally& tally : tallies_) tally.keeps_firings = log != nullptr;
     const std::size_t grain = 1 + unit_count() / (std::size_t{16} * device_.workers());
     device_.parallel_for(unit_count(), grain, [&](std::size_t begin, std::size_t end, unsigned worker) {
         for (std::size_t unit = begin; unit < end; ++unit)
-            advance_unit(unit, stretch, worker, tallies_[worker]);
+            advance_unit(unit, range, worker, tallies_[worker]);
     });
     if (log == nullptr) return;
     for (Tally& tally : tallies_) {
@@ -24,7 +25,7 @@ void HostEngine::advance(const Dynamics& dynamics, u64 first_step, u64 steps, st
 }
 
 std::vector<i8> HostEngine::save() {
-    const std::size_t size = net_.initial.size();
+    const std::size_t size = compiled_.initial.size();
     std::vector<i8> slots(size * trials_.count);
     for (u32 trial = 0; trial < trials_.count; ++trial)
         read_trial(trial, std::span(slots).subspan(trial * size, size));
@@ -40,17 +41,17 @@ std::vector<u64> HostEngine::event_totals(std::size_t count) {
 }
 
 std::vector<u64> HostEngine::rule_totals() {
-    const std::vector<u64> all = event_totals(net_.triggers.size() + net_.writes.size());
-    return {all.begin() + std::ssize(net_.triggers), all.end()};
+    const std::vector<u64> all = event_totals(compiled_.triggers.size() + compiled_.writes.size());
+    return {all.begin() + std::ssize(compiled_.triggers), all.end()};
 }
 
 u32 HostEngine::paint(u32 trial, Buffer& target) {
-    std::vector<i8> slots(net_.initial.size());
+    std::vector<i8> slots(compiled_.initial.size());
     read_trial(trial, slots);
-    net_.expand(slots, CpuDevice::view<i8>(target));
+    compiled_.expand(slots, CpuDevice::view<i8>(target));
     // Counted from the slots, because reading OpenGL's mapped memory can be very slow.
     return static_cast<u32>(
-        std::ranges::count_if(net_.slot_of, [&](u32 slot) { return slots[slot] == token; }));
+        std::ranges::count_if(compiled_.slot_of, [&](u32 slot) { return slots[slot] == token; }));
 }
 
 }  // namespace triptych::circuit

@@ -1,3 +1,4 @@
+// The base of the two engines that run on the processor's threads.
 #pragma once
 
 #include <algorithm>
@@ -8,16 +9,16 @@
 namespace triptych::circuit {
 
 /// The steps that one call of `advance` asks for.
-struct Stretch {
+struct StepRange {
     Dynamics dynamics;
-    std::vector<u64> thresholds;  ///< for each rule, of the first trial
+    std::vector<u64> thresholds;  ///< each rule's threshold in the first trial
     u64 first_step = 0;
     u64 end_step = 0;
 };
 
 /// One thread's record of what fired.
 struct alignas(64) Tally {
-    std::vector<u64> totals;  ///< of the events, and then of the rules
+    std::vector<u64> totals;  ///< how often each event has fired, and then each rule
     std::vector<Firing> firings;
     bool keeps_firings = false;
 };
@@ -32,17 +33,17 @@ public:
     u32 paint(u32 trial, Buffer& target) final;
 
 protected:
-    HostEngine(CpuDevice& device, const CompiledCircuit& net, const Trials& trials);
+    HostEngine(CpuDevice& device, const CompiledCircuit& compiled, const Trials& trials);
 
-    [[nodiscard]] const CompiledCircuit& net() const { return net_; }
+    [[nodiscard]] const CompiledCircuit& compiled() const { return compiled_; }
     [[nodiscard]] const Trials& trials() const { return trials_; }
 
 private:
     [[nodiscard]] virtual std::size_t unit_count() const = 0;
-    virtual void advance_unit(std::size_t unit, const Stretch& stretch, unsigned worker, Tally& tally) = 0;
+    virtual void advance_unit(std::size_t unit, const StepRange& range, unsigned worker, Tally& tally) = 0;
 
     CpuDevice& device_;
-    const CompiledCircuit& net_;
+    const CompiledCircuit& compiled_;
     Trials trials_;
     std::vector<Tally> tallies_;
 };

@@ -1,5 +1,6 @@
-// A block of trials shares each vector, a bit for each trial and a word for each team, so that matching,
-// gating and writing are a few logical operations for hundreds of trials.
+// The processor's bit-sliced engine. A vector holds one bit plane of a block of trials: a bit for each trial
+// and a word for each bitslice. Matching, drawing and writing are then a few logical operations for hundreds
+// of trials.
 
 #include <bit>
 #include <utility>
@@ -17,7 +18,7 @@ HWY_BEFORE_NAMESPACE();
 namespace triptych::circuit::HWY_NAMESPACE {
 namespace {
 
-constexpr std::size_t block_trials = lanes * TEAM_SIZE;
+constexpr std::size_t block_trials = lanes * BITSLICE_TRIALS;
 
 /// A set of the trials of one block.
 struct alignas(lanes * sizeof(u32)) Plane {
@@ -31,73 +32,77 @@ struct alignas(lanes * sizeof(u32)) Plane {
 
 struct Block {
     std::vector<Plane> planes;
-    u64 first_team = 0;
+    u64 first_bitslice = 0;
 };
 
-/// One thread's stepping of one block after another.
+/// Steps one block after another. Each thread has its own, since it holds the scratch memory.
 class Stepper {
 public:
-    Stepper(const CompiledCircuit& net, const SlicedLayout& layout)
-        : net_(net),
+    Stepper(const CompiledCircuit& compiled, const SlicedLayout& layout)
+        : compiled_(compiled),
           layout_(layout),
-          waiting_(layout.moves.size()),
+          pending_(layout.moves.size()),
           blocked_(layout.moves.size()),
           live_(layout.moves.size() + 1),
-          contests_(layout.rivals.size() + 1),
-          turns_(net.writes.size()),
+          active_conflicts_(layout.conflicts.size() + 1),
+          order_keys_(compiled.writes.size()),
           orders_(layout.rule_pairs) {}
 
-    void run(Block& block, const Trials& trials, const Stretch& stretch, Tally& tally) {
+    void run(Block& block, const Trials& trials, const StepRange& range, Tally& tally) {
         planes_ = block.planes.data();
-        std::array<u64, lanes> teams{};
+        std::array<u64, lanes> bitslice_keys{};
         for (std::size_t lane = 0; lane < lanes; ++lane)
-            teams[lane] = team_key(trials.seed, block.first_team + lane);
-        Plane& running = planes_[plane_of(net_, net_.stop_slot, RUNNING)];
-        for (u64 step = stretch.first_step; step < stretch.end_step && any(running.get()); ++step) {
-            const Moment now{step, block.first_team * TEAM_SIZE - trials.first, tally};
+            bitslice_keys[lane] = bitslice_key(trials.seed, block.first_bitslice + lane);
+        Plane& running = planes_[plane_of(compiled_, compiled_.stop_slot, RUNNING)];
+        for (u64 step = range.first_step; step < range.end_step && any(running.get()); ++step) {
+            const FiringRecorder recorder{step, block.first_bitslice * BITSLICE_TRIALS - trials.first, tally};
             for (std::size_t lane = 0; lane < lanes; ++lane) {
-                const StepKey key = step_key(teams[lane], step);
+                const StepKey key = step_key(bitslice_keys[lane], step);
                 key_first_.words[lane] = key.first;
                 key_second_.words[lane] = key.second;
             }
             ++stamp_;
-            match(running.get(), stretch.thresholds);
-            drop_twins();
+            match(running.get(), range.thresholds);
+            drop_self_conflicts();
             resolve();
-            fire_moves(now);
-            if (net_.converts_at(stretch.dynamics, step)) convert(running.get());
-            fire_events(running, now);
+            fire_moves(recorder);
+            if (compiled_.converts_at(range.dynamics, step)) convert(running.get());
+            fire_events(running, recorder);
         }
     }
 
 private:
-    struct Moment {
+    /// Counts and logs the firings of one step.
+    struct FiringRecorder {
         u64 step;
-        u64 first_trial;  ///< of the block, counted from the engine's; it wraps below 0
+        u64 first_trial;  ///< the block's first trial, counted from the engine's; it wraps below 0
         Tally& tally;
 
-        HWY_INLINE void note(const Plane& trials, u32 event, bool is_logged) const {
+        HWY_INLINE void record(const Plane& trials, u32 event, bool is_logged) const {
             u64 count = 0;
-            for (const u32 members : trials.words) count += hwy::PopCount(members);
+            for (const u32 word : trials.words) count += hwy::PopCount(word);
             tally.totals[event] += count;
             for (std::size_t lane = 0; lane < lanes && is_logged && tally.keeps_firings; ++lane) {
                 for (u32 rest = trials.words[lane]; rest != 0; rest &= rest - 1)
                     tally.firings.push_back(
-                        {step, static_cast<u32>(first_trial + lane * TEAM_SIZE + LOWEST_BIT(rest)), event});
+                        {step, static_cast<u32>(first_trial + lane * BITSLICE_TRIALS + LOWEST_BIT(rest)),
+                         event});
             }
         }
     };
 
-    /// Two rivals that both survived in some trials.
-    struct Contest {
-        const SlicedLayout::Rivals* rivals = nullptr;
+    /// A conflict whose moves have both survived their draws in some trials.
+    struct ActiveConflict {
+        const SlicedLayout::Conflict* conflict = nullptr;
         const Plane* first_leads = nullptr;
     };
-    struct Turns {
-        std::array<Plane, TEAM_SIZE> of_member;
+    /// A rule's `order_key` in every trial of the block.
+    struct OrderKeys {
+        std::array<Plane, BITSLICE_TRIALS> of_trial;
         u64 stamp = 0;
     };
-    struct Order {
+    /// The trials in which the first rule of a pair is applied before the second.
+    struct PairOrder {
         Plane first_leads;
         u64 stamp = 0;
     };
@@ -106,8 +111,8 @@ private:
         return mix_subjects(key_first_.get(), key_second_.get(), hn::Set(d, subject));
     }
 
-    /// `gate_passes` for all `trials`.
-    [[nodiscard]] HWY_INLINE Words gate(Words trials, u32 subject, u32 purpose, u64 threshold) const {
+    /// `bernoulli` for all `trials`.
+    [[nodiscard]] HWY_INLINE Words draw(Words trials, u32 subject, u32 purpose, u64 threshold) const {
         if (threshold >= THRESHOLD_ALWAYS) return trials;
         const Words subjects = mixed(subject);
         Words passed = hn::Zero(d);
@@ -117,7 +122,7 @@ private:
             passed = hn::Or(passed, hn::AndNot(drawn, hn::And(trials, wanted)));
             trials = hn::AndNot(hn::Xor(drawn, wanted), trials);
             rest <<= 1;
-            // Asking less often spares wrong guesses of the branch.
+            // Testing only every fourth digit avoids branch mispredictions.
             if (purpose % 4 == 3 && !any(trials)) break;
         }
         return passed;
@@ -128,104 +133,104 @@ private:
         for (u32 move = 0; move < layout_.moves.size(); ++move) {
             Words trials = running;
             for (const u32 plane : layout_.tested[move]) trials = hn::And(trials, planes_[plane].get());
-            waiting_[move].put(trials);
+            pending_[move].put(trials);
             live_[count] = move;
             count += static_cast<std::size_t>(any(trials));
         }
         live_count_ = 0;
         for (const u32 move : std::span(live_).first(count)) {
             const auto [rule, subject] = layout_.moves[move];
-            const Words trials = gate(waiting_[move].get(), subject, RULE_PURPOSE(rule), thresholds[rule]);
-            waiting_[move].put(trials);
+            const Words trials = draw(pending_[move].get(), subject, RULE_PURPOSE(rule), thresholds[rule]);
+            pending_[move].put(trials);
             live_[live_count_] = move;
             live_count_ += static_cast<std::size_t>(any(trials));
         }
     }
 
-    [[nodiscard]] HWY_INLINE Words both_waiting(const SlicedLayout::Rivals& rivals) const {
-        return hn::And(waiting_[rivals.first].get(), waiting_[rivals.second].get());
+    [[nodiscard]] HWY_INLINE Words both_pending(const SlicedLayout::Conflict& conflict) const {
+        return hn::And(pending_[conflict.first].get(), pending_[conflict.second].get());
     }
 
-    void drop_twins() {
-        for (const auto& twins : layout_.twins) {
-            blocked_[twins.first].add(both_waiting(twins));
-            blocked_[twins.second].add(both_waiting(twins));
+    void drop_self_conflicts() {
+        for (const auto& conflict : layout_.self_conflicts) {
+            blocked_[conflict.first].add(both_pending(conflict));
+            blocked_[conflict.second].add(both_pending(conflict));
         }
-        for (const auto& twins : layout_.twins) {
-            for (const u32 move : {twins.first, twins.second}) {
-                waiting_[move].remove(blocked_[move].get());
+        for (const auto& conflict : layout_.self_conflicts) {
+            for (const u32 move : {conflict.first, conflict.second}) {
+                pending_[move].remove(blocked_[move].get());
                 blocked_[move].put(hn::Zero(d));
             }
         }
     }
 
-    const Turns& turns_of(u32 rule) {
-        Turns& turns = turns_[rule];
-        if (std::exchange(turns.stamp, stamp_) == stamp_) return turns;
+    const OrderKeys& order_keys_of(u32 rule) {
+        OrderKeys& keys = order_keys_[rule];
+        if (std::exchange(keys.stamp, stamp_) == stamp_) return keys;
         const Words subjects = mixed(rule);
-        for (u32 member = 0; member < TEAM_SIZE; ++member) {
-            turns.of_member[member].put(random_words(subjects, hn::Set(d, ORDER_PURPOSE(member))));
+        for (u32 trial_bit = 0; trial_bit < BITSLICE_TRIALS; ++trial_bit) {
+            keys.of_trial[trial_bit].put(random_words(subjects, hn::Set(d, ORDER_PURPOSE(trial_bit))));
         }
-        return turns;
+        return keys;
     }
 
-    const Plane& first_leads(const SlicedLayout::Rivals& rivals) {
-        Order& order = orders_[rivals.rule_pair];
+    const Plane& first_leads(const SlicedLayout::Conflict& conflict) {
+        PairOrder& order = orders_[conflict.rule_pair];
         if (std::exchange(order.stamp, stamp_) == stamp_) return order.first_leads;
-        const Turns& first = turns_of(layout_.moves[rivals.first].rule);
-        const Turns& second = turns_of(layout_.moves[rivals.second].rule);
+        const OrderKeys& first = order_keys_of(layout_.moves[conflict.first].rule);
+        const OrderKeys& second = order_keys_of(layout_.moves[conflict.second].rule);
         Words leads = hn::Zero(d);
 #pragma GCC unroll 32
-        for (u32 member = 0; member < TEAM_SIZE; ++member) {
-            const auto earlier = hn::Lt(first.of_member[member].get(), second.of_member[member].get());
-            leads = hn::Or(leads, hn::IfThenElseZero(earlier, hn::Set(d, 1U << member)));
+        for (u32 trial_bit = 0; trial_bit < BITSLICE_TRIALS; ++trial_bit) {
+            const auto earlier = hn::Lt(first.of_trial[trial_bit].get(), second.of_trial[trial_bit].get());
+            leads = hn::Or(leads, hn::IfThenElseZero(earlier, hn::Set(d, 1U << trial_bit)));
         }
         order.first_leads.put(leads);
         return order.first_leads;
     }
 
-    /// Taking the rules in turn comes to this: a move with no earlier rival fires, its rivals are out, and
-    /// the rest try again.
+    /// Resolves conflicts as if the rules were applied in their update order. A move that conflicts with no
+    /// earlier one fires, the moves that conflict with it are dropped, and the rest try again.
     void resolve() {
         std::size_t count = 0;
-        for (const auto& rivals : layout_.rivals) {
-            contests_[count].rivals = &rivals;
-            count += static_cast<std::size_t>(any(both_waiting(rivals)));
+        for (const auto& conflict : layout_.conflicts) {
+            active_conflicts_[count].conflict = &conflict;
+            count += static_cast<std::size_t>(any(both_pending(conflict)));
         }
-        for (Contest& contest : std::span(contests_).first(count))
-            contest.first_leads = &first_leads(*contest.rivals);
+        for (ActiveConflict& active : std::span(active_conflicts_).first(count))
+            active.first_leads = &first_leads(*active.conflict);
 
         while (count != 0) {
-            const std::span contests = std::span(contests_).first(count);
-            for (const auto [rivals, leads] : contests) {
-                blocked_[rivals->first].add(hn::AndNot(leads->get(), both_waiting(*rivals)));
-                blocked_[rivals->second].add(hn::And(leads->get(), both_waiting(*rivals)));
+            const std::span actives = std::span(active_conflicts_).first(count);
+            for (const auto [conflict, leads] : actives) {
+                blocked_[conflict->first].add(hn::AndNot(leads->get(), both_pending(*conflict)));
+                blocked_[conflict->second].add(hn::And(leads->get(), both_pending(*conflict)));
             }
-            // Whoever waits and is not blocked has won. Beating its rivals unblocks nobody until the next
-            // round.
-            for (const auto [rivals, leads] : contests) {
-                const Words both = both_waiting(*rivals);
-                waiting_[rivals->second].remove(hn::AndNot(blocked_[rivals->first].get(), both));
-                waiting_[rivals->first].remove(hn::AndNot(blocked_[rivals->second].get(), both));
+            // A pending move that is not blocked has won. Dropping the moves that lose to it unblocks no
+            // other until the next round.
+            for (const auto [conflict, leads] : actives) {
+                const Words both = both_pending(*conflict);
+                pending_[conflict->second].remove(hn::AndNot(blocked_[conflict->first].get(), both));
+                pending_[conflict->first].remove(hn::AndNot(blocked_[conflict->second].get(), both));
             }
             count = 0;
-            for (const Contest contest : contests) {
-                blocked_[contest.rivals->first].put(hn::Zero(d));
-                blocked_[contest.rivals->second].put(hn::Zero(d));
-                contests_[count] = contest;
-                count += static_cast<std::size_t>(any(both_waiting(*contest.rivals)));
+            for (const ActiveConflict active : actives) {
+                blocked_[active.conflict->first].put(hn::Zero(d));
+                blocked_[active.conflict->second].put(hn::Zero(d));
+                active_conflicts_[count] = active;
+                count += static_cast<std::size_t>(any(both_pending(*active.conflict)));
             }
         }
     }
 
-    void fire_moves(const Moment& now) {
+    void fire_moves(const FiringRecorder& recorder) {
         for (const u32 move : std::span(live_).first(live_count_)) {
-            const Words trials = waiting_[move].get();
+            const Words trials = pending_[move].get();
             for (const u32 plane : layout_.cleared[move]) planes_[plane].remove(trials);
             for (const u32 plane : layout_.set[move]) planes_[plane].add(trials);
             const u32 rule = layout_.moves[move].rule;
-            now.note(waiting_[move], static_cast<u32>(net_.triggers.size()) + rule,
-                     net_.writes[rule].is_recorded != 0);
+            recorder.record(pending_[move], static_cast<u32>(compiled_.triggers.size()) + rule,
+                            compiled_.writes[rule].is_recorded != 0);
         }
     }
 
@@ -238,105 +243,111 @@ private:
         for (std::size_t i = 0; i < held_.size(); ++i) planes_[layout_.conversions[i].to].add(held_[i].get());
     }
 
-    void fire_events(Plane& running, const Moment& now) {
-        const u64 step = now.step;
-        held_.resize(net_.triggers.size());
+    void fire_events(Plane& running, const FiringRecorder& recorder) {
+        const u64 step = recorder.step;
+        held_.resize(compiled_.triggers.size());
         for (u32 event = 0; event < held_.size(); ++event) {
-            const Trigger& trigger = net_.triggers[event];
-            const u32 plane = plane_of(net_, trigger.watched_slot, static_cast<i8>(trigger.watched_state));
+            const Trigger& trigger = compiled_.triggers[event];
+            const u32 plane =
+                plane_of(compiled_, trigger.watched_slot, static_cast<i8>(trigger.watched_state));
             const bool is_due =
                 plane != SlicedLayout::no_plane && step >= trigger.first_step && step <= trigger.last_step;
             const Words seen = is_due ? hn::And(planes_[plane].get(), running.get()) : hn::Zero(d);
-            held_[event].put(any(seen) ? gate(seen, event, EVENT_PURPOSE, trigger.threshold) : seen);
+            held_[event].put(any(seen) ? draw(seen, event, EVENT_PURPOSE, trigger.threshold) : seen);
         }
         for (u32 event = 0; event < held_.size(); ++event) {
             const Words fired = held_[event].get();
             if (!any(fired)) continue;
-            const u32 slot = net_.triggers[event].written_slot;
-            for (u32 plane = net_.states.starts[slot]; plane < net_.states.starts[slot + 1]; ++plane)
+            const u32 slot = compiled_.triggers[event].written_slot;
+            for (u32 plane = compiled_.states.starts[slot]; plane < compiled_.states.starts[slot + 1];
+                 ++plane)
                 planes_[plane].remove(fired);
-            planes_[plane_of(net_, slot, static_cast<i8>(net_.triggers[event].written_state))].add(fired);
-            now.note(held_[event], event, true);
-            if (net_.triggers[event].stops == 0) continue;
+            planes_[plane_of(compiled_, slot, static_cast<i8>(compiled_.triggers[event].written_state))].add(
+                fired);
+            recorder.record(held_[event], event, true);
+            if (compiled_.triggers[event].stops == 0) continue;
             running.remove(fired);
-            planes_[plane_of(net_, net_.stop_slot, STOPPED)].add(fired);
+            planes_[plane_of(compiled_, compiled_.stop_slot, STOPPED)].add(fired);
         }
     }
 
     Plane key_first_;
     Plane key_second_;
-    const CompiledCircuit& net_;
+    const CompiledCircuit& compiled_;
     const SlicedLayout& layout_;
     Plane* planes_ = nullptr;
-    u64 stamp_ = 0;               // tells this step's turns and orders from older ones
-    std::vector<Plane> waiting_;  // for each move, the trials in which it is still in the running
-    std::vector<Plane> blocked_;  // empty between rounds
+    u64 stamp_ = 0;               // tells this step's order keys and pair orders from older ones
+    std::vector<Plane> pending_;  // for each move, the trials in which it has not been dropped
+    std::vector<Plane> blocked_;  // for each move, the trials in which an earlier one blocks it in this round
     std::vector<u32> live_;
     std::size_t live_count_ = 0;
-    std::vector<Contest> contests_;
-    std::vector<Turns> turns_;
-    std::vector<Order> orders_;
+    std::vector<ActiveConflict> active_conflicts_;
+    std::vector<OrderKeys> order_keys_;
+    std::vector<PairOrder> orders_;
     std::vector<Plane> held_;
 };
 
 class SlicedEngine final : public HostEngine {
 public:
-    SlicedEngine(CpuDevice& device, const CompiledCircuit& net, const Trials& trials)
-        : HostEngine(device, net, trials),
-          layout_(net),
-          blocks_(seat_of(trials.count - 1).block + 1),
+    SlicedEngine(CpuDevice& device, const CompiledCircuit& compiled, const Trials& trials)
+        : HostEngine(device, compiled, trials),
+          layout_(compiled),
+          blocks_(position_of(trials.count - 1).block + 1),
           steppers_(device.workers()) {
         std::vector<Plane> in_use(blocks_.size());
         for (u32 trial = 0; trial < trials.count; ++trial) {
-            const Seat seat = seat_of(trial);
-            in_use[seat.block].words[seat.lane] |= seat.bit;
+            const TrialPosition position = position_of(trial);
+            in_use[position.block].words[position.lane] |= position.bit;
         }
         for (std::size_t index = 0; index < blocks_.size(); ++index) {
             Block& block = blocks_[index];
-            block.first_team = trials.first / TEAM_SIZE + index * lanes;
-            block.planes.resize(net.states.items.size());
-            for (u32 slot = 0; slot < net.initial.size(); ++slot)
-                block.planes[plane_of(net, slot, net.initial[slot])] = in_use[index];
+            block.first_bitslice = trials.first / BITSLICE_TRIALS + index * lanes;
+            block.planes.resize(compiled.states.items.size());
+            for (u32 slot = 0; slot < compiled.initial.size(); ++slot)
+                block.planes[plane_of(compiled, slot, compiled.initial[slot])] = in_use[index];
         }
     }
 
     void restore(std::span<const i8> slots) override {
         for (Block& block : blocks_) std::ranges::fill(block.planes, Plane{});
         for (u32 trial = 0; trial < trials().count; ++trial) {
-            const Seat seat = seat_of(trial);
-            for (u32 slot = 0; slot < net().initial.size(); ++slot) {
-                const u32 plane = plane_of(net(), slot, slots[trial * net().initial.size() + slot]);
-                blocks_[seat.block].planes.at(plane).words[seat.lane] |= seat.bit;
+            const TrialPosition position = position_of(trial);
+            for (u32 slot = 0; slot < compiled().initial.size(); ++slot) {
+                const u32 plane = plane_of(compiled(), slot, slots[trial * compiled().initial.size() + slot]);
+                blocks_[position.block].planes.at(plane).words[position.lane] |= position.bit;
             }
         }
     }
 
 private:
-    struct Seat {
+    /// Where a trial's bit is in the planes.
+    struct TrialPosition {
         std::size_t block;
         std::size_t lane;
         u32 bit;
     };
 
-    [[nodiscard]] Seat seat_of(u32 trial) const {
-        const std::size_t place = trials().first % TEAM_SIZE + trial;
-        return {place / block_trials, place % block_trials / TEAM_SIZE, 1U << place % TEAM_SIZE};
+    [[nodiscard]] TrialPosition position_of(u32 trial) const {
+        const std::size_t offset = trials().first % BITSLICE_TRIALS + trial;
+        return {offset / block_trials, offset % block_trials / BITSLICE_TRIALS,
+                1U << offset % BITSLICE_TRIALS};
     }
 
     [[nodiscard]] std::size_t unit_count() const override { return blocks_.size(); }
 
-    void advance_unit(std::size_t unit, const Stretch& stretch, unsigned worker, Tally& tally) override {
-        if (!steppers_[worker]) steppers_[worker] = std::make_unique<Stepper>(net(), layout_);
-        steppers_[worker]->run(blocks_[unit], trials(), stretch, tally);
+    void advance_unit(std::size_t unit, const StepRange& range, unsigned worker, Tally& tally) override {
+        if (!steppers_[worker]) steppers_[worker] = std::make_unique<Stepper>(compiled(), layout_);
+        steppers_[worker]->run(blocks_[unit], trials(), range, tally);
     }
 
     void read_trial(u32 trial, std::span<i8> slots) const override {
-        const Seat seat = seat_of(trial);
-        const Lists<i8>& states = net().states;
+        const TrialPosition position = position_of(trial);
+        const Lists<i8>& states = compiled().states;
         for (std::size_t slot = 0; slot < slots.size(); ++slot) {
             i8 state = 0;
             for (u32 plane = states.starts[slot]; plane < states.starts[slot + 1]; ++plane) {
-                const bool is_set = (blocks_[seat.block].planes[plane].words[seat.lane] & seat.bit) != 0;
+                const bool is_set =
+                    (blocks_[position.block].planes[plane].words[position.lane] & position.bit) != 0;
                 state = static_cast<i8>(state + states.items[plane] * static_cast<int>(is_set));
             }
             slots[slot] = state;
@@ -348,9 +359,9 @@ private:
     std::vector<std::unique_ptr<Stepper>> steppers_;
 };
 
-std::unique_ptr<Engine> make_sliced_here(CpuDevice& device, const CompiledCircuit& net,
+std::unique_ptr<Engine> make_sliced_here(CpuDevice& device, const CompiledCircuit& compiled,
                                          const Trials& trials) {
-    return std::make_unique<SlicedEngine>(device, net, trials);
+    return std::make_unique<SlicedEngine>(device, compiled, trials);
 }
 
 std::size_t sliced_width_here() {
@@ -368,9 +379,9 @@ namespace triptych::circuit {
 HWY_EXPORT(make_sliced_here);
 HWY_EXPORT(sliced_width_here);
 
-std::unique_ptr<Engine> make_sliced_engine(CpuDevice& device, const CompiledCircuit& net,
+std::unique_ptr<Engine> make_sliced_engine(CpuDevice& device, const CompiledCircuit& compiled,
                                            const Trials& trials) {
-    return HWY_DYNAMIC_DISPATCH(make_sliced_here)(device, net, trials);
+    return HWY_DYNAMIC_DISPATCH(make_sliced_here)(device, compiled, trials);
 }
 
 std::size_t sliced_width() {

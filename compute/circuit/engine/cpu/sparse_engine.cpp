@@ -1,4 +1,5 @@
-// Holds the trials of the sparse engine, and a stepper for each thread.
+// The processor's sparse engine, which runs one trial at a time. It holds the trials, and a SparseStepper for
+// each thread.
 
 #include <algorithm>
 #include <array>
@@ -19,14 +20,14 @@ namespace {
 
 class SparseEngine final : public HostEngine {
 public:
-    SparseEngine(CpuDevice& device, const CompiledCircuit& net, const Trials& trials)
-        : HostEngine(device, net, trials),
-          layout_(net),
-          states_(trials.count, state_of(net.initial)),
+    SparseEngine(CpuDevice& device, const CompiledCircuit& compiled, const Trials& trials)
+        : HostEngine(device, compiled, trials),
+          layout_(compiled),
+          states_(trials.count, state_of(compiled.initial)),
           steppers_(device.workers()) {}
 
     void restore(std::span<const i8> slots) override {
-        const std::size_t size = net().initial.size();
+        const std::size_t size = compiled().initial.size();
         for (std::size_t trial = 0; trial < states_.size(); ++trial)
             states_[trial] = state_of(slots.subspan(trial * size, size));
     }
@@ -34,11 +35,11 @@ public:
 private:
     [[nodiscard]] SparseTrial state_of(std::span<const i8> slots) const {
         SparseTrial state{{slots.begin(), slots.end()},
-                          std::vector<u32>(net().sites.size()),
-                          std::vector<u8>((net().sites.size() + 63) / 64 * 64)};
-        for (u32 index = 0; const Site& site : net().sites) {
+                          std::vector<u32>(compiled().sites.size()),
+                          std::vector<u8>((compiled().sites.size() + 63) / 64 * 64)};
+        for (u32 index = 0; const Site& site : compiled().sites) {
             const bool matches =
-                matches_at(&site, slots.data(), net().accepts.data(), net().tests_corners) != 0;
+                matches_at(&site, slots.data(), compiled().accepts.data(), compiled().tests_corners) != 0;
             state.matching[index] = matches ? SparseLayout::look_up : 0;
             state.codes[index++] = layout_.code_of(site, slots.data());
         }
@@ -47,13 +48,13 @@ private:
 
     [[nodiscard]] std::size_t unit_count() const override { return states_.size(); }
 
-    void advance_unit(std::size_t unit, const Stretch& stretch, unsigned worker, Tally& tally) override {
-        if (!steppers_[worker]) steppers_[worker] = std::make_unique<SparseStepper>(net(), layout_);
+    void advance_unit(std::size_t unit, const StepRange& range, unsigned worker, Tally& tally) override {
+        if (!steppers_[worker]) steppers_[worker] = std::make_unique<SparseStepper>(compiled(), layout_);
         constexpr std::array runs{&SparseStepper::run<Matching::by_cross>,
                                   &SparseStepper::run<Matching::by_cross_and_corners>,
                                   &SparseStepper::run<Matching::by_cells>};
         std::invoke(runs[static_cast<std::size_t>(layout_.matching)], steppers_[worker], states_[unit],
-                    trials(), static_cast<u32>(unit), stretch, tally);
+                    trials(), static_cast<u32>(unit), range, tally);
     }
 
     void read_trial(u32 trial, std::span<i8> slots) const override {
@@ -65,9 +66,9 @@ private:
     std::vector<std::unique_ptr<SparseStepper>> steppers_;
 };
 
-std::unique_ptr<Engine> make_sparse_here(CpuDevice& device, const CompiledCircuit& net,
+std::unique_ptr<Engine> make_sparse_here(CpuDevice& device, const CompiledCircuit& compiled,
                                          const Trials& trials) {
-    return std::make_unique<SparseEngine>(device, net, trials);
+    return std::make_unique<SparseEngine>(device, compiled, trials);
 }
 
 }  // namespace
@@ -79,9 +80,9 @@ namespace triptych::circuit {
 
 HWY_EXPORT(make_sparse_here);
 
-std::unique_ptr<Engine> make_sparse_engine(CpuDevice& device, const CompiledCircuit& net,
+std::unique_ptr<Engine> make_sparse_engine(CpuDevice& device, const CompiledCircuit& compiled,
                                            const Trials& trials) {
-    return HWY_DYNAMIC_DISPATCH(make_sparse_here)(device, net, trials);
+    return HWY_DYNAMIC_DISPATCH(make_sparse_here)(device, compiled, trials);
 }
 
 }  // namespace triptych::circuit

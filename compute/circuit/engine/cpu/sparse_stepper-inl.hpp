@@ -1,6 +1,7 @@
-// Each trial keeps the set of sites that match, and a step looks again only at the sites around what it
-// wrote. A step is a few passes over short arrays. Whether an item stays is a coin toss, so the passes store
-// it anyway and add the outcome to the count, instead of branching.
+// The step of the sparse engine. Each trial keeps the set of sites that match, and a step matches again only
+// around what it wrote. A step is a few passes over short arrays. Whether an item stays in an array is
+// unpredictable, so the passes store it anyway and add the outcome to the count, instead of branching.
+//
 // Highway includes this once for each instruction set.
 #if defined(TRIPTYCH_SPARSE_STEPPER_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIPTYCH_SPARSE_STEPPER_INL
@@ -16,7 +17,7 @@
 
 #include "compute/circuit/engine/cpu/host_engine.hpp"
 #include "compute/circuit/engine/cpu/sparse_layout.hpp"
-#include "compute/circuit/engine/cpu/vector_gates-inl.hpp"
+#include "compute/circuit/engine/cpu/vector_bernoulli-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace triptych::circuit::HWY_NAMESPACE {
@@ -26,7 +27,7 @@ namespace {
 using Matching = SparseLayout::Matching;
 using Move = SparseLayout::Move;
 
-/// Anything for 0.
+/// The index of the lowest set bit. The result for 0 is unspecified.
 HWY_INLINE u32 lowest_bit(u64 word) {
 #if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
     return static_cast<u32>(_tzcnt_u64(word));
@@ -36,8 +37,8 @@ HWY_INLINE u32 lowest_bit(u64 word) {
 }
 
 struct SparseTrial {
-    std::vector<i8> cells;   ///< for each slot
-    std::vector<u32> codes;  ///< for each site
+    std::vector<i8> cells;   ///< the state of each slot
+    std::vector<u32> codes;  ///< the neighbourhood code of each site
     /// Each site's flag; padded to a multiple of 64. Unlike a list this stays in order, so
     /// every pass walks forwards in memory.
     std::vector<u8> matching;
@@ -45,9 +46,9 @@ struct SparseTrial {
 
 /// Scratch memory that only grows. Growing keeps the contents.
 template <typename Item>
-class Room {
+class ScratchArray {
 public:
-    /// With a vector's worth to spare.
+    /// Makes room for `count` items and one more vector of them.
     HWY_INLINE Item* at_least(std::size_t count) {
         if (items_.size() < count + lanes) [[unlikely]]
             items_.resize(2 * count + lanes);
@@ -59,13 +60,13 @@ private:
     std::vector<Item> items_;
 };
 
-/// A surviving match.
+/// A match that has survived its draw, and claims the cells that it would write.
 struct Claimant {
-    u64 claim;
+    u64 claim;  ///< the round above the inverted order key, so that the highest claim wins
     u32 first_slot;
     u32 second_slot;  ///< OUTSIDE if it has no move
     u32 site;
-    u32 move;  ///< or else its rule
+    u32 move;  ///< the index of its Move, or its rule if it has none
 };
 
 /// The end of a list of changes to codes.
@@ -74,31 +75,32 @@ struct Changes {
     u32* flips;
 };
 
-/// One thread's stepping of one trial after another.
+/// Steps one trial after another. Each thread has its own, since it holds the scratch memory.
 class alignas(64) SparseStepper {
 public:
-    SparseStepper(const CompiledCircuit& net, const SparseLayout& layout)
-        : net_(net), layout_(layout), claims_(net.initial.size()) {}
+    SparseStepper(const CompiledCircuit& compiled, const SparseLayout& layout)
+        : compiled_(compiled), layout_(layout), claims_(compiled.initial.size()) {}
 
     template <Matching matching>
-    void run(SparseTrial& state, const Trials& trials, u32 trial, const Stretch& stretch, Tally& tally) {
+    void run(SparseTrial& state, const Trials& trials, u32 trial, const StepRange& range, Tally& tally) {
         cells_ = state.cells.data();
         codes_ = state.codes.data();
         matching_ = state.matching;
-        gates_.set_thresholds(net_.varies_by_trial ? net_.thresholds(stretch.dynamics, trials.first + trial)
-                                                   : stretch.thresholds);
-        member_ = (trials.first + trial) % TEAM_SIZE;
-        const u64 team = team_key(trials.seed, (trials.first + trial) / TEAM_SIZE);
-        for (u64 step = stretch.first_step; step < stretch.end_step && cells_[net_.stop_slot] == RUNNING;
+        draws_.set_thresholds(compiled_.varies_by_trial
+                                  ? compiled_.thresholds(range.dynamics, trials.first + trial)
+                                  : range.thresholds);
+        trial_bit_ = (trials.first + trial) % BITSLICE_TRIALS;
+        const u64 bitslice_seed = bitslice_key(trials.seed, (trials.first + trial) / BITSLICE_TRIALS);
+        for (u64 step = range.first_step; step < range.end_step && cells_[compiled_.stop_slot] == RUNNING;
              ++step) {
-            key_ = step_key(team, step);
+            key_ = step_key(bitslice_seed, step);
             change_count_ = 0;
-            gates_.set_step(key_, member_);
+            draws_.set_step(key_, trial_bit_);
             const std::size_t matches = collect<matching>();
-            resolve(claim(gates_.sift(sites_.data(), rules_.data(), subjects_.data(), matches)),
-                    {step, trial, static_cast<u32>(net_.triggers.size())}, tally);
-            if (net_.converts_at(stretch.dynamics, step)) convert();
-            if (!net_.triggers.empty()) fire_events(step, trial, tally);
+            resolve(claim(draws_.keep_survivors(sites_.data(), rules_.data(), subjects_.data(), matches)),
+                    {step, trial, static_cast<u32>(compiled_.triggers.size())}, tally);
+            if (compiled_.converts_at(range.dynamics, step)) convert();
+            if (!compiled_.triggers.empty()) fire_events(step, trial, tally);
             update_codes<matching>();
         }
     }
@@ -106,7 +108,7 @@ public:
 private:
     template <Matching matching>
     [[nodiscard]] HWY_INLINE auto matcher() const {
-        return [sites = net_.sites.data(), cells = cells_, accepts = net_.accepts.data(),
+        return [sites = compiled_.sites.data(), cells = cells_, accepts = compiled_.accepts.data(),
                 cross_rules = layout_.cross_rules.data(),
                 corner_rules = layout_.corner_rules.data()](u32 site, u32 code) HWY_ATTR {
             if (matching == Matching::by_cells) return matches_at(&sites[site], cells, accepts, true);
@@ -140,11 +142,11 @@ private:
         return count;
     }
 
-    /// Makes a candidate of every match.
+    /// Lists the site, rule and subject of every match, and returns their number.
     template <Matching matching>
     HWY_NOINLINE std::size_t collect() {
         const auto rules_at = matcher<matching>();
-        const SparseLayout::Brief* briefs = layout_.briefs.data();
+        const SparseLayout::SiteSummary* summaries = layout_.summaries.data();
         const u32* codes = codes_;
         const u8* flags = matching_.data();
         const std::size_t sites = list_matching_sites();
@@ -154,64 +156,66 @@ private:
 #pragma GCC unroll 4
         for (std::size_t i = 0; i < sites; ++i) {
             const u32 site = candidates[i];
-            subjects[i] = briefs[site].subject;
+            subjects[i] = summaries[site].subject;
             rules[i] = flags[site];
         }
-        further_.clear();
-        const Words open = hn::Set(d, SparseLayout::look_up - 1U);
+        extra_matches_.clear();
+        const Words needs_look_up = hn::Set(d, SparseLayout::look_up - 1U);
         for (std::size_t first = 0; first < sites; first += lanes) {
             const Words rule = hn::Sub(hn::LoadU(d, rules + first), hn::Set(d, 1));
             hn::StoreU(rule, d, rules + first);
-            if (hn::AllFalse(d, hn::Eq(rule, open))) [[likely]]
+            if (hn::AllFalse(d, hn::Eq(rule, needs_look_up))) [[likely]]
                 continue;
             for (std::size_t i = first; i < std::min(sites, first + lanes); ++i) {
                 if (rules[i] != SparseLayout::look_up - 1U) continue;
                 const u32 site = candidates[i];
                 const u32 matches = rules_at(site, codes[site]);
                 const u32 first_rule =
-                    BANK_SIZE * (matching == Matching::by_cells ? net_.sites[site].bank
+                    BANK_SIZE * (matching == Matching::by_cells ? compiled_.sites[site].bank
                                                                 : codes[site] >> SparseLayout::bank_shift);
                 rules[i] = first_rule + LOWEST_BIT(matches);
                 for (u32 rest = matches & (matches - 1); rest != 0; rest &= rest - 1)
-                    further_.emplace_back(site, first_rule + LOWEST_BIT(rest));
+                    extra_matches_.emplace_back(site, first_rule + LOWEST_BIT(rest));
             }
         }
         std::size_t count = sites;
-        for (const auto& [site, rule] : further_) {
+        for (const auto& [site, rule] : extra_matches_) {
             sites_.at_least(count + 1)[count] = site;
             rules_.at_least(count + 1)[count] = rule;
-            subjects_.at_least(count + 1)[count] = briefs[site].subject;
+            subjects_.at_least(count + 1)[count] = summaries[site].subject;
             ++count;
         }
         return count;
     }
 
-    /// Whether a surviving match of the same rule gets in the way.
-    [[nodiscard]] HWY_NOINLINE bool clashes(const Site& site, u32 rule) const {
-        for (const Twin* twin = &net_.twins[site.twins]; twin->rules != 0; ++twin) {
-            const Site& other = net_.sites[twin->site];
-            if ((twin->rules >> rule % BANK_SIZE & 1) != 0 &&
-                (matches_at(&other, cells_, net_.accepts.data(), true) >> rule % BANK_SIZE & 1) != 0 &&
-                gates_.passes(other.subject, rule)) {
+    /// Whether the match conflicts with a surviving match of the same rule.
+    [[nodiscard]] HWY_NOINLINE bool has_self_conflict(const Site& site, u32 rule) const {
+        for (const SelfConflict* conflict = &compiled_.self_conflicts[site.self_conflicts];
+             conflict->rules != 0; ++conflict) {
+            const Site& other = compiled_.sites[conflict->site];
+            if ((conflict->rules >> rule % BANK_SIZE & 1) != 0 &&
+                (matches_at(&other, cells_, compiled_.accepts.data(), true) >> rule % BANK_SIZE & 1) != 0 &&
+                draws_.passes(other.subject, rule)) {
                 return true;
             }
         }
         return false;
     }
 
-    /// Turns the survivors into claimants, without those that clash with a match of their own rule.
+    /// Turns the survivors into claimants, without those that conflict with a match of their own rule.
     HWY_NOINLINE std::size_t claim(std::size_t count) {
         const u32* survivors = sites_.data();
         const u32* rules = rules_.data();
-        u32* turns = subjects_.data();
+        u32* order_keys = subjects_.data();
         for (std::size_t i = 0; i < count; i += lanes) {
             const Words mixed =
                 mix_subjects(hn::Set(d, key_.first), hn::Set(d, key_.second), hn::LoadU(d, rules + i));
-            hn::StoreU(hn::Not(random_words(mixed, hn::Set(d, ORDER_PURPOSE(member_)))), d, turns + i);
+            hn::StoreU(hn::Not(random_words(mixed, hn::Set(d, ORDER_PURPOSE(trial_bit_)))), d,
+                       order_keys + i);
         }
-        const Tables tables = tables_at_hand();
+        const Tables tables = table_pointers();
         const u64 round = next_round();
-        const SparseLayout::Brief* briefs = layout_.briefs.data();
+        const SparseLayout::SiteSummary* summaries = layout_.summaries.data();
 
         Claimant* const claimants = claimants_.at_least(count);
         Claimant* next = claimants;
@@ -219,31 +223,31 @@ private:
         for (std::size_t i = 0; i < count; ++i) {
             const u32 site = survivors[i];
             const u32 rule = rules[i];
-            const SparseLayout::Brief& brief = briefs[site];
+            const SparseLayout::SiteSummary& summary = summaries[site];
             // The rule's bit goes to the top, and those of later rules fall off.
-            const u32 up_to_rule = brief.rules << (~rule % BANK_SIZE);
+            const u32 up_to_rule = summary.rules << (~rule % BANK_SIZE);
             if (up_to_rule >> (BANK_SIZE - 1) == 0) [[unlikely]] {
-                if (clashes(tables.sites[site], rule)) continue;
-                *next = {round | turns[i], OUTSIDE, OUTSIDE, site, rule};
-                tables.stake(*next++);
+                if (has_self_conflict(tables.sites[site], rule)) continue;
+                *next = {round | order_keys[i], OUTSIDE, OUTSIDE, site, rule};
+                tables.place_claim(*next++);
                 continue;
             }
-            const u32 move = brief.before_moves + static_cast<u32>(std::popcount(up_to_rule));
-            const Claimant claimant{round | turns[i], brief.base_slot + tables.moves[move].slots[0],
-                                    brief.base_slot + tables.moves[move].slots[1], site, move};
+            const u32 move = summary.before_moves + static_cast<u32>(std::popcount(up_to_rule));
+            const Claimant claimant{round | order_keys[i], summary.base_slot + tables.moves[move].slots[0],
+                                    summary.base_slot + tables.moves[move].slots[1], site, move};
             *next++ = claimant;
-            tables.stake(claimant.first_slot, claimant.claim);
-            tables.stake(claimant.second_slot, claimant.claim);
+            tables.place_claim(claimant.first_slot, claimant.claim);
+            tables.place_claim(claimant.second_slot, claimant.claim);
         }
         return static_cast<std::size_t>(next - claimants);
     }
 
-    /// Taking the rules in turn comes to this: a match that has the earliest turn on all its cells fires,
-    /// those that share a cell with it are out, and the rest try again. `first_rule` is how rule 0 would be
-    /// logged.
+    /// Resolves conflicts as if the rules were applied in their update order. A match that is the earliest on
+    /// all its cells fires, those that overlap it are dropped, and the rest try again. `first_rule` is how
+    /// rule 0 would be logged.
     HWY_NOINLINE void resolve(std::size_t count, Firing first_rule, Tally& tally) {
         u64* const totals = tally.totals.data() + first_rule.event;
-        const Tables tables = tables_at_hand();
+        const Tables tables = table_pointers();
         Claimant* claimants = claimants_.data();
         u32* winners = sites_.data();
         u32* losers = rules_.data();
@@ -259,7 +263,7 @@ private:
                 won += static_cast<std::size_t>(beaten == 0);
             }
             const u64 taken = next_round();
-            Changes end = room_for_changes(won * layout_.most_changes);
+            Changes end = room_for_changes(won * layout_.max_code_changes);
             for (const u32 i : std::span(winners, won)) ++totals[tables.fire(claimants[i], taken, end)];
             change_count_ = static_cast<std::size_t>(end.sites - changed_sites_.data());
             for (const u32 i : std::span(winners, records_ && tally.keeps_firings ? won : 0)) {
@@ -278,12 +282,13 @@ private:
             const u64 round = next_round();
             for (Claimant& claimant : std::span(claimants, count)) {
                 claimant.claim = round | static_cast<u32>(claimant.claim);
-                tables.stake(claimant);
+                tables.place_claim(claimant);
             }
         }
     }
 
-    /// The top half of a claim. Later rounds outrank earlier ones, so claims need no clearing.
+    /// Starts a round of claims, and returns their top half. Later rounds outrank earlier ones, so claims
+    /// need no clearing.
     u64 next_round() {
         if (++round_ == 0) {
             std::ranges::fill(claims_, 0);
@@ -303,7 +308,7 @@ private:
         u64* claims;
         i8* cells;
 
-        /// Of a claimant without a move.
+        /// Visits the slot and new state of each write of a claimant that has no Move.
         template <typename Visit>
         HWY_INLINE void for_each_write(const Claimant& claimant, Visit visit) const {
             const Writes& of_rule = writes[claimant.move];
@@ -323,13 +328,15 @@ private:
             }
         }
 
-        HWY_INLINE void stake(u32 slot, u64 claim) const { claims[slot] = std::max(claims[slot], claim); }
-
-        HWY_INLINE void stake(const Claimant& claimant) const {
-            for_each_slot(claimant, [&](u32 slot) HWY_ATTR { stake(slot, claimant.claim); });
+        HWY_INLINE void place_claim(u32 slot, u64 claim) const {
+            claims[slot] = std::max(claims[slot], claim);
         }
 
-        /// Returns the rule.
+        HWY_INLINE void place_claim(const Claimant& claimant) const {
+            for_each_slot(claimant, [&](u32 slot) HWY_ATTR { place_claim(slot, claimant.claim); });
+        }
+
+        /// Writes the claimant's cells, marks them `taken`, and returns its rule.
         HWY_INLINE u32 fire(const Claimant claimant, u64 taken, Changes& end) const {
             if (claimant.second_slot == OUTSIDE) [[unlikely]] {
                 for_each_write(claimant, [&](u32 slot, i8 state) HWY_ATTR {
@@ -366,9 +373,9 @@ private:
         }
     };
 
-    HWY_INLINE Tables tables_at_hand() {
-        return {net_.sites.data(),      net_.writes.data(),
-                layout_.moves.data(),   net_.watchers.starts.data(),
+    HWY_INLINE Tables table_pointers() {
+        return {compiled_.sites.data(), compiled_.writes.data(),
+                layout_.moves.data(),   compiled_.watchers.starts.data(),
                 layout_.watches.data(), layout_.digit_of.data(),
                 claims_.data(),         cells_};
     }
@@ -380,24 +387,26 @@ private:
 
     void write(u32 slot, i8 state) {
         if (cells_[slot] == state) return;
-        Changes end = room_for_changes(net_.watchers[slot].size());
-        tables_at_hand().write(slot, state, end);
-        change_count_ += net_.watchers[slot].size();
+        Changes end = room_for_changes(compiled_.watchers[slot].size());
+        table_pointers().write(slot, state, end);
+        change_count_ += compiled_.watchers[slot].size();
     }
 
     void convert() {
-        for (const u32 slot : net_.convertible) write(slot, net_.converted[static_cast<u8>(cells_[slot])]);
+        for (const u32 slot : compiled_.convertible)
+            write(slot, compiled_.converted[static_cast<u8>(cells_[slot])]);
     }
 
     void fire_events(u64 step, u32 trial, Tally& tally) {
         fired_.clear();
-        for (u32 event = 0; event < net_.triggers.size(); ++event) {
-            if (trigger_fires(net_.triggers.data(), event, cells_, key_, member_, step))
+        for (u32 event = 0; event < compiled_.triggers.size(); ++event) {
+            if (trigger_fires(compiled_.triggers.data(), event, cells_, key_, trial_bit_, step))
                 fired_.push_back(event);
         }
         for (const u32 event : fired_) {
-            write(net_.triggers[event].written_slot, static_cast<i8>(net_.triggers[event].written_state));
-            if (net_.triggers[event].stops != 0) cells_[net_.stop_slot] = STOPPED;
+            write(compiled_.triggers[event].written_slot,
+                  static_cast<i8>(compiled_.triggers[event].written_state));
+            if (compiled_.triggers[event].stops != 0) cells_[compiled_.stop_slot] = STOPPED;
             ++tally.totals[event];
             if (tally.keeps_firings) tally.firings.push_back({step, trial, event});
         }
@@ -422,23 +431,23 @@ private:
         }
     }
 
-    const CompiledCircuit& net_;
+    const CompiledCircuit& compiled_;
     const SparseLayout& layout_;
-    bool records_ = std::ranges::any_of(net_.circuit.rule_set.rules, &Rule::is_recorded);
+    bool records_ = std::ranges::any_of(compiled_.circuit.rule_set.rules, &Rule::is_recorded);
     i8* cells_ = nullptr;
     u32* codes_ = nullptr;
     std::span<u8> matching_;
-    VectorGates gates_;
+    VectorBernoulli draws_;
     StepKey key_{};
-    u32 member_ = 0;
+    u32 trial_bit_ = 0;
     u32 round_ = 0;
 
-    std::vector<std::pair<u32, u32>> further_;  // the site and rule of each match but a site's first
-    Room<u32> sites_, rules_, subjects_;        // of the candidates; later passes use the room again
-    Room<Claimant> claimants_;
-    std::vector<u64> claims_;  // for each slot
+    std::vector<std::pair<u32, u32>> extra_matches_;  // the site and rule of each match but a site's first
+    ScratchArray<u32> sites_, rules_, subjects_;      // the list of matches; later passes reuse the memory
+    ScratchArray<Claimant> claimants_;
+    std::vector<u64> claims_;  // the highest claim on each slot
 
-    Room<u32> changed_sites_, flips_;
+    ScratchArray<u32> changed_sites_, flips_;
     std::size_t change_count_ = 0;
     std::vector<u32> fired_;
 };

@@ -23,7 +23,8 @@ HWY_INLINE bool any(Words words) {
     return !hn::AllTrue(d, hn::Eq(words, hn::Zero(d)));
 }
 
-/// The two halves of `random_word`, apart because gates draw many purposes for one subject.
+/// The first half of `random_word`; `random_words` is the second. They are apart because a Bernoulli draw
+/// needs many purposes for one subject.
 HWY_INLINE Words mix_subjects(Words key_first, Words key_second, Words subjects) {
     const Words x = hn::Mul(hn::Xor(subjects, key_first), hn::Set(d, 0x2C1B3C6DU));
     return hn::Add(hn::Xor(x, hn::ShiftRight<15>(x)), key_second);

@@ -2,18 +2,18 @@
 #ifndef TRIPTYCH_CIRCUIT_KERNEL_PARTS_H
 #define TRIPTYCH_CIRCUIT_KERNEL_PARTS_H
 
-#include "compute/circuit/engine/gpu/launch.h"
+#include "compute/circuit/engine/gpu/kernel_parameters.h"
 
-/// The totals have 64 bits, and OpenCL 1.2's atomics 32.
+/// Adds to a 64-bit total, with the 32-bit atomics of OpenCL 1.2.
 SHARED_FUNCTION void add_to_total(GLOBAL u32* totals, u32 event, u32 count) {
     if (ATOMIC_ADD(&totals[2 * event], count) > 0xFFFFFFFFU - count) ATOMIC_ADD(&totals[2 * event + 1], 1U);
 }
 
-/// Ends a kernel. A driver that has begun to cut loops short ends this one after its first turn too, and then
-/// the word after `firing_count` is set.
-SHARED_FUNCTION void check_loops(u32 test_turns, GLOBAL u32* firing_count) {
+/// Detects a driver that cuts loops short; every long kernel calls it last. Such a driver ends this loop
+/// after one iteration, and then the word after `firing_count` is set.
+SHARED_FUNCTION void check_loops(u32 test_iterations, GLOBAL u32* firing_count) {
     u32 hash = 1;
-    for (u32 turn = 0; turn < test_turns; ++turn) hash = hash * hash + 1;
+    for (u32 i = 0; i < test_iterations; ++i) hash = hash * hash + 1;
     if (hash != 26) ATOMIC_EXCHANGE(&firing_count[1], 1U);
 }
 

@@ -17,7 +17,7 @@ PybcaTexts pybca_texts(const Circuit& circuit) {
     return {space_text(circuit.space), rules_text(circuit.rule_set), events_text(circuit.events)};
 }
 
-/// Those that were written with the scene at `path`; empty if that cannot be told.
+/// The texts of PyBCA's files as they were written with the scene at `path`; empty if that cannot be told.
 PybcaTexts pybca_texts_saved_with(const std::filesystem::path& path) {
     try {
         return is_saved_scene(path)

@@ -1,3 +1,4 @@
+// Saves an edited circuit, as a scene file and as PyBCA's files.
 #pragma once
 
 #include "compute/circuit/model/model.hpp"
@@ -7,7 +8,7 @@ namespace triptych::circuit {
 
 /// A scene file that holds `circuit` whole, with the other keys of `scene`.
 std::string circuit_text(const Scene& scene, const Circuit& circuit);
-/// `NAME.pybca` beside `NAME.yaml`.
+/// The folder of PyBCA's files: `NAME.pybca` beside `NAME.yaml`.
 std::filesystem::path pybca_folder_of(std::filesystem::path path);
 
 /// Writes the scene file, which takes the old one's place in one step, and PyBCA's three files beside it.

@@ -10,7 +10,7 @@ namespace {
 
 /// Wire that is drawn over wire changes nothing that is seen, and so must not take away a token that started
 /// there.
-Change sparing_first_tokens(Change change, const Circuit& circuit, const Circuit& initial) {
+Change keeping_initial_tokens(Change change, const Circuit& circuit, const Circuit& initial) {
     std::vector<Stroke> spared;
     const Box box = initial.space.box();
     for (const Stroke& stroke : change.cells) {
@@ -26,7 +26,7 @@ Change sparing_first_tokens(Change change, const Circuit& circuit, const Circuit
     return change;
 }
 
-Drawing::Floating turned(const Drawing::Floating& floating, Turn turn) {
+Drawing::Floating turned(const Drawing::Floating& floating, ClipTransform turn) {
     Clip clip = floating.clip.turned(turn);
     const Point handle = clip.middle();
     return {std::move(clip), handle, floating.source,
@@ -35,7 +35,7 @@ Drawing::Floating turned(const Drawing::Floating& floating, Turn turn) {
 
 }  // namespace
 
-void Drawing::take_up(Tool tool) {
+void Drawing::select_tool(Tool tool) {
     tool_ = tool;
     start_.reset();
     floating_.reset();
@@ -51,7 +51,7 @@ void Drawing::move_to(Point cell) {
     }
     if (start_ && tool_ == Tool::pencil && cell != cursor_) {
         const std::vector<Stroke> line = line_between(cursor_, cell, brush);
-        trail_.insert(trail_.end(), line.begin() + 1, line.end());
+        pencil_strokes_.insert(pencil_strokes_.end(), line.begin() + 1, line.end());
     }
     if (start_ && tool_ == Tool::select && !floating_ && (selection || cell != *start_))
         selection = Box::between(*start_, cell);
@@ -67,7 +67,7 @@ void Drawing::press(const Circuit& circuit, const Circuit& initial) {
             selection.reset();
     }
     start_ = cursor_;
-    trail_ = {{cursor_, 1, brush}};
+    pencil_strokes_ = {{cursor_, 1, brush}};
 }
 
 std::optional<Change> Drawing::release(const Circuit& circuit, const Circuit& initial) {
@@ -82,7 +82,7 @@ std::optional<Change> Drawing::release(const Circuit& circuit, const Circuit& in
     if (tool_ == Tool::inspect) chosen = cursor_;
     if (tool_ != Tool::event)
         return strokes.empty() ? std::nullopt
-                               : std::optional(sparing_first_tokens({.cells = strokes}, circuit, initial));
+                               : std::optional(keeping_initial_tokens({.cells = strokes}, circuit, initial));
     if (!watched_) {
         watched_ = cursor_;
         return std::nullopt;
@@ -98,7 +98,7 @@ std::optional<Change> Drawing::release(const Circuit& circuit, const Circuit& in
 std::vector<Stroke> Drawing::preview(const CellSpace& space) const {
     if (!start_ || floating_) return {};
     switch (tool_) {
-        case Tool::pencil: return trail_;
+        case Tool::pencil: return pencil_strokes_;
         case Tool::line: return line_between(*start_, cursor_, brush);
         case Tool::rectangle: return rectangle_of(Box::between(*start_, cursor_), brush, fills);
         case Tool::wiring: return wire_between(space, *start_, cursor_);
@@ -107,15 +107,15 @@ std::vector<Stroke> Drawing::preview(const CellSpace& space) const {
 }
 
 void Drawing::start_paste(Clip clip) {
-    take_up(tool_);
+    select_tool(tool_);
     const Point handle = clip.middle();
     floating_ = {std::move(clip), handle, std::nullopt};
 }
 
-Change Drawing::laid(const Circuit& circuit, const Circuit& initial, const Floating& floating,
-                     Point corner) const {
+Change Drawing::paste_edit(const Circuit& circuit, const Circuit& initial, const Floating& floating,
+                           Point corner) const {
     Change change = pasted(circuit, floating.clip, corner, pastes_vacant, floating.source);
-    if (!floating.initial) return sparing_first_tokens(std::move(change), circuit, initial);
+    if (!floating.initial) return keeping_initial_tokens(std::move(change), circuit, initial);
     // A part that is moved takes along the tokens that start in it, wherever they are now.
     std::vector<Stroke> at_start =
         pasted(initial, *floating.initial, corner, pastes_vacant, floating.source).cells;
@@ -128,10 +128,10 @@ Change Drawing::drop(const Circuit& circuit, const Circuit& initial) {
     const Point corner = cursor_ - floating.handle;
     selection.reset();
     if (tool_ == Tool::select) selection = {corner, corner + floating.clip.cells.box().high};
-    return laid(circuit, initial, floating, corner);
+    return paste_edit(circuit, initial, floating, corner);
 }
 
-std::optional<Change> Drawing::turn(const Circuit& circuit, const Circuit& initial, Turn turn) {
+std::optional<Change> Drawing::turn(const Circuit& circuit, const Circuit& initial, ClipTransform turn) {
     if (floating_) {
         floating_ = turned(*floating_, turn);
         return std::nullopt;
@@ -141,12 +141,12 @@ std::optional<Change> Drawing::turn(const Circuit& circuit, const Circuit& initi
     const Floating floating = turned(lifted, turn);
     const Point corner = selection->low + lifted.clip.middle() - floating.handle;
     selection = {corner, corner + floating.clip.cells.box().high};
-    return laid(circuit, initial, floating, corner);
+    return paste_edit(circuit, initial, floating, corner);
 }
 
 bool Drawing::cancel() {
     if (start_ || floating_ || watched_) {
-        take_up(tool_);
+        select_tool(tool_);
         return true;
     }
     return std::exchange(selection, std::nullopt) || std::exchange(chosen, std::nullopt);

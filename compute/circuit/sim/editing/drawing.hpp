@@ -1,3 +1,4 @@
+// The studio's drawing tools, apart from the panels: they turn presses and drags into edits.
 #pragma once
 
 #include "compute/circuit/io/clip.hpp"
@@ -14,20 +15,21 @@ public:
     struct Floating {
         Clip clip;
         Point handle;                   ///< the clip's cell under the cursor
-        std::optional<Box> source;      ///< that it is being moved from
+        std::optional<Box> source;      ///< where it is being moved from, unless it is pasted
         std::optional<Clip> initial{};  ///< what the source held at step 0
         std::vector<Stroke> strokes = strokes_of(clip.cells, false);
     };
 
     i8 brush = wire;
-    bool fills = false;          ///< rectangles
+    bool fills = false;          ///< rectangles are filled
     bool pastes_vacant = false;  ///< a clip's vacant cells erase what is under them
     std::optional<Box> selection;
-    std::optional<Point> chosen;                     ///< the cell that is inspected
-    Event new_event{"output", {}, token, {}, wire};  ///< but for its cells
+    std::optional<Point> chosen;  ///< the cell that is inspected
+    Event new_event{
+        "output", {}, token, {}, wire};  ///< the template of a new event, which gets its cells from clicks
 
     [[nodiscard]] Tool tool() const { return tool_; }
-    void take_up(Tool tool);
+    void select_tool(Tool tool);
     [[nodiscard]] const std::optional<Floating>& floating() const { return floating_; }
     /// The first of a new event's two cells.
     [[nodiscard]] const std::optional<Point>& watched() const { return watched_; }
@@ -36,26 +38,27 @@ public:
 
     void move_to(Point cell);
     void press(const Circuit& circuit, const Circuit& initial);
-    /// What the press and the drag come to, if that is an edit.
+    /// Ends a press or a drag, and returns the edit that it makes, if any.
     std::optional<Change> release(const Circuit& circuit, const Circuit& initial);
     /// The cells that a release would write, but for a floating clip's.
     [[nodiscard]] std::vector<Stroke> preview(const CellSpace& space) const;
 
     void start_paste(Clip clip);
-    /// Turns the floating clip, or else the selection where it lies.
-    std::optional<Change> turn(const Circuit& circuit, const Circuit& initial, Turn turn);
-    /// Gives up the most recent thing in hand. Returns whether there was one.
+    /// Rotates or flips the floating clip, or else the selection where it lies.
+    std::optional<Change> turn(const Circuit& circuit, const Circuit& initial, ClipTransform turn);
+    /// Cancels the drag, paste or event in progress, or else the selection, or else the inspected cell.
+    /// Returns whether there was one.
     bool cancel();
 
 private:
     Change drop(const Circuit& circuit, const Circuit& initial);
-    [[nodiscard]] Change laid(const Circuit& circuit, const Circuit& initial, const Floating& floating,
-                              Point corner) const;
+    [[nodiscard]] Change paste_edit(const Circuit& circuit, const Circuit& initial, const Floating& floating,
+                                    Point corner) const;
 
     Tool tool_ = Tool::pan;
     Point cursor_;
     std::optional<Point> start_;
-    std::vector<Stroke> trail_;
+    std::vector<Stroke> pencil_strokes_;
     std::optional<Floating> floating_;
     std::optional<Point> watched_;
 };

@@ -4,8 +4,6 @@
 
 #include <utility>
 
-#include "compute/circuit/io/readers.hpp"
-
 namespace triptych::circuit {
 
 Editor::Editor(std::shared_ptr<const Circuit> base, std::vector<CircuitEdit> given)
@@ -14,13 +12,13 @@ Editor::Editor(std::shared_ptr<const Circuit> base, std::vector<CircuitEdit> giv
 std::shared_ptr<const Circuit> Editor::circuit(u64 step) const {
     const std::size_t count = edits_by(edits_, step);
     if (count == 0) return base_;
-    if (made_.contains(count)) return made_.at(count);
-    const auto later = made_.upper_bound(count);
-    const std::size_t done = later != made_.begin() ? std::prev(later)->first : 0;
-    Circuit circuit = done != 0 ? *made_.at(done) : *base_;
+    if (cache_.contains(count)) return cache_.at(count);
+    const auto later = cache_.upper_bound(count);
+    const std::size_t done = later != cache_.begin() ? std::prev(later)->first : 0;
+    Circuit circuit = done != 0 ? *cache_.at(done) : *base_;
     for (std::size_t i = done; i < count; ++i) edits_[i].change->at_start().apply_to(circuit);
-    if (made_.size() > 2) made_.erase(made_.begin());
-    return made_[count] = std::make_shared<const Circuit>(std::move(circuit));
+    if (cache_.size() > 2) cache_.erase(cache_.begin());
+    return cache_[count] = std::make_shared<const Circuit>(std::move(circuit));
 }
 
 yaml::SharedNode Editor::node() const {
@@ -41,10 +39,10 @@ std::size_t Editor::commit(Change change, bool continues) {
     std::vector<CircuitEdit> tail;
     std::size_t overruled = 0;
     for (const CircuitEdit& later : std::span(edits_).subspan(kept)) {
-        const bool clashes =
+        const bool is_overruled =
             (change.rule_set && later.change->rule_set) || (change.events && later.change->events);
-        overruled += static_cast<std::size_t>(clashes);
-        if (!clashes) {
+        overruled += static_cast<std::size_t>(is_overruled);
+        if (!is_overruled) {
             tail.push_back(later);
             continue;
         }
@@ -53,7 +51,7 @@ std::size_t Editor::commit(Change change, bool continues) {
         if (change.events) rest.events.reset();
         if (!rest.cells.empty() || rest.rule_set || rest.events) tail.emplace_back(std::move(rest));
     }
-    continues = continues && can_undo() && !can_redo() && kept > undone_by_.back().kept;
+    continues = continues && can_undo() && !can_redo() && kept > undo_stack_.back().kept;
     if (continues) {
         const Change& last = *edits_[kept - 1].change;
         const bool is_overwritten = last.step == change.step && last.cells.empty() &&
@@ -63,8 +61,8 @@ std::size_t Editor::commit(Change change, bool continues) {
     }
     tail.emplace(tail.begin(), std::move(change));
     Revision back = revise({kept, std::move(tail), ++versions_});
-    if (!continues) undone_by_.push_back(std::move(back));
-    redone_by_.clear();
+    if (!continues) undo_stack_.push_back(std::move(back));
+    redo_stack_.clear();
     return overruled;
 }
 
@@ -73,20 +71,20 @@ Editor::Revision Editor::revise(Revision revision) {
     Revision back{revision.kept, {tail, edits_.end()}, std::exchange(version_, revision.version)};
     edits_.erase(tail, edits_.end());
     std::ranges::move(revision.tail, std::back_inserter(edits_));
-    made_.erase(made_.upper_bound(revision.kept), made_.end());
+    cache_.erase(cache_.upper_bound(revision.kept), cache_.end());
     return back;
 }
 
 u64 Editor::undo() {
-    redone_by_.push_back(revise(std::move(undone_by_.back())));
-    undone_by_.pop_back();
-    return redone_by_.back().tail.front().change->step;
+    redo_stack_.push_back(revise(std::move(undo_stack_.back())));
+    undo_stack_.pop_back();
+    return redo_stack_.back().tail.front().change->step;
 }
 
 u64 Editor::redo() {
-    undone_by_.push_back(revise(std::move(redone_by_.back())));
-    redone_by_.pop_back();
-    return edits_[undone_by_.back().kept].change->step;
+    undo_stack_.push_back(revise(std::move(redo_stack_.back())));
+    redo_stack_.pop_back();
+    return edits_[undo_stack_.back().kept].change->step;
 }
 
 void Editor::move_to_start() {
@@ -96,8 +94,8 @@ void Editor::move_to_start() {
         }
     };
     move(edits_);
-    for (Revision& revision : undone_by_) move(revision.tail);
-    for (Revision& revision : redone_by_) move(revision.tail);
+    for (Revision& revision : undo_stack_) move(revision.tail);
+    for (Revision& revision : redo_stack_) move(revision.tail);
 }
 
 }  // namespace triptych::circuit

@@ -7,7 +7,7 @@
 namespace triptych::circuit {
 namespace {
 
-/// Null for a scene or a cell space.
+/// Parses a YAML file of rules or events. Returns null for a scene or a cell space.
 yaml::SharedNode parse_rules_or_events(const SourceText& source) {
     bool has_cells = false;
     yaml::stream_list(source, [&](const yaml::Node& first_item) {

@@ -12,8 +12,8 @@ struct Import {
     std::size_t events = 0;
 };
 
-/// Nothing if the file is of another kind, such as a scene or a cell space. Throws InputError for a fault in
-/// it.
+/// Reads a rule or event file as an edit. Returns nullopt if the file is of another kind, such as a scene or
+/// a cell space. Throws InputError for a fault in it.
 std::optional<Import> import_file(const Circuit& circuit, const SourceText& source);
 
 }  // namespace triptych::circuit

@@ -12,7 +12,7 @@ Parts::Parts(std::filesystem::path folder) : folder_(std::move(folder)) {
 
 void Parts::read() {
     parts_.clear();
-    trouble_.clear();
+    errors_.clear();
     const yaml::SharedNode built_in =
         yaml::parse({std::string(asset("assets/parts.yaml")), SourceLocation("parts")});
     for (const yaml::SharedNode& item : built_in->require("parts", "parts").items)
@@ -31,7 +31,7 @@ void Parts::read() {
         try {
             parts_.push_back({file.stem(), file, Clip::read(read_text(file, SourceLocation(file))), file});
         } catch (const InputError& fault) {
-            trouble_.append(fault.what()) += '\n';
+            errors_.append(fault.what()) += '\n';
         }
     }
 }

@@ -1,3 +1,4 @@
+// The studio's library of ready-made parts.
 #pragma once
 
 #include "compute/circuit/io/clip.hpp"
@@ -18,8 +19,8 @@ public:
 
     [[nodiscard]] const std::vector<Part>& all() const { return parts_; }
     /// A line for each file that could not be read.
-    [[nodiscard]] const std::string& trouble() const { return trouble_; }
-    /// A name that is taken gets a number.
+    [[nodiscard]] const std::string& errors() const { return errors_; }
+    /// Saves a clip as a part of the user's. A name that is taken gets a number.
     void add(std::string_view name, const Clip& clip);
     void remove(const Part& part);
 
@@ -28,7 +29,7 @@ private:
 
     std::filesystem::path folder_;
     std::vector<Part> parts_;
-    std::string trouble_;
+    std::string errors_;
 };
 
 }  // namespace triptych::circuit

@@ -9,10 +9,10 @@ namespace triptych::circuit {
 namespace {
 
 void check_constant(const std::string& name) {
-    const auto is_letter = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
+    const auto is_allowed = [](unsigned char character) {
+        return std::isalnum(character) != 0 || character == '_' || character == '-';
     };
-    if (!std::ranges::all_of(name, is_letter) || std::isdigit(static_cast<unsigned char>(name[0])) != 0 ||
+    if (!std::ranges::all_of(name, is_allowed) || std::isdigit(static_cast<unsigned char>(name[0])) != 0 ||
         name[0] == '-')
         throw InputError(
             SourceLocation("the probability's name"),
@@ -23,7 +23,7 @@ void check_constant(const std::string& name) {
 }
 
 /// Gives every rule and event whose probability has that name the value.
-void share_probability(const Circuit& circuit, const std::string& name, double value, Change& change) {
+void set_named_probability(const Circuit& circuit, const std::string& name, double value, Change& change) {
     if (name.empty()) return;
     if (!constants_of(circuit.rule_set, circuit.events).contains(name)) check_constant(name);
     const auto has_name = [&](const auto& user) { return user.constant == name; };
@@ -57,10 +57,10 @@ std::vector<Event> with_replaced(std::vector<Event> old, std::vector<Event> adde
 std::vector<RuleGroup> groups_of(const std::vector<Rule>& rules) {
     std::vector<RuleGroup> groups;
     for (std::size_t index = 0; index < rules.size(); ++index) {
-        const auto is_same = [&](const Rule& turned) {
+        const auto is_same = [&](const Rule& rotation) {
             const Rule& rule = rules[index];
-            return turned.prev == rule.prev && turned.next == rule.next &&
-                   turned.probability == rule.probability && turned.constant == rule.constant;
+            return rotation.prev == rule.prev && rotation.next == rule.next &&
+                   rotation.probability == rule.probability && rotation.constant == rule.constant;
         };
         if (!groups.empty() && groups.back().count < 4 &&
             std::ranges::any_of(rotations_of(rules[groups.back().first]), is_same)) {
@@ -87,14 +87,14 @@ Change with_rules(const Circuit& circuit, RuleGroup old, const std::vector<Rule>
     // As when the rules are read again, but that the new ones count wherever they stand.
     for (const Rule& rule : std::exchange(all, {})) add_rule(rule, all);
     for (const Rule& rule : rules) add_rule(rule, all);
-    if (!rules.empty()) share_probability(circuit, rules[0].constant, rules[0].probability, change);
+    if (!rules.empty()) set_named_probability(circuit, rules[0].constant, rules[0].probability, change);
     return change;
 }
 
 Change with_imported(const Circuit& circuit, RuleSet rule_set, std::vector<Event> events) {
     Constants constants = constants_of(circuit.rule_set, circuit.events);
     for (const auto& [name, value] : rule_set.constants) constants[name] = value;
-    Constants shared;
+    Constants named_values;
     const auto look_up = [&](auto& user) {
         if (user.probability == unknown_probability) {
             if (!constants.contains(user.constant))
@@ -103,7 +103,7 @@ Change with_imported(const Circuit& circuit, RuleSet rule_set, std::vector<Event
                                      " is neither a number from 0 to 1 nor a name that this circuit has");
             user.probability = constants.at(user.constant);
         }
-        shared[user.constant] = user.probability;
+        named_values[user.constant] = user.probability;
     };
     std::ranges::for_each(rule_set.rules, look_up);
     std::ranges::for_each(events, look_up);
@@ -119,7 +119,7 @@ Change with_imported(const Circuit& circuit, RuleSet rule_set, std::vector<Event
         }
     }
     if (!events.empty()) change.events = with_replaced(circuit.events, std::move(events));
-    for (const auto& [name, value] : shared) share_probability(circuit, name, value, change);
+    for (const auto& [name, value] : named_values) set_named_probability(circuit, name, value, change);
     return change;
 }
 
@@ -135,7 +135,7 @@ Change with_event(const Circuit& circuit, std::size_t index, const std::optional
     change.events->at(index) = *event;
     // A scene says by name which events stop a trial.
     for (Event& other : *change.events) other.stops = other.name == event->name ? event->stops : other.stops;
-    share_probability(circuit, event->constant, event->probability, change);
+    set_named_probability(circuit, event->constant, event->probability, change);
     return change;
 }
 

@@ -13,15 +13,17 @@ struct RuleGroup {
 
 std::vector<RuleGroup> groups_of(const std::vector<Rule>& rules);
 
-/// The least multiple of 100 from which four ids are free.
+/// The smallest multiple of 100 from which four ids are free.
 i64 unused_id(const std::vector<Rule>& rules);
 
-/// Puts `rules` in the place of the `old` ones. Throws InputError if their probability's name cannot be one.
+/// The edit that replaces the `old` rules by `rules`. Throws InputError if their probability's name is not
+/// valid.
 Change with_rules(const Circuit& circuit, RuleGroup old, const std::vector<Rule>& rules);
-/// Adds what a file holds. A rule replaces one that it restates, and events replace those of their name.
-/// Throws InputError for a probability's name that has no value.
+/// The edit that adds what a file holds. A rule replaces one that it restates, and events replace those of
+/// their name. Throws InputError for a probability's name that has no value.
 Change with_imported(const Circuit& circuit, RuleSet rule_set, std::vector<Event> events);
-/// Puts `event` in the place of the one at `index`; with none, removes that. Throws likewise.
+/// The edit that replaces the event at `index`, or removes it if `event` is empty. Throws InputError if its
+/// probability's name or its range of steps is not valid.
 Change with_event(const Circuit& circuit, std::size_t index, const std::optional<Event>& event);
 
 }  // namespace triptych::circuit

@@ -19,9 +19,9 @@ Point across(Point direction) {
 }
 
 /// A space with the wire that is being laid.
-class Layout {
+class WireRouter {
 public:
-    explicit Layout(const CellSpace& space) : space_(space) {}
+    explicit WireRouter(const CellSpace& space) : space_(space) {}
 
     [[nodiscard]] bool conducts(Point cell) const {
         return space_.at(cell) == wire || space_.at(cell) == token || laid_.contains({cell.y, cell.x});
@@ -78,8 +78,8 @@ private:
 std::vector<Stroke> line_between(Point from, Point to, i8 state) {
     const Point shift = to - from;
     const i32 steps = std::max(std::abs(shift.x), std::abs(shift.y));
-    const auto part = [&](i32 whole, i32 step) {
-        return steps == 0 ? 0 : static_cast<i32>(std::lround(static_cast<double>(whole) * step / steps));
+    const auto part = [&](i32 distance, i32 step) {
+        return steps == 0 ? 0 : static_cast<i32>(std::lround(static_cast<double>(distance) * step / steps));
     };
     std::vector<Stroke> strokes;
     for (i32 step = 0; step <= steps; ++step)
@@ -108,14 +108,14 @@ std::vector<Stroke> wire_between(const CellSpace& space, Point from, Point to) {
     for (const Point goal : {corner, to}) {
         while (path.back() != goal) path.push_back(path.back() + direction_of(goal - path.back()));
     }
-    Layout layout(space);
-    for (const Point cell : path) layout.lay(cell);
+    WireRouter router(space);
+    for (const Point cell : path) router.lay(cell);
     // A wire that only touches another joins it too.
     if (path.size() > 1)
         path.insert(path.end(), {from - direction_of(corner - from), to + to - path[path.size() - 2]});
-    std::erase_if(path, [&](Point cell) { return !layout.needs_hub(cell); });
-    for (const Point cell : path) layout.make_hub(cell);
-    return layout.strokes();
+    std::erase_if(path, [&](Point cell) { return !router.needs_hub(cell); });
+    for (const Point cell : path) router.make_hub(cell);
+    return router.strokes();
 }
 
 }  // namespace triptych::circuit

@@ -1,3 +1,4 @@
+// The cells of the shapes that the studio draws: lines, rectangles and routed wires.
 #pragma once
 
 #include "compute/circuit/model/change.hpp"

@@ -1,4 +1,5 @@
-// A batch of complex numbers in vectors. Highway includes this once for each instruction set.
+// Complex arithmetic on SIMD vectors, a batch of them at a time. Highway includes this once for each
+// instruction set.
 #if defined(TRIPTYCH_VECTOR_COMPLEX_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIPTYCH_VECTOR_COMPLEX_INL
 #undef TRIPTYCH_VECTOR_COMPLEX_INL
@@ -28,49 +29,51 @@ inline constexpr std::size_t batch = lanes * in_flight;
 /// Sets of a batch's lanes are the bits of a word.
 inline constexpr u32 all_lanes = static_cast<u32>((u64{1} << batch) - 1);
 
-struct Vectors {
+struct ComplexVector {
     Vector re, im;
 };
 
-HWY_INLINE Vectors spread(Complex z) {
+HWY_INLINE ComplexVector broadcast(Complex z) {
     return {hn::Set(d, z.re), hn::Set(d, z.im)};
 }
 
-HWY_INLINE Vectors operator+(const Vectors& a, const Vectors& b) {
+HWY_INLINE ComplexVector operator+(const ComplexVector& a, const ComplexVector& b) {
     return {a.re + b.re, a.im + b.im};
 }
 
-HWY_INLINE Vectors operator-(const Vectors& a, const Vectors& b) {
+HWY_INLINE ComplexVector operator-(const ComplexVector& a, const ComplexVector& b) {
     return {a.re - b.re, a.im - b.im};
 }
 
-HWY_INLINE Vectors operator*(const Vectors& z, Vector factor) {
+HWY_INLINE ComplexVector operator*(const ComplexVector& z, Vector factor) {
     return {z.re * factor, z.im * factor};
 }
 
-HWY_INLINE Vectors operator*(const Vectors& a, const Vectors& b) {
+HWY_INLINE ComplexVector operator*(const ComplexVector& a, const ComplexVector& b) {
     return {hn::NegMulAdd(a.im, b.im, a.re * b.re), hn::MulAdd(a.re, b.im, a.im * b.re)};
 }
 
-HWY_INLINE Vectors multiply_add(const Vectors& a, const Vectors& x, const Vectors& b) {
+HWY_INLINE ComplexVector multiply_add(const ComplexVector& a, const ComplexVector& x,
+                                      const ComplexVector& b) {
     return {hn::NegMulAdd(a.im, x.im, hn::MulAdd(a.re, x.re, b.re)),
             hn::MulAdd(a.re, x.im, hn::MulAdd(a.im, x.re, b.im))};
 }
 
-HWY_INLINE Vector dot(const Vectors& a, const Vectors& b) {
+HWY_INLINE Vector dot(const ComplexVector& a, const ComplexVector& b) {
     return hn::MulAdd(a.re, b.re, a.im * b.im);
 }
 
-HWY_INLINE Vector norm_of(const Vectors& z) {
+HWY_INLINE Vector norm_of(const ComplexVector& z) {
     return dot(z, z);
 }
 
-HWY_INLINE Vectors choose(hn::Mask<Doubles> takes_first, const Vectors& first, const Vectors& second) {
+HWY_INLINE ComplexVector choose(hn::Mask<Doubles> takes_first, const ComplexVector& first,
+                                const ComplexVector& second) {
     return {hn::IfThenElse(takes_first, first.re, second.re),
             hn::IfThenElse(takes_first, first.im, second.im)};
 }
 
-/// Between the mask of a batch's vector `k` and its bits in a set of lanes.
+/// Converts the mask of a batch's vector `k` to its bits in a set of lanes. `mask_of` is the inverse.
 HWY_INLINE u32 bits_of(std::size_t k, hn::Mask<Doubles> mask) {
     std::array<u8, 8> bits{};
     hn::StoreMaskBits(d, mask, bits.data());
@@ -93,16 +96,16 @@ HWY_INLINE void for_each_lane(u32 set, Visit visit) {
     for (; set != 0; set &= set - 1) visit(static_cast<u32>(std::countr_zero(set)));
 }
 
-struct alignas(64) Column : std::array<double, batch> {};
+struct alignas(64) RealBatch : std::array<double, batch> {};
 
-/// A batch in memory.
-struct Columns {
-    Column re, im;
+/// A batch of complex numbers in memory, as an array of real parts and one of imaginary parts.
+struct ComplexBatch {
+    RealBatch re, im;
 
-    [[nodiscard]] HWY_INLINE Vectors load(std::size_t k) const {
+    [[nodiscard]] HWY_INLINE ComplexVector load(std::size_t k) const {
         return {hn::Load(d, &re[k * lanes]), hn::Load(d, &im[k * lanes])};
     }
-    HWY_INLINE void store(std::size_t k, const Vectors& z) {
+    HWY_INLINE void store(std::size_t k, const ComplexVector& z) {
         hn::Store(z.re, d, &re[k * lanes]);
         hn::Store(z.im, d, &im[k * lanes]);
     }
@@ -113,13 +116,13 @@ struct Columns {
     }
 };
 
-HWY_INLINE i32 size_of_largest(const Columns& columns) {
+HWY_INLINE i32 largest_exponent(const ComplexBatch& columns) {
     Vector largest = hn::Zero(d);
     for_each_vector([&](std::size_t k) HWY_ATTR {
-        const Vectors z = columns.load(k);
+        const ComplexVector z = columns.load(k);
         largest = hn::Max(largest, hn::Max(hn::Abs(z.re), hn::Abs(z.im)));
     });
-    return size_of_rough(hn::GetLane(hn::MaxOfLanes(d, largest)));
+    return exponent_of_native(hn::GetLane(hn::MaxOfLanes(d, largest)));
 }
 
 }  // namespace triptych::fractal::HWY_NAMESPACE

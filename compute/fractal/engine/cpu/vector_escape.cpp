@@ -74,11 +74,12 @@ private:
             }
         }
         live_.count = count;
-        for (Row* row : {&live_.re, &live_.im, &seen_re_, &seen_im_})
+        for (Row* row : {&live_.re, &live_.im, &saved_re_, &saved_im_})
             std::fill_n(row->data(), count + batch, 0);
     }
 
-    /// An orbit that is exactly where it was at the last `remember` is periodic, and so interior.
+    /// Iterates the live pixels `length` times. An orbit that is exactly where it was at the last `remember`
+    /// is periodic, and so interior.
     void advance(u64 length, bool remember) {
         live_.pad(0);
         const std::size_t count = std::exchange(live_.count, 0);
@@ -94,7 +95,7 @@ private:
             for (std::size_t k = 0; k < in_flight; ++k) {
                 const std::size_t at = base + k * lanes;
                 if (at < count)
-                    sort_out(at, hn::FirstN(d, std::min(lanes, count - at)), re[k], im[k], remember);
+                    partition(at, hn::FirstN(d, std::min(lanes, count - at)), re[k], im[k], remember);
             }
         }
     }
@@ -110,12 +111,12 @@ private:
         }
     }
 
-    HWY_INLINE void sort_out(std::size_t at, hn::Mask<Doubles> used, Vector re, Vector im, bool remember) {
+    HWY_INLINE void partition(std::size_t at, hn::Mask<Doubles> used, Vector re, Vector im, bool remember) {
         const Vector c_re = hn::LoadU(d, &live_.c_re[at]);
         const Vector c_im = hn::LoadU(d, &live_.c_im[at]);
         const Vector pixel = hn::LoadU(d, &live_.pixel[at]);
-        const Vector seen_re = hn::LoadU(d, &seen_re_[at]);
-        const Vector seen_im = hn::LoadU(d, &seen_im_[at]);
+        const Vector saved_re = hn::LoadU(d, &saved_re_[at]);
+        const Vector saved_im = hn::LoadU(d, &saved_im_[at]);
         const auto bounded = re * re + im * im <= hn::Set(d, 4);  // false after an overflow too
 
         if (const Packer gone(hn::AndNot(bounded, used)); gone.count() != 0) {
@@ -127,17 +128,18 @@ private:
             escaped_.count += gone.count();
         }
 
-        const Packer kept(hn::AndNot(hn::And(re == seen_re, im == seen_im), hn::And(bounded, used)));
+        const Packer kept(hn::AndNot(hn::And(re == saved_re, im == saved_im), hn::And(bounded, used)));
         pack(re, kept, live_.re, live_.count);
         pack(im, kept, live_.im, live_.count);
         pack(c_re, kept, live_.c_re, live_.count);
         pack(c_im, kept, live_.c_im, live_.count);
         pack(pixel, kept, live_.pixel, live_.count);
-        pack(remember ? re : seen_re, kept, seen_re_, live_.count);
-        pack(remember ? im : seen_im, kept, seen_im_, live_.count);
+        pack(remember ? re : saved_re, kept, saved_re_, live_.count);
+        pack(remember ? im : saved_im, kept, saved_im_, live_.count);
         live_.count += kept.count();
     }
 
+    /// Repeats the last pass for the pixels that escaped in it, to find their counts.
     void replay(u64 done, u64 length) {
         escaped_.pad(1e6);
         const Vector limit = hn::Set(d, 4);
@@ -147,16 +149,16 @@ private:
             norm.fill(hn::Zero(d));
             taken.fill(hn::Zero(d));
             for (u64 i = 0; i < length; ++i) {
-                Vector least = hn::Set(d, 1e300);
+                Vector smallest = hn::Set(d, 1e300);
 #pragma GCC unroll 4
                 for (std::size_t k = 0; k < in_flight; ++k) {
                     const auto inside = norm[k] <= limit;
                     iterate(re[k], im[k], c_re[k], c_im[k]);
                     norm[k] = hn::IfThenElse(inside, re[k] * re[k] + im[k] * im[k], norm[k]);
                     taken[k] += hn::IfThenElseZero(inside, hn::Set(d, 1));
-                    least = hn::Min(least, norm[k]);
+                    smallest = hn::Min(smallest, norm[k]);
                 }
-                if (hn::AllFalse(d, least <= limit)) break;
+                if (hn::AllFalse(d, smallest <= limit)) break;
             }
             std::array<double, batch> values;
             for (std::size_t k = 0; k < in_flight; ++k) hn::StoreU(taken[k], d, &values[k * lanes]);
@@ -167,8 +169,8 @@ private:
 
     Orbits live_;
     Orbits escaped_;
-    Row seen_re_;
-    Row seen_im_;
+    Row saved_re_;
+    Row saved_im_;
     const Raster raster_;
     std::span<u64> results_;
 };

@@ -1,5 +1,5 @@
 // A batch of pixels shares one index into the reference orbit and one scale, so a step needs no gather, and a
-// skip is looked up once for all. The batch is rebased as a whole. Pixels that cannot come along wait at
+// BLA is looked up once for all. The batch is rebased as a whole. Pixels that cannot come along wait at
 // index 0 in a pool, and lanes that have finished are filled from there.
 
 #include "compute/fractal/engine/cpu/vector_perturbation.hpp"
@@ -20,148 +20,162 @@ HWY_BEFORE_NAMESPACE();
 namespace triptych::fractal::HWY_NAMESPACE {
 namespace {
 
-/// From this size on d is kept in scale 0, where its square is still in range.
-constexpr i32 plain_size = -200;
-/// Rebasing rounds z, so it may be done at will only while |d|^2 is at least |z|^2 times this.
-constexpr double harmless_ratio = 0x1p-16;
-/// Pixels share a batch only while their |z|^2 are within this of each other, since skips go by the largest.
-constexpr double kinship_ratio = 0x1p-24;
-constexpr i32 kinship_bits = 24;
+/// From this exponent on delta_z is kept in scale 0, where its square is still in range.
+constexpr i32 unscaled_exponent = -200;
+/// Rebasing rounds z, so it may be done at will only while |delta_z|^2 is at least |z|^2 times this.
+constexpr double lossless_rebase_ratio = 0x1p-16;
+/// Pixels share a batch only while their |z|^2 are within this ratio of each other, since the largest decides
+/// which BLAs are valid.
+constexpr double batch_ratio = 0x1p-24;
+/// Pixels join a batch only if the exponent of their next delta_z is within this of the batch's.
+constexpr i32 batch_bits = 24;
 
-/// A pixel at index 0.
-struct Waiting {
-    Complex d, slope;
-    double base;
+/// A pixel that waits in the pool, at index 0 of the reference orbit.
+struct PooledPixel {
+    Complex delta_z, derivative;  ///< in `scale`
+    double base;                  ///< its count so far
     i32 scale;
     u32 pixel;
 };
 
-template <bool has_slopes>
-class alignas(64) TileTracer {
+template <bool has_derivatives>
+class alignas(64) TileIterator {
 public:
-    TileTracer(const Job& job, Tile tile, u64* results)
-        : head_start_(job.grid, tile),
+    TileIterator(const Job& job, Tile tile, u64* results)
+        : series_(job.grid, tile),
           grid_(job.grid),
           orbit_(job.reference->orbit().data()),
-          skips_(job.reference->skips().data()),
+          bla_table_(job.reference->bla_table().data()),
           tile_(tile),
           results_(results) {}
 
     void run(const std::stop_token& stop) {
         if (stop.stop_requested()) return;
         list_pixels();
-        if (has_fresh()) scout(stop);
-        while ((live_ != 0 || start_batch()) && !stop.stop_requested()) take_turn();
+        if (has_fresh()) iterate_probes(stop);
+        while ((live_ != 0 || start_batch()) && !stop.stop_requested()) advance();
     }
 
 private:
-    /// A skip, a wide step or a run of plain ones. Returns about what that cost, in plain steps.
-    HWY_INLINE u32 take_turn() {
-        constexpr u32 cost_of_a_turn = 4;
+    /// Advances the batch by a BLA, a scaled step or a run of unscaled steps. Returns about what that cost,
+    /// in unscaled steps.
+    HWY_INLINE u32 advance() {
+        constexpr u32 overhead = 4;
         if (live_ == 0) return 0;
-        i32 size = scale_ + size_of_largest(d_);
-        if (!std::exchange(is_calm_, false) && index_ != 0 && !is_safe(size)) {
-            inspect(size);
+        i32 delta_exponent = scale_ + largest_exponent(delta_z_);
+        if (!std::exchange(is_checked_, false) && index_ != 0 && !is_safe(delta_exponent)) {
+            check_escape_and_rebase(delta_exponent);
             if (live_ == 0) return 0;
-            size = scale_ + size_of_largest(d_);
+            delta_exponent = scale_ + largest_exponent(delta_z_);
         }
-        u32 place = 0;
-        if (const u32 steps = find_skip(skips_, index_, grid_.length, size, e_size_, &place)) {
-            skip(skips_[place], size);
+        u32 bla_index = 0;
+        if (const u32 steps =
+                find_bla(bla_table_, index_, grid_.length, delta_exponent, delta_c_exponent_, &bla_index)) {
+            apply_bla(bla_table_[bla_index], delta_exponent);
             index_ += steps;
-        } else if (size < plain_size || orbit_[index_].exponent != 0) {
-            step_widely(size);
+        } else if (delta_exponent < unscaled_exponent || orbit_[index_].exponent != 0) {
+            step_scaled(delta_exponent);
         } else {
             const u32 from = index_;
-            is_calm_ = step_plainly(size);
-            return cost_of_a_turn + index_ - from;
+            is_checked_ = step_unscaled(delta_exponent);
+            return overhead + index_ - from;
         }
-        return cost_of_a_turn;
+        return overhead;
     }
 
-    /// Sends the ring ahead, until its points part ways.
-    HWY_NOINLINE void scout(const std::stop_token& stop) {
-        is_scouting_ = true;
-        scale_ = seen_scale_ = e_size_;
+    /// Iterates the probes of the series approximation for as long as a polynomial fits them.
+    HWY_NOINLINE void iterate_probes(const std::stop_token& stop) {
+        is_probing_ = true;
+        scale_ = saved_scale_ = delta_c_exponent_;
         for (u32 lane = 0; lane < batch; ++lane) {
             admit(lane, {{0, 0}, {0, 0}, 0, scale_, fresh_[0]});
-            e_.set(lane, head_start_.ring_point(lane));
+            delta_c_.set(lane, series_.ring_point(lane));
         }
-        const i32 tile_size = std::exchange(e_size_, grid_.exponent + size_of_largest(e_));
+        const i32 tile_exponent =
+            std::exchange(delta_c_exponent_, grid_.exponent + largest_exponent(delta_c_));
         u64 saved = 0;
-        for (u32 cost = take_turn();
-             live_ != 0 && !stop.stop_requested() && head_start_.offer(d_, {index_, scale_, base_[0]});
-             cost = take_turn())
+        for (u32 cost = advance(); live_ != 0 && !stop.stop_requested() &&
+                                   series_.try_advance(delta_z_, {index_, scale_, base_[0]});
+             cost = advance())
             saved += cost;
         for_each_lane(all_lanes, [&](u32 lane) HWY_ATTR { retire(lane); });
-        e_size_ = tile_size;
-        is_scouting_ = false;
-        has_head_start_ = saved > 2 * batch;
-        if (has_head_start_) head_start_.fit();
+        delta_c_exponent_ = tile_exponent;
+        is_probing_ = false;
+        has_series_ = saved > 2 * batch;
+        if (has_series_) series_.fit();
     }
 
-    /// Pixels that the polynomial does not serve start from 0 later.
-    HWY_INLINE void start_ahead() {
-        const HeadStart::Progress& progress = head_start_.progress();
+    /// Starts a batch from the series approximation. Pixels for which it is not exact enough start from 0
+    /// later.
+    HWY_INLINE void start_from_series() {
+        const SeriesApproximation::Progress& progress = series_.progress();
         index_ = progress.index;
-        seen_scale_ = scale_ = progress.scale;
+        saved_scale_ = scale_ = progress.scale;
         while (live_ != all_lanes && has_fresh())
             admit(static_cast<u32>(std::countr_one(live_)),
                   {{0, 0}, {0, 0}, progress.base, scale_, fresh_[next_fresh_++]});
-        const u32 inexact = ~head_start_.start(e_, d_, slope_);
-        for_each_lane(inexact & live_,
-                      [&](u32 lane) HWY_ATTR { evict(lane, {{0, 0}, {0, 0}, 0, e_size_, pixels_[lane]}); });
+        const u32 inexact = ~series_.evaluate(delta_c_, delta_z_, derivative_);
+        for_each_lane(inexact & live_, [&](u32 lane) HWY_ATTR {
+            evict(lane, {{0, 0}, {0, 0}, 0, delta_c_exponent_, pixels_[lane]});
+        });
         for_each_lane(all_lanes & ~live_, [&](u32 lane) HWY_ATTR { retire(lane); });
     }
 
     [[nodiscard]] HWY_INLINE Complex offset_at(u32 pixel) const {
-        return offset_of(grid_, tile_.column + pixel % TILE_SIDE, tile_.row + pixel / TILE_SIDE);
+        return delta_c_of(grid_, tile_.column + pixel % TILE_SIDE, tile_.row + pixel / TILE_SIDE);
     }
 
-    /// In strips 4 wide, so that a batch is a compact patch.
+    /// Lists the pixels to iterate in strips 4 wide, so that a batch is a compact patch.
     void list_pixels() {
         double largest = 0;
         for (u32 i = 0; i < TILE_PIXELS; ++i) {
             const u32 x = i % 4 + i / (4 * TILE_SIDE) * 4;
             const u32 y = i / 4 % TILE_SIDE;
             const u32 pixel = y * TILE_SIDE + x;
-            const Complex e = offset_at(pixel);
+            const Complex delta_c = offset_at(pixel);
             if (tile_.column + x >= grid_.width || tile_.row + y >= grid_.height ||
-                (grid_.is_direct != 0 && in_main_bulbs(complex_scaled(e, power_of_two(grid_.exponent))))) {
+                (grid_.is_direct != 0 &&
+                 in_main_bulbs(complex_scaled(delta_c, power_of_two(grid_.exponent))))) {
                 store_inside(grid_.result, results_, pixel, NO_COUNT);
                 continue;
             }
-            offsets_[pixel] = e;
+            offsets_[pixel] = delta_c;
             fresh_[fresh_count_++] = static_cast<std::uint16_t>(pixel);
-            largest = std::max({largest, fabs(e.re), fabs(e.im)});
+            largest = std::max({largest, fabs(delta_c.re), fabs(delta_c.im)});
         }
-        e_size_ = grid_.exponent + size_of_rough(largest);
+        delta_c_exponent_ = grid_.exponent + exponent_of_native(largest);
     }
 
-    /// The size of d after the first step from index 0.
-    [[nodiscard]] HWY_INLINE i32 next_size(i32 size) const { return std::max(2 * size, e_size_); }
+    /// The exponent of delta_z after the first step from index 0.
+    [[nodiscard]] HWY_INLINE i32 next_exponent(i32 delta_exponent) const {
+        return std::max(2 * delta_exponent, delta_c_exponent_);
+    }
 
-    HWY_INLINE void admit(u32 lane, const Waiting& waiting) {
-        const double factor = power_of_two(waiting.scale - scale_);
-        d_.set(lane, complex_scaled(waiting.d, factor));
-        if (has_slopes) slope_.set(lane, complex_scaled(waiting.slope, factor));
-        e_.set(lane, offsets_[waiting.pixel]);
-        seen_.re[lane] = std::numeric_limits<double>::quiet_NaN();
-        base_[lane] = next_look_[lane] = waiting.base;
-        pixels_[lane] = waiting.pixel;
+    HWY_INLINE void admit(u32 lane, const PooledPixel& pooled) {
+        const double factor = power_of_two(pooled.scale - scale_);
+        delta_z_.set(lane, complex_scaled(pooled.delta_z, factor));
+        if (has_derivatives) derivative_.set(lane, complex_scaled(pooled.derivative, factor));
+        delta_c_.set(lane, offsets_[pooled.pixel]);
+        saved_.re[lane] = std::numeric_limits<double>::quiet_NaN();
+        base_[lane] = next_save_[lane] = pooled.base;
+        pixels_[lane] = pooled.pixel;
         live_ |= 1U << lane;
     }
 
-    /// Fills idle lanes at index 0 with pixels that suit a batch whose d will next be of `size`.
-    HWY_INLINE void refill(i32 size) {
+    /// Fills idle lanes at index 0 with pixels that suit a batch whose delta_z will next have the exponent
+    /// `delta_exponent`.
+    HWY_INLINE void refill(i32 delta_exponent) {
         constexpr std::size_t search_depth = 2 * batch;
         for (std::size_t i = pool_count_, last = i - std::min(i, search_depth);
              live_ != all_lanes && i-- > last;) {
-            if (std::abs(next_size(pool_[i].scale + size_of(pool_[i].d)) - size) > kinship_bits) continue;
+            if (std::abs(next_exponent(pool_[i].scale + exponent_of(pool_[i].delta_z)) - delta_exponent) >
+                batch_bits)
+                continue;
             admit(static_cast<u32>(std::countr_one(live_)), pool_[i]);
             pool_[i] = pool_[--pool_count_];
         }
-        while (live_ != all_lanes && has_fresh() && !has_head_start_ && size - e_size_ <= kinship_bits)
+        while (live_ != all_lanes && has_fresh() && !has_series_ &&
+               delta_exponent - delta_c_exponent_ <= batch_bits)
             admit(static_cast<u32>(std::countr_one(live_)),
                   {{0, 0}, {0, 0}, 0, scale_, fresh_[next_fresh_++]});
     }
@@ -170,252 +184,262 @@ private:
 
     HWY_NOINLINE bool start_batch() {
         if (!has_fresh() && pool_count_ == 0) return false;
-        is_calm_ = false;
-        if (has_fresh() && has_head_start_) {
-            start_ahead();
+        is_checked_ = false;
+        if (has_fresh() && has_series_) {
+            start_from_series();
             return true;
         }
         index_ = 0;
-        i32 size = e_size_;
-        if (!has_fresh()) size = pool_[pool_count_ - 1].scale + size_of(pool_[pool_count_ - 1].d);
-        seen_scale_ = scale_ = size < plain_size ? std::max(size, e_size_) : 0;
-        refill(has_fresh() ? e_size_ : next_size(size));
+        i32 delta_exponent = delta_c_exponent_;
+        if (!has_fresh())
+            delta_exponent = pool_[pool_count_ - 1].scale + exponent_of(pool_[pool_count_ - 1].delta_z);
+        saved_scale_ = scale_ =
+            delta_exponent < unscaled_exponent ? std::max(delta_exponent, delta_c_exponent_) : 0;
+        refill(has_fresh() ? delta_c_exponent_ : next_exponent(delta_exponent));
         return true;
     }
 
-    /// Idle lanes follow the reference, so they raise no alarm.
+    /// Makes a lane idle. It then follows the reference orbit, so it passes every check.
     HWY_INLINE void retire(u32 lane) {
-        for (Columns* columns : {&d_, &e_, &slope_}) columns->set(lane, {0, 0});
+        for (ComplexBatch* columns : {&delta_z_, &delta_c_, &derivative_}) columns->set(lane, {0, 0});
         live_ &= ~(1U << lane);
     }
 
-    /// No pixel can have escaped, or need a rebase.
-    [[nodiscard]] HWY_INLINE bool is_safe(i32 size) const {
-        const Point& point = orbit_[index_];
-        return index_ < grid_.length && size < point.exponent + size_of(point.z) - 3 && point.margin > 0 &&
-               size < point.margin_exponent - 5;
+    /// Whether delta_z is so small that no pixel can have escaped or need a rebase.
+    [[nodiscard]] HWY_INLINE bool is_safe(i32 delta_exponent) const {
+        const OrbitPoint& point = orbit_[index_];
+        return index_ < grid_.length && delta_exponent < point.exponent + exponent_of(point.z) - 3 &&
+               point.margin > 0 && delta_exponent < point.margin_exponent - 5;
     }
 
     HWY_INLINE void rescale(i32 scale) {
         if (scale == scale_) return;
         const Vector factor = hn::Set(d, power_of_two(scale_ - scale));
         for_each_vector([&](std::size_t k) HWY_ATTR {
-            d_.store(k, d_.load(k) * factor);
-            if (has_slopes) slope_.store(k, slope_.load(k) * factor);
+            delta_z_.store(k, delta_z_.load(k) * factor);
+            if (has_derivatives) derivative_.store(k, derivative_.load(k) * factor);
         });
         scale_ = scale;
     }
 
     /// Stores what has escaped, and rebases if that is due.
-    HWY_NOINLINE void inspect(i32 size) {
-        const Point& point = orbit_[index_];
-        const i32 reference_size = point.exponent + size_of(point.z);
-        const i32 top =
-            std::max(size, reference_size) < plain_size ? std::max({size, reference_size, e_size_}) : 0;
-        const Complex reference = complex_scaled(point.z, power_of_two(point.exponent - top));
-        const Vector to_top = hn::Set(d, power_of_two(scale_ - top));
+    HWY_NOINLINE void check_escape_and_rebase(i32 delta_exponent) {
+        const OrbitPoint& point = orbit_[index_];
+        const i32 reference_exponent = point.exponent + exponent_of(point.z);
+        const i32 z_scale = std::max(delta_exponent, reference_exponent) < unscaled_exponent
+                                ? std::max({delta_exponent, reference_exponent, delta_c_exponent_})
+                                : 0;
+        const Complex reference = complex_scaled(point.z, power_of_two(point.exponent - z_scale));
+        const Vector to_z_scale = hn::Set(d, power_of_two(scale_ - z_scale));
         const Vector to_margin = hn::Set(d, power_of_two(scale_ - point.margin_exponent));
         u32 escaped = 0;
-        u32 wanting = 0;
-        u32 harmless = 0;
+        u32 needs_rebase = 0;
+        u32 can_rebase = 0;
         for_each_vector([&](std::size_t k) HWY_ATTR {
-            const Vectors delta = d_.load(k);
-            const Vectors z = spread(reference) + delta * to_top;
+            const ComplexVector delta = delta_z_.load(k);
+            const ComplexVector z = broadcast(reference) + delta * to_z_scale;
             const Vector norm = norm_of(z);
             z_.store(k, z);
-            const Vector gain = dot(spread(reference) + z, delta) * to_margin;  // |z|^2 - |Z|^2
-            escaped |= bits_of(
-                k, has_slopes ? norm > hn::Set(d, SMOOTH_RADIUS_SQUARED) : gain > hn::Set(d, point.margin));
-            wanting |= bits_of(k, norm < hn::Set(d, REBASE_RATIO * fractal::norm_of(reference)));
-            harmless |= bits_of(k, norm_of(delta * to_top) >= norm * hn::Set(d, harmless_ratio));
+            const Vector gain = dot(broadcast(reference) + z, delta) * to_margin;  // |z|^2 - |Z|^2
+            escaped |= bits_of(k, has_derivatives ? norm > hn::Set(d, SMOOTH_RADIUS_SQUARED)
+                                                  : gain > hn::Set(d, point.margin));
+            needs_rebase |= bits_of(k, norm < hn::Set(d, REBASE_RATIO * fractal::norm_of(reference)));
+            can_rebase |= bits_of(k, norm_of(delta * to_z_scale) >= norm * hn::Set(d, lossless_rebase_ratio));
         });
-        if (top != 0) escaped = 0;
-        if (is_scouting_ && escaped != 0) live_ = 0;
+        if (z_scale != 0) escaped = 0;
+        if (is_probing_ && escaped != 0) live_ = 0;
         for_each_lane(escaped & live_, [&](u32 lane) HWY_ATTR {
             store_escape(grid_.result, results_, pixels_[lane], static_cast<u64>(base_[lane]) + index_,
-                         grid_.limit, z_.at(lane), complex_scaled(slope_.at(lane), power_of_two(scale_)));
+                         grid_.limit, z_.at(lane),
+                         complex_scaled(derivative_.at(lane), power_of_two(scale_)));
             retire(lane);
         });
         if (live_ == 0) return;
 
-        // Past a tiny Z, pixels with a larger d would part from the others by more than one scale can hold.
-        const bool is_due = (wanting & live_) != 0 || (point.exponent != 0 && size > reference_size + 1);
+        // Past a tiny Z, pixels with a larger delta_z would part from the others by more than one scale can
+        // hold.
+        const bool is_due =
+            (needs_rebase & live_) != 0 || (point.exponent != 0 && delta_exponent > reference_exponent + 1);
         const bool has_room =
             std::popcount(live_) <= static_cast<int>(batch * 5 / 8) && (has_fresh() || pool_count_ != 0);
-        if (index_ == grid_.length || ((is_due || has_room) && (live_ & ~harmless) == 0)) {
-            rebase(top);
-        } else if (is_due && is_scouting_) {
+        if (index_ == grid_.length || ((is_due || has_room) && (live_ & ~can_rebase) == 0)) {
+            rebase(z_scale);
+        } else if (is_due && is_probing_) {
             live_ = 0;
         } else if (is_due) {
-            for_each_lane(live_ & harmless, [&](u32 lane) HWY_ATTR {
-                evict(lane, {z_.at(lane), complex_scaled(slope_.at(lane), power_of_two(scale_ - top)),
-                             base_[lane] + index_, top, pixels_[lane]});
+            for_each_lane(live_ & can_rebase, [&](u32 lane) HWY_ATTR {
+                evict(lane,
+                      {z_.at(lane), complex_scaled(derivative_.at(lane), power_of_two(scale_ - z_scale)),
+                       base_[lane] + index_, z_scale, pixels_[lane]});
             });
         }
     }
 
-    HWY_INLINE void evict(u32 lane, const Waiting& waiting) {
-        if (waiting.base < static_cast<double>(grid_.limit)) {
-            pool_[pool_count_++] = waiting;
+    HWY_INLINE void evict(u32 lane, const PooledPixel& pooled) {
+        if (pooled.base < static_cast<double>(grid_.limit)) {
+            pool_[pool_count_++] = pooled;
         } else {
-            store_inside(grid_.result, results_, waiting.pixel, grid_.limit);
+            store_inside(grid_.result, results_, pooled.pixel, grid_.limit);
         }
         retire(lane);
     }
 
-    /// To `z_`, which is in scale `top`.
-    HWY_INLINE void rebase(i32 top) {
-        rescale(top);
-        const Vector seen_factor = hn::Set(d, power_of_two(std::exchange(seen_scale_, top) - top));
+    /// Rebases the batch to `z_`, which is in scale `z_scale`.
+    HWY_INLINE void rebase(i32 z_scale) {
+        rescale(z_scale);
+        const Vector saved_factor = hn::Set(d, power_of_two(std::exchange(saved_scale_, z_scale) - z_scale));
         u32 repeating = 0;
-        u32 spent = 0;
+        u32 at_limit = 0;
         Vector largest = hn::Zero(d);
         for_each_vector([&](std::size_t k) HWY_ATTR {
             const auto is_live = mask_of(k, live_);
-            const Vectors z = choose(is_live, z_.load(k), spread({0, 0}));
-            const Vectors seen = seen_.load(k) * seen_factor;
+            const ComplexVector z = choose(is_live, z_.load(k), broadcast({0, 0}));
+            const ComplexVector saved = saved_.load(k) * saved_factor;
             const Vector base = hn::Load(d, &base_[k * lanes]) + hn::Set(d, index_);
-            const Vector next_look = hn::Load(d, &next_look_[k * lanes]);
-            repeating |= bits_of(k, norm_of(z - seen) < norm_of(z) * hn::Set(d, CYCLE_RATIO));
-            spent |= bits_of(k, base >= hn::Set(d, static_cast<double>(grid_.limit)));
+            const Vector next_save = hn::Load(d, &next_save_[k * lanes]);
+            repeating |= bits_of(k, norm_of(z - saved) < norm_of(z) * hn::Set(d, CYCLE_RATIO));
+            at_limit |= bits_of(k, base >= hn::Set(d, static_cast<double>(grid_.limit)));
             largest = hn::Max(largest, norm_of(z));
-            d_.store(k, z);
-            seen_.store(k, choose(base >= next_look, z, seen));
-            hn::Store(hn::IfThenElse(base >= next_look, base * hn::Set(d, 1.5), next_look), d,
-                      &next_look_[k * lanes]);
+            delta_z_.store(k, z);
+            saved_.store(k, choose(base >= next_save, z, saved));
+            hn::Store(hn::IfThenElse(base >= next_save, base * hn::Set(d, 1.5), next_save), d,
+                      &next_save_[k * lanes]);
             hn::Store(base, d, &base_[k * lanes]);
         });
         index_ = 0;
-        if (is_scouting_) {
-            if ((repeating | spent) != 0) live_ = 0;
+        if (is_probing_) {
+            if ((repeating | at_limit) != 0) live_ = 0;
             return;
         }
-        for_each_lane((repeating | spent) & live_, [&](u32 lane) HWY_ATTR {
+        for_each_lane((repeating | at_limit) & live_, [&](u32 lane) HWY_ATTR {
             store_inside(grid_.result, results_, pixels_[lane],
                          (repeating >> lane & 1) != 0 ? NO_COUNT : grid_.limit);
             retire(lane);
         });
 
-        const i32 size = next_size(scale_ + size_of_largest(d_));
+        const i32 delta_exponent = next_exponent(scale_ + largest_exponent(delta_z_));
         u32 leaving = 0;
-        if (size - e_size_ > kinship_bits) {
-            const Vector least = hn::MaxOfLanes(d, largest) * hn::Set(d, kinship_ratio);
+        if (delta_exponent - delta_c_exponent_ > batch_bits) {
+            const Vector smallest = hn::MaxOfLanes(d, largest) * hn::Set(d, batch_ratio);
             for_each_vector([&](std::size_t k)
-                                HWY_ATTR { leaving |= bits_of(k, norm_of(d_.load(k)) < least); });
+                                HWY_ATTR { leaving |= bits_of(k, norm_of(delta_z_.load(k)) < smallest); });
         }
         leaving &= live_;
-        if (live_ != 0 && live_ != all_lanes) refill(size);
+        if (live_ != 0 && live_ != all_lanes) refill(delta_exponent);
         // Stragglers do better to wait for others like them.
         if (has_fresh() && std::popcount(live_) <= static_cast<int>(batch * 5 / 8)) leaving = live_;
         for_each_lane(leaving, [&](u32 lane) HWY_ATTR {
-            evict(lane, {d_.at(lane), slope_.at(lane), base_[lane], scale_, pixels_[lane]});
+            evict(lane, {delta_z_.at(lane), derivative_.at(lane), base_[lane], scale_, pixels_[lane]});
         });
     }
 
-    /// The scale for d after d <- a d + b e, and the factors of a and b that lead there.
+    /// The scale for delta_z after delta_z <- a delta_z + b delta_c, and the factors of a and b that lead
+    /// there.
     struct Scaling {
         i32 scale;
         double of_a, of_b;
     };
 
-    [[nodiscard]] HWY_INLINE Scaling scaling_for(i32 size, i32 a_exponent, i32 b_exponent) const {
-        const i32 next = std::max(a_exponent + size, b_exponent + e_size_);
-        const i32 scale = next < plain_size ? next : 0;
+    [[nodiscard]] HWY_INLINE Scaling scaling_for(i32 delta_exponent, i32 a_exponent, i32 b_exponent) const {
+        const i32 next = std::max(a_exponent + delta_exponent, b_exponent + delta_c_exponent_);
+        const i32 scale = next < unscaled_exponent ? next : 0;
         return {scale, power_of_two(a_exponent + scale_ - scale),
                 power_of_two(b_exponent + grid_.exponent - scale)};
     }
 
-    HWY_INLINE void skip(const Bla& skip, i32 size) {
-        const Scaling scaling = scaling_for(size, skip.a_exponent, skip.b_exponent);
-        const Vectors a = spread(complex_scaled(skip.a, scaling.of_a));
-        const Vectors b = spread(complex_scaled(skip.b, scaling.of_b));
-        const Vectors right = b * spread(grid_.right);
+    HWY_INLINE void apply_bla(const Bla& bla, i32 delta_exponent) {
+        const Scaling scaling = scaling_for(delta_exponent, bla.a_exponent, bla.b_exponent);
+        const ComplexVector a = broadcast(complex_scaled(bla.a, scaling.of_a));
+        const ComplexVector b = broadcast(complex_scaled(bla.b, scaling.of_b));
+        const ComplexVector right = b * broadcast(grid_.right);
         for_each_vector([&](std::size_t k) HWY_ATTR {
-            d_.store(k, multiply_add(a, d_.load(k), b * e_.load(k)));
-            if (has_slopes) slope_.store(k, multiply_add(a, slope_.load(k), right));
+            delta_z_.store(k, multiply_add(a, delta_z_.load(k), b * delta_c_.load(k)));
+            if (has_derivatives) derivative_.store(k, multiply_add(a, derivative_.load(k), right));
         });
         scale_ = scaling.scale;
     }
 
-    HWY_INLINE void step_widely(i32 size) {
-        const Point& point = orbit_[index_++];
-        const i32 top = std::max(size, point.exponent + size_of(point.z));
-        const Vectors reference = spread(complex_scaled(point.z, power_of_two(point.exponent - top)));
-        const Vector to_top = hn::Set(d, power_of_two(scale_ - top));
-        const Scaling scaling = scaling_for(size, top, 0);
+    HWY_INLINE void step_scaled(i32 delta_exponent) {
+        const OrbitPoint& point = orbit_[index_++];
+        const i32 z_scale = std::max(delta_exponent, point.exponent + exponent_of(point.z));
+        const ComplexVector reference =
+            broadcast(complex_scaled(point.z, power_of_two(point.exponent - z_scale)));
+        const Vector to_z_scale = hn::Set(d, power_of_two(scale_ - z_scale));
+        const Scaling scaling = scaling_for(delta_exponent, z_scale, 0);
         const Vector of_a = hn::Set(d, scaling.of_a);
-        const Vectors right = spread(complex_scaled(grid_.right, scaling.of_b));
+        const ComplexVector right = broadcast(complex_scaled(grid_.right, scaling.of_b));
         for_each_vector([&](std::size_t k) HWY_ATTR {
-            const Vectors z = reference + d_.load(k) * to_top;
-            d_.store(k,
-                     multiply_add(reference + z, d_.load(k) * of_a, e_.load(k) * hn::Set(d, scaling.of_b)));
-            if (has_slopes) slope_.store(k, multiply_add(z + z, slope_.load(k) * of_a, right));
+            const ComplexVector z = reference + delta_z_.load(k) * to_z_scale;
+            delta_z_.store(k, multiply_add(reference + z, delta_z_.load(k) * of_a,
+                                           delta_c_.load(k) * hn::Set(d, scaling.of_b)));
+            if (has_derivatives) derivative_.store(k, multiply_add(z + z, derivative_.load(k) * of_a, right));
         });
         scale_ = scaling.scale;
     }
 
-    /// Steps in plain doubles until it is time to look for a skip again. Returns false if a pixel may have
+    /// Steps in scale 0 until it is time to look for a BLA again. Returns false if a pixel may have
     /// escaped or need a rebase before that.
-    HWY_NOINLINE bool step_plainly(i32 size) {
+    HWY_NOINLINE bool step_unscaled(i32 delta_exponent) {
         rescale(0);
-        const u32 stride = size < -34 ? SKIP_STEPS : (size < -24 || is_scouting_ ? 16 : 64);
-        const u32 from = index_ + (size > -12 ? stride / 2 : 0);
+        const u32 stride = delta_exponent < -34 ? BLA_STEPS : (delta_exponent < -24 || is_probing_ ? 16 : 64);
+        const u32 from = index_ + (delta_exponent > -12 ? stride / 2 : 0);
         const u32 end = std::min(grid_.length, (from + stride - 1) / stride * stride + 1);
         const double factor = power_of_two(grid_.exponent);
-        const Vectors right = spread(complex_scaled(grid_.right, factor));
-        const Vector bound = hn::Set(d, has_slopes ? SMOOTH_RADIUS_SQUARED : NEAR_ESCAPE);
-        std::array<Vectors, in_flight> delta;
-        std::array<Vectors, in_flight> e;
+        const ComplexVector right = broadcast(complex_scaled(grid_.right, factor));
+        const Vector bound = hn::Set(d, has_derivatives ? SMOOTH_RADIUS_SQUARED : NEAR_ESCAPE);
+        std::array<ComplexVector, in_flight> delta;
+        std::array<ComplexVector, in_flight> delta_c;
         for_each_vector([&](std::size_t k) HWY_ATTR {
-            delta[k] = d_.load(k);
-            e[k] = e_.load(k) * hn::Set(d, factor);
+            delta[k] = delta_z_.load(k);
+            delta_c[k] = delta_c_.load(k) * hn::Set(d, factor);
         });
 
-        const Point* point = orbit_ + index_;
-        Vectors reference = spread(point->z);
-        bool is_calm = true;
-        while (is_calm && point != orbit_ + end) {
-            const Vectors twice = reference + reference;
-            reference = spread((++point)->z);
-            Vector least = bound;
-            Vector most = hn::Zero(d);
+        const OrbitPoint* point = orbit_ + index_;
+        ComplexVector reference = broadcast(point->z);
+        bool is_checked = true;
+        while (is_checked && point != orbit_ + end) {
+            const ComplexVector twice = reference + reference;
+            reference = broadcast((++point)->z);
+            Vector smallest = bound;
+            Vector greatest = hn::Zero(d);
             for_each_vector([&](std::size_t k) HWY_ATTR {
-                const Vectors sum = twice + delta[k];
-                if (has_slopes) slope_.store(k, multiply_add(sum + delta[k], slope_.load(k), right));
-                delta[k] = multiply_add(sum, delta[k], e[k]);
+                const ComplexVector sum = twice + delta[k];
+                if (has_derivatives)
+                    derivative_.store(k, multiply_add(sum + delta[k], derivative_.load(k), right));
+                delta[k] = multiply_add(sum, delta[k], delta_c[k]);
                 const Vector norm = norm_of(reference + delta[k]);
-                least = k == 0 ? norm : hn::Min(least, norm);
-                most = k == 0 ? norm : hn::Max(most, norm);
+                smallest = k == 0 ? norm : hn::Min(smallest, norm);
+                greatest = k == 0 ? norm : hn::Max(greatest, norm);
             });
-            is_calm =
-                point->exponent == 0 &&
-                hn::AllFalse(d, hn::Or(most > bound, least < norm_of(reference) * hn::Set(d, REBASE_RATIO)));
+            is_checked = point->exponent == 0 &&
+                         hn::AllFalse(d, hn::Or(greatest > bound,
+                                                smallest < norm_of(reference) * hn::Set(d, REBASE_RATIO)));
         }
-        for_each_vector([&](std::size_t k) HWY_ATTR { d_.store(k, delta[k]); });
+        for_each_vector([&](std::size_t k) HWY_ATTR { delta_z_.store(k, delta[k]); });
         index_ = static_cast<u32>(point - orbit_);
-        return is_calm && index_ != grid_.length;
+        return is_checked && index_ != grid_.length;
     }
 
-    Columns d_{}, slope_{};  // in `scale_`
-    Columns e_{};            // in the sheet's scale
-    Columns seen_{};         // z at an earlier rebase, in `seen_scale_`
-    Columns z_{};
-    Column base_{};       // the count at index 0
-    Column next_look_{};  // the count from which the next z is remembered
-    HeadStart head_start_;
+    ComplexBatch delta_z_{}, derivative_{};  // in `scale_`
+    ComplexBatch delta_c_{};                 // in scale `grid_.exponent`
+    ComplexBatch saved_{};                   // for cycle detection: z at an earlier rebase, in `saved_scale_`
+    ComplexBatch z_{};
+    RealBatch base_{};       // the count at index 0
+    RealBatch next_save_{};  // the count from which the next z is saved
+    SeriesApproximation series_;
     std::array<u32, batch> pixels_{};
-    u32 live_ = 0;  // a bit for each lane
+    u32 live_ = 0;  // the lanes that hold a pixel, as bits
     u32 index_ = 0;
     i32 scale_ = 0;
-    i32 seen_scale_ = 0;
-    i32 e_size_ = 0;
-    bool is_calm_ = false;      // the last plain step has shown that nothing needs inspecting
-    bool is_scouting_ = false;  // the batch is the ring, and has no results
-    bool has_head_start_ = false;
+    i32 saved_scale_ = 0;
+    i32 delta_c_exponent_ = 0;
+    bool is_checked_ = false;  // the last unscaled step has shown that no pixel escaped or needs a rebase
+    bool is_probing_ = false;  // the batch holds the series' probes, which have no results
+    bool has_series_ = false;
 
     const PixelGrid grid_;
-    const Point* orbit_;
-    const Bla* skips_;
+    const OrbitPoint* orbit_;
+    const Bla* bla_table_;
     Tile tile_;
     u64* results_;
     std::size_t fresh_count_ = 0;
@@ -423,14 +447,14 @@ private:
     std::size_t pool_count_ = 0;
     std::array<std::uint16_t, TILE_PIXELS> fresh_;  // the pixels that have not started
     std::array<Complex, TILE_PIXELS> offsets_;
-    std::array<Waiting, TILE_PIXELS> pool_;
+    std::array<PooledPixel, TILE_PIXELS> pool_;
 };
 
-void trace_tile_here(const Job& job, Tile tile, u64* results, const std::stop_token& stop) {
+void perturb_tile_here(const Job& job, Tile tile, u64* results, const std::stop_token& stop) {
     if (job.grid.result == RESULT_COUNTS) {
-        TileTracer<false>(job, tile, results).run(stop);
+        TileIterator<false>(job, tile, results).run(stop);
     } else {
-        TileTracer<true>(job, tile, results).run(stop);
+        TileIterator<true>(job, tile, results).run(stop);
     }
 }
 
@@ -441,10 +465,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace triptych::fractal {
 
-HWY_EXPORT(trace_tile_here);
+HWY_EXPORT(perturb_tile_here);
 
-void trace_tile(const Job& job, Tile tile, u64* results, const std::stop_token& stop) {
-    HWY_DYNAMIC_DISPATCH(trace_tile_here)(job, tile, results, stop);
+void perturb_tile(const Job& job, Tile tile, u64* results, const std::stop_token& stop) {
+    HWY_DYNAMIC_DISPATCH(perturb_tile_here)(job, tile, results, stop);
 }
 
 }  // namespace triptych::fractal

@@ -39,7 +39,7 @@ void read_setting(const yaml::Node& given, const Type& type, const std::string& 
         out.push_back(language::to_bits(given.as_flag(what)));
     } else if (type.is_integer()) {
         const auto most = static_cast<std::int64_t>(std::min<Bits>(largest(scalar), INT64_MAX));
-        // What nobody wrote lies between two keyframes.
+        // A value with no source file was interpolated between two keyframes.
         const bool is_between = !given.place.file && !parse_integer(given.text);
         const yaml::SharedNode rounded = is_between ? yaml::number(std::round(given.as_real(what))) : nullptr;
         out.push_back(

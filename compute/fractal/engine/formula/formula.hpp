@@ -1,3 +1,4 @@
+// A user's fractal formula in the kernel language: its text, its entry point and its parameters.
 #pragma once
 
 #include "compute/language/front/program.hpp"
@@ -15,7 +16,8 @@ struct KernelText {
     [[nodiscard]] yaml::SharedNode as_value(const SourceLocation& place = {}) const;
 };
 
-/// The Mandelbrot formula if the scene gives no text and no file. Throws InputError.
+/// Reads the scene's `kernel`, which is the Mandelbrot formula if it gives no text and no file. Throws
+/// InputError.
 KernelText kernel_of(const Scene& scene);
 
 /// The fields of `Params` that the view fills in.
@@ -39,7 +41,7 @@ public:
     [[nodiscard]] bool has_main() const { return entry_->name == "main"; }
     /// Whether `main` fills a buffer of any size. Otherwise it fills a fixed tile.
     [[nodiscard]] bool knows_its_size() const;
-    /// Null if it takes none.
+    /// The type of the formula's `Params`, or null if it takes none.
     [[nodiscard]] const language::Type* params_type() const { return params_; }
     /// The fields that are the user's to set.
     [[nodiscard]] std::vector<const language::Field*> settings() const;
@@ -47,7 +49,7 @@ public:
     /// The scalars of `Params`. `given` is the scene's `params`, or null. Throws InputError for a fault in
     /// that.
     [[nodiscard]] std::vector<language::Bits> params(const yaml::Node* given, const ViewFields& view) const;
-    /// Of `given`, what this formula can take; null if nothing.
+    /// The entries of `given` that this formula can take, or null if there are none.
     [[nodiscard]] yaml::SharedNode usable_part(const yaml::SharedNode& given) const;
 
 private:

@@ -1,3 +1,4 @@
+// The automatic iteration limit of a formula.
 #pragma once
 
 #include "compute/device/cpu/cpu_device.hpp"
@@ -11,8 +12,8 @@ class LimitSurvey {
 public:
     explicit LimitSurvey(const Formula& formula);
 
-    /// The scene's own limit if it has one. Nothing if it was stopped. Throws InputError if the scene's is
-    /// too great for a formula.
+    /// The scene's own limit if it has one. Returns nullopt if it was stopped. Throws InputError if the
+    /// scene's limit is too great for a formula.
     std::optional<std::uint32_t> limit_for(const Scene& scene, const Location& location,
                                            const std::stop_token& stop = {});
 

@@ -19,8 +19,8 @@ language::Extent groups_over(Size size, const language::Extent& group) {
             (static_cast<std::uint32_t>(size.height) + group[1] - 1) / group[1], 1};
 }
 
-/// It follows the user's text, so that their line numbers stay right. A `__Grid` takes a sample to a point:
-/// in the plane for `escape`, and in the tile for `main`.
+/// The kernel that samples a formula. It is appended to the user's text, so that their line numbers stay
+/// right. A `__Grid` takes a sample to a point: in the plane for `escape`, and in the tile for `main`.
 std::string sampler_source(const Formula& formula, FormulaPainter::Output output) {
     const language::Function& entry = formula.entry();
     std::string parameters;
@@ -54,7 +54,7 @@ fn __sample(grid: __Grid, max_iter: u32, {0} out: Vec<{1}>) {{
                        is_smooth ? "-1.0" : "max_iter");
 }
 
-/// A `__Grid`, and the iteration limit.
+/// The sampler's first arguments: a `__Grid`, and the iteration limit.
 std::vector<Bits> grid_arguments(const FormulaPainter::Request& request, std::complex<double> centre,
                                  std::complex<double> right, std::complex<double> up) {
     std::vector<Bits> arguments{static_cast<Bits>(request.samples.width),
@@ -68,9 +68,9 @@ std::vector<Bits> grid_arguments(const FormulaPainter::Request& request, std::co
 std::uint32_t loop_limit_of(const FormulaPainter::Request& request) {
     const Scene& scene = request.scene;
     // What runs within the least automatic limit then runs within any.
-    const std::uint64_t turns_each = scene.is_given("max_iterations") ? 16 : 100;
-    const std::uint64_t usual = std::clamp<std::uint64_t>(turns_each * request.max_iterations, 100'000,
-                                                          language::greatest_loop_limit);
+    const std::uint64_t loops_per_iteration = scene.is_given("max_iterations") ? 16 : 100;
+    const std::uint64_t usual = std::clamp<std::uint64_t>(loops_per_iteration * request.max_iterations,
+                                                          100'000, language::greatest_loop_limit);
     return static_cast<std::uint32_t>(scene.is_given("loop_limit") ? scene.integer("loop_limit") : usual);
 }
 
@@ -118,8 +118,8 @@ bool FormulaPainter::paint(const Request& request, Buffer& target, const std::st
     return sampler_->run(launch).has_value();
 }
 
-/// `main` knows nothing of turns and mirrors, so it fills upright tiles, and each sample takes the nearest
-/// count.
+/// `main` knows nothing of rotation and mirroring, so it fills upright tiles, and each sample takes the
+/// nearest count.
 bool FormulaPainter::paint_tiles(const Request& request, language::KernelLaunch& copying) {
     const Location& location = request.location;
     const Size samples = request.samples;

@@ -1,3 +1,4 @@
+// Computes the samples of a view with a user's formula.
 #pragma once
 
 #include "compute/common/image.hpp"
@@ -11,8 +12,8 @@ namespace triptych::fractal {
 class FormulaPainter {
 public:
     enum class Output : std::uint8_t {
-        smooth_counts,  ///< floats, negative inside
-        whole_counts,   ///< u32, the iteration limit inside
+        smooth_counts,   ///< floats, negative inside
+        integer_counts,  ///< u32, the iteration limit inside
     };
 
     /// A `main` that does not know its size fills a square of this side.
@@ -23,7 +24,7 @@ public:
         const Location& location;
         Size samples;
         std::uint32_t max_iterations = 1;
-        /// Of a fixed tile, only the corner that the samples need is filled.
+        /// Fills only the corner of a fixed tile that the samples need.
         bool is_survey = false;
     };
 
@@ -34,7 +35,7 @@ public:
     /// Fills `target` with a count for each sample, top row first. Returns false if it was stopped.
     bool paint(const Request& request, Buffer& target, const std::stop_token& stop);
 
-    /// The upright grid of samples that covers the view, which may be turned.
+    /// The upright grid of samples that covers the view, which may be rotated.
     static Size upright_cover(const Location& location, Size samples);
 
 private:

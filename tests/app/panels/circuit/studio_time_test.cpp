@@ -29,7 +29,7 @@ protected:
     CellSpace shown() {
         driven_->settle();
         EXPECT_EQ(driven_->notice(), "");
-        return read_cells(snapshot(), player().buffer().name(), snapshot().sheet.whole());
+        return read_cells(snapshot(), player().buffer().name(), snapshot().sheet.bounds());
     }
 
     CellSpace go_to(u64 step) {
@@ -120,7 +120,7 @@ TEST_F(StudioTime, RunsUntilAnEventFiresOrACellTakesAState) {
     EXPECT_EQ(total(), 0);
 
     go_to(0);
-    player().play_until(Goal{Goal::Taking{{0, 0}, token}});
+    player().play_until(Goal{Goal::CellTakesState{{0, 0}, token}});
     shown();
     const std::vector<CellSpace> states = expected(0, driven_->step());
     EXPECT_EQ(states.back().at({0, 0}), token);

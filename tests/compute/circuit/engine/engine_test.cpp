@@ -17,9 +17,9 @@ namespace {
 using Maker = std::function<std::unique_ptr<Engine>(const CompiledCircuit&, const Trials&)>;
 using Log = std::vector<std::tuple<u64, u32, u32>>;
 
-std::vector<i8> cells_of_trial(const CompiledCircuit& net, const std::vector<i8>& slots, u32 trial) {
-    std::vector<i8> cells(net.slot_of.size());
-    net.expand(std::span(slots).subspan(trial * net.initial.size()), cells);
+std::vector<i8> cells_of_trial(const CompiledCircuit& compiled, const std::vector<i8>& slots, u32 trial) {
+    std::vector<i8> cells(compiled.slot_of.size());
+    compiled.expand(std::span(slots).subspan(trial * compiled.initial.size()), cells);
     return cells;
 }
 
@@ -34,13 +34,13 @@ Log sorted_log(const std::vector<Firing>& firings) {
 void expect_reference_steps(const Maker& make, u64 seed) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     test::Dice dice(seed);
-    const CompiledCircuit net(seed % 3 == 0 ? samples::random_wiring(seed, 14, true)
-                                            : samples::random_anything(seed));
+    const CompiledCircuit compiled(seed % 3 == 0 ? samples::random_wiring(seed, 14, true)
+                                                 : samples::random_anything(seed));
     const Trials trials{seed, dice.one_of<u64>({0, 30, u64{1} << 40}), dice.one_of({1U, 5U, 35U})};
-    const std::unique_ptr<Engine> engine = make(net, trials);
-    std::vector<CellSpace> spaces(trials.count, net.circuit.space);
-    const std::vector<Event>& events = net.circuit.events;
-    std::vector<u64> totals(events.size() + net.writes.size());
+    const std::unique_ptr<Engine> engine = make(compiled, trials);
+    std::vector<CellSpace> spaces(trials.count, compiled.circuit.space);
+    const std::vector<Event>& events = compiled.circuit.events;
+    std::vector<u64> totals(events.size() + compiled.writes.size());
     std::vector<bool> has_stopped(trials.count);
     u64 step = 0;
     for (const u64 steps : {1U, 1U, 1U, 1U, 5U, 11U}) {
@@ -51,10 +51,10 @@ void expect_reference_steps(const Maker& make, u64 seed) {
         for (const u64 end = step + steps; step < end; ++step) {
             for (u32 trial = 0; trial < trials.count; ++trial) {
                 if (has_stopped[trial]) continue;
-                for (const u32 event : reference::step(spaces[trial], net.circuit, dynamics, seed,
+                for (const u32 event : reference::step(spaces[trial], compiled.circuit, dynamics, seed,
                                                        trials.first + trial, step)) {
                     const bool is_event = event < events.size();
-                    if (is_event || net.circuit.rule_set.rules[event - events.size()].is_recorded)
+                    if (is_event || compiled.circuit.rule_set.rules[event - events.size()].is_recorded)
                         wanted.emplace_back(step, trial, event);
                     if (is_event && events[event].stops) has_stopped[trial] = true;
                     ++totals[event];
@@ -63,7 +63,7 @@ void expect_reference_steps(const Maker& make, u64 seed) {
         }
         const std::vector<i8> slots = engine->save();
         for (u32 trial = 0; trial < trials.count; ++trial)
-            ASSERT_EQ(cells_of_trial(net, slots, trial), spaces[trial].cells)
+            ASSERT_EQ(cells_of_trial(compiled, slots, trial), spaces[trial].cells)
                 << "trial " << trial << ", step " << step;
         std::ranges::sort(wanted);
         ASSERT_EQ(sorted_log(found), wanted) << "step " << step;
@@ -82,7 +82,7 @@ TEST(CircuitCpuEngines, TheSparseOneFollowsTheReference) {
     CpuDevice device(3);
     test::on_every_vector_target([&] {
         expect_reference_runs(
-            [&](auto& net, auto& trials) { return make_sparse_engine(device, net, trials); }, 120);
+            [&](auto& compiled, auto& trials) { return make_sparse_engine(device, compiled, trials); }, 120);
     });
 }
 
@@ -90,9 +90,9 @@ TEST(CircuitCpuEngines, TheSlicedOneFollowsTheReference) {
     CpuDevice device(3);
     test::on_every_vector_target([&] {
         expect_reference_runs(
-            [&](auto& net, auto& trials) {
-                return net.varies_by_trial ? make_engine(device, net, trials)
-                                           : make_sliced_engine(device, net, trials);
+            [&](auto& compiled, auto& trials) {
+                return compiled.varies_by_trial ? make_engine(device, compiled, trials)
+                                                : make_sliced_engine(device, compiled, trials);
             },
             120);
     });
@@ -100,10 +100,10 @@ TEST(CircuitCpuEngines, TheSlicedOneFollowsTheReference) {
 
 TEST(CircuitCpuEngines, AgreeOverManyBlocksAndALongRun) {
     CpuDevice device;
-    const CompiledCircuit net(samples::random_wiring(1, 30, true));
+    const CompiledCircuit compiled(samples::random_wiring(1, 30, true));
     const Trials trials{5, 17, 1100};
-    const auto sparse = make_sparse_engine(device, net, trials);
-    const auto sliced = make_sliced_engine(device, net, trials);
+    const auto sparse = make_sparse_engine(device, compiled, trials);
+    const auto sliced = make_sliced_engine(device, compiled, trials);
     sparse->advance({0.5, 0}, 0, 60, nullptr);
     sliced->restore(sparse->save());
     sparse->advance({0.3, 0}, 60, 60, nullptr);
@@ -128,15 +128,16 @@ using CircuitEngine = test::DeviceTest;
 ON_EVERY_DEVICE(CircuitEngine);
 
 TEST_P(CircuitEngine, FollowsTheReference) {
-    expect_reference_runs([&](auto& net, auto& trials) { return make_engine(*device_, net, trials); },
-                          test::seeds(45));
+    expect_reference_runs(
+        [&](auto& compiled, auto& trials) { return make_engine(*device_, compiled, trials); },
+        test::seeds(45));
 }
 
 TEST_P(CircuitEngine, FollowsItInWideGroupsAndWithALogThatKeepsFilling) {
     auto* kernels = dynamic_cast<KernelDevice*>(device_.get());
     if (kernels == nullptr) GTEST_SKIP() << "the device runs no kernels";
     expect_reference_runs(
-        [&](auto& net, auto& trials) { return make_kernel_engine(*kernels, net, trials, {32, 7}); },
+        [&](auto& compiled, auto& trials) { return make_kernel_engine(*kernels, compiled, trials, {32, 7}); },
         test::seeds(45));
 }
 
@@ -145,9 +146,10 @@ TEST_P(CircuitEngine, FollowsItSlicedInGroupsOfAnyShape) {
     if (kernels == nullptr) GTEST_SKIP() << "the device runs no kernels";
     for (const KernelTuning tuning : {KernelTuning{}, {32, 7, 1, 1}, {32, 7, 0, 4}}) {
         expect_reference_runs(
-            [&](auto& net, auto& trials) {
-                return net.varies_by_trial ? make_engine(*device_, net, trials)
-                                           : make_sliced_kernel_engine(*kernels, net, trials, tuning);
+            [&](auto& compiled, auto& trials) {
+                return compiled.varies_by_trial
+                           ? make_engine(*device_, compiled, trials)
+                           : make_sliced_kernel_engine(*kernels, compiled, trials, tuning);
             },
             test::seeds(30));
     }
@@ -157,11 +159,11 @@ TEST_P(CircuitEngine, FollowsItSlicedInGroupsOfAnyShape) {
 void expect_sliced_kernel_to_go_on(KernelDevice& device, const Circuit& circuit, const Trials& trials,
                                    u64 steps) {
     CpuDevice cpu;
-    const CompiledCircuit net(circuit);
-    if (net.varies_by_trial) return;
-    const auto wanted = make_sparse_engine(cpu, net, trials);
+    const CompiledCircuit compiled(circuit);
+    if (compiled.varies_by_trial) return;
+    const auto wanted = make_sparse_engine(cpu, compiled, trials);
     const auto tested = make_sliced_kernel_engine(
-        device, net, trials, {.group_size = 32, .log_capacity = 50, .groups = 2, .teams = 2});
+        device, compiled, trials, {.group_size = 32, .log_capacity = 50, .groups = 2, .bitslices = 2});
     wanted->advance({0.7, 2}, 0, 2, nullptr);
     tested->restore(wanted->save());
     std::vector<Firing> wanted_log;
@@ -172,10 +174,10 @@ void expect_sliced_kernel_to_go_on(KernelDevice& device, const Circuit& circuit,
     EXPECT_EQ(sorted_log(found_log), sorted_log(wanted_log));
 
     const u32 last = trials.count - 1;
-    std::vector<i8> slots(net.initial.size());
+    std::vector<i8> slots(compiled.initial.size());
     tested->read_trial(last, slots);
-    const std::vector<i8> cells = cells_of_trial(net, wanted->save(), last);
-    EXPECT_EQ(cells_of_trial(net, slots, 0), cells);
+    const std::vector<i8> cells = cells_of_trial(compiled, wanted->save(), last);
+    EXPECT_EQ(cells_of_trial(compiled, slots, 0), cells);
     const auto target = device.allocate(cells.size());
     EXPECT_EQ(tested->paint(last, *target), std::ranges::count(cells, token));
     EXPECT_EQ(device.download<i8>(*target, cells.size()), cells);
@@ -206,15 +208,15 @@ TEST_P(CircuitEveryKernel, Of_sliced) {
 
 TEST_P(CircuitEngine, GoesOnFromAnotherEnginesStateAndPaintsIt) {
     CpuDevice cpu;
-    const CompiledCircuit net(samples::random_wiring(2, 20, true));
-    const auto unbroken = make_engine(cpu, net, {3, 0, 4});
-    const auto resumed = make_engine(*device_, net, {3, 0, 4});
+    const CompiledCircuit compiled(samples::random_wiring(2, 20, true));
+    const auto unbroken = make_engine(cpu, compiled, {3, 0, 4});
+    const auto resumed = make_engine(*device_, compiled, {3, 0, 4});
     unbroken->advance({0.5, 0}, 0, 10, nullptr);
     resumed->restore(unbroken->save());
     unbroken->advance({0.5, 0}, 10, 10, nullptr);
     resumed->advance({0.5, 0}, 10, 10, nullptr);
 
-    const std::vector<i8> wanted = cells_of_trial(net, unbroken->save(), 2);
+    const std::vector<i8> wanted = cells_of_trial(compiled, unbroken->save(), 2);
     const auto target = device_->allocate(wanted.size());
     EXPECT_EQ(resumed->paint(2, *target), std::ranges::count(wanted, token));
     EXPECT_EQ(device_->download<i8>(*target, wanted.size()), wanted);
@@ -222,13 +224,13 @@ TEST_P(CircuitEngine, GoesOnFromAnotherEnginesStateAndPaintsIt) {
 
 TEST_P(CircuitEngine, NeverDuplicatesOrLosesATokenAwayFromABin) {
     for (u64 seed = 0; seed < 8; ++seed) {
-        const CompiledCircuit net(samples::random_wiring(seed, 24, false));
-        const std::vector<i8>& start = net.circuit.space.cells;
-        const auto engine = make_engine(*device_, net, {seed, 0, 6});
+        const CompiledCircuit compiled(samples::random_wiring(seed, 24, false));
+        const std::vector<i8>& start = compiled.circuit.space.cells;
+        const auto engine = make_engine(*device_, compiled, {seed, 0, 6});
         engine->advance({seed % 2 == 0 ? 1 : 0.5, 0}, 0, 50, nullptr);
         const std::vector<i8> slots = engine->save();
         for (u32 trial = 0; trial < 6; ++trial) {
-            const std::vector<i8> cells = cells_of_trial(net, slots, trial);
+            const std::vector<i8> cells = cells_of_trial(compiled, slots, trial);
             EXPECT_NE(cells, start);
             EXPECT_TRUE(std::ranges::is_permutation(cells, start)) << "seed " << seed;
         }
@@ -254,13 +256,13 @@ TEST(CircuitFairness, NoDirectionIsFavoured) {
                 for (u32 other = turned(cell); other != cell; other = turned(other))
                     circuit.space.cells[other] = circuit.space.cells[cell];
             }
-            const CompiledCircuit net(circuit);
-            const auto engine = make_engine(device, net, {seed, 0, trials});
+            const CompiledCircuit compiled(circuit);
+            const auto engine = make_engine(device, compiled, {seed, 0, trials});
             engine->advance({probability, 0}, 0, 9, nullptr);
             const std::vector<i8> slots = engine->save();
             std::vector<double> tokens(circuit.space.cells.size());
             for (u32 trial = 0; trial < trials; ++trial) {
-                for (u32 cell = 0; const i8 state : cells_of_trial(net, slots, trial))
+                for (u32 cell = 0; const i8 state : cells_of_trial(compiled, slots, trial))
                     tokens[cell++] += state == token ? 1 : 0;
             }
             EXPECT_THAT(tokens, testing::Contains(testing::AllOf(testing::Gt(0), testing::Lt(trials))))

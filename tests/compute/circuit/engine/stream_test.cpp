@@ -11,13 +11,13 @@
 namespace triptych::circuit {
 namespace {
 
-TEST(Stream, GatesPassWithTheirProbability) {
+TEST(Stream, BernoulliDrawsHaveTheirProbability) {
     constexpr u32 draws = 2'000'000;
     for (const double probability : {0.0, 1e-4, 0.01, 1.0 / 3, 0.5, 0.999, 1.0}) {
         double passed = 0;
         for (u32 i = 0; i < draws; ++i) {
-            const StepKey key = step_key(team_key(1, i / 100'000), i / 1000);
-            passed += gate_passes(key, i % 32, i / 32, RULE_PURPOSE(3U), threshold_of(probability)) ? 1 : 0;
+            const StepKey key = step_key(bitslice_key(1, i / 100'000), i / 1000);
+            passed += bernoulli(key, i % 32, i / 32, RULE_PURPOSE(3U), threshold_of(probability)) ? 1 : 0;
         }
         EXPECT_NEAR(passed, draws * probability, 4 * std::sqrt(draws * probability * (1 - probability)));
     }
@@ -28,8 +28,9 @@ TEST(Stream, EveryOrderOfRulesIsEquallyLikely) {
     std::map<std::array<u32, 4>, double> counts;
     for (u32 i = 0; i < draws; ++i) {
         std::array<u32, 4> order{0, 1, 2, 3};
-        std::ranges::sort(order, {},
-                          [&](u32 rule) { return turn_of(step_key(team_key(1, 0), i / 32), i % 32, rule); });
+        std::ranges::sort(order, {}, [&](u32 rule) {
+            return order_key(step_key(bitslice_key(1, 0), i / 32), i % 32, rule);
+        });
         ++counts[order];
     }
     ASSERT_EQ(counts.size(), 24);
@@ -38,10 +39,10 @@ TEST(Stream, EveryOrderOfRulesIsEquallyLikely) {
 
 TEST(Stream, NeighboursInEveryCoordinateAreUncorrelated) {
     constexpr u32 draws = 100'000;
-    // Seed, team, step, x, y, rule and digit.
+    // Seed, bitslice, step, x, y, rule and digit.
     using Coordinates = std::array<u32, 7>;
     const auto word = [](const Coordinates& at) {
-        return random_word(step_key(team_key(at[0], at[1]), at[2]),
+        return random_word(step_key(bitslice_key(at[0], at[1]), at[2]),
                            cell_subject(static_cast<i32>(at[3]), static_cast<i32>(at[4])),
                            RULE_PURPOSE(at[5]) + at[6]);
     };

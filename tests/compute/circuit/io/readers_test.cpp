@@ -83,7 +83,7 @@ TEST(RuleReader, AddsOnlyTheRotationsThatDiffer) {
               2);
 }
 
-TEST(RuleReader, TakesRemarksAndPlacesForAnchors) {
+TEST(RuleReader, TakesRemarksAndKeysThatHoldAnchors) {
     const RuleSet read = rules_in(
         "version: 2\nshared: {p: &p 0.25}\n"
         "rules: [{id: 1, note: a slip, probability: *p, rule: {prev: .../.1./..., next: .../.2./...}}]");

@@ -9,12 +9,12 @@
 #include "compute/circuit/sim/editing/parts.hpp"
 #include "compute/circuit/sim/editing/shapes.hpp"
 #include "compute/circuit/sim/overlays.hpp"
+#include "compute/circuit/sim/study.hpp"
 #include "compute/scene/scene_writer.hpp"
 #include "compute/worlds.hpp"
 #include "tests/compute/circuit/reference.hpp"
 #include "tests/support/circuit_edits.hpp"
 #include "tests/support/scratch.hpp"
-#include "compute/circuit/sim/study.hpp"
 
 namespace triptych::circuit {
 namespace {
@@ -141,9 +141,10 @@ TEST(StudioClips, SurviveTheClipboardAndEveryTurnAndItsReverse) {
         const auto said = [](const Clip& one) { return all_of({one.cells, {}, one.events, {}}); };
         EXPECT_EQ(clip.events.size(), circuit.events.size());
         EXPECT_EQ(said(Clip::read({clip.text(), {}})), said(clip));
-        EXPECT_EQ(said(clip.turned(Turn::clockwise).turned(Turn::anticlockwise)), said(clip));
-        EXPECT_EQ(said(clip.turned(Turn::clockwise).turned(Turn::clockwise)),
-                  said(clip.turned(Turn::left_to_right).turned(Turn::top_to_bottom)));
+        EXPECT_EQ(said(clip.turned(ClipTransform::clockwise).turned(ClipTransform::anticlockwise)),
+                  said(clip));
+        EXPECT_EQ(said(clip.turned(ClipTransform::clockwise).turned(ClipTransform::clockwise)),
+                  said(clip.turned(ClipTransform::left_to_right).turned(ClipTransform::top_to_bottom)));
     }
 }
 
@@ -173,7 +174,7 @@ TEST(StudioDrawing, AMoveAndAPasteCarryTheirEvents) {
         drawing.move_to(to);
         if (const std::optional<Change> change = drawing.release(circuit, circuit)) change->apply_to(circuit);
     };
-    drawing.take_up(Tool::select);
+    drawing.select_tool(Tool::select);
     drag({0, 0}, {3, 0});
     drag({1, 0}, {2, 1});
     EXPECT_EQ(circuit.space, samples::space_from("...../.2111"));
@@ -181,7 +182,7 @@ TEST(StudioDrawing, AMoveAndAPasteCarryTheirEvents) {
     EXPECT_EQ(circuit.events[0].watched, (Point{3, 1}));
 
     drawing.start_paste(Clip::of(circuit, drawing.selection.value()));
-    drawing.turn(circuit, circuit, Turn::clockwise);
+    drawing.turn(circuit, circuit, ClipTransform::clockwise);
     drag({0, 2}, {0, 2});
     EXPECT_EQ(circuit.space, samples::space_from("2..../12111/1..../1...."));
     ASSERT_EQ(circuit.events.size(), 2);
@@ -195,7 +196,7 @@ TEST(StudioDrawing, AnEditDuringARunKeepsTheTokensThatTheCircuitStartsWith) {
     const auto after = [&](Tool tool, std::initializer_list<std::pair<Point, Point>> drags,
                            bool turns = false) {
         Drawing drawing;
-        drawing.take_up(tool);
+        drawing.select_tool(tool);
         std::optional<Change> change;
         for (const auto& [from, to] : drags) {
             drawing.move_to(from);
@@ -203,7 +204,7 @@ TEST(StudioDrawing, AnEditDuringARunKeepsTheTokensThatTheCircuitStartsWith) {
             drawing.move_to(to);
             change = drawing.release(seen, initial);
         }
-        if (turns) change = drawing.turn(seen, initial, Turn::left_to_right);
+        if (turns) change = drawing.turn(seen, initial, ClipTransform::left_to_right);
         change.value().step = 9;
         // As a picture carries it.
         const CircuitEdit carried(circuit_scene("{picture: '1'}"),
@@ -311,11 +312,11 @@ TEST(StudioParts, WorkAsTheirHelpSaysAndTheUsersAreKept) {
     const Parts again(folder.path());
     ASSERT_EQ(again.all().size(), 7);
     EXPECT_EQ(again.all().back().clip.text(), own.text());
-    EXPECT_THAT(again.trouble(), HasSubstr("bad.rle:1"));
+    EXPECT_THAT(again.errors(), HasSubstr("bad.rle:1"));
 }
 
 TEST(StudioVerdicts, TheMatchesThatFireAreThoseOfTheReference) {
-    std::set<Verdict::Fate> fates;
+    std::set<Verdict::Outcome> fates;
     for (u64 seed = 0; seed < 80; ++seed) {
         Circuit circuit =
             seed % 2 == 0 ? samples::random_anything(seed) : samples::random_wiring(seed, 10, true);
@@ -327,12 +328,12 @@ TEST(StudioVerdicts, TheMatchesThatFireAreThoseOfTheReference) {
             i8 state = circuit.space.cells[cell];
             for (const Verdict& verdict :
                  verdicts_at({circuit.space, circuit.rule_set.rules, 0.9, seed, 77, 5}, point)) {
-                fates.insert(verdict.fate);
+                fates.insert(verdict.outcome);
                 const Point within = point - verdict.match.centre + Point{1, 1};
                 const std::size_t at =
                     3 * static_cast<std::size_t>(within.y) + static_cast<std::size_t>(within.x);
                 const Rule& rule = circuit.rule_set.rules[verdict.match.rule];
-                if (verdict.fate == Verdict::Fate::fires && rule.writes(at)) state = rule.next[at];
+                if (verdict.outcome == Verdict::Outcome::fires && rule.writes(at)) state = rule.next[at];
             }
             ASSERT_EQ(state, after.cells[cell]) << "seed " << seed << ", cell " << cell;
         }
@@ -341,10 +342,10 @@ TEST(StudioVerdicts, TheMatchesThatFireAreThoseOfTheReference) {
 }
 
 TEST(StudioKeptStates, StayWithinTheirMemoryAndCloseToThePresent) {
-    const auto net = std::make_shared<const CompiledCircuit>(base_circuit("211"));
-    KeptStates kept({.net = net}, 50'000);
+    const auto compiled = std::make_shared<const CompiledCircuit>(base_circuit("211"));
+    KeptStates kept({.compiled = compiled}, 50'000);
     for (u64 step = 1; step <= 5000; ++step) {
-        kept.add({step, 0, net, std::vector<i8>(1000)});
+        kept.add({step, 0, compiled, std::vector<i8>(1000)});
         ASSERT_LE(kept.bytes(), 50'000);
     }
     for (const u64 back : {1U, 10U, 100U, 1000U, 5000U})

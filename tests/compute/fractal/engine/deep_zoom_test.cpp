@@ -19,7 +19,7 @@ struct Case {
 };
 
 Location minibrot_near(const Location& around) {
-    return find_minibrot(around, 100'000, is_patient).value().location;
+    return find_minibrot(around, 100'000, never_cancels).value().location;
 }
 
 /// Spirals, the tip (where |z| hugs 2), the way down to a minibrot (where the reference passes near 0), and
@@ -40,7 +40,8 @@ Case random_case(u64 seed) {
     location = location.panned(dice.between(-0.3, 0.3), dice.between(-0.3, 0.3));
     location.degrees = dice.one_of({0.0, dice.between(-180, 180)});
     location.is_mirrored = dice.chance(0.3);
-    const u32 fineness = dice.one_of({1U, 1U, 6U});  // only tiles that are small in the view get a head start
+    const u32 fineness =
+        dice.one_of({1U, 1U, 6U});  // only tiles that are small in the view use series approximation
     Case made{{location, 20 + dice.below(30), fineness * (10 + dice.below(30))}, 1000 + dice.below(5000)};
     for (int i = 0; i < 16; ++i) {
         const u32 pixel = dice.below(u64{made.picture.width} * made.picture.height);
@@ -69,7 +70,7 @@ void expect_exact_results(Device& device) {
         const std::vector<u64> counts = counts_of(deep_zoom, tried.picture, tried.limit);
         std::vector<Measure> measures(counts.size());
         deep_zoom.fetch_rows(
-            *deep_zoom.prepare(tried.picture, tried.limit + 1000, RESULT_MEASURES, is_patient), 0,
+            *deep_zoom.prepare(tried.picture, tried.limit + 1000, PixelResult::measures, never_cancels), 0,
             std::span(measures));
         for (const auto& [pixel, wanted] : tried.truth) {
             EXPECT_EQ(counts[pixel], wanted.count) << "pixel " << pixel;
@@ -108,8 +109,8 @@ TEST_P(DeepZoomOnDevice, StopsWhenAsked) {
     stop.request_stop();
     DeepZoom deep_zoom(*device_);
     std::vector<u64> counts(64);
-    const Job job = *deep_zoom.prepare({location_of("-0.75", "0", "1e-5"), 8, 8}, u64{1} << 50, RESULT_COUNTS,
-                                       is_patient);
+    const Job job = *deep_zoom.prepare({location_of("-0.75", "0", "1e-5"), 8, 8}, u64{1} << 50,
+                                       PixelResult::counts, never_cancels);
     EXPECT_FALSE(deep_zoom.fetch_rows(job, 0, std::span(counts), stop.get_token()));
 }
 
@@ -135,22 +136,22 @@ TEST(DeepZoomOnTheProcessor, KeepsAReferenceWhileItServesAndGoesOnWhereItStopped
     Picture picture{minibrot_near(location_of("0", "1", "1e-900")), 16, 16};
     int calls = 0;
     const ProgressCallback none = [](double) { return false; };
-    while (!deep_zoom.prepare(picture, 20'000, RESULT_COUNTS, none)) ++calls;
+    while (!deep_zoom.prepare(picture, 20'000, PixelResult::counts, none)) ++calls;
     EXPECT_GT(calls, 1);
-    const auto reference = deep_zoom.prepare(picture, 20'000, RESULT_COUNTS, is_patient)->reference;
+    const auto reference = deep_zoom.prepare(picture, 20'000, PixelResult::counts, never_cancels)->reference;
 
     picture.location = picture.location.zoomed(1.0 / 8, 0.4, 0.3);
-    EXPECT_EQ(deep_zoom.prepare(picture, 20'000, RESULT_COUNTS, is_patient)->reference, reference);
+    EXPECT_EQ(deep_zoom.prepare(picture, 20'000, PixelResult::counts, never_cancels)->reference, reference);
     EXPECT_EQ(counts_of(deep_zoom, picture, 20'000), counts_of(device, picture, 20'000));
     picture.location = picture.location.panned(1000, 0);
-    EXPECT_NE(deep_zoom.prepare(picture, 20'000, RESULT_COUNTS, is_patient)->reference, reference);
+    EXPECT_NE(deep_zoom.prepare(picture, 20'000, PixelResult::counts, never_cancels)->reference, reference);
 }
 
 TEST(DeepZoomOnTheProcessor, ChoosesALimitThatLeavesFewPixelsUndecided) {
     CpuDevice device;
     DeepZoom deep_zoom(device);
     for (const Case& tried : random_cases()) {
-        const u64 limit = deep_zoom.choose_limit(tried.picture.location, is_patient).value();
+        const u64 limit = deep_zoom.choose_limit(tried.picture.location, never_cancels).value();
         const std::vector<u64> counts = counts_of(deep_zoom, tried.picture, 16 * limit);
         const auto missed =
             std::ranges::count_if(counts, [&](u64 count) { return count >= limit && count < 16 * limit; });
@@ -160,7 +161,7 @@ TEST(DeepZoomOnTheProcessor, ChoosesALimitThatLeavesFewPixelsUndecided) {
 }
 
 TEST(Minibrot, OfPeriodThreeIsWhereTheBooksHaveIt) {
-    const Minibrot found = find_minibrot(location_of("-1.76", "0.004", "0.05"), 1000, is_patient).value();
+    const Minibrot found = find_minibrot(location_of("-1.76", "0.004", "0.05"), 1000, never_cancels).value();
     EXPECT_EQ(found.period, 3U);
     EXPECT_NEAR(found.location.re.to_double(), -1.7548776662466927, 1e-15);
     EXPECT_NEAR(found.location.im.to_double(), 0, 1e-15);
@@ -169,7 +170,7 @@ TEST(Minibrot, OfPeriodThreeIsWhereTheBooksHaveIt) {
 TEST(Minibrot, IsFramedLikeTheWholeSetAtAnyDepth) {
     for (const char* span : {"1e-6", "1e-40", "1e-400"}) {
         const Location around = location_of("0", "1", span).panned(0.1, 0.2);
-        const Minibrot found = find_minibrot(around, 100'000, is_patient).value();
+        const Minibrot found = find_minibrot(around, 100'000, never_cancels).value();
         EXPECT_LT(around.distance_to(found.location), 4);
         // In a view five units high: the cardioid, the disc to its left, and open ground to its right.
         const auto is_inside = [&](double right) {
@@ -179,12 +180,13 @@ TEST(Minibrot, IsFramedLikeTheWholeSetAtAnyDepth) {
     }
 }
 
-TEST(Minibrot, IsNotFoundInEmptySpaceInsideTheSetOrWithoutPatience) {
+TEST(Minibrot, IsNotFoundInEmptySpaceInsideTheSetOrWhenCancelled) {
     for (const char* inside : {"-0.3", "-1"})
-        EXPECT_FALSE(find_minibrot(location_of(inside, "0.01", "0.1"), u64{1} << 40, is_patient)) << inside;
-    EXPECT_FALSE(find_minibrot(location_of("1", "1", "0.01"), 1000, is_patient));
-    EXPECT_FALSE(
-        find_minibrot(location_of("0", "1", "1e-400"), 100'000, [](double share) { return share < 0.2; }));
+        EXPECT_FALSE(find_minibrot(location_of(inside, "0.01", "0.1"), u64{1} << 40, never_cancels))
+            << inside;
+    EXPECT_FALSE(find_minibrot(location_of("1", "1", "0.01"), 1000, never_cancels));
+    EXPECT_FALSE(find_minibrot(location_of("0", "1", "1e-400"), 100'000,
+                               [](double fraction) { return fraction < 0.2; }));
 }
 
 }  // namespace

@@ -98,8 +98,8 @@ TEST_F(LocationFiles, SavingAndCopyingKeepEveryDigit) {
         EXPECT_THAT(saved, testing::StartsWith(text));
         EXPECT_EQ(colouring_of(open("b.kfr", saved)),
                   (Colouring{{0x030201, 0xFF0000}, 512, 1, 0.25, 0.5, 0.5}));
-        for (const std::string& copied : {place_text(scene), saved, scene_text(scene, 0)})
-            EXPECT_EQ(place_text(parse_place(copied)), place_text(scene));
+        for (const std::string& copied : {location_text(scene), saved, scene_text(scene, 0)})
+            EXPECT_EQ(location_text(parse_location(copied)), location_text(scene));
     }
 }
 

@@ -1,4 +1,4 @@
-#include "compute/circuit/engine/reach.hpp"
+#include "compute/circuit/engine/reachability.hpp"
 
 #include "compute/circuit/engine/tables.h"
 
@@ -47,30 +47,30 @@ std::vector<u32> accept_tables(const std::vector<Rule>& rules) {
     return accepts;
 }
 
-Circuit without_watches(Circuit circuit) {
+Circuit without_watching_events(Circuit circuit) {
     std::erase_if(circuit.events, [](const Event& event) {
         return event.written == event.watched && event.written_state == event.watched_state;
     });
     return circuit;
 }
 
-Reach::Reach(const Circuit& circuit, const std::vector<u32>& accepts, const std::vector<i8>& converted,
-             std::span<const CellState> also)
+Reachability::Reachability(const Circuit& circuit, const std::vector<u32>& accepts,
+                           const std::vector<i8>& converted, std::span<const CellState> extra_states)
     : circuit_(circuit), accepts_(accepts), converted_(converted) {
     std::array<bool, 256> occurs = states_in(circuit);
-    for (const CellState& given : also) occurs[static_cast<u8>(given.state)] = true;
+    for (const CellState& given : extra_states) occurs[static_cast<u8>(given.state)] = true;
     for (std::size_t state = 0; state < occurs.size(); ++state) {
-        place_in_palette_[state] = static_cast<u8>(palette_.size());
+        palette_index_[state] = static_cast<u8>(palette_.size());
         if (occurs[state]) palette_.push_back(static_cast<i8>(state));
     }
     const auto cells = static_cast<u32>(circuit.space.cells.size());
     stride_ = (palette_.size() + 7) / 8;
     sets_.resize(cells * stride_);
     written_.resize(cells);
-    is_pending_.assign(cells, true);  // the sweep below reaches every cell
+    is_queued_.assign(cells, true);  // the sweep below reaches every cell
 
     for (u32 cell = 0; cell < cells; ++cell) allow(cell, circuit.space.cells[cell]);
-    for (const CellState& given : also) {
+    for (const CellState& given : extra_states) {
         written_[given.cell] = true;
         allow(given.cell, given.state);
     }
@@ -79,17 +79,17 @@ Reach::Reach(const Circuit& circuit, const std::vector<u32>& accepts, const std:
         allow(circuit.space.index_of(event.written), event.written_state);
     }
     for (u32 cell = 0; cell < cells; ++cell) {
-        pending_.push_back(cell);
-        while (!pending_.empty()) {
-            const u32 next = pending_.back();
-            pending_.pop_back();
-            is_pending_[next] = false;
+        worklist_.push_back(cell);
+        while (!worklist_.empty()) {
+            const u32 next = worklist_.back();
+            worklist_.pop_back();
+            is_queued_[next] = false;
             follow_rules(next);
         }
     }
 }
 
-u32 Reach::rules_at(const std::array<u32, 9>& neighbours, u32 bank) const {
+u32 Reachability::rules_at(const std::array<u32, 9>& neighbours, u32 bank) const {
     u32 rules = UINT32_MAX;
     for (u32 i = 0; i < 9 && rules != 0; ++i) {
         u32 accepting = 0;
@@ -101,15 +101,15 @@ u32 Reach::rules_at(const std::array<u32, 9>& neighbours, u32 bank) const {
     return rules;
 }
 
-void Reach::allow(u32 cell, i8 state) {
-    const u8 place = place_in_palette_[static_cast<u8>(state)];
-    u8& byte = sets_[cell * stride_ + place / 8];
-    if ((byte >> place % 8 & 1) != 0) return;
-    byte |= static_cast<u8>(1U << place % 8);
+void Reachability::allow(u32 cell, i8 state) {
+    const u8 index = palette_index_[static_cast<u8>(state)];
+    u8& byte = sets_[cell * stride_ + index / 8];
+    if ((byte >> index % 8 & 1) != 0) return;
+    byte |= static_cast<u8>(1U << index % 8);
     for (const u32 neighbour : neighbours_of(circuit_.space, cell)) {
-        if (neighbour == no_cell || is_pending_[neighbour]) continue;
-        is_pending_[neighbour] = true;
-        pending_.push_back(neighbour);
+        if (neighbour == no_cell || is_queued_[neighbour]) continue;
+        is_queued_[neighbour] = true;
+        worklist_.push_back(neighbour);
     }
     if (const i8 converted = converted_[static_cast<u8>(state)]; converted != state) {
         written_[cell] = true;
@@ -117,7 +117,7 @@ void Reach::allow(u32 cell, i8 state) {
     }
 }
 
-void Reach::follow_rules(u32 cell) {
+void Reachability::follow_rules(u32 cell) {
     const std::array<u32, 9> neighbours = neighbours_of(circuit_.space, cell);
     const std::vector<Rule>& rules = circuit_.rule_set.rules;
     for (u32 bank = 0; std::size_t{bank} * BANK_SIZE < rules.size(); ++bank) {

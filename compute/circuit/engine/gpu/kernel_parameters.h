@@ -1,6 +1,6 @@
 // What the host tells the circuit kernels about one launch.
-#ifndef TRIPTYCH_CIRCUIT_LAUNCH_H
-#define TRIPTYCH_CIRCUIT_LAUNCH_H
+#ifndef TRIPTYCH_CIRCUIT_KERNEL_PARAMETERS_H
+#define TRIPTYCH_CIRCUIT_KERNEL_PARAMETERS_H
 
 #include "compute/circuit/engine/tables.h"
 
@@ -17,18 +17,19 @@ typedef struct {
     /// With this many firings in the log, trials pause. The log has room for one more step of every group.
     /// 0 turns logging off.
     u32 log_limit;
-    u32 test_turns;  ///< 3, which the compiler must not know
-} Launch;
+    u32 test_iterations;  ///< the length of the loop in `check_loops`: 3, which the compiler must not know
+} KernelParameters;
 
-/// A list holds sites or slots.
-SHARED_FUNCTION u64 list_words(Launch launch) {
-    return launch.sites > launch.slots ? launch.sites : launch.slots;
+/// The capacity of a scratch list, which holds either sites or slots.
+SHARED_FUNCTION u64 list_words(KernelParameters parameters) {
+    return parameters.sites > parameters.slots ? parameters.sites : parameters.slots;
 }
 
 /// Words of scratch memory that one group needs: three lists, a word and a byte for each slot, and a word for
 /// each event and rule.
-SHARED_FUNCTION u64 scratch_words(Launch launch) {
-    return 3 * list_words(launch) + launch.slots + (launch.slots + 3) / 4 + launch.events + launch.rules;
+SHARED_FUNCTION u64 scratch_words(KernelParameters parameters) {
+    return 3 * list_words(parameters) + parameters.slots + (parameters.slots + 3) / 4 + parameters.events +
+           parameters.rules;
 }
 
 END_SHARED_CODE

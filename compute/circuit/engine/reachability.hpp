@@ -1,3 +1,4 @@
+// Reachability analysis: which states each cell can ever take, and which rules can ever match there.
 #pragma once
 
 #include <bit>
@@ -23,18 +24,19 @@ void for_each_bit(u32 word, Visit visit) {
 /// nothing can neither change a cell nor hinder another rule, and accepts none.
 std::vector<u32> accept_tables(const std::vector<Rule>& rules);
 
-/// Without the events that only watch. Reach takes every event to write its state, so one of those would make
-/// its own cell look reachable.
-Circuit without_watches(Circuit circuit);
+/// The circuit without the events that only watch. Reachability takes every event to write its state, so one
+/// of those would make its own cell look reachable.
+Circuit without_watching_events(Circuit circuit);
 
-/// What can ever happen in a circuit, whatever the dice say: the states that each cell may take, and from
-/// those the rules that may match at it. It errs only towards "may".
-class Reach {
+/// The states that each cell may take, whatever the random numbers are, and from those the rules that may
+/// match at it. Both are over-approximations.
+class Reachability {
 public:
     /// `accepts` and `converted` are the CompiledCircuit's tables. They and the circuit must outlive this.
-    Reach(const Circuit& circuit, const std::vector<u32>& accepts, const std::vector<i8>& converted,
-          std::span<const CellState> also);
+    Reachability(const Circuit& circuit, const std::vector<u32>& accepts, const std::vector<i8>& converted,
+                 std::span<const CellState> extra_states);
 
+    /// The rules of `bank` that may match at the cell with these neighbours.
     [[nodiscard]] u32 rules_at(const std::array<u32, 9>& neighbours, u32 bank) const;
     /// Whether a rule, event or conversion may write the cell, if only with the state that it has.
     [[nodiscard]] bool is_written(u32 cell) const { return written_[cell]; }
@@ -48,6 +50,7 @@ public:
     }
 
 private:
+    /// Adds a state to the cell's set, and queues the cells whose matches that may change.
     void allow(u32 cell, i8 state);
     void follow_rules(u32 cell);
 
@@ -55,12 +58,12 @@ private:
     const std::vector<u32>& accepts_;
     const std::vector<i8>& converted_;
     std::vector<i8> palette_;  // the states that occur
-    std::array<u8, 256> place_in_palette_{};
+    std::array<u8, 256> palette_index_{};
     std::size_t stride_ = 0;
     std::vector<u8> sets_;  // `stride_` bytes a cell, a bit for each state of the palette
     std::vector<bool> written_;
-    std::vector<bool> is_pending_;
-    std::vector<u32> pending_;
+    std::vector<bool> is_queued_;
+    std::vector<u32> worklist_;
 };
 
 }  // namespace triptych::circuit
