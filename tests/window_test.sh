@@ -3,93 +3,112 @@
 # Usage: xvfb-run -s '-screen 0 1280x720x24' window_test.sh PROGRAM
 set -euo pipefail
 tests=$(dirname "$(readlink -f "$0")")
+program=$1
 # shellcheck source=tests/support/window.sh
 source "$tests/support/window.sh"
-program=$1
+trap 'echo "failed on line $LINENO" >&2' ERR
 # Only a build folder in the checkout finds the gallery by itself.
 [[ -d $(dirname "$program")/../scenes ]] || export TRIPTYCH_SCENES=$tests/../scenes
-folder=$(mktemp -d)
-mkdir "$folder/work"
 export XDG_PICTURES_DIR=$folder XDG_VIDEOS_DIR=$folder XDG_DATA_HOME=$folder/data XDG_CONFIG_HOME=$folder/config
 unset TRIPTYCH_SCALE
-window=
-trap 'kill -9 $window 2>/dev/null || true; rm -r "$folder"' EXIT
-trap 'echo "failed on line $LINENO" >&2' ERR
+mkdir "$folder/work"
 cd "$folder/work"
 
-click_on() { move_to "$1" "$2" && click; }
-opens_on_click() { click_on "$1" "$2" && has_title "$3"; }
-saves() { xdotool key F12 sleep 0.3 && [[ -e $folder/$1 ]]; }
 size_of() { ffprobe -v error -show_entries stream=width,height -of csv=p=0 "$1"; }
-view_is() { rm -f "$folder"/triptych-*.png && saves "$1" && [[ $(size_of "$folder/$1") == "$2" ]]; }
-ticks() { cut -d' ' -f14,15 "/proc/$window/stat"; }
-is_idle() { local before && before=$(ticks) && sleep 1.5 && [[ $(ticks) == "$before" ]]; }
-runs_on() { grep -qs "$1" "/proc/$window/maps"; }
+# Waits until the window has this size, and sets `view_width` and `view_height` to the size of a screenshot.
+measure_view() {
+    wait_for window "$1,$2" activity idle settled yes
+    screenshot triptych-fractal-step0.png
+    IFS=, read -r view_width view_height < <(size_of "$folder/triptych-fractal-step0.png")
+}
+# Over a second, which is longer than any of its timers, the program uses no processor time.
+ticks() { cut -d' ' -f14,15 "/proc/$pid/stat"; }
+uses_no_time() { local before && before=$(ticks) && sleep 1 && [[ $(ticks) == "$before" ]]; }
 
-"$program" --device cpu &
-window=$!
+start --device cpu
 eventually has_title '^Triptych$'
-eventually opens_on_click 640 150 'The whole set'
-xdotool key Right Right Right
-eventually saves triptych-fractal-step3.png
-click_on 250 231 # Device
-click_on 250 282
-eventually runs_on libpocl
-xdotool key shift+Right
-eventually saves triptych-fractal-step103.png
-click_on 250 231
-click_on 250 262
-xdotool key r
-eventually saves triptych-fractal-step0.png
+resize 700 400 # software rendering is slow, and a small window keeps the test short
+click 'The whole set'
+eventually has_title '^The whole set - '
+press Right Right Right
+wait_for step 3 activity idle
+screenshot triptych-fractal-step3.png
 mv "$folder/triptych-fractal-step3.png" "$folder/zoom.png"
+click Device 'opencl:0 *'
+wait_for device opencl:0
+grep -q libpocl "/proc/$pid/maps"
+press shift+Right
+wait_for step 103 activity idle
+screenshot triptych-fractal-step103.png
+click Device 'cpu *'
+wait_for device cpu
+press r
+wait_for step 0
 
 # The panels follow the desktop's scale, and leave less room for the world.
-eventually view_is triptych-fractal-step0.png 950,671
+measure_view 700 400
+panel=$((700 - view_width)) bars=$((400 - view_height))
 xrdb -nocpp -merge <<<'Xft.dpi: 192'
-eventually view_is triptych-fractal-step0.png 620,623
+measure_view 1280 720 # the window grows with them, as far as the screen has room
+((1280 - view_width == 2 * panel && (720 - view_height + 1) / 2 == bars))
 xrdb -nocpp -merge <<<'Xft.dpi: 96'
-eventually view_is triptych-fractal-step0.png 310,311 # the window shrinks with them; it had no room to grow
-xdotool search --onlyvisible --name Triptych windowmove 0 0 windowsize 1280 720
-eventually view_is triptych-fractal-step0.png 950,671
+measure_view 640 360
+((640 - view_width == panel && 360 - view_height == bars))
+resize 640 480
+measure_view 640 480
+((640 - view_width == panel && 480 - view_height == bars))
 
 scene=$folder/小惑星-rocks.yaml
 printf 'format: 1\nkind: asteroids\nplay: false\ngenerator: {count: 50, size: 20}\n' >"$scene"
 printf 'file://%s' "$scene" | xclip -selection clipboard
-xdotool key ctrl+shift+v
+press ctrl+shift+v
 eventually has_title 'rocks - '
 echo 'title: Edited' >>"$scene"
 eventually has_title '^Edited - '
 
-click_on 250 379 # Restitution
-xdotool key Right Right
-eventually saves triptych-asteroids-step2.png
+click Restitution
+press Right
+click Run 'One step'
+wait_for step 2 activity idle
+screenshot triptych-asteroids-step2.png
 
-move_to 800 400
-xdotool key F9 sleep 1 key space sleep 2 key space sleep 1 key F9
+point_at World
+press F9
+wait_for recorded 1
+press space
+wait_for recorded '@([3-9]|??*)'
+press space
+wait_for activity idle
+last_step=$(state step)
+press F9
 eventually test -e "$folder/triptych-asteroids.mp4"
 frames=$(ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 "$folder/triptych-asteroids.mp4")
-((frames > 1))
-eventually saves "triptych-asteroids-step$((frames + 1)).png" # one frame for each step from 2 on
+((frames == last_step - 1)) # one frame for each step from 2 on
+screenshot "triptych-asteroids-step$last_step.png"
 
-xdotool key ctrl+e sleep 0.5
-click_on 640 457
-xdotool sleep 0.5 type large
-xdotool key Return
+press ctrl+e
+eventually has_widget 'Shape of the view'
+click 'Export...'
+type_text large
+press Return
 eventually test -e "$folder/large.png"
-[[ $(size_of "$folder/large.png") == 3058,2160 ]]
+wait_for activity idle settled yes
+[[ $(size_of "$folder/large.png") == $(((2160 * view_width + view_height / 2) / view_height)),2160 ]]
 
-xdotool sleep 0.5 key ctrl+s sleep 1 type tweaked
-xdotool key Return
+press ctrl+s
+type_text tweaked
+press Return
 eventually grep -qs '^restitution: 0\.' "$folder/tweaked.yaml"
-xdotool key ctrl+z
+press ctrl+z
 eventually has_title '^\*Edited - '
-xdotool key ctrl+s
+press ctrl+s
 eventually has_title '^Edited - '
 [[ $(grep -c '^restitution: 0' "$folder/tweaked.yaml") == 0 ]]
 
-eventually is_idle
-xdotool key ctrl+q
-wait $window
+press Escape # a notice has a timer
+wait_for notice '' activity idle
+eventually uses_no_time
+quit
 grep -q tweaked.yaml "$XDG_CONFIG_HOME/triptych/settings.yaml"
 [[ -z $(ls -A) ]]
 
@@ -99,26 +118,24 @@ grep -q tweaked.yaml "$XDG_CONFIG_HOME/triptych/settings.yaml"
 # F2 leaves a view alone that is too deep for a formula.
 printf 'format: 1\nkind: fractal\ntitle: Deep\nplay: false\ncenter: {re: 0, im: 1}\nspan: 1e-30\n' >deep.yaml
 echo mine >times.csv
-rm -f "$folder"/triptych-*.png
-"$program" deep.yaml --device cpu --timings times.csv &
-window=$!
+start deep.yaml --device cpu --timings times.csv
 eventually has_title '^Deep - '
-xdotool key F2 sleep 1
-eventually saves triptych-fractal-step0.png
+press F2
+wait_for notice 'Zoom out to edit the formula*' activity idle
+screenshot triptych-fractal-step0.png
 "$program" run "$folder/triptych-fractal-step0.png" --out deep --size 8x8 --device cpu
 
 # A signal ends the window without a question, and keeps the unsaved keyframe.
-xdotool key k
+press k
 eventually has_title '^\*Deep - '
-kill -HUP $window
-wait $window
+kill -HUP $pid
+finish
 grep -q '^keyframes' "$XDG_DATA_HOME"/triptych/recovery/Deep*.yaml
 [[ $(cat times.csv.~1~) == mine ]]
 
 # Ctrl+Q does not wait for a step that takes hours.
-"$program" asteroids --clean-start --device opencl --set title=Stalling --set generator.count=8000 --set max_rounds=1000 \
-    --set 'box={min: [0, 0, 0], max: [70, 70, 70]}' --set dt=1e6 &
-window=$!
+start asteroids --clean-start --device opencl --set title=Stalling --set generator.count=8000 --set max_rounds=1000 \
+    --set 'box={min: [0, 0, 0], max: [70, 70, 70]}' --set dt=1e6
 eventually has_title '^Stalling - '
-xdotool sleep 1 key ctrl+q
-wait $window
+wait_for step 0 activity computing settled yes
+quit

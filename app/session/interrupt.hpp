@@ -1,3 +1,4 @@
+// Turns the signals that would end the program into a request to stop.
 #pragma once
 
 #include <array>
@@ -17,7 +18,8 @@ public:
     Interrupt& operator=(const Interrupt&) = delete;
     ~Interrupt();
 
-    /// Also takes the signals back, since an OpenCL driver's compiler may have installed handlers of its own.
+    /// Whether a signal has asked the program to stop. It also installs the handlers again, since an OpenCL
+    /// driver's compiler may have installed handlers of its own.
     [[nodiscard]] static bool has_come();
 
 private:

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/session/console.hpp"
+#include "compute/common/text.hpp"
 #include "compute/device/catalog.hpp"
 #include "compute/io/yaml.hpp"
 #include "render/export/tiling.hpp"
@@ -36,12 +37,30 @@ yaml::SharedNode size_node(Size size) {
     return yaml::list({yaml::number(size.width), yaml::number(size.height)});
 }
 
+FilmFormat film_format_in(const yaml::Node& node) {
+    using enum FilmFormat;
+    for (const FilmFormat format : {mp4, webm, gif, numbered_pngs}) {
+        if (is_same_word(node.as_text("film_extension"), extension_of(format))) return format;
+    }
+    node.refuse("film_extension", ".mp4, .webm, .gif or .png");
+}
+
 }  // namespace
 
+std::string_view extension_of(FilmFormat format) {
+    switch (format) {
+        case FilmFormat::mp4: return ".mp4";
+        case FilmFormat::webm: return ".webm";
+        case FilmFormat::gif: return ".gif";
+        case FilmFormat::numbered_pngs: break;
+    }
+    return ".png";
+}
+
 void Settings::note_opened(const fs::path& file) {
-    const fs::path whole = fs::absolute(file).lexically_normal();
-    std::erase(recent, whole);
-    recent.insert(recent.begin(), whole);
+    const fs::path normal = fs::absolute(file).lexically_normal();
+    std::erase(recent, normal);
+    recent.insert(recent.begin(), normal);
     recent.resize(std::min(recent.size(), max_recent));
 }
 
@@ -53,13 +72,13 @@ Settings Settings::read(const fs::path& path) {
     if (format.as_integer("format", 1, INT32_MAX) != settings_format)
         throw LaterFormat(format.place, "a later version wrote these settings");
 
-    const auto take_whole = [&](std::string_view key, int& value, int most) {
+    const auto take_integer = [&](std::string_view key, int& value, int most) {
         if (const yaml::Node* node = root->find(key))
             value = static_cast<int>(node->as_integer(key, 1, most));
     };
-    take_whole("picture_height", read.picture_height, PictureFormat::max_side);
-    take_whole("supersampling", read.supersampling, PictureFormat::max_supersampling);
-    take_whole("bits", read.bits, 16);
+    take_integer("picture_height", read.picture_height, PictureFormat::max_side);
+    take_integer("supersampling", read.supersampling, PictureFormat::max_supersampling);
+    take_integer("bits", read.bits, 16);
     if (read.bits != 8 && read.bits != 16) root->find("bits")->refuse("bits", "8 or 16");
     read.window = size_in(*root, "window");
     read.film_size = size_in(*root, "film_size");
@@ -67,8 +86,7 @@ Settings Settings::read(const fs::path& path) {
     if (const yaml::Node* node = root->find("panel_zoom"))
         read.panel_zoom = node->as_real("panel_zoom", least_zoom, greatest_zoom);
     if (const yaml::Node* node = root->find("fps")) read.frames_per_second = node->as_real("fps", 0.01, 1000);
-    if (const yaml::Node* node = root->find("film_extension"))
-        read.film_extension = node->as_text("film_extension");
+    if (const yaml::Node* node = root->find("film_extension")) read.film_format = film_format_in(*node);
     if (const yaml::Node* node = root->find("film_folder")) read.film_folder = node->as_text("film_folder");
     if (const yaml::Node* node = root->find("recent")) {
         for (const yaml::SharedNode& item : node->as_list("recent"))
@@ -89,7 +107,7 @@ void Settings::write(const fs::path& path) const {
                         entry("fps", yaml::number(frames_per_second))};
     if (window) entries.push_back(entry("window", size_node(*window)));
     if (film_size) entries.push_back(entry("film_size", size_node(*film_size)));
-    entries.push_back(entry("film_extension", yaml::scalar(film_extension)));
+    entries.push_back(entry("film_extension", yaml::scalar(std::string(extension_of(film_format)))));
     entries.push_back(entry("film_folder", yaml::scalar(film_folder)));
     std::vector<yaml::SharedNode> files;
     files.reserve(recent.size());

@@ -10,8 +10,8 @@ bool is_tweakable(const Parameter& parameter) {
     if (parameter.key == "keyframes") return true;
     if (parameter.type == files) return parameter.effect == Parameter::Effect::draw;
     if (parameter.type == mapping) return parameter.effect != Parameter::Effect::restart;
-    return !parameter.is_camera && parameter.type != structure && parameter.type != text &&
-           parameter.key != "view.select" && parameter.key != "steps" && parameter.key != "play";
+    return !parameter.is_camera && !parameter.is_selection && parameter.type != structure &&
+           parameter.type != text && parameter.key != "steps" && parameter.key != "play";
 }
 
 void Tweaks::note(const Scene& before, const std::vector<Edit>& edits, std::uint64_t step) {

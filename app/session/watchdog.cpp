@@ -9,7 +9,7 @@ namespace triptych {
 namespace {
 
 constexpr double grace_seconds = 2;
-constexpr std::chrono::milliseconds time_between_looks{100};
+constexpr std::chrono::milliseconds poll_interval{100};
 
 }  // namespace
 
@@ -27,7 +27,7 @@ void Watchdog::serve(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     std::condition_variable_any sleeper;
     for (Stopwatch overdue; !is_watching_ || overdue.seconds() < grace_seconds;) {
-        if (sleeper.wait_for(lock, stop, time_between_looks, [&] { return stop.stop_requested(); })) return;
+        if (sleeper.wait_for(lock, stop, poll_interval, [&] { return stop.stop_requested(); })) return;
         if (!is_watching_ || !must_stop_()) overdue.restart();
     }
     try {

@@ -1,3 +1,4 @@
+// Ends the program when work that cannot be interrupted outlasts a request to stop.
 #pragma once
 
 #include <condition_variable>
@@ -14,8 +15,9 @@ namespace triptych {
 /// without running any destructor.
 class Watchdog {
 public:
-    /// Both are called on its own thread. `give_up` runs beside the watched work, which cannot return
-    /// meanwhile. If it throws, that is reported and the exit status is 1, and else 0.
+    /// `give_up` and `must_stop` are called on the watchdog's own thread. `give_up` runs beside the watched
+    /// work, which cannot return meanwhile. If it throws, that is reported and the exit status is 1, and else
+    /// 0.
     explicit Watchdog(std::function<void()> give_up, std::function<bool()> must_stop = Interrupt::has_come);
 
     /// The work is watched while this lives.

@@ -25,17 +25,18 @@ void scale_speed(UiState& ui, double factor) {
     ui.workbench.edit({{"steps_per_frame", yaml::number(std::clamp(std::floor(steps), 1.0, 1e9))}});
 }
 
-void back_out(UiState& ui) {
+/// Esc closes or cancels one thing, the topmost.
+void cancel_topmost(UiState& ui) {
     if (ui.workbench.exporter().picture_progress()) {
         ui.workbench.exporter().cancel_picture();
     } else if (ui.shows_file_chooser) {
         ui.shows_file_chooser = false;
     } else if (ui.dialog != Dialog::none) {
         ui.dialog = Dialog::none;
-    } else if (ui.departure) {
-        ui.departure = nullptr;
+    } else if (ui.pending_leave) {
+        ui.pending_leave = nullptr;
     } else if (ui.player() != nullptr &&
-               std::ranges::any_of(ui.tools, [&](const auto& tools) { return tools->back_out(ui); })) {
+               std::ranges::any_of(ui.tools, [&](const auto& tools) { return tools->cancel(ui); })) {
         return;
     } else if (ui.workbench.notice()) {
         ui.workbench.dismiss_notice();
@@ -91,25 +92,15 @@ void zoom_panels(UiState& ui, double change) {
         std::clamp(ui.settings.panel_zoom + change, Settings::least_zoom, Settings::greatest_zoom);
 }
 
-void open_new_circuit(UiState& ui) {
-    std::string picture;
-    for (int row = 0; row < 31; ++row) picture += std::string(41, '.') + '/';
-    ui.workbench.open(OpenedScene{parse_scene(
-        {"{format: 1, kind: circuit, play: false, space: {origin: [-20, -15], picture: " + picture + "}}",
-         SourceLocation("untitled")})});
-}
-
 constexpr int ctrl_shift = KMOD_CTRL | KMOD_SHIFT;
 
 constexpr auto table = std::to_array<Action>({
     {"File", "Gallery", "G", SDLK_g, 0, false,
      [](UiState& ui) { ui.shows_gallery = !ui.shows_gallery || ui.workbench.player() == nullptr; }},
-    {"File", "New circuit", "Ctrl+N", SDLK_n, KMOD_CTRL, false,
-     [](UiState& ui) { leave(ui, open_new_circuit); }},
     {"File", "Open...", "Ctrl+O", SDLK_o, KMOD_CTRL, false,
      [](UiState& ui) { choose_file(ui, {.take = open_file}); }},
     {"File", "Open from the clipboard", "Ctrl+Shift+V", SDLK_v, ctrl_shift, false, open_clipboard},
-    {"File", "Load the file again", "F5", SDLK_F5, 0, true, [](UiState& ui) { leave(ui, load_again); }},
+    {"File", "Load the file again", "F5", SDLK_F5, 0, true, [](UiState& ui) { leave_scene(ui, load_again); }},
     {"File", "Save", "Ctrl+S", SDLK_s, KMOD_CTRL, true, [](UiState& ui) { save(ui); }},
     {"File", "Save as...", "Ctrl+Shift+S", SDLK_s, ctrl_shift, true, [](UiState& ui) { save(ui, true); }},
     {"File", "Quit", "Ctrl+Q", SDLK_q, KMOD_CTRL, false, quit},
@@ -122,7 +113,7 @@ constexpr auto table = std::to_array<Action>({
      [](UiState& ui) { step_by(ui, ui.step_count); }},
     {"Run", "Reset", "R", SDLK_r, 0, true, reset_run},
     {"Run", "Reset parameters and view too", "Shift+R", SDLK_r, KMOD_SHIFT, true,
-     [](UiState& ui) { leave(ui, reset_all); }},
+     [](UiState& ui) { leave_scene(ui, reset_all); }},
     {"Run", "Faster", "Up", SDLK_UP, 0, true, [](UiState& ui) { scale_speed(ui, 2); }},
     {"Run", "Slower", "Down", SDLK_DOWN, 0, true, [](UiState& ui) { scale_speed(ui, 0.5); }},
     {"View", "Reset the view", "Home", SDLK_HOME, 0, true, [](UiState& ui) { ui.workbench.reset_view(); }},
@@ -137,7 +128,7 @@ constexpr auto table = std::to_array<Action>({
      [](UiState& ui) { ui.settings.panel_zoom = 1; }},
     {"View", "Performance overlay", "F3", SDLK_F3, 0, false,
      [](UiState& ui) { ui.shows_performance = !ui.shows_performance; }},
-    {"View", "Close or cancel", "Esc", SDLK_ESCAPE, 0, false, back_out},
+    {"View", "Close or cancel", "Esc", SDLK_ESCAPE, 0, false, cancel_topmost},
     {"Export", "Screenshot", "F12", SDLK_F12, 0, true, take_screenshot},
     {"Export", "Screenshot with panels", "Shift+F12", SDLK_F12, KMOD_SHIFT, false,
      [](UiState& ui) { ui.wants_window_picture = true; }},
@@ -154,8 +145,18 @@ constexpr auto table = std::to_array<Action>({
 
 }  // namespace
 
+std::vector<Action> new_scene_actions(const UiState& ui) {
+    std::vector<Action> all;
+    for (const Schema* schema : all_schemas())
+        std::ranges::copy(ui.panels_of(*schema).new_scene_actions, std::back_inserter(all));
+    return all;
+}
+
 std::vector<Action> actions(const UiState& ui) {
     std::vector<Action> all(table.begin(), table.end());
+    const std::vector<Action> new_scenes = new_scene_actions(ui);
+    all.insert(std::ranges::find(all, std::string_view("Open..."), &Action::name), new_scenes.begin(),
+               new_scenes.end());
     if (ui.player() == nullptr) return all;
     for (const std::shared_ptr<Tools>& tools : ui.tools)
         std::ranges::copy(tools->actions(), std::back_inserter(all));
@@ -177,7 +178,7 @@ void perform_shortcut(UiState& ui, const SDL_KeyboardEvent& event) {
         (has_ctrl ? KMOD_CTRL : 0) | ((event.keysym.mod & KMOD_SHIFT) != 0 && !is_plus ? KMOD_SHIFT : 0);
 
     if (key == SDLK_ESCAPE && close_popups()) return;
-    const bool is_asking = is_modal_open() || ui.departure || ui.shows_file_chooser ||
+    const bool is_asking = is_modal_open() || ui.pending_leave || ui.shows_file_chooser ||
                            ui.workbench.exporter().picture_progress();
     const bool is_for_no_field = (key >= SDLK_F1 && key <= SDLK_F12) ||
                                  (has_ctrl && (key == SDLK_q || key == SDLK_s || key == SDLK_o));

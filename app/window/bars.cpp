@@ -18,7 +18,7 @@ void draw_recent_files(UiState& ui) {
         ImGui::PopID();
     }
     ImGui::Separator();
-    if (ImGui::MenuItem("Forget these")) ui.settings.recent.clear();
+    if (menu_item("Forget these")) ui.settings.recent.clear();
 }
 
 bool draw_menu_bar(UiState& ui, Area& area) {
@@ -31,14 +31,13 @@ bool draw_menu_bar(UiState& ui, Area& area) {
             menus.insert(menus.end() - 2, action.menu);
     }
     for (const std::string_view menu : menus) {
-        if (!ImGui::BeginMenu(menu.begin())) continue;
+        if (!begin_menu(menu.begin())) continue;
         is_open = true;
         for (const Action& action : all) {
-            if (action.menu == menu &&
-                ImGui::MenuItem(action.name, action.shortcut, false, action.is_possible(ui)))
+            if (action.menu == menu && menu_item(action.name, action.shortcut, action.is_possible(ui)))
                 action.perform(ui);
             if (action.menu == menu && action.name == std::string_view("Open...") &&
-                ImGui::BeginMenu("Open recent", !ui.settings.recent.empty())) {
+                begin_menu("Open recent", !ui.settings.recent.empty())) {
                 draw_recent_files(ui);
                 ImGui::EndMenu();
             }

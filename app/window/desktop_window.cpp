@@ -62,7 +62,7 @@ bool DesktopWindow::take(const SDL_Event& event) {
     if (!may_change_scale(event)) return event.type != SDL_SYSWMEVENT;
     const float before = std::exchange(panel_scale_, screen_scale_of(handle()));
     if (panel_scale_ != before && !is(SDL_WINDOW_FULLSCREEN) && !is(SDL_WINDOW_MAXIMIZED)) {
-        // The panels keep their share of it, as they do on Wayland.
+        // The window is scaled with the panels, as it is on Wayland.
         const auto scaled = [&](int units) {
             return static_cast<int>(static_cast<float>(units) * panel_scale_ / before);
         };

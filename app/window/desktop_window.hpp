@@ -1,3 +1,4 @@
+// The window on the desktop, through SDL.
 #pragma once
 
 #include <SDL.h>
@@ -13,12 +14,12 @@ namespace triptych {
 /// SDL's window, with an OpenGL context that is current on this thread.
 class DesktopWindow {
 public:
-    /// With no size, it takes one that suits the screen.
+    /// If no size is given, the window takes one that suits the screen.
     DesktopWindow(std::optional<Size> size, bool is_maximised);
 
     [[nodiscard]] SDL_Window* handle() const { return window_.get(); }
     [[nodiscard]] SDL_GLContext context() const { return context_.get(); }
-    /// In window units.
+    /// The size in window units, which on a dense screen may be several pixels each.
     [[nodiscard]] Size size() const;
     [[nodiscard]] Size size_in_pixels() const;
     /// How much larger than at 96 dots per inch the panels should be, in window units.
@@ -44,7 +45,7 @@ private:
         ~Library() { SDL_Quit(); }
     };
 
-    /// As far as the screen has room.
+    /// Resizes the window, as far as the screen has room.
     void resize(Size wanted) const;
 
     Library library_;

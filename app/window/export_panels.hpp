@@ -22,15 +22,15 @@ private:
     Dialog shown_ = Dialog::none;
 };
 
-/// With the options that were last set.
+/// Stops the recording, or starts one with the options that were last set.
 void toggle_recording(UiState& ui);
-/// The frames and the time so far, over the world.
+/// Shows the recording's frames and time so far, over the world.
 void draw_recording_badge(UiState& ui, const Area& area);
 
 void keyframe_camera(UiState& ui);
-/// At the step that the run is at or on its way to, where it then pauses.
+/// Sets a keyframe at the step that the run is at or on its way to, and pauses there.
 void set_keyframe(UiState& ui, const std::vector<Edit>& values);
-/// A section of the side panel.
+/// Draws the Keyframes section of the side panel.
 void draw_keyframes(UiState& ui);
 
 }  // namespace triptych

@@ -23,7 +23,7 @@ void FileChooser::choose(UiState& ui, std::filesystem::path path) {
             is_same_word(path.extension().string(), ".gz"))
             path += request.suggestion.extension();
         if (std::filesystem::exists(path, ignored) && std::exchange(to_replace_, path) != path) {
-            trouble_ = quote(path.filename().string()) + " exists. Save again to replace it.";
+            error_ = quote(path.filename().string()) + " exists. Save again to replace it.";
             return;
         }
     }
@@ -43,7 +43,7 @@ void FileChooser::hand_over(UiState& ui, const std::filesystem::path& path) {
         ui.file_request.take(ui, path);
         ui.shows_file_chooser = false;
     } catch (const std::exception& error) {
-        trouble_ = error.what();
+        error_ = error.what();
     }
 }
 
@@ -60,7 +60,7 @@ void FileChooser::start(const FileRequest& request) {
 
 void FileChooser::enter(const std::filesystem::path& path) {
     std::error_code error;
-    trouble_.clear();
+    error_.clear();
     to_replace_.clear();
     folder_ = std::filesystem::absolute(path / ".", error).lexically_normal();
     typed_ = {};
@@ -95,10 +95,11 @@ void FileChooser::draw(UiState& ui) {
         wants_keyboard_ = true;
     }
     if (request.kind != FileRequest::Kind::open) ImGui::SameLine();
-    if (request.kind == FileRequest::Kind::save && ImGui::Button("Save", {-1, 0})) chosen = typed_path();
-    if (request.kind == FileRequest::Kind::folder && ImGui::Button("Take this folder", {-1, 0}))
+    if (request.kind == FileRequest::Kind::save && button("Save", {-1, 0})) chosen = typed_path();
+    if (request.kind == FileRequest::Kind::folder && button("Take this folder", {-1, 0}))
         hand_over(ui, typed_path());
-    if (!trouble_.empty()) paragraph(trouble_, error_colour);
+    if (!error_.empty()) paragraph(error_, error_colour);
+    report_state("file dialog", error_);
     ImGui::BeginChild("items", {0, std::min(em(19), 0.55F * ImGui::GetIO().DisplaySize.y)});
     for (const Item& item : items_) {
         ImGui::PushID(&item);

@@ -1,3 +1,4 @@
+// The dialog for opening and saving files.
 #pragma once
 
 #include "app/window/panels.hpp"
@@ -28,9 +29,9 @@ private:
     std::filesystem::path folder_;
     std::vector<Item> items_;
     std::array<char, 4096> typed_{};
-    std::string name_;                  // that is suggested in every folder
-    std::filesystem::path to_replace_;  // of which the user has been warned
-    std::string trouble_;
+    std::string name_;                  // the name that is suggested in every folder
+    std::filesystem::path to_replace_;  // the existing file that the user has been warned about
+    std::string error_;
     bool wants_keyboard_ = false;
 };
 

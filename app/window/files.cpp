@@ -47,7 +47,7 @@ bool has_unsaved_tweaks(const UiState& ui) {
 void open_file(UiState& ui, const fs::path& file) {
     const auto takes = [&](const std::shared_ptr<Tools>& tools) { return tools->take_file(ui, file); };
     if (ui.player() != nullptr && std::ranges::any_of(ui.tools, takes)) return;
-    leave(ui, [file](UiState& later) { later.workbench.open(file); });
+    leave_scene(ui, [file](UiState& later) { later.workbench.open(file); });
 }
 
 void open_text(UiState& ui, const std::string& text) {
@@ -61,7 +61,7 @@ void open_text(UiState& ui, const std::string& text) {
         if (text.find("kind") == std::string::npos)
             throw InputError(place,
                              quote(trim(text)) + " is neither the path of a file nor the text of a scene");
-        leave(ui, [scene = parse_scene({decode_text(text, place), place})](UiState& later) {
+        leave_scene(ui, [scene = parse_scene({decode_text(text, place), place})](UiState& later) {
             later.workbench.attempt([&] { later.workbench.open(OpenedScene{scene}); });
         });
     });
@@ -101,16 +101,16 @@ bool has_unsaved_work(const UiState& ui) {
     return tools_have_unsaved_work(ui) || has_unsaved_tweaks(ui);
 }
 
-void leave(UiState& ui, std::function<void(UiState&)> departure) {
+void leave_scene(UiState& ui, std::function<void(UiState&)> action) {
     if (has_unsaved_work(ui)) {
-        ui.departure = std::move(departure);
+        ui.pending_leave = std::move(action);
     } else {
-        departure(ui);
+        action(ui);
     }
 }
 
 void quit(UiState& ui) {
-    leave(ui, [](UiState& later) { later.wants_to_quit = true; });
+    leave_scene(ui, [](UiState& later) { later.wants_to_quit = true; });
 }
 
 void follow_disk(UiState& ui) {

@@ -5,20 +5,21 @@
 
 namespace triptych {
 
-/// As the running scene's tools take it, or else as a new scene.
+/// Offers the file to the running scene's tools, and opens it as a new scene if none takes it.
 void open_file(UiState& ui, const std::filesystem::path& file);
-/// From the clipboard or a drop: a file's path or URL, or the text of a scene.
+/// Opens text from the clipboard or a drop: a file's path or URL, or the text of a scene.
 void open_text(UiState& ui, const std::string& text);
+/// Shows the file dialog.
 void choose_file(UiState& ui, FileRequest request);
 
-/// Needs a player, which may be behind the gallery.
+/// Saves the running scene, which may be behind the gallery. Requires a player.
 void save(UiState& ui, bool asks_for_name = false);
 [[nodiscard]] bool has_unsaved_work(const UiState& ui);
-/// Does something that ends the running scene; if that has unsaved work, only once the user has answered.
-void leave(UiState& ui, std::function<void(UiState&)> departure);
+/// Performs an action that ends the running scene. If there is unsaved work, the user is asked first.
+void leave_scene(UiState& ui, std::function<void(UiState&)> action);
 void quit(UiState& ui);
 
-/// Once a frame: takes in what has changed on the disk.
+/// Call once a frame: takes in what has changed on the disk.
 void follow_disk(UiState& ui);
 
 }  // namespace triptych

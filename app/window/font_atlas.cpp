@@ -12,7 +12,7 @@ namespace {
 /// Latin, Greek, Cyrillic, punctuation, and the panels' own signs.
 constexpr auto built_in_ranges =
     std::to_array<ImWchar>({0x20, 0x24F, 0x370, 0x4FF, 0x2010, 0x2030, 0x21BA, 0x21BA, 0x25A0, 0x25CF, 0});
-constexpr float stand_in_row = -1;
+constexpr float placeholder_row = -1;
 
 void add_face(std::string_view bytes, int index, float pixels, const ImWchar* ranges, bool merges) {
     ImFontConfig config;
@@ -28,15 +28,15 @@ void add_face(std::string_view bytes, int index, float pixels, const ImWchar* ra
 
 void FontAtlas::add_font(std::string_view name, float pixels) {
     add_face(asset(name), 0, pixels, built_in_ranges.data(), false);
-    // A size is that of a line, and the lines of fonts for other scripts are taller than their letters by
+    // A size is that of a line, and the lines of fonts for other scripts are taller than their characters by
     // more.
     for (const auto& [file, source] : sources_)
         add_face(source.bytes, file.index, 1.1F * pixels, source.ranges.data(), true);
 }
 
-bool FontAtlas::has_stand_in(unsigned letter) const {
-    const bool is_surrogate_or_private = letter >= 0xD800 && letter < 0xF900;
-    return !is_surrogate_or_private && !wanted_.contains(static_cast<ImWchar>(letter));
+bool FontAtlas::has_placeholder(unsigned character) const {
+    const bool is_surrogate_or_private = character >= 0xD800 && character < 0xF900;
+    return !is_surrogate_or_private && !requested_.contains(static_cast<ImWchar>(character));
 }
 
 void FontAtlas::add_fonts(float scale) {
@@ -47,9 +47,9 @@ void FontAtlas::add_fonts(float scale) {
 }
 
 #if IMGUI_VERSION_NUM >= 19200
-// These versions fetch any letter of a font when they need it.
+// These versions fetch any character of a font when they need it.
 void FontAtlas::build(float scale) {
-    for (const char16_t letter : std::u16string_view(u"漢汉あ한")) want(letter);
+    for (const char16_t character : std::u16string_view(u"漢汉あ한")) request(character);
     add_fonts(scale);
     // Otherwise text keeps its size from before the fonts were replaced, even in a fresh style.
     ImGui::GetStyle().FontSizeBase = ImGui::GetIO().Fonts->Fonts[0]->LegacySize;
@@ -68,12 +68,13 @@ void FontAtlas::build(float scale) {
     }
     for (ImFont* font : atlas.Fonts) {
         const float side = font->FontSize;
-        for (unsigned letter = 0x250; letter < 0xFFFD; ++letter) {
-            if (font->FindGlyphNoFallback(static_cast<ImWchar>(letter)) != nullptr || !has_stand_in(letter))
+        for (unsigned character = 0x250; character < 0xFFFD; ++character) {
+            if (font->FindGlyphNoFallback(static_cast<ImWchar>(character)) != nullptr ||
+                !has_placeholder(character))
                 continue;
-            const auto number = static_cast<float>(letter);
-            font->AddGlyph(nullptr, static_cast<ImWchar>(letter), 0, 0, side, side, number, stand_in_row,
-                           number, stand_in_row, side);
+            const auto number = static_cast<float>(character);
+            font->AddGlyph(nullptr, static_cast<ImWchar>(character), 0, 0, side, side, number,
+                           placeholder_row, number, placeholder_row, side);
         }
         font->BuildLookupTable();
     }
@@ -84,27 +85,27 @@ bool FontAtlas::find_missing(const ImDrawData& frame) {
     bool has_found = false;
     for (int list = 0; list < frame.CmdListsCount; ++list) {
         for (ImDrawVert& vertex : frame.CmdLists[list]->VtxBuffer) {
-            if (vertex.uv.y != stand_in_row) continue;
+            if (vertex.uv.y != placeholder_row) continue;
             vertex.col = 0;
             has_found = true;
-            want(static_cast<ImWchar>(std::lround(vertex.uv.x)));
+            request(static_cast<ImWchar>(std::lround(vertex.uv.x)));
         }
     }
     return has_found;
 }
 
-void FontAtlas::want(ImWchar letter) {
-    if (!wanted_.insert(letter).second) return;
+void FontAtlas::request(ImWchar character) {
+    if (!requested_.insert(character).second) return;
     if (!system_) system_.emplace();
-    const std::optional<FontFile> file = system_->find(letter);
+    const std::optional<FontFile> file = system_->find(character);
     if (!file) return;
     try {
         if (!sources_.contains(*file)) sources_.emplace(*file, Source{read_bytes(file->path, {}), {0}});
     } catch (const InputError&) {
-        return;  // the letter is then drawn as one that no font has
+        return;  // the character is then drawn as one that no font has
     }
     std::vector<ImWchar>& ranges = sources_.at(*file).ranges;
-    ranges.insert(ranges.end() - 1, 2, letter);
+    ranges.insert(ranges.end() - 1, 2, character);
 }
 
 }  // namespace triptych

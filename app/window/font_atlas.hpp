@@ -1,3 +1,4 @@
+// The panels' fonts, with a fallback to the system's for other scripts.
 #pragma once
 
 #include <imgui.h>
@@ -10,34 +11,36 @@
 
 namespace triptych {
 
-/// Fills ImGui's atlas with the built-in fonts, and with those letters of the system's fonts that have been
-/// drawn. All of Chinese and Japanese would take a second to rasterise, and ImGui does not tell which letters
-/// it lacks. So each that is not there yet has a stand-in whose texture coordinates are its number, and these
-/// are looked for in what is drawn.
+/// Fills ImGui's atlas with the built-in fonts, and with those characters of the system's fonts that have
+/// been drawn. All of Chinese and Japanese would take a second to rasterise, and ImGui does not tell which
+/// characters it lacks. So each that is not there yet has a placeholder whose texture coordinates are its
+/// number, and these are looked for in what is drawn.
 class FontAtlas {
 public:
     enum class Font : std::uint8_t { text, heading, code };
 
     static ImFont* font(Font which) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(which)]; }
 
-    /// Between two frames. `scale` is in pixels for each unit.
+    /// Rasterises the fonts. Call it between two frames. `scale` is in pixels for each unit.
     void build(float scale);
-    /// Hides the stand-ins in a frame. Returns whether there were any, so that the atlas must be built again.
+    /// Hides the placeholders in a frame. Returns whether there were any, so that the atlas must be built
+    /// again.
     bool find_missing(const ImDrawData& frame);
 
 private:
     struct Source {
         std::string bytes;
-        std::vector<ImWchar> ranges;  ///< as ImGui takes them
+        std::vector<ImWchar> ranges;  ///< pairs of first and last code points, and then a 0
     };
 
-    void want(ImWchar letter);
+    /// Adds the character to the next build, if a font of the system has it.
+    void request(ImWchar character);
     void add_fonts(float scale);
     void add_font(std::string_view name, float pixels);
-    [[nodiscard]] bool has_stand_in(unsigned letter) const;
+    [[nodiscard]] bool has_placeholder(unsigned character) const;
 
-    std::optional<SystemFonts> system_;  // read when the first letter is missing
-    std::set<ImWchar> wanted_;
+    std::optional<SystemFonts> system_;  // read when the first character is missing
+    std::set<ImWchar> requested_;
     std::map<FontFile, Source> sources_;
 };
 

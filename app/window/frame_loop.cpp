@@ -1,5 +1,9 @@
-// One frame: input, panels, take in a finished batch and start the next, draw, capture.
+// The window's main loop. Each frame takes input, lays out the panels, takes in a finished batch and starts
+// the next, draws, and captures a screenshot if one is due.
 
+#include <fmt/core.h>
+
+#include <cstdlib>
 #include <thread>
 
 #include "app/session/tweak_autosave.hpp"
@@ -30,6 +34,18 @@ Area fitted(const Area& area, double aspect) {
             size};
 }
 
+/// Whether a mouse button, or a key other than a modifier, has come up.
+bool is_release(const SDL_Event& event) {
+    return event.type == SDL_MOUSEBUTTONUP ||
+           (event.type == SDL_KEYUP && event.key.keysym.scancode < SDL_SCANCODE_LCTRL);
+}
+
+std::string_view activity_of(const Workbench& workbench) {
+    if (workbench.is_at_rest()) return "idle";
+    if (workbench.loading() != nullptr) return "loading";
+    return workbench.player() != nullptr && workbench.player()->is_working() ? "computing" : "busy";
+}
+
 class FrameLoop {
 public:
     FrameLoop(const WindowOptions& options, std::optional<OpenedScene> first)
@@ -40,6 +56,7 @@ public:
           window_(settings_.settings.window, settings_.settings.is_maximised),
           workbench_({options.device, options.threads, options.sharing, DesktopWindow::wake}),
           gallery_(options.threads) {
+        if (const char* file = std::getenv("TRIPTYCH_UI_REPORT")) report_.emplace(file);
         ui_.shows_gallery = !first;
         if (!settings_.warning.empty()) workbench_.tell({settings_.warning, Notice::Kind::warning});
         if (!first) return;
@@ -63,7 +80,8 @@ public:
         watch_.emplace(*watchdog_);
     }
 
-    /// A signal ends it without questions, and unsaved work stays in its autosave.
+    /// Draws frames until the user quits. A signal ends the loop without questions, and unsaved work stays in
+    /// its autosave.
     void run() {
         while (!ui_.wants_to_quit && !Interrupt::has_come()) {
             take_events();
@@ -84,16 +102,16 @@ public:
     }
 
 private:
-    /// In milliseconds; negative is for ever.
-    int patience() {
-        const bool is_eager = eager_frames_ > 0 || ImGui::IsAnyMouseDown() ||
+    /// How long the loop may sleep until the next frame. A negative time is for ever.
+    int event_timeout_ms() {
+        const bool is_eager = redraws_ > 0 || ImGui::IsAnyMouseDown() ||
                               (workbench_.is_at_rest() && !options_.screenshot.empty());
-        eager_frames_ = std::max(0, eager_frames_ - 1);
+        redraws_ = std::max(0, redraws_ - 1);
         const bool has_timers = !workbench_.is_at_rest() ||
                                 (workbench_.notice() && workbench_.notice()->kind == Notice::Kind::success);
         int least = is_eager ? 0 : (has_timers ? 250 : -1);
         for (const std::shared_ptr<Tools>& tools : ui_.tools) {
-            const std::optional<double> seconds = tools->patience_seconds();
+            const std::optional<double> seconds = tools->wake_after_seconds();
             if (!seconds || ui_.player() == nullptr) continue;
             const int milliseconds = static_cast<int>(1000 * *seconds);
             if (least < 0 || milliseconds < least) least = milliseconds;
@@ -106,14 +124,14 @@ private:
 
     /// Sleeps until there is input, or a worker has finished something.
     void take_events() {
-        const int milliseconds = patience();
+        const int milliseconds = event_timeout_ms();
         SDL_Event event{};
         bool has_news = false;
         while (SDL_WaitEventTimeout(&event, has_news || milliseconds == 0 ? 0 : milliseconds) != 0) {
             if (!window_.take(event)) continue;
             has_news = true;
             if (event.type == SDL_USEREVENT) continue;
-            eager_frames_ = 3;  // ImGui takes a few frames to settle
+            redraws_ = 3;  // ImGui takes a few frames to settle
             ImGuiBackend::take(event);
             if (event.type == SDL_QUIT) quit(ui_);
             if (event.type == SDL_KEYDOWN) perform_shortcut(ui_, event.key);
@@ -121,6 +139,7 @@ private:
                 const std::unique_ptr<char, void (*)(void*)> text(event.drop.file, SDL_free);
                 event.type == SDL_DROPFILE ? open_file(ui_, text.get()) : open_text(ui_, text.get());
             }
+            if (is_release(event)) ++releases_;
             // ImGui 1.86 sees only each frame's last state, so a key or button gets a frame for each change.
             if (event.type == SDL_KEYDOWN || event.type == SDL_MOUSEBUTTONDOWN ||
                 event.type == SDL_MOUSEBUTTONUP)
@@ -151,13 +170,32 @@ private:
         if (is_shown) SDL_GL_SwapWindow(window_.handle());
         times.display = lap();
         performance_.add(times, workbench_.exporter().recorder() != nullptr);
+        if (report_) write_report();
+    }
+
+    void write_report() {
+        const auto report_flag = [](const char* name, bool is_so) {
+            report_state(name, is_so ? "yes" : "no");
+        };
+        report_flag("settled", redraws_ == 0);
+        report_flag("typing", ImGui::GetIO().WantTextInput);
+        report_flag("mouse down", ImGui::IsAnyMouseDown());
+        report_state("releases", std::to_string(releases_));
+        report_state("activity", activity_of(workbench_));
+        report_state("device", workbench_.device().id);
+        report_state("notice", workbench_.notice() ? workbench_.notice()->text : "");
+        report_state("window", fmt::format("{},{}", window_.size().width, window_.size().height));
+        if (const Player* player = ui_.player()) report_state("step", std::to_string(player->shown_step()));
+        if (const Recorder* recorder = workbench_.exporter().recorder())
+            report_state("recorded", std::to_string(recorder->frames()));
+        report_->write();
     }
 
     [[nodiscard]] int pixels(float units) const {
         return static_cast<int>(std::lround(units * window_.pixel_density()));
     }
 
-    /// Returns the world's part of the window.
+    /// Lays out all panels and takes their input. Returns the world's part of the window.
     Area lay_out() {
         imgui_.begin_frame(window_.panel_scale() * static_cast<float>(settings_.settings.panel_zoom));
         prepare_edits();
@@ -188,11 +226,11 @@ private:
         if (!starts_clean_) recovery_offer_.draw(ui_);
         ask_about_unsaved_work(ui_);
         file_chooser_.draw(ui_);
-        if (imgui_.end_frame()) eager_frames_ = 2;
+        if (imgui_.end_frame()) redraws_ = 2;
         return world;
     }
 
-    /// What the panels and tools need to know before they change anything.
+    /// Updates what the panels and tools need to know before they change anything.
     void prepare_edits() {
         std::size_t depth = 0;
         for (const std::shared_ptr<Tools>& tools : ui_.tools) depth += tools->undo_depth();
@@ -209,18 +247,18 @@ private:
     }
 
     void draw(const Area& world) {
-        const Size whole = window_.size_in_pixels();
+        const Size drawable = window_.size_in_pixels();
         const Canvas* canvas = ui_.player() != nullptr
                                    ? &ui_.player()->draw(workbench_.exporter().size_for(ui_.view_size))
                                    : nullptr;
         if (ui_.player() != nullptr) ui_.player()->take_costs();
         glBindFramebuffer(GL_FRAMEBUFFER, 0);
-        glViewport(0, 0, whole.width, whole.height);
+        glViewport(0, 0, drawable.width, drawable.height);
         glClearColor(0.04F, 0.05F, 0.07F, 1);
         glClear(GL_COLOR_BUFFER_BIT);
         if (canvas != nullptr) {
             canvas->copy_to_window(pixels(world.position.x),
-                                   whole.height - pixels(world.position.y + world.size.y),
+                                   drawable.height - pixels(world.position.y + world.size.y),
                                    {pixels(world.size.x), pixels(world.size.y)});
         }
         ImGuiBackend::draw_frame();
@@ -241,8 +279,8 @@ private:
             ui_.shows_gallery = false;
             if (ui_.file_request.kind != FileRequest::Kind::open)
                 ui_.shows_file_chooser = false;  // it was about the old scene
-            eager_frames_ = 2;
-            take_up_tools(player->scene());
+            redraws_ = 2;
+            create_tools(player->scene());
         }
         if (player == nullptr && workbench_.loading() == nullptr) ui_.shows_gallery = true;
         if (std::ranges::any_of(ui_.tools, &Tools::keeps_autosave)) {
@@ -252,8 +290,8 @@ private:
         }
         // The panels are a frame behind, and a window that has just appeared takes another to find its size.
         const std::optional<Notice>& notice = workbench_.notice();
-        if (notice && (!told || told->text != notice->text)) eager_frames_ = 3;
-        if (was_at_rest != workbench_.is_at_rest()) eager_frames_ = std::max(eager_frames_, 1);
+        if (notice && (!told || told->text != notice->text)) redraws_ = 3;
+        if (was_at_rest != workbench_.is_at_rest()) redraws_ = std::max(redraws_, 1);
         if (std::exchange(sources_noted_, workbench_.source_count()) != workbench_.source_count() &&
             workbench_.source().is_users_file()) {
             settings_.settings.note_opened(workbench_.source().opened().scene.file());
@@ -265,20 +303,18 @@ private:
         return has_new_frame;
     }
 
-    void take_up_tools(const Scene& scene) {
+    void create_tools(const Scene& scene) {
         const std::pair owner(&scene.schema(), scene.file());
         if (std::exchange(tools_owner_, owner) == owner) return;
         ui_.tools.clear();
-        const WorldPanels& panels = options_.panels_of(scene.schema());
-        ui_.mouse_help = panels.mouse_help;
-        for (const auto make : panels.tools) ui_.tools.push_back(make());
+        for (const auto make : ui_.panels_of(scene.schema()).tools) ui_.tools.push_back(make());
         ui_.presets.emplace(scene.schema(), config_folder() / "presets");
     }
 
     /// Whether the frame counts towards `--after-frames`.
     [[nodiscard]] bool is_news(bool has_new_frame) const {
         if (ui_.shows_gallery) return gallery_.is_complete();
-        return ui_.player() != nullptr && eager_frames_ == 0 &&
+        return ui_.player() != nullptr && redraws_ == 0 &&
                (ui_.player()->is_playing() ? has_new_frame : workbench_.is_at_rest());
     }
 
@@ -308,15 +344,17 @@ private:
     DesktopWindow window_;
     Interrupt interrupt_{DesktopWindow::wake};  // after SDL has set its own handlers
     ImGuiBackend imgui_{window_};
+    std::optional<UiReport> report_;
     Workbench workbench_;
     std::optional<TweakAutosave> tweak_autosave_{workbench_};
     Gallery gallery_;
     FileChooser file_chooser_;
     ExportDialogs export_dialogs_;
     RecoveryOffer recovery_offer_;
-    UiState ui_{workbench_, settings_.settings, window_, options_.threads};
+    UiState ui_{workbench_, settings_.settings, window_, options_.panels_of, options_.threads};
     std::pair<const Schema*, std::filesystem::path> tools_owner_;
-    int eager_frames_ = 3;  // to draw without waiting for events
+    int redraws_ = 3;             // the frames still to draw without waiting for events
+    std::uint64_t releases_ = 0;  // of keys and buttons; a script sees by it that its input has arrived
     unsigned frames_shown_ = 0;
     bool has_menu_ = false;
     std::uint64_t frames_recorded_ = 0;

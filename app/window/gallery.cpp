@@ -6,6 +6,7 @@
 #include "app/window/imgui_backend.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/thumbnails.hpp"
+#include "app/window/tools.hpp"
 #include "compute/worlds.hpp"
 
 namespace triptych {
@@ -15,8 +16,8 @@ constexpr Size picture_size{640, 280};
 /// A picture shows the scene's `steps`, or as far as it gets in this time.
 constexpr double picture_seconds = 0.4;
 
-/// Where TRIPTYCH_SCENES says; or beside the program, in its installation, or beside the build folder that
-/// holds it; or else in the working folder.
+/// The gallery's folder is where TRIPTYCH_SCENES says; or beside the program, in its installation, or beside
+/// the build folder that holds it; or else in the working folder.
 std::filesystem::path scenes_folder() {
     if (const char* named = std::getenv("TRIPTYCH_SCENES")) return named;
     std::error_code ignored;
@@ -33,7 +34,7 @@ std::filesystem::path scenes_folder() {
 }  // namespace
 
 void Gallery::find_scenes() {
-    has_looked_ = true;
+    has_scanned_ = true;
     for (const World& world : worlds()) {
         std::vector<std::filesystem::path> files;
         std::error_code ignored;
@@ -51,20 +52,20 @@ void Gallery::find_scenes() {
                 if (const std::optional<Image> image = cached_thumbnail(*card.scene, picture_size))
                     card.picture.emplace(picture_size).write(*image);
             } catch (const InputError& error) {
-                card.problem = error.what();
+                card.error = error.what();
             }
         }
     }
 }
 
-void Gallery::paint_next_picture() {
+void Gallery::paint_next_picture(const UiState& ui) {
     while (!is_complete() && cards_[painted_].picture) ++painted_;
     if (is_complete()) return;
     Card& card = cards_[painted_];
     try {
         if (card.scene && !painter_) {
-            // cpu only interprets a formula, so a quarter of the samples must do.
-            if (runs_formula(*card.scene)) card.scene->set("view.antialias", yaml::scalar("false"));
+            if (const auto simplify = ui.panels_of(card.scene->schema()).simplify_thumbnail)
+                simplify(*card.scene);
             painter_ = std::make_unique<Player>(*card.scene, open_device("cpu", {threads_}),
                                                 SharingPath::interop, DesktopWindow::wake);
             painter_->go_to(card.scene->schema().steps_move_camera ? 0 : card.scene->integer("steps"));
@@ -79,7 +80,7 @@ void Gallery::paint_next_picture() {
             cache_thumbnail(*card.scene, card.picture->read());
         }
     } catch (const std::exception& error) {
-        card.problem = error.what();
+        card.error = error.what();
     }
     painter_.reset();
     ++painted_;
@@ -92,6 +93,8 @@ void Gallery::draw_card(UiState& ui, const Card& card, float width, float pictur
     ImGui::PushID(&card);
     if (ImGui::InvisibleButton("card", {width, far.y - corner.y})) open_file(ui, card.file);
     ImGui::PopID();
+    const std::string title = card.scene ? card.scene->title() : card.file.filename().string();
+    report_item(title);
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const float rounding = em(0.4F);
@@ -110,15 +113,15 @@ void Gallery::draw_card(UiState& ui, const Card& card, float width, float pictur
         list.AddText(nullptr, 0, {corner.x + em(0.7F), corner.y + picture_height + down}, colour,
                      text.c_str(), nullptr, wrap, &clip);
     };
-    write(em(0.5F), text_colour, card.scene ? card.scene->title() : card.file.filename().string(), 0);
-    const bool is_sound = card.scene && card.problem.empty();
-    write(em(1.8F), is_sound ? quiet_colour : error_colour,
-          is_sound ? card.scene->text("description") : card.problem, width - em(1.4F));
+    write(em(0.5F), text_colour, title, 0);
+    const bool is_valid = card.scene && card.error.empty();
+    write(em(1.8F), is_valid ? quiet_colour : error_colour,
+          is_valid ? card.scene->text("description") : card.error, width - em(1.4F));
 }
 
 void Gallery::draw(UiState& ui, const Area& area) {
-    if (!has_looked_) find_scenes();
-    if (ui.workbench.loading() == nullptr) paint_next_picture();
+    if (!has_scanned_) find_scenes();
+    if (ui.workbench.loading() == nullptr) paint_next_picture(ui);
 
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(1.4F), em(0.9F)});
     begin_fixed("gallery", area.position, area.size, ImGuiWindowFlags_NoBringToFrontOnFocus);
@@ -127,14 +130,16 @@ void Gallery::draw(UiState& ui, const Area& area) {
     action_button(ui, "Open a file...", "Open...", em(9));
     ImGui::SameLine();
     ImGui::BeginDisabled(ui.settings.recent.empty());
-    if (ImGui::Button("Open recent", {em(9), 0})) ImGui::OpenPopup("recent");
+    if (button("Open recent", {em(9), 0})) ImGui::OpenPopup("recent");
     ImGui::EndDisabled();
     if (ImGui::BeginPopup("recent")) {
         draw_recent_files(ui);
         ImGui::EndPopup();
     }
-    ImGui::SameLine();
-    action_button(ui, "New circuit", "New circuit", em(9));
+    for (const Action& action : new_scene_actions(ui)) {
+        ImGui::SameLine();
+        action_button(ui, action.name, action.name, em(9));
+    }
     ImGui::SameLine(0, em(1));
     paragraph("or drop a scene, or a picture saved here, on the window", quiet_colour);
     if (cards_.empty())

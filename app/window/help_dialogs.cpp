@@ -6,6 +6,7 @@
 #include "app/window/imgui_backend.hpp"
 #include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
+#include "app/window/tools.hpp"
 #include "compute/common/lines.hpp"
 #include "compute/device/advice.hpp"
 #include "render/context.hpp"
@@ -18,9 +19,9 @@ void draw_help(UiState& ui) {
     const float screen_width = ImGui::GetIO().DisplaySize.x;
     const std::size_t columns =
         std::clamp<std::size_t>(static_cast<std::size_t>(screen_width / em(24)), 1, all.size() > 44 ? 3 : 2);
-    bool stays = true;
-    begin_dialog("Keys and mouse", em(24) * static_cast<float>(columns), &stays);
-    if (ui.player() != nullptr) paragraph(ui.mouse_help);
+    bool is_open = true;
+    begin_dialog("Keys and mouse", em(24) * static_cast<float>(columns), &is_open);
+    if (const Player* player = ui.player()) paragraph(ui.panels_of(player->scene().schema()).mouse_help);
     paragraph(
         "Drop a scene, or a picture saved here, on the window to open it. Ctrl+click a slider to type a "
         "value, and right-click a parameter's name to reset it.");
@@ -39,17 +40,17 @@ void draw_help(UiState& ui) {
         ImGui::EndTable();
     }
     ImGui::End();
-    if (!stays) ui.dialog = Dialog::none;
+    if (!is_open) ui.dialog = Dialog::none;
 }
 
 void draw_devices(UiState& ui) {
     if (ui.dialog != Dialog::devices) return;
     const std::string report = device_report(ui.workbench.devices()) + "drawing   " + gl_description() +
                                ", on " + SDL_GetCurrentVideoDriver();
-    bool stays = true;
-    begin_dialog("Devices and drivers", em(62), &stays);
+    bool is_open = true;
+    begin_dialog("Devices and drivers", em(62), &is_open);
     ImGui::PushFont(code_font());
-    // The first column is ten letters wide, and the rest wraps beside it.
+    // The first column is ten characters wide, and the rest wraps beside it.
     for (std::string_view rest = report; !rest.empty();) {
         const std::string_view line = take_line(rest);
         paragraph(line.substr(0, 10), accent_colour);
@@ -57,9 +58,9 @@ void draw_devices(UiState& ui) {
         paragraph(line.substr(std::min<std::size_t>(10, line.size())));
     }
     ImGui::PopFont();
-    if (ImGui::Button("Copy", {em(8.5F), 0})) ImGui::SetClipboardText(report.c_str());
+    if (button("Copy", {em(8.5F), 0})) ImGui::SetClipboardText(report.c_str());
     ImGui::End();
-    if (!stays) ui.dialog = Dialog::none;
+    if (!is_open) ui.dialog = Dialog::none;
 }
 
 }  // namespace triptych

@@ -45,10 +45,10 @@ void ImGuiBackend::take(const SDL_Event& event) {
 void ImGuiBackend::begin_frame(float scale) {
     ImGuiIO& io = ImGui::GetIO();
     const std::pair wanted(scale, window_.pixel_density());
-    if (std::exchange(lacks_letters_, false) || wanted != built_for_) {
+    if (std::exchange(lacks_glyphs_, false) || wanted != built_for_) {
         apply_theme(scale);
 #if IMGUI_VERSION_NUM >= 19200
-        fonts_.build(scale);  // it rasterises each letter when it is first drawn, at the window's density
+        fonts_.build(scale);  // it rasterises each character when it is first drawn, at the window's density
 #else
         fonts_.build(scale * wanted.second);
         io.FontGlobalScale = 1 / wanted.second;
@@ -73,7 +73,7 @@ void ImGuiBackend::begin_frame(float scale) {
 
 bool ImGuiBackend::end_frame() {
     ImGui::Render();
-    return lacks_letters_ = fonts_.find_missing(*ImGui::GetDrawData());
+    return lacks_glyphs_ = fonts_.find_missing(*ImGui::GetDrawData());
 }
 
 void ImGuiBackend::draw_frame() {

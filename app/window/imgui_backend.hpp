@@ -1,3 +1,4 @@
+// Dear ImGui's set-up, and the calls that differ between its versions.
 #pragma once
 
 #include <imgui.h>
@@ -16,9 +17,9 @@ public:
     ~ImGuiBackend();
 
     static void take(const SDL_Event& event);
-    /// `scale` is that of the panels, in window units.
+    /// `scale` is the panels' size, in window units for each unit of their layout.
     void begin_frame(float scale);
-    /// Returns whether the frame lacks letters that the next will have.
+    /// Returns whether the frame lacks characters that the next will have.
     bool end_frame();
     static void draw_frame();
 
@@ -26,21 +27,21 @@ private:
     const DesktopWindow& window_;
     FontAtlas fonts_;
     std::pair<float, float> built_for_{0, 0};  // the scale and the pixel density
-    bool lacks_letters_ = false;
+    bool lacks_glyphs_ = false;
 };
 
 inline ImFont* heading_font() {
     return FontAtlas::font(FontAtlas::Font::heading);
 }
-/// Its letters are of one width.
+/// The monospaced font.
 inline ImFont* code_font() {
     return FontAtlas::font(FontAtlas::Font::code);
 }
 
 bool is_key_pressed(ImGuiKey key);
-/// These two work between frames.
+/// It may be called between frames.
 bool is_modal_open();
-/// Closes menus and lists. Returns whether one was open.
+/// Closes menus and lists. Returns whether one was open. It may be called between frames.
 bool close_popups();
 
 /// An OpenGL texture as ImGui's images name it.

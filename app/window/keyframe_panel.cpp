@@ -1,3 +1,5 @@
+// The Keyframes section of the side panel, and the commands that set keyframes.
+
 #include <fmt/core.h>
 
 #include "app/window/export_panels.hpp"
@@ -41,14 +43,13 @@ void draw_keyframes(UiState& ui) {
             eases |= stop->eases;
         }
         ImGui::PushID(std::to_string(step).c_str());
-        if (ImGui::Button(fmt::format("Step {}", step).c_str(), {em(9), 0})) player.go_to(step);
-        tooltip("Go there." + keys);
+        if (button(fmt::format("Step {}", step).c_str(), {em(9), 0})) player.go_to(step);
+        tooltip("Go to this keyframe's step." + keys);
         ImGui::SameLine();
-        if (ImGui::Checkbox("Ease", &eases))
-            ui.workbench.edit({{"keyframes", keyframes.with_easing(step, eases)}});
-        tooltip("The way here starts and ends gently.");
+        if (checkbox("Ease", &eases)) ui.workbench.edit({{"keyframes", keyframes.with_easing(step, eases)}});
+        tooltip("The change towards this keyframe starts and ends gently.");
         ImGui::SameLine();
-        if (ImGui::Button("Remove", {-1, 0})) ui.workbench.edit({{"keyframes", keyframes.without(step)}});
+        if (button("Remove", {-1, 0})) ui.workbench.edit({{"keyframes", keyframes.without(step)}});
         ImGui::PopID();
     }
 }

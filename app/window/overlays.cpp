@@ -12,6 +12,11 @@ constexpr double notice_seconds = 6;
 
 }  // namespace
 
+ImU32 notice_colour(Notice::Kind kind) {
+    if (kind == Notice::Kind::success) return text_colour;
+    return kind == Notice::Kind::warning ? accent_colour : error_colour;
+}
+
 void take_world_input(UiState& ui, const Area& area) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
     begin_fixed("world", area.position, area.size,
@@ -21,6 +26,7 @@ void take_world_input(UiState& ui, const Area& area) {
     ImGui::InvisibleButton("world", area.size,
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                                ImGuiButtonFlags_MouseButtonMiddle);
+    report_item("World");
     const ImGuiIO& io = ImGui::GetIO();
     const auto in_view_heights = [&](float x, float y) {
         return ViewOffset{x / area.size.y, -y / area.size.y};
@@ -72,20 +78,18 @@ void draw_notices(UiState& ui, const Area& area) {
     if (loading != nullptr) paragraph("Loading " + loading->title() + "...");
     if (compiling) paragraph(*compiling, quiet_colour);
     if (loading != nullptr) {
-        if (const double share = loading->inputs().fraction_read; share > 0)
-            ImGui::ProgressBar(static_cast<float>(share), {-1, 0});
-        if (ImGui::Button("Cancel")) workbench.cancel_loading();
+        if (const double progress = loading->inputs().fraction_read; progress > 0)
+            ImGui::ProgressBar(static_cast<float>(progress), {-1, 0});
+        if (button("Cancel")) workbench.cancel_loading();
     }
-    if (notice)
-        paragraph(notice->text, std::array{text_colour, accent_colour, error_colour}.at(
-                                    static_cast<std::size_t>(notice->kind)));
+    if (notice) paragraph(notice->text, notice_colour(notice->kind));
     if (notice && notice->kind != Notice::Kind::success) {
         const std::string offered = notice->offered_device;
-        const bool accepts = !offered.empty() && ImGui::Button(("Go on with " + offered).c_str());
+        const bool accepts = !offered.empty() && button(("Go on with " + offered).c_str());
         if (!offered.empty()) ImGui::SameLine();
-        if (ImGui::Button("Copy")) ImGui::SetClipboardText(notice->text.c_str());
+        if (button("Copy")) ImGui::SetClipboardText(notice->text.c_str());
         ImGui::SameLine();
-        if (ImGui::Button("Close")) workbench.dismiss_notice();
+        if (button("Close")) workbench.dismiss_notice();
         if (accepts) workbench.switch_device(offered);
     }
     ImGui::End();

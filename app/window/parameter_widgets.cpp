@@ -10,10 +10,11 @@
 namespace triptych {
 namespace {
 
-/// Each widget returns the new value, if the user gave one.
+/// What a parameter's widget returns: the new value, if the user gave one.
 using Entered = std::optional<yaml::SharedNode>;
 
-/// Takes what a scene file takes, once the user leaves the field. Empty restores the default.
+/// A field that takes the same text as a scene file, once the user leaves it. An empty text restores the
+/// default.
 Entered text_field(const Parameter& parameter, const yaml::SharedNode& value, std::string_view unit) {
     std::string shown;
     if (value) shown = value->is_list() ? yaml::to_flow_text(*value) : value->text;
@@ -53,7 +54,7 @@ Entered chooser(const Parameter& parameter, const Parameter::Choice& chosen) {
     Entered entered;
     if (!ImGui::BeginCombo("##value", chosen.name.c_str())) return entered;
     for (const Parameter::Choice& choice : parameter.choices) {
-        if (ImGui::Selectable(choice.name.c_str(), &choice == &chosen)) entered = yaml::scalar(choice.name);
+        if (selectable(choice.name.c_str(), &choice == &chosen)) entered = yaml::scalar(choice.name);
     }
     ImGui::EndCombo();
     return entered;
@@ -65,8 +66,7 @@ Entered widget(const Player& player, const Parameter& parameter) {
     if (parameter.type == Parameter::Type::choice) return chooser(parameter, scene.chosen(parameter.key));
     if (parameter.type == Parameter::Type::flag) {
         bool is_on = scene.flag(parameter.key);
-        return ImGui::Checkbox("##value", &is_on) ? Entered(yaml::scalar(is_on ? "true" : "false"))
-                                                  : std::nullopt;
+        return checkbox("##value", &is_on) ? Entered(yaml::scalar(is_on ? "true" : "false")) : std::nullopt;
     }
     if (const auto end = player.view().slider_end(scene, parameter.key))
         return slider(parameter, std::min(scene.real(parameter.key), *end), {0, *end}, unit);
@@ -84,13 +84,13 @@ void draw_row_menu(UiState& ui, const Parameter& parameter, const yaml::SharedNo
     if (!ImGui::BeginPopup("row")) return;
     const std::string key(parameter.key);
     const Scene& present = ui.player()->present();
-    if (ImGui::MenuItem("Reset to the scene's value", shown_text(opened).c_str()))
+    if (menu_item("Reset to the scene's value", shown_text(opened).c_str()))
         ui.workbench.edit({{key, opened}});
-    if (ImGui::MenuItem("Reset to the default", shown_text(Scene(present.schema(), {}).find(key)).c_str()))
+    if (menu_item("Reset to the default", shown_text(Scene(present.schema(), {}).find(key)).c_str()))
         ui.workbench.edit({{key, nullptr}});
     const bool may_be_keyed =
         parameter.effect < Parameter::Effect::live && !parameter.is_camera && present.find(key);
-    if (may_be_keyed && ImGui::MenuItem("Set a keyframe at this step"))
+    if (may_be_keyed && menu_item("Set a keyframe at this step"))
         set_keyframe(ui, {{key, present.find(key)}});
     ImGui::EndPopup();
 }

@@ -1,3 +1,4 @@
+// The performance overlay, and the log that `--timings` writes.
 #pragma once
 
 #include <deque>
@@ -6,7 +7,7 @@
 
 namespace triptych {
 
-/// Of one frame, in seconds.
+/// The times of one frame's parts, in seconds.
 struct FrameTimes {
     double compute = 0;  ///< on a worker, beside the rest, for the batch that ended in this frame
     double sharing = 0;
@@ -21,7 +22,7 @@ struct FrameTimes {
 /// The times of the last frames, as an overlay, and of all as a CSV file.
 class Performance {
 public:
-    /// An empty path writes nothing.
+    /// `path` is that of the CSV file. An empty one writes nothing.
     explicit Performance(const std::string& path);
 
     void add(const FrameTimes& times, bool is_recording);

@@ -10,16 +10,17 @@
 namespace triptych {
 namespace {
 
-/// A modal dialog with a row of buttons. Returns the one that was clicked. It closes in the first frame in
-/// which it is not `wanted`.
-std::optional<std::size_t> ask(const char* title, bool is_wanted, const std::string& text,
-                               const std::array<const char*, 3>& answers) {
+enum class Answer : std::uint8_t { keep, discard, cancel };
+
+/// A modal dialog with a button for each answer. It closes in the first frame in which it is not wanted.
+std::optional<Answer> ask(const char* title, bool is_wanted, const std::string& text,
+                          std::initializer_list<std::pair<Answer, const char*>> buttons) {
     if (!begin_modal(title, is_wanted)) return std::nullopt;
     paragraph(text);
     ImGui::Spacing();
-    std::optional<std::size_t> answer;
-    for (std::size_t i = 0; i < answers.size(); ++i) {
-        if (ImGui::Button(answers[i], {em(8.5F), 0}) && is_wanted) answer = i;
+    std::optional<Answer> answer;
+    for (const auto& [meaning, label] : buttons) {
+        if (button(label, {em(8.5F), 0}) && is_wanted) answer = meaning;
         ImGui::SameLine();
     }
     if (answer) ImGui::CloseCurrentPopup();
@@ -27,7 +28,7 @@ std::optional<std::size_t> ask(const char* title, bool is_wanted, const std::str
     return answer;
 }
 
-/// An autosave's name starts with its scene's title.
+/// The title and time of an autosave, whose file name starts with its scene's title.
 std::string description_of(const std::filesystem::path& autosave) {
     const std::string name = autosave.stem();
     struct stat status{};
@@ -53,17 +54,18 @@ void recover(UiState& ui, const std::filesystem::path& file) {
 
 void ask_about_unsaved_work(UiState& ui) {
     const Player* player = ui.workbench.player();
-    const std::optional<std::size_t> answer =
-        ask("Unsaved edits", ui.departure && !ui.shows_file_chooser && has_unsaved_work(ui),
+    const std::optional<Answer> answer =
+        ask("Unsaved edits", ui.pending_leave && !ui.shows_file_chooser && has_unsaved_work(ui),
             (player != nullptr ? player->present().title() : "The scene") + " has edits that are not saved.",
-            {"Save", "Don't save", "Cancel"});
-    if (answer == 0 || answer == 2) ui.shows_gallery = false;
-    if (answer == 2) ui.departure = nullptr;
-    if (answer == 0) save(ui);
+            {{Answer::keep, "Save"}, {Answer::discard, "Don't save"}, {Answer::cancel, "Cancel"}});
+    if (answer == Answer::keep || answer == Answer::cancel) ui.shows_gallery = false;
+    if (answer == Answer::cancel) ui.pending_leave = nullptr;
+    if (answer == Answer::keep) save(ui);
     for (const std::shared_ptr<Tools>& tools : ui.tools) {
-        if (answer == 1) tools->discard_work();
+        if (answer == Answer::discard) tools->discard_work();
     }
-    if (ui.departure && (answer == 1 || !has_unsaved_work(ui))) std::exchange(ui.departure, nullptr)(ui);
+    if (ui.pending_leave && (answer == Answer::discard || !has_unsaved_work(ui)))
+        std::exchange(ui.pending_leave, nullptr)(ui);
 }
 
 void RecoveryOffer::draw(UiState& ui) {
@@ -72,13 +74,13 @@ void RecoveryOffer::draw(UiState& ui) {
     const bool is_wanted =
         ui.workbench.loading() == nullptr && !ui.shows_file_chooser && !has_unsaved_work(ui);
     const std::filesystem::path file = orphans_.front();
-    const std::optional<std::size_t> answer = ask(
+    const std::optional<Answer> answer = ask(
         "Recover edits", is_wanted, "Triptych ended with edits that were not saved:\n" + description_of(file),
-        {"Recover", "Delete", "Not now"});
-    if (answer == 0) recover(ui, file);
-    if (answer == 1) Autosave(file).remove();
+        {{Answer::keep, "Recover"}, {Answer::discard, "Delete"}, {Answer::cancel, "Not now"}});
+    if (answer == Answer::keep) recover(ui, file);
+    if (answer == Answer::discard) Autosave(file).remove();
     if (answer) orphans_.erase(orphans_.begin());
-    if (answer == 2 || has_unsaved_work(ui)) orphans_.clear();
+    if (answer == Answer::cancel || has_unsaved_work(ui)) orphans_.clear();
 }
 
 }  // namespace triptych

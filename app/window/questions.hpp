@@ -6,7 +6,7 @@
 
 namespace triptych {
 
-/// Does nothing unless `ui.departure` waits.
+/// Asks whether to save, while `ui.pending_leave` waits, and then performs that action.
 void ask_about_unsaved_work(UiState& ui);
 
 /// Offers the work that crashes have left, one autosave at a time.

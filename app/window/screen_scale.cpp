@@ -13,7 +13,7 @@
 namespace triptych {
 namespace {
 
-/// Null on Wayland.
+/// The window's X display. Null on Wayland.
 Display* display_of(SDL_Window* window) {
     SDL_SysWMinfo info{};
     SDL_VERSION(&info.version)
@@ -22,7 +22,8 @@ Display* display_of(SDL_Window* window) {
                : nullptr;
 }
 
-/// Xlib's own copy of the resources is that of the program's start.
+/// Reads `Xft.dpi` from the root window, since Xlib's own copy of the resources is that of the program's
+/// start.
 std::optional<double> desktop_dots_per_inch(Display* display) {
     Atom type = 0;
     int format = 0;

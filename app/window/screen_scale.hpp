@@ -1,3 +1,4 @@
+// The desktop's scale for text and panels.
 #pragma once
 
 #include <SDL.h>
@@ -8,7 +9,7 @@ namespace triptych {
 /// X11 by the desktop's `Xft.dpi` or else the screen's size. Wayland scales the window's units itself.
 float screen_scale_of(SDL_Window* window);
 
-/// From then on, a change of the desktop's scale arrives as an event.
+/// After this call, a change of the desktop's scale arrives as an event.
 void listen_for_scale(SDL_Window* window);
 bool may_change_scale(const SDL_Event& event);
 

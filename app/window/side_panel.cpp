@@ -1,3 +1,5 @@
+// The panel at the left: playback, device, presets, parameters and statistics.
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,17 +15,16 @@ namespace triptych {
 namespace {
 
 void draw_device_chooser(Workbench& workbench) {
-    begin_row("Device", "Switching keeps the state.");
+    begin_row("Device", "The device that computes the scene. Switching keeps the run's state.");
     if (!ImGui::BeginCombo("##device", workbench.device().id.c_str())) return;
-    if (ImGui::Selectable("auto  the fastest for each scene")) workbench.switch_device("auto");
+    if (selectable("auto  the fastest for each scene")) workbench.switch_device("auto");
     tooltip("Estimates where the scene runs fastest. Small scenes stay on the processor.");
     const std::string current = workbench.player()->destination().value_or(workbench.device().id);
     for (const DeviceInfo& info : workbench.devices()) {
         const bool is_current = info.id == current;
         const std::string label =
             fmt::format("{}  {}", info.id, info.available ? info.name : "(not available)");
-        if (ImGui::Selectable(label.c_str(), is_current,
-                              info.available ? 0 : ImGuiSelectableFlags_Disabled) &&
+        if (selectable(label.c_str(), is_current, info.available ? 0 : ImGuiSelectableFlags_Disabled) &&
             !is_current) {
             workbench.switch_device(info.id);
         }
@@ -43,7 +44,7 @@ void draw_preset_chooser(UiState& ui) {
         if (selectable_text(preset.title())) ui.workbench.edit(Presets::edits_of(preset));
         tooltip(presets.is_own(i) ? "Your own. Right-click to delete it." : preset.text("description"));
         if (presets.is_own(i) && ImGui::BeginPopupContextItem("own")) {
-            if (ImGui::MenuItem("Delete this preset")) ui.workbench.attempt([&] { presets.remove(i); });
+            if (menu_item("Delete this preset")) ui.workbench.attempt([&] { presets.remove(i); });
             ImGui::EndPopup();
         }
         ImGui::PopID();
@@ -60,7 +61,7 @@ void draw_preset_chooser(UiState& ui) {
 
 void draw_transport(UiState& ui, Player& player) {
     const float gap = ImGui::GetStyle().ItemSpacing.x;
-    const float third = share_of_row(3);
+    const float third = item_width_for(3);
     action_row(
         ui, {{player.is_playing() || player.is_seeking() ? "Pause###play" : "Play###play", "Play or pause"},
              {"Step", "One step"},
@@ -75,7 +76,7 @@ void draw_transport(UiState& ui, Player& player) {
     };
     action_button(ui, "N steps", "N steps", third);
     if (count_field("##count", ui.step_count)) action_named(ui, "N steps").perform(ui);
-    const bool goes = ImGui::Button("Go to step", {third, 0});
+    const bool goes = button("Go to step", {third, 0});
     tooltip("An earlier step is replayed from the start, with your changes.");
     if (count_field("##goal", ui.step_goal) || goes) player.go_to(ui.step_goal);
 
@@ -85,7 +86,7 @@ void draw_transport(UiState& ui, Player& player) {
     ImGui::SameLine();
     const bool records = ui.workbench.exporter().recorder() != nullptr;
     ImGui::PushStyleColor(ImGuiCol_Text, records ? record_colour : text_colour);
-    const bool is_clicked = ImGui::Button(records ? "■ Stop###record" : "● Record###record", {third, 0});
+    const bool is_clicked = button(records ? "■ Stop###record" : "● Record###record", {third, 0});
     ImGui::PopStyleColor();
     tooltip("Record a film. F9 starts and stops at once, with the last options.");
     if (is_clicked) records ? toggle_recording(ui) : ui.toggle(Dialog::recording);
@@ -95,7 +96,8 @@ void draw_transport(UiState& ui, Player& player) {
     draw_preset_chooser(ui);
 }
 
-/// The part of a key before its dot decides its section.
+/// Draws a section for the parameters that have a label and belong there. A group of keys that would restart
+/// the run is left out unless the scene gives one of them.
 void draw_parameters(UiState& ui, const char* heading,
                      const std::function<bool(std::string_view key)>& belongs) {
     const Scene& scene = ui.player()->present();
@@ -136,15 +138,21 @@ void draw_side_panel(UiState& ui, Area& area) {
               accent_colour);
     draw_transport(ui, player);
 
-    draw_parameters(ui, "Parameters", [](std::string_view key) {
-        return !key.starts_with("view.") && !key.starts_with("grid.");
+    const std::vector<ParameterSection>& own_sections = ui.panels_of(player.present().schema()).sections;
+    draw_parameters(ui, "Parameters", [&](std::string_view key) {
+        return !key.starts_with("view.") &&
+               std::ranges::none_of(own_sections, [&](const ParameterSection& own) {
+                   return key.starts_with(own.key_prefix);
+               });
     });
     for (const std::shared_ptr<Tools>& tools : ui.tools) tools->draw_sections(ui);
     draw_parameters(ui, "View", [](std::string_view key) { return key.starts_with("view."); });
     if (!player.limit_note().empty()) paragraph("At the limit: " + player.limit_note() + ".", accent_colour);
     if (section("Now"))
         draw_fact_table("facts", player.view().facts(player.draw_context(ui.view_size), ui.cursor));
-    draw_parameters(ui, "Hash grid", [](std::string_view key) { return key.starts_with("grid."); });
+    for (const ParameterSection& own : own_sections)
+        draw_parameters(ui, own.heading,
+                        [&](std::string_view key) { return key.starts_with(own.key_prefix); });
     draw_keyframes(ui);
     ImGui::End();
 }

@@ -23,12 +23,12 @@ SystemFonts::SystemFonts() : fonts_(nullptr, FcFontSetDestroy) {
     fonts_.reset(FcFontSort(nullptr, wanted.get(), FcFalse, nullptr, &result));
 }
 
-std::optional<FontFile> SystemFonts::find(char32_t letter) const {
+std::optional<FontFile> SystemFonts::find(char32_t character) const {
     if (!fonts_) return std::nullopt;
     for (const FcPattern* font : std::span(fonts_->fonts, static_cast<std::size_t>(fonts_->nfont))) {
-        FcCharSet* letters = nullptr;
-        if (FcPatternGetCharSet(font, FC_CHARSET, 0, &letters) != FcResultMatch ||
-            FcCharSetHasChar(letters, letter) == 0)
+        FcCharSet* characters = nullptr;
+        if (FcPatternGetCharSet(font, FC_CHARSET, 0, &characters) != FcResultMatch ||
+            FcCharSetHasChar(characters, character) == 0)
             continue;
         // ImGui's rasteriser reads only these.
         const std::string_view format = text_of(font, FC_FONTFORMAT);

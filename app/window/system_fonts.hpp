@@ -1,3 +1,4 @@
+// Finds a font of the system for a character, through fontconfig.
 #pragma once
 
 #include <fontconfig/fontconfig.h>
@@ -10,7 +11,7 @@ namespace triptych {
 
 struct FontFile {
     std::string path;
-    int index = 0;  ///< of the face in a collection
+    int index = 0;  ///< the face's index in a font collection
 
     auto operator<=>(const FontFile&) const = default;
 };
@@ -20,8 +21,8 @@ class SystemFonts {
 public:
     SystemFonts();
 
-    /// The first with plain outlines that has the letter.
-    [[nodiscard]] std::optional<FontFile> find(char32_t letter) const;
+    /// The first font with plain outlines that has the character.
+    [[nodiscard]] std::optional<FontFile> find(char32_t character) const;
 
 private:
     std::unique_ptr<FcFontSet, void (*)(FcFontSet*)> fonts_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "app/window/ui_report.hpp"
+
 namespace triptych {
 
 void apply_theme(float scale) {
@@ -57,6 +59,7 @@ bool selectable_text(std::string_view text, ImU32 colour) {
     const float width = ImGui::CalcTextSize(text.begin(), text.end()).x;
     const bool is_clicked =
         ImGui::Selectable("##text", false, 0, {std::max(width, ImGui::GetContentRegionAvail().x), 0});
+    report_item(text);
     ImGui::GetWindowDrawList()->AddText(corner, colour, text.begin(), text.end());
     return is_clicked;
 }

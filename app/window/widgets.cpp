@@ -28,36 +28,31 @@ void draw_fact_table(const char* id, std::span<const Fact> facts) {
     ImGui::EndTable();
 }
 
-bool section(const char* name, bool starts_open) {
-    ImGui::Spacing();
-    return ImGui::CollapsingHeader(name, starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
-}
-
 void action_button(UiState& ui, const char* label, std::string_view name, float width) {
     const Action action = action_named(ui, name);
-    if (ImGui::Button(label, {width, 0})) action.perform(ui);
+    if (button(label, {width, 0})) action.perform(ui);
     tooltip(fmt::format("{} ({})", action.name, action.shortcut));
 }
 
-float share_of_row(int count) {
+float item_width_for(int count) {
     const float gap = ImGui::GetStyle().ItemSpacing.x;
     return std::floor((ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(count) - gap);
 }
 
 void action_row(UiState& ui, std::initializer_list<std::pair<const char*, const char*>> buttons) {
-    const float width = share_of_row(static_cast<int>(buttons.size()));
-    for (const auto& button : buttons) {
-        if (&button != buttons.begin()) ImGui::SameLine();
-        action_button(ui, button.first, button.second, width);
+    const float width = item_width_for(static_cast<int>(buttons.size()));
+    for (const auto& entry : buttons) {
+        if (&entry != buttons.begin()) ImGui::SameLine();
+        action_button(ui, entry.first, entry.second, width);
     }
 }
 
-std::optional<double> number_slider(double value, Parameter::Range ends, bool is_whole,
+std::optional<double> number_slider(double value, Parameter::Range ends, bool is_integer,
                                     std::string_view unit) {
     const bool is_logarithmic = ends.min > 0 && ends.max >= 100 * ends.min;
-    std::string format = is_whole ? "%.0f" : (value != 0 && std::abs(value) < 1e-3 ? "%.2e" : "%.4g");
-    if (is_whole && value == 1 && unit.ends_with('s')) unit.remove_suffix(1);
-    // "A share" and the like describe a plain number, and are left to the tooltip.
+    std::string format = is_integer ? "%.0f" : (value != 0 && std::abs(value) < 1e-3 ? "%.2e" : "%.4g");
+    if (is_integer && value == 1 && unit.ends_with('s')) unit.remove_suffix(1);
+    // Units such as "a fraction" describe a plain number, and are left to the tooltip.
     if (!unit.empty() && !unit.starts_with("a ")) format.append(unit == "°" ? "" : " ").append(unit);
     // What is typed counts once it is complete: on the way to 1e-60 lie 1 and 1e-6. Until then it waits in
     // ImGui's storage.
@@ -73,7 +68,7 @@ std::optional<double> number_slider(double value, Parameter::Range ends, bool is
     storage.SetBool(ids[2], is_typing);
     for (std::size_t half = 0; half < 2; ++half)
         storage.SetInt(ids.at(half), std::bit_cast<std::array<int, 2>>(value).at(half));
-    return is_typing ? std::nullopt : std::optional(is_whole ? std::round(value) : value);
+    return is_typing ? std::nullopt : std::optional(is_integer ? std::round(value) : value);
 }
 
 void draw_unit(std::string_view unit) {
@@ -90,6 +85,9 @@ void begin_row(std::string_view label, std::string_view help) {
     ImGui::TextUnformatted(label.begin(), label.end());
     tooltip(help);
     ImGui::SameLine(em(widget_column));
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    report_rectangle(label, corner,
+                     {corner.x + ImGui::GetContentRegionAvail().x, corner.y + ImGui::GetFrameHeight()});
     ImGui::SetNextItemWidth(-1);
 }
 

@@ -69,6 +69,8 @@ struct Parameter {
     std::vector<Choice> choices{};
     std::size_t count = 3;
     bool is_camera = false;  ///< "reset view" restores it
+    /// The value names what the user has picked in the view, so undo and presets leave it alone.
+    bool is_selection = false;
     /// Between keyframes. By default numbers change evenly, and other values at once.
     yaml::SharedNode (*blend)(const KeyframeSegment& segment) = nullptr;
 

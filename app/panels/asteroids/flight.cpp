@@ -43,7 +43,7 @@ public:
             distance * (heading.x * camera.right() + heading.y * camera.up() + heading.z * camera.back())));
     }
 
-    [[nodiscard]] std::optional<double> patience_seconds() const override {
+    [[nodiscard]] std::optional<double> wake_after_seconds() const override {
         return is_moving_ ? std::optional(0.0) : std::nullopt;
     }
 

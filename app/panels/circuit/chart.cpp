@@ -8,6 +8,7 @@
 #include <span>
 
 #include "app/window/chart.hpp"
+#include "app/window/controls.hpp"
 #include "app/window/theme.hpp"
 
 namespace triptych::circuit {
@@ -77,7 +78,7 @@ ImU32 series_colour(std::size_t index) {
 
 void draw_chart(const Plot& plot, bool& is_log_y) {
     const auto curves = std::span(plot.series).first(std::min(plot.series.size(), max_curves));
-    ImGui::Checkbox("Logarithmic", &is_log_y);
+    checkbox("Logarithmic", &is_log_y);
     ImGui::SameLine(0, em(1.5F));
     ImGui::TextDisabled("%s", curves.size() < plot.series.size()
                                   ? "The first curves; the export has all"

@@ -82,14 +82,14 @@ void turn_clip(Studio& studio) {
 }
 
 template <Tool Chosen>
-void take_tool(Studio& studio) {
+void select_tool(Studio& studio) {
     studio.drawing.select_tool(Chosen);
     if (Chosen == Tool::event) studio.wanted_tab = Tab::events;
 }
 
 template <i8 State>
-void take_state(Studio& studio) {
-    studio.take_brush(State);
+void select_state(Studio& studio) {
+    studio.select_brush(State);
 }
 
 template <void (*Command)(Studio&)>
@@ -112,17 +112,17 @@ constexpr auto action_table = std::to_array<Action>({
      perform<turn_clip<ClipTransform::anticlockwise>>},
     {"Edit", "Flip left to right", "X", SDLK_x, 0, true, perform<turn_clip<ClipTransform::left_to_right>>},
     {"Edit", "Flip top to bottom", "Y", SDLK_y, 0, true, perform<turn_clip<ClipTransform::top_to_bottom>>},
-    {"Tools", "Pan", "M", SDLK_m, 0, true, perform<take_tool<Tool::pan>>},
-    {"Tools", "Select", "S", SDLK_s, 0, true, perform<take_tool<Tool::select>>},
-    {"Tools", "Inspect", "I", SDLK_i, 0, true, perform<take_tool<Tool::inspect>>},
-    {"Tools", "Event", "E", SDLK_e, 0, true, perform<take_tool<Tool::event>>},
-    {"Tools", "Wire", "W", SDLK_w, 0, true, perform<take_tool<Tool::wiring>>},
-    {"Tools", "Pencil", "P", SDLK_p, 0, true, perform<take_tool<Tool::pencil>>},
-    {"Tools", "Line", "L", SDLK_l, 0, true, perform<take_tool<Tool::line>>},
-    {"Tools", "Rectangle", "B", SDLK_b, 0, true, perform<take_tool<Tool::rectangle>>},
-    {"Tools", "Erase", "0", SDLK_0, 0, true, perform<take_state<vacant>>},
-    {"Tools", "Draw wire cells", "1", SDLK_1, 0, true, perform<take_state<wire>>},
-    {"Tools", "Draw tokens", "2", SDLK_2, 0, true, perform<take_state<token>>},
+    {"Tools", "Pan", "M", SDLK_m, 0, true, perform<select_tool<Tool::pan>>},
+    {"Tools", "Select", "S", SDLK_s, 0, true, perform<select_tool<Tool::select>>},
+    {"Tools", "Inspect", "I", SDLK_i, 0, true, perform<select_tool<Tool::inspect>>},
+    {"Tools", "Event", "E", SDLK_e, 0, true, perform<select_tool<Tool::event>>},
+    {"Tools", "Wire", "W", SDLK_w, 0, true, perform<select_tool<Tool::wiring>>},
+    {"Tools", "Pencil", "P", SDLK_p, 0, true, perform<select_tool<Tool::pencil>>},
+    {"Tools", "Line", "L", SDLK_l, 0, true, perform<select_tool<Tool::line>>},
+    {"Tools", "Rectangle", "B", SDLK_b, 0, true, perform<select_tool<Tool::rectangle>>},
+    {"Tools", "Erase", "0", SDLK_0, 0, true, perform<select_state<vacant>>},
+    {"Tools", "Draw wire cells", "1", SDLK_1, 0, true, perform<select_state<wire>>},
+    {"Tools", "Draw tokens", "2", SDLK_2, 0, true, perform<select_state<token>>},
 });
 
 }  // namespace

@@ -7,12 +7,12 @@
 namespace triptych::circuit {
 
 std::span<const Action> studio_actions();
-/// Of the circuit that is open.
+/// The studio of the circuit that is open.
 Studio& studio_of(UiState& ui);
 /// Adds the rules or events of the file, as one edit. False if it is a scene or a cell space. Throws
 /// InputError for a fault in it.
 bool import_into(Studio& studio, const std::filesystem::path& file);
-/// It also asks for a name if the circuit has none of its own yet.
+/// Saves the circuit. It asks for a name if it is told to, or if the circuit has no file of its own yet.
 void save_circuit(Studio& studio, bool asks_for_name);
 
 }  // namespace triptych::circuit

@@ -12,7 +12,7 @@ namespace triptych::circuit {
 namespace {
 
 constexpr double seconds_between_autosaves = 0.5;
-/// An autosave's last line.
+/// Starts an autosave's last line, which names the file that was being edited.
 constexpr std::string_view origin_mark = "\n# Edits of: ";
 
 std::string parameters_of(const Scene& scene) {
@@ -22,7 +22,7 @@ std::string parameters_of(const Scene& scene) {
     return text;
 }
 
-/// Empty if the autosave names none, or is gone.
+/// The file whose edits an autosave holds. Empty if the autosave names none, or is gone.
 std::filesystem::path origin_of(const std::filesystem::path& autosave) {
     std::ostringstream bytes;
     bytes << std::ifstream(autosave).rdbuf();
@@ -64,10 +64,10 @@ Document::Version Document::version() const {
 }
 
 Document::Version Document::autosave_version() const {
-    Version whole = version();
+    Version full = version();
     if (const yaml::SharedNode& keyframes = present_.find("keyframes"))
-        whole.second += yaml::to_flow_text(*keyframes);
-    return whole;
+        full.second += yaml::to_flow_text(*keyframes);
+    return full;
 }
 
 bool Document::belongs_to(const Player& player) const {
@@ -94,7 +94,7 @@ void Document::autosave() {
     std::string origin = path_ ? std::filesystem::absolute(*path_) : recovered_from_;
     // A comment cannot hold every name.
     const bool is_plain =
-        std::ranges::all_of(origin, [](char letter) { return letter >= ' ' && letter <= '~'; });
+        std::ranges::all_of(origin, [](char character) { return character >= ' ' && character <= '~'; });
     origin = origin.empty() || !is_plain ? "" : std::string(origin_mark) + origin;
     writing_ = std::async(std::launch::async, [this, scene = std::move(scene), circuit = editor_.circuit(),
                                                origin] {

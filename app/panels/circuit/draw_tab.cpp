@@ -1,3 +1,5 @@
+// The studio's Draw tab: tools, the palette of states, and parts.
+
 #include "app/panels/circuit/tabs.hpp"
 #include "app/panels/circuit/widgets.hpp"
 #include "app/window/actions.hpp"
@@ -25,22 +27,22 @@ constexpr auto tool_buttons = std::to_array<ToolButton>({
 
 void draw_tools(Studio& studio) {
     Drawing& drawing = studio.drawing;
-    const float width = share_of_row(4);
-    for (std::size_t i = 0; const ToolButton& button : tool_buttons) {
+    const float width = item_width_for(4);
+    for (std::size_t i = 0; const ToolButton& entry : tool_buttons) {
         if (i++ % 4 != 0) ImGui::SameLine();
-        const Action action = action_named(studio.ui, button.label);
-        if (choice_button(button.label, button.tool == drawing.tool(), width)) action.perform(studio.ui);
-        tooltip(std::string(button.help) + " (" + action.shortcut + ")");
+        const Action action = action_named(studio.ui, entry.label);
+        if (choice_button(entry.label, entry.tool == drawing.tool(), width)) action.perform(studio.ui);
+        tooltip(std::string(entry.help) + " (" + action.shortcut + ")");
     }
-    if (const auto state = state_palette(studio, drawing.brush)) studio.take_brush(*state);
+    if (const auto state = state_palette(studio, drawing.brush)) studio.select_brush(*state);
     const float top = ImGui::GetCursorPosY();
     paragraph(drawing.floating() ? "Click to lay it down. T turns it, X and Y flip it, and Esc gives it up."
                                  : std::ranges::find(tool_buttons, drawing.tool(), &ToolButton::tool)->help,
               quiet_colour);
     ImGui::Dummy({0, std::max(0.0F, top + em(3.5F) - ImGui::GetCursorPosY())});  // so that no button moves
-    ImGui::Checkbox("Fill rectangles", &drawing.fills);
+    checkbox("Fill rectangles", &drawing.fills);
     ImGui::SameLine();
-    ImGui::Checkbox("Paste vacant cells", &drawing.pastes_vacant);
+    checkbox("Paste vacant cells", &drawing.pastes_vacant);
 }
 
 }  // namespace
@@ -54,19 +56,19 @@ void DrawTab::draw(Studio& studio) {
                     {"Flip X", "Flip left to right"},
                     {"Flip Y", "Flip top to bottom"}});
     bool marks = studio.snapshot().overlay == Overlay::unreachable;
-    if (ImGui::Checkbox("Mark wire that no token can reach", &marks))
+    if (checkbox("Mark wire that no token can reach", &marks))
         ui.workbench.edit({{"view.overlay", marks ? yaml::scalar("unreachable") : nullptr}});
     if (section("Parts")) draw_parts(studio);
 }
 
 void DrawTab::draw_parts(Studio& studio) {
     constexpr int columns = 4;
-    const float side = share_of_row(columns);
+    const float side = item_width_for(columns);
     std::optional<Part> removed;
     for (int index = 0; const Part& part : parts_.all()) {
         if (index % columns != 0) ImGui::SameLine();
         ImGui::PushID(index++);
-        if (ImGui::Button("##part", {side, side + em(0.8F)})) studio.drawing.start_paste(part.clip);
+        if (button("##part", {side, side + em(0.8F)})) studio.drawing.start_paste(part.clip);
         tooltip(part.name + "\n" + part.help + (part.file.empty() ? "" : "\nRight-click to delete it."));
         const ImVec2 corner = ImGui::GetItemRectMin();
         const CellSpace& cells = part.clip.cells;
@@ -84,18 +86,18 @@ void DrawTab::draw_parts(Studio& studio) {
                                             part.name.c_str());
         ImGui::PopClipRect();
         if (!part.file.empty() && ImGui::BeginPopupContextItem()) {
-            if (ImGui::MenuItem("Delete this part")) removed = part;
+            if (menu_item("Delete this part")) removed = part;
             ImGui::EndPopup();
         }
         ImGui::PopID();
     }
     if (removed) studio.attempt([&] { parts_.remove(*removed); });
 
-    ImGui::SetNextItemWidth(share_of_row(2));
+    ImGui::SetNextItemWidth(item_width_for(2));
     ImGui::InputTextWithHint("##name", "Name", part_name_.data(), part_name_.size());
     ImGui::SameLine();
     ImGui::BeginDisabled(!studio.drawing.selection);
-    if (ImGui::Button("Keep the selection", {-1, 0})) {
+    if (button("Keep the selection", {-1, 0})) {
         studio.attempt(
             [&] { parts_.add(part_name_.data(), Clip::of(studio.as_seen(), *studio.drawing.selection)); });
         part_name_ = {};

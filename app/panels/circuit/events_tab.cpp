@@ -1,3 +1,5 @@
+// The studio's Events tab: adds, lists and edits events.
+
 #include <fmt/core.h>
 
 #include "app/panels/circuit/tabs.hpp"
@@ -22,7 +24,7 @@ std::optional<bool> event_form(Studio& studio, const Circuit& circuit, Event& ev
     take(event.watched_state, state_combo(studio, "##watched", event.watched_state));
     begin_row("It writes", "The state that the written cell gets.");
     take(event.written_state, state_combo(studio, "##written", event.written_state));
-    if (const std::optional<Slide> slide = probability_slider(studio, event.probability)) {
+    if (const std::optional<SliderEdit> slide = probability_slider(studio, event.probability)) {
         event.probability = slide->value;
         continues = slide->continues;
     }
@@ -34,20 +36,20 @@ std::optional<bool> event_form(Studio& studio, const Circuit& circuit, Event& ev
         constants.contains(event.constant))
         event.probability = constants.at(event.constant);
 
-    begin_row("From step, to step", "It fires only in these steps, both included.");
-    ImGui::SetNextItemWidth(share_of_row(2));
-    take(event.first_step, whole_field(studio, "##first", event.first_step, -1, INT64_MAX, "start"));
+    begin_row("From step, to step", "The event fires only in these steps, both included.");
+    ImGui::SetNextItemWidth(item_width_for(2));
+    take(event.first_step, integer_field(studio, "##first", event.first_step, -1, INT64_MAX, "start"));
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-1);
-    take(event.last_step, whole_field(studio, "##last", event.last_step, -1, INT64_MAX, "ever"));
-    if (ImGui::Checkbox("It ends its trial", &event.stops)) continues = false;
+    take(event.last_step, integer_field(studio, "##last", event.last_step, -1, INT64_MAX, "ever"));
+    if (checkbox("It ends its trial", &event.stops)) continues = false;
     return continues;
 }
 
 void draw_new_event_buttons(Studio& studio) {
     Drawing& drawing = studio.drawing;
-    const float third = share_of_row(3);
-    const auto button = [&](const char* label, const char* help, const Event& event) {
+    const float third = item_width_for(3);
+    const auto add_button = [&](const char* label, const char* help, const Event& event) {
         const bool is_chosen = drawing.tool() == Tool::event &&
                                drawing.new_event.watched_state == event.watched_state &&
                                drawing.new_event.written_state == event.written_state;
@@ -57,11 +59,14 @@ void draw_new_event_buttons(Studio& studio) {
         }
         tooltip(help);
     };
-    button("Add output", "Takes each token away.", {"output", {}, token, {}, wire});
+    add_button("Add output", "An output takes away each token that reaches its cell.",
+               {"output", {}, token, {}, wire});
     ImGui::SameLine();
-    button("Add input", "Puts a token on the wire now and then.", {"input", {}, wire, {}, token, 0.01});
+    add_button("Add input", "An input puts a token on the wire now and then.",
+               {"input", {}, wire, {}, token, 0.01});
     ImGui::SameLine();
-    button("Add watch", "Fires while a token is there, and leaves it.", {"watch", {}, token, {}, token});
+    add_button("Add watch", "A watch fires while a token is on its cell, and leaves the token there.",
+               {"watch", {}, token, {}, token});
     if (drawing.tool() != Tool::event) return;
     paragraph(drawing.watched() ? "Now click the cell that it writes; most often that is the same one."
                                 : "Click the cell that the event watches.",
@@ -106,13 +111,13 @@ void EventsTab::draw(Studio& studio) {
     if (const std::optional<bool> continues = event_form(studio, *circuit, event))
         studio.edit([&] { return with_event(*circuit, *chosen_, event); }, *continues);
     ImGui::PopID();
-    const float third = share_of_row(3);
-    if (ImGui::Button("Show", {third, 0})) studio.show(event.watched);
+    const float third = item_width_for(3);
+    if (button("Show", {third, 0})) studio.show(event.watched);
     ImGui::SameLine();
-    if (ImGui::Button("Run until it", {third, 0}))
+    if (button("Run until it", {third, 0}))
         studio.player().play_until(Goal{Goal::Firing{event.name}, studio.snapshot().shown_trial});
     ImGui::SameLine();
-    if (ImGui::Button("Delete", {third, 0}))
+    if (button("Delete", {third, 0}))
         studio.edit([&] { return with_event(*circuit, *chosen_, std::nullopt); });
 }
 

@@ -1,3 +1,5 @@
+// The studio's Inspect tab: runs to a goal, opens a checkpoint's trial, and explains the rules at a cell.
+
 #include <fmt/core.h>
 
 #include "app/panels/circuit/tabs.hpp"
@@ -71,20 +73,20 @@ void InspectTab::draw_goals(Studio& studio) {
     Names names(*studio.circuit());
     names.all.resize(names.events);
     const u32 shown = studio.snapshot().shown_trial;
-    const float half = share_of_row(2);
+    const float half = item_width_for(2);
     if (goal_event_ >= names.events) goal_event_ = 0;
     ImGui::BeginDisabled(names.events == 0);
-    if (ImGui::Button("This event fires", {half, 0}))
+    if (button("This event fires", {half, 0}))
         studio.player().play_until(Goal{Goal::Firing{names.all[goal_event_], in_any_trial_}, shown});
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-1);
     goal_event_ = text_combo("##event", names.all, goal_event_).value_or(goal_event_);
-    ImGui::Checkbox("in any trial, which is then shown", &in_any_trial_);
+    checkbox("in any trial, which is then shown", &in_any_trial_);
     ImGui::EndDisabled();
 
     const std::optional<Point>& cell = studio.drawing.chosen;
     ImGui::BeginDisabled(!cell);
-    if (ImGui::Button("The cell becomes", {half, 0}))
+    if (button("The cell becomes", {half, 0}))
         studio.player().play_until(Goal{Goal::CellTakesState{*cell, goal_state_}, shown});
     ImGui::EndDisabled();
     if (!cell) tooltip("Choose a cell first.");
@@ -95,10 +97,10 @@ void InspectTab::draw_goals(Studio& studio) {
 
 void InspectTab::draw_checkpoint(Studio& studio) {
     const yaml::SharedNode& shown = studio.player().present().find("from_checkpoint");
-    begin_row("Trial", "Its number in the run.");
-    const auto trial = whole_field(studio, "##trial", saved_trial_, 0, INT64_MAX);
-    begin_row("Point", "Of the run's sweep, from 0.");
-    const auto point = whole_field(studio, "##point", saved_point_, 0, INT32_MAX);
+    begin_row("Trial", "The number of the trial to load from the run's checkpoint.");
+    const auto trial = integer_field(studio, "##trial", saved_trial_, 0, INT64_MAX);
+    begin_row("Point", "The point of the run's sweep to load, counted from 0.");
+    const auto point = integer_field(studio, "##point", saved_point_, 0, INT32_MAX);
     saved_trial_ = trial.value_or(saved_trial_);
     saved_point_ = point.value_or(saved_point_);
     const auto load = [trial = saved_trial_, point = saved_point_](UiState& ui,
@@ -115,9 +117,9 @@ void InspectTab::draw_checkpoint(Studio& studio) {
     };
     if (shown && (trial || point)) load(studio.ui, shown->require("folder", "from_checkpoint").text);
 
-    const float half = share_of_row(2);
+    const float half = item_width_for(2);
     ImGui::BeginDisabled(!studio.document.editor().edits().empty());
-    if (ImGui::Button("Open a run...", {half, 0}))
+    if (button("Open a run...", {half, 0}))
         choose_file(
             studio.ui,
             {FileRequest::Kind::folder, "The folder that 'triptych run' wrote for this scene", {}, load});
@@ -126,8 +128,7 @@ void InspectTab::draw_checkpoint(Studio& studio) {
         "The run must be of this scene as it was opened. After edits, save them and load the file again.");
     if (!shown) return;
     ImGui::SameLine();
-    if (ImGui::Button("Back to all trials", {half, 0}))
-        studio.ui.workbench.edit({{"from_checkpoint", nullptr}});
+    if (button("Back to all trials", {half, 0})) studio.ui.workbench.edit({{"from_checkpoint", nullptr}});
 }
 
 }  // namespace triptych::circuit

@@ -29,7 +29,8 @@ private:
 
 std::string shell_word(const std::string& text) {
     std::string word = "'";
-    for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    for (const char character : text)
+        word += character == '\'' ? std::string("'\\''") : std::string(1, character);
     return word + "'";
 }
 
@@ -56,7 +57,7 @@ void Measurement::measure(const std::string& device_id, unsigned threads, const 
         open_device(device_id, world_of(scene_).device_options(scene_, {static_cast<double>(steps_)},
                                                                {.threads = threads, .warn = warn_on_stderr}));
     world_of(scene_).require_support(scene_, device->info());
-    MeasurementContext context(stop, share_done_);
+    MeasurementContext context(stop, progress_);
     measure_first_passages(scene_, study_, *device, context,
                            [this](const StudyPassages& passages, u32 trials) {
                                auto latest = std::make_shared<const Result>(Result{passages, trials});

@@ -1,3 +1,4 @@
+// Runs a study in the background, for the Measure tab.
 #pragma once
 
 #include <atomic>
@@ -8,7 +9,7 @@
 
 namespace triptych::circuit {
 
-/// Runs `measure_first_passages` on a thread of its own, for the Measure tab.
+/// Runs `measure_first_passages` on a thread of its own.
 class Measurement {
 public:
     struct Result {
@@ -22,14 +23,14 @@ public:
     [[nodiscard]] const Scene& scene() const { return scene_; }
     [[nodiscard]] const Study& study() const { return study_; }
     [[nodiscard]] bool is_running() const { return is_running_; }
-    [[nodiscard]] double share_done() const { return share_done_; }
-    /// Null until the first round is done.
+    [[nodiscard]] double progress() const { return progress_; }
+    /// The result so far. Null until the first round of trials is done.
     [[nodiscard]] std::shared_ptr<const Result> result() const;
-    /// Why it ended early, unless it was cancelled.
+    /// The error that ended the study. Empty if there was none.
     [[nodiscard]] std::string failure() const;
     void cancel() { thread_.request_stop(); }
 
-    /// The result must outlive them.
+    /// The statistics of a result, which must outlive them.
     [[nodiscard]] Findings findings(const Result& result) const;
     /// Writes the tables, the plots, and the scene that gives them, into a new folder. Needs a result.
     void export_to(const std::filesystem::path& folder) const;
@@ -44,7 +45,7 @@ private:
     Trials all_;
     u64 steps_;
     std::atomic<bool> is_running_ = true;
-    std::atomic<double> share_done_ = 0;
+    std::atomic<double> progress_ = 0;
     mutable std::mutex mutex_;
     std::shared_ptr<const Result> result_;
     std::string failure_;

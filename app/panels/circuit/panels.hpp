@@ -1,3 +1,4 @@
+// What circuits add to the window.
 #pragma once
 
 #include "app/window/tools.hpp"

@@ -1,3 +1,5 @@
+// The studio's Rules tab: lists the rules, and edits one as a draft.
+
 #include <fmt/core.h>
 
 #include <numeric>
@@ -38,12 +40,12 @@ void RulesTab::draw(Studio& studio) {
     if (draft_) {
         draw_draft(studio, *circuit);
     } else {
-        if (ImGui::Button("New rule")) draft_ = draft_from({}, *circuit);
+        if (button("New rule")) draft_ = draft_from({}, *circuit);
         tooltip("For an error rule, it is quicker to copy the rule that it departs from.");
         ImGui::SameLine();
         action_button(studio.ui, "Import", "Import rules or events", 0);
         ImGui::SameLine();
-        ImGui::Checkbox("Group rotations", &groups_rotations_);
+        checkbox("Group rotations", &groups_rotations_);
     }
     ImGui::Separator();
 
@@ -74,20 +76,20 @@ void RulesTab::draw_card(Studio& studio, const Circuit& circuit, RuleGroup group
     const std::string ids =
         group.count == 1 ? std::to_string(rule.id) : fmt::format("{}-{}", rule.id, rules.back().id);
     ImGui::TextUnformatted((ids + "  " + caption_of(rule)).c_str());
-    if (ImGui::SmallButton("Copy")) {
+    if (small_button("Copy")) {
         draft_ = draft_from(rule, circuit);
         replaced_.reset();
     }
     tooltip("Starts a new rule from this one.");
     ImGui::SameLine();
-    if (ImGui::SmallButton("Edit")) {
+    if (small_button("Edit")) {
         draft_ = rule;
         replaced_ = group;
         replaced_version_ = studio.document.editor().version();
         with_rotations_ = group.count > 1;
     }
     ImGui::SameLine();
-    if (ImGui::SmallButton("Delete")) studio.edit([&] { return with_rules(circuit, group, {}); });
+    if (small_button("Delete")) studio.edit([&] { return with_rules(circuit, group, {}); });
     ImGui::EndGroup();
 
     const std::vector<u64>& totals = studio.snapshot().totals.rules;
@@ -104,7 +106,7 @@ void RulesTab::draw_card(Studio& studio, const Circuit& circuit, RuleGroup group
                         rule.per_trial != 0 ? " Its probability is swept over the trials." : ""));
     ImGui::SameLine(em(6.5F));
     ImGui::BeginDisabled(rule.per_trial != 0);
-    if (const std::optional<Slide> slide = probability_slider(studio, rule.probability)) {
+    if (const std::optional<SliderEdit> slide = probability_slider(studio, rule.probability)) {
         std::vector<Rule> changed(rules.begin(), rules.end());
         for (Rule& one : changed) one.probability = slide->value;
         studio.edit([&] { return with_rules(circuit, group, changed); }, slide->continues);
@@ -144,7 +146,7 @@ void RulesTab::draw_draft(Studio& studio, const Circuit& circuit) {
     paragraph("Pick a state and paint. A vacant corner matches anything.", quiet_colour);
     brush_ = state_palette(studio, brush_).value_or(brush_);
     paint_draft();
-    if (const std::optional<Slide> slide = probability_slider(studio, draft_->probability))
+    if (const std::optional<SliderEdit> slide = probability_slider(studio, draft_->probability))
         draft_->probability = slide->value;
     begin_row("Probability's name",
               "A probability with a name can be swept, and is one number wherever it is used.");
@@ -153,17 +155,17 @@ void RulesTab::draw_draft(Studio& studio, const Circuit& circuit) {
         const Constants constants = constants_of(circuit.rule_set, circuit.events);
         if (constants.contains(*name)) draft_->probability = constants.at(*name);
     }
-    ImGui::Checkbox("With its rotations", &with_rotations_);
+    checkbox("With its rotations", &with_rotations_);
 
     bool writes = false;
     for (std::size_t at = 0; at < 9; ++at) writes |= draft_->writes(at);
-    const float half = share_of_row(2);
+    const float half = item_width_for(2);
     ImGui::BeginDisabled(!writes);
-    const bool is_added = ImGui::Button(replaced_ ? "Replace the rule" : "Add the rule", {half, 0});
+    const bool is_added = button(replaced_ ? "Replace the rule" : "Add the rule", {half, 0});
     ImGui::EndDisabled();
     if (!writes) tooltip("After must differ from before. No rule can write a bin.");
     ImGui::SameLine();
-    bool is_done = ImGui::Button("Cancel", {half, 0});
+    bool is_done = button("Cancel", {half, 0});
     if (is_added) {
         studio.edit([&] {
             if (!replaced_) draft_->id = unused_id(circuit.rule_set.rules);

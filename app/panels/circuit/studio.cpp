@@ -44,7 +44,7 @@ void Studio::edit(const std::function<std::optional<Change>()>& make, bool conti
                 Notice::Kind::warning);
         }
         const std::size_t overruled = document.commit(player(), *change, continues);
-        settling = std::move(change->cells);
+        pending_strokes = std::move(change->cells);
         if (overruled != 0)
             say("This overrules " + counted(overruled, "later change") +
                     " to the rules or events. Undo goes back on that.",
@@ -52,7 +52,7 @@ void Studio::edit(const std::function<std::optional<Change>()>& make, bool conti
     });
 }
 
-void Studio::take_brush(i8 state) {
+void Studio::select_brush(i8 state) {
     drawing.brush = state;
     if (drawing.tool() != Tool::line && drawing.tool() != Tool::rectangle) drawing.select_tool(Tool::pencil);
 }
@@ -68,8 +68,8 @@ Projection::Projection(const DrawContext& context, const Area& area)
       scale_(area.size.y / camera_of(context).height) {}
 
 ImVec2 Projection::at(double x, double y) const {
-    const glm::dvec2 place = middle_of_area_ + (glm::dvec2(x, y) - centre_) * scale_;
-    return {static_cast<float>(place.x), static_cast<float>(place.y)};
+    const glm::dvec2 position = middle_of_area_ + (glm::dvec2(x, y) - centre_) * scale_;
+    return {static_cast<float>(position.x), static_cast<float>(position.y)};
 }
 
 }  // namespace triptych::circuit

@@ -1,3 +1,4 @@
+// The state of the circuit studio, which its tabs and commands work on.
 #pragma once
 
 #include "app/panels/circuit/document.hpp"
@@ -12,16 +13,16 @@ enum class Tab : u8 { draw, rules, events, inspect, measure };
 /// What the studio's panels and actions share, for one opening of a file.
 class Studio {
 public:
-    explicit Studio(UiState& of_desk) : ui(of_desk), document(player()) {}
+    explicit Studio(UiState& ui_state) : ui(ui_state), document(player()) {}
 
     UiState& ui;
     Document document;
     Drawing drawing;
     std::optional<Tab> wanted_tab;
     /// The cells of the last edit, which are drawn over the world until a frame has them.
-    std::vector<Stroke> settling;
+    std::vector<Stroke> pending_strokes;
     std::optional<Notice> message;
-    std::pair<ImGuiID, std::string> typed;  ///< in the text field that was last edited
+    std::pair<ImGuiID, std::string> typed;  ///< the text field that was last edited, and its text
     ImGuiID dragged = 0;                    ///< the slider that has given a value since it was gripped
 
     [[nodiscard]] Player& player() const { return *ui.workbench.player(); }
@@ -33,12 +34,12 @@ public:
     void say(std::string text, Notice::Kind kind = Notice::Kind::success) {
         message = {std::move(text), kind};
     }
-    /// What it throws becomes the message.
+    /// Calls `action`, and shows what it throws as the message.
     void attempt(const std::function<void()>& action);
     /// Makes the edit that `make` gives, if any. What that throws becomes the message.
     void edit(const std::function<std::optional<Change>()>& make, bool continues = false);
-    /// Sets the brush, and takes up the pencil unless the tool has a use for one.
-    void take_brush(i8 state);
+    /// Sets the brush, and selects the pencil unless the present tool uses a brush.
+    void select_brush(i8 state);
     /// Moves the view's centre to the cell.
     void show(Point cell) const;
 };

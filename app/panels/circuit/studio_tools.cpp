@@ -1,3 +1,5 @@
+// Joins the circuit studio to the window: its panel, its mouse tools, its undo and its saving.
+
 #include <fmt/core.h>
 
 #include "app/panels/circuit/commands.hpp"
@@ -15,8 +17,8 @@ namespace triptych::circuit {
 namespace {
 
 /// All that starts afresh when a file is opened.
-struct Opening {
-    explicit Opening(UiState& ui) : studio(ui), measure_tab(studio.player().present()) {
+struct OpenCircuit {
+    explicit OpenCircuit(UiState& ui) : studio(ui), measure_tab(studio.player().present()) {
         if (std::ranges::all_of(studio.circuit()->space.cells, [](i8 state) { return state == vacant; }))
             studio.drawing.select_tool(Tool::wiring);
     }
@@ -28,15 +30,15 @@ struct Opening {
     InspectTab inspect_tab;
     MeasureTab measure_tab;
     TimeBar time_bar;
-    Marks marks;
+    CanvasOverlay overlay;
     Tab tab = Tab::draw;
-    std::shared_ptr<const Circuit> loaded;  // tells a restart
+    std::shared_ptr<const Circuit> loaded;  // the player's circuit, which changes at a restart
     bool had_goal = false;
 };
 
 /// Warns of the commonest reason why an event never fires.
 void check_new_event(Studio& studio) {
-    constexpr std::size_t most_cells = 100'000;  // to look at within a frame
+    constexpr std::size_t most_cells = 100'000;  // a larger space cannot be analysed within a frame
     const std::shared_ptr<const Circuit> circuit = studio.circuit();
     const Event& event = circuit->events.back();
     if (circuit->space.cells.size() > most_cells ||
@@ -79,18 +81,18 @@ void pick_trial(Studio& studio) {
 
 class StudioTools final : public Tools {
 public:
-    Opening& opening(UiState& ui) {
-        if (!opening_ || !opening_->studio.document.belongs_to(*ui.workbench.player())) {
-            opening_.reset();  // first, since the next may take over its autosave
-            opening_ = std::make_unique<Opening>(ui);
+    OpenCircuit& open_circuit(UiState& ui) {
+        if (!open_ || !open_->studio.document.belongs_to(*ui.workbench.player())) {
+            open_.reset();  // first, since the next may take over its autosave
+            open_ = std::make_unique<OpenCircuit>(ui);
         }
-        return *opening_;
+        return *open_;
     }
 
     [[nodiscard]] std::span<const Action> actions() const override { return studio_actions(); }
 
     void draw_beside(UiState& ui, Area& area) override {
-        Opening& own = opening(ui);
+        OpenCircuit& own = open_circuit(ui);
         const float width = std::round(std::min(em(22), 0.6F * area.size.x));
         area.size.x -= width;
         begin_fixed("studio", {area.position.x + area.size.x, area.position.y}, {width, area.size.y});
@@ -104,7 +106,7 @@ public:
     }
 
     void update(UiState& ui, const Area& area, Gesture& gesture) override {
-        Opening& own = opening(ui);
+        OpenCircuit& own = open_circuit(ui);
         Studio& studio = own.studio;
         studio.attempt([&] {
             studio.document.update(studio.player(),
@@ -112,13 +114,13 @@ public:
         });
         follow_run(own);
         studio.snapshot().sheet.count > 1 ? pick_trial(studio) : use_tool(studio, gesture);
-        own.marks.draw(studio, area);
+        own.overlay.draw(studio, area);
     }
 
     bool take_file(UiState& ui, const std::filesystem::path& file) override {
         const std::string type = file_type_of(file);
         if (type != ".rle" && type != ".py" && type != ".yaml") return false;
-        Studio& studio = opening(ui).studio;
+        Studio& studio = open_circuit(ui).studio;
         bool is_taken = true;
         studio.attempt([&] {
             if (type == ".rle") {
@@ -130,73 +132,71 @@ public:
         return is_taken;
     }
 
-    [[nodiscard]] std::optional<double> patience_seconds() const override {
-        if (!opening_) return 0;
-        const bool was_measuring = std::exchange(was_measuring_, opening_->measure_tab.is_running());
-        if (was_measuring || was_measuring_ || opening_->studio.document.is_busy()) return 0.1;
-        return opening_->studio.message ? std::optional(1.0) : std::nullopt;
+    [[nodiscard]] std::optional<double> wake_after_seconds() const override {
+        if (!open_) return 0;
+        const bool was_measuring = std::exchange(was_measuring_, open_->measure_tab.is_running());
+        if (was_measuring || was_measuring_ || open_->studio.document.is_busy()) return 0.1;
+        return open_->studio.message ? std::optional(1.0) : std::nullopt;
     }
 
-    bool back_out(UiState& ui) override {
-        Studio& studio = opening(ui).studio;
+    bool cancel(UiState& ui) override {
+        Studio& studio = open_circuit(ui).studio;
         if (!studio.player().has_goal())
             return !ui.workbench.notice() && !studio.player().is_seeking() && studio.drawing.cancel();
-        opening_->had_goal = false;
+        open_->had_goal = false;
         studio.player().pause();
         return true;
     }
 
     void before_reset(UiState& ui) override {
-        Studio& studio = opening(ui).studio;
+        Studio& studio = open_circuit(ui).studio;
         studio.document.move_to_start(studio.player());
-        opening_->time_bar.forget_the_future();
+        open_->time_bar.reset_range();
     }
 
     [[nodiscard]] bool has_unsaved_work() const override {
-        return opening_ && opening_->studio.document.is_unsaved();
+        return open_ && open_->studio.document.is_unsaved();
     }
     [[nodiscard]] bool keeps_autosave() const override { return true; }
     void discard_work() override {
-        if (opening_) opening_->studio.document.discard();
+        if (open_) open_->studio.document.discard();
     }
 
     bool save_scene(UiState& ui, bool asks_for_name) override {
-        Studio& studio = opening(ui).studio;
+        Studio& studio = open_circuit(ui).studio;
         studio.attempt([&] { save_circuit(studio, asks_for_name); });
         return true;
     }
 
     [[nodiscard]] std::size_t undo_depth() const override {
-        return opening_ ? opening_->studio.document.editor().undo_depth() : 0;
+        return open_ ? open_->studio.document.editor().undo_depth() : 0;
     }
 
     bool undo(UiState& ui) override {
-        Studio& studio = opening(ui).studio;
+        Studio& studio = open_circuit(ui).studio;
         if (!studio.document.editor().can_undo()) return false;
         studio.message.reset();
         studio.drawing.select_tool(studio.drawing.tool());
         studio.attempt([&] { studio.document.undo(studio.player()); });
-        studio.settling.clear();
+        studio.pending_strokes.clear();
         return true;
     }
 
     bool redo(UiState& ui) override {
-        Studio& studio = opening(ui).studio;
+        Studio& studio = open_circuit(ui).studio;
         if (!studio.document.editor().can_redo()) return false;
         studio.attempt([&] { studio.document.redo(studio.player()); });
         return true;
     }
 
 private:
-    static void draw_tabs(Opening& own) {
+    static void draw_tabs(OpenCircuit& own) {
         Studio& studio = own.studio;
         const std::optional<Tab> wanted = std::exchange(studio.wanted_tab, std::nullopt);
         ImGui::Spacing();
         const bool is_open = ImGui::BeginTabBar("tabs");
         const auto tab = [&](const char* name, Tab which, auto& content) {
-            if (!is_open ||
-                !ImGui::BeginTabItem(name, nullptr, wanted == which ? ImGuiTabItemFlags_SetSelected : 0))
-                return;
+            if (!is_open || !begin_tab(name, wanted == which ? ImGuiTabItemFlags_SetSelected : 0)) return;
             own.tab = which;
             content.draw(studio);
             ImGui::EndTabItem();
@@ -209,13 +209,13 @@ private:
         if (is_open) ImGui::EndTabBar();
     }
 
-    /// Answers a restart, and a goal that is met.
-    static void follow_run(Opening& own) {
+    /// Reacts to a restart of the run, and to a goal that has been met.
+    static void follow_run(OpenCircuit& own) {
         Studio& studio = own.studio;
         Player& player = studio.player();
         const Snapshot& snapshot = studio.snapshot();
         if (std::exchange(own.loaded, snapshot.loaded) != snapshot.loaded) {
-            own.time_bar.forget_the_future();
+            own.time_bar.reset_range();
             if (snapshot.checkpoint_step && studio.draw_context().frame.step == 0 && !player.is_seeking())
                 player.go_to(*snapshot.checkpoint_step);
         }
@@ -227,14 +227,14 @@ private:
         studio.ui.workbench.edit({{"view.trial", yaml::scalar(std::to_string(*snapshot.trial_at_goal))}});
     }
 
-    std::unique_ptr<Opening> opening_;
-    mutable bool was_measuring_ = false;  // so that a frame follows the end
+    std::unique_ptr<OpenCircuit> open_;
+    mutable bool was_measuring_ = false;  // so that one more frame follows the end of a measurement
 };
 
 }  // namespace
 
 Studio& studio_of(UiState& ui) {
-    return tools_of<StudioTools>(ui).opening(ui).studio;
+    return tools_of<StudioTools>(ui).open_circuit(ui).studio;
 }
 
 std::shared_ptr<Tools> make_studio() {

@@ -31,7 +31,7 @@ private:
     bool groups_rotations_ = true;
     bool shows_last_ = false;
     std::optional<Rule> draft_;
-    std::optional<RuleGroup> replaced_;  // by the draft
+    std::optional<RuleGroup> replaced_;  // the rules that the draft will replace
     u64 replaced_version_ = 0;
     bool with_rotations_ = true;
     i8 brush_ = wire;
@@ -43,7 +43,7 @@ public:
 
 private:
     std::optional<std::size_t> chosen_;
-    std::size_t count_ = 0;  // when it was last drawn
+    std::size_t count_ = 0;  // the number of events when the tab was last drawn
 };
 
 class InspectTab {
@@ -66,14 +66,15 @@ class TimeBar {
 public:
     /// Takes its room from `area`.
     void draw(Studio& studio, Area& area);
-    void forget_the_future() { furthest_ = 0; }
+    /// Forgets how far the run has been.
+    void reset_range() { furthest_ = 0; }
 
 private:
     u64 furthest_ = 0;
 };
 
 /// What lies over the world: events, the selection, what is being drawn, the legend and the message.
-class Marks {
+class CanvasOverlay {
 public:
     void draw(Studio& studio, const Area& area);
 

@@ -1,3 +1,5 @@
+// The studio's timeline, under the circuit.
+
 #include <fmt/core.h>
 
 #include "app/panels/circuit/tabs.hpp"

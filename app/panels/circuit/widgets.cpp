@@ -18,11 +18,11 @@ ImU32 imgui_colour(glm::vec3 colour, float alpha) {
 }
 
 bool choice_button(const char* label, bool is_chosen, float width) {
-    if (!is_chosen) return ImGui::Button(label, {width, 0});
+    if (!is_chosen) return button(label, {width, 0});
     for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive})
         ImGui::PushStyleColor(part, accent_colour);
     ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32_BLACK);
-    const bool is_clicked = ImGui::Button(label, {width, 0});
+    const bool is_clicked = button(label, {width, 0});
     ImGui::PopStyleColor(4);
     return is_clicked;
 }
@@ -30,7 +30,8 @@ bool choice_button(const char* label, bool is_chosen, float width) {
 bool text_item(int id, std::string_view text, bool is_chosen) {
     ImGui::PushID(id);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const bool is_clicked = ImGui::Selectable("##item", is_chosen);
+    const bool is_clicked = selectable("##item", is_chosen);
+    report_item(text);
     ImGui::GetWindowDrawList()->AddText(corner, is_chosen ? accent_colour : text_colour, text.begin(),
                                         text.begin() + std::min(text.size(), text.find('\n')));
     ImGui::PopID();
@@ -72,19 +73,18 @@ std::optional<std::string> text_field(Studio& studio, const char* id, const std:
     return studio.typed.second != shown ? std::optional(studio.typed.second) : std::nullopt;
 }
 
-std::optional<i64> whole_field(Studio& studio, const char* id, i64 shown, i64 min, i64 max,
-                               const char* hint) {
+std::optional<i64> integer_field(Studio& studio, const char* id, i64 shown, i64 min, i64 max,
+                                 const char* hint) {
     const auto text = text_field(studio, id, hint != nullptr && shown <= min ? "" : std::to_string(shown),
                                  hint != nullptr ? hint : "");
     if (!text) return std::nullopt;
     const auto value = hint != nullptr && trim(*text).empty() ? min : parse_integer(trim(*text));
     if (value && *value >= min && *value <= max) return value;
-    studio.say(fmt::format("{} is no whole number from {} to {}.", quote(*text), min, max),
-               Notice::Kind::error);
+    studio.say(fmt::format("{} is no integer from {} to {}.", quote(*text), min, max), Notice::Kind::error);
     return std::nullopt;
 }
 
-std::optional<double> share_field(Studio& studio, const char* id, double shown) {
+std::optional<double> fraction_field(Studio& studio, const char* id, double shown) {
     const auto text = text_field(studio, id, fmt::format("{:.6g}", shown));
     if (!text) return std::nullopt;
     const auto value = parse_real(trim(*text));
@@ -93,9 +93,9 @@ std::optional<double> share_field(Studio& studio, const char* id, double shown) 
     return std::nullopt;
 }
 
-std::optional<Slide> probability_slider(Studio& studio, double shown) {
+std::optional<SliderEdit> probability_slider(Studio& studio, double shown) {
     constexpr float zero = -9.2F;
-    std::optional<Slide> slide;
+    std::optional<SliderEdit> slide;
     float exponent = shown > 0 ? std::max(static_cast<float>(std::log10(shown)), zero) : zero;
     ImGui::SetNextItemWidth(-em(5));
     if (ImGui::SliderFloat("##slider", &exponent, zero, 0, "probability",
@@ -109,7 +109,7 @@ std::optional<Slide> probability_slider(Studio& studio, double shown) {
     tooltip("The probability, on a logarithmic scale.");
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-1);
-    if (const auto value = share_field(studio, "##probability", shown)) slide = {*value, false};
+    if (const auto value = fraction_field(studio, "##probability", shown)) slide = {*value, false};
     return slide;
 }
 
@@ -130,7 +130,7 @@ std::optional<i8> state_palette(Studio& studio, i8 chosen) {
         ImGui::SameLine();
     }
     ImGui::SetNextItemWidth(-1);
-    if (const auto state = whole_field(studio, "##state", chosen, -128, 127))
+    if (const auto state = integer_field(studio, "##state", chosen, -128, 127))
         picked = static_cast<i8>(*state);
     tooltip("Any state from -128 to 127.");
     return picked;
@@ -140,10 +140,11 @@ std::optional<i8> state_combo(Studio& studio, const char* id, i8 chosen) {
     std::optional<i8> picked;
     if (!ImGui::BeginCombo(id, state_name(chosen).c_str(), ImGuiComboFlags_HeightLarge)) return picked;
     for (const i8 state : usual_states) {
-        if (ImGui::Selectable(state_name(state).c_str(), state == chosen)) picked = state;
+        if (selectable(state_name(state).c_str(), state == chosen)) picked = state;
     }
     ImGui::SetNextItemWidth(em(6));
-    if (const auto state = whole_field(studio, "other", chosen, -128, 127)) picked = static_cast<i8>(*state);
+    if (const auto state = integer_field(studio, "other", chosen, -128, 127))
+        picked = static_cast<i8>(*state);
     ImGui::EndCombo();
     return picked;
 }

@@ -12,23 +12,25 @@ ImU32 imgui_colour(glm::vec3 colour, float alpha = 1);
 bool choice_button(const char* label, bool is_chosen, float width);
 /// A row of a list. `text` may be the user's.
 bool text_item(int id, std::string_view text, bool is_chosen);
-/// Returns the item that the user picks.
+/// A combo box whose items may be the user's text. Returns the index of the item that the user picks.
 std::optional<std::size_t> text_combo(const char* id, const std::vector<std::string>& items,
                                       std::size_t chosen);
 
 std::optional<std::string> text_field(Studio& studio, const char* id, const std::string& shown,
                                       const char* hint = "");
-/// These two refuse a bad number with a message. An empty whole number is `min`, where `hint` is given.
-std::optional<i64> whole_field(Studio& studio, const char* id, i64 shown, i64 min, i64 max,
-                               const char* hint = nullptr);
-std::optional<double> share_field(Studio& studio, const char* id, double shown);
+/// A field for an integer, which refuses a bad one with a message. If `hint` is given, an empty field is
+/// `min`.
+std::optional<i64> integer_field(Studio& studio, const char* id, i64 shown, i64 min, i64 max,
+                                 const char* hint = nullptr);
+/// A field for a number from 0 to 1, which refuses a bad one with a message.
+std::optional<double> fraction_field(Studio& studio, const char* id, double shown);
 
-struct Slide {
+struct SliderEdit {
     double value;
-    bool continues;  ///< the same drag as the last value
+    bool continues;  ///< the value comes from the same drag as the last one
 };
 /// A logarithmic slider from 1e-9 to 1, with 0 at its left end, and a field. They fill the row.
-std::optional<Slide> probability_slider(Studio& studio, double shown);
+std::optional<SliderEdit> probability_slider(Studio& studio, double shown);
 
 /// A button for each usual state, and a field for the rest.
 std::optional<i8> state_palette(Studio& studio, i8 chosen);

@@ -88,7 +88,7 @@ void CodeView::follow_cursor(std::string_view text, ImVec2 origin) {
     ImGui::SetScrollY(ImGui::GetScrollY() + excess(y, em(0.3F), ImGui::GetWindowHeight() - em(2)));
 }
 
-/// The field is as large as its text, and the window around it scrolls. So the place of every character is
+/// The field is as large as its text, and the window around it scrolls. So the position of every character is
 /// known.
 bool CodeView::draw(std::string& text, const language::CompileError* error, ImVec2 size) {
     begin_code("source", size);

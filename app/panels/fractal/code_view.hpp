@@ -1,3 +1,4 @@
+// The text field of the formula editor, and its read-only listings.
 #pragma once
 
 #include <imgui.h>
@@ -20,14 +21,14 @@ private:
     static int take_event(ImGuiInputTextCallbackData* event);
     void follow_cursor(std::string_view text, ImVec2 origin);
 
-    std::string* text_ = nullptr;  // while it is drawn
+    std::string* text_ = nullptr;  // the text being edited, only during `draw`
     int generation_ = 0;
-    int cursor_ = 0;  // in bytes
+    int cursor_ = 0;  // the cursor's offset in the text, in bytes
     bool has_cursor_moved_ = false;
     std::uint32_t wanted_line_ = 0;
 };
 
-/// Text that can only be read. `id` keeps its place.
+/// Shows code that can only be read. ImGui keeps the scroll position under `id`.
 void draw_listing(const char* id, std::string_view text);
 
 }  // namespace triptych::fractal

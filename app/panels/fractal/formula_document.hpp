@@ -1,3 +1,4 @@
+// A formula's text, its file, and the drafts that keep unsaved edits.
 #pragma once
 
 #include "compute/fractal/engine/formula/formula.hpp"
@@ -17,7 +18,7 @@ public:
 
     [[nodiscard]] const KernelText& kernel() const { return kernel_; }
     [[nodiscard]] bool is_modified() const { return kernel_.text != base_; }
-    /// The file is not what the text started from, so either would replace work in the other.
+    /// Whether the file has changed since the edits began, so that saving or reloading would lose work.
     [[nodiscard]] bool is_in_conflict() const {
         return on_disk_ && on_disk_ != base_ && on_disk_ != kernel_.text;
     }
@@ -29,10 +30,13 @@ public:
     /// Gives up the edits for what the file holds, or else for what they started from.
     void revert();
 
-    /// These throw std::runtime_error if a file cannot be written or read. `save` does nothing in a conflict,
-    /// unless it `overwrites`, and returns whether it saved.
+    /// Writes the file, but in a conflict only if it `overwrites`. Returns whether it saved. Throws
+    /// std::runtime_error if the file cannot be written.
     bool save(bool overwrites = false);
+    /// Writes unsaved edits to the draft, or removes that if there are none. Throws std::runtime_error if it
+    /// cannot.
     void keep_draft();
+    /// Takes the text of a draft from an earlier time. Throws std::runtime_error if that cannot be read.
     void restore_old_draft();
     void discard_old_draft();
 

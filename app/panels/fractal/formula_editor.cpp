@@ -23,7 +23,7 @@ FormulaEditor::FormulaEditor(Workbench& workbench) : workbench_(workbench) {
     follow_scene();
 }
 
-/// At the start, and after the scene was loaded again. Edits outlive that.
+/// Takes the scene's kernel, at the start and after the scene was loaded again. Unsaved edits outlive that.
 void FormulaEditor::follow_scene() {
     const Scene& scene = workbench_.player()->present();
     applied_ = scene.find("kernel");
@@ -42,7 +42,7 @@ bool FormulaEditor::update() {
     if (since_typing_ && since_typing_->seconds() >= typing_pause_seconds) compile();
     const bool is_new = std::exchange(watched_, document_->kernel().file) != document_->kernel().file;
     if (is_new) watcher_.emplace(std::vector{watched_}, workbench_.on_progress());
-    // It may have changed before it was watched.
+    // A new file may have changed before it was watched.
     if ((is_new || (watcher_ && !watcher_->take_changed().empty())) && document_->watch_file()) {
         was_replaced_ = true;
         message_ = "Loaded the file's change.";
@@ -75,7 +75,7 @@ void FormulaEditor::note_stopped_loop() {
     workbench_.dismiss_notice();
 }
 
-std::optional<double> FormulaEditor::patience_seconds() const {
+std::optional<double> FormulaEditor::wake_after_seconds() const {
     return since_typing_ ? std::optional(typing_pause_seconds / 4) : std::nullopt;
 }
 
@@ -133,7 +133,7 @@ void FormulaEditor::compile() {
     const Scene& scene = workbench_.player()->present();
     const KernelText running = kernel_of(scene);
     if (running.text == kernel.text && running.file == kernel.file) return;
-    // It is about the formula that is being replaced.
+    // A warning or an error is about the formula that is being replaced.
     if (workbench_.notice() && workbench_.notice()->kind != Notice::Kind::success)
         workbench_.dismiss_notice();
     workbench_.edit({{"params", formula_->usable_part(scene.find("params"))}, {"kernel", kernel.as_value()}});

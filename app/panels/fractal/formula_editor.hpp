@@ -1,3 +1,4 @@
+// Live editing of a formula, without its panel.
 #pragma once
 
 #include "app/panels/fractal/formula_document.hpp"
@@ -13,10 +14,10 @@ public:
     /// The workbench's scene must name a kernel.
     explicit FormulaEditor(Workbench& workbench);
 
-    /// Once a frame. Returns whether something other than `type` changed the text.
+    /// Call once a frame. Returns whether something other than `type` changed the text.
     bool update();
     /// How soon `update` has something to do.
-    [[nodiscard]] std::optional<double> patience_seconds() const;
+    [[nodiscard]] std::optional<double> wake_after_seconds() const;
 
     void type(std::string text);
     /// Does something with the document, and compiles what that leaves. A failure becomes the message.
@@ -24,16 +25,17 @@ public:
     void save(bool overwrites = false);
 
     [[nodiscard]] const KernelDocument& document() const { return *document_; }
-    /// The last that compiled.
+    /// The last formula that compiled.
     [[nodiscard]] const Formula& formula() const { return *formula_; }
     /// Null if the text compiles, and none of its loops was stopped.
     [[nodiscard]] const language::CompileError* error() const { return error_ ? &*error_ : nullptr; }
-    /// About the last save or failure.
+    /// What there is to say about the last save or failure.
     [[nodiscard]] const std::string& message() const { return message_; }
     /// Whether the picture is still that of an earlier formula.
     [[nodiscard]] bool awaits_picture() const { return awaits_picture_; }
-    /// Of `formula`. They are made when they are first asked for.
+    /// The formula's SSA as text, which is made at the first call.
     const std::string& ssa_listing();
+    /// The formula's SPIR-V as text, which is made at the first call.
     const std::string& spirv_listing();
 
 private:

@@ -10,7 +10,7 @@
 namespace triptych::fractal {
 namespace {
 
-/// Of a field that declares none: from 0, or from as far below, to twice its default.
+/// The slider's range for a field that declares none: from 0, or from as far below, to twice its default.
 std::array<double, 2> usual_ends(language::Scalar type, double initial) {
     const double reach = std::max(is_float(type) ? 2.0 : 16.0, std::min(2 * std::abs(initial), 1e30));
     return {is_float(type) || initial < 0 ? -reach : 0, reach};
@@ -50,7 +50,7 @@ private:
         }
         if (type == language::Scalar::boolean) {
             bool is_on = bits != 0;
-            has_changed_ |= ImGui::Checkbox("##value", &is_on);
+            has_changed_ |= checkbox("##value", &is_on);
             bits = language::to_bits(is_on);
         } else {
             const std::array<double, 2> ends = field_.range.value_or(
@@ -63,11 +63,11 @@ private:
         }
         if (ImGui::BeginPopup("row")) {
             if (!field_.initial.empty() &&
-                ImGui::MenuItem("Reset to the default", to_text(type, field_.initial[leaf]).c_str())) {
+                menu_item("Reset to the default", to_text(type, field_.initial[leaf]).c_str())) {
                 bits = field_.initial[leaf];
                 has_changed_ = true;
             }
-            wants_keyframe_ |= ImGui::MenuItem("Set a keyframe at this step");
+            wants_keyframe_ |= menu_item("Set a keyframe at this step");
             ImGui::EndPopup();
         }
         ImGui::PopID();
@@ -76,7 +76,7 @@ private:
 
     const language::Field& field_;
     std::vector<language::Bits> value_;
-    std::vector<language::Bits> opened_;  // as the scene had it
+    std::vector<language::Bits> opened_;  // the value that the scene was opened with
     bool wants_keyframe_ = false;
     std::size_t next_ = 0;
     bool has_changed_ = false;

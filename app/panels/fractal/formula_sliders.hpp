@@ -1,3 +1,4 @@
+// The sliders for a formula's own parameters.
 #pragma once
 
 #include "app/window/ui_state.hpp"

@@ -40,12 +40,12 @@ public:
 
     void draw_beside(UiState& ui, Area& area) override {
         if (!follow(ui) || !is_shown_) return;
-        const float height = std::round(share_ * area.size.y);
-        const float whole = area.size.y;
+        const float height = std::round(height_fraction_ * area.size.y);
+        const float total_height = area.size.y;
         area.size.y -= height;
         begin_fixed("formula", {area.position.x, area.position.y + area.size.y}, {area.size.x, height},
                     ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-        draw_splitter(whole);
+        draw_splitter(total_height);
         const float width = ImGui::GetContentRegionAvail().x;
         ImGui::BeginChild("left", {std::round(0.6F * width), 0});
         draw_source();
@@ -72,8 +72,8 @@ public:
         if (!note.empty()) draw_note(note, area);
     }
 
-    [[nodiscard]] std::optional<double> patience_seconds() const override {
-        return editor_ ? editor_->patience_seconds() : std::nullopt;
+    [[nodiscard]] std::optional<double> wake_after_seconds() const override {
+        return editor_ ? editor_->wake_after_seconds() : std::nullopt;
     }
 
     [[nodiscard]] bool follows(const std::filesystem::path& file) const override {
@@ -85,12 +85,12 @@ public:
         return editor_ && editor_->document().is_modified();
     }
 
-    /// If that fails, or needs a decision, the user stays and the editor says why.
+    /// If saving fails, or needs a decision, the user stays and the editor says why.
     void save_work(UiState& ui) override {
         if (!has_unsaved_work()) return;
         editor_->save();
         if (!has_unsaved_work()) return;
-        ui.departure = nullptr;
+        ui.pending_leave = nullptr;
         is_shown_ = ui.shows_panels = true;
     }
 
@@ -99,7 +99,7 @@ public:
     }
 
 private:
-    /// Returns whether the scene has a formula, and so an editor.
+    /// Keeps the editor in step with the scene. Returns whether the scene has a formula, and so an editor.
     bool follow(UiState& ui) {
         if (!names_kernel(ui.player()->present())) {
             editor_.reset();
@@ -129,13 +129,14 @@ private:
             OpenedScene{.scene = std::move(scene), .is_picture = true, .is_unsaved = is_unsaved});
     }
 
-    void draw_splitter(float whole_height) {
+    void draw_splitter(float total_height) {
         const ImVec2 start = ImGui::GetCursorPos();
         ImGui::SetCursorPos({0, 0});
         ImGui::InvisibleButton("splitter", {ImGui::GetWindowWidth(), start.y});
         if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
         if (ImGui::IsItemActive())
-            share_ = std::clamp(share_ - ImGui::GetIO().MouseDelta.y / whole_height, 0.2F, 0.85F);
+            height_fraction_ =
+                std::clamp(height_fraction_ - ImGui::GetIO().MouseDelta.y / total_height, 0.2F, 0.85F);
         ImGui::SetCursorPos(start);
     }
 
@@ -143,15 +144,15 @@ private:
     static void offer(std::string_view question, const char* first, const std::function<void()>& take_first,
                       const char* second, const std::function<void()>& take_second) {
         paragraph(question, accent_colour);
-        if (ImGui::SmallButton(first)) take_first();
+        if (small_button(first)) take_first();
         ImGui::SameLine();
-        if (ImGui::SmallButton(second)) take_second();
+        if (small_button(second)) take_second();
     }
 
     void draw_file_row() {
         FormulaEditor& editor = *editor_;
         const KernelDocument& document = editor.document();
-        if (ImGui::Button("Save")) editor.save();
+        if (button("Save")) editor.save();
         tooltip("Save the formula (Ctrl+S)");
         ImGui::SameLine();
         const std::filesystem::path& file = document.kernel().file;
@@ -192,11 +193,11 @@ private:
 
     void draw_listings() {
         if (!ImGui::BeginTabBar("listings")) return;
-        if (ImGui::BeginTabItem("SSA")) {
+        if (begin_tab("SSA")) {
             draw_listing("ssa", editor_->ssa_listing());
             ImGui::EndTabItem();
         }
-        if (ImGui::BeginTabItem("SPIR-V")) {
+        if (begin_tab("SPIR-V")) {
             draw_listing("spirv", editor_->spirv_listing());
             ImGui::EndTabItem();
         }
@@ -206,7 +207,7 @@ private:
     std::optional<FormulaEditor> editor_;
     CodeView view_;
     bool is_shown_ = true;
-    float share_ = 0.42F;  // of the height
+    float height_fraction_ = 0.42F;
 };
 
 }  // namespace

@@ -1,3 +1,4 @@
+// Searches for a minibrot without making the window wait.
 #pragma once
 
 #include <atomic>
@@ -14,8 +15,8 @@ public:
     explicit MinibrotSearch(Location around) {
         constexpr u64 max_period = 100'000'000;
         std::packaged_task task([this, around = std::move(around)](const std::stop_token& stop) {
-            return find_minibrot(around, max_period, [&](double share) {
-                share_ = share;
+            return find_minibrot(around, max_period, [&](double fraction) {
+                progress_ = fraction;
                 return !stop.stop_requested();
             });
         });
@@ -23,15 +24,15 @@ public:
         thread_ = std::jthread(std::move(task));
     }
 
-    [[nodiscard]] double share_done() const { return share_; }
+    [[nodiscard]] double progress() const { return progress_; }
     [[nodiscard]] bool is_done() const {
         return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
     }
-    /// Once.
+    /// Waits for the result. Call it only once.
     std::optional<Minibrot> take() { return result_.get(); }
 
 private:
-    std::atomic<double> share_ = 0;
+    std::atomic<double> progress_ = 0;
     std::future<std::optional<Minibrot>> result_;
     std::jthread thread_;
 };

@@ -1,3 +1,5 @@
+// The fractal's navigation: zooming by a held button, history, bookmarks, the minibrot search and flights.
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -21,14 +23,14 @@ constexpr float hold_seconds = 0.2F;
 constexpr double hold_bits_per_second = 2.5;
 /// The view enters the history when it has rested this long.
 constexpr double rest_seconds = 0.5;
-/// Around the cursor, in view heights.
+/// The size of the area around the cursor in which a minibrot is searched, in view heights.
 constexpr double search_span = 0.08;
 
 u64 step_of(const UiState& ui) {
     return ui.player()->draw_context({}).frame.step;
 }
 
-Scene place_of(const UiState& ui) {
+Scene shown_location(const UiState& ui) {
     return starting_at(ui.player()->present(), step_of(ui));
 }
 
@@ -60,7 +62,7 @@ public:
     void draw_sections(UiState& ui) override {
         draw_limit(ui);
         if (!section("Places")) return;
-        const float half = 2 * share_of_row(4) + ImGui::GetStyle().ItemSpacing.x;
+        const float half = 2 * item_width_for(4) + ImGui::GetStyle().ItemSpacing.x;
         action_row(ui, {{"Back", "Back"},
                         {"Forward", "Forward"},
                         {"Copy", "Copy the location"},
@@ -71,12 +73,13 @@ public:
             ImGui::SameLine();
             action_button(ui, "Save as .kfr", "Save as .kfr", half);
         }
-        if (search_) ImGui::ProgressBar(static_cast<float>(search_->share_done()), {-1, 0});
-        if (!message_.empty()) paragraph(message_, is_trouble_ ? error_colour : accent_colour);
+        if (search_) ImGui::ProgressBar(static_cast<float>(search_->progress()), {-1, 0});
+        if (!message_.empty())
+            paragraph(message_, message_kind_ == Notice::Kind::error ? error_colour : accent_colour);
         if (target_) {
             action_button(ui, flight_ ? "Stop###fly" : "Fly there###fly", "Fly to the target, or stop", half);
             ImGui::SameLine();
-            if (ImGui::Button("Jump there", {half, 0})) visit(ui, *target_);
+            if (button("Jump there", {half, 0})) visit(ui, *target_);
         }
         ImGui::SetNextItemWidth(half);
         const bool is_named = ImGui::InputTextWithHint("##name", "Name", name_.data(), name_.size(),
@@ -96,13 +99,13 @@ public:
         if (gesture.wheel != 0 || ImGui::IsItemActive()) flight_.reset();
         if (search_ && search_->is_done()) attempt([&] { collect_search(ui); });
         if (flight_ && seconds > 0) fly(ui, seconds);
-        note_rest(ui);
+        update_history(ui);
         draw_waiting(ui, area);
     }
 
-    [[nodiscard]] std::optional<double> patience_seconds() const override {
+    [[nodiscard]] std::optional<double> wake_after_seconds() const override {
         if (flight_) return 0;
-        return search_ || !is_noted_ ? std::optional(0.1) : std::nullopt;
+        return search_ || !is_in_history_ ? std::optional(0.1) : std::nullopt;
     }
 
 private:
@@ -112,82 +115,82 @@ private:
         tools.attempt([&] { (tools.*method)(ui); });
     }
 
-    void say(std::string message, bool is_trouble = false) {
+    void say(std::string message, Notice::Kind kind = Notice::Kind::success) {
         message_ = std::move(message);
-        is_trouble_ = is_trouble;
+        message_kind_ = kind;
     }
 
     void attempt(const std::function<void()>& action) {
         try {
             action();
         } catch (const std::runtime_error& error) {
-            say(error.what(), true);
+            say(error.what(), Notice::Kind::error);
         }
     }
 
     void zoom_while_held(Gesture& gesture, double seconds) {
         const ImGuiIO& io = ImGui::GetIO();
-        const ImGuiMouseButton button =
+        const ImGuiMouseButton mouse_button =
             ImGui::IsMouseDown(ImGuiMouseButton_Left) ? ImGuiMouseButton_Left : ImGuiMouseButton_Right;
-        const bool is_held = ImGui::IsItemActive() && ImGui::IsMouseDown(button);
+        const bool is_held = ImGui::IsItemActive() && ImGui::IsMouseDown(mouse_button);
         // Where frames are slow, the start of a drag takes a few of them to show.
         held_frames_ = is_held ? held_frames_ + 1 : 0;
-        const bool has_waited = io.MouseDownDuration[button] > hold_seconds && held_frames_ > 3 &&
-                                !ImGui::IsMouseDragging(button) && !io.KeyShift;
-        is_zooming_ = is_held && (is_zooming_ || has_waited || button == ImGuiMouseButton_Right);
+        const bool has_waited = io.MouseDownDuration[mouse_button] > hold_seconds && held_frames_ > 3 &&
+                                !ImGui::IsMouseDragging(mouse_button) && !io.KeyShift;
+        is_zooming_ = is_held && (is_zooming_ || has_waited || mouse_button == ImGuiMouseButton_Right);
         gesture.is_secondary = io.KeyShift;
         if (!is_zooming_) return;
         gesture.drag = {};
-        gesture.wheel += (button == ImGuiMouseButton_Left ? seconds : -seconds) * hold_bits_per_second *
+        gesture.wheel += (mouse_button == ImGuiMouseButton_Left ? seconds : -seconds) * hold_bits_per_second *
                          (io.KeyCtrl ? 8 : 1) / std::log2(zoom_per_notch);
     }
 
-    void note_rest(const UiState& ui) {
+    void update_history(const UiState& ui) {
         const Scene& scene = ui.player()->present();
         if (!watched_ || !scene.computes_same_as(*watched_) || step_of(ui) != watched_step_) {
-            if (!watched_) history_.note(place_of(ui));
+            if (!watched_) history_.note(shown_location(ui));
             watched_ = scene;
             watched_step_ = step_of(ui);
             resting_.restart();
-            is_noted_ = false;
-        } else if (!is_noted_ && resting_.seconds() > rest_seconds) {
-            history_.note(place_of(ui));
-            is_noted_ = true;
+            is_in_history_ = false;
+        } else if (!is_in_history_ && resting_.seconds() > rest_seconds) {
+            history_.note(shown_location(ui));
+            is_in_history_ = true;
         }
     }
 
-    void visit(UiState& ui, const Scene& place) {
+    void visit(UiState& ui, const Scene& location) {
         flight_.reset();
         ui.player()->pause();
-        ui.workbench.edit(edits_to_visit(place, ui.player()->present(), step_of(ui)));
+        ui.workbench.edit(edits_to_visit(location, ui.player()->present(), step_of(ui)));
     }
 
     void go_back(UiState& ui) {
-        history_.note(place_of(ui));
-        if (const std::optional<Scene> place = history_.back()) visit(ui, *place);
+        history_.note(shown_location(ui));
+        if (const std::optional<Scene> location = history_.back()) visit(ui, *location);
     }
 
     void go_forward(UiState& ui) {
-        history_.note(place_of(ui));
-        if (const std::optional<Scene> place = history_.forward()) visit(ui, *place);
+        history_.note(shown_location(ui));
+        if (const std::optional<Scene> location = history_.forward()) visit(ui, *location);
     }
 
     void copy(UiState& ui) {
-        ImGui::SetClipboardText(location_text(place_of(ui)).c_str());
+        ImGui::SetClipboardText(location_text(shown_location(ui)).c_str());
         say("Copied.");
     }
 
     void paste(UiState& ui) {
         const char* text = ImGui::GetClipboardText();
-        const Scene place = parse_location(text != nullptr ? text : "");
-        history_.note(place_of(ui));
-        visit(ui, place);
+        const Scene location = parse_location(text != nullptr ? text : "");
+        history_.note(shown_location(ui));
+        visit(ui, location);
         say("");
     }
 
     void bookmark(UiState& ui) {
-        const Scene place = place_of(ui);
-        bookmarks_.add(place, name_[0] != '\0' ? name_.data() : "Span " + span_at(place, 0).to_text(3));
+        const Scene location = shown_location(ui);
+        bookmarks_.add(location, name_[0] != '\0' ? name_.data() : "Span " + span_at(location, 0).to_text(3));
         name_ = {};
     }
 
@@ -195,11 +198,12 @@ private:
         if (names_kernel(ui.player()->present()))
             throw std::runtime_error("A .kfr file cannot hold this scene's formula.");
         const std::filesystem::path path = unused_path(pictures_folder(), "location", ".kfr");
-        write_file(path, kfr_text(place_of(ui), limit_of(ui)));
+        write_file(path, kfr_text(shown_location(ui), limit_of(ui)));
         say("Saved " + path.string());
     }
 
-    /// Near the cursor, or from the button near the centre.
+    /// Starts or cancels the search for a minibrot: near the cursor if that is over the view, and else near
+    /// the centre.
     void search(UiState& ui) {
         if (names_kernel(ui.player()->present()))
             throw std::runtime_error("Minibrots are found only in the Mandelbrot set.");
@@ -222,7 +226,7 @@ private:
             throw std::runtime_error("There is no minibrot here. Point at a knot of detail and press M.");
         if (found->location.span.log10() < min_span_log10)
             throw std::runtime_error("The minibrot here is smaller than 1e-100000.");
-        target_ = place_of(ui);
+        target_ = shown_location(ui);
         for (const Edit& edit : edits_to_show(found->location, *target_, 0))
             target_->set(edit.key, edit.value);
         const bool needs_more = iteration_limit(*target_).value_or(NO_COUNT) / 100 < found->period;
@@ -234,7 +238,7 @@ private:
     void toggle_flight(UiState& ui) {
         if (std::exchange(flight_, std::nullopt)) return;
         if (!target_) throw std::runtime_error("There is no target: find a minibrot, or fly to a bookmark.");
-        history_.note(place_of(ui));
+        history_.note(shown_location(ui));
         ui.player()->pause();
 
         flight_.emplace(location_at(ui.player()->present(), step_of(ui)), *target_);
@@ -255,7 +259,7 @@ private:
         limit.label = "Iteration limit";
         bool is_automatic = !iteration_limit(scene);
         begin_row("Automatic limit", "The iteration limit follows the view.");
-        if (ImGui::Checkbox("##automatic", &is_automatic))
+        if (checkbox("##automatic", &is_automatic))
             ui.workbench.edit(
                 {{"max_iterations", is_automatic ? nullptr : yaml::scalar(std::to_string(limit_of(ui)))}});
         if (iteration_limit(scene)) {
@@ -269,19 +273,19 @@ private:
     void draw_bookmarks(UiState& ui) {
         std::optional<std::size_t> removed;
         std::optional<Scene> flown_to;
-        for (std::size_t i = 0; const Scene& place : bookmarks_.all()) {
+        for (std::size_t i = 0; const Scene& location : bookmarks_.all()) {
             ImGui::PushID(static_cast<int>(i++));
-            if (ImGui::SmallButton("Go")) visit(ui, place);
+            if (small_button("Go")) visit(ui, location);
             ImGui::SameLine();
-            if (ImGui::SmallButton("Fly")) flown_to = place;
+            if (small_button("Fly")) flown_to = location;
             ImGui::SameLine();
-            if (ImGui::SmallButton("x")) ImGui::OpenPopup("remove");
+            if (small_button("x")) ImGui::OpenPopup("remove");
             if (ImGui::BeginPopup("remove")) {
-                if (ImGui::MenuItem("Delete this bookmark")) removed = i - 1;
+                if (menu_item("Delete this bookmark")) removed = i - 1;
                 ImGui::EndPopup();
             }
             ImGui::SameLine();
-            paragraph(place.title());
+            paragraph(location.title());
             ImGui::PopID();
         }
         if (removed) bookmarks_.remove(*removed);
@@ -292,7 +296,7 @@ private:
         toggle_flight(ui);
     }
 
-    /// The panel's statistics may be out of sight.
+    /// Shows the reference orbit's progress over the view, since the panel's statistics may be hidden.
     void draw_waiting(const UiState& ui, const Area& area) {
         const auto& tile_update = snapshot_of(ui.player()->draw_context({}).frame).tile_update;
         if (!tile_update || !tile_update->awaits_reference) waiting_.restart();
@@ -310,7 +314,7 @@ private:
     std::optional<Scene> watched_;
     u64 watched_step_ = 0;
     Stopwatch resting_;
-    bool is_noted_ = true;
+    bool is_in_history_ = true;
 
     Bookmarks bookmarks_{data_folder() / "bookmarks"};
     std::array<char, 200> name_{};
@@ -318,7 +322,7 @@ private:
     std::optional<Scene> target_;
     std::optional<Autopilot> flight_;
     std::string message_;
-    bool is_trouble_ = false;
+    Notice::Kind message_kind_ = Notice::Kind::success;
 };
 
 }  // namespace

@@ -1,3 +1,5 @@
+// The fractal's palette editor.
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -54,7 +56,7 @@ private:
 
         ImDrawList& list = *ImGui::GetWindowDrawList();
         const auto shown = [](glm::vec3 colour) { return ImColor(colour.x, colour.y, colour.z); };
-        // Each stop is in the middle of its share of the bar.
+        // Each stop is in the middle of its part of the bar.
         for (int x = 0; x < static_cast<int>(size.x); x += 2) {
             const float left = corner.x + static_cast<float>(x);
             const float turn = std::fmod(1 + static_cast<float>(x) / size.x - 0.5F / stops, 1.0F);
@@ -72,18 +74,19 @@ private:
     }
 
     void draw_buttons(UiState& ui, Colours& colours) {
-        const ImVec2 size{share_of_row(4), 0};
+        const ImVec2 size{item_width_for(4), 0};
         const auto chosen = colours.begin() + static_cast<std::ptrdiff_t>(chosen_);
-        const auto button = [&](const char* label, const char* help, bool starts_row = false) {
+        const auto tool_button = [&](const char* label, const char* help, bool starts_row = false) {
             if (!starts_row) ImGui::SameLine();
-            const bool is_pressed = ImGui::Button(label, size);
+            const bool is_pressed = button(label, size);
             tooltip(help);
             return is_pressed;
         };
-        const bool adds = button("Add", "A new colour after the chosen one.", true);
-        const bool removes = button("Remove", "The chosen colour.");
-        if (button("Reverse", "Runs the loop the other way.")) std::ranges::reverse(colours);
-        if (button("Fit", "Sets the period so that the loop turns once over most of this view.")) fit(ui);
+        const bool adds = tool_button("Add", "Adds a colour after the chosen one.", true);
+        const bool removes = tool_button("Remove", "Removes the chosen colour.");
+        if (tool_button("Reverse", "Reverses the order of the colours.")) std::ranges::reverse(colours);
+        if (tool_button("Fit", "Sets the period so that the loop turns once over most of this view."))
+            fit(ui);
         if (adds && colours.size() < max_colours) {
             const float turn = (static_cast<float>(chosen_++) + 0.5F) / static_cast<float>(colours.size());
             colours.insert(chosen + 1, pack_colour(colour_at(colours, turn)));

@@ -1,3 +1,4 @@
+// What the fractal adds to the window.
 #pragma once
 
 #include "app/window/tools.hpp"

@@ -167,8 +167,8 @@ TEST(FormulaScenes, GlCountsAsTheBuiltInEngineDoesAndRefusesOtherWorlds) {
     EXPECT_EQ(nlohmann::json::parse(folder.read("out/summary.json"))["device"], "gl");
     EXPECT_TRUE(succeeds({"selftest", "--device", "gl"}));
 
-    const Outcome refused = call({"run", folder.write("b.yaml", worlds()[0].sample_scene), "--out",
-                                  folder.path("b"), "--device", "gl"});
+    const Outcome refused = call({"run", folder.write("b.yaml", world_named("asteroids").sample_scene),
+                                  "--out", folder.path("b"), "--device", "gl"});
     EXPECT_EQ(refused.status, 1);
     EXPECT_THAT(refused.errors, HasSubstr("gl runs only formulas"));
 }
@@ -204,7 +204,7 @@ TEST(FormulaScenes, APictureCarriesItsKernelAndBadScenesAreRefused) {
 TEST(FormulaScenes, TheWindowChoosesAndSwitchesDevicesByTheScene) {
     const HeadlessContext context;
     Driven driven("auto");
-    driven.open(worlds()[0].sample_scene);
+    driven.open(world_named("asteroids").sample_scene);
     const std::string usual = driven.bench.device().id;
     driven.bench.switch_device("gl");
     EXPECT_THAT(driven.notice(), HasSubstr("gl runs only formulas"));

@@ -54,9 +54,9 @@ TEST_F(Desktop, ARecordingHasEveryFrameThatItsScenesPicturesHave) {
         exporter().start_recording({frames + "/%d.png", {51, 37}, 30, 12});
         driven_.player().play();
         // Neither the window's size nor a slow frame loop matters.
-        for (int turn = 0; exporter().recorder() != nullptr; ++turn) {
-            driven_.bench.update({40 + turn % 7, 30});
-            std::this_thread::sleep_for(std::chrono::milliseconds(turn % 5 == 0 ? 5 : 0));
+        for (int iteration = 0; exporter().recorder() != nullptr; ++iteration) {
+            driven_.bench.update({40 + iteration % 7, 30});
+            std::this_thread::sleep_for(std::chrono::milliseconds(iteration % 5 == 0 ? 5 : 0));
         }
         EXPECT_THAT(driven_.notice(), HasSubstr(", 7 frames"));
         for (std::uint64_t frame = 0; frame < 7; ++frame) {
@@ -71,7 +71,7 @@ TEST_F(Desktop, ARecordingHasEveryFrameThatItsScenesPicturesHave) {
 }
 
 TEST_F(Desktop, APausedRecordingTakesOneFrameForEachChangeAndPlaysWhenStopped) {
-    driven_.open(worlds()[0].sample_scene);
+    driven_.open(world_named("asteroids").sample_scene);
     exporter().start_recording({folder_.path("a.mp4"), driven_.size});
     for (std::uint64_t frames = 1; frames <= 4; ++frames) {
         while (exporter().recorder()->frames() < frames) driven_.bench.update(driven_.size);
@@ -105,9 +105,9 @@ TEST_F(Desktop, AnExportHasTheWindowsFramingAndLeavesTheRunAsItWas) {
 }
 
 TEST_F(Desktop, ACancelledExportLeavesTheEarlierFile) {
-    driven_.open(worlds()[1].sample_scene);
+    driven_.open(world_named("fractal").sample_scene);
     exporter().start_picture(folder_.write("a.png", "first"), {{30'000, 30'000}});
-    for (int turn = 0; turn < 5; ++turn) driven_.frame();
+    for (int iteration = 0; iteration < 5; ++iteration) driven_.frame();
     exporter().cancel_picture();
     EXPECT_TRUE(differ(driven_.picture_at(0), driven_.picture_at(2)));
     EXPECT_EQ(folder_.read("a.png"), "first");
@@ -140,7 +140,7 @@ TEST_F(Desktop, AnEditOnDiskAppliesLiveAndABrokenOneLeavesTheRun) {
     EXPECT_THAT(driven_.notice(), HasSubstr("unsaved ones here"));
     EXPECT_TRUE(driven_.bench.undo());
 
-    change_file("scene.yaml", worlds()[1].sample_scene);
+    change_file("scene.yaml", world_named("fractal").sample_scene);
     EXPECT_EQ(present().schema().kind, "fractal");
 }
 
@@ -180,11 +180,11 @@ TEST_F(Desktop, AnyTweaksAndAsManyUndosRestoreTheStart) {
         ASSERT_GE(presets.all().size(), 3);
         std::vector<std::string> states{scene_text(present(), 0)};
         Dice dice(1);
-        for (int turn = 0; turn < 12; ++turn) {
+        for (int iteration = 0; iteration < 12; ++iteration) {
             std::vector<Edit> edits = Presets::edits_of(presets.all()[dice.below(presets.all().size())]);
-            edits.push_back({"steps_per_frame", yaml::number(turn + 2)});
-            if (world.schema.kind == "circuit" && turn % 4 == 0)
-                edits.push_back({"seed", yaml::number(turn + 2)});
+            edits.push_back({"steps_per_frame", yaml::number(iteration + 2)});
+            if (world.schema.kind == "circuit" && iteration % 4 == 0)
+                edits.push_back({"seed", yaml::number(iteration + 2)});
             driven_.bench.tweaks().end_gesture();
             driven_.bench.edit(edits);
             driven_.settle();
@@ -203,7 +203,7 @@ TEST_F(Desktop, AnyTweaksAndAsManyUndosRestoreTheStart) {
 }
 
 TEST_F(Desktop, AnUndoneChangeToACircuitsRunDoesNotComeBackWithItsStep) {
-    driven_.open(worlds()[2].sample_scene);
+    driven_.open(world_named("circuit").sample_scene);
     const Image plain = driven_.picture_at(40);
     driven_.picture_at(10);
     driven_.set("global_probability", "0.1");
@@ -219,7 +219,7 @@ TEST_F(Desktop, AnUndoneChangeToACircuitsRunDoesNotComeBackWithItsStep) {
 }
 
 TEST(Tweaks, TakeTurnsWithAnEditorsOwnHistory) {
-    const Scene scene = scene_from(worlds()[2].sample_scene);
+    const Scene scene = scene_from(world_named("circuit").sample_scene);
     Tweaks tweaks;
     tweaks.set_editor_depth(1);
     for (const char* value : {"0.1", "0.2"})
@@ -238,9 +238,9 @@ TEST(Tweaks, TakeTurnsWithAnEditorsOwnHistory) {
 TEST(Presets, TheUsersOwnComeBackUnderAnyName) {
     const ScratchFolder folder;
     const std::string name = "../a: ## %s 漢";
-    Presets(worlds()[1].schema, folder.path())
+    Presets(world_named("fractal").schema, folder.path())
         .add(scene_from("{format: 1, kind: fractal, span: 1, view.relief: 0.75}"), name);
-    Presets presets(worlds()[1].schema, folder.path());
+    Presets presets(world_named("fractal").schema, folder.path());
     EXPECT_EQ(presets.all().back().title(), name);
     EXPECT_EQ(presets.all().back().real("view.relief"), 0.75);
     EXPECT_FALSE(presets.all().back().is_given("span"));
@@ -254,7 +254,7 @@ TEST(Settings, ComeBackAndABadFileIsSetAsideOrLeftAlone) {
     Settings wanted{.window = Size{700, 500},
                     .panel_zoom = 1.25,
                     .bits = 16,
-                    .film_extension = ".gif",
+                    .film_format = FilmFormat::gif,
                     .film_size = Size{3, 5},
                     .film_folder = "/a: #b"};
     for (int file = 0; file < 40; ++file) wanted.note_opened(fmt::format("/漢 [{}].yaml", file % 20));
@@ -271,8 +271,8 @@ TEST(Settings, ComeBackAndABadFileIsSetAsideOrLeftAlone) {
 
 TEST(Settings, OfFormatOneStillOpen) {
     const Settings settings = Settings::read(TRIPTYCH_SOURCE "/tests/saved/settings-1.yaml");
-    EXPECT_EQ(std::tuple(settings.recent.size(), settings.window, settings.film_extension),
-              std::tuple(2, Size{1300, 800}, ".webm"));
+    EXPECT_EQ(std::tuple(settings.recent.size(), settings.window, settings.film_format),
+              std::tuple(2, Size{1300, 800}, FilmFormat::webm));
 }
 
 TEST(Parameters, EachInThePanelHasHelpAndEachAmountAUnit) {
@@ -286,7 +286,7 @@ TEST(Parameters, EachInThePanelHasHelpAndEachAmountAUnit) {
     }
 }
 
-TEST(SystemFonts, HaveOneForJapaneseAndNoneForWhatIsNoLetter) {
+TEST(SystemFonts, HaveOneForJapaneseAndNoneForWhatIsNoCharacter) {
     const SystemFonts fonts;
     EXPECT_FALSE(fonts.find(0x0378));
     if (!fonts.find(U'漢')) GTEST_SKIP() << "the system has no font for Chinese or Japanese";

@@ -12,11 +12,11 @@
 namespace triptych::fractal {
 namespace {
 
-Scene place_with(const std::string& keys) {
+Scene location_with(const std::string& keys) {
     return test::scene_from("{format: 1, kind: fractal, " + keys + "}");
 }
 
-Image photograph(const Scene& scene, u64 step, Size size) {
+Image render_picture(const Scene& scene, u64 step, Size size) {
     Timeline timeline(world_of(scene), scene, open_device("cpu"));
     return TiledRenderer(timeline, scene, {size}).take(step);
 }
@@ -40,7 +40,7 @@ protected:
 };
 
 TEST_F(Zooming, TheWindowRefinesFromTheCentreToThePictureThatRenderGives) {
-    const Scene scene = place_with(std::string(spiral) + "span: 1e-400, rotation: 30, mirror: true");
+    const Scene scene = location_with(std::string(spiral) + "span: 1e-400, rotation: 30, mirror: true");
     test::Driven driven("cpu");
     driven.size = {200, 150};
     driven.bench.open(OpenedScene{scene});
@@ -52,12 +52,12 @@ TEST_F(Zooming, TheWindowRefinesFromTheCentreToThePictureThatRenderGives) {
     }
     ASSERT_EQ(order.size(), 13U * 10U);
     EXPECT_EQ(std::pair(order[0].column, order[0].row), std::pair(192U, 128U));
-    EXPECT_FALSE(differ(driven.picture(), photograph(scene, 0, driven.size)));
+    EXPECT_FALSE(differ(driven.picture(), render_picture(scene, 0, driven.size)));
 }
 
 TEST_F(Zooming, AMovedViewIsDrawnFromTheLastPictureAtOnce) {
     test::Driven driven("cpu");
-    driven.open(scene_text(place_with(std::string(spiral) + "span: 1e-400, mirror: true"), 0));
+    driven.open(scene_text(location_with(std::string(spiral) + "span: 1e-400, mirror: true"), 0));
     const Image before = driven.picture();
     Location moved = location_at(driven.player().present(), 0).zoomed(0.6, 0.2, 0.1);
     moved.degrees = 10;
@@ -69,7 +69,7 @@ TEST_F(Zooming, AMovedViewIsDrawnFromTheLastPictureAtOnce) {
 
 TEST_F(Zooming, ChangingColoursComputesNothing) {
     test::Driven driven("cpu");
-    driven.open(scene_text(place_with(std::string(spiral) + "span: 1e-30"), 0));
+    driven.open(scene_text(location_with(std::string(spiral) + "span: 1e-30"), 0));
     for (const Edit& edit : std::vector<Edit>{{"view.colours", colours_node({0xFF0000, 0x00FF00})},
                                               {"view.palette", yaml::scalar("ember")},
                                               {"view.period", yaml::number(7)},
@@ -85,7 +85,7 @@ TEST_F(Zooming, ChangingColoursComputesNothing) {
 TEST_F(Zooming, AFilmFliesFromTheWholeSetAndItsFramesAreCloseToTruePictures) {
     constexpr Size size{96, 54};
     constexpr u64 frames = 200;
-    const Scene still = place_with(std::string(spiral) + "span: 1e-12");
+    const Scene still = location_with(std::string(spiral) + "span: 1e-12");
     const Scene film = make_view(still.schema())->film_of(still, frames).value();
     ASSERT_EQ(film.integer("steps"), frames - 1);
     EXPECT_GT(location_at(film, 0).span.to_double(), 2.5);
@@ -95,20 +95,20 @@ TEST_F(Zooming, AFilmFliesFromTheWholeSetAndItsFramesAreCloseToTruePictures) {
     for (u64 step = 0; step < frames; ++step) {
         const Image frame = tiled_renderer.take(step, {{frames, frames - 1}});
         if (step % 23 == 0) {
-            EXPECT_LT(mean_difference(frame, photograph(film, step, size)), 2) << step;
+            EXPECT_LT(mean_difference(frame, render_picture(film, step, size)), 2) << step;
         }
         if (step == frames - 1) {
-            EXPECT_FALSE(differ(frame, photograph(still, 0, size)));
+            EXPECT_FALSE(differ(frame, render_picture(still, 0, size)));
         }
     }
 }
 
 TEST(Autopilot, ArrivesBetweenAnyTwoPlacesWithoutAJump) {
-    const std::vector<Scene> places{place_with("span: 3"),
-                                    place_with("center: {re: 0, im: 1}, span: 1e-900, rotation: 170"),
-                                    place_with("center: {re: -2, im: 0}, span: 1e-40, mirror: true")};
-    for (const Scene& from : places) {
-        for (const Scene& to : places) {
+    const std::vector<Scene> locations{location_with("span: 3"),
+                                       location_with("center: {re: 0, im: 1}, span: 1e-900, rotation: 170"),
+                                       location_with("center: {re: -2, im: 0}, span: 1e-40, mirror: true")};
+    for (const Scene& from : locations) {
+        for (const Scene& to : locations) {
             Location now = location_at(from, 0);
             const Autopilot pilot(now, to);
             double seconds = 0;
@@ -124,14 +124,14 @@ TEST(Autopilot, ArrivesBetweenAnyTwoPlacesWithoutAJump) {
 
 TEST(LocationHistory, GoesBackAndForwardAndForgetsWhatANewPlaceReplaces) {
     LocationHistory history;
-    for (const char* span : {"3", "2", "2", "1"}) history.note(place_with(std::string("span: ") + span));
+    for (const char* span : {"3", "2", "2", "1"}) history.note(location_with(std::string("span: ") + span));
     EXPECT_EQ(history.back().value().text("span"), "2");
-    history.note(place_with("span: 2"));
+    history.note(location_with("span: 2"));
     EXPECT_EQ(history.forward().value().text("span"), "1");
     history.back();
     EXPECT_EQ(history.back().value().text("span"), "3");
     EXPECT_FALSE(history.back());
-    history.note(place_with("span: 5"));
+    history.note(location_with("span: 5"));
     EXPECT_FALSE(history.forward());
 }
 

@@ -1,3 +1,4 @@
+// Keyframes: how values move between them, and how the window sets and keeps them.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
@@ -51,10 +52,11 @@ TEST(Keyframes, AFaultNamesItsPlaceAndCause) {
 
 TEST(Keyframes, OfALiveKeyActAsAJournalEntryAtEachStep) {
     const HeadlessContext context;
-    for (const unsigned world : {0U, 2U}) {
-        const char* key = world == 0 ? "dt" : "global_probability";
+    for (const auto& live_key : {std::pair{"asteroids", "dt"}, {"circuit", "global_probability"}}) {
+        const World& world = world_named(live_key.first);
+        const char* key = live_key.second;
         const auto picture = [&](const std::string& setting) {
-            Scene scene = scene_from(worlds()[world].sample_scene);
+            Scene scene = scene_from(world.sample_scene);
             apply_setting(scene, std::string(key) + "=1");
             apply_setting(scene, setting);
             Driven driven("cpu");
@@ -77,11 +79,11 @@ TEST(Keyframes, AZoomKeepsItsGoalInViewAtAnyDepth) {
     const std::string deep =
         "-1.7499999999999999999999999999999999999999999999999999999999999999999999999999999123";
     for (const bool dives : {true, false}) {
-        const std::array<std::string, 2> places{"center: {re: 0.3, im: 0.4}, span: 3",
-                                                "center: {re: '" + deep + "', im: 0}, span: 1e-500"};
+        const std::array<std::string, 2> locations{"center: {re: 0.3, im: 0.4}, span: 3",
+                                                   "center: {re: '" + deep + "', im: 0}, span: 1e-500"};
         const Scene scene =
-            scene_from("{format: 1, kind: fractal, keyframes: [{step: 0, " + places.at(dives ? 0 : 1) +
-                       "}, {step: 100, " + places.at(dives ? 1 : 0) + "}]}");
+            scene_from("{format: 1, kind: fractal, keyframes: [{step: 0, " + locations.at(dives ? 0 : 1) +
+                       "}, {step: 100, " + locations.at(dives ? 1 : 0) + "}]}");
         const fractal::Location goal = fractal::location_at(scene.at(dives ? 100 : 0), dives ? 100 : 0);
         EXPECT_NEAR(goal.span.log10(), -500, 1e-9);
         for (std::uint64_t step = 1; step < 100; step += 7) {
@@ -91,7 +93,7 @@ TEST(Keyframes, AZoomKeepsItsGoalInViewAtAnyDepth) {
     }
 }
 
-TEST(Keyframes, MoveAFormulasWholeNumbersByWholeSteps) {
+TEST(Keyframes, MoveAFormulasIntegersByStepsOfOne) {
     const HeadlessContext context;
     const std::string start =
         "{format: 1, kind: fractal, zoom_per_step: 1.000001, kernel: {source: 'struct Params { n: u32 } fn "

@@ -1,3 +1,4 @@
+// Playing, editing and replacing a scene, and switching its device.
 #include <gmock/gmock.h>
 
 #include "tests/support/driven.hpp"
@@ -91,7 +92,7 @@ TEST_F(WorkbenchTest, AZoomStopsAtTheLeastSpanAndSaysSo) {
 }
 
 TEST_F(WorkbenchTest, ChangingTheZoomsSpeedKeepsTheViewAndResetKeepsThePlace) {
-    driven_.open(worlds()[1].sample_scene);
+    driven_.open(world_named("fractal").sample_scene);
     driven_.set("span", "0.5");
     const Image start = driven_.picture();
     const Image zoomed = driven_.picture_at(6);
@@ -104,7 +105,7 @@ TEST_F(WorkbenchTest, ChangingTheZoomsSpeedKeepsTheViewAndResetKeepsThePlace) {
 
 TEST_F(WorkbenchTest, ADraftIsCompletedBeforeItIsSaved) {
     const ScopedVariable pictures("XDG_PICTURES_DIR", folder_.path());
-    driven_.open(worlds()[1].sample_scene);
+    driven_.open(world_named("fractal").sample_scene);
     driven_.player().play();
     while (driven_.step() < 2) driven_.frame();
     EXPECT_TRUE(driven_.bench.exporter().take_screenshot(driven_.player()));
@@ -115,10 +116,10 @@ TEST_F(WorkbenchTest, ADraftIsCompletedBeforeItIsSaved) {
 }
 
 TEST_F(WorkbenchTest, ADeviceThatWasJustChosenIsKeptForTheNextScene) {
-    driven_.open(worlds()[1].sample_scene);
+    driven_.open(world_named("fractal").sample_scene);
     driven_.bench.switch_device("opencl:0");
     EXPECT_EQ(driven_.player().destination(), "opencl:0");
-    driven_.open(worlds()[2].sample_scene);
+    driven_.open(world_named("circuit").sample_scene);
     EXPECT_EQ(driven_.bench.device().id, "opencl:0");
     EXPECT_FALSE(driven_.player().destination());
 }
@@ -155,8 +156,8 @@ TEST_F(WorkbenchTest, TheWheelZoomsAtTheCursor) {
             driven_.player().view().facts(driven_.player().draw_context(driven_.size), ViewOffset{0.4, -0.2});
         return std::stod(std::ranges::find(facts, fact, &Fact::name)->value);
     };
-    for (const auto& [world, fact] : {std::pair{1U, "Cursor, real"}, {2U, "Cursor"}}) {
-        driven_.open(worlds()[world].sample_scene);
+    for (const auto& [kind, fact] : {std::pair{"fractal", "Cursor, real"}, {"circuit", "Cursor"}}) {
+        driven_.open(world_named(kind).sample_scene);
         const Image before = driven_.picture();
         const double point = pointed_at(fact);
         driven_.bench.edit(driven_.player().view().navigate(driven_.player().draw_context(driven_.size),

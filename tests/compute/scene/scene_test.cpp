@@ -1,3 +1,4 @@
+// Reading, setting and writing a scene's keys.
 #include <fmt/format.h>
 
 #include "compute/scene/scene_writer.hpp"

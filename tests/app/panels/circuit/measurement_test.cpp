@@ -18,7 +18,7 @@ TEST_F(StudioMeasurement, GivesTheFilesOfTheCommandThatRepeatsIt) {
     const Measurement measurement(scene_with(scene.at(200), Study(scene).circuit_at(0)), "cpu", 1);
     while (measurement.is_running()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     ASSERT_EQ(measurement.failure(), "");
-    EXPECT_NEAR(measurement.share_done(), 1, 1e-9);
+    EXPECT_NEAR(measurement.progress(), 1, 1e-9);
     measurement.export_to(folder_.path("export"));
     EXPECT_THROW(measurement.export_to(folder_.path("export")), InputError);
 

@@ -78,7 +78,7 @@ TEST_F(StudioTime, EveryStepIsTheReferencesThroughEditsUndosAndChangedParameters
         apply_setting(scene, seed % 3 == 0 ? "trials=300" : "trials=3");
         apply_setting(scene, "view.trial=2");
         open(scene, seed == 1 ? "opencl" : "cpu");
-        for (int turn = 0; turn < 30; ++turn) {
+        for (int iteration = 0; iteration < 30; ++iteration) {
             const u32 kind = dice.below(10);
             if (kind < 4) {
                 Change change = random_change(dice, document_->as_seen(player()));
@@ -91,7 +91,7 @@ TEST_F(StudioTime, EveryStepIsTheReferencesThroughEditsUndosAndChangedParameters
             if (kind == 6) driven_->set("global_probability", dice.one_of({"0.2", "0.9"}));
             if (kind > 6) player().go_to(kind == 7 ? dice.below(40) : driven_->step() + dice.below(9));
             const CellSpace cells = shown();
-            ASSERT_EQ(cells, expected(2, driven_->step()).back()) << "turn " << turn;
+            ASSERT_EQ(cells, expected(2, driven_->step()).back()) << "iteration " << iteration;
         }
         const u64 last = driven_->step() + 3;
         const std::vector<CellSpace> states = expected(2, last);

@@ -1,3 +1,5 @@
+// What the studio draws over the circuit: events, the tool's preview, the legend and messages.
+
 #include <fmt/core.h>
 
 #include "app/panels/circuit/tabs.hpp"
@@ -20,7 +22,7 @@ void draw_label(ImVec2 corner, std::string_view text, ImU32 colour, float wrap_w
     list.AddText(ImGui::GetFont(), em(1), corner, colour, text.begin(), text.end(), wrap_width);
 }
 
-/// Large enough to see, however small the cells are.
+/// Draws a box's outline, large enough to see however small the cells are.
 void outline(const Projection& projection, Box box, ImU32 colour, float thickness = 1.5F) {
     const float margin = std::max(0.0F, em(0.25F) - projection.cell_size() / 2);
     const ImVec2 low = projection.low(box.low);
@@ -30,13 +32,13 @@ void outline(const Projection& projection, Box box, ImU32 colour, float thicknes
 }
 
 void draw_strokes(const Projection& projection, std::span<const Stroke> strokes, Point shift = {}) {
-    int room = 20'000;  // more would slow the frame down
+    int budget = 20'000;  // more would slow the frame down
     for (const Stroke& stroke : strokes) {
         const ImVec2 low = projection.low(stroke.start + shift);
         ImVec2 high = projection.high(stroke.last() + shift);
         high = {std::max(high.x, low.x + 1), std::max(high.y, low.y + 1)};
         if (!ImGui::IsRectVisible(low, high)) continue;
-        if (--room == 0) return;
+        if (--budget == 0) return;
         const glm::vec3 colour = colour_of(stroke.state);
         ImGui::GetWindowDrawList()->AddRectFilled(
             low, high, imgui_colour(stroke.state == wire ? 1.6F * colour : colour, 0.8F));
@@ -45,13 +47,13 @@ void draw_strokes(const Projection& projection, std::span<const Stroke> strokes,
 
 void draw_events(const Projection& projection, const std::vector<Event>& events, Point shift = {}) {
     std::vector<std::pair<ImVec2, ImVec2>> named;  // a name that would cover another is left out
-    int room = 5000;
+    int budget = 5000;
     for (const Event& event : events) {
         const Point watched = event.watched + shift;
         const Point written = event.written + shift;
         const Box both = Box::between(watched, written);
         if (!ImGui::IsRectVisible(projection.low(both.low), projection.high(both.high))) continue;
-        if (--room == 0) return;
+        if (--budget == 0) return;
         outline(projection, {watched, watched}, event_colour);
         if (written != watched) {
             ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -83,7 +85,7 @@ void draw_sheet(const Projection& projection, const Snapshot& snapshot) {
     }
 }
 
-/// Lines between the cells, where those are large enough.
+/// Draws lines between the cells, where those are large enough.
 void draw_cell_grid(const Projection& projection, const DrawContext& context, const Area& area) {
     const float cell = projection.cell_size();
     if (cell < em(0.6F)) return;
@@ -98,10 +100,10 @@ void draw_cell_grid(const Projection& projection, const DrawContext& context, co
     }
 }
 
-void draw_work_in_hand(Studio& studio, const Projection& projection) {
+void draw_tool_preview(Studio& studio, const Projection& projection) {
     const Drawing& drawing = studio.drawing;
-    if (Document::is_shown(studio.player())) studio.settling.clear();
-    draw_strokes(projection, studio.settling);
+    if (Document::is_shown(studio.player())) studio.pending_strokes.clear();
+    draw_strokes(projection, studio.pending_strokes);
     draw_strokes(projection, drawing.preview(studio.circuit()->space));
     if (drawing.selection) outline(projection, *drawing.selection, text_colour);
     if (drawing.chosen) outline(projection, {*drawing.chosen, *drawing.chosen}, accent_colour, 2.5F);
@@ -138,6 +140,7 @@ std::string pointed_text(const Studio& studio) {
     return text;
 }
 
+/// The states that can occur in the circuit, apart from vacant.
 std::vector<i8> states_of(const Circuit& circuit) {
     std::array<bool, 256> occurs{};
     const auto add = [&](i8 state) { occurs[static_cast<u8>(state)] = true; };
@@ -156,7 +159,7 @@ std::vector<i8> states_of(const Circuit& circuit) {
 
 }  // namespace
 
-void Marks::draw(Studio& studio, const Area& area) {
+void CanvasOverlay::draw(Studio& studio, const Area& area) {
     const bool shows_panels = studio.ui.shows_panels;
     const Projection projection(studio.draw_context(), area);
     if (studio.snapshot().sheet.count > 1) {
@@ -165,19 +168,18 @@ void Marks::draw(Studio& studio, const Area& area) {
         if (studio.drawing.tool() != Tool::pan || studio.drawing.floating())
             draw_cell_grid(projection, studio.draw_context(), area);
         if (shows_panels) draw_events(projection, studio.circuit()->events);
-        draw_work_in_hand(studio, projection);
+        draw_tool_preview(studio, projection);
+        report_rectangle("Cell 0, 0", projection.low({}), projection.high({}));
     }
     if (shows_panels) draw_legend(studio, area);
 
     if (studio.message && studio.message->age.seconds() > message_seconds) studio.message.reset();
     if (!studio.message) return;
     draw_label({area.position.x + em(1), area.position.y + em(0.8F)}, studio.message->text,
-               std::array{text_colour, accent_colour, error_colour}.at(
-                   static_cast<std::size_t>(studio.message->kind)),
-               area.size.x - em(2));
+               notice_colour(studio.message->kind), area.size.x - em(2));
 }
 
-void Marks::draw_legend(const Studio& studio, const Area& area) {
+void CanvasOverlay::draw_legend(const Studio& studio, const Area& area) {
     const Snapshot& snapshot = studio.snapshot();
     if (std::exchange(legend_of_, snapshot.circuit) != snapshot.circuit) states_ = states_of(*legend_of_);
     std::vector<std::pair<std::string, ImU32>> entries;
@@ -209,6 +211,7 @@ void Marks::draw_legend(const Studio& studio, const Area& area) {
         at.x += width;
     }
     const std::string pointed = studio.ui.cursor ? pointed_text(studio) : "";
+    report_state("cell", pointed);
     if (!pointed.empty()) draw_label({left, at.y - em(1.5F)}, pointed, text_colour);
 }
 
