@@ -22,6 +22,9 @@ protected:
         if (device_->info().kind == DeviceKind::cpu) GTEST_SKIP() << "the device runs no kernels";
     }
     KernelDevice& kernels() { return dynamic_cast<KernelDevice&>(*device_); }
+    /// Oclgrind remembers the size of a freed buffer, and takes the rest of a larger one at its address for
+    /// undefined. So an engine that follows another needs a context of its own.
+    static std::shared_ptr<Device> fresh_device() { return open_device(GetParam()); }
 
     CpuDevice cpu_;
 };
@@ -84,8 +87,8 @@ TEST_P(EveryKernel, Of_mirror) {
 TEST_P(EveryKernel, Of_asteroids) {
     if (!device_->info().has_doubles) GTEST_SKIP() << "the device has no double precision";
     for (const std::size_t one_group_limit : {0U, 1024U}) {
-        const auto found =
-            stir_asteroids(*device_, one_group_limit, asteroids::Precision::doubles, one_group_limit == 0);
+        const auto found = stir_asteroids(*fresh_device(), one_group_limit, asteroids::Precision::doubles,
+                                          one_group_limit == 0);
         const auto wanted = stir_asteroids(cpu_, one_group_limit, {}, one_group_limit == 0);
         EXPECT_EQ(std::memcmp(found.data(), wanted.data(), std::span(wanted).size_bytes()), 0);
     }
@@ -93,7 +96,7 @@ TEST_P(EveryKernel, Of_asteroids) {
 
 TEST_P(EveryKernel, Of_single_precision) {
     for (const std::size_t one_group_limit : {0U, 1024U}) {
-        const auto found = stir_asteroids(*device_, one_group_limit, asteroids::Precision::singles);
+        const auto found = stir_asteroids(*fresh_device(), one_group_limit, asteroids::Precision::singles);
         for (std::size_t id = 0; const asteroids::Body& wanted : stir_asteroids(cpu_, one_group_limit, {}))
             EXPECT_NEAR(found[id++].position[0], wanted.position[0], 0.01);
     }
