@@ -111,7 +111,7 @@ void CatalogBuilder::add(CatalogRow row) {
         throw RowFault{
             fmt::format("it would be {:.3g} km across, with {:.3g} solar masses", diameter, body.mass)};
     if (!(dot_3(body.position, body.position) + dot_3(body.velocity, body.velocity) < max_magnitude))
-        throw RowFault{"its elements give no finite place at that date"};
+        throw RowFault{"its elements give no finite position at that date"};
     // Near the perihelion a step should take a body less than a fifth of its distance.
     const double longest_dt =
         0.2 * orbit.pericentre * sqrt(orbit.pericentre / (gm_of_sun * (1 + orbit.eccentricity)));

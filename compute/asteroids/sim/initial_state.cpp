@@ -139,7 +139,7 @@ Body built_in_planet(const yaml::Node& node, InitialState& initial) {
         throw InputError(node.place, "the built-in planets are not known at " + date_text(epoch));
     if (epoch < span_of_planets[0] || epoch > span_of_planets[1]) {
         initial.warnings.push_back(
-            fmt::format("{}: warning: the place of {} is fitted from 1800 to 2050, and only rough at {}",
+            fmt::format("{}: warning: the position of {} is fitted from 1800 to 2050, and only rough at {}",
                         node.place.text(), *found, date_text(epoch)));
     }
     std::string name(*found);
