@@ -1,3 +1,4 @@
+// An off-screen framebuffer, and the reading of its pixels.
 #pragma once
 
 #include "compute/common/image.hpp"
@@ -12,16 +13,16 @@ public:
     explicit Canvas(Size size, int bits = 8);
 
     [[nodiscard]] Size size() const { return size_; }
-    /// Bottom row first.
+    /// The colour texture, with its bottom row first.
     [[nodiscard]] GLuint texture() const { return colour_.name(); }
     [[nodiscard]] GLuint framebuffer() const { return framebuffer_.name(); }
 
     /// Directs drawing here, over the whole picture.
     void bind() const;
     [[nodiscard]] Image read() const;
-    /// It must have the same size, and 8 bits.
+    /// Uploads an image, which must have the canvas's size and 8 bits a channel.
     void write(const Image& image) const;
-    /// `x` and `y` are of the lower left corner. It is stretched to `size`.
+    /// Blits the canvas to the window, stretched to `size`, with its lower left corner at `x`, `y`.
     void copy_to_window(int x, int y, Size size) const;
 
 private:
@@ -32,10 +33,10 @@ private:
     GlFramebuffer framebuffer_;
 };
 
-/// The window's back buffer is framebuffer 0.
+/// Reads a framebuffer's pixels. The window's back buffer is framebuffer 0.
 Image read_framebuffer(GLuint framebuffer, Size size, int bits = 8);
 
-/// Of a canvas. Its alpha is unused, but drivers read four channels back fastest.
+/// The format of a canvas's colours. Its alpha is unused, but drivers read four channels back fastest.
 constexpr GLenum colour_format(int bits) {
     return bits == 16 ? GL_RGBA16 : GL_RGBA8;
 }

@@ -1,3 +1,4 @@
+// Draws what transform feedback has captured, without reading its count back where OpenGL allows that.
 #pragma once
 
 #include <functional>
@@ -13,13 +14,13 @@ public:
     /// Counts what `capture` writes.
     void count(const std::function<void()>& capture) const;
 
-    /// Draws that many points from the bound vertex array.
+    /// Draws the counted number of points from the bound vertex array.
     void draw_points() const;
-    /// Draws that many instances of the bound triangles, whose indices have 16 bits.
+    /// Draws the counted number of instances of the bound triangles, whose indices have 16 bits.
     void draw_instances(GLsizei corners) const;
 
 private:
-    /// Binds a command that starts with these two words, one of which the count replaces.
+    /// Binds an indirect draw command that starts with these two words, one of which the count replaces.
     void bind_command(GLuint vertices, GLuint instances, std::size_t counted_word) const;
     [[nodiscard]] GLsizei wait() const;
 

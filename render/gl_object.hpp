@@ -1,3 +1,4 @@
+// Move-only owners of OpenGL objects.
 #pragma once
 
 #include <glad/gl.h>

@@ -1,3 +1,4 @@
+// Multisample anti-aliasing.
 #pragma once
 
 #include "compute/common/image.hpp"
@@ -8,13 +9,13 @@ namespace triptych {
 /// A stand-in for a Canvas with four samples in each pixel.
 class Multisampler {
 public:
-    /// It leaves another framebuffer bound.
+    /// Changes the framebuffer binding.
     Multisampler(Size size, int bits);
 
     /// Whether OpenGL draws on the processor, where the samples double the time of a picture.
     [[nodiscard]] static bool is_slow();
     [[nodiscard]] bool suits(Size size, int bits) const { return size == size_ && bits == bits_; }
-    /// False if the driver has no room for it.
+    /// False if the driver has no room for the multisampled buffers.
     [[nodiscard]] bool is_usable() const { return is_usable_; }
     void bind() const { glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name()); }
     /// Averages the samples into a canvas's framebuffer, and leaves that bound.

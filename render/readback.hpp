@@ -1,3 +1,4 @@
+// Reads pixels back asynchronously, through a pixel buffer object.
 #pragma once
 
 #include <memory>
@@ -13,7 +14,7 @@ public:
 
     void start(const Canvas& canvas);
     [[nodiscard]] bool has_arrived() const;
-    /// Waits if it has not arrived. Until `unmap`, any thread may then call `image`.
+    /// Maps the pixels, and waits if they have not arrived. Until `unmap`, any thread may then call `image`.
     void map();
     [[nodiscard]] Image image() const;
     void unmap();

@@ -13,7 +13,7 @@ std::string shader_text(std::string_view file) {
     return file.empty() ? "" : "#line 1\n" + std::string(asset("assets/shaders/" + std::string(file)));
 }
 
-/// Returns the compiler's complaints, if it failed.
+/// Compiles a stage and attaches it. Returns the compiler's log if that failed.
 std::string attach(GLuint program, GLenum stage, std::string_view file, std::string_view library) {
     if (file.empty()) return "";
     const std::string source =
@@ -34,9 +34,9 @@ std::string attach(GLuint program, GLenum stage, std::string_view file, std::str
 }  // namespace
 
 Shader::Shader(const ShaderFiles& files) : program_(glCreateProgram()) {
-    const std::string complaints = attach(program_, GL_VERTEX_SHADER, files.vertex, files.library) +
-                                   attach(program_, GL_GEOMETRY_SHADER, files.geometry, files.library) +
-                                   attach(program_, GL_FRAGMENT_SHADER, files.fragment, files.library);
+    const std::string compile_log = attach(program_, GL_VERTEX_SHADER, files.vertex, files.library) +
+                                    attach(program_, GL_GEOMETRY_SHADER, files.geometry, files.library) +
+                                    attach(program_, GL_FRAGMENT_SHADER, files.fragment, files.library);
     if (!files.captured.empty())
         glTransformFeedbackVaryings(program_, static_cast<GLsizei>(files.captured.size()),
                                     files.captured.data(), GL_INTERLEAVED_ATTRIBS);
@@ -47,7 +47,7 @@ Shader::Shader(const ShaderFiles& files) : program_(glCreateProgram()) {
     std::array<char, 2048> log{};
     glGetProgramInfoLog(program_, log.size(), nullptr, log.data());
     glDeleteProgram(program_);
-    throw std::runtime_error("the OpenGL driver refused a shader:\n" + complaints + log.data());
+    throw std::runtime_error("the OpenGL driver refused a shader:\n" + compile_log + log.data());
 }
 
 const Shader& ScreenPass::begin(double aspect) const {

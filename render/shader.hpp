@@ -1,3 +1,4 @@
+// Compiles shader programs, and runs full-screen passes.
 #pragma once
 
 #include <glm/mat4x4.hpp>
@@ -15,12 +16,12 @@ namespace triptych {
 struct ShaderFiles {
     std::string_view vertex;
     std::string_view fragment{};
-    std::string_view library{};  ///< is put in front of each stage
+    std::string_view library{};  ///< code that is put in front of each stage
     std::string_view geometry{};
     std::span<const char* const> captured{};  ///< the outputs that transform feedback writes, interleaved
 };
 
-/// A program. The setters need it to be in use.
+/// A linked shader program. It must be in use when a uniform is set.
 class Shader {
 public:
     explicit Shader(const ShaderFiles& files);

@@ -1,3 +1,4 @@
+// Gets a device's results into OpenGL, without a copy where the drivers allow it.
 #pragma once
 
 #include <array>
@@ -23,7 +24,7 @@ std::string_view name_of(SharingPath path, DeviceKind kind);
 /// from another.
 class SharedBuffer {
 public:
-    /// The device's turn with the buffer. OpenGL must leave it alone until the loan ends.
+    /// Lends the buffer to the device. OpenGL must leave it alone until the loan ends.
     class Loan {
     public:
         explicit Loan(SharedBuffer& owner) : owner_(&owner), buffer_(owner.acquire()) {}
@@ -32,7 +33,7 @@ public:
         /// Gives the buffer back after a failure, without reporting further ones.
         ~Loan();
 
-        /// Its contents are undefined.
+        /// The buffer as the device sees it. Its contents are undefined.
         [[nodiscard]] Buffer& buffer() const { return buffer_; }
         /// Waits until the device has filled the first `bytes`, and copies them if that is the path. Call it
         /// on the thread that fills the buffer.
@@ -45,10 +46,11 @@ public:
         Buffer& buffer_;
     };
 
-    /// Null if the device and the current context do not share that way. Throws if they should, and fail.
+    /// Makes a buffer on that path. Null if the device and the current context do not share that way. Throws
+    /// if they should, and fail.
     static std::unique_ptr<SharedBuffer> create(std::shared_ptr<Device> device, std::size_t bytes,
                                                 SharingPath path);
-    /// The first way that works, from `first` on.
+    /// Makes a buffer on the first path that works, from `first` on.
     static std::unique_ptr<SharedBuffer> create_best(const std::shared_ptr<Device>& device, std::size_t bytes,
                                                      SharingPath first);
     SharedBuffer(const SharedBuffer&) = delete;
@@ -62,7 +64,7 @@ public:
         return &device == device_.get() && bytes <= bytes_;
     }
 
-    /// Why its path is the host copy, if nobody asked for that.
+    /// Explains why frames are copied through the host, for when nobody asked for that.
     [[nodiscard]] std::string host_copy_warning() const;
 
     /// Call after the commands that draw from the buffer, so that the next loan waits for just those.
@@ -80,10 +82,11 @@ private:
     std::shared_ptr<Device> device_;
     std::size_t bytes_;
     SharingPath path_;
-    std::string failure_;  // of a better path
+    std::string failure_;  // why a better path failed
     GlBuffer gl_buffer_;
     std::unique_ptr<BorrowedBuffer> borrowed_;  // after the OpenGL buffer, so that it lets go first
-    // Of the host copy. The OpenGL buffer is mapped during a loan, so that another thread can copy into it.
+    // The state of the host copy. The OpenGL buffer is mapped during a loan, so that another thread can copy
+    // into it.
     std::unique_ptr<HostMirror> mirror_;
     std::byte* mapping_ = nullptr;
     std::vector<HostMirror::Range> copied_;

@@ -1,3 +1,4 @@
+// The interface through which the window and the exporters draw a world.
 #pragma once
 
 #include "compute/run/simulation.hpp"
@@ -27,7 +28,7 @@ struct Fact {
 /// A frame and the circumstances in which it is seen.
 struct DrawContext {
     const Frame& frame;
-    const Scene& scene;  ///< its present parameters, which may be newer than the frame
+    const Scene& scene;  ///< the present parameters, which may be newer than the frame
     Size size;
     TileRegion region{size};  ///< what `View::draw` fills the viewport with
 };
@@ -40,12 +41,12 @@ public:
     View& operator=(const View&) = delete;
     virtual ~View() = default;
 
-    /// Is given each frame once, before it is drawn and even if it never is. A view that builds its picture
+    /// Receives each frame once, before it is drawn and even if it never is. A view that builds its picture
     /// from several frames copies what it needs here.
     virtual void take(const Frame& /*frame*/, unsigned /*buffer*/) {}
     /// Draws the frame from its OpenGL buffer, over the whole viewport.
     virtual void draw(const DrawContext& context, unsigned buffer) = 0;
-    /// Pixels along the edges of a cutout that may differ from those of the whole picture.
+    /// How many pixels along the edges of a tile may differ from those of the whole picture.
     [[nodiscard]] virtual int margin() const { return 0; }
     /// The camera as it is, with nothing left to a default, as a keyframe holds it.
     [[nodiscard]] virtual std::vector<Edit> camera(const DrawContext& context) const = 0;
@@ -55,15 +56,15 @@ public:
     }
     [[nodiscard]] virtual std::vector<Edit> navigate(const DrawContext& context,
                                                      const Gesture& gesture) const = 0;
-    /// What must change together with an edit, so that what is shown does not jump.
-    [[nodiscard]] virtual std::vector<Edit> companions(const DrawContext& /*sight*/,
+    /// The further edits that must be made together with an edit, so that what is shown does not jump.
+    [[nodiscard]] virtual std::vector<Edit> companions(const DrawContext& /*context*/,
                                                        const Edit& /*edit*/) const {
         return {};
     }
     [[nodiscard]] virtual std::vector<Fact> facts(const DrawContext& context,
                                                   std::optional<ViewOffset> cursor) const = 0;
-    /// The scene to film in `frames` frames, where one names no steps and there is more to show than its next
-    /// steps.
+    /// The scene to film in `frames` frames, if the user names no steps and the world has more to show than
+    /// its next steps.
     [[nodiscard]] virtual std::optional<Scene> film_of(const Scene& /*scene*/,
                                                        std::uint64_t /*frames*/) const {
         return std::nullopt;

@@ -171,7 +171,7 @@ private:
             context_.progress("stepping", static_cast<double>(timeline.step()) / static_cast<double>(step));
         }
         PictureExport picture(timeline, scene_, step, options_.output, format_, {options_.sharing});
-        while (!picture.work()) context_.progress("drawing", picture.tiled_renderer().share_done());
+        while (!picture.work()) context_.progress("drawing", picture.tiled_renderer().fraction_done());
         context_.clear_progress();
         if (!options_.replaces) keep_earlier();
         picture.finish();
@@ -197,7 +197,7 @@ private:
             std::optional<BlockingWork> stepping(std::in_place, context_, finish);
             while (timeline.step() < step && !context_.stop_requested()) timeline.go_to(scene_, step, 0.5);
             if (context_.stop_requested()) break;
-            Image image = tiled_renderer.take(step, {{schedule_->frames, schedule_->last_step}});
+            Image image = tiled_renderer.render(step, {{schedule_->frames, schedule_->last_step}});
             stepping.reset();
             for (const std::filesystem::path& old : std::exchange(old_frames_, {}))
                 std::filesystem::remove(old);

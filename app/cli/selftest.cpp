@@ -54,7 +54,7 @@ std::vector<Image> sample_pictures(std::string_view sample, const std::shared_pt
     TiledRenderer tiled_renderer(timeline, scene, {{160, 120}}, {path});
     std::vector<Image> pictures;
     for (const std::uint64_t step : {0U, 3U, 7U}) {
-        pictures.push_back(tiled_renderer.take(step));
+        pictures.push_back(tiled_renderer.render(step));
         if (tiled_renderer.buffer().path() != path)
             throw std::runtime_error(tiled_renderer.buffer().host_copy_warning());
     }

@@ -55,9 +55,9 @@ std::shared_ptr<Device> DeviceSelection::replace(const Player& failed, const Dev
                                                  Ranking& untried) {
     const DeviceOptions how = options(runs_formula(failed.scene()));
     if (is_automatic() && !untried.empty()) return open_fallback(untried, failed.device(), error.what(), how);
-    const Ranking others = rank_replacements(failed.device(), how);
     warn_on_stderr(error.what());
-    notices_.tell({error.what(), Notice::Kind::error, others.empty() ? "" : others.front().id});
+    notices_.tell(
+        {error.what(), Notice::Kind::error, suggest_replacement(failed.device(), how).value_or("")});
     return nullptr;
 }
 

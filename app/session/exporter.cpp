@@ -100,7 +100,7 @@ void Exporter::cancel_picture() {
 }
 
 std::optional<double> Exporter::picture_progress() const {
-    return request_ ? std::optional(picture_ ? picture_->tiled_renderer().share_done() : 0) : std::nullopt;
+    return request_ ? std::optional(picture_ ? picture_->tiled_renderer().fraction_done() : 0) : std::nullopt;
 }
 
 std::optional<Notice> Exporter::update_picture(Player& player, Size view_size) {

@@ -10,7 +10,7 @@ namespace triptych {
 /// The pictures and the recording that the window has under way. Use it on OpenGL's thread.
 class Exporter {
 public:
-    explicit Exporter(PhotographerOptions options) : options_(std::move(options)) {}
+    explicit Exporter(TiledRendererOptions options) : options_(std::move(options)) {}
     Exporter(const Exporter&) = delete;
     Exporter& operator=(const Exporter&) = delete;
     /// Completes a recording and a screenshot, but cancels a large picture.
@@ -64,7 +64,7 @@ private:
     std::optional<Notice> update_recording(Player& player, bool was_updated);
     std::optional<Notice> update_screenshot(Player& player, Size view_size);
 
-    PhotographerOptions options_;
+    TiledRendererOptions options_;
     std::optional<PictureRequest> request_;
     std::unique_ptr<PictureExport> picture_;
     std::unique_ptr<Recorder> recorder_;

@@ -28,17 +28,20 @@ constexpr std::array drivers{Driver{DeviceKind::cpu, "cpu", list_cpu_devices, op
                              Driver{DeviceKind::gl, "gl", list_gl_devices, open_gl_device}};
 
 /// The index of the device that is likely the fastest.
-std::size_t best_of(const std::vector<DeviceInfo>& devices, unsigned local_rank) {
+std::size_t index_of_best(const std::vector<DeviceInfo>& devices, unsigned local_rank) {
     const auto merit = [](const DeviceInfo& info) {
-        return std::tuple(info.available, info.is_gpu, !info.is_integrated, info.draws, info.has_doubles);
+        return std::tuple(info.available, info.is_gpu, !info.is_integrated, info.has_doubles);
     };
-    std::vector<std::size_t> equals;
-    const DeviceInfo& best = *std::ranges::max_element(devices, {}, merit);
-    for (std::size_t i = 0; i < devices.size(); ++i) {
-        if (merit(devices[i]) == merit(best)) equals.push_back(i);
-    }
-    std::ranges::sort(equals, {}, [&](std::size_t i) { return std::pair(~devices[i].compute_units, i); });
-    return equals[local_rank % equals.size()];
+    const auto best = merit(*std::ranges::max_element(devices, {}, merit));
+    std::vector<DeviceInfo> equals = devices;
+    std::erase_if(equals, [&](const DeviceInfo& info) { return merit(info) != best; });
+    const auto index_of = [&](const DeviceInfo& info) {
+        return static_cast<std::size_t>(std::ranges::find(devices, info.id, &DeviceInfo::id) -
+                                        devices.begin());
+    };
+    std::ranges::sort(equals, {},
+                      [&](const DeviceInfo& info) { return std::pair(~info.compute_units, index_of(info)); });
+    return index_of(choose_among_equals(std::move(equals), local_rank));
 }
 
 }  // namespace
@@ -84,7 +87,7 @@ std::shared_ptr<Device> open_device(std::string_view request, const DeviceOption
     }
 
     const std::vector<DeviceInfo> devices = driver->list(options);
-    std::size_t index = best_of(devices, options.local_rank);
+    std::size_t index = index_of_best(devices, options.local_rank);
     if (colon != std::string_view::npos && devices[index].available) {
         const auto number = parse_integer(request.substr(colon + 1));
         if (!number || *number < 0 || static_cast<std::size_t>(*number) >= devices.size()) {

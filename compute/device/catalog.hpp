@@ -8,20 +8,20 @@
 
 namespace triptych {
 
-/// Is given a sentence when a long compile begins, and an empty one when it ends, on the thread that
+/// Receives a sentence when a long compile begins, and an empty one when it ends, on the thread that
 /// compiles.
 using CompileReporter = std::function<void(const std::string&)>;
 
 struct DeviceOptions {
-    unsigned threads = 0;  ///< for `cpu`; 0 is every core
+    unsigned threads = 0;  ///< the threads of `cpu`; 0 is every core
     GlBinding gl{};
-    /// Is told why a GPU was passed over.
+    /// Receives the reason why a GPU was passed over.
     std::function<void(const std::string&)> warn = [](const std::string& /*message*/) {};
     CompileReporter report_compiling = [](const std::string& /*sentence*/) {};
-    /// Among the processes of one run on this machine. Where the request leaves a choice, they take equal
-    /// devices in turn.
+    /// This process's rank among those of one run on this machine. Where the request leaves a choice, the
+    /// ranks take equal devices round-robin.
     unsigned local_rank = 0;
-    /// The work is in the kernel language. Only then is `gl` listed, or taken by `auto`.
+    /// Whether the work is in the kernel language. Only then is `gl` listed, or taken by `auto`.
     bool for_formulas = false;
     /// Estimates the work, given the workers of `cpu`. It is called only where there is a GPU to choose.
     std::function<Workload(unsigned workers)> estimate{};
@@ -33,7 +33,7 @@ void prepare_drivers(unsigned threads);
 
 /// The devices of one kind, or a row with the reason and the remedy if it has none.
 std::vector<DeviceInfo> list_devices_of(DeviceKind kind, const DeviceOptions& options);
-/// Those of every kind.
+/// The devices of every kind.
 std::vector<DeviceInfo> list_devices(const DeviceOptions& options = {});
 
 /// Whether the request is `auto` or `gpu`, which may fall back to another device.

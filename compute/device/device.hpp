@@ -1,3 +1,4 @@
+// The interface of every compute device: its description, its buffers, and their sharing with OpenGL.
 #pragma once
 
 #include <atomic>
@@ -16,11 +17,13 @@ enum class DeviceKind : std::uint8_t { cpu, opencl, cuda, gl };
 /// Multiply-adds a second, with the whole device at work.
 struct Speed {
     double floats = 0;
-    double doubles = 0;  ///< 0 if it has none
+    double doubles = 0;  ///< 0 if the device has no doubles
 
-    /// Hardware halves the rate or worse: by 16 at most where doubles are worth using, else by 32 or 64.
+    /// Whether doubles are worth avoiding. Hardware divides their rate by 16 at most where doubles are worth
+    /// using, else by 32 or 64.
     [[nodiscard]] bool has_slow_doubles() const { return floats > 24 * doubles; }
-    /// The driver makes each of hundreds of integer operations, so a formula takes minutes to compile.
+    /// Whether the driver emulates doubles with hundreds of integer operations, so that a formula takes
+    /// minutes to compile.
     [[nodiscard]] bool emulates_doubles() const { return doubles != 0 && floats > 128 * doubles; }
 };
 
@@ -31,18 +34,18 @@ struct DeviceInfo {
     std::string vendor{};
     std::string driver{};
     bool available = false;
-    std::string reason{};  ///< why it is not available
+    std::string reason{};  ///< why the device is not available
     std::string remedy{};
     bool is_gpu = false;
     bool is_integrated = false;
-    bool draws = false;  ///< it is known to drive the OpenGL context that was current when it was listed
+    bool draws = false;  ///< the device is known to drive the OpenGL context of `DeviceOptions::gl`
     bool has_doubles = true;
     bool has_long_integers = true;
-    /// It silently ends a work-item's loops after 65,535 turns in all, as llvmpipe does.
+    /// The driver silently ends a work-item's loops after 65,535 iterations in all, as llvmpipe does.
     bool cuts_loops = false;
     unsigned compute_units = 1;
-    std::uint64_t memory_bytes = 0;  ///< of `gl`, which does not say: of its largest buffer
-    std::optional<Speed> speed{};    ///< if the driver reports it
+    std::uint64_t memory_bytes = 0;  ///< for `gl`, which does not report it, the largest buffer's size
+    std::optional<Speed> speed{};    ///< set if the driver reports it
 };
 
 /// The current OpenGL context as the window system knows it, for devices that share buffers with it.
@@ -81,8 +84,8 @@ public:
     virtual void release() = 0;
 };
 
-/// A place where work runs, in order of submission. Use it from one thread at a time. Failures throw
-/// DeviceError. It must outlive its buffers and kernels.
+/// A processor or a GPU that runs work in order of submission. Use it from one thread at a time. Failures
+/// throw DeviceError. It must outlive its buffers and kernels.
 class Device {
 public:
     explicit Device(DeviceInfo info) : info_(std::move(info)) {}
@@ -100,9 +103,9 @@ public:
     /// Engines made after this take, or leave, the paths for a device with slow doubles.
     void set_avoids_doubles(bool avoids) { avoids_doubles_ = avoids || !info_.has_doubles; }
 
-    /// The contents are undefined.
+    /// Allocates a buffer, whose contents are undefined.
     virtual std::unique_ptr<Buffer> allocate(std::size_t bytes) = 0;
-    /// Sets every byte.
+    /// Sets every byte of the buffer to `value`.
     virtual void fill(Buffer& buffer, std::uint8_t value) = 0;
     /// Waits for all submitted work.
     virtual void finish() = 0;

@@ -102,7 +102,7 @@ using std::fabs, std::floor, std::rint, std::sqrt;
 /// Visits 0 .. count - 1 with all work-items of the launch, or of one group.
 #define FOR_EACH_GLOBAL(index, count) for (u32 index = GLOBAL_ID; (index) < (count); (index) += GLOBAL_SIZE)
 #define FOR_EACH_LOCAL(index, count) for (u32 index = LOCAL_ID; (index) < (count); (index) += LOCAL_SIZE)
-/// Goes before a kernel's loop that has few turns, or a large body.
+/// Goes before a kernel's loop that has few iterations, or a large body.
 #define NO_UNROLLING _Pragma("unroll 1")
 
 // Sets of bits in words that several work-items share.

@@ -17,9 +17,9 @@ std::string header_for(std::string_view contents) {
 }
 
 std::mutex& mutex_of(const std::filesystem::path& entry) {
-    static std::mutex of_all;
+    static std::mutex map_mutex;
     static std::map<std::filesystem::path, std::mutex> mutexes;
-    const std::scoped_lock lock(of_all);
+    const std::scoped_lock lock(map_mutex);
     return mutexes[entry];
 }
 

@@ -1,3 +1,4 @@
+// The cache on disk for compiled kernels and measured speeds.
 #pragma once
 
 #include <filesystem>
@@ -15,9 +16,10 @@ public:
     /// `identity` is all that the contents depend on.
     CacheEntry(std::string_view folder, std::string_view identity);
 
-    /// Nothing if it is missing or damaged.
+    /// The cached contents. Nothing if the file is missing or damaged.
     [[nodiscard]] std::optional<std::string> read() const;
-    /// Failures are ignored: without a cache the next start is slower, and nothing worse.
+    /// Stores the contents. Failures are ignored: without a cache the next start is slower, and nothing
+    /// worse.
     void write(std::string_view contents) const;
 
 private:

@@ -1,3 +1,4 @@
+// The interface of devices that compile and launch kernels.
 #pragma once
 
 #include <algorithm>
@@ -49,7 +50,7 @@ public:
     }
 
     virtual void submit(LaunchShape shape, std::span<const KernelArgument> arguments) = 0;
-    /// What larger groups are shrunk to.
+    /// The largest group that this kernel can have. A launch with larger ones is shrunk to it.
     [[nodiscard]] virtual unsigned max_group_size() const = 0;
 };
 
@@ -69,10 +70,10 @@ class KernelDevice : public Device {
 public:
     using Device::Device;
 
-    /// A file written in `dialect.h`, as `assemble_source` names it. `gl` has none.
+    /// Compiles a built-in file in the dialect of `dialect.h`, named as for `assemble_source`. `gl` cannot.
     virtual std::unique_ptr<Program> load(std::string_view source) = 0;
-    /// Code that is made at run time, in the device's own language: OpenCL C, CUDA C++, or for `gl` SPIR-V or
-    /// GLSL.
+    /// Compiles code that is made at run time, in the device's own language: OpenCL C, CUDA C++, or for `gl`
+    /// SPIR-V or GLSL.
     virtual std::unique_ptr<Program> compile(const std::string& code) = 0;
 
     /// A launch that keeps the device busy with `count` items, for a kernel that strides over them.

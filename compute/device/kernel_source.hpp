@@ -1,3 +1,4 @@
+// Resolves the includes of built-in kernel files, since drivers cannot read them.
 #pragma once
 
 #include <string>

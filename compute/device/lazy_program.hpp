@@ -1,3 +1,4 @@
+// Defers the compiling of kernels until they are used.
 #pragma once
 
 #include <map>
@@ -12,7 +13,7 @@ public:
     /// `source` is as for `KernelDevice::load`.
     LazyProgram(KernelDevice& device, std::string source) : device_(device), source_(std::move(source)) {}
 
-    /// `name` must outlive this, as a literal does.
+    /// The kernel with that name. `name` must outlive this object, as a literal does.
     Kernel& operator[](const char* name) {
         if (!program_) program_ = device_.load(source_);
         std::unique_ptr<Kernel>& kernel = kernels_[name];

@@ -15,12 +15,12 @@ namespace {
 
 /// How many times faster than `cpu`'s interpreter the drivers on the processor run a formula. llvmpipe runs
 /// eight invocations in a vector, and PoCL one at a time.
-constexpr double llvmpipe_gain = 20;
-constexpr double opencl_gain = 6;
+constexpr double llvmpipe_speedup = 20;
+constexpr double opencl_speedup = 6;
 /// Threads share cores, caches and memory, so n of them do the work of about n^0.8.
 constexpr double thread_scaling = 0.8;
 /// In the window, the processor's results must still travel to the GPU, and its cores serve the panels too.
-constexpr double window_handicap = 2;
+constexpr double window_penalty = 2;
 
 struct Candidate {
     DeviceInfo info;
@@ -35,7 +35,7 @@ bool is_usable_gpu(const DeviceInfo& info) {
     return info.available && info.is_gpu;
 }
 
-/// Nothing, after a warning, if the device fails.
+/// The device's speed, measured if it is not known. Nothing, after a warning, if the device fails.
 std::optional<Speed> find_speed(const DeviceInfo& info, DeviceOptions options) {
     if (const std::optional<Speed> known = known_speed(info)) return known;
     // OpenCL can share only on the thread that draws, but `gl` is whichever driver draws.
@@ -48,7 +48,7 @@ std::optional<Speed> find_speed(const DeviceInfo& info, DeviceOptions options) {
     }
 }
 
-/// Nothing if `auto` must not give it the work.
+/// Estimates a step's time on a GPU. Nothing if `auto` must not give it the work.
 std::optional<double> seconds_on_gpu(const DeviceInfo& info, const Workload& work,
                                      const DeviceOptions& options) {
     if (work.needs_doubles() && !info.has_doubles) return std::nullopt;
@@ -57,14 +57,15 @@ std::optional<double> seconds_on_gpu(const DeviceInfo& info, const Workload& wor
     return work.gpu_seconds(*speed);
 }
 
-/// Of a driver that runs on the processor, where only the interpreter is slower.
+/// Estimates a step's time for a driver that runs on the processor. It only beats `cpu`'s interpreter of
+/// formulas.
 std::optional<double> seconds_on_processor(const DeviceInfo& info, const Workload& work,
                                            const DeviceOptions& options) {
     if (!options.for_formulas || (work.needs_doubles() && !info.has_doubles)) return std::nullopt;
-    return work.cpu_seconds / (info.kind == DeviceKind::gl ? llvmpipe_gain : opencl_gain);
+    return work.cpu_seconds / (info.kind == DeviceKind::gl ? llvmpipe_speedup : opencl_speedup);
 }
 
-/// All but `cpu`. Where CUDA works, OpenCL's view of the same GPUs is left out.
+/// Lists all devices but `cpu`. Where CUDA works, OpenCL's view of the same GPUs is left out.
 std::vector<DeviceInfo> list_drivers(DeviceOptions options) {
     const GlBinding drawing = std::exchange(options.gl, {});
     std::vector<DeviceInfo> devices = list_devices_of(DeviceKind::cuda, options);
@@ -77,6 +78,21 @@ std::vector<DeviceInfo> list_drivers(DeviceOptions options) {
     return devices;
 }
 
+/// The first device of the ranking, and those of the same model that follow it.
+std::vector<DeviceInfo> leading_equals(const Ranking& ranking, const DeviceOptions& options) {
+    const auto is_equal = [&](const DeviceInfo& info) {
+        return info.kind == ranking.front().kind && info.name == ranking.front().name;
+    };
+    std::vector<DeviceInfo> equals(ranking.begin(), std::ranges::find_if_not(ranking, is_equal));
+    if (equals.size() == 1 || options.gl.api == GlBinding::Api::none) return equals;
+    // The ranking was made away from OpenGL's thread, so it does not know which of them draws.
+    for (const DeviceInfo& listed : list_devices_of(ranking.front().kind, options)) {
+        const auto same = std::ranges::find(equals, listed.id, &DeviceInfo::id);
+        if (same != equals.end()) same->draws = listed.draws;
+    }
+    return equals;
+}
+
 }  // namespace
 
 Ranking rank_devices(std::string_view request, const DeviceOptions& options) {
@@ -86,9 +102,9 @@ Ranking rank_devices(std::string_view request, const DeviceOptions& options) {
     Workload work{.doubles = options.for_formulas ? 1e9 : 0};
     if (options.estimate && (has_gpu || options.for_formulas)) work = options.estimate(cpu.compute_units);
     work.cpu_seconds *=
-        std::pow(cpu.compute_units, 1 - thread_scaling) * (std::isinf(work.steps) ? window_handicap : 1);
+        std::pow(cpu.compute_units, 1 - thread_scaling) * (std::isinf(work.steps) ? window_penalty : 1);
 
-    const bool insists = lower_case(request) == "gpu";
+    const bool demands_gpu = lower_case(request) == "gpu";
     std::vector<Candidate> candidates;
     for (const DeviceInfo& info : devices) {
         // An old OpenCL driver beside one that works is no news.
@@ -97,13 +113,13 @@ Ranking rank_devices(std::string_view request, const DeviceOptions& options) {
         if (!info.available) continue;
         const std::optional<double> seconds =
             info.is_gpu ? seconds_on_gpu(info, work, options) : seconds_on_processor(info, work, options);
-        if (seconds && (*seconds < work.cpu_seconds || (insists && info.is_gpu)))
+        if (seconds && (*seconds < work.cpu_seconds || (demands_gpu && info.is_gpu)))
             candidates.push_back({info, *seconds});
     }
     std::ranges::sort(candidates, {}, [&](const Candidate& candidate) {
-        return std::tuple(insists && !candidate.info.is_gpu, candidate.seconds, candidate.info.id);
+        return std::tuple(demands_gpu && !candidate.info.is_gpu, candidate.seconds, candidate.info.id);
     });
-    if (insists && (candidates.empty() || !candidates.front().info.is_gpu))
+    if (demands_gpu && (candidates.empty() || !candidates.front().info.is_gpu))
         options.warn("No GPU can do this work, so the processor does; 'triptych devices' says why.");
 
     Ranking ranking;
@@ -112,23 +128,16 @@ Ranking rank_devices(std::string_view request, const DeviceOptions& options) {
     return ranking;
 }
 
+DeviceInfo choose_among_equals(std::vector<DeviceInfo> equals, unsigned local_rank) {
+    if (std::ranges::any_of(equals, &DeviceInfo::draws))
+        std::erase_if(equals, [](const DeviceInfo& info) { return !info.draws; });
+    return equals[local_rank % equals.size()];
+}
+
 std::shared_ptr<Device> open_next(Ranking& ranking, const DeviceOptions& options) {
     for (;;) {
-        const auto is_equal = [&](const DeviceInfo& info) {
-            return info.kind == ranking.front().kind && info.name == ranking.front().name;
-        };
-        const auto equals =
-            static_cast<std::size_t>(std::ranges::find_if_not(ranking, is_equal) - ranking.begin());
-        std::size_t index = options.local_rank % equals;
-        if (equals > 1 && options.gl.api != GlBinding::Api::none) {
-            for (const DeviceInfo& listed : list_devices_of(ranking.front().kind, options)) {
-                const auto place = std::ranges::find(ranking, listed.id, &DeviceInfo::id);
-                if (listed.draws && place != ranking.end() && is_equal(listed))
-                    index = static_cast<std::size_t>(place - ranking.begin());
-            }
-        }
-        const DeviceInfo info = ranking[index];
-        ranking.erase(ranking.begin() + static_cast<std::ptrdiff_t>(index));
+        const DeviceInfo info = choose_among_equals(leading_equals(ranking, options), options.local_rank);
+        ranking.erase(std::ranges::find(ranking, info.id, &DeviceInfo::id));
         try {
             return open_device(info.id, options);
         } catch (const DeviceError& error) {
@@ -164,17 +173,13 @@ void work_on_device(std::string_view request, const DeviceOptions& options,
     }
 }
 
-Ranking rank_replacements(const DeviceInfo& failed, const DeviceOptions& options) {
-    Ranking ranking;
-    if (failed.kind == DeviceKind::cpu) return ranking;
-    if (options.for_formulas) {
-        ranking = list_devices_of(DeviceKind::opencl, options);
-        std::erase_if(ranking, [&](const DeviceInfo& info) {
-            return !info.available || info.is_gpu || !info.has_doubles || info.id == failed.id;
-        });
+std::optional<std::string> suggest_replacement(const DeviceInfo& failed, const DeviceOptions& options) {
+    if (failed.kind == DeviceKind::cpu) return std::nullopt;
+    if (!options.for_formulas) return "cpu";
+    for (const DeviceInfo& info : list_devices_of(DeviceKind::opencl, options)) {
+        if (info.available && !info.is_gpu && info.has_doubles && info.id != failed.id) return info.id;
     }
-    ranking.push_back(list_devices_of(DeviceKind::cpu, options).front());
-    return ranking;
+    return "cpu";
 }
 
 }  // namespace triptych

@@ -1,4 +1,4 @@
-// How `auto` and `gpu` choose.
+// Chooses a device for the requests `auto` and `gpu`, and the next one when that fails.
 #pragma once
 
 #include "compute/device/catalog.hpp"
@@ -8,16 +8,19 @@ namespace triptych {
 /// Devices in the order in which to try them. The last is `cpu`.
 using Ranking = std::vector<DeviceInfo>;
 
-/// Those that should be faster than `cpu` for the work, the fastest first. For the request `gpu`, every GPU
-/// that can do it counts as faster. This may read the scene's files and time a GPU, so it does not belong on
-/// the thread that draws.
+/// Ranks the devices that should be faster than `cpu` for the work, the fastest first. For the request `gpu`,
+/// every GPU that can do it counts as faster. This may read the scene's files and time a GPU, so it does not
+/// belong on the thread that draws.
 Ranking rank_devices(std::string_view request, const DeviceOptions& options);
 
-/// Opens the first that opens, warns of each before it, and removes all those from the ranking. Of equal
-/// GPUs it takes the one that draws, or the one for `local_rank`.
+/// Of equally good devices, the one that draws, or else the one for `local_rank`. `equals` must not be empty.
+DeviceInfo choose_among_equals(std::vector<DeviceInfo> equals, unsigned local_rank);
+
+/// Opens the first device that works, warns of each that does not, and removes all those from the ranking.
 std::shared_ptr<Device> open_next(Ranking& ranking, const DeviceOptions& options);
 
-/// The same after a device failed with `cause`, with a warning of the change. Null if the ranking is used up.
+/// Opens the next device after `failed` has failed with `cause`, and warns of the change. Null if the ranking
+/// is used up.
 std::shared_ptr<Device> open_fallback(Ranking& ranking, const DeviceInfo& failed, std::string_view cause,
                                       const DeviceOptions& options);
 
@@ -26,8 +29,8 @@ std::shared_ptr<Device> open_fallback(Ranking& ranking, const DeviceInfo& failed
 void work_on_device(std::string_view request, const DeviceOptions& options,
                     const std::function<void(const std::shared_ptr<Device>&)>& work);
 
-/// What might replace a device that was named, and has failed. It is quick, and loads no further driver but
-/// for a formula.
-Ranking rank_replacements(const DeviceInfo& failed, const DeviceOptions& options);
+/// The id of a device to suggest after one that the user named has failed. Nothing if that was `cpu`. This is
+/// quick, and loads no further driver except for a formula.
+std::optional<std::string> suggest_replacement(const DeviceInfo& failed, const DeviceOptions& options);
 
 }  // namespace triptych

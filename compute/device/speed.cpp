@@ -14,9 +14,9 @@
 namespace triptych {
 namespace {
 
-// These two are as in the kernel.
+// These two must match multiply_adds.inc.
 constexpr unsigned group_size = 128;
-constexpr double operations_per_turn = 16;
+constexpr double operations_per_iteration = 16;
 
 /// Runs multiply-adds of one type, at a size that takes some milliseconds.
 class RateProbe {
@@ -28,16 +28,16 @@ public:
                                               type, asset("assets/kernels/multiply_adds.inc")))) {
         // First enough groups to fill any GPU, then longer loops, within what every driver lets run.
         // Each size gets two tries, since some drivers compile at the first launch, and any may be held up.
-        while (turns_ < 16'384 && std::min(seconds(), seconds()) < 0.005)
-            (groups_ < 4096 ? groups_ : turns_) *= 4;
+        while (iterations_ < 16'384 && std::min(seconds(), seconds()) < 0.005)
+            (groups_ < 4096 ? groups_ : iterations_) *= 4;
     }
 
-    double rate() { return operations_per_turn * turns_ * groups_ * group_size_ / seconds(); }
+    double rate() { return operations_per_iteration * iterations_ * groups_ * group_size_ / seconds(); }
 
 private:
     double seconds() {
         const Stopwatch watch;
-        kernel_->launch({groups_, group_size_}, turns_, sink_);
+        kernel_->launch({groups_, group_size_}, iterations_, sink_);
         device_.finish();
         return watch.seconds();
     }
@@ -48,14 +48,15 @@ private:
     std::unique_ptr<Buffer> sink_ = device_.allocate(sizeof(float));
     unsigned group_size_ = std::min(group_size, kernel_->max_group_size());
     unsigned groups_ = 1;
-    std::uint32_t turns_ = 16;
+    std::uint32_t iterations_ = 16;
 };
 
 Speed measure(KernelDevice& device) {
     RateProbe floats(device, "float");
     std::optional<RateProbe> doubles;
     if (device.info().has_doubles) doubles.emplace(device, "double");
-    // By turns, and the best of each, since a GPU raises its clock under load and other programs use it too.
+    // The probes alternate and the best rate counts, since a GPU raises its clock under load and other
+    // programs use it too.
     Speed best;
     for (int round = 0; round < 5; ++round) {
         best.floats = std::max(best.floats, floats.rate());

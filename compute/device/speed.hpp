@@ -1,3 +1,4 @@
+// Measures a device's arithmetic throughput, and caches it.
 #pragma once
 
 #include "compute/device/device.hpp"
@@ -6,10 +7,11 @@ namespace triptych {
 
 class KernelDevice;
 
-/// What the driver reports, or else what an earlier timing found.
+/// The speed that the driver reports, or else the one that an earlier timing found.
 std::optional<Speed> known_speed(const DeviceInfo& device);
 
-/// The same, or else it times the device now, for a fraction of a second, and caches the result.
+/// The device's speed. If that is not known, this times the device for a fraction of a second, and caches the
+/// result.
 Speed speed_of(KernelDevice& device);
 
 }  // namespace triptych

@@ -41,7 +41,7 @@ ExrFile::ExrFile(const std::filesystem::path& path, Size size, const std::vector
     check(exr_attr_set_int(context_->handle, part, "triptychFormat", 1));
     for (const Channel& channel : channels)
         check(exr_add_channel(context_->handle, part, channel.name,
-                              channel.type == Type::whole ? EXR_PIXEL_UINT : EXR_PIXEL_FLOAT,
+                              channel.type == Type::uint32 ? EXR_PIXEL_UINT : EXR_PIXEL_FLOAT,
                               EXR_PERCEPTUALLY_LINEAR, 1, 1));
     check(exr_write_header(context_->handle));
 }

@@ -1,3 +1,4 @@
+// Writes OpenEXR files.
 #pragma once
 
 #include <memory>
@@ -11,7 +12,7 @@ namespace triptych {
 /// An uncompressed OpenEXR file of 32-bit channels, written from its top row down. It appears on `commit`.
 class ExrFile {
 public:
-    enum class Type : std::uint8_t { whole, real };
+    enum class Type : std::uint8_t { uint32, float32 };
     struct Channel {
         const char* name;
         Type type;
@@ -23,7 +24,7 @@ public:
     ExrFile& operator=(const ExrFile&) = delete;
     ~ExrFile();
 
-    /// The values of each channel.
+    /// Writes the next row, given its values for each channel.
     void write_row(std::initializer_list<std::span<const std::byte>> channels);
     void commit();
 

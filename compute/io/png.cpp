@@ -35,8 +35,8 @@ void supply_bytes(png_structp png, png_bytep data, std::size_t size) {
     rest.remove_prefix(size);
 }
 
-/// libpng limits each text, but inflates and keeps up to a thousand. Its memory pointer is to the bytes that
-/// it may still take.
+/// An allocator with a budget, since libpng limits each text but inflates and keeps up to a thousand.
+/// libpng's memory pointer points to the number of bytes that are left.
 png_voidp allocate_within_budget(png_structp png, png_alloc_size_t bytes) {
     auto& budget = *static_cast<std::size_t*>(png_get_mem_ptr(png));
     if (bytes > budget) png_error(png, "its texts are too large");
@@ -71,7 +71,7 @@ PngWriter::PngWriter(const std::filesystem::path& path, Size size, int bits, con
     text.compression = PNG_ITXT_COMPRESSION_zTXt;
     text.key = const_cast<char*>(keyword);
     text.text = const_cast<char*>(scene.c_str());
-    take_bytes(succeeds(png, [&] {
+    flush_or_throw(succeeds(png, [&] {
         png_set_write_fn(png, &encoder_->bytes, append_bytes, [](png_structp) {});
         png_set_IHDR(png, encoder_->info, static_cast<png_uint_32>(size.width),
                      static_cast<png_uint_32>(size.height), bits, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
@@ -87,17 +87,17 @@ PngWriter::~PngWriter() = default;
 
 void PngWriter::add(const Image& rows) {
     for (int row = 0; row < rows.size.height; ++row)
-        take_bytes(succeeds(encoder_->png,
-                            [&] { png_write_row(encoder_->png, &rows.rgb[rows.offset_of(0, row)]); }));
+        flush_or_throw(succeeds(encoder_->png,
+                                [&] { png_write_row(encoder_->png, &rows.rgb[rows.offset_of(0, row)]); }));
 }
 
 void PngWriter::finish() {
-    take_bytes(succeeds(encoder_->png, [&] { png_write_end(encoder_->png, nullptr); }));
+    flush_or_throw(succeeds(encoder_->png, [&] { png_write_end(encoder_->png, nullptr); }));
     file_.commit();
 }
 
-void PngWriter::take_bytes(bool is_sound) {
-    if (!is_sound) throw std::runtime_error("cannot write '" + path_.string() + "': " + encoder_->error);
+void PngWriter::flush_or_throw(bool succeeded) {
+    if (!succeeded) throw std::runtime_error("cannot write '" + path_.string() + "': " + encoder_->error);
     file_.write(encoder_->bytes);
     encoder_->bytes.clear();
 }
@@ -134,9 +134,9 @@ std::string read_png_head(const std::filesystem::path& path) {
         return file.read(&head[head.size() - count], static_cast<std::streamsize>(count)).good();
     };
     // After the signature, each chunk has its length and type, its data, and a checksum.
-    for (bool goes_on = read(8) && is_png(head); goes_on && read(8) && !head.ends_with("IDAT");) {
+    for (bool has_more = read(8) && is_png(head); has_more && read(8) && !head.ends_with("IDAT");) {
         const std::size_t length = png_get_uint_32(reinterpret_cast<png_const_bytep>(&head[head.size() - 8]));
-        goes_on = head.size() + length < max_scene_bytes && read(length + 4);
+        has_more = head.size() + length < max_scene_bytes && read(length + 4);
     }
     return head;
 }
@@ -153,18 +153,18 @@ std::string scene_in_png(std::string_view bytes, const SourceLocation& place) {
     png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &error, on_error, on_warning, &budget,
                                                allocate_within_budget, nullptr);
     png_infop info = png_create_info_struct(png);
-    const bool is_sound = succeeds(png, [&] {
+    const bool succeeded = succeeds(png, [&] {
         png_set_read_fn(png, &bytes, supply_bytes);
         png_set_chunk_malloc_max(png, max_scene_bytes);
         png_read_info(png, info);
     });
     png_textp texts = nullptr;
-    const int count = is_sound ? png_get_text(png, info, &texts, nullptr) : 0;
+    const int count = succeeded ? png_get_text(png, info, &texts, nullptr) : 0;
     for (int i = 0; i < count; ++i) {
         if (std::strcmp(texts[i].key, keyword) == 0) scene = texts[i].text;
     }
     png_destroy_read_struct(&png, &info, nullptr);
-    if (!is_sound) throw InputError(place, "the PNG is damaged: " + error);
+    if (!succeeded) throw InputError(place, "the PNG is damaged: " + error);
     if (scene.empty())
         throw InputError(place,
                          "this PNG holds no scene; only pictures of a world saved by Triptych do, and "

@@ -1,3 +1,4 @@
+// Reads and writes PNG files, and the scene that they carry.
 #pragma once
 
 #include <filesystem>
@@ -8,7 +9,7 @@
 
 namespace triptych {
 
-/// Writes a PNG a few rows at a time. It appears once it is finished.
+/// Writes a PNG a few rows at a time. The file appears once it is finished.
 class PngWriter {
 public:
     /// `scene` goes into an iTXt chunk with the keyword `Triptych scene`, unless it is empty.
@@ -23,7 +24,7 @@ public:
 private:
     struct Encoder;
 
-    void take_bytes(bool is_sound);
+    void flush_or_throw(bool succeeded);
 
     std::filesystem::path path_;
     OutputFile file_;
@@ -33,13 +34,13 @@ private:
 void write_png(const std::filesystem::path& path, const Image& image, const std::string& scene);
 
 bool is_png(std::string_view bytes);
-/// Throws InputError if the PNG is damaged or has none.
+/// The text of the PNG's scene. Throws InputError if the PNG is damaged or has no scene.
 std::string scene_in_png(std::string_view bytes, const SourceLocation& place);
 /// The bytes before the pixels, which are all that `scene_in_png` and `png_format` need.
 std::string read_png_head(const std::filesystem::path& path);
 /// The size and the bits of each colour, of a PNG whose scene has been read.
 std::pair<Size, int> png_format(std::string_view bytes);
-/// In 8 bits. Nothing unless the file is a sound PNG of that size.
+/// Reads the pixels, with 8 bits a channel. Nothing unless the file is a valid PNG of that size.
 std::optional<Image> read_png(const std::filesystem::path& path, Size size);
 
 }  // namespace triptych

@@ -20,7 +20,8 @@ namespace {
 constexpr std::string_view lock_name = ".writer.lock";
 constexpr std::string_view record_name = ".triptych-results";
 constexpr std::string_view record_heading = "triptych-results 1";
-/// In its place while the listed files are removed, so that the next run completes that after a kill.
+/// The record's heading while the listed files are being removed, so that the next run finishes that after a
+/// kill.
 constexpr std::string_view removal_heading = "triptych-removing 1";
 constexpr const char* summary_name = "summary.json";
 
@@ -28,7 +29,7 @@ bool is_of_checkpoint(const std::string& name) {
     return name.starts_with("checkpoint/");
 }
 
-/// A run writes no links.
+/// Whether the path is a regular file, and no link. A run writes no links.
 bool is_plain_file(const std::filesystem::path& path) {
     std::error_code ignored;
     return is_regular_file(std::filesystem::symlink_status(path, ignored));
@@ -235,7 +236,7 @@ void ResultFolder::make_way() {
 }
 
 void ResultFolder::remove_earlier() {
-    // From now on they are the user's.
+    // Results that this run reads are the user's from now on.
     std::erase_if(earlier_, [&](const std::string& name) { return is_input(name); });
     write_record(true);
     if (earlier_.erase(summary_name) != 0) remove(summary_name);

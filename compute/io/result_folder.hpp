@@ -1,3 +1,4 @@
+// Guards a run's output folder, so that no earlier result or user's file is lost by accident.
 #pragma once
 
 #include <filesystem>
@@ -33,17 +34,18 @@ public:
     void unlock();
     /// The results that were there, until `make_way` removes them.
     [[nodiscard]] const std::set<std::string>& earlier() const { return earlier_; }
-    /// Whether they are of a run that has finished, or has a checkpoint.
+    /// Whether the earlier results are of a run that has finished, or has a checkpoint.
     [[nodiscard]] bool holds_saved_run() const;
     [[nodiscard]] bool holds_earlier_checkpoint() const;
 
     /// Takes patterns for all that the run will write. Throws InputError if earlier results are refused, or
     /// if an input or another file is in the way. It changes no result.
     void plan(Earlier earlier, std::vector<std::string> patterns);
-    /// Records a result, and returns its path, with its folders made. Any thread may call this and the next.
+    /// Records a result, and returns its path, with its folders made. Any thread may call this.
     std::filesystem::path file(const std::filesystem::path& name);
-    /// Call it before the first new result appears, and no sooner, so that a failure leaves the earlier run
-    /// whole. It removes that run, or only its summary if it is resumed. Further calls do nothing.
+    /// Removes the earlier run, or only its summary if it is resumed. Call this just before the first new
+    /// result appears, so that a failure leaves the earlier run intact. Any thread may; further calls do
+    /// nothing.
     void make_way();
     /// Removes the planned files that were there and have not been asked for again, such as later snapshots.
     void finish();
@@ -51,8 +53,8 @@ public:
 private:
     void take_lock();
     void read_record();
-    /// With no record, a file that is newer than the summary may be the user's. It stays, or gets a second
-    /// name.
+    /// With no record, a file that is newer than the summary may be the user's. This keeps such a file, or
+    /// backs it up.
     void spare_later_files();
     void write_record(bool is_removing = false);
     void remove_earlier();

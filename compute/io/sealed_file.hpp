@@ -12,6 +12,7 @@ namespace triptych {
 
 constexpr int checkpoint_format = 1;
 
+/// Writes a file of a checkpoint, and computes its digest on the way.
 class SealedWriter {
 public:
     SealedWriter(const std::filesystem::path& path, std::string_view kind);
@@ -22,7 +23,7 @@ public:
         file_.write(std::as_bytes(values));
     }
     void write_number(std::uint64_t number) { write(std::span(&number, 1)); }
-    /// Its length, and then its items.
+    /// Writes a list's length, and then its items.
     template <typename T>
     void write_list(const std::vector<T>& values) {
         write_number(values.size());
@@ -30,7 +31,7 @@ public:
     }
 
     void rename(const std::filesystem::path& path) { file_.rename(path); }
-    /// Until then the file does not exist.
+    /// Appends the digest, and gives the file its name. Until then the file does not exist.
     void commit();
 
 private:
@@ -38,7 +39,7 @@ private:
     Sha256 digest_;
 };
 
-/// Failures throw InputError.
+/// Reads a file of a checkpoint. Failures throw InputError.
 class SealedReader {
 public:
     SealedReader(const std::filesystem::path& path, std::string_view kind);

@@ -12,7 +12,7 @@
 namespace triptych {
 namespace {
 
-/// Removes the line that starts so, and returns the rest of it. Nothing if there is none.
+/// Removes the line that begins with `start`, and returns the rest of it. Nothing if there is none.
 std::optional<std::string> cut_line(std::string& text, std::string_view start) {
     const std::size_t at = text.find("\n" + std::string(start));
     if (at == std::string::npos) return std::nullopt;
@@ -63,7 +63,8 @@ public:
     }
 
 private:
-    /// The scene is written anew, since another version may spell it otherwise.
+    /// The first key in which a frame's scene differs from the film's. The scene is written anew, since
+    /// another version may spell it otherwise.
     std::string differing_key(const std::string& text, const SourceLocation& place) {
         if (text == last_text_) return last_key_;
         last_text_ = text;

@@ -12,16 +12,16 @@ namespace triptych {
 
 std::optional<FramePattern> FramePattern::of(const std::filesystem::path& path) {
     const std::string name = path.filename();
-    const std::size_t mark = name.rfind('%');
-    if (lower_case(path.extension().string()) != ".png" || mark == std::string::npos) return std::nullopt;
-    const std::size_t letter = name.find_first_not_of("0123456789", mark + 1);
-    const std::string width = name.substr(mark + 1, letter - mark - 1);
+    const std::size_t percent = name.rfind('%');
+    if (lower_case(path.extension().string()) != ".png" || percent == std::string::npos) return std::nullopt;
+    const std::size_t conversion = name.find_first_not_of("0123456789", percent + 1);
+    const std::string width = name.substr(percent + 1, conversion - percent - 1);
     // `100%done.png` is only a name.
-    const bool is_word = std::isalpha(static_cast<unsigned char>(name[letter + 1])) != 0;
-    if (name[letter] != 'd' || width.size() > 2 || (width.empty() && is_word)) return std::nullopt;
+    const bool is_word = std::isalpha(static_cast<unsigned char>(name[conversion + 1])) != 0;
+    if (name[conversion] != 'd' || width.size() > 2 || (width.empty() && is_word)) return std::nullopt;
     FramePattern pattern;
-    pattern.before_ = path.parent_path() / name.substr(0, mark);
-    pattern.after_ = name.substr(letter + 1);
+    pattern.before_ = path.parent_path() / name.substr(0, percent);
+    pattern.after_ = name.substr(conversion + 1);
     pattern.digits_ = static_cast<int>(parse_integer(width).value_or(0));
     return pattern;
 }
@@ -50,21 +50,21 @@ FrameSink::FrameSink(const std::filesystem::path& path, Size size, double frames
     : pattern_(FramePattern::of(path)) {
     if (pattern_ && path.has_parent_path()) std::filesystem::create_directory(path.parent_path());
     require_folder_of(path);
-    if (!pattern_) film_.emplace(path, size, frames_per_second, is_live);
+    if (!pattern_) encoder_.emplace(path, size, frames_per_second, is_live);
 }
 
 void FrameSink::add(const Image& image, std::uint64_t frame, const Scene& scene, std::uint64_t step,
                     int supersampling) {
-    film_ ? film_->add(image)
-          : write_png(pattern_->path_of(frame), image,
-                      fmt::format("{}{}{}\n", picture_scene_text(scene, step), frame_mark, supersampling));
+    encoder_ ? encoder_->add(image)
+             : write_png(pattern_->path_of(frame), image,
+                         fmt::format("{}{}{}\n", picture_scene_text(scene, step), frame_mark, supersampling));
 }
 
 void FrameSink::finish(const std::function<void()>& before_replacing) {
-    if (!film_) return;
-    film_->finish();
+    if (!encoder_) return;
+    encoder_->finish();
     if (before_replacing) before_replacing();
-    film_->commit();
+    encoder_->commit();
 }
 
 void require_playable(const std::filesystem::path& path, double frames_per_second,

@@ -1,3 +1,4 @@
+// Writes the frames of a recording, as a video or as numbered PNGs.
 #pragma once
 
 #include "compute/scene/scene.hpp"
@@ -11,7 +12,7 @@ constexpr std::string_view frame_mark = "# A frame of a film, with supersampling
 /// A name such as `frames/zoom-%05d.png`, which stands for one file for each frame.
 class FramePattern {
 public:
-    /// Nothing unless the name ends in .png and has `%d` or `%0Nd`.
+    /// Parses a pattern. Nothing unless the name ends in .png and has `%d` or `%0Nd`.
     static std::optional<FramePattern> of(const std::filesystem::path& path);
 
     [[nodiscard]] std::filesystem::path path_of(std::uint64_t frame) const;
@@ -27,7 +28,7 @@ private:
 /// Where the frames of a recording go: into a film, or into numbered PNGs that each carry their scene.
 class FrameSink {
 public:
-    /// `path` names a film or is a FramePattern. `is_live` is for VideoEncoder.
+    /// `path` names a film or is a FramePattern. With `is_live`, the encoder favours speed.
     FrameSink(const std::filesystem::path& path, Size size, double frames_per_second, bool is_live = false);
 
     void add(const Image& image, std::uint64_t frame, const Scene& scene, std::uint64_t step,
@@ -37,13 +38,13 @@ public:
 
 private:
     std::optional<FramePattern> pattern_;
-    std::optional<VideoEncoder> film_;
+    std::optional<VideoEncoder> encoder_;
 };
 
 /// Throws InputError at `place` if that kind of film cannot play so fast.
 void require_playable(const std::filesystem::path& path, double frames_per_second,
                       const SourceLocation& place);
-/// The same if the size is too large for a frame, which is held in memory whole.
+/// Throws InputError at `place` if the size is too large for a frame, all of which is held in memory.
 void require_frame_size(Size size, const SourceLocation& place);
 
 }  // namespace triptych

@@ -6,12 +6,12 @@ namespace triptych {
 
 PictureExport::PictureExport(Timeline& timeline, const Scene& scene, std::uint64_t step,
                              const std::filesystem::path& path, const PictureFormat& format,
-                             const PhotographerOptions& options)
+                             const TiledRendererOptions& options)
     : waits_(!options.on_progress),
       tiled_renderer_(timeline, scene, format, options),
       writer_(path, format.size, format.bits, picture_scene_text(scene, step)),
       compressor_(options.on_progress) {
-    tiled_renderer_.aim(step);
+    tiled_renderer_.start_picture(step);
 }
 
 bool PictureExport::work() {

@@ -1,3 +1,4 @@
+// Exports a picture of any size as a PNG.
 #pragma once
 
 #include "compute/io/png.hpp"
@@ -9,10 +10,11 @@ namespace triptych {
 /// before `finish` leaves no file.
 class PictureExport {
 public:
-    /// As for TiledRenderer.
+    /// Starts the picture of `step`. `timeline` must outlive the export, and nothing else may use it
+    /// meanwhile.
     PictureExport(Timeline& timeline, const Scene& scene, std::uint64_t step,
                   const std::filesystem::path& path, const PictureFormat& format,
-                  const PhotographerOptions& options);
+                  const TiledRendererOptions& options);
 
     /// Does a piece of the work. Returns whether all rows are written.
     bool work();
@@ -23,7 +25,7 @@ private:
     bool waits_;
     TiledRenderer tiled_renderer_;
     PngWriter writer_;
-    std::optional<Image> band_;  // that waits for the compressor
+    std::optional<Image> band_;  // a drawn band that waits for the compressor
     Worker compressor_;
 };
 

@@ -4,7 +4,7 @@
 namespace triptych {
 namespace {
 
-/// A world may take two samples along each side of a pixel.
+/// The largest tile that OpenGL allows. A world may take two samples along each side of a pixel.
 int max_tile_side() {
     GLint texture = 0;
     GLint renderbuffer = 0;
@@ -16,7 +16,7 @@ int max_tile_side() {
 }  // namespace
 
 TiledRenderer::TiledRenderer(Timeline& timeline, Scene scene, const PictureFormat& format,
-                             PhotographerOptions options)
+                             TiledRendererOptions options)
     : timeline_(timeline),
       scene_(std::move(scene)),
       format_(format),
@@ -28,10 +28,11 @@ TiledRenderer::TiledRenderer(Timeline& timeline, Scene scene, const PictureForma
       worker_(options_.on_progress) {
     const int factor = format.supersampling;
     if (factor > 1)
-        shrinker_.emplace(Size{canvas_.size().width / factor, canvas_.size().height / factor}, format.bits);
+        downsampler_.emplace(Size{canvas_.size().width / factor, canvas_.size().height / factor},
+                             format.bits);
 }
 
-void TiledRenderer::aim(std::uint64_t step, const std::optional<PaintRequest::Film>& film) {
+void TiledRenderer::start_picture(std::uint64_t step, const std::optional<PaintRequest::Film>& film) {
     step_ = step;
     film_ = film;
     present_ = scene_.at(step);
@@ -76,15 +77,15 @@ std::optional<Image> TiledRenderer::work() {
     if (timeline_.simulation().paints_pixels()) frame_.reset();
     if (options_.on_progress) options_.on_progress();
 
-    Image drawn = (shrinker_ ? shrinker_->shrink(canvas_) : canvas_).read();
+    Image drawn = (downsampler_ ? downsampler_->downsample(canvas_) : canvas_).read();
     if (region.is_whole()) return drawn;
     if (tile % tiling_.columns() == 0) band_ = Image::blank(tiling_.band_of(tile), format_.bits);
     band_.paste(drawn, tiling_.margin(), tiling_.left_of(tile), 0);
     return next_tile_ % tiling_.columns() == 0 ? std::optional(std::move(band_)) : std::nullopt;
 }
 
-Image TiledRenderer::take(std::uint64_t step, const std::optional<PaintRequest::Film>& film) {
-    aim(step, film);
+Image TiledRenderer::render(std::uint64_t step, const std::optional<PaintRequest::Film>& film) {
+    start_picture(step, film);
     Image image;
     for (int row = 0; !is_done();) {
         std::optional<Image> band = work();

@@ -9,8 +9,8 @@ constexpr Size largest_single{4096, 2160};
 constexpr Size usual_tile{2048, 1024};
 constexpr int max_band_bytes = 64 << 20;
 
-int divided_up(int whole, int part) {
-    return (whole + part - 1) / part;
+int divide_rounding_up(int dividend, int divisor) {
+    return (dividend + divisor - 1) / divisor;
 }
 
 }  // namespace
@@ -21,14 +21,14 @@ Tiling::Tiling(const PictureFormat& format, int margin, int max_side) : format_(
         std::max(drawn.width, drawn.height) <= std::min(max_side, largest_single.width))
         return;
 
-    margin_ = divided_up(margin, format.supersampling);
-    const auto most = [&](int usual) {
+    margin_ = divide_rounding_up(margin, format.supersampling);
+    const auto tile_side = [&](int usual) {
         return std::max(1, std::min(usual, max_side - 2 * margin) / format.supersampling);
     };
     const int band_rows = max_band_bytes / (format.size.width * 3 * format.bits / 8);
-    columns_ = divided_up(format.size.width, most(usual_tile.width));
-    rows_ = divided_up(format.size.height, std::min(most(usual_tile.height), band_rows));
-    tile_ = {divided_up(format.size.width, columns_), divided_up(format.size.height, rows_)};
+    columns_ = divide_rounding_up(format.size.width, tile_side(usual_tile.width));
+    rows_ = divide_rounding_up(format.size.height, std::min(tile_side(usual_tile.height), band_rows));
+    tile_ = {divide_rounding_up(format.size.width, columns_), divide_rounding_up(format.size.height, rows_)};
 }
 
 TileRegion Tiling::region(int tile) const {

@@ -1,3 +1,4 @@
+// Cuts a picture into tiles.
 #pragma once
 
 #include "compute/common/image.hpp"
@@ -10,7 +11,7 @@ struct PictureFormat {
 
     Size size;
     int supersampling = 1;  ///< samples along each side of a pixel
-    int bits = 8;           ///< of each colour: 8 or 16
+    int bits = 8;           ///< bits of each channel: 8 or 16
 };
 
 /// How a picture is cut into tiles of one size, in bands from the top, so that memory does not grow with it.
@@ -22,12 +23,14 @@ public:
 
     [[nodiscard]] int count() const { return columns_ * rows_; }
     [[nodiscard]] int columns() const { return columns_; }
-    /// With its margin.
+    /// The region that a tile draws, with its margin.
     [[nodiscard]] TileRegion region(int tile) const;
 
-    /// These are in pixels of the result.
+    /// The margin around each tile, in pixels of the result.
     [[nodiscard]] int margin() const { return margin_; }
+    /// A tile's first column, in pixels of the result.
     [[nodiscard]] int left_of(int tile) const { return tile % columns_ * tile_.width; }
+    /// The size of the band that holds a tile, in pixels of the result.
     [[nodiscard]] Size band_of(int tile) const;
 
 private:

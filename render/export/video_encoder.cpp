@@ -20,7 +20,7 @@
 namespace triptych {
 namespace {
 
-/// Empty for an unknown extension.
+/// ffmpeg's output options for the path's extension. Empty if that is unknown.
 std::vector<std::string> encoder_options(const std::filesystem::path& path, Size size, bool is_live) {
     const std::string extension = lower_case(path.extension().string());
     if (extension == ".gif") {
@@ -130,10 +130,10 @@ bool VideoEncoder::stop() {
     while (waitpid(encoder_, &status_, 0) < 0 && errno == EINTR) {
     }
     // It may exit with 0 after it has failed to write the end of the file.
-    return status_ == 0 && complaints().empty();
+    return status_ == 0 && read_log().empty();
 }
 
-std::string VideoEncoder::complaints() const {
+std::string VideoEncoder::read_log() const {
     std::string text(2000, '\0');
     text.resize(static_cast<std::size_t>(
         std::max<ssize_t>(0, pread(fileno(log_.get()), text.data(), text.size(), 0))));
@@ -142,12 +142,11 @@ std::string VideoEncoder::complaints() const {
 
 void VideoEncoder::fail() {
     if (pipe_ >= 0) stop();
-    const std::string said = complaints();
-    std::string cause(trim(said.substr(0, said.find('\n'))));
+    const std::string log = read_log();
+    std::string cause(trim(log.substr(0, log.find('\n'))));
     if (WIFSIGNALED(status_)) cause = strsignal(WTERMSIG(status_));
     for (const int error : {ENOSPC, EDQUOT}) {
-        if (said.find(std::generic_category().message(error)) != std::string::npos)
-            cause = "the disk is full";
+        if (log.find(std::generic_category().message(error)) != std::string::npos) cause = "the disk is full";
     }
     throw std::runtime_error(fmt::format("ffmpeg could not write '{}': {}. No earlier file was changed",
                                          path_.target().string(), cause.empty() ? "it ended early" : cause));

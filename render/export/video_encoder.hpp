@@ -1,3 +1,4 @@
+// Encodes videos with ffmpeg.
 #pragma once
 
 #include <sys/types.h>
@@ -14,14 +15,14 @@ bool names_film(const std::filesystem::path& path);
 /// committed.
 class VideoEncoder {
 public:
-    /// If it `is_live`, ffmpeg spends less time on it, and gives way to this program.
+    /// With `is_live`, ffmpeg uses faster settings and a lower priority than this program.
     VideoEncoder(const std::filesystem::path& path, Size size, double frames_per_second,
                  bool is_live = false);
     VideoEncoder(const VideoEncoder&) = delete;
     VideoEncoder& operator=(const VideoEncoder&) = delete;
     ~VideoEncoder();
 
-    /// Waits for the encoder, so no frame is ever dropped.
+    /// Sends a frame. It waits for the encoder, so no frame is ever dropped.
     void add(const Image& frame);
     void finish();
     void commit() { path_.commit(); }
@@ -29,14 +30,14 @@ public:
 private:
     /// Closes the pipe and waits. True if ffmpeg succeeded.
     bool stop();
-    [[nodiscard]] std::string complaints() const;
+    [[nodiscard]] std::string read_log() const;
     [[noreturn]] void fail();
 
     PendingPath path_;
     int pipe_ = -1;
     pid_t encoder_ = -1;
     int status_ = 0;
-    std::unique_ptr<std::FILE, int (*)(std::FILE*)> log_;  // of its stderr
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> log_;  // receives ffmpeg's stderr
 };
 
 }  // namespace triptych

@@ -10,7 +10,7 @@ namespace triptych::test {
 inline Image picture_of(std::string_view text, const PictureFormat& format, int max_side = INT_MAX) {
     const Scene scene = scene_from(text);
     Timeline timeline(world_of(scene), scene, open_device("cpu"));
-    return TiledRenderer(timeline, scene, format, {.max_side = max_side}).take(2);
+    return TiledRenderer(timeline, scene, format, {.max_side = max_side}).render(2);
 }
 
 inline double mean_difference(const Image& one, const Image& other) {

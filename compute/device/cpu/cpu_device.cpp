@@ -86,19 +86,19 @@ void CpuDevice::parallel_for(std::size_t count, std::size_t grain, const RangeTa
     }
     if (!threads_) threads_ = std::make_unique<Threads>(workers());
     threads_->arena.execute([&] {
-        // Each worker starts on the same share in every pass, which its cache still holds, and then helps the
-        // others.
-        struct alignas(64) Share {
+        // Each worker starts on the same partition in every pass, which its cache still holds, and then
+        // steals from the others.
+        struct alignas(64) Partition {
             std::atomic<std::size_t> taken = 0;
         };
-        std::vector<Share> shares(workers());
+        std::vector<Partition> partitions(workers());
         tbb::parallel_for(0U, workers(), [&](unsigned) {
             const auto worker = static_cast<unsigned>(tbb::this_task_arena::current_thread_index());
-            for (std::size_t i = 0; i < shares.size(); ++i) {
-                const std::size_t share = (worker + i) % shares.size();
-                const std::size_t first = ranges * share / shares.size();
-                const std::size_t end = ranges * (share + 1) / shares.size();
-                for (std::size_t range = 0; (range = first + shares[share].taken++) < end;)
+            for (std::size_t i = 0; i < partitions.size(); ++i) {
+                const std::size_t partition = (worker + i) % partitions.size();
+                const std::size_t first = ranges * partition / partitions.size();
+                const std::size_t end = ranges * (partition + 1) / partitions.size();
+                for (std::size_t range = 0; (range = first + partitions[partition].taken++) < end;)
                     run(range, worker);
             }
         });

@@ -1,3 +1,4 @@
+// The `cpu` device: host memory, and a pool of threads from oneTBB.
 #pragma once
 
 #include <functional>
@@ -9,7 +10,8 @@ namespace triptych {
 /// The processor's cores. It runs the worlds' vectorised C++ engines instead of kernels.
 class CpuDevice final : public Device {
 public:
-    /// `worker` is below `workers()`, and no two calls with the same one overlap, so it can pick scratch.
+    /// Works on one range. `worker` is below `workers()`, and no two calls with the same one overlap, so it
+    /// can index scratch memory.
     using RangeTask = std::function<void(std::size_t begin, std::size_t end, unsigned worker)>;
 
     explicit CpuDevice(unsigned threads = 0);

@@ -1,4 +1,4 @@
-// Highway includes this once for each instruction set.
+// Stream compaction of vector lanes. Highway includes this once for each instruction set.
 #if defined(TRIPTYCH_PACKER_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIPTYCH_PACKER_INL
 #undef TRIPTYCH_PACKER_INL
@@ -18,8 +18,9 @@ namespace triptych::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Stores the chosen lanes of vectors side by side, and anything in the rest of a vector's room. It stands in
-/// for Highway's Compress where that needs a table, which Highway 1.0 copies to the stack at every call.
+/// Stores the chosen lanes of vectors side by side, and leaves the rest of a vector's width undefined. It
+/// stands in for Highway's Compress where that needs a table, which Highway 1.0 copies to the stack at every
+/// call.
 template <typename Tag>
 class Packer {
 public:

@@ -1,3 +1,4 @@
+// The CUDA driver API, loaded at run time.
 #pragma once
 
 #include <cstddef>

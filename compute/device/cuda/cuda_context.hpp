@@ -1,3 +1,4 @@
+// Owns a CUDA context and its stream.
 #pragma once
 
 #include "compute/device/cuda/cuda_api.hpp"
@@ -10,7 +11,7 @@ public:
     /// Makes the context current on this thread while it lives. Calls come from several threads.
     class Scope {
     public:
-        /// If this fails, the next call reports it.
+        /// If the context cannot be made current, the next driver call reports that.
         explicit Scope(const PrimaryContext& context)
             : api_(context.api_), pushed_(api_.context_push(context.context_) == success) {}
         Scope(const Scope&) = delete;

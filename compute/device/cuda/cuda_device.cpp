@@ -144,7 +144,7 @@ int version_of(const Api& api) {
     return version;
 }
 
-/// False without a current OpenGL context, and on a hybrid laptop whose other GPU draws.
+/// Whether the GPU drives the current OpenGL context. On a hybrid laptop, the other GPU may do that.
 bool drives_gl(const Api& api, Ordinal device) {
     std::array<Ordinal, 16> devices{};
     unsigned count = 0;

@@ -23,8 +23,8 @@ constexpr std::array common_options{"--fmad=false", "--generate-line-info", "--d
 struct Nvrtc::Library {
     using Handle = void*;
 
-    /// What a program holds, which is asked for in two calls.
-    struct Product {
+    /// One output of a compiled program. NVRTC gives its size and its bytes in two calls.
+    struct Output {
         int (*size)(Handle, std::size_t*) = nullptr;
         int (*get)(Handle, char*) = nullptr;
 
@@ -52,7 +52,7 @@ struct Nvrtc::Library {
         library.bind(ptx.get, "nvrtcGetPTX");
     }
 
-    /// The newest that it knows and that the GPU runs, or 0.
+    /// The newest architecture that NVRTC knows and that the GPU runs, or 0.
     [[nodiscard]] int architecture_for(int capability) const {
         int count = 0;
         count_architectures(&count);
@@ -69,9 +69,9 @@ struct Nvrtc::Library {
     int (*create)(Handle*, const char*, const char*, int, const char* const*, const char* const*) = nullptr;
     int (*destroy)(Handle*) = nullptr;
     int (*compile)(Handle, int, const char* const*) = nullptr;
-    Product log;
-    Product cubin;
-    Product ptx;
+    Output log;
+    Output cubin;
+    Output ptx;
 };
 
 Nvrtc::Nvrtc(int capability, int driver_version) {
@@ -122,8 +122,8 @@ std::string Nvrtc::compile(const std::string& source, std::string_view file) con
     if (nvrtc.create(&program, source.c_str(), std::string(file).c_str(), 0, nullptr, nullptr) != 0)
         throw DeviceError("NVRTC did not start");
     const std::unique_ptr<Library::Handle, int (*)(Library::Handle*)> owner(&program, nvrtc.destroy);
-    const bool is_sound = nvrtc.compile(program, static_cast<int>(options.size()), options.data()) == 0;
-    std::string image = is_sound ? (makes_machine_code_ ? nvrtc.cubin : nvrtc.ptx).of(program) : "";
+    const bool succeeded = nvrtc.compile(program, static_cast<int>(options.size()), options.data()) == 0;
+    std::string image = succeeded ? (makes_machine_code_ ? nvrtc.cubin : nvrtc.ptx).of(program) : "";
     if (image.empty()) throw DeviceError("NVRTC could not compile the kernel:\n" + nvrtc.log.of(program));
     return image;
 }

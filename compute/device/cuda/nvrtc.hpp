@@ -1,3 +1,4 @@
+// Loads NVRTC at run time, and compiles CUDA C++ with it.
 #pragma once
 
 #include <memory>
@@ -19,16 +20,16 @@ public:
 /// NVIDIA's run-time compiler, set up for one GPU.
 class Nvrtc {
 public:
-    /// `capability` is such as 86, and `driver_version` counts as the driver does: 12020 is 12.2. Opens the
-    /// newest library that suits both, or throws NoCompilerError.
+    /// `capability` is the compute capability, such as 86, and `driver_version` counts as the driver does:
+    /// 12020 is 12.2. Opens the newest library that suits both, or throws NoCompilerError.
     Nvrtc(int capability, int driver_version);
 
-    /// Such as `NVRTC 12.1`.
+    /// The library's name and version, such as `NVRTC 12.1`.
     [[nodiscard]] std::string name() const;
-    /// All but the source that decides what `compile` gives.
+    /// The cache key's prefix: everything but the source that decides what `compile` gives.
     [[nodiscard]] std::string identity() const;
-    /// Machine code, or PTX for a GPU that is newer than NVRTC. `file` names the source in messages. Throws
-    /// DeviceError if it is refused.
+    /// Compiles to machine code, or to PTX for a GPU that is newer than NVRTC. `file` names the source in
+    /// messages. Throws DeviceError if it is refused.
     [[nodiscard]] std::string compile(const std::string& source, std::string_view file) const;
 
 private:

@@ -1,3 +1,4 @@
+// Makes OpenGL contexts with EGL, without a window system.
 #pragma once
 
 #include <array>
@@ -10,7 +11,8 @@ struct Version {
     int major;
     int minor;
 };
-/// Mesa gives its newest version whichever is asked for, but NVIDIA's driver gives just that one.
+/// The versions to try, in order. Mesa gives its newest version whichever is asked for, but NVIDIA's driver
+/// gives just that one.
 inline constexpr std::array<Version, 4> wanted_versions{{{4, 6}, {4, 5}, {4, 3}, {3, 3}}};
 
 /// The EGLDisplays that need no window system: that of CUDA's device `cuda_index` first, then other GPUs,

@@ -36,7 +36,8 @@ struct Glx {
         create_context = reinterpret_cast<decltype(create_context)>(find("glXCreateContextAttribsARB"));
     }
 
-    /// Null if the driver refuses. That is an X error, on which Xlib would end the process.
+    /// Creates a context, or returns null if the driver refuses. A refusal is an X error, on which Xlib would
+    /// end the process.
     void* try_to_create(void* display, void* config, void* share, Version version) const {
         const std::array attributes{
             major_version, version.major, minor_version, version.minor, profile_mask, core_profile, 0};

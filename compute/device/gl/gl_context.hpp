@@ -1,3 +1,4 @@
+// The `gl` device's OpenGL context, through EGL or GLX.
 #pragma once
 
 #include <functional>
@@ -16,7 +17,8 @@ public:
     ~ComputeContext() { destroy_(); }
 
     [[nodiscard]] bool is_shared() const { return is_shared_; }
-    /// Null, or an address that may be called only if the context's version or extensions have it.
+    /// Looks up an OpenGL function. The result is null, or an address that may be called only if the
+    /// context's version or extensions have it.
     [[nodiscard]] void* find(const char* function) const { return find_(function); }
 
 private:

@@ -52,8 +52,8 @@ private:
     NamedBuffer buffer_;
 };
 
-/// Its first argument is a value, which becomes the uniform block at binding 0. The others are buffers, at
-/// the bindings from 1 on. The shader has fixed the size of its groups.
+/// A compute shader. Its first argument is a value, which becomes the uniform block at binding 0. The others
+/// are buffers, at the bindings from 1 on. The shader has fixed the size of its groups.
 class ComputeKernel final : public Kernel {
 public:
     ComputeKernel(GlThread& thread, GLuint program)
@@ -110,18 +110,18 @@ private:
             api.SpecializeShaderARB(shader, "main", 0, nullptr, nullptr);
         }
         std::array<char, 2048> log{};
-        GLint is_sound = GL_FALSE;
-        api.GetShaderiv(shader, GL_COMPILE_STATUS, &is_sound);
+        GLint status = GL_FALSE;
+        api.GetShaderiv(shader, GL_COMPILE_STATUS, &status);
         api.GetShaderInfoLog(shader, log.size(), nullptr, log.data());
-        if (is_sound == GL_TRUE) {
+        if (status == GL_TRUE) {
             program_ = api.CreateProgram();
             api.AttachShader(program_, shader);
             api.LinkProgram(program_);
-            api.GetProgramiv(program_, GL_LINK_STATUS, &is_sound);
+            api.GetProgramiv(program_, GL_LINK_STATUS, &status);
             api.GetProgramInfoLog(program_, log.size(), nullptr, log.data());
         }
         api.DeleteShader(shader);
-        if (is_sound == GL_TRUE) return;
+        if (status == GL_TRUE) return;
         api.DeleteProgram(program_);
         api.GetError();
         throw DeviceError(fmt::format("the OpenGL driver could not compile the kernel: {}", log.data()));
@@ -173,7 +173,7 @@ public:
     }
 
 private:
-    /// A shader would not see all of a larger buffer.
+    /// Refuses a buffer beyond the driver's limit, since a shader would not see all of it.
     void require_room(std::size_t bytes) const {
         if (bytes <= info().memory_bytes) return;
         throw UnsupportedError(

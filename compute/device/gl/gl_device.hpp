@@ -1,10 +1,11 @@
+// The `gl` device, which runs formulas as OpenGL compute shaders.
 #pragma once
 
 #include "compute/device/catalog.hpp"
 
 namespace triptych {
 
-/// One row: the driver that draws, or else EGL's first. If it cannot compute, the row says why.
+/// Lists one device: the driver that draws, or else EGL's first. If it cannot compute, the row says why.
 std::vector<DeviceInfo> list_gl_devices(const DeviceOptions& options);
 std::shared_ptr<Device> open_gl_device(std::size_t index, const DeviceOptions& options);
 

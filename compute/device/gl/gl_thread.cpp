@@ -19,8 +19,8 @@ std::int64_t Api::integer(GLenum what) const {
 }
 
 std::string Api::text(GLenum what) const {
-    const GLubyte* letters = GetString(what);
-    return letters != nullptr ? reinterpret_cast<const char*>(letters) : "";
+    const GLubyte* characters = GetString(what);
+    return characters != nullptr ? reinterpret_cast<const char*>(characters) : "";
 }
 
 bool Api::has_extension(std::string_view name) const {
@@ -39,7 +39,7 @@ GlThread::~GlThread() {
 }
 
 void GlThread::run(std::function<void()> job) {
-    const std::scoped_lock lock(turn_);
+    const std::scoped_lock lock(mutex_);
     worker_.start(std::move(job));
     worker_.collect();
 }

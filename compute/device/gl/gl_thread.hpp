@@ -1,3 +1,4 @@
+// The thread that makes all of the `gl` device's OpenGL calls.
 #pragma once
 
 #include <GL/glcorearb.h>
@@ -50,10 +51,11 @@ public:
 
     [[nodiscard]] bool shares_with_drawing() const { return context_->is_shared(); }
 
-    /// Waits for the calls, and throws DeviceError if one failed. `doing` completes "OpenGL failed while
+    /// Runs `calls` on the thread and waits, and throws DeviceError if one failed. `doing` completes "OpenGL
+    /// failed while
     /// ...".
     void call(std::string_view doing, const std::function<void(const Api&)>& calls);
-    /// For destructors: failures are ignored.
+    /// Runs `calls` on the thread and ignores failures, for use in destructors.
     void clean_up(const std::function<void(const Api&)>& calls);
 
 private:
@@ -61,7 +63,7 @@ private:
 
     std::optional<ComputeContext> context_;
     std::optional<Api> api_;
-    std::mutex turn_;
+    std::mutex mutex_;
     Worker worker_{nullptr};
 };
 

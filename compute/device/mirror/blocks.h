@@ -1,3 +1,4 @@
+// The block size that HostMirror and its kernel share.
 #ifndef TRIPTYCH_MIRROR_BLOCKS_H
 #define TRIPTYCH_MIRROR_BLOCKS_H
 

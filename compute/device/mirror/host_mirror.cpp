@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t block_bytes = MIRROR_BLOCK_WORDS * sizeof(std::uint32_t);
 /// Starting a copy takes as long as moving this much, so a smaller buffer or gap is not worth leaving out.
-constexpr std::size_t least_saving = 64 << 10;
+constexpr std::size_t min_skipped_bytes = 64 << 10;
 
 std::size_t blocks_in(std::size_t bytes) {
     return (bytes + block_bytes - 1) / block_bytes;
@@ -20,7 +20,7 @@ HostMirror::HostMirror(Device& device, std::size_t bytes)
 
 std::vector<HostMirror::Range> HostMirror::update(std::span<std::byte> host, std::size_t bytes) {
     auto* kernels = dynamic_cast<KernelDevice*>(&device_);
-    if (kernels == nullptr || device_.info().kind == DeviceKind::gl || host.size() <= least_saving) {
+    if (kernels == nullptr || device_.info().kind == DeviceKind::gl || host.size() <= min_skipped_bytes) {
         device_.read(*buffer_, host.first(bytes));
         return {{0, bytes}};
     }
@@ -49,7 +49,7 @@ std::vector<HostMirror::Range> HostMirror::find_changes(KernelDevice& device, st
     for (std::size_t block = 0; block < blocks; ++block) {
         if (flags[block] == 0) continue;
         const std::size_t offset = block * block_bytes;
-        if (changes.empty() || offset > changes.back().offset + changes.back().bytes + least_saving)
+        if (changes.empty() || offset > changes.back().offset + changes.back().bytes + min_skipped_bytes)
             changes.push_back({offset, 0});
         changes.back().bytes = offset + block_bytes - changes.back().offset;
     }

@@ -1,3 +1,4 @@
+// Copies a device buffer to the host incrementally.
 #pragma once
 
 #include "compute/device/kernel_device.hpp"
@@ -26,7 +27,7 @@ private:
 
     Device& device_;
     std::unique_ptr<Buffer> buffer_;
-    std::unique_ptr<Buffer> copied_;  // what the host has
+    std::unique_ptr<Buffer> copied_;  // the device's copy of what the host has
     std::unique_ptr<Buffer> flags_;
     std::unique_ptr<Program> program_;
     std::unique_ptr<Kernel> kernel_;

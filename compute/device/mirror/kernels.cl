@@ -1,3 +1,4 @@
+// The kernel with which HostMirror finds the blocks that have changed.
 #include "compute/device/dialect.h"
 #include "compute/device/mirror/blocks.h"
 

@@ -1,3 +1,4 @@
+// Finds OpenCL's devices, and tells which can share buffers with OpenGL.
 #pragma once
 
 #include "compute/device/device.hpp"

@@ -1,3 +1,4 @@
+// The OpenCL API, loaded at run time.
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 120

@@ -187,7 +187,7 @@ public:
         return std::make_unique<ClProgram>(queue(), std::move(built));
     }
 
-    /// An editor makes a program at every pause, which would flood the cache.
+    /// Compiles without the cache. An editor makes a program at every pause, which would flood the cache.
     std::unique_ptr<Program> compile(const std::string& code) override {
         return std::make_unique<ClProgram>(queue(), build_program(api_, context_.get(), id_, code));
     }

@@ -37,10 +37,11 @@ public:
             distances_ = batch.sink.array("distances.npy", {"<f4", shape});
         if (!batch.options.has(exr_option)) return;
         using enum ExrFile::Type;
-        exr_.emplace(
-            batch.sink.folder()->file("fractal.exr"), size,
-            std::vector<ExrFile::Channel>{
-                {"count", whole}, {"count_high", whole}, {"distance", real}, {"smooth_offset", real}});
+        exr_.emplace(batch.sink.folder()->file("fractal.exr"), size,
+                     std::vector<ExrFile::Channel>{{"count", uint32},
+                                                   {"count_high", uint32},
+                                                   {"distance", float32},
+                                                   {"smooth_offset", float32}});
     }
 
     [[nodiscard]] bool needs_measures() const { return smooth_ || distances_ || exr_; }

@@ -18,7 +18,7 @@ TEST(SavedFiles, EachWorldsSceneAndPictureOpenAtWhatThePictureShows) {
         for (const char* extension : {".yaml", ".png"}) {
             const Scene scene = open_scene(stem + extension).scene;
             Timeline timeline(world_of(scene), scene, open_device("cpu"));
-            EXPECT_FALSE(differ(TiledRenderer(timeline, scene, {size}).take(scene.integer("steps")), shown))
+            EXPECT_FALSE(differ(TiledRenderer(timeline, scene, {size}).render(scene.integer("steps")), shown))
                 << stem << extension;
         }
     }
@@ -32,7 +32,7 @@ TEST(SavedFiles, PicturesOpenThoughTheirInputsWouldBeRefusedNow) {
         const std::string file = TRIPTYCH_SOURCE "/tests/saved/doubtful-1/" + kind + ".png";
         const Scene scene = open_scene(file).scene;
         Timeline timeline(world_of(scene), scene, open_device("cpu"));
-        EXPECT_FALSE(differ(TiledRenderer(timeline, scene, {size}).take(scene.integer("steps")),
+        EXPECT_FALSE(differ(TiledRenderer(timeline, scene, {size}).render(scene.integer("steps")),
                             read_png(file, size).value()))
             << kind;
     }

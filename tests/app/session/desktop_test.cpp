@@ -65,7 +65,7 @@ TEST_F(Desktop, ARecordingHasEveryFrameThatItsScenesPicturesHave) {
             ASSERT_EQ(scene.integer("steps"), 2 * frame);
             Timeline timeline(world_of(scene), scene, open_device("cpu"));
             EXPECT_EQ(read_png(file, {51, 37}).value().rgb,
-                      TiledRenderer(timeline, scene, {{51, 37}}).take(2 * frame).rgb);
+                      TiledRenderer(timeline, scene, {{51, 37}}).render(2 * frame).rgb);
         }
     }
 }

@@ -18,7 +18,7 @@ Scene location_with(const std::string& keys) {
 
 Image render_picture(const Scene& scene, u64 step, Size size) {
     Timeline timeline(world_of(scene), scene, open_device("cpu"));
-    return TiledRenderer(timeline, scene, {size}).take(step);
+    return TiledRenderer(timeline, scene, {size}).render(step);
 }
 
 /// In levels of 255.
@@ -93,7 +93,7 @@ TEST_F(Zooming, AFilmFliesFromTheWholeSetAndItsFramesAreCloseToTruePictures) {
     Timeline timeline(world_of(film), film, open_device("cpu"));
     TiledRenderer tiled_renderer(timeline, film, {size});
     for (u64 step = 0; step < frames; ++step) {
-        const Image frame = tiled_renderer.take(step, {{frames, frames - 1}});
+        const Image frame = tiled_renderer.render(step, {{frames, frames - 1}});
         if (step % 23 == 0) {
             EXPECT_LT(mean_difference(frame, render_picture(film, step, size)), 2) << step;
         }

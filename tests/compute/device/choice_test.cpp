@@ -1,7 +1,8 @@
-// The estimates and the advice behind `auto`.
+// The estimates, the choices and the advice behind `auto`.
 #include <gmock/gmock.h>
 
 #include "compute/device/advice.hpp"
+#include "compute/device/ranking.hpp"
 #include "compute/device/workload.hpp"
 
 namespace triptych::test {
@@ -38,6 +39,19 @@ TEST(IdleGpu, IsExplainedByItsOwnDriverOrElseByItsVendor) {
     EXPECT_THAT(explain_idle_gpu("Mesa", "NV137", {}), Optional(HasSubstr("nvidia-driver")));
     EXPECT_FALSE(explain_idle_gpu("Intel", "Mesa Xe", {working}));
     EXPECT_FALSE(explain_idle_gpu("Mesa", "llvmpipe (LLVM 15)", {}));
+}
+
+TEST(Ranking, OfEqualGpusTheOneThatDrawsIsTakenAndElseEachRankTakesItsOwn) {
+    std::vector<DeviceInfo> gpus{{.id = "cuda:0"}, {.id = "cuda:1"}};
+    EXPECT_EQ(choose_among_equals(gpus, 1).id, "cuda:1");
+    EXPECT_EQ(choose_among_equals(gpus, 2).id, "cuda:0");
+    gpus[1].draws = true;
+    EXPECT_EQ(choose_among_equals(gpus, 0).id, "cuda:1");
+}
+
+TEST(Ranking, TheProcessorReplacesAnyDeviceButItself) {
+    EXPECT_EQ(suggest_replacement({.kind = DeviceKind::cuda, .id = "cuda:0"}, {}), "cpu");
+    EXPECT_EQ(suggest_replacement({.kind = DeviceKind::cpu, .id = "cpu"}, {}), std::nullopt);
 }
 
 }  // namespace

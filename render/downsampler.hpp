@@ -1,3 +1,4 @@
+// Downsamples a supersampled picture.
 #pragma once
 
 #include "render/canvas.hpp"
@@ -6,12 +7,12 @@
 namespace triptych {
 
 /// Makes one pixel of each square of a supersampled canvas.
-class Shrinker {
+class Downsampler {
 public:
     /// `size` is that of the result.
-    Shrinker(Size size, int bits) : result_(size, bits) {}
+    Downsampler(Size size, int bits) : result_(size, bits) {}
 
-    const Canvas& shrink(const Canvas& canvas) const {
+    const Canvas& downsample(const Canvas& canvas) const {
         result_.bind();
         pass_.begin(1).set("side", canvas.size().width / result_.size().width);
         glActiveTexture(GL_TEXTURE0);
