@@ -6,12 +6,13 @@
 
 namespace triptych {
 
-DeviceRanker::DeviceRanker(std::string request, DeviceOptions options, std::function<void()> on_done)
+DeviceRanker::DeviceRanker(const std::string& request, const DeviceOptions& options,
+                           std::function<void()> on_done)
     : worker_(std::move(on_done)) {
-    options.warn = [this](const std::string& message) { result_.warnings.push_back(message); };
-    worker_.start([this, request = std::move(request), options = std::move(options), vendor = gl_vendor(),
-                   renderer = gl_renderer()] {
-        result_.ranking = rank_devices(request, options);
+    worker_.start([this, request, options, vendor = gl_vendor(), renderer = gl_renderer()] {
+        DeviceOptions collecting = options;
+        collecting.warn = [this](const std::string& message) { result_.warnings.push_back(message); };
+        result_.ranking = rank_devices(request, collecting);
         if (draws_in_software(renderer)) return;
         // The advice has the reason and the remedy of any other warning about the GPU, so it replaces them.
         if (const auto advice = explain_idle_gpu(vendor, renderer, list_devices()))

@@ -16,7 +16,7 @@ public:
     };
 
     /// Construct it on OpenGL's thread. `on_done` is called on the ranker's thread.
-    DeviceRanker(std::string request, DeviceOptions options, std::function<void()> on_done);
+    DeviceRanker(const std::string& request, const DeviceOptions& options, std::function<void()> on_done);
 
     [[nodiscard]] bool is_done() const { return worker_.is_done(); }
     /// Waits for the result. Throws what the ranking threw.
