@@ -33,7 +33,7 @@ double measure(const Benchmark& benchmark, Device& device, double seconds) {
     const std::function<double()> work = benchmark.prepare(device);
     work();
     std::vector<double> rates;
-    for (const Stopwatch whole; rates.size() < 3 || whole.seconds() < seconds;) {
+    for (const Stopwatch total; rates.size() < 3 || total.seconds() < seconds;) {
         const Stopwatch round;
         const double units = work();
         device.finish();

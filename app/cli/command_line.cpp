@@ -121,7 +121,7 @@ void add_render_options(CLI::App& render, Options& options) {
     render
         .add_option_function<std::string>(
             "--size", [&](const std::string& text) { options.size = parse_size("--size", text); },
-            "In pixels (default: 1920x1080)")
+            "The picture's size in pixels (default: 1920x1080)")
         ->type_name("WxH");
     render
         .add_option("-o,--out", options.output,
@@ -136,7 +136,8 @@ void add_render_options(CLI::App& render, Options& options) {
         options.bits = std::stoi(text);
     };
     render
-        .add_option_function<std::string>("--bits", store_bits, "Of each colour in a PNG: 8 (default) or 16")
+        .add_option_function<std::string>("--bits", store_bits,
+                                          "Bits for each colour in a PNG: 8 (default) or 16")
         ->type_name("N");
     add_integer(render, "--frames", options.frames, max_frames,
                 "Frames of the film, which goes from step 0 to --steps");
@@ -177,9 +178,9 @@ void add_kernel_options(CLI::App& app, Options& options) {
         ->needs(call);
     add_text("--local", kernel.local, "X,Y[,Z]",
              "The invocations of a group (default: 1, and 32,32 for --emit)");
-    add_integer(
-        app, "--loop-limit", kernel.loop_limit, language::greatest_loop_limit,
-        fmt::format("The most turns of one invocation's loops (default: {})", language::default_loop_limit))
+    add_integer(app, "--loop-limit", kernel.loop_limit, language::greatest_loop_limit,
+                fmt::format("The most iterations of one invocation's loops (default: {})",
+                            language::default_loop_limit))
         ->needs(call);
     app.add_option("-o,--out", options.output, "What is emitted, or the call's last Vec as .npy or .png")
         ->type_name("OUT");
@@ -223,12 +224,12 @@ void declare(CLI::App& app, Options& options, Command& chosen) {
     add_kernel_options(add_command("kernel", "Check, run or translate a kernel", kernel_command), options);
 
     add_command("devices", "List the compute devices, and why any is missing", devices_command)
-        .add_flag("--json", options.json, "As JSON");
+        .add_flag("--json", options.json, "Print JSON");
     add_command("selftest", "Check every device and sharing path against known answers", selftest_command);
     CLI::App& bench = add_command("bench", "Time each world on each device", bench_command);
     bench.add_option("NAME", options.benchmark, "Only the benchmarks whose names start with this")
         ->type_name("");
-    bench.add_flag("--json", options.json, "As JSON");
+    bench.add_flag("--json", options.json, "Print JSON");
     add_real(bench, "--seconds", options.seconds, 0, 3600, "How long to time each one (default: 1)");
     add_command("keys", "List every scene key", keys_command);
 }

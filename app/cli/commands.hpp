@@ -1,3 +1,4 @@
+// The program's commands, and the options that the command line gives them.
 #pragma once
 
 #include <functional>
@@ -11,10 +12,10 @@
 
 namespace triptych {
 
-/// Of a film.
+/// The most frames in a film.
 constexpr std::uint64_t max_frames = 100'000'000;
 
-/// Of `triptych kernel`.
+/// The options of `triptych kernel`.
 struct KernelOptions {
     std::optional<std::string> call;
     std::optional<std::string> emit;
@@ -24,7 +25,7 @@ struct KernelOptions {
     std::optional<std::uint32_t> loop_limit;
 };
 
-/// Of a film, counted from 0, with both ends.
+/// Some of a film's frames, counted from 0, with both ends included.
 struct FrameRange {
     std::uint64_t first = 0;
     std::uint64_t last = UINT64_MAX;
@@ -58,15 +59,15 @@ struct Options {
     bool starts_clean = false;
     std::string timings;
 
-    /// `file`, with `--set` and `--steps` applied.
+    /// Opens `file`, with `--set` and `--steps` applied.
     [[nodiscard]] OpenedScene open() const;
-    /// The threads, and reporters that print on stderr.
+    /// Device options with `--threads`, whose warnings go to stderr.
     [[nodiscard]] DeviceOptions device_options() const;
-    /// The one that `--device` names, or else every one that is available.
+    /// The device that `--device` names, or else every one that is available.
     [[nodiscard]] std::vector<std::string> devices_to_try() const;
 };
 
-/// Each throws on failure, and returns false if it has reported one itself.
+// Each command throws on failure, and returns false if it has reported one itself.
 bool window_command(const Options& options);
 bool run_command(const Options& options);
 bool render_command(const Options& options);

@@ -13,8 +13,8 @@
 namespace triptych {
 namespace {
 
-/// Along the first palette, by the square root of a value's share of the range. The greatest value is black,
-/// since for an escape count that is the inside.
+/// Colours values along the first palette, by the square root of their fraction of the range. The greatest
+/// value is black, since for an escape count that is the inside.
 std::vector<std::uint8_t> colour_values(const std::vector<double>& values) {
     double least = HUGE_VAL;
     double most = -HUGE_VAL;
@@ -26,16 +26,16 @@ std::vector<std::uint8_t> colour_values(const std::vector<double>& values) {
     const Colours colours = built_in_palettes().front().colours;
     std::vector<std::uint8_t> rgb(3 * values.size());
     for (std::size_t pixel = 0; pixel < values.size(); ++pixel) {
-        const double share = (values[pixel] / 2 - least / 2) / (most / 2 - least / 2);
-        if (!std::isfinite(share) || share >= 1) continue;
-        const double place = std::sqrt(share) * static_cast<double>(colours.size() - 1);
-        const auto first = std::min(static_cast<std::size_t>(place), colours.size() - 2);
+        const double fraction = (values[pixel] / 2 - least / 2) / (most / 2 - least / 2);
+        if (!std::isfinite(fraction) || fraction >= 1) continue;
+        const double position = std::sqrt(fraction) * static_cast<double>(colours.size() - 1);
+        const auto first = std::min(static_cast<std::size_t>(position), colours.size() - 2);
         for (std::size_t channel = 0; channel < 3; ++channel) {
             const auto level = [&](std::size_t stop) {
                 return static_cast<double>(colours[stop] >> (16 - 8 * channel) & 0xFF);
             };
-            rgb[3 * pixel + channel] = static_cast<std::uint8_t>(
-                std::lround(std::lerp(level(first), level(first + 1), place - static_cast<double>(first))));
+            rgb[3 * pixel + channel] = static_cast<std::uint8_t>(std::lround(
+                std::lerp(level(first), level(first + 1), position - static_cast<double>(first))));
         }
     }
     return rgb;

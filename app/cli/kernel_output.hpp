@@ -23,7 +23,7 @@ private:
 
     std::filesystem::path path_;
     language::BufferContents contents_;
-    std::array<std::size_t, 3> grid_{};  // of all invocations
+    std::array<std::size_t, 3> grid_{};  // the extent of all invocations together
     bool is_picture_;
 };
 

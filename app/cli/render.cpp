@@ -178,7 +178,7 @@ private:
         warn_of_copies(picture.tiled_renderer().buffer());
     }
 
-    /// Returns how many. One is encoded while the next is computed.
+    /// Returns how many frames were written. One is encoded while the next is computed.
     std::uint64_t write_frames(Timeline& timeline) {
         FrameSink frame_sink(options_.output, format_.size, options_.frames_per_second);
         TiledRenderer tiled_renderer(timeline, scene_, format_, {options_.sharing});
@@ -213,7 +213,7 @@ private:
         return written;
     }
 
-    /// Throws if it was stopped before its last frame.
+    /// Throws if the film was stopped before its last frame.
     void finish_film(FrameSink& frame_sink, std::uint64_t written, std::uint64_t next_frame) const {
         const bool was_stopped = next_frame <= range_.last;
         // Half a film never takes the place of a whole one.
@@ -236,7 +236,8 @@ private:
     std::optional<Schedule> schedule_;  // unless it is one picture
     FrameRange range_;
     bool has_checked_frames_ = false;
-    std::vector<std::filesystem::path> old_frames_;  // of another film, to remove before the first new one
+    std::vector<std::filesystem::path>
+        old_frames_;  // another film's frames, removed before the first new one
 };
 
 }  // namespace

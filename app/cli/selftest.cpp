@@ -46,7 +46,7 @@ private:
     int skipped_ = 0;
 };
 
-/// Several frames, since a buffer that is handed over wrongly may still be right the first time.
+/// Draws several frames, since a buffer that is handed over wrongly may still be right the first time.
 std::vector<Image> sample_pictures(std::string_view sample, const std::shared_ptr<Device>& device,
                                    SharingPath path) {
     const Scene scene = parse_scene({std::string(sample), SourceLocation("built-in")});
@@ -106,7 +106,7 @@ void check_device(const std::shared_ptr<Device>& device, bool has_gl, Report& re
     }
 }
 
-/// On the GPU of `device`, where EGL can tell which that is.
+/// Starts OpenGL on the GPU of `device`, where EGL can tell which that is.
 void start_drawing(std::optional<HeadlessContext>& context, const DeviceInfo& device, Report& report) {
     try {
         context.emplace(device);

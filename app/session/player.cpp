@@ -22,7 +22,7 @@ Player::Player(const Scene& scene, std::shared_ptr<Device> device, SharingPath s
       view_(make_view(scene.schema())),
       worker_(std::move(on_progress)) {
     worker_.start([this, loaded = scene_.run(), device = std::move(device)] {
-        timeline_ = std::make_unique<Timeline>(world_of(loaded), loaded, device);
+        timeline_ = std::make_unique<Timeline>(world_of(loaded), loaded, device, load_progress_);
         timeline_->simulation().keep_states();
     });
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/session/live_scene.hpp"
+#include "app/session/progress_meter.hpp"
 #include "app/session/step_rate.hpp"
 #include "app/session/transport.hpp"
 #include "compute/common/worker.hpp"
@@ -60,6 +61,8 @@ public:
     [[nodiscard]] bool is_up_to_date() const;
     Costs take_costs() { return std::exchange(costs_, {}); }
 
+    /// How far the reading of a large file has got, from 0 to 1, until there is a frame.
+    [[nodiscard]] double fraction_loaded() const { return load_progress_.fraction(); }
     [[nodiscard]] bool has_frame() const { return front_ != nullptr; }
     /// Whether nothing more will happen without a request.
     [[nodiscard]] bool is_at_rest() const;
@@ -137,7 +140,7 @@ private:
     /// The running batch, or else the last.
     struct Batch {
         PaintRequest request;
-        std::size_t bytes = 0;                ///< that it fills in the back buffer
+        std::size_t bytes = 0;                ///< the bytes that the batch fills in the back buffer
         std::uint64_t bytes_read_before = 0;  ///< the device's count at its start
         std::stop_source stop;
         Stopwatch age;
@@ -175,8 +178,9 @@ private:
     SharingPath sharing_;
     DeviceInfo device_;
     std::shared_ptr<Device> next_device_;
-    std::optional<Transport::Intent> interrupted_;  // by the loss of the device
+    std::optional<Transport::Intent> interrupted_;  // what the loss of the device interrupted
 
+    ProgressMeter load_progress_;
     // The worker owns the timeline and the result while it has a task.
     std::unique_ptr<Timeline> timeline_;
     BatchResult result_;

@@ -49,6 +49,7 @@ public:
     void retire(std::unique_ptr<Player> player);
 
     [[nodiscard]] bool is_loading() const { return ranker_ || player_; }
+    [[nodiscard]] double fraction_loaded() const { return player_ ? player_->fraction_loaded() : 0; }
     /// The request that is loading, or that waits for another device.
     [[nodiscard]] const std::optional<LoadRequest>& request() const { return request_; }
 

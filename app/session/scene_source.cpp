@@ -88,7 +88,7 @@ SceneSource::Update SceneSource::reread(const Scene& present,
     }
 
     bool restarts = std::exchange(needs_restart_, false) || !have_same_journal(old, fresh) ||
-                    old.keyframes().course_text() != fresh.keyframes().course_text() ||
+                    old.keyframes().identity_text() != fresh.keyframes().identity_text() ||
                     reads_any_of(fresh, changed);
     Update update;
     const Scene own = present.unmoved();

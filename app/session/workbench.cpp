@@ -96,7 +96,7 @@ void Workbench::edit(const std::vector<Edit>& edits) {
 }
 
 void Workbench::apply(const std::vector<Edit>& edits) {
-    const std::string course = player_->present().keyframes().course_text();
+    const std::string identity = player_->present().keyframes().identity_text();
     std::vector<Edit> restarting;
     for (const Edit& change : edits) {
         if (player_->present().parameter(change.key).effect == Parameter::Effect::restart) {
@@ -105,7 +105,7 @@ void Workbench::apply(const std::vector<Edit>& edits) {
             player_->apply(change);
         }
     }
-    if (restarting.empty() && course == player_->present().keyframes().course_text()) return;
+    if (restarting.empty() && identity == player_->present().keyframes().identity_text()) return;
     Scene changed = player_->present();
     for (const auto& [key, value] : restarting) changed.set(key, value);
     load({std::move(changed), 0, player_->is_playing()});

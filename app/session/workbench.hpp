@@ -37,6 +37,7 @@ public:
     [[nodiscard]] const Scene* loading() const {
         return loader_.is_loading() ? &loader_.request()->scene : nullptr;
     }
+    [[nodiscard]] double fraction_loaded() const { return loader_.fraction_loaded(); }
     void open(const std::filesystem::path& file);
     /// `update` throws the `fatal` errors of this load.
     void open(OpenedScene opened, FatalErrors fatal = FatalErrors::none);

@@ -353,8 +353,9 @@ private:
     RecoveryOffer recovery_offer_;
     UiState ui_{workbench_, settings_.settings, window_, options_.panels_of, options_.threads};
     std::pair<const Schema*, std::filesystem::path> tools_owner_;
-    int redraws_ = 3;             // the frames still to draw without waiting for events
-    std::uint64_t releases_ = 0;  // of keys and buttons; a script sees by it that its input has arrived
+    int redraws_ = 3;  // the frames still to draw without waiting for events
+    std::uint64_t releases_ =
+        0;  // counts key and button releases, so a script sees that its input has arrived
     unsigned frames_shown_ = 0;
     bool has_menu_ = false;
     std::uint64_t frames_recorded_ = 0;

@@ -37,8 +37,8 @@ void draw_keyframes(UiState& ui) {
         std::string keys;
         bool eases = false;
         for (const Track& track : keyframes.tracks()) {
-            const auto stop = std::ranges::lower_bound(track.stops, step, {}, &Track::Stop::step);
-            if (stop == track.stops.end() || stop->step != step) continue;
+            const auto stop = std::ranges::lower_bound(track.keyframes, step, {}, &Track::Keyframe::step);
+            if (stop == track.keyframes.end() || stop->step != step) continue;
             keys += fmt::format("\n{}: {:.40}", track.key, yaml::to_flow_text(*stop->value));
             eases |= stop->eases;
         }

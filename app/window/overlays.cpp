@@ -3,7 +3,6 @@
 #include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
-#include "compute/scene/inputs.hpp"
 
 namespace triptych {
 namespace {
@@ -78,7 +77,7 @@ void draw_notices(UiState& ui, const Area& area) {
     if (loading != nullptr) paragraph("Loading " + loading->title() + "...");
     if (compiling) paragraph(*compiling, quiet_colour);
     if (loading != nullptr) {
-        if (const double progress = loading->inputs().fraction_read; progress > 0)
+        if (const double progress = workbench.fraction_loaded(); progress > 0)
             ImGui::ProgressBar(static_cast<float>(progress), {-1, 0});
         if (button("Cancel")) workbench.cancel_loading();
     }

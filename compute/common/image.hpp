@@ -26,12 +26,14 @@ struct TileRegion {
     Size size = whole;
     int left = 0;
     int top = 0;
-    int supersampling = 1;  ///< so many of these pixels, along each axis, become one of the result
-    int bits = 8;           ///< of each colour
+    int supersampling = 1;  ///< the samples along each axis for one pixel of the result
+    int bits = 8;           ///< the bits of each colour channel
 
-    /// Its height and its centre, in heights of the whole and from the centre of that.
+    /// The region's height, in heights of the whole picture.
     [[nodiscard]] double height() const { return static_cast<double>(size.height) / whole.height; }
+    /// How far the region's centre is right of the picture's, in heights of the picture.
     [[nodiscard]] double right() const { return (left + 0.5 * (size.width - whole.width)) / whole.height; }
+    /// How far the region's centre is above the picture's, in heights of the picture.
     [[nodiscard]] double up() const { return -(top + 0.5 * (size.height - whole.height)) / whole.height; }
     [[nodiscard]] bool is_whole() const { return size == whole && left == 0 && top == 0; }
 };

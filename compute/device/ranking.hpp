@@ -13,7 +13,8 @@ using Ranking = std::vector<DeviceInfo>;
 /// belong on the thread that draws.
 Ranking rank_devices(std::string_view request, const DeviceOptions& options);
 
-/// Of equally good devices, the one that draws, or else the one for `local_rank`. `equals` must not be empty.
+/// Chooses among equally good devices the one that draws, or else the one for `local_rank`. `equals` must not
+/// be empty.
 DeviceInfo choose_among_equals(std::vector<DeviceInfo> equals, unsigned local_rank);
 
 /// Opens the first device that works, warns of each that does not, and removes all those from the ranking.

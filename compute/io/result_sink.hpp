@@ -75,7 +75,7 @@ using ColumnNames = std::vector<std::string>;
 
 /// The type and shape of an array in C order.
 struct ArrayFormat {
-    std::string dtype;  ///< as NumPy spells it, such as `<u4`
+    std::string dtype;  ///< NumPy's name for the type, such as `<u4`
     std::vector<std::size_t> shape;
 };
 

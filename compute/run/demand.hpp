@@ -9,7 +9,7 @@ namespace triptych {
 struct Demand {
     double steps = std::numeric_limits<double>::infinity();
     double pictures = std::numeric_limits<double>::infinity();
-    double pixels = 1e6;  ///< of each picture
+    double pixels = 1e6;  ///< The pixels of each picture.
 };
 
 }  // namespace triptych

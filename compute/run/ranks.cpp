@@ -15,7 +15,7 @@
 namespace triptych {
 namespace {
 
-/// 0 if it is not set.
+/// The number in an environment variable, or 0 if that is not set.
 std::int64_t number_in(const char* variable) {
     const char* text = std::getenv(variable);
     return text != nullptr ? parse_integer(text).value_or(0) : 0;
@@ -30,7 +30,7 @@ unsigned local_rank() {
 
 struct Launcher {
     std::int64_t processes = 1;
-    const char* mpi = "";  ///< the one whose protocol it speaks
+    const char* mpi = "";  ///< The MPI whose protocol the launcher speaks.
     const char* package = "";
     bool is_slurm = false;
 };
@@ -47,7 +47,8 @@ Launcher find_launcher() {
     return {};
 }
 
-/// Null, after a warning, for a task of Slurm's that must do without MPI.
+/// Opens the module for the launcher's MPI. Returns null, after a warning, for a Slurm task that must do
+/// without it.
 decltype(&triptych_join_mpi) load_part(const Launcher& launcher, RunContext& context) {
     try {
         const SharedLibrary library(fmt::format("libtriptych-{}.so", launcher.mpi).c_str(), RTLD_GLOBAL);

@@ -1,3 +1,4 @@
+// Lets the processes of an MPI launcher share a batch run.
 #pragma once
 
 #include <filesystem>
@@ -20,12 +21,12 @@ public:
 
     [[nodiscard]] unsigned count() const { return group_ ? group_->count : 1; }
     [[nodiscard]] unsigned own() const { return group_ ? group_->own : 0; }
-    /// Among all of the launcher's processes on this machine.
+    /// This process's number among all of the launcher's processes on this machine.
     [[nodiscard]] unsigned local() const { return local_; }
 
     /// Returns once every rank has called it, or false after `seconds`. No call may follow a false.
     bool meet(double seconds = 1e30);
-    /// The last meeting, after which each is on its own. Further calls do nothing.
+    /// Meets the other ranks for the last time, after which each is on its own. Further calls do nothing.
     void finish();
 
 private:

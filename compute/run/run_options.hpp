@@ -21,7 +21,7 @@ struct RunOption {
         choices,   ///< some of `choices`; the option may be repeated
     };
 
-    std::string_view name;  ///< with its dashes
+    std::string_view name;  ///< the name with its dashes
     Type type = Type::flag;
     std::string_view help{};
     std::string_view value_name{};  ///< stands for the value in the help

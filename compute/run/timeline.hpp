@@ -1,3 +1,4 @@
+// Moves a simulation to any step of its run, forwards or back, and from one device to another.
 #pragma once
 
 #include "compute/common/pacer.hpp"
@@ -17,15 +18,15 @@ public:
     [[nodiscard]] std::uint64_t step() const { return step_; }
     [[nodiscard]] const std::shared_ptr<Device>& device() const { return device_; }
     [[nodiscard]] Simulation& simulation() const { return *simulation_; }
-    /// About what was loaded. Any thread may ask.
+    /// The warnings about the files that were loaded. Any thread may ask.
     [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
-    /// Gives up on the way, between two steps, once `seconds` have passed.
+    /// Moves towards `target`, and returns early, between two steps, once `seconds` have passed.
     void go_to(const Scene& scene, std::uint64_t target, double seconds = 1e30);
     /// Goes forward for about `seconds`. Returns whether it has stopped because the goal is met.
     bool go_until(const Scene& scene, const std::any& goal, double seconds);
-    /// Keeps the state; if that fails, it stays where it was. A rescue from a device that has failed goes
-    /// back to step 0 if the state cannot be saved.
+    /// Moves the state to another device. If that fails, the state stays where it was. A rescue from a device
+    /// that has failed goes back to step 0 if the state cannot be saved.
     void move_to(std::shared_ptr<Device> device, bool is_rescue = false);
 
 private:

@@ -15,13 +15,13 @@ namespace {
 
 constexpr std::size_t max_carried_bytes = std::size_t{2} << 20;
 
-/// A link to the file with that digest, if `note_place_of` has seen it.
+/// A link to the file with that digest, if `remember_path` has seen it.
 std::filesystem::path link_to_input(const std::string& sha256) {
     return state_folder() / "inputs" / sha256;
 }
 
 /// `named`, or else where the file that a picture expects was last seen.
-std::filesystem::path place_of_input(const std::filesystem::path& named, const std::string& sha256) {
+std::filesystem::path path_of_input(const std::filesystem::path& named, const std::string& sha256) {
     std::error_code ignored;
     const bool is_digest =
         !sha256.empty() && sha256.find_first_not_of("0123456789abcdef") == std::string::npos;
@@ -57,7 +57,7 @@ SourceText Inputs::read(const yaml::Node& name, const std::filesystem::path& fol
     }();
     if (known.text) return {known.text->text, SourceLocation((folder / name.text).string())};
 
-    const std::filesystem::path path = place_of_input(folder / name.text, known.sha256);
+    const std::filesystem::path path = path_of_input(folder / name.text, known.sha256);
     const SourceLocation place(path.string());
     std::string bytes = read_bytes(path, name.place);
     File file{Sha256().add(bytes).text(), nullptr, path};
@@ -114,7 +114,7 @@ std::vector<Edit> Inputs::keys_to_carry(const Scene& scene) {
     return edits;
 }
 
-void Inputs::note_place_of(const File& file) {
+void Inputs::remember_path(const File& file) {
     if (file.path.empty()) return;
     const std::filesystem::path link = link_to_input(file.sha256);
     std::error_code ignored;  // the picture is sound without it

@@ -1,6 +1,6 @@
+// The files that a scene reads besides its own, such as a cell space or a catalogue.
 #pragma once
 
-#include <atomic>
 #include <deque>
 #include <map>
 #include <mutex>
@@ -15,37 +15,34 @@ namespace triptych {
 class Inputs {
 public:
     struct File {
-        std::string sha256;            ///< of its bytes
-        yaml::SharedNode text{};       ///< if a picture has brought it along
-        std::filesystem::path path{};  ///< empty unless it was read from the disk
-        yaml::SharedNode table{};      ///< from `carry_table`
+        std::string sha256;            ///< The digest of the file's bytes.
+        yaml::SharedNode text{};       ///< The contents, if a picture held them.
+        std::filesystem::path path{};  ///< Empty unless the file was read from the disk.
+        yaml::SharedNode table{};      ///< What `carry_table` was given.
     };
 
-    /// Takes the `inputs` of a picture. Their text then stands in for the files.
+    /// Takes a picture's list of `inputs`, whose texts then stand in for the files.
     void expect(const yaml::Node& list);
-    /// The file is read from the disk from now on.
+    /// Drops what a picture held of a file, which is read from the disk from now on.
     void forget(const std::string& name);
     SourceText read(const yaml::Node& name, const std::filesystem::path& folder);
 
-    /// By the names that the scene gives them.
+    /// The files, by the names that the scene gives them.
     [[nodiscard]] std::map<std::string, File> files() const;
-    /// One for each file that is not the one that was expected.
+    /// A warning for each file that has changed since its picture was saved.
     [[nodiscard]] std::vector<std::string> warnings() const;
 
     /// Whether the table that was read from `name` is small enough to carry, or has been carried before.
     [[nodiscard]] bool may_carry(const std::string& name, const SourceText& source) const;
-    /// Pictures hold this CSV text, which has only what was used of that file.
+    /// Gives the CSV text that pictures hold in place of a file. It has only the parts that were used.
     void carry_table(const std::string& name, std::string text);
     /// Pictures of a scene with the `given` values get the edits of `make`, which say the same without files.
-    /// It is called when the first one needs them.
+    /// `make` is called when the first picture needs them.
     void carry_keys(std::vector<Edit> given, std::function<std::vector<Edit>()> make);
     [[nodiscard]] std::vector<Edit> keys_to_carry(const Scene& scene);
-    /// Notes, among the user's own files, where one is that a picture only names, so that the picture opens
-    /// on this machine wherever it is put.
-    static void note_place_of(const File& file);
-
-    /// How far the reading of a large file has got, from 0 to 1.
-    std::atomic<double> fraction_read = 0;
+    /// Links to a file from the user's state folder, so that a picture that only names the file opens on this
+    /// machine wherever it is put.
+    static void remember_path(const File& file);
 
 private:
     struct CarriedKeys {
@@ -56,7 +53,7 @@ private:
 
     mutable std::mutex mutex_;
     std::map<std::string, File> files_;
-    std::deque<CarriedKeys> carried_keys_;  // of the last loads, the newest first
+    std::deque<CarriedKeys> carried_keys_;  // the keys of the last loads, the newest first
     std::vector<std::string> warnings_;
 };
 

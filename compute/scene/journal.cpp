@@ -6,10 +6,10 @@ namespace triptych {
 
 std::vector<Edit> Journal::latest_at(std::uint64_t step) const {
     std::vector<Edit> edits;
-    for (const auto& [key, places] : places_) {
-        const auto later = std::ranges::upper_bound(places, step, {},
-                                                    [&](std::size_t place) { return entries_[place].step; });
-        if (later != places.begin()) edits.push_back(entries_[*std::prev(later)].edit);
+    for (const auto& [key, indices] : indices_) {
+        const auto later = std::ranges::upper_bound(indices, step, {},
+                                                    [&](std::size_t index) { return entries_[index].step; });
+        if (later != indices.begin()) edits.push_back(entries_[*std::prev(later)].edit);
     }
     return edits;
 }
@@ -21,12 +21,12 @@ void Journal::forget_after(std::uint64_t step) {
 void Journal::add(JournalEntry entry) {
     if (!entries_.empty() && entries_.back().step == entry.step && entries_.back().edit.key == entry.edit.key)
         drop_last();
-    places_[entry.edit.key].push_back(entries_.size());
+    indices_[entry.edit.key].push_back(entries_.size());
     entries_.push_back(std::move(entry));
 }
 
 void Journal::drop_last() {
-    places_[entries_.back().edit.key].pop_back();
+    indices_[entries_.back().edit.key].pop_back();
     entries_.pop_back();
 }
 

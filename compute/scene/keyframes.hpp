@@ -1,3 +1,4 @@
+// Keyframes: values that a scene's keys take at given steps, and the interpolation between them.
 #pragma once
 
 #include <optional>
@@ -6,22 +7,23 @@
 
 namespace triptych {
 
-/// The course of one key, which may be a member of a mapping, such as `params.c`.
+/// The keyframes of one key, which may be a member of a mapping, such as `params.c`.
 struct Track {
-    struct Stop {
+    struct Keyframe {
         std::uint64_t step = 0;
         yaml::SharedNode value;
-        bool eases = false;  ///< the way to it starts and ends gently
+        bool eases = false;  ///< The approach to this keyframe starts and ends gently.
     };
 
     std::string key;
     const Parameter* parameter = nullptr;
-    std::vector<Stop> stops{};  ///< by rising step
+    std::vector<Keyframe> keyframes{};  ///< Sorted by step.
 
-    /// Before the first stop it comes from `start`, the value at step 0, unless that is null.
+    /// Interpolates the value. Before the first keyframe it comes from `start`, the value at step 0, unless
+    /// that is null.
     [[nodiscard]] yaml::SharedNode value_at(const Scene& run, const yaml::SharedNode& start,
                                             std::uint64_t step) const;
-    /// The largest number if there is none.
+    /// The next step at which the value changes, or UINT64_MAX.
     [[nodiscard]] std::uint64_t next_change_after(std::uint64_t step) const;
 };
 
@@ -35,19 +37,22 @@ public:
     [[nodiscard]] const std::vector<Track>& tracks() const { return tracks_; }
     [[nodiscard]] const Track* find(std::string_view key) const;
     [[nodiscard]] bool moves(Parameter::Effect effect) const;
-    /// Rising.
+    /// The steps that have a keyframe, in rising order.
     [[nodiscard]] std::vector<std::uint64_t> steps() const;
-    /// Tells apart keyframes that make a simulation take different courses. Empty if they leave it alone.
-    [[nodiscard]] std::string course_text() const;
+    /// The keyframes that change the simulation, as text for a checkpoint's identity. Empty if there are
+    /// none.
+    [[nodiscard]] std::string identity_text() const;
 
-    /// These return a new value for `keyframes`, or null for none.
+    /// Returns the value of the key `keyframes` with these values set at `step`.
     [[nodiscard]] yaml::SharedNode with(std::uint64_t step, const std::vector<Edit>& values) const;
+    /// Returns the value of the key `keyframes` without those at `step`, or null if none is left.
     [[nodiscard]] yaml::SharedNode without(std::uint64_t step) const;
+    /// Returns the value of the key `keyframes` with the easing at `step` turned on or off.
     [[nodiscard]] yaml::SharedNode with_easing(std::uint64_t step, bool eases) const;
 
 private:
     void add(const Scene& scene, const std::string& key, const SourceLocation& place,
-             const Track::Stop& stop);
+             const Track::Keyframe& keyframe);
     [[nodiscard]] yaml::SharedNode node() const;
 
     std::vector<Track> tracks_;

@@ -1,3 +1,4 @@
+// The declaration of a scene's keys: their types, ranges, defaults and help texts.
 #pragma once
 
 #include <string>
@@ -18,10 +19,10 @@ struct KeyframeSegment {
     const yaml::Node& to;
     std::uint64_t first_step;
     std::uint64_t last_step;
-    double fraction;  ///< of the way, after easing
+    double fraction;  ///< How far the moment is from the first keyframe, after easing.
 };
 
-/// By the same factor at each step, for a size that is above 0.
+/// Interpolates a positive size geometrically, so that it changes by the same factor at each step.
 yaml::SharedNode blend_by_factors(const KeyframeSegment& segment);
 
 /// A key of a scene. The scene reader and writer, `--set`, the panel and the reference in the docs all work
@@ -36,14 +37,14 @@ struct Parameter {
         decimal,    ///< a number of any length, which its world checks
         numbers,    ///< a list of `count` reals
         files,      ///< a path, or a list of paths; its world may take other forms too
-        structure,  ///< its world checks it
-        mapping,    ///< likewise; its keys are the user's, and `KEY.NAME` sets one
+        structure,  ///< any YAML value, which its world checks
+        mapping,    ///< a mapping with names of the user's own, which `KEY.NAME` sets
     };
-    /// What a change needs.
+    /// What must be done again when the key changes.
     enum class Effect : std::uint8_t {
         draw,     ///< drawing the same buffer again
         repaint,  ///< a new draw buffer, from the same state
-        live,     ///< as `repaint`, and it changes the steps to come, so the journal records it
+        live,     ///< a new draw buffer; the steps to come change too, so the journal records it
         restart,  ///< loading the scene again
     };
     struct Range {
@@ -60,18 +61,19 @@ struct Parameter {
     std::string_view key;
     Type type = Type::real;
     Effect effect = Effect::restart;
-    std::string_view default_value{};  ///< the default as YAML; empty if there is none
-    std::string_view label{};          ///< in the panel; empty keeps it out
+    std::string_view default_value{};  ///< The default as YAML, or empty if there is none.
+    std::string_view label{};          ///< The name in the panel. A key without one is not shown there.
     std::string_view help{};
-    std::string_view unit{};  ///< shown beside the value
+    std::string_view unit{};  ///< The unit is shown beside the value.
     Range range{};
-    Range slider{0, 0};  ///< the panel's slider, if it has one; logarithmic if it spans a factor of 100
+    Range slider{0,
+                 0};  ///< The range of the panel's slider, which is logarithmic if it spans a factor of 100.
     std::vector<Choice> choices{};
     std::size_t count = 3;
-    bool is_camera = false;  ///< "reset view" restores it
+    bool is_camera = false;  ///< "Reset view" restores the key.
     /// The value names what the user has picked in the view, so undo and presets leave it alone.
     bool is_selection = false;
-    /// Between keyframes. By default numbers change evenly, and other values at once.
+    /// Interpolates between keyframes. By default numbers change linearly, and other values at once.
     yaml::SharedNode (*blend)(const KeyframeSegment& segment) = nullptr;
 
     /// Throws InputError unless the value has this type and range.

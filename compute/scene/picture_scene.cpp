@@ -27,7 +27,7 @@ public:
         if (const auto found = files_.find(value->text); found != files_.end()) {
             const Inputs::File& file = found->second;
             if (file.table) name = std::string(key) + ".csv";
-            if (!file.table) Inputs::note_place_of(file);
+            if (!file.table) Inputs::remember_path(file);
             carried_[name] = {file.table ? Sha256().add(file.table->text).text() : file.sha256, file.table};
         }
         return yaml::scalar(name);

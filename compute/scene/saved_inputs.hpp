@@ -1,4 +1,5 @@
-// What a picture holds cannot be edited, so it is read as it was when the picture was saved.
+// Reads the inputs that a picture holds. They cannot be edited, so they are read by the rules that applied
+// when it was saved.
 #pragma once
 
 #include "compute/common/strictness.hpp"

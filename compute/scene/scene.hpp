@@ -1,3 +1,4 @@
+// A scene in memory: the checked values of its keys, at any step of its run.
 #pragma once
 
 #include <filesystem>
@@ -18,7 +19,7 @@ constexpr int scene_format = 1;
 /// Copies are cheap. Every value has passed its parameter's check, so the getters do not fail.
 class Scene {
 public:
-    /// With every parameter at its default.
+    /// Makes a scene with every parameter at its default.
     Scene(const Schema& schema, std::filesystem::path file);
 
     [[nodiscard]] const Schema& schema() const { return *schema_; }
@@ -28,16 +29,16 @@ public:
     /// Throws InputError at `place` for an unknown key.
     [[nodiscard]] const Parameter& parameter(std::string_view key, const SourceLocation& place = {}) const;
 
-    /// In lower case, but for a name that the user chose.
+    /// Returns a key in lower case, except for any name in it that the user chose.
     [[nodiscard]] std::string plain_key(std::string_view spelled) const;
 
     /// Checks and stores a value. A mapping sets the keys below `key`, and null restores the default.
     void set(std::string_view spelled_key, const yaml::SharedNode& value,
              const SourceLocation& key_place = {});
 
-    /// Null if the key has neither a value nor a default.
+    /// The key's value or default, or null if it has neither.
     [[nodiscard]] const yaml::SharedNode& find(std::string_view key) const;
-    /// Throws InputError if there is none.
+    /// The key's value or default. Throws InputError if it has neither.
     [[nodiscard]] const yaml::Node& require(std::string_view key) const;
     [[nodiscard]] bool is_given(std::string_view key) const;
     /// Where the value was given, or else the scene's file.
@@ -53,7 +54,7 @@ public:
         return std::any_cast<Value>(chosen(key).value);
     }
     [[nodiscard]] std::string text(std::string_view key) const;
-    /// Zeros fill what the value lacks.
+    /// A list of numbers, padded with zeros to three.
     [[nodiscard]] std::optional<std::array<double, 3>> numbers(std::string_view key) const;
 
     [[nodiscard]] std::filesystem::path folder() const;
@@ -65,11 +66,12 @@ public:
 
     [[nodiscard]] const Keyframes& keyframes() const { return *keyframes_; }
     [[nodiscard]] bool is_keyed(std::string_view key) const { return keyframes_->find(key) != nullptr; }
-    /// As the keyframes have it. The key may be a member of a mapping.
+    /// The value that the keyframes give a key at `step`. The key may be a member of a mapping.
     [[nodiscard]] yaml::SharedNode value_at(std::string_view key, std::uint64_t step) const;
-    /// Undoes what `at` took from the keyframes.
+    /// Returns the scene without the values that `at` took from the keyframes.
     [[nodiscard]] Scene unmoved() const;
-    /// Keeps that for good, and has no keyframes.
+    /// Returns the scene with those values that `at` took from the keyframes as its own, and with no
+    /// keyframes.
     [[nodiscard]] Scene frozen() const;
 
     [[nodiscard]] const std::vector<JournalEntry>& journal() const { return journal_->entries(); }
@@ -89,7 +91,7 @@ private:
     struct Slot {
         yaml::SharedNode given;
         yaml::SharedNode default_value;
-        yaml::SharedNode moved{};  ///< by keyframes
+        yaml::SharedNode moved{};  ///< The value that `at` took from the keyframes.
 
         [[nodiscard]] const yaml::SharedNode& chosen() const { return moved ? moved : given; }
     };

@@ -1,3 +1,4 @@
+// Reads scenes from files, pictures and `--set`.
 #pragma once
 
 #include "compute/scene/scene.hpp"
@@ -6,9 +7,9 @@ namespace triptych {
 
 struct OpenedScene {
     Scene scene;
-    bool is_picture = false;              ///< it came from a PNG, and `steps` is the step that the PNG shows
-    std::vector<std::string> settings{};  ///< of `--set`, which apply again when the file is read again
-    bool is_unsaved = false;              ///< it has edits that no file has
+    bool is_picture = false;  ///< The scene came from a PNG, and `steps` is the step that it shows.
+    std::vector<std::string> settings{};  ///< The `--set` values, which apply again on a reload.
+    bool is_unsaved = false;              ///< The scene has edits that no file has.
 };
 
 /// Reads a scene file, the scene in a PNG that this program wrote, or another program's file that a world

@@ -1,3 +1,4 @@
+// Writes scenes as YAML.
 #pragma once
 
 #include "compute/scene/inputs.hpp"
@@ -11,11 +12,11 @@ using ListedInputs = std::map<std::string, Inputs::File>;
 /// Writes every key and the journal, so that the scene opens at `step`.
 std::string scene_text(const Scene& scene, std::uint64_t step, const ListedInputs& inputs = {});
 
-/// The keys that are given, and no journal, as a file at `path` for people to read and edit.
+/// Writes the keys that are given, and no journal, as a file at `path` for people to read and edit.
 std::string saved_scene_text(const Scene& scene, const std::filesystem::path& path);
 /// Before a scene file is replaced: keeps it under another name if it has comments, and returns that.
 std::filesystem::path keep_if_commented(const std::filesystem::path& path);
-/// Returns what `keep_if_commented` does.
+/// Saves the scene. Returns the name under which a commented earlier file was kept, if there was one.
 std::filesystem::path save_scene(const Scene& scene, const std::filesystem::path& path);
 /// Whether Triptych wrote the file, so that saving over it loses nothing that a person typed.
 bool is_saved_scene(const std::filesystem::path& path);

@@ -68,7 +68,7 @@ void read_rule_file(const SourceText& source) {
     circuit::read_rules(*parse_input(source, strictness), rule_set, strictness);
 }
 
-/// As the studio imports it.
+/// Reads a file as the studio imports it.
 void read_import(const SourceText& source) {
     circuit::Circuit open{circuit::vacant_space({-9, -9}, 19, 19), {circuit::base_rules(), {}}, {}, {}};
     if (const auto import = circuit::import_file(open, source)) import->change.apply_to(open);

@@ -12,7 +12,7 @@ void stand_in_fail(const char* function, int skip, int code);
 /// Whether that call has happened.
 bool stand_in_has_failed();
 int stand_in_live_objects();
-/// Of `function`, since the library was loaded.
+/// Counts the calls of `function` since the library was loaded.
 int stand_in_calls(const char* function);
 
 /// Only the CUDA stand-in has these. It counts the PTX instructions that warps issue between the two calls.

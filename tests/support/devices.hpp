@@ -27,7 +27,7 @@ protected:
     std::shared_ptr<Device> device_ = open_device(GetParam());
 };
 
-/// The same, skipped on devices that lack double precision.
+/// A DeviceTest that is skipped on devices without double precision.
 class DoubleDeviceTest : public DeviceTest {
 protected:
     void SetUp() override {

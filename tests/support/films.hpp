@@ -7,7 +7,7 @@
 
 namespace triptych::test {
 
-/// As ffmpeg decodes them. The path must hold no apostrophe.
+/// A film's frames, as ffmpeg decodes them. The path must hold no apostrophe.
 inline std::vector<Image> frames_in(const std::string& film, Size size) {
     const ScratchFolder folder;
     const std::string command =

@@ -46,7 +46,7 @@ void MeasureTab::draw(Studio& studio) {
     const Scene present = studio.player().present().unmoved();
     if (measured_version_ != studio.document.editor().version() ||
         dynamics_of(present) != dynamics_of(measurement_->scene()) ||
-        present.keyframes().course_text() != measurement_->scene().keyframes().course_text() ||
+        present.keyframes().identity_text() != measurement_->scene().keyframes().identity_text() ||
         present.integer("seed") != measurement_->scene().integer("seed"))
         paragraph("The circuit or its parameters have changed since.", accent_colour);
     draw_results(studio);

@@ -13,20 +13,6 @@
 namespace triptych::circuit {
 namespace {
 
-/// Passes the thread's stop request to the study, and the study's progress to the panel.
-class MeasurementContext final : public RunContext {
-public:
-    MeasurementContext(std::stop_token stop, std::atomic<double>& fraction_done)
-        : stop_(std::move(stop)), fraction_done_(fraction_done) {}
-
-    bool stop_requested() override { return stop_.stop_requested(); }
-    void progress(std::string_view /*stage*/, double fraction) override { fraction_done_ = fraction; }
-
-private:
-    std::stop_token stop_;
-    std::atomic<double>& fraction_done_;
-};
-
 std::string shell_word(const std::string& text) {
     std::string word = "'";
     for (const char character : text)
@@ -41,9 +27,9 @@ Measurement::Measurement(const Scene& scene, std::string device, unsigned thread
     if (study_.circuit().events.empty())
         throw InputError(SourceLocation("the study"),
                          "it measures when events first fire, so add an event first");
-    thread_ = std::jthread([this, threads, device = std::move(device)](const std::stop_token& stop) {
+    thread_ = std::jthread([this, threads, device = std::move(device)] {
         try {
-            measure(device, threads, stop);
+            measure(device, threads);
         } catch (const std::exception& error) {
             const std::scoped_lock lock(mutex_);
             failure_ = error.what();
@@ -52,13 +38,12 @@ Measurement::Measurement(const Scene& scene, std::string device, unsigned thread
     });
 }
 
-void Measurement::measure(const std::string& device_id, unsigned threads, const std::stop_token& stop) {
+void Measurement::measure(const std::string& device_id, unsigned threads) {
     const std::shared_ptr<Device> device =
         open_device(device_id, world_of(scene_).device_options(scene_, {static_cast<double>(steps_)},
                                                                {.threads = threads, .warn = warn_on_stderr}));
     world_of(scene_).require_support(scene_, device->info());
-    MeasurementContext context(stop, progress_);
-    measure_first_passages(scene_, study_, *device, context,
+    measure_first_passages(scene_, study_, *device, meter_,
                            [this](const StudyPassages& passages, u32 trials) {
                                auto latest = std::make_shared<const Result>(Result{passages, trials});
                                const std::scoped_lock lock(mutex_);

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <thread>
 
+#include "app/session/progress_meter.hpp"
 #include "compute/circuit/batch/findings.hpp"
 
 namespace triptych::circuit {
@@ -19,16 +20,19 @@ public:
 
     /// Throws InputError for a fault in the scene, which must have no edits or journal.
     Measurement(const Scene& scene, std::string device, unsigned threads = 0);
+    Measurement(const Measurement&) = delete;
+    Measurement& operator=(const Measurement&) = delete;
+    ~Measurement() { cancel(); }
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
     [[nodiscard]] const Study& study() const { return study_; }
     [[nodiscard]] bool is_running() const { return is_running_; }
-    [[nodiscard]] double progress() const { return progress_; }
+    [[nodiscard]] double progress() const { return meter_.fraction(); }
     /// The result so far. Null until the first round of trials is done.
     [[nodiscard]] std::shared_ptr<const Result> result() const;
     /// The error that ended the study. Empty if there was none.
     [[nodiscard]] std::string failure() const;
-    void cancel() { thread_.request_stop(); }
+    void cancel() { meter_.cancel(); }
 
     /// The statistics of a result, which must outlive them.
     [[nodiscard]] Findings findings(const Result& result) const;
@@ -38,14 +42,14 @@ public:
     [[nodiscard]] std::string command_line(const std::filesystem::path& folder) const;
 
 private:
-    void measure(const std::string& device_id, unsigned threads, const std::stop_token& stop);
+    void measure(const std::string& device_id, unsigned threads);
 
     Scene scene_;
     Study study_;
     Trials all_;
     u64 steps_;
     std::atomic<bool> is_running_ = true;
-    std::atomic<double> progress_ = 0;
+    ProgressMeter meter_;
     mutable std::mutex mutex_;
     std::shared_ptr<const Result> result_;
     std::string failure_;

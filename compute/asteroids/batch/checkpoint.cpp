@@ -44,7 +44,7 @@ std::string identity_of(const Scene& scene, const InitialState& initial) {
     for (const JournalEntry& entry : scene.journal())
         lines +=
             fmt::format("journal {} {} {}\n", entry.step, entry.edit.key, plain_text_of(entry.edit.value));
-    return lines + scene.keyframes().course_text();
+    return lines + scene.keyframes().identity_text();
 }
 
 std::string differing_key(const std::string& one, const std::string& other) {

@@ -274,7 +274,7 @@ private:
     Stepper stepper_;
     std::unique_ptr<TableWriter> totals_, collisions_;
 
-    std::optional<SavedRun> copy_;  // of a step after the saved one
+    std::optional<SavedRun> copy_;  // the state at a step after the saved one
     double copy_seconds_ = 1e-7 * static_cast<double>(stepper_.state().planned_count);  // a guess, at first
     Stopwatch since_copy_;
 };

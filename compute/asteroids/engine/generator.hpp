@@ -23,11 +23,11 @@ struct GeneratorSettings {
     double thickness = 0.02;    ///< as a fraction of the outer radius
     double eccentricity = 0.1;  ///< the root mean square of a belt's eccentricities
     double approach = 1;        ///< the speed of one cloud as the other sees it
-    double offset = 0.5;        ///< by which the clouds' centres miss each other, as a fraction of `size`
-    double mass = 1;            ///< of a body of radius `min_radius`
+    double offset = 0.5;        ///< how far the clouds' centres miss each other, as a fraction of `size`
+    double mass = 1;            ///< the mass of a body of radius `min_radius`
 
-    /// The same field in finer or coarser grains. These settings' sizes are taken to be for `sized_for`
-    /// bodies, and the result's are for `count`.
+    /// Returns settings for the same field in finer or coarser grains. These settings' sizes are taken to be
+    /// for `sized_for` bodies, and the result's are for `count`.
     [[nodiscard]] GeneratorSettings resized_from(std::size_t sized_for) const;
 };
 

@@ -8,7 +8,7 @@ namespace triptych::asteroids {
 /// The setup for `count` bodies in buffers that have room for `capacity`.
 Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t count, std::size_t capacity);
 
-/// The same setup for another count within the capacity.
+/// Returns the setup for another count within the capacity.
 Setup with_count(Setup setup, const Gravity& gravity, std::size_t count);
 
 /// The setup of a search among the bodies as they stand, in which nothing moves.

@@ -162,7 +162,7 @@ private:
     CatalogBuilder& builder_;
     bool is_strict_;
     std::vector<double> factors_ =
-        std::vector(table_.header().size(), 1.0);  // that convert each column's unit
+        std::vector(table_.header().size(), 1.0);  // factors that convert each column's unit
     std::optional<double> assumed_epoch_;
     Column name_ = any_of({"full_name", "pdes", "name", "spkid"});
     Column eccentricity_ = any_of({"e"}), inclination_ = any_of({"i"}), node_ = any_of({"om"}),

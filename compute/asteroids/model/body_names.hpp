@@ -18,7 +18,7 @@ struct Planet {
 
 /// What is known of a field's bodies besides their state. It stays the same throughout a run.
 struct BodyNames {
-    std::vector<std::string> names{};  ///< of the bodies before the planets; empty if they have none
+    std::vector<std::string> names{};  ///< the names of the bodies before the planets, if any
     u32 first_planet = 0;              ///< the id of the first planet
     std::vector<Planet> planets{};
     std::optional<double> epoch{};  ///< the Julian day of step 0

@@ -23,7 +23,7 @@ typedef struct {
     Coordinate box_min[3], box_max[3];
     Coordinate origin[3];         ///< the low corner of grid position (0, 0, 0)
     Coordinate pile_centre[3];    ///< the strongest attractor, towards which piles settle
-    Frequency inverse_period[3];  ///< of the grid
+    Frequency inverse_period[3];  ///< one over the grid's period
     Real box_size[3];
     Real cell_size[3];
     Real inverse_unit;  ///< the grid units in a unit of length
@@ -32,7 +32,7 @@ typedef struct {
     Real restitution;
     Real gravity;  ///< the constant of gravity
     Real softening_squared;
-    Real quantum, inverse_quantum;  ///< of a coordinate in single precision
+    Real quantum, inverse_quantum;  ///< the resolution of a coordinate in single precision
     float length_unit, speed_unit;  ///< what a Real of 1 is in the scene's units
     float units_per_tick[3];        ///< a tick is 2^-32 periods
     float ticks_per_unit[3];
@@ -49,7 +49,7 @@ typedef struct {
     u32 loop_check_iterations;  ///< see `check_loops`
     u32 step;                   ///< the low bits of the number of steps done
     u32 event_capacity;
-    u32 segment_capacity;  ///< of the segment grid; more than `bodies`
+    u32 segment_capacity;  ///< the room in the segment grid; more than `bodies`
 } Setup;
 
 /// A body's history within one step. All zero at its start.
@@ -96,7 +96,7 @@ typedef struct ALIGNED_16 {
 /// Totals over bodies, which `paint` adds up.
 typedef struct {
     Real kinetic_energy, potential_energy;
-    u64 bodies;  ///< that have not merged into others
+    u64 bodies;  ///< the bodies that have not merged into others
 } Sums;
 
 /// The point that the positions of Sprites are relative to.

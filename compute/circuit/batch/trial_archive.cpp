@@ -52,7 +52,7 @@ private:
     CheckpointListing states_ =
         checkpoint_.states();  // other ranks change only the files of their own trials
     CheckpointListing histories_{std::vector<Extent>()};
-    std::optional<HistoryWriter> history_;  // of the steps since the last save
+    std::optional<HistoryWriter> history_;  // the firings since the last save
     std::vector<u64> saved_totals_;         // the firings of each rule on this engine, up to that save
 };
 

@@ -28,7 +28,7 @@ struct Change {
     /// moved by `step`.
     std::optional<std::vector<Stroke>> initial_cells{};
 
-    /// The same edit, made before the first step.
+    /// Returns this edit as made before the first step.
     [[nodiscard]] Change at_start() const { return {0, initial_cells.value_or(cells), rule_set, events}; }
 
     /// What a space that covers `box` grows to, so as to hold the events and the cells that are not vacant.

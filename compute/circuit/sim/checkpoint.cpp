@@ -48,7 +48,7 @@ std::vector<std::pair<std::string_view, std::string>> identity_of(const Study& s
         add_users(circuit.rule_set.rules);
         add_users(circuit.events);
     }
-    std::string dynamics = scene.keyframes().course_text();
+    std::string dynamics = scene.keyframes().identity_text();
     const Scene unkeyed = scene.frozen();
     for (u64 step = 0; step != UINT64_MAX; step = unkeyed.next_change_after(step)) {
         const Dynamics then = study.dynamics_at(0, unkeyed.at(step));
@@ -178,7 +178,7 @@ std::pair<u64, std::vector<i8>> Checkpoint::load_trial(const CompiledCircuit& co
     if (saved.all().empty())
         throw InputError(place,
                          "the folder holds no checkpoint; name one that 'triptych run' has written into");
-    // A run's number of trials is often set on its command line, and has no say in any trial's course.
+    // A run's number of trials is often set on its command line, and has no say in what any trial does.
     const u32 saved_trials = std::ranges::max(saved.all(), {}, &Extent::end_trial).end_trial;
     Identity as_saved = identity_;
     as_saved.back().second = digest_of_trials(first_trial_, saved_trials);

@@ -83,7 +83,7 @@ private:
     u64 first_trial_;
     u32 trials_;
     u64 steps_;
-    Identity identity_;  // a digest of each part of the scene that decides the trials' course
+    Identity identity_;  // a digest of each part of the scene that decides what the trials do
 };
 
 }  // namespace triptych::circuit

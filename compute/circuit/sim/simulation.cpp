@@ -37,7 +37,7 @@ std::optional<SavedTrial> saved_trial_of(const Scene& scene, const Study& study)
 
 /// The first step that the two runs take with other dynamics.
 u64 first_difference(const Scene& one_run, const Scene& other_run) {
-    if (one_run.keyframes().course_text() != other_run.keyframes().course_text()) return 0;
+    if (one_run.keyframes().identity_text() != other_run.keyframes().identity_text()) return 0;
     const Scene one = one_run.unmoved().frozen();
     const Scene other = other_run.unmoved().frozen();
     for (u64 step = 0; step != UINT64_MAX;

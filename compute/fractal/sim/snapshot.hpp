@@ -20,7 +20,8 @@ struct TileUpdate {
     std::optional<LayerMode> begins{};  ///< set if the tiles start a new picture
     std::vector<Tile> tiles{};          ///< in the draw buffer, in this order
     double fade = 1;                    ///< how far a film's key picture has faded in
-    double fraction_done = 1;           ///< of the picture, or of the reference orbit while that is awaited
+    double fraction_done =
+        1;  ///< the progress of the picture, or of the reference orbit while that is awaited
     bool awaits_reference = false;
     u64 limit = 0;                     ///< the iteration limit
     std::size_t reference_length = 0;  ///< 0 if the view needs no reference orbit

@@ -59,7 +59,7 @@ std::string_view name_of(Op op);
 
 struct Instruction {
     Op op = Op::constant;
-    Scalar type = Scalar::boolean;  ///< of the result, or of what is stored
+    Scalar type = Scalar::boolean;  ///< the type of the result, or of what is stored
     std::vector<Value> operands{};
     Bits immediate = 0;
 };

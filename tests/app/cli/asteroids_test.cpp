@@ -149,15 +149,6 @@ TEST_F(FieldRun, NamesTheFaultsOfAScene) {
     }
 }
 
-TEST(BodyNames, FindsWholeWordsThenIdsThenParts) {
-    const asteroids::BodyNames body_names{
-        {"(1) Ceres", "(21) Lutetia", "(1001) Gaussia", "Ceresium"}, 4, {{"Jupiter"}}};
-    EXPECT_THAT(body_names.search(" CERES", 5, 6), testing::ElementsAre(0, 3));
-    EXPECT_THAT(body_names.search("1", 5, 6), testing::ElementsAre(0, 1, 2));
-    EXPECT_THAT(body_names.search("jup", 5, 6), testing::ElementsAre(4));
-    EXPECT_THAT(body_names.search("5", 5, 6), testing::IsEmpty());
-}
-
 std::string two_rocks_at(const std::string& x, const std::string& more = "") {
     return "{format: 1, kind: asteroids, dt: 1, view: {select: 0, follow: true, guides: false, distance: 9, "
            "yaw: -90, pitch: 0" +

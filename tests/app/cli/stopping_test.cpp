@@ -12,7 +12,7 @@ namespace {
 
 using testing::HasSubstr;
 
-/// Its fourth step takes hours.
+/// A scene whose fourth step takes hours.
 constexpr std::string_view stalling_scene =
     "{format: 1, kind: asteroids, generator: {count: 8000}, box: {min: [0, 0, 0], max: [70, 70, 70]}, steps: "
     "9, "

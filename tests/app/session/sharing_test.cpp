@@ -80,8 +80,8 @@ TEST_P(Sharing, ADeviceGetsABufferOnlyOnceOpenGlIsDoneWithIt) {
     static int waits = 0;
     static const auto real = std::pair(glFinish, glClientWaitSync);
     glFinish = [] { ++waits, real.first(); };
-    glClientWaitSync = [](GLsync fence, GLbitfield flags, GLuint64 patience) {
-        return ++waits, real.second(fence, flags, patience);
+    glClientWaitSync = [](GLsync fence, GLbitfield flags, GLuint64 timeout) {
+        return ++waits, real.second(fence, flags, timeout);
     };
     waits = 0;
     const auto buffer = SharedBuffer::create(opened, 64, path());

@@ -23,7 +23,7 @@ struct Counts {
     /// What the slowest block issues one after another: between barriers, those of its slowest warp.
     std::uint64_t longest_chain = 0;
 
-    /// Of a later launch.
+    /// Adds the counts of a later launch.
     void operator+=(const Counts& other) {
         warp_instructions += other.warp_instructions;
         longest_chain += other.longest_chain;

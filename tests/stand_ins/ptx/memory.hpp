@@ -15,7 +15,7 @@ namespace triptych::stand_in::ptx {
 /// given twice.
 class Memory {
 public:
-    /// It holds garbage.
+    /// Allocates a region, which holds garbage at first.
     std::uint64_t allocate(std::size_t bytes) {
         const std::uint64_t address = regions_.size() << PTX_OFFSET_BITS;
         require(address != 0, "the addresses are used up");

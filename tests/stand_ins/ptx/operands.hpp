@@ -10,7 +10,7 @@ constexpr Type predicate{'p', 8};
 constexpr Type word{'u', 32};
 constexpr Type long_word{'u', 64};
 
-/// As runtime.h calls it.
+/// The name that runtime.h has for a type.
 std::string c_type(Type type);
 
 /// One instruction's modifiers, and its operands as C. Register i is the variable `r<i>`.

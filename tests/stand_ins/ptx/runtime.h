@@ -39,7 +39,7 @@ static __attribute__((noinline)) void* at(const PtxThread* t, u64 address, u64 b
 // Floating point.
 
 int fesetround(int mode);
-/// Its operands must be volatile, so that they are read while the mode holds.
+/// The expression's operands must be volatile, so that they are read while the mode holds.
 #define ROUNDED(mode, Type, expression)       \
     ({                                        \
         fesetround(mode);                     \

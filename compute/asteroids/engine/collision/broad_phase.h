@@ -62,7 +62,7 @@ SHARED_FUNCTION u32 cell_in(CellRange range, u32 offset, u32 cells) {
 /// Sorted spheres of bounded size: a level of the grid, or the segment grid.
 typedef struct {
     GLOBAL const u32* starts;
-    u32 count;  ///< of its spheres
+    u32 count;  ///< the number of spheres
     u32 cells[3];
     u32 folds[3];  ///< how often the torus is halved on each axis
     float reach;

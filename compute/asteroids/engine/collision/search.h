@@ -20,9 +20,9 @@ BEGIN_SHARED_CODE(asteroids)
 
 typedef struct {
     u32 purpose;  ///< one of the SEARCH_ constants
-    u32 index;    ///< of the searching body
+    u32 index;    ///< the index of the searching body
     u32 round;
-    u32 requests_rechecks;  ///< of the bodies whose choice may depend on this one's path
+    u32 requests_rechecks;  ///< whether to recheck bodies whose contact may depend on this path
     PathSegment segment;    ///< where and when it looks
     Contact best;
     Real obstacle;  ///< the priority of its first contact with a wall, or a body that is not much lighter

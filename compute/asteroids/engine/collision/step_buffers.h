@@ -14,7 +14,7 @@ typedef struct {
     GLOBAL const u32* starts;  ///< each bucket's first body, and after the last bucket the first that is gone
     GLOBAL Body* bodies;
     GLOBAL const u32* ids;
-    GLOBAL const u32* centres;  ///< of the bounding spheres, a column for each axis
+    GLOBAL const u32* centres;  ///< the bounding spheres' centres, a column for each axis
     GLOBAL float* bounds;       ///< the radii of the bounding spheres; 0 for a body on the overflow list
     GLOBAL StepHistory* histories;
     GLOBAL Contact* contacts;
