@@ -9,13 +9,13 @@ add_library(test_options INTERFACE)
 target_link_libraries(test_options INTERFACE GTest::gmock_main)
 target_compile_definitions(test_options INTERFACE
   TRIPTYCH_PROGRAM="${PROJECT_BINARY_DIR}/triptych" TRIPTYCH_SOURCE="${PROJECT_SOURCE_DIR}" TRIPTYCH_PEER_DATA="${TRIPTYCH_PEER_DATA}")
-target_compile_options(test_options INTERFACE $<$<CONFIG:Release>:-O1>)
 
 # The plain references, and what else the test programs share.
 file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.cpp compute/*.cpp)
 list(FILTER support_sources EXCLUDE REGEX "_test\\.cpp$")
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC triptych_compute test_options)
+target_compile_options(test_support PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # add_test_program(<name> <library> <pattern>...) makes <name>_tests from the files that match, links it to that library
 # alone, and labels its tests <name>.
@@ -33,6 +33,10 @@ add_test_program(compute triptych_compute compute/*_test.cpp fuzz/targets.cpp fu
 add_test_program(render triptych_render render/*.cpp)
 add_test_program(app triptych_app app/*.cpp stand_ins/fault_test.cpp stand_ins/gl/driver_test.cpp)
 add_dependencies(app_tests triptych)
+# Optimising a test takes longer than it saves, unless the test does its own arithmetic.
+target_compile_options(compute_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(render_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(app_tests PRIVATE -O0)
 foreach(program compute_tests app_tests)
   target_precompile_headers(${program} PRIVATE <gmock/gmock.h> <filesystem> <fmt/format.h>)
 endforeach()

@@ -16,6 +16,7 @@ target_compile_definitions(ptx_simulator PRIVATE TRIPTYCH_C_COMPILER="${CMAKE_C_
 target_link_libraries(ptx_simulator PUBLIC triptych_options PkgConfig::NETTLE ${CMAKE_DL_LIBS})
 compile_by_folder(ptx_simulator)
 add_test_program(ptx ptx_simulator ptx/kernel_test.cpp)
+target_compile_options(ptx_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 
 find_path(CUDA_INCLUDE_DIR cudaGLTypedefs.h HINTS ${PROJECT_BINARY_DIR}/cuda-headers /usr/local/cuda/include)
 if(CUDA_INCLUDE_DIR AND EXISTS ${private_libraries}/libnvrtc.so.12)

@@ -83,7 +83,7 @@ TEST_F(StudioTime, EveryStepIsTheReferencesThroughEditsUndosAndChangedParameters
             if (kind < 4) {
                 Change change = random_change(dice, document_->as_seen(player()));
                 for (std::size_t i = 0; change.events && i < change.events->size(); ++i)
-                    (*change.events)[i].keyframes = false;
+                    (*change.events)[i].stops = false;
                 document_->commit(player(), change);
             }
             if (kind == 4) document_->undo(player());
