@@ -22,8 +22,19 @@ constexpr u32 max_cells_per_axis = 1U << 20;
 /// The largest coordinate, speed, radius or mass. Squares and their products then stay finite.
 constexpr double max_magnitude = 1e60;
 constexpr double min_magnitude = 1e-60;
+/// The `Body::mass` of a body that has none. It is too small to move any other body, yet tells it from one
+/// that is gone.
+constexpr double massless = 0x1p-400;
 
-enum class Collisions : u8 { bounce, merge, detect, off };
+/// The mass as users see it.
+inline double mass_of(const Body& body) {
+    return body.mass < min_magnitude ? 0 : body.mass;
+}
+
+enum class Collisions : u8 { bounce, merge, detect, planets, off };
+
+/// The integrator that a scene asks for.
+enum class Method : u8 { automatic, kepler, leapfrog };
 
 struct Box {
     Triple min{};

@@ -105,7 +105,7 @@ void take_table(const Scene& scene, const SourceText& source, bool is_carried, S
 void take_catalog(const Scene& scene, const SourceText& source, bool is_carried, Strictness strictness,
                   InitialState& initial, RunContext& context) {
     Catalog catalog =
-        read_catalog(source, {initial.body_names.epoch, scene.real("albedo"),
+        read_catalog(source, {initial.body_names.epoch, false, false, scene.real("albedo"),
                               [&](double fraction) { context.progress("reading the catalogue", fraction); },
                               scene.real("dt"), is_carried, strictness});
     if (is_carried) scene.inputs().carry_table(scene.text("catalog"), std::move(catalog.used_rows));

@@ -1,7 +1,10 @@
 // Takes an engine through a scene: its live parameters, its launches, and the grid that suits the bodies.
 #pragma once
 
+#include <utility>
+
 #include "compute/asteroids/engine/engine.hpp"
+#include "compute/asteroids/model/encounter.hpp"
 #include "compute/asteroids/sim/initial_state.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 
@@ -40,6 +43,8 @@ public:
     void advance(u64 steps);
     /// Runs one step, and returns its collisions in no order.
     std::vector<Event> advance_and_log();
+    /// Returns the encounters since the last call, in the order in which they happened.
+    std::vector<Encounter> take_encounters() { return std::exchange(encounters_, {}); }
     /// Goes on with an engine on another device. If that fails, it keeps the one that it had.
     void move_to(Device& device);
 
@@ -65,6 +70,7 @@ private:
     GridRequest request_;
     std::vector<LaunchedBody> launches_;
     GridPlan grid_;
+    std::vector<Encounter> encounters_;
     std::unique_ptr<Engine> engine_;
 };
 
