@@ -4,7 +4,7 @@
 
 #include "compute/asteroids/engine/generator.hpp"
 #include "compute/asteroids/engine/precision.hpp"
-#include "compute/asteroids/io/body_reader.hpp"
+#include "compute/asteroids/sim/bare_file.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 #include "compute/asteroids/sim/view_parameters.hpp"
 
@@ -326,26 +326,14 @@ void check_keys(const Scene& scene) {
     (void)launches_of(scene);
 }
 
-/// Makes the scene for a catalogue or a table of bodies that is opened by itself.
-void open_catalog(const SourceText& source, Scene& scene) {
-    const bool is_table = has_velocity_columns(source.text);
-    scene.set(is_table ? "bodies" : "catalog", yaml::scalar(scene.file().filename().string(), source.place));
-    if (is_table) return;
-    const yaml::SharedNode keys =
-        yaml::parse({"{planets: [earth, mars, jupiter, saturn], dt: 2, collisions: off, view: {distance: 14, "
-                     "target: [0, 0, 0]}}",
-                     source.place});
-    for (const yaml::Entry& entry : keys->entries) scene.set(entry.key->text, entry.value);
-}
-
 }  // namespace
 
 const Schema& schema() {
     static const Schema declared{.kind = "asteroids",
                                  .title = "Asteroids",
                                  .parameters = parameters(),
-                                 .file_types = {".dat", ".csv", ".tsv", ".txt"},
-                                 .import_file = open_catalog,
+                                 .file_types = bare_file_types(),
+                                 .import_file = open_bare_file,
                                  .check = check_keys};
     return declared;
 }

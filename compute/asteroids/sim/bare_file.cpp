@@ -1,0 +1,22 @@
+#include "compute/asteroids/sim/bare_file.hpp"
+
+#include "compute/asteroids/io/body_reader.hpp"
+
+namespace triptych::asteroids {
+
+std::vector<std::string_view> bare_file_types() {
+    return {".dat", ".csv", ".tsv", ".txt"};
+}
+
+void open_bare_file(const SourceText& source, Scene& scene) {
+    const bool is_table = has_velocity_columns(source.text);
+    scene.set(is_table ? "bodies" : "catalog", yaml::scalar(scene.file().filename().string(), source.place));
+    if (is_table) return;
+    const yaml::SharedNode keys =
+        yaml::parse({"{planets: [earth, mars, jupiter, saturn], dt: 2, collisions: off, view: {distance: 14, "
+                     "target: [0, 0, 0]}}",
+                     source.place});
+    for (const yaml::Entry& entry : keys->entries) scene.set(entry.key->text, entry.value);
+}
+
+}  // namespace triptych::asteroids
