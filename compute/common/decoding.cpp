@@ -25,6 +25,11 @@ std::string gunzip(std::string& bytes, const SourceLocation& place) {
     stream.next_in = reinterpret_cast<Bytef*>(bytes.data());
     stream.avail_in = static_cast<uInt>(bytes.size());
     std::string unpacked;
+    // The last four bytes give the size, unless files were joined. Growing would need twice the memory.
+    std::uint32_t size = 0;
+    if (bytes.size() > sizeof size) std::memcpy(&size, &bytes[bytes.size() - sizeof size], sizeof size);
+    if (le32toh(size) > sizeof(Block) && le32toh(size) <= std::min(max_unpacked_bytes, 100 * bytes.size()))
+        unpacked.reserve(le32toh(size));
     for (Block block;;) {
         stream.next_out = reinterpret_cast<Bytef*>(block.data());
         stream.avail_out = block.size();
@@ -34,7 +39,8 @@ std::string gunzip(std::string& bytes, const SourceLocation& place) {
         const std::size_t count = block.size() - stream.avail_out;
         if (unpacked.size() + count > max_unpacked_bytes)
             throw InputError(place, "this gzip file unpacks to more than the limit of 2 GiB");
-        if (unpacked.empty()) unpacked.reserve(block.size());  // so that doubling ends at the limit
+        if (unpacked.capacity() < block.size())
+            unpacked.reserve(block.size());  // so that doubling ends at the limit
         unpacked.append(block.data(), count);
         if (status != Z_STREAM_END) continue;
         if (stream.avail_in == 0) return unpacked;

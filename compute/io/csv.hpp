@@ -35,9 +35,7 @@ public:
     /// The line on which the current row starts.
     [[nodiscard]] std::size_t line() const { return line_; }
     [[nodiscard]] std::size_t lines_in_row() const { return next_line_ - line_; }
-    [[nodiscard]] double fraction_read() const {
-        return 1 - static_cast<double>(rest_.size()) / static_cast<double>(source_.text.size());
-    }
+    [[nodiscard]] std::size_t unread_bytes() const { return rest_.size(); }
     [[nodiscard]] SourceLocation place(std::size_t column) const;
     [[nodiscard]] std::string_view text(std::size_t column) const;
     /// False if the row ends before that column.

@@ -65,11 +65,20 @@ yaml::SharedNode anchored(const Scene& scene, const yaml::SharedNode& value) {
     return is_here ? yaml::scalar(std::filesystem::absolute(value->text).string(), value->place) : value;
 }
 
-/// Scenes share two extensions with other files. A scene is no list, and it has a `kind`.
-bool may_be_scene(std::string_view type, std::string_view text) {
-    if (type == ".txt") {
+/// Whether JSON has the key `format`, or a `kind` of scene. Other programs' JSON has kinds of its own.
+bool has_json_scene_key(std::string head, Schemas schemas) {
+    std::erase_if(head, [](unsigned char character) { return std::isspace(character) != 0; });
+    const auto has = [&](const std::string& text) { return head.find(text) != std::string::npos; };
+    return has(R"("format":)") || std::ranges::any_of(schemas, [&](const Schema* schema) {
+               return has(fmt::format(R"("kind":"{}")", schema->kind));
+           });
+}
+
+/// Scenes share some extensions with other files. A scene is no list, and it has a `kind`.
+bool may_be_scene(std::string_view type, std::string_view text, Schemas schemas) {
+    if (type == ".txt" || type == ".json") {
         const std::string head = lower_case(text.substr(0, 1 << 16));
-        return head.find("kind:") != std::string::npos || head.find("\"kind\":") != std::string::npos;
+        return head.find("kind:") != std::string::npos || has_json_scene_key(head, schemas);
     }
     while (type == ".yaml" && !text.empty()) {
         std::string_view line = trim(take_line(text));
@@ -120,7 +129,8 @@ OpenedScene open_scene(const std::filesystem::path& file, Schemas schemas) {
     const SourceText source{decode_text(std::move(bytes), place), place};
     const std::string type = file_type_of(file);
     for (const Schema* schema : schemas) {
-        if (std::ranges::count(schema->file_types, type) == 0 || may_be_scene(type, source.text)) continue;
+        if (std::ranges::count(schema->file_types, type) == 0 || may_be_scene(type, source.text, schemas))
+            continue;
         Scene scene(*schema, file);
         schema->import_file(source, scene);
         return {std::move(scene)};
@@ -130,7 +140,7 @@ OpenedScene open_scene(const std::filesystem::path& file, Schemas schemas) {
 
 Scene parse_scene(const SourceText& source, Schemas schemas) {
     // A cell space under an unknown extension is a long list, which need not be read.
-    const yaml::SharedNode root = may_be_scene(".yaml", source.text)
+    const yaml::SharedNode root = may_be_scene(".yaml", source.text, schemas)
                                       ? yaml::parse(source)
                                       : yaml::stream_list(source, [](const yaml::Node&) { return false; });
     if (root->is_null())

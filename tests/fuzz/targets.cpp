@@ -75,6 +75,30 @@ void read_import(const SourceText& source) {
     circuit::audit(open);
 }
 
+/// A catalogue's bodies must be finite, and the rows that a picture carries must give them again.
+void read_orbits(const SourceText& source) {
+    const bool has_planets = source.text.size() % 2 == 0;
+    const asteroids::CatalogRequest request{
+        .takes_common_epoch = has_planets, .keeps_epochs = has_planets, .wants_used_rows = true};
+    const asteroids::Catalog catalog = asteroids::read_catalog(source, request);
+    asteroids::CatalogRequest lenient = request;
+    lenient.strictness = Strictness::lenient;
+    asteroids::Catalog again;
+    try {
+        again = asteroids::read_catalog({catalog.used_rows, source.place}, lenient);
+    } catch (const InputError& error) {
+        throw std::logic_error(std::string("a catalogue's used rows do not open: ") + error.what());
+    }
+    const auto are_same = [](const asteroids::Body& one, const asteroids::Body& other) {
+        return std::ranges::equal(one.position, other.position) &&
+               std::ranges::equal(one.velocity, other.velocity) && one.radius == other.radius &&
+               one.mass == other.mass;
+    };
+    if (!std::ranges::equal(catalog.population.bodies, again.population.bodies, are_same) ||
+        catalog.yarkovsky != again.yarkovsky || catalog.epochs != again.epochs)
+        throw std::logic_error("a catalogue's used rows give other bodies");
+}
+
 void read_field_checkpoint(const std::string& sealed) {
     ScratchFolder folder;
     std::filesystem::create_directory(folder.path("checkpoint"));
@@ -131,7 +155,7 @@ constexpr auto targets = std::to_array<FuzzTarget>({
      [](const SourceText& source) {
          asteroids::read_bodies(source, {.is_solar = source.text.size() % 4 == 0});
      }},
-    {"catalog", [](const SourceText& source) { asteroids::read_catalog(source, {.dt = 2}); }},
+    {"catalog", read_orbits},
     {"kfr", read_location<fractal::read_kfr>},
     {"toml", read_location<fractal::read_toml_location>},
     {"png", [](const SourceText& source) { scene_in_png(source.text, source.place); }, false},

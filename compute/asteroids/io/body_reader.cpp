@@ -149,8 +149,10 @@ Population read_bodies(const SourceText& source, const TableRequest& request) {
         const double value =
             factors[quantity] * table.number(column, may_be_empty ? std::optional(1.0) : std::nullopt);
         if (value >= min && value <= max_magnitude) return value;
-        throw InputError(table.place(column), fmt::format("{} must be from {} to {}, not {}",
-                                                          table.header()[column], min, max_magnitude, value));
+        if (quantity == mass_at && value == 0) return massless;
+        throw InputError(table.place(column),
+                         fmt::format("{} must be {}from {} to {}, not {}", table.header()[column],
+                                     quantity == mass_at ? "0, or " : "", min, max_magnitude, value));
     };
 
     Population population;
@@ -168,11 +170,11 @@ Population read_bodies(const SourceText& source, const TableRequest& request) {
         body.mass = read(mass_at, min_magnitude);
         if (request.box) check_fit(body, *request.box, table, columns);
         population.bodies.push_back(body);
-        if (name) population.names.emplace_back(table.text(*name));
-        if (name && names_a_total(population.names.back())) {
+        if (name) population.names.push_back(table.text(*name));
+        if (name && names_a_total(table.text(*name))) {
             population.warnings.push_back(
                 fmt::format("{}: warning: the row {} is read as a body; remove it if it is a sum",
-                            table.place(*name).text(), quote(population.names.back())));
+                            table.place(*name).text(), quote(table.text(*name))));
         }
     }
     if (is_strict) table.refuse_digit_groups();

@@ -10,11 +10,12 @@ namespace triptych::asteroids {
 struct CatalogRequest {
     std::optional<double> epoch{};    ///< the Julian day to carry all bodies to. Default: that of the first.
     bool takes_common_epoch = false;  ///< makes that default the date that most rows have
-    /// Leaves each body at the epoch of its row, or at the nearest date in `span_of_planets`.
+    /// Leaves each body at the epoch of its row. One from outside `span_of_planets` moves on its conic to the
+    /// nearest date in it, or to the common date if that is nearer. The date that most rows have is then
+    /// chosen within the span.
     bool keeps_epochs = false;
     double albedo = 0.14;  ///< for the size of a body that has a magnitude but no diameter or albedo
     ProgressReport progress{};
-    double dt = 0;  ///< warns of orbits whose perihelion is too quick for steps of this many days
     bool wants_used_rows = false;
     Strictness strictness = Strictness::strict;
 };
@@ -28,6 +29,7 @@ struct Catalog {
     Population population;
     double epoch = 0;
     std::vector<double> epochs;  ///< the date of each body's state, if the request `keeps_epochs`
+    u64 rows_outside_span = 0;   ///< how many bodies could not keep their epochs
     /// Each body's A2 in au/d^2, or 0 if its row has none. It is empty if no row has one.
     std::vector<float> yarkovsky;
     std::vector<SkippedRow> skipped;
@@ -35,9 +37,12 @@ struct Catalog {
     std::string used_rows;
 };
 
-/// Reads the Minor Planet Center's MPCORB format, or a CSV export of JPL's Small-Body Database, in the units
-/// of solar_system.hpp. Bodies move to the common date on their conics. Throws InputError if no row can be
-/// used.
-Catalog read_catalog(const SourceText& source, const CatalogRequest& request);
+/// Reads a file of the Minor Planet Center or of JPL, in the units of solar_system.hpp. Bodies move to the
+/// common date on their conics. The text's memory is freed as the bodies take its place, so move a large one
+/// in. Throws InputError if no row can be used.
+Catalog read_catalog(SourceText source, const CatalogRequest& request);
+
+/// Whether the text is certainly a catalogue, even if it names velocities as a table of bodies does.
+bool is_surely_catalog(std::string_view text);
 
 }  // namespace triptych::asteroids

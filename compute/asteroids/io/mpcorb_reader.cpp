@@ -1,7 +1,6 @@
 #include "compute/asteroids/io/mpcorb_reader.hpp"
 
-#include <fmt/core.h>
-
+#include "compute/asteroids/io/fixed_columns.hpp"
 #include "compute/asteroids/io/packed_forms.hpp"
 #include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
@@ -9,35 +8,10 @@
 namespace triptych::asteroids {
 namespace {
 
-/// The trimmed bytes `first` .. `last` of a line. Columns count from 1, and `last` is included.
-std::string_view columns_of(std::string_view line, std::size_t first, std::size_t last) {
-    return first <= line.size() ? trim(line.substr(first - 1, last - first + 1)) : "";
-}
-
-/// Like `columns_of`, but it counts UTF-8 characters, since a name may hold some of several bytes.
-std::string_view characters_of(std::string_view line, std::size_t first, std::size_t last) {
-    std::size_t begin = line.size();
-    std::size_t end = 0;
-    for (std::size_t characters = 0; end < line.size(); ++end) {
-        if ((line[end] & 0xC0) == 0x80) continue;
-        if (++characters == first) begin = end;
-        if (characters > last) break;
-    }
-    return begin < end ? trim(line.substr(begin, end - begin)) : "";
-}
-
 CatalogRow mpcorb_row(std::string_view line) {
-    if (line.size() < 103)
-        throw RowFault{fmt::format("the line ends at column {}, and the elements at 103", line.size())};
+    require_length(line, 103);
     const auto number = [&](std::string_view what, std::size_t first, std::size_t last) {
-        const std::string_view text = columns_of(line, first, last);
-        // A figure next to the field means that the columns have slipped.
-        const auto value = line[first - 2] == ' ' ? parse_real(text) : std::nullopt;
-        if (value) return *value;
-        throw RowFault{fmt::format(
-            "the {} in columns {}-{} is {}", what, first, last,
-            text.empty() ? "blank"
-                         : quote(columns_of(line, first - 1, last)) + ", not a number that fits them")};
+        return number_in_columns(line, what, first, last);
     };
     CatalogRow row{std::string(characters_of(line, 167, 194))};
     if (row.name.empty()) row.name = unpack_designation(columns_of(line, 1, 7));
@@ -81,13 +55,7 @@ std::size_t column_of_packed_date(std::string_view text) {
 }
 
 void read_mpcorb(std::string_view text, u32 header_lines, CatalogBuilder& builder) {
-    std::string_view rest = text;
-    for (u32 number = 1; !rest.empty(); ++number) {
-        const std::string_view line = take_line(rest);
-        if (number <= header_lines || trim(line).empty() || line.starts_with('#')) continue;
-        builder.take(number, 1 - static_cast<double>(rest.size()) / static_cast<double>(text.size()),
-                     [&] { return mpcorb_row(line); });
-    }
+    read_lines(text, header_lines, builder, mpcorb_row);
 }
 
 }  // namespace triptych::asteroids

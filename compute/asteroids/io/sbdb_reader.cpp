@@ -2,13 +2,24 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "compute/asteroids/io/calendar.hpp"
 #include "compute/asteroids/io/unit_names.hpp"
-#include "compute/asteroids/model/solar_system.hpp"
 #include "compute/common/text.hpp"
 #include "compute/io/csv.hpp"
 
 namespace triptych::asteroids {
 namespace {
+
+/// The factor 1, if the unit is one of `spellings` but for its letter case, blanks and marks.
+std::optional<double> one_if_among(std::string_view unit, std::initializer_list<std::string_view> spellings) {
+    std::string plain = lower_case(unit);
+    std::erase_if(plain, [](char character) {
+        return std::string_view(" ^*.").find(character) != std::string_view::npos;
+    });
+    return std::ranges::count(spellings, plain) != 0 ? std::optional(1.0) : std::nullopt;
+}
 
 class SbdbTable {
 public:
@@ -44,7 +55,7 @@ public:
                 if (table_.lines_in_row() > 1) throw;  // a stray quote has swallowed other rows
                 fault = RowFault{std::string(error.cause())};
             }
-            builder_.take(static_cast<u32>(table_.line()), table_.fraction_read(), [&] {
+            builder_.take(table_.line(), table_.unread_bytes(), [&] {
                 if (fault) throw RowFault{fault->cause};
                 CatalogRow read;
                 try {
@@ -83,13 +94,10 @@ private:
         for (const Column column : {inclination_, node_, argument_, anomaly_})
             convert(column, "deg", degrees_in);
         convert(diameter_, "km", metres_in);
-        convert(gm_, "km^3/s^2", [](std::string_view unit) {
-            std::string plain = lower_case(unit);
-            std::erase_if(plain, [](char character) {
-                return std::string_view(" ^*.").find(character) != std::string_view::npos;
-            });
-            const bool is_usual = plain == "km3/s2" || plain == "km3s-2" || plain == "km³/s²";
-            return is_usual ? std::optional(1.0) : std::nullopt;
+        convert(gm_, "km^3/s^2",
+                [](std::string_view unit) { return one_if_among(unit, {"km3/s2", "km3s-2", "km³/s²"}); });
+        convert(a2_, "au/d^2", [](std::string_view unit) {
+            return one_if_among(unit, {"au/d2", "au/day2", "aud-2", "au/d²"});
         });
         if (albedo_ && table_.unit(*albedo_) == "%") factors_[*albedo_] = 0.01;
     }
@@ -137,7 +145,7 @@ private:
                 fmt::format("the date {} is no Julian day; a modified one belongs in 'epoch_mjd'", *day)};
         }
         if (!is_filled(calendar)) return std::nullopt;
-        if (const auto day = parse_date(table_.text(*calendar))) return day;
+        if (const auto day = parse_historical_date(table_.text(*calendar))) return day;
         throw RowFault{"the date " + quote(table_.text(*calendar)) + " is not like 2022-01-21.5"};
     }
 
@@ -155,6 +163,9 @@ private:
         row.diameter_in_km = number(diameter_);
         row.albedo = number(albedo_);
         row.gm_in_km3_s2 = number(gm_);
+        const auto text = [&](Column column) { return column ? trim(table_.text(*column)) : ""; };
+        if (is_filled(a2_) && !is_sbdb_comet(text(kind_), text(prefix_), text(spkid_), text(designation_)))
+            row.a2 = number(a2_);
         return row;
     }
 
@@ -173,10 +184,21 @@ private:
     Column epoch_date_ = any_of({"epoch_cal", "epoch.cal"});
     Column perihelion_day_ = any_of({"tp"}), perihelion_date_ = any_of({"tp_cal", "tp.cal"});
     Column magnitude_ = any_of({"h"}), diameter_ = any_of({"diameter"}), albedo_ = any_of({"albedo"}),
-           gm_ = any_of({"gm"});
+           gm_ = any_of({"gm"}), a2_ = any_of({"a2"});
+    Column kind_ = any_of({"kind"}), prefix_ = any_of({"prefix"}), spkid_ = any_of({"spkid"}),
+           designation_ = any_of({"pdes"});
 };
 
 }  // namespace
+
+bool is_sbdb_comet(std::string_view kind, std::string_view prefix, std::string_view spkid,
+                   std::string_view designation) {
+    // A comet's provisional designation has a number after its half-month, as in `1995 O1`.
+    const bool has_comet_designation =
+        designation.size() > 6 && designation[4] == ' ' && designation[6] >= '0' && designation[6] <= '9';
+    return kind == "cn" || kind == "cu" || (!prefix.empty() && prefix != "A") ||
+           (spkid.size() == 7 && spkid[0] == '1') || has_comet_designation;
+}
 
 void read_sbdb(const SourceText& source, const CatalogRequest& request, CatalogBuilder& builder) {
     SbdbTable(source, request, builder).read();

@@ -18,8 +18,8 @@ struct Planet {
 
 /// What is known of a field's bodies besides their state. It stays the same throughout a run.
 struct BodyNames {
-    std::vector<std::string> names{};  ///< the names of the bodies before the planets, if any
-    u32 first_planet = 0;              ///< the id of the first planet
+    NameList names{};      ///< the names of the bodies before the planets, if any
+    u32 first_planet = 0;  ///< the id of the first planet
     std::vector<Planet> planets{};
     std::optional<double> epoch{};  ///< the Julian day of step 0
 

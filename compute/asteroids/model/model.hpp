@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "compute/asteroids/model/name_list.hpp"
 #include "compute/asteroids/model/records.h"
 
 namespace triptych::asteroids {
@@ -90,8 +91,8 @@ struct Pair {
 using ProgressReport = std::function<void(double fraction)>;
 
 struct Population {
-    std::vector<Body> bodies;          ///< a body's id is its index here
-    std::vector<std::string> names{};  ///< empty if they have none
+    std::vector<Body> bodies;  ///< a body's id is its index here
+    NameList names{};          ///< empty if they have none
     std::vector<std::string> warnings{};
 };
 

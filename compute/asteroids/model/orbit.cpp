@@ -67,6 +67,23 @@ std::array<Triple, 2> axes_of(const Orbit& orbit) {
     return axes;
 }
 
+Triple offset_from(const Attractor& centre, const Body& body) {
+    return {body.position[0] - centre.position[0], body.position[1] - centre.position[1],
+            body.position[2] - centre.position[2]};
+}
+
+/// One over the semi-major axis. The energy gives it even where the eccentricity rounds to 1.
+double inverse_axis(const Body& body, const Attractor& centre) {
+    const Triple r = offset_from(centre, body);
+    return 2 / sqrt(dot_3(r.data(), r.data())) - dot_3(body.velocity, body.velocity) / centre.gm;
+}
+
+/// An angle in degrees from 0 up to 360, with one that is a rounding error below 0 at 0.
+double positive_degrees(double radians) {
+    const double degrees = radians * (180 / pi);
+    return degrees < -1e-12 ? degrees + 360 : fabs(degrees);
+}
+
 }  // namespace
 
 double Orbit::mean_motion(double gm) const {
@@ -99,8 +116,7 @@ void put_on_orbit(Body& body, const Orbit& orbit, double gm, double time) {
 }
 
 std::optional<Orbit> orbit_of(const Body& body, const Attractor& centre) {
-    Triple r{};
-    for (std::size_t axis = 0; axis < 3; ++axis) r[axis] = body.position[axis] - centre.position[axis];
+    const Triple r = offset_from(centre, body);
     const Triple v = std::to_array(body.velocity);
     const Triple h = cross(r, v);
     const double squared = dot_3(h.data(), h.data());
@@ -115,6 +131,51 @@ std::optional<Orbit> orbit_of(const Body& body, const Attractor& centre) {
     const std::array<Triple, 2> from_node = axes_of(orbit);
     orbit.argument = std::atan2(dot_3(e.data(), from_node[1].data()), dot_3(e.data(), from_node[0].data()));
     return orbit;
+}
+
+double time_since_pericentre(const Body& body, const Attractor& centre, const Orbit& orbit) {
+    const Triple r = offset_from(centre, body);
+    const double q = orbit.pericentre;
+    const double e = orbit.eccentricity;
+    const double alpha = inverse_axis(body, centre);
+    // On an ellipse these are sqrt(a) sin E and cos E, of the eccentric anomaly E.
+    double along = 0;
+    double cosine = 0;
+    if (e < 0.5) {  // the pericentre of a near circle is noise, and the anomaly must count from just there
+        const std::array<Triple, 2> axes = axes_of(orbit);
+        along = dot_3(r.data(), axes[1].data()) / sqrt(q * (1 + e));
+        cosine = e + alpha * dot_3(r.data(), axes[0].data());
+    } else {
+        along = dot_3(r.data(), body.velocity) / (e * sqrt(centre.gm));
+        cosine = (1 - alpha * sqrt(dot_3(r.data(), r.data()))) / e;
+    }
+    const double root = sqrt(fabs(alpha));
+    double x = along;
+    if (alpha > 0) x = std::atan2(root * along, cosine) / root;
+    if (alpha < 0) x = std::asinh(root * along) / root;
+    return (q * x + e * x * x * x * Stumpff(alpha * x * x).s) / sqrt(centre.gm);
+}
+
+Elements elements_of(const Body& body, const Attractor& centre) {
+    constexpr double eccentricity_of_rounding = 1e-14;
+    const double alpha = inverse_axis(body, centre);
+    if (centre.gm <= 0 || !std::isfinite(alpha)) return {};
+    Elements elements{.eccentricity = 1, .pericentre = 0};  // of a straight fall
+    if (std::isfinite(1 / alpha)) elements.axis = 1 / alpha;
+    std::optional<Orbit> orbit = orbit_of(body, centre);
+    if (!orbit) return elements;
+    if (!std::isfinite(orbit->eccentricity)) return {};
+    if (orbit->eccentricity < eccentricity_of_rounding) orbit->argument = 0;
+    elements.eccentricity = orbit->eccentricity;
+    elements.inclination = positive_degrees(orbit->inclination);
+    elements.node = positive_degrees(orbit->node);
+    elements.argument = positive_degrees(orbit->argument);
+    elements.pericentre = orbit->pericentre;
+    const double anomaly =
+        time_since_pericentre(body, centre, *orbit) * fabs(alpha) * sqrt(centre.gm * fabs(alpha));
+    if (elements.axis && std::isfinite(anomaly))
+        elements.mean_anomaly = alpha > 0 ? positive_degrees(anomaly) : anomaly * (180 / pi);
+    return elements;
 }
 
 }  // namespace triptych::asteroids

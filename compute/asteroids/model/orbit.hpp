@@ -28,4 +28,18 @@ void put_on_orbit(Body& body, const Orbit& orbit, double gm, double time);
 /// fall.
 std::optional<Orbit> orbit_of(const Body& body, const Attractor& centre);
 
+/// The time since the body passed the pericentre of `orbit`, which is its `orbit_of`. On an ellipse it is
+/// within half a period of 0.
+double time_since_pericentre(const Body& body, const Attractor& centre, const Orbit& orbit);
+
+/// Osculating elements as tables give them, with angles in degrees. One that is not defined is empty. An
+/// orbit in the x-y plane has its node on the x axis, and a circle has its pericentre at the node.
+struct Elements {
+    std::optional<double> axis{}, eccentricity{}, inclination{}, node{}, argument{};
+    std::optional<double> mean_anomaly{};  ///< from 0 to 360 on an ellipse, and signed on a hyperbola
+    std::optional<double> pericentre{};
+};
+
+Elements elements_of(const Body& body, const Attractor& centre);
+
 }  // namespace triptych::asteroids

@@ -1,15 +1,16 @@
 #include "compute/asteroids/sim/bare_file.hpp"
 
 #include "compute/asteroids/io/body_reader.hpp"
+#include "compute/asteroids/io/catalog.hpp"
 
 namespace triptych::asteroids {
 
 std::vector<std::string_view> bare_file_types() {
-    return {".dat", ".csv", ".tsv", ".txt"};
+    return {".dat", ".csv", ".tsv", ".txt", ".json", ".comet", ".numbr", ".unnum", ".api"};
 }
 
 void open_bare_file(const SourceText& source, Scene& scene) {
-    const bool is_table = has_velocity_columns(source.text);
+    const bool is_table = !is_surely_catalog(source.text) && has_velocity_columns(source.text);
     scene.set(is_table ? "bodies" : "catalog", yaml::scalar(scene.file().filename().string(), source.place));
     if (is_table) return;
     const yaml::SharedNode keys =

@@ -86,11 +86,11 @@ void take_population(Population population, InitialState& initial) {
 
 /// The bodies as a table that `read_bodies` reads back to the last bit.
 std::string table_of(const InitialState& initial) {
-    const std::vector<std::string>& names = initial.body_names.names;
+    const NameList& names = initial.body_names.names;
     std::string table = names.empty() ? "x,y,z,vx,vy,vz,radius,mass\n" : "x,y,z,vx,vy,vz,radius,mass,name\n";
     for (std::size_t id = 0; const Body& body : initial.bodies) {
         table += fmt::format("{},{},{},{}{}\n", fmt::join(body.position, ","), fmt::join(body.velocity, ","),
-                             body.radius, body.mass, names.empty() ? "" : "," + csv_field(names[id]));
+                             body.radius, mass_of(body), names.empty() ? "" : "," + csv_field(names[id]));
         ++id;
     }
     return table;
@@ -102,23 +102,24 @@ void take_table(const Scene& scene, const SourceText& source, bool is_carried, S
     if (is_carried) scene.inputs().carry_table(scene.text("bodies"), table_of(initial));
 }
 
-void take_catalog(const Scene& scene, const SourceText& source, bool is_carried, Strictness strictness,
+void take_catalog(const Scene& scene, SourceText source, bool is_carried, Strictness strictness,
                   InitialState& initial, RunContext& context) {
-    Catalog catalog =
-        read_catalog(source, {initial.body_names.epoch, false, false, scene.real("albedo"),
-                              [&](double fraction) { context.progress("reading the catalogue", fraction); },
-                              scene.real("dt"), is_carried, strictness});
+    const SourceLocation place = source.place;
+    Catalog catalog = read_catalog(
+        std::move(source), {initial.body_names.epoch, false, false, scene.real("albedo"),
+                            [&](double fraction) { context.progress("reading the catalogue", fraction); },
+                            is_carried, strictness});
     if (is_carried) scene.inputs().carry_table(scene.text("catalog"), std::move(catalog.used_rows));
     take_population(std::move(catalog.population), initial);
     initial.body_names.epoch = catalog.epoch;
     initial.skipped = std::move(catalog.skipped);
     if (initial.skipped.empty()) return;
     std::string warning =
-        fmt::format("{}: warning: {} of {} cannot be used", source.place.text(),
+        fmt::format("{}: warning: {} of {} cannot be used", place.text(),
                     counted(initial.skipped.size(), "row"), initial.skipped.size() + initial.bodies.size());
     for (const SkippedRow& row :
          std::span(initial.skipped).first(std::min(initial.skipped.size(), skipped_rows_named)))
-        warning += fmt::format("\n{}: {}", source.place.at(row.line).text(), row.cause);
+        warning += fmt::format("\n{}: {}", place.at(row.line).text(), row.cause);
     if (initial.skipped.size() > skipped_rows_named)
         warning += "\n`triptych run` lists them all in skipped.csv";
     initial.warnings.push_back(warning);
@@ -181,12 +182,12 @@ InitialState initial_state_of(const Scene& scene, RunContext& context, bool is_f
     InitialState initial{.body_names = {.epoch = epoch_of(scene)}};
     for (const std::string_view key : {"bodies", "catalog"}) {
         if (!scene.find(key)) continue;
-        const SourceText source = scene.read_file(scene.require(key), key);
+        SourceText source = scene.read_file(scene.require(key), key);
         if (is_for_checkpoint) initial.input_digest = Sha256().add(source.text).text();
         const bool is_carried = !is_for_checkpoint && scene.inputs().may_carry(scene.text(key), source);
         if (strictness == Strictness::strict) strictness = strictness_of(scene, scene.require(key));
         if (key == "catalog") {
-            take_catalog(scene, source, is_carried, strictness, initial, context);
+            take_catalog(scene, std::move(source), is_carried, strictness, initial, context);
         } else {
             take_table(scene, source, is_carried, strictness, initial);
         }

@@ -8,7 +8,7 @@ namespace {
 TEST(BodyReader, TakesColumnsByNameAndFillsInTheOptionalOnes) {
     const Population read =
         read_bodies(test::source("name,VZ,vy,vx,z,y,x,mass\nCeres,6,5,4,3,2,1,9\nVesta,0,0,0,0,0,0,7\n"), {});
-    EXPECT_THAT(read.names, testing::ElementsAre("Ceres", "Vesta"));
+    EXPECT_THAT((std::array{read.names[0], read.names[1]}), testing::ElementsAre("Ceres", "Vesta"));
     EXPECT_THAT(read.bodies[0].position, testing::ElementsAre(1, 2, 3));
     EXPECT_THAT(read.bodies[0].velocity, testing::ElementsAre(4, 5, 6));
     EXPECT_EQ(std::tuple(read.bodies[0].radius, read.bodies[0].mass, read.bodies[1].mass),
@@ -28,7 +28,7 @@ TEST(BodyReader, WarnsOfARowOfTotalsAndOfARepeatedRow) {
 TEST(BodyReader, NamesFaults) {
     for (const auto& [row, cause] :
          std::vector<std::array<std::string, 2>>{{"1,1,1,0,0,0,-1,1", "radius"},
-                                                 {"1,1,1,0,0,0,1,0", "mass"},
+                                                 {"1,1,1,0,0,0,1,-1", "mass"},
                                                  {"11,1,1,0,0,0,1,1", "outside the walls"},
                                                  {"5,5,5,0,0,0,5,1", "does not fit"}}) {
         const SourceText file = test::source("x,y,z,vx,vy,vz,radius,mass\n" + row);
@@ -81,6 +81,11 @@ TEST(BodyReader, ConvertsTheUnitsOfTheHeadings) {
                 test::refuses("input:1", "y has no unit"));
     EXPECT_THAT([&] { body_of("x [ft],y,z,vx [m/s],vy,vz,radius,mass", false); },
                 test::refuses("input:1", "'ft'"));
+}
+
+TEST(BodyReader, AMassOfZeroKeepsTheBody) {
+    const Body body = read_bodies(test::source("x,y,z,vx,vy,vz,mass\n1,0,0,0,0,0,0\n"), {}).bodies[0];
+    EXPECT_EQ(std::pair(body.mass, mass_of(body)), std::pair(massless, 0.0));
 }
 
 }  // namespace

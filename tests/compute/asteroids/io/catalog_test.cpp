@@ -3,8 +3,7 @@
 #include <fmt/core.h>
 
 #include "compute/asteroids/io/packed_forms.hpp"
-#include "compute/asteroids/model/solar_system.hpp"
-#include "tests/support/input.hpp"
+#include "tests/compute/asteroids/io/catalog_helpers.hpp"
 
 namespace triptych::asteroids {
 namespace {
@@ -46,7 +45,7 @@ TEST(Mpcorb, PassesOverTheHeaderTakesBlankFieldsAndReportsTheRowsThatItSkips) {
                              mpcorb_line("00004", "", "1.5000000") + " " + mpcorb_line("00005") +
                              mpcorb_line("00006").substr(0, 60);
     const Catalog catalog = read_catalog(test::source(text), {2'459'000.5 + 90 / 0.12320096});
-    EXPECT_THAT(catalog.population.names, ElementsAre("(1) Šteins", "(697402)"));
+    EXPECT_THAT(names_in(catalog), ElementsAre("(1) Šteins", "(697402)"));
     EXPECT_THAT(catalog.population.bodies[1].position, Pointwise(DoubleNear(1e-6), Triple{0, 4, 0}));
     EXPECT_NEAR(2 * catalog.population.bodies[0].radius / kilometre, 742, 1);
     EXPECT_NEAR(2 * catalog.population.bodies[1].radius / kilometre, 1, 1e-9);
@@ -62,6 +61,7 @@ TEST(Mpcorb, AnExtractNeedsNoHeaderAndALongOneReportsProgress) {
     const Catalog catalog = read_catalog(
         test::source(text), {.progress = [&](double fraction) { fractions.push_back(fraction); }});
     EXPECT_EQ(catalog.population.bodies.size(), 40'000);
+    EXPECT_THAT(catalog.skipped, testing::IsEmpty());
     EXPECT_EQ(catalog.epoch, 2'459'000.5);
     EXPECT_GT(fractions.size(), 2);
     EXPECT_TRUE(std::ranges::is_sorted(fractions));
@@ -77,7 +77,7 @@ TEST(Sbdb, ReadsAsteroidsAndCometsInAnyOrderOfColumns) {
                                   "Undated,0,0,0,0.5,4,,0,,,,,\n"),
                      {});
     const std::vector<Body>& bodies = catalog.population.bodies;
-    EXPECT_THAT(catalog.population.names, ElementsAre("4 Ring, a", "C/Parabola", "C/Hyperbola"));
+    EXPECT_THAT(names_in(catalog), ElementsAre("4 Ring, a", "C/Parabola", "C/Hyperbola"));
     EXPECT_THAT(bodies[0].position, Pointwise(DoubleNear(1e-12), Triple{0, 4, 0}));
     EXPECT_THAT(bodies[1].velocity, Pointwise(DoubleNear(1e-12), Triple{0, 0, sqrt(gm_of_sun)}));
     EXPECT_THAT(bodies[2].velocity, Pointwise(DoubleNear(1e-12), Triple{0, sqrt(2 * gm_of_sun), 0}));
@@ -121,6 +121,57 @@ TEST(Sbdb, NamesWhatAWholeFileLacks) {
     EXPECT_EQ(
         read_catalog(test::source("a,e,i,om,w,ma\n1,0,0,0,0,0\n"), {2'459'000.5}).population.warnings.size(),
         1);
+}
+
+/// Bodies on one circle, each at x = 4 on its own date.
+std::string circles_at(std::initializer_list<double> dates) {
+    std::string text = "a,e,i,om,w,ma,epoch\n";
+    for (const double date : dates) text += fmt::format("4,0,0,0,0,0,{}\n", date);
+    return text;
+}
+
+Triple circle_after(double days) {
+    const double angle = days * sqrt(gm_of_sun / 64);
+    return {4 * std::cos(angle), 4 * std::sin(angle), 0};
+}
+
+TEST(CatalogEpochs, TheCommonOneIsThatOfMostRowsAndOfTheEarlierRowInATie) {
+    const std::string text = circles_at({2'459'100, 2'459'300, 2'459'200, 2'459'200, 2'459'300});
+    EXPECT_EQ(catalog_in(text).epoch, 2'459'100);
+    EXPECT_EQ(catalog_in(text, {.epoch = 2'459'000, .takes_common_epoch = true}).epoch, 2'459'000);
+    const Catalog catalog = catalog_in(text, {.takes_common_epoch = true});
+    EXPECT_EQ(catalog.epoch, 2'459'300);
+    EXPECT_THAT(catalog.population.bodies[0].position, Pointwise(DoubleNear(1e-12), circle_after(200)));
+    EXPECT_THAT(catalog.epochs, testing::IsEmpty());
+}
+
+TEST(CatalogEpochs, RowsKeepTheirsWithinTheSpanOfThePlanets) {
+    const auto [first, last] = span_of_planets;
+    const std::string text = circles_at({first - 500, first - 500, 2'459'100, last + 70});
+    const Catalog catalog = catalog_in(text, {.takes_common_epoch = true, .keeps_epochs = true});
+    EXPECT_EQ(catalog.epoch, 2'459'100);
+    EXPECT_THAT(catalog.epochs, ElementsAre(first, first, 2'459'100, last));
+    for (std::size_t id = 0; const double days : {500, 500, 0, -70})
+        EXPECT_THAT(catalog.population.bodies[id++].position,
+                    Pointwise(DoubleNear(1e-12), circle_after(days)));
+    EXPECT_EQ(catalog.rows_outside_span, 3);
+    EXPECT_THAT(catalog.population.warnings, ElementsAre(HasSubstr("3 rows")));
+    EXPECT_THAT(catalog_in(text, {.epoch = last + 80, .keeps_epochs = true}).epochs,
+                ElementsAre(first, first, 2'459'100, last + 80));
+    EXPECT_EQ(catalog_in(circles_at({first - 9}), {.takes_common_epoch = true, .keeps_epochs = true}).epoch,
+              first);
+    EXPECT_THAT(
+        catalog_in("q,e,i,om,w,tp\n1,1,0,0,0,2459007\n", {.epoch = 2'459'000, .keeps_epochs = true}).epochs,
+        ElementsAre(2'459'007));
+}
+
+TEST(Sbdb, TakesTheA2OfAsteroidsOnly) {
+    std::string text = "full_name,kind,A2,q,e,i,om,w,tp\n";
+    for (const char* start : {"1 Plain,,", "2 Drifter,,-3e-14", "67P/Comet,,1e-9", "C/2020 A1,,1e-9",
+                              "Halley,cn,1e-9", "3 Last,an,"})
+        text += fmt::format("{},1,0.5,0,0,0,2459000.5\n", start);
+    EXPECT_THAT(catalog_in(text).yarkovsky, ElementsAre(0, -3e-14F, 0, 0, 0, 0));
+    EXPECT_THAT(catalog_in(circles_at({2'459'000})).yarkovsky, testing::IsEmpty());
 }
 
 }  // namespace

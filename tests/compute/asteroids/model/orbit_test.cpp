@@ -62,5 +62,42 @@ TEST(SolarSystem, PutsTheEarthAtTheEquinoxAndWritesDates) {
     EXPECT_EQ(parse_date("20000320.316"), day);
 }
 
+TEST(Elements, GiveBackThoseOfEveryConic) {
+    const Attractor centre{{0, 0, 0}, 3};
+    for (const double e : {1e-3, 0.3, 0.7, 0.999999, 1.000001, 4.0}) {
+        for (const double time : {-0.9, 0.4}) {
+            const Orbit orbit{2, e, 2.5, 4, 5};
+            Body body{};
+            put_on_orbit(body, orbit, centre.gm, time);
+            const Elements got = elements_of(body, centre);
+            constexpr double degrees = 180 / std::numbers::pi;
+            const double anomaly = time * orbit.mean_motion(centre.gm) * degrees;
+            EXPECT_THAT((std::array{*got.axis / orbit.semi_major_axis(), *got.eccentricity, *got.inclination,
+                                    *got.node, *got.argument, *got.mean_anomaly, *got.pericentre}),
+                        testing::Pointwise(testing::DoubleNear(1e-8),
+                                           std::array{1.0, e, 2.5 * degrees, 4 * degrees, 5 * degrees,
+                                                      anomaly + (e < 1 && time < 0 ? 360 : 0), 2.0}));
+            EXPECT_NEAR(time_since_pericentre(body, centre, *orbit_of(body, centre)), time, 1e-11);
+        }
+    }
+}
+
+TEST(Elements, OfCirclesParabolasAndStraightFalls) {
+    using testing::DoubleNear;
+    using testing::Optional;
+    const Attractor centre{{1, 0, 0}, 4};
+    const auto near = [](double value) { return Optional(DoubleNear(value, 1e-12)); };
+    const auto none = testing::Eq(std::nullopt);
+    EXPECT_THAT(elements_of({{1, 4, 0}, 1, {-1, 0, 0}, 1}, centre),
+                testing::FieldsAre(near(4), near(0), near(0), near(0), near(0), near(90), near(4)));
+    EXPECT_THAT(elements_of({{1, 4, 0}, 1, {1, 0, 0}, 1}, centre),
+                testing::FieldsAre(near(4), near(0), near(180), near(0), near(0), near(270), near(4)));
+    EXPECT_THAT(elements_of({{1, 2, 0}, 1, {-2, 0, 0}, 1}, centre),
+                testing::FieldsAre(none, near(1), near(0), near(0), near(90), none, near(2)));
+    EXPECT_THAT(elements_of({{3, 0, 0}, 1, {}, 1}, centre),
+                testing::FieldsAre(near(1), near(1), none, none, none, none, near(0)));
+    EXPECT_EQ(elements_of({{1, 0, 0}, 1, {1, 0, 0}, 1}, centre).eccentricity, std::nullopt);
+}
+
 }  // namespace
 }  // namespace triptych::asteroids
