@@ -295,6 +295,7 @@ void run(Batch& batch, Device& device) {
     SavedRun from = resumes ? checkpoint->load()
                             : SavedRun{outputs_of(batch.options), initial_run_state(scene, initial),
                                        std::move(initial.bodies)};
+    from.state.facts = initial.facts;
     initial.bodies = std::vector<Body>();
     require_same_outputs(batch.options, from.outputs);
     require_not_past(from.state.step, scene.integer("steps"), scene.place_of("steps"));
@@ -302,8 +303,11 @@ void run(Batch& batch, Device& device) {
         batch.options.has(pairs_option) || (resumes && earlier_results(batch).contains("pairs.csv"));
     batch.begin(planned_files(from.outputs, writes_pairs, initial), resumes);
 
-    const Scene chosen = with_chosen_precision(
-        scene, device, resumes ? std::span(from.bodies) : std::span<Body>(), batch.context);
+    const Scene chosen =
+        follows_orbits(scene.at(from.state.step), initial.facts)
+            ? scene
+            : with_chosen_precision(scene, device, resumes ? std::span(from.bodies) : std::span<Body>(),
+                                    batch.context);
     AsteroidRun(batch, chosen, device, checkpoint, initial.body_names, std::move(from), resumes)
         .run(writes_pairs);
     if (scene.find("catalog")) batch.summary.emplace_back("skipped_rows", u64{initial.skipped.size()});

@@ -1,11 +1,14 @@
-// The interface of the engines that step an asteroid field. leapfrog.hpp has the stages of a step.
+// The interface of the engines that step an asteroid field. leapfrog.hpp and orbits/kepler_method.hpp have
+// the stages of a step.
 #pragma once
 
 #include <span>
 #include <stop_token>
+#include <utility>
 
 #include "compute/asteroids/engine/grid_plan.hpp"
 #include "compute/asteroids/engine/precision.hpp"
+#include "compute/asteroids/model/ephemeris.h"
 #include "compute/device/device.hpp"
 
 namespace triptych {
@@ -31,8 +34,12 @@ public:
     virtual void advance(u64 steps) = 0;
     /// Runs one step, and returns its collisions in no order.
     virtual std::vector<Event> advance_and_log() = 0;
-    /// The totals of the steps that this engine has run.
+    /// The totals of the steps that this engine has run, without the OrbitEvents.
     virtual Totals totals() = 0;
+    /// The events of the Kepler method in the last call that ran steps, in order of time.
+    std::vector<OrbitEvent> take_orbit_events() { return std::exchange(orbit_events_, {}); }
+    /// Reverses all velocities. Between two such calls, steps take time backwards.
+    virtual void reverse() = 0;
 
     /// Gives the bodies the next ids, between steps, and copies nothing else. Throws std::length_error if
     /// they exceed the capacity. If it throws, none is added.
@@ -56,6 +63,9 @@ public:
     void for_each(const std::function<void(u32 id, const Reading& reading)>& visit);
     std::vector<Body> bodies();
 
+protected:
+    std::vector<OrbitEvent> orbit_events_;
+
 private:
     /// Stores bodies after the present ones. They fit, and `count` is still the old one.
     virtual void append(std::span<const Body> bodies) = 0;
@@ -66,7 +76,7 @@ private:
 };
 
 struct EngineOptions {
-    /// The cpu device works in double precision whatever this says.
+    /// The cpu device works in double precision whatever this says. The Kepler method needs it.
     Precision precision = Precision::automatic;
     /// The units of single precision. Default: those that suit the bodies.
     std::optional<Units> units{};

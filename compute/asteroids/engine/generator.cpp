@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <bit>
 #include <numbers>
-#include <random>
 
 #include "compute/asteroids/engine/collision/time_of_impact.h"
+#include "compute/asteroids/engine/random_numbers.hpp"
 #include "compute/asteroids/engine/setup.hpp"
 #include "compute/asteroids/model/orbit.hpp"
 
@@ -15,22 +15,6 @@ namespace triptych::asteroids {
 namespace {
 
 constexpr int max_tries = 2000;
-
-/// Random numbers that are the same with every standard library. The standard fixes the bits of its engines,
-/// but not those of its distributions.
-class RandomNumbers {
-public:
-    explicit RandomNumbers(u64 seed) : engine_(seed) {}
-
-    double uniform() { return static_cast<double>(engine_() >> 11) * 0x1p-53; }
-    double normal() {
-        const double length = sqrt(-2 * std::log(1 - uniform()));
-        return length * std::cos(2 * std::numbers::pi * uniform());
-    }
-
-private:
-    std::mt19937_64 engine_;
-};
 
 /// The bodies placed so far, each entered in every cell that its bounding cube touches.
 class OverlapGrid {

@@ -1,4 +1,4 @@
-// The order of a step's stages, for the engines of all devices.
+// The order of a step's stages under the leapfrog, for the engines of all devices.
 #pragma once
 
 #include "compute/asteroids/model/model.hpp"
@@ -30,9 +30,12 @@ public:
     virtual void drift() = 0;
     /// Takes each body by itself through steps that have no contacts: only attractors, drift and boundary.
     virtual void coast(u64 steps) = 0;
+    /// Counts steps in which other passes than these have moved the bodies.
+    virtual void count_steps(u64 steps) = 0;
 };
 
-/// Runs steps of the kick-drift-kick leapfrog, with the contacts inside the drift.
+/// Runs steps of the kick-drift-kick leapfrog, with the contacts inside the drift. For a small field without
+/// sources, the kernel `step_in_one_group` runs the same stages in one launch.
 void run_leapfrog(StepStages& stages, const Setup& setup, Collisions collisions, u64 steps);
 
 }  // namespace triptych::asteroids

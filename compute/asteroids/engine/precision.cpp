@@ -8,6 +8,9 @@
 namespace triptych::asteroids {
 namespace {
 
+/// LEAST_MASS in single precision, and the token of a body with no mass. All of those together stay below it.
+constexpr float least_single_mass = 1e-24F, single_massless = 1e-32F;
+
 double power_of_two_near(double value) {
     return std::ldexp(1.0, std::ilogb(value));
 }
@@ -41,7 +44,7 @@ Units units_for(std::span<const Body> bodies, const Physics& physics) {
         take_in(body.position);
         width = std::max(width, body.radius);
         radii += body.radius;
-        lightest = std::min(lightest, std::max(body.mass, min_magnitude));
+        if (has_mass(&body)) lightest = std::min(lightest, body.mass);
         heaviest = std::max(heaviest, body.mass);
     }
     for (const Attractor& attractor : physics.attractors) take_in(attractor.position);
@@ -68,7 +71,10 @@ SinglePrecision::Body SinglePrecision::pack(const asteroids::Body& body) const {
         packed.velocity[axis] = in_units(body.velocity[axis], speed());
     }
     packed.radius = in_units(body.radius, units_.length);
-    packed.mass = is_gone(&body) ? 0 : std::max(in_units(body.mass, units_.mass), 1e-30F);
+    packed.mass = is_gone(&body)
+                      ? 0
+                      : (has_mass(&body) ? std::max(in_units(body.mass, units_.mass), least_single_mass)
+                                         : single_massless);
     return packed;
 }
 
@@ -129,6 +135,7 @@ SinglePrecision::Setup SinglePrecision::pack(const asteroids::Setup& setup) cons
 asteroids::Reading SinglePrecision::unpack(const Reading& reading) const {
     const Body& packed = reading.body;
     asteroids::Body body{{}, packed.radius * units_.length, {}, packed.mass * units_.mass};
+    if (packed.mass != 0 && packed.mass < least_single_mass) body.mass = massless;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         if (std::abs(packed.position[axis]) >= MAX_QUANTA) {
             throw UnsupportedError(

@@ -31,7 +31,7 @@ Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t count
     setup.stride = (static_cast<u32>(capacity) + 47) / 32 * 32;  // vector loads may run 16 past the end
     setup.segment_capacity = std::max(setup.stride, std::min(16 * setup.stride, 1U << 18));
     setup.boundary = boundary_of(physics.box);
-    setup.attractors = static_cast<u32>(physics.attractors.size());
+    setup.attractors = physics.orbits ? 0 : static_cast<u32>(physics.attractors.size());
     setup.max_rounds = physics.max_rounds;
     setup.merges = static_cast<u32>(physics.collisions == Collisions::merge);
     if (has_walls(&setup) && !physics.attractors.empty() && physics.restitution < 1) {
@@ -47,6 +47,11 @@ Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t count
 Setup with_count(Setup setup, const Gravity& gravity, std::size_t count) {
     setup.bodies = static_cast<u32>(count);
     setup.first_source = std::min(gravity.first_source, setup.bodies);
+    return setup;
+}
+
+Setup with_attractors(Setup setup, const Physics& physics) {
+    setup.attractors = static_cast<u32>(physics.attractors.size());
     return setup;
 }
 

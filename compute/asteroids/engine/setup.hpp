@@ -5,11 +5,15 @@
 
 namespace triptych::asteroids {
 
-/// The setup for `count` bodies in buffers that have room for `capacity`.
+/// The setup for `count` bodies in buffers that have room for `capacity`. Under the Kepler method it has no
+/// attractors, since the chords have their gravity already.
 Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t count, std::size_t capacity);
 
 /// Returns the setup for another count within the capacity.
 Setup with_count(Setup setup, const Gravity& gravity, std::size_t count);
+
+/// Returns the setup with all attractors, for whatever asks about gravity but adds none.
+Setup with_attractors(Setup setup, const Physics& physics);
 
 /// The setup of a search among the bodies as they stand, in which nothing moves.
 Setup frozen(Setup setup);

@@ -42,6 +42,30 @@
 #define ROUNDING 1e-14
 #endif
 
+// The Kepler method. These decide results, beside the scene's tolerance.
+
+/// The longest step, in the time that a body takes to cover its distance from the centre. Half of it is within
+/// the range of the series that solve Kepler's equation.
+#define MAX_ORBIT_STEP 0.6
+/// The same for its distance from a planet. So a step leaves over a third of that distance, and misses no encounter.
+#define MAX_FLYBY_STEP 0.5
+/// A body is watched for events from this many times the distance at which they happen.
+#define WATCH_FACTOR 3.0
+/// A step's middle kick takes the force-gradient term where the step squared times the gradient of the planets'
+/// gravity exceeds this times the root of the tolerance. Elsewhere it would add work and no accuracy.
+#define CLOSE_GRADIENT 0.1
+/// The longest step under drag, in stopping times, over the fourth root of the tolerance.
+#define MAX_DRAG_STEP 1.0
+/// The correction of the universal anomaly, relative to it, after which Halley's method is within rounding.
+#define LAST_KEPLER_CORRECTION 2e-4
+/// How often a step is halved to find the time of an event.
+#define EVENT_HALVINGS 30
+/// A body that rebounds from a planet at less than this fraction of the escape speed has landed. Otherwise
+/// inelastic bounces would come ever more often, and time would stand still.
+#define LANDING_SPEED 0.01
+/// How far above a planet a bounce leaves a body, as a fraction of their radii. It covers rounding.
+#define BOUNCE_CLEARANCE 1e-7
+
 // The broad phase. A margin that is too small loses contacts, and one that is too large only costs time.
 
 /// How many times the reach of its level a bounding sphere may grow to in a step, before its body goes to the

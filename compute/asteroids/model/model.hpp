@@ -3,6 +3,7 @@
 
 #include <array>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -68,16 +69,66 @@ inline bool operator==(const Attractor& a, const Attractor& b) {
     return std::to_array(a.position) == std::to_array(b.position) && a.gm == b.gm;
 }
 
+/// The flattening of a planet or an attractor.
+struct Oblateness {
+    double j2_radius_squared = 0;
+    Triple pole{0, 0, 1};  ///< a unit vector
+
+    bool operator==(const Oblateness&) const = default;
+};
+
+/// The forces that depend on a body's velocity. All refer to the first attractor.
+struct Forces {
+    bool has_relativity = false;
+    double light_speed = 1;
+    double drag = 0;       ///< one over the stopping time
+    double gas_speed = 0;  ///< as a fraction of the speed of a circular orbit around z
+    double radiation = 0;  ///< beta, the radiation pressure over gravity
+    /// Each body's transverse acceleration at distance 1, by id. Bodies past its end have none.
+    std::shared_ptr<const std::vector<float>> yarkovsky{};
+
+    bool operator==(const Forces&) const = default;
+};
+
+/// The settings of the Kepler method, which follows orbits around the first attractor, the centre.
+struct Orbits {
+    double tolerance = 1e-7;
+    /// The bodies from this id on are planets, unless they come after the named ones and have next to no
+    /// mass.
+    u32 first_planet = NOBODY;
+    u32 named_planets = 0;
+    double centre_radius = 0;         ///< a body that comes this near to the centre is removed
+    double approach_distance = 0;     ///< least distances from named planets are logged below this
+    double escape_distance = 0;       ///< a body that moves outwards beyond this is removed, unless it is 0
+    bool keeps_bound_bodies = false;  ///< only unbound bodies escape
+    Forces forces{};
+    /// The shapes of the first attractors and planets. Any others are round.
+    std::vector<Oblateness> attractor_shapes{}, planet_shapes{};
+
+    bool operator==(const Orbits&) const = default;
+};
+
 /// All that an engine needs to know besides the bodies and the grid.
 struct Physics {
-    double dt = 0.1;
+    double dt = 0.1;  ///< positive
     Collisions collisions = Collisions::bounce;
     double restitution = 1;
     u32 max_rounds = 32;
     std::optional<Box> box{};
     std::vector<Attractor> attractors{};
     Gravity gravity{};
+    std::optional<Orbits> orbits{};  ///< without them, the integrator is the leapfrog
+    /// The velocities have been reversed to run time backwards, so drag speeds bodies up.
+    bool is_reversed = false;
 
+    /// The id at which the sources end whose gravity comes as kicks. The Kepler method has the planets'
+    /// already.
+    [[nodiscard]] u32 end_of_kicking_sources() const { return orbits ? orbits->first_planet : NOBODY; }
+    [[nodiscard]] bool has_mutual_kicks() const { return gravity.first_source < end_of_kicking_sources(); }
+    /// Whether bodies that are no planets meet each other.
+    [[nodiscard]] bool has_contacts() const {
+        return collisions != Collisions::off && collisions != Collisions::planets;
+    }
     bool operator==(const Physics&) const = default;
 };
 

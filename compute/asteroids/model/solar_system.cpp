@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <chrono>
+#include <sstream>
 
-#include "compute/asteroids/model/orbit.hpp"
+#include "compute/asteroids/model/planet_system.hpp"
+#include "compute/common/assets.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::asteroids {
@@ -13,52 +15,64 @@ namespace {
 
 constexpr double julian_day_of_1970 = 2'440'587.5;
 
-struct MeanElements {
-    double sun_mass_ratio;  ///< the Sun's mass over its own
-    double radius_in_km;
-    /// The axis, the eccentricity, and in degrees the inclination and the longitudes of the planet, its
-    /// perihelion and its node.
-    std::array<double, 6> at_j2000, per_century;
+struct Figure {
+    double j2 = 0;
+    double equatorial_radius_in_km = 0;
+    double right_ascension = 0, declination = 0;  ///< of the pole at J2000, in degrees
 };
 
-constexpr std::array<std::string_view, 8> names_of_planets{"mercury", "venus",  "earth",  "mars",
-                                                           "jupiter", "saturn", "uranus", "neptune"};
+struct PlanetFacts {
+    double sun_mass_ratio;  ///< the Sun's mass over its own, as in DE421
+    double radius_in_km;
+    Figure figure;
+};
 
-/// E. M. Standish's Keplerian elements for approximate positions, 1800 to 2050 (JPL).
-constexpr std::array<MeanElements, 8> mean_elements{{
-    {6'023'600,
-     2440,
-     {0.38709927, 0.20563593, 7.00497902, 252.25032350, 77.45779628, 48.33076593},
-     {0.00000037, 0.00001906, -0.00594749, 149472.67411175, 0.16047689, -0.12534081}},
-    {408'523.71,
-     6052,
-     {0.72333566, 0.00677672, 3.39467605, 181.97909950, 131.60246718, 76.67984255},
-     {0.00000390, -0.00004107, -0.00078890, 58517.81538729, 0.00268329, -0.27769418}},
-    {328'900.56,
-     6371,
-     {1.00000261, 0.01671123, -0.00001531, 100.46457166, 102.93768193, 0},
-     {0.00000562, -0.00004392, -0.01294668, 35999.37244981, 0.32327364, 0}},
-    {3'098'708,
-     3390,
-     {1.52371034, 0.09339410, 1.84969142, -4.55343205, -23.94362959, 49.55953891},
-     {0.00001847, 0.00007882, -0.00813131, 19140.30268499, 0.44441088, -0.29257343}},
-    {1047.3486,
-     69'911,
-     {5.20288700, 0.04838624, 1.30439695, 34.39644051, 14.72847983, 100.47390909},
-     {-0.00011607, -0.00013253, -0.00183714, 3034.74612775, 0.21252668, 0.20469106}},
-    {3497.898,
-     58'232,
-     {9.53667594, 0.05386179, 2.48599187, 49.95424423, 92.59887831, 113.66242448},
-     {-0.00125060, -0.00050991, 0.00193609, 1222.49362201, -0.41897216, -0.28867794}},
-    {22'902.98,
-     25'362,
-     {19.18916464, 0.04725744, 0.77263783, 313.23810451, 170.95427630, 74.01692503},
-     {-0.00196176, -0.00004397, -0.00242939, 428.48202785, 0.40805281, 0.04240589}},
-    {19'412.24,
-     24'622,
-     {30.06992276, 0.00859048, 1.77004347, -55.12002969, 44.96476227, 131.78422574},
-     {0.00026291, 0.00005105, 0.00035372, 218.45945325, -0.32241464, -0.00508664}},
+constexpr std::array<std::string_view, built_in_planets> names_of_planets{"mercury", "venus", "earth", "moon", "mars", "jupiter", "saturn", "uranus", "neptune"};
+
+constexpr double sun_over_earth_and_moon = 328'900.55914973555;
+constexpr double earth_over_moon = 81.3005690699153;
+constexpr std::array<PlanetFacts, built_in_planets> facts_of_planets{{
+    {6'023'597.400017154, 2440, {5.03e-5, 2440, 281.01, 61.41}},
+    {408'523.718655236, 6052, {4.4e-6, 6052, 272.76, 67.16}},
+    {sun_over_earth_and_moon * (1 + 1 / earth_over_moon), 6371, {1.082625e-3, 6378.137, 0, 90}},
+    {sun_over_earth_and_moon * (1 + earth_over_moon), 1737.4, {2.03e-4, 1738, 270, 66.54}},
+    {3'098'703.5902674673, 3390, {1.9566e-3, 3396.2, 317.68, 52.89}},
+    {1047.348625455486, 69'911, {1.46965e-2, 71'492, 268.06, 64.5}},
+    {3497.9017677603993, 58'232, {1.62907e-2, 60'268, 40.59, 83.54}},
+    {22'902.981612915264, 25'362, {3.3434e-3, 25'559, 257.31, -15.18}},
+    {19'412.237345518493, 24'622, {3.411e-3, 24'764, 299.36, 43.46}},
 }};
+
+Oblateness shape_of(const Figure& figure) {
+    constexpr double obliquity = 84'381.448 / 3600 * degree;
+    const double y = std::cos(figure.declination * degree) * std::sin(figure.right_ascension * degree);
+    const double z = std::sin(figure.declination * degree);
+    const double radius = figure.equatorial_radius_in_km * kilometre;
+    return {figure.j2 * radius * radius,
+            {std::cos(figure.declination * degree) * std::cos(figure.right_ascension * degree),
+             std::cos(obliquity) * y + std::sin(obliquity) * z, std::cos(obliquity) * z - std::sin(obliquity) * y}};
+}
+
+/// Reads the states of the tabulated date that is nearest to `julian_day`, and returns that date.
+double read_nearest_states(double julian_day, std::array<Body, built_in_planets>& planets) {
+    std::istringstream table{std::string(asset("assets/planets.txt"))};
+    double nearest = 0;
+    std::size_t rows = 0;
+    for (std::string line; std::getline(table, line);) {
+        if (line.starts_with('#')) continue;
+        Body& planet = planets.at(rows++ % built_in_planets);
+        std::istringstream fields(line);
+        fields.imbue(std::locale::classic());
+        double date = 0;
+        std::string name;
+        fields >> date >> name;
+        if (nearest != 0 && fabs(date - julian_day) > fabs(nearest - julian_day)) break;
+        nearest = date;
+        for (double& value : planet.position) fields >> value;
+        for (double& value : planet.velocity) fields >> value;
+    }
+    return nearest;
+}
 
 }  // namespace
 
@@ -66,17 +80,42 @@ std::span<const std::string_view> planet_names() {
     return names_of_planets;
 }
 
-Body planet_at(std::size_t planet, double julian_day) {
-    const MeanElements& mean = mean_elements.at(planet);
-    std::array<double, 6> now{};
-    for (std::size_t i = 0; i < now.size(); ++i)
-        now[i] = mean.at_j2000[i] + mean.per_century[i] * (julian_day - 2'451'545) / 36'525;
-    const Orbit orbit{now[0] * (1 - now[1]), now[1], now[2] * degree, now[5] * degree,
-                      (now[4] - now[5]) * degree};
-    Body body{{}, mean.radius_in_km * kilometre, {}, 1 / mean.sun_mass_ratio};
-    const double gm = gm_of_sun * (1 + body.mass);
-    put_on_orbit(body, orbit, gm, (now[3] - now[4]) * degree / orbit.mean_motion(gm));
-    return body;
+std::array<Body, built_in_planets> planets_at(double julian_day) {
+    std::array<Body, built_in_planets> planets{};
+    const double days = julian_day - read_nearest_states(julian_day, planets);
+    Physics physics{.dt = fabs(days), .collisions = Collisions::off, .attractors = {{{}, gm_of_sun}},
+                    .gravity = {.constant = gm_of_sun, .recoils = true},
+                    .orbits = Orbits{.first_planet = 0, .named_planets = built_in_planets, .forces = {true, speed_of_light}}};
+    for (std::size_t index = 0; index < built_in_planets; ++index) {
+        planets[index].radius = facts_of_planets[index].radius_in_km * kilometre;
+        planets[index].mass = 1 / facts_of_planets[index].sun_mass_ratio;
+        if (index <= index_of_moon) physics.orbits->planet_shapes.push_back(index >= index_of_earth ? shape_of_planet(index) : Oblateness());
+        if (days < 0) reverse_velocity(&planets[index]);
+    }
+    PlanetSystem system(physics, planets);
+    system.advance(1);
+    std::ranges::copy(system.bodies(), planets.begin());
+    for (std::size_t index = 0; days < 0 && index < built_in_planets; ++index) reverse_velocity(&planets[index]);
+    return planets;
+}
+
+Body earth_with_moon(const std::array<Body, built_in_planets>& planets) {
+    Body both = planets[index_of_earth];
+    const Body& moon = planets[index_of_moon];
+    both.mass += moon.mass;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        both.position[axis] += moon.mass / both.mass * (moon.position[axis] - both.position[axis]);
+        both.velocity[axis] += moon.mass / both.mass * (moon.velocity[axis] - both.velocity[axis]);
+    }
+    return both;
+}
+
+Oblateness shape_of_planet(std::size_t index) {
+    return shape_of(facts_of_planets.at(index).figure);
+}
+
+Oblateness shape_of_sun() {
+    return shape_of({2.2e-7, 696'000, 286.13, 63.87});
 }
 
 std::optional<double> julian_day(int year, int month, double day) {

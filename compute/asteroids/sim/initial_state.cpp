@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "compute/asteroids/engine/cpu/carry.hpp"
 #include "compute/asteroids/engine/generator.hpp"
 #include "compute/asteroids/io/body_reader.hpp"
 #include "compute/asteroids/model/solar_system.hpp"
+#include "compute/asteroids/sim/planets.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 #include "compute/common/sha256.hpp"
 #include "compute/common/text.hpp"
@@ -18,14 +20,6 @@ namespace triptych::asteroids {
 namespace {
 
 constexpr std::size_t skipped_rows_named = 5;
-constexpr std::array<Triple, 8> planet_colours{{{0.66, 0.63, 0.6},
-                                                {0.95, 0.87, 0.68},
-                                                {0.35, 0.55, 0.95},
-                                                {0.9, 0.48, 0.3},
-                                                {0.9, 0.74, 0.56},
-                                                {0.92, 0.83, 0.6},
-                                                {0.62, 0.87, 0.9},
-                                                {0.35, 0.5, 0.95}}};
 
 GeneratorSettings generator_settings_of(const Scene& scene) {
     const double radius = scene.real("generator.radius");
@@ -102,18 +96,7 @@ void take_table(const Scene& scene, const SourceText& source, bool is_carried, S
     if (is_carried) scene.inputs().carry_table(scene.text("bodies"), table_of(initial));
 }
 
-void take_catalog(const Scene& scene, SourceText source, bool is_carried, Strictness strictness,
-                  InitialState& initial, RunContext& context) {
-    const SourceLocation place = source.place;
-    Catalog catalog = read_catalog(
-        std::move(source), {initial.body_names.epoch, false, false, scene.real("albedo"),
-                            [&](double fraction) { context.progress("reading the catalogue", fraction); },
-                            is_carried, strictness});
-    if (is_carried) scene.inputs().carry_table(scene.text("catalog"), std::move(catalog.used_rows));
-    take_population(std::move(catalog.population), initial);
-    initial.body_names.epoch = catalog.epoch;
-    initial.skipped = std::move(catalog.skipped);
-    if (initial.skipped.empty()) return;
+void warn_of_skipped_rows(const SourceLocation& place, InitialState& initial) {
     std::string warning =
         fmt::format("{}: warning: {} of {} cannot be used", place.text(),
                     counted(initial.skipped.size(), "row"), initial.skipped.size() + initial.bodies.size());
@@ -125,52 +108,27 @@ void take_catalog(const Scene& scene, SourceText source, bool is_carried, Strict
     initial.warnings.push_back(warning);
 }
 
-Body built_in_planet(const yaml::Node& node, InitialState& initial) {
-    const std::span names = planet_names();
-    const auto found = std::ranges::find(names, lower_case(node.text));
-    if (found == names.end())
-        throw InputError(node.place,
-                         "no planet is named " + quote(node.text) + "; " + suggest(node.text, names));
-    if (!initial.body_names.epoch)
-        throw InputError(node.place, "a built-in planet needs the scene's 'epoch'");
-    const double epoch = *initial.body_names.epoch;
-    if (fabs(epoch - 2'451'545) > 3000 * 365.25)
-        throw InputError(node.place, "the built-in planets are not known at " + date_text(epoch));
-    if (epoch < span_of_planets[0] || epoch > span_of_planets[1]) {
-        initial.warnings.push_back(
-            fmt::format("{}: warning: the position of {} is fitted from 1800 to 2050, and only rough at {}",
-                        node.place.text(), *found, date_text(epoch)));
-    }
-    std::string name(*found);
-    name[0] = static_cast<char>(name[0] - 'a' + 'A');
-    if (std::ranges::find(initial.body_names.planets, name, &Planet::name) !=
-        initial.body_names.planets.end())
-        throw InputError(node.place, name + " is listed twice");
-    const auto index = static_cast<std::size_t>(found - names.begin());
-    initial.body_names.planets.push_back({name, planet_colours.at(index)});
-    return planet_at(index, epoch);
-}
+/// What a catalogue says of its bodies besides their states, as in Catalog.
+struct RowDetails {
+    std::vector<double> epochs;
+    std::vector<float> yarkovsky;
+};
 
-/// The scene's planets. It also adds their names to `initial`.
-std::vector<Body> planets_of(const Scene& scene, InitialState& initial) {
-    std::vector<Body> bodies;
-    for (const yaml::SharedNode& node : items_of(scene, "planets")) {
-        if (bodies.size() == max_planets)
-            throw InputError(node->place, fmt::format("more planets than the limit of {}; use gravity.mutual",
-                                                      max_planets));
-        if (node->is_scalar()) {
-            bodies.push_back(built_in_planet(*node, initial));
-            continue;
-        }
-        node->expect_keys({"name", "position", "velocity", "radius", "mass", "color"}, "a planet");
-        bodies.push_back(body_in(*node, "a planet"));
-        const yaml::Node* name = node->find("name");
-        const yaml::Node* colour = node->find("color");
-        initial.body_names.planets.push_back(
-            {name != nullptr ? name->as_text("name") : fmt::format("Planet {}", bodies.size()),
-             colour != nullptr ? std::optional(colour->as_triple("color", 0, 1)) : std::nullopt});
-    }
-    return bodies;
+RowDetails take_catalog(const Scene& scene, SourceText source, bool is_carried, Strictness strictness,
+                        InitialState& initial, RunContext& context) {
+    const SourceLocation place = source.place;
+    Catalog catalog = read_catalog(
+        std::move(source),
+        {initial.body_names.epoch, has_common_epoch(scene), !items_of(scene, "planets").empty(),
+         scene.real("albedo"), [&](double fraction) { context.progress("reading the catalogue", fraction); },
+         is_carried, strictness});
+    if (is_carried) scene.inputs().carry_table(scene.text("catalog"), std::move(catalog.used_rows));
+    take_population(std::move(catalog.population), initial);
+    initial.body_names.epoch = catalog.epoch;
+    initial.skipped = std::move(catalog.skipped);
+    initial.rows_outside_span = catalog.rows_outside_span;
+    if (!initial.skipped.empty()) warn_of_skipped_rows(place, initial);
+    return {std::move(catalog.epochs), std::move(catalog.yarkovsky)};
 }
 
 }  // namespace
@@ -178,8 +136,9 @@ std::vector<Body> planets_of(const Scene& scene, InitialState& initial) {
 InitialState initial_state_of(const Scene& scene, RunContext& context, bool is_for_checkpoint,
                               Strictness strictness) {
     require_one_origin(scene);
-    const Physics physics = physics_of(scene);
+    Physics physics = physics_of(scene);
     InitialState initial{.body_names = {.epoch = epoch_of(scene)}};
+    RowDetails rows;
     for (const std::string_view key : {"bodies", "catalog"}) {
         if (!scene.find(key)) continue;
         SourceText source = scene.read_file(scene.require(key), key);
@@ -187,7 +146,7 @@ InitialState initial_state_of(const Scene& scene, RunContext& context, bool is_f
         const bool is_carried = !is_for_checkpoint && scene.inputs().may_carry(scene.text(key), source);
         if (strictness == Strictness::strict) strictness = strictness_of(scene, scene.require(key));
         if (key == "catalog") {
-            take_catalog(scene, std::move(source), is_carried, strictness, initial, context);
+            rows = take_catalog(scene, std::move(source), is_carried, strictness, initial, context);
         } else {
             take_table(scene, source, is_carried, strictness, initial);
         }
@@ -202,6 +161,13 @@ InitialState initial_state_of(const Scene& scene, RunContext& context, bool is_f
     initial.body_names.first_planet = static_cast<u32>(initial.bodies.size());
     initial.bodies.reserve(initial.bodies.size() + planets.size());
     initial.bodies.insert(initial.bodies.end(), planets.begin(), planets.end());
+    initial.facts = facts_of(scene, initial.bodies, rows.yarkovsky);
+    if (!rows.epochs.empty()) {
+        physics.orbits = orbits_of(scene, initial.facts);
+        carry_to_epoch(initial.bodies, rows.epochs, *initial.body_names.epoch, physics, [&](double fraction) {
+            context.progress("carrying the orbits to the epoch", fraction);
+        });
+    }
     return initial;
 }
 

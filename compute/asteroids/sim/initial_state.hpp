@@ -3,6 +3,7 @@
 
 #include "compute/asteroids/io/catalog.hpp"
 #include "compute/asteroids/model/body_names.hpp"
+#include "compute/asteroids/sim/orbit_settings.hpp"
 #include "compute/common/run_context.hpp"
 #include "compute/scene/scene.hpp"
 
@@ -14,6 +15,8 @@ struct InitialState {
     BodyNames body_names{};
     std::vector<std::string> warnings{};
     std::vector<SkippedRow> skipped{};
+    u64 rows_outside_span = 0;  ///< as in Catalog
+    FieldFacts facts{};
     std::string input_digest{};  ///< the SHA-256 of the text that the bodies were read from
 };
 

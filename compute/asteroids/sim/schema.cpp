@@ -136,12 +136,10 @@ std::vector<Parameter> field_parameters() {
          .range = {0, 100}},
         {.key = "forces.yarkovsky",
          .type = flag,
-         .effect = live,
          .default_value = "false",
          .help = "Gives each body the Yarkovsky acceleration A2 that its catalogue lists."},
         {.key = "forces.a2",
          .type = real,
-         .effect = live,
          .default_value = "0",
          .help = "The Yarkovsky acceleration of all other bodies, in au/d² at 1 au from the Sun for a "
                  "diameter of 1 km. It falls with the diameter, and with the square of the distance.",

@@ -32,6 +32,27 @@ void read_triple(const yaml::Node& node, std::string_view key, double* into) {
         std::ranges::copy(given->as_triple(key, -max_magnitude, max_magnitude), into);
 }
 
+LaunchedBody launch_in(const yaml::Node& node) {
+    node.expect_keys({"step", "position", "velocity", "radius", "mass", "clone", "count", "spread"},
+                     "a launch");
+    LaunchedBody launch{.place = node.place};
+    if (const yaml::Node* step = node.find("step"))
+        launch.step = static_cast<u64>(step->as_integer("step", 0, INT64_MAX));
+    const yaml::Node* original = node.find("clone");
+    if (original == nullptr) {
+        node.expect_keys({"step", "position", "velocity", "radius", "mass"}, "a launch of one body");
+        launch.body = body_in(node, "a launch");
+        return launch;
+    }
+    node.expect_keys({"step", "clone", "count", "spread"}, "a launch of clones");
+    const yaml::Node* count = node.find("count");
+    const yaml::Node* spread = node.find("spread");
+    launch.clone_of = static_cast<u32>(original->as_integer("clone", 0, max_bodies + max_added_bodies));
+    launch.count = count != nullptr ? static_cast<u32>(count->as_integer("count", 1, max_added_bodies)) : 100;
+    launch.spread = spread != nullptr ? spread->as_real("spread", 0, 1) : 1e-6;
+    return launch;
+}
+
 }  // namespace
 
 std::vector<yaml::SharedNode> items_of(const Scene& scene, std::string_view key) {
@@ -42,21 +63,39 @@ bool is_solar(const Scene& scene) {
     return scene.find("catalog") || std::ranges::any_of(items_of(scene, "planets"), &yaml::Node::is_scalar);
 }
 
+std::size_t built_in_index(const yaml::Node& node) {
+    const std::span names = planet_names();
+    const auto found = std::ranges::find(names, lower_case(node.text));
+    if (found == names.end())
+        throw InputError(node.place,
+                         "no planet is named " + quote(node.text) + "; " + suggest(node.text, names));
+    return static_cast<std::size_t>(found - names.begin());
+}
+
+bool has_common_epoch(const Scene& scene) {
+    return scene.find("epoch") && scene.find("catalog") && is_same_word(scene.text("epoch"), "common");
+}
+
 std::optional<double> epoch_of(const Scene& scene) {
     const yaml::SharedNode& epoch = scene.find("epoch");
-    if (!epoch) return std::nullopt;
+    if (!epoch || has_common_epoch(scene)) return std::nullopt;
     if (const auto day = parse_real(epoch->text); day && *day > 1e6 && *day < 1e7) return day;
     if (const auto day = parse_date(epoch->text)) return day;
-    epoch->refuse("epoch", "a Julian day such as 2459600.5, or a date such as 2022-01-21");
+    epoch->refuse("epoch",
+                  "a Julian day such as 2459600.5, a date such as 2022-01-21, or with a catalogue 'common'");
 }
 
 Physics physics_of(const Scene& scene) {
-    Physics physics{scene.real("dt"), scene.choice<Collisions>("collisions"), scene.real("restitution"),
+    const double dt = scene.real("dt");
+    if (fabs(dt) < min_magnitude)
+        scene.require("dt").refuse("dt", fmt::format("at least {} away from 0", min_magnitude));
+    Physics physics{fabs(dt), scene.choice<Collisions>("collisions"), scene.real("restitution"),
                     static_cast<u32>(scene.integer("max_rounds")), box_of(scene)};
+    physics.is_reversed = dt < 0;
     const bool has_sun = is_solar(scene);
     if (has_sun) physics.attractors.push_back({{}, gm_of_sun});
     for (const yaml::SharedNode& node : items_of(scene, "attractors")) {
-        node->expect_keys({"gm", "position", "radius", "color", "star"}, "an attractor");
+        node->expect_keys({"gm", "position", "radius", "j2", "pole", "color", "star"}, "an attractor");
         Attractor attractor{{},
                             node->require("gm", "an attractor").as_real("gm", -max_magnitude, max_magnitude)};
         read_triple(*node, "position", attractor.position);
@@ -95,20 +134,22 @@ Body body_in(const yaml::Node& node, std::string_view what) {
     read_triple(node, "velocity", body.velocity);
     if (const yaml::Node* radius = node.find("radius"))
         body.radius = radius->as_real("radius", 0, max_magnitude);
-    if (const yaml::Node* mass = node.find("mass"))
-        body.mass = mass->as_real("mass", min_magnitude, max_magnitude);
+    if (const yaml::Node* mass = node.find("mass")) body.mass = mass->as_real("mass", 0, max_magnitude);
+    if (body.mass < min_magnitude) body.mass = massless;
     return body;
 }
 
 std::vector<LaunchedBody> launches_of(const Scene& scene) {
     std::vector<LaunchedBody> launches;
+    std::size_t bodies = 0;
     for (const yaml::SharedNode& node : items_of(scene, "launches")) {
         if (launches.size() == max_launches)
             throw InputError(node->place, fmt::format("more launches than the limit of {}", max_launches));
-        node->expect_keys({"step", "position", "velocity", "radius", "mass"}, "a launch");
-        const yaml::Node* step = node->find("step");
-        launches.push_back({step != nullptr ? static_cast<u64>(step->as_integer("step", 0, INT64_MAX)) : 0,
-                            body_in(*node, "a launch")});
+        launches.push_back(launch_in(*node));
+        bodies += launches.back().count;
+        if (bodies > max_added_bodies)
+            throw InputError(node->place, fmt::format("the launches add more bodies than the limit of {}",
+                                                      max_added_bodies));
     }
     return launches;
 }

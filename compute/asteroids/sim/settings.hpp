@@ -8,13 +8,19 @@ namespace triptych::asteroids {
 
 enum class BoxBoundary : u8 { walls, periodic };
 
-/// The most launches of a scene. Engines and frames have room for this many bodies more than they start with.
+/// The most entries in a scene's `launches`.
 constexpr std::size_t max_launches = 500;
+/// The most bodies that they add. Engines and frames have room for this many more than they start with.
+constexpr std::size_t max_added_bodies = 10'000;
 
-/// A body that joins the field once `step` steps are done.
+/// A body, or a cloud of clones, that joins the field once `step` steps are done.
 struct LaunchedBody {
     u64 step = 0;
     Body body{};
+    u32 clone_of = NOBODY;  ///< the id of the body that is cloned, in place of `body`
+    u32 count = 1;
+    double spread = 0;  ///< the clones' deviation, as a fraction of that body's distance and speed
+    SourceLocation place{};
 };
 
 /// The items of a key that holds a list, or none.
@@ -22,10 +28,14 @@ std::vector<yaml::SharedNode> items_of(const Scene& scene, std::string_view key)
 /// Whether the scene has a catalogue or a built-in planet. Its units are then au, days and solar masses, and
 /// the Sun is the first attractor.
 bool is_solar(const Scene& scene);
-/// The scene's `epoch` as a Julian day, if it has one.
+/// The index among `planet_names` of the planet that an item of `planets` names.
+std::size_t built_in_index(const yaml::Node& node);
+/// Whether the scene's `epoch` is the date that most rows of its catalogue have.
+bool has_common_epoch(const Scene& scene);
+/// The scene's `epoch` as a Julian day, if it names one.
 std::optional<double> epoch_of(const Scene& scene);
 
-/// The scene's physics, but for `Gravity::first_source`, which depends on the bodies.
+/// The scene's physics, but for `Gravity::first_source` and the `orbits`, which depend on the bodies.
 Physics physics_of(const Scene& scene);
 GridRequest grid_request_of(const Scene& scene);
 std::vector<LaunchedBody> launches_of(const Scene& scene);

@@ -91,7 +91,7 @@ public:
 
     [[nodiscard]] std::size_t frame_bytes(const Scene& /*scene*/,
                                           const PaintRequest& /*request*/) const override {
-        return (initial_.bodies.size() + max_launches) * sizeof(Sprite);
+        return (initial_.bodies.size() + max_added_bodies) * sizeof(Sprite);
     }
 
     std::optional<Frame> paint(const Scene& scene, u64 step, const PaintRequest& request,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/asteroids/engine/dynamics/coordinates.h"
+#include "compute/asteroids/sim/clones.hpp"
 
 namespace triptych::asteroids {
 namespace {
@@ -17,6 +18,17 @@ bool is_much_like(const GridPlan& one, const GridPlan& other) {
            std::ranges::equal(one.cells, other.cells, [&](u32 a, u32 b) { return are_close(a + 4, b + 4); });
 }
 
+bool is_collision(const OrbitEvent& event) {
+    return event.kind != EVENT_APPROACH && event.planet != NOBODY;
+}
+
+/// A path that ends or bounces on a named planet has its least distance there.
+bool is_approach(const OrbitEvent& event, double distance, const Orbits& orbits) {
+    return event.kind == EVENT_APPROACH ||
+           ((event.kind == EVENT_IMPACT || event.kind == EVENT_BOUNCE) &&
+            distance < orbits.approach_distance && event.planet - orbits.first_planet < orbits.named_planets);
+}
+
 }  // namespace
 
 Selection even_sample(u32 count, u32 most) {
@@ -26,7 +38,8 @@ Selection even_sample(u32 count, u32 most) {
 
 RunState initial_run_state(const Scene& scene, const InitialState& initial) {
     RunState state{.units = units_for(initial.bodies, physics_of(scene)),
-                   .planned_count = initial.bodies.size()};
+                   .planned_count = initial.bodies.size(),
+                   .facts = initial.facts};
     if (!initial.body_names.planets.empty()) state.first_source = initial.body_names.first_planet;
     if (scene.flag("gravity.mutual")) state.first_source = 0;
     const Selection sample = even_sample(static_cast<u32>(initial.bodies.size()), bodies_to_plan_from);
@@ -38,6 +51,7 @@ RunState initial_run_state(const Scene& scene, const InitialState& initial) {
 Stepper::Stepper(const Scene& scene, Device& device, std::vector<Body> bodies, RunState state,
                  std::stop_token stop)
     : stop_(std::move(stop)),
+      device_(&device),
       precision_(scene.choice<Precision>("precision")),
       state_(std::move(state)),
       earlier_totals_(state_.totals) {
@@ -50,12 +64,21 @@ void Stepper::read_parameters(const Scene& scene) {
     physics.gravity.first_source = state_.first_source;
     const GridRequest request = grid_request_of(scene);
     launches_ = launches_of(scene);
+    require_originals(launches_, state_.facts.bodies);
+    substeps_ = 1;
+    if (follows_orbits(scene, state_.facts)) {
+        physics.orbits = orbits_of(scene, state_.facts);
+        auto& yarkovsky = physics.orbits->forces.yarkovsky;
+        yarkovsky = with_clones(yarkovsky, launches_, state_.facts.bodies);
+        substeps_ = substeps_of(scene, physics, state_.facts);
+        physics.dt /= static_cast<double>(substeps_);
+    }
     if (grid_.levels.empty() || physics.dt != physics_.dt || request != request_)
         grid_ = plan_grid(state_.planned_from, physics, request, state_.planned_count);
-    if (physics.dt != state_.dt) {
+    if (const double dt = scene.real("dt"); dt != state_.dt) {
         state_.earlier_time = state_.time();
         state_.steps_at_this_dt = 0;
-        state_.dt = physics.dt;
+        state_.dt = dt;
     }
     physics_ = std::move(physics);
     request_ = request;
@@ -65,18 +88,28 @@ void Stepper::configure(const Scene& scene) {
     const Physics earlier_physics = physics_;
     const GridRequest earlier_request = request_;
     read_parameters(scene);
-    if (physics_ != earlier_physics || request_ != earlier_request) engine_->configure(physics_, grid_);
+    if (physics_.orbits && engine_->is_in_single_precision()) {
+        move_to(*device_);
+    } else if (physics_ != earlier_physics || request_ != earlier_request) {
+        engine_->configure(physics_, grid_);
+    }
 }
 
 std::unique_ptr<Engine> Stepper::engine_on(Device& device, std::vector<Body> bodies,
                                            std::vector<ColumnRow> columns) const {
-    std::unique_ptr<Engine> engine = make_engine(device, std::move(bodies),
-                                                 {.precision = precision_,
-                                                  .units = state_.units,
-                                                  .spare_capacity = max_launches,
-                                                  .columns = std::move(columns),
-                                                  .step = state_.step,
-                                                  .stop = stop_});
+    if (physics_.orbits && !device.info().has_doubles) {
+        throw UnsupportedError(device.info().id + " (" + device.info().name +
+                               ") has no double precision, which orbits need; choose another device, such as "
+                               "cpu, or set 'precision: single' for rough ones");
+    }
+    std::unique_ptr<Engine> engine =
+        make_engine(device, std::move(bodies),
+                    {.precision = physics_.orbits ? Precision::doubles : precision_,
+                     .units = state_.units,
+                     .spare_capacity = max_added_bodies,
+                     .columns = std::move(columns),
+                     .step = state_.step,
+                     .stop = stop_});
     engine->configure(physics_, grid_);
     return engine;
 }
@@ -91,16 +124,20 @@ void Stepper::move_to(Device& device) {
     });
     engine_ = engine_on(device, std::move(bodies), std::move(columns));
     earlier_totals_ = state_.totals;
+    device_ = &device;
 }
 
 void Stepper::launch_due_bodies() {
-    std::vector<Body> due;
-    for (std::size_t next = state_.launched; next < launches_.size() && launches_[next].step <= state_.step;
-         ++next)
-        due.push_back(launches_[next].body);
-    if (due.empty()) return;
-    engine_->add_bodies(due);
-    state_.launched += due.size();
+    for (; state_.launched < launches_.size() && launches_[state_.launched].step <= state_.step;
+         ++state_.launched) {
+        const LaunchedBody& launch = launches_[state_.launched];
+        if (launch.clone_of == NOBODY) {
+            engine_->add_bodies(std::span(&launch.body, 1));
+        } else {
+            const Body original = engine_->read({launch.clone_of, 1, 1})[0].body;
+            engine_->add_bodies(clones_of(original, launch, physics_, state_.launched));
+        }
+    }
 }
 
 Engine& Stepper::engine() {
@@ -111,21 +148,62 @@ Engine& Stepper::engine() {
 void Stepper::advance(u64 steps) {
     while (steps != 0) {
         Engine& running = engine();
-        u64 batch = steps;
-        if (physics_.collisions != Collisions::off)
+        u64 batch = std::min(steps, UINT64_MAX / substeps_);
+        if (physics_.has_contacts())
             batch = std::min(batch, steps_between_reviews - state_.step % steps_between_reviews);
         if (state_.launched < launches_.size())
             batch = std::min(batch, launches_[state_.launched].step - state_.step);
-        running.advance(batch);
+        if (physics_.is_reversed) running.reverse();
+        running.advance(batch * substeps_);
+        if (physics_.is_reversed) running.reverse();
+        note_orbit_events(0, nullptr);
         count_steps(batch);
         steps -= batch;
     }
 }
 
 std::vector<Event> Stepper::advance_and_log() {
-    std::vector<Event> events = engine().advance_and_log();
+    Engine& running = engine();
+    std::vector<Event> events;
+    if (physics_.is_reversed) running.reverse();
+    for (u64 substep = 0; substep < substeps_; ++substep) {
+        for (Event event : running.advance_and_log()) {
+            event.time = std::copysign(static_cast<double>(substep) * physics_.dt + event.time, state_.dt);
+            events.push_back(event);
+        }
+        note_orbit_events(substep, &events);
+    }
+    if (physics_.is_reversed) running.reverse();
     count_steps(1);
     return events;
+}
+
+void Stepper::note_orbit_events(u64 first_substep, std::vector<Event>* log) {
+    for (const OrbitEvent& event : engine_->take_orbit_events()) {
+        const u64 substep = first_substep + event.step;
+        const u64 steps = substep / substeps_;
+        const double time =
+            std::copysign(static_cast<double>(substep % substeps_) * physics_.dt + event.time, state_.dt);
+        Encounter encounter{Encounter::Kind::approach,
+                            event.body,
+                            event.planet,
+                            state_.step + steps,
+                            state_.time_after(steps) + time,
+                            sqrt(dot_3(event.relative.position, event.relative.position)),
+                            sqrt(dot_3(event.relative.velocity, event.relative.velocity))};
+        if (is_collision(event)) {
+            ++earlier_totals_.collisions;
+            if (log != nullptr)
+                log->push_back({time, encounter.speed, std::min(event.body, event.planet),
+                                std::max(event.body, event.planet)});
+        }
+        if (is_approach(event, encounter.distance, *physics_.orbits)) encounters_.push_back(encounter);
+        if (event.kind < EVENT_IMPACT) continue;
+        encounter.kind = event.kind == EVENT_IMPACT
+                             ? Encounter::Kind::impact
+                             : (event.kind == EVENT_FALL ? Encounter::Kind::fall : Encounter::Kind::escape);
+        encounters_.push_back(encounter);
+    }
 }
 
 void Stepper::count_steps(u64 steps) {
@@ -134,7 +212,7 @@ void Stepper::count_steps(u64 steps) {
     const Totals here = engine_->totals();
     state_.totals = {earlier_totals_.collisions + here.collisions, earlier_totals_.leftover + here.leftover,
                      std::max(earlier_totals_.most_rounds, here.most_rounds), 0};
-    if (physics_.collisions != Collisions::off && state_.step % steps_between_reviews == 0) review_grid();
+    if (physics_.has_contacts() && state_.step % steps_between_reviews == 0) review_grid();
 }
 
 void Stepper::review_grid() {

@@ -13,7 +13,7 @@ namespace triptych::asteroids {
 /// All of a run's past, besides its bodies, that its future depends on.
 struct RunState {
     u64 step = 0;
-    double dt = 0;
+    double dt = 0;            ///< negative while time runs backwards
     double earlier_time = 0;  ///< the time before the steps of this dt
     u64 steps_at_this_dt = 0;
     Totals totals{};
@@ -23,8 +23,12 @@ struct RunState {
     /// The grid is planned from this sample of `planned_count` bodies.
     std::vector<Body> planned_from{};
     u64 planned_count = 0;
+    FieldFacts facts{};  ///< it follows from the scene, so a checkpoint leaves it out
 
-    [[nodiscard]] double time() const { return earlier_time + static_cast<double>(steps_at_this_dt) * dt; }
+    [[nodiscard]] double time() const { return time_after(0); }
+    [[nodiscard]] double time_after(u64 steps) const {
+        return earlier_time + static_cast<double>(steps_at_this_dt + steps) * dt;
+    }
 };
 
 /// The RunState at step 0.
@@ -41,7 +45,7 @@ public:
     /// Takes over the parameters that may change without a restart.
     void configure(const Scene& scene);
     void advance(u64 steps);
-    /// Runs one step, and returns its collisions in no order.
+    /// Runs one step, and returns its collisions in no order. Their times have the sign of the step.
     std::vector<Event> advance_and_log();
     /// Returns the encounters since the last call, in the order in which they happened.
     std::vector<Encounter> take_encounters() { return std::exchange(encounters_, {}); }
@@ -52,6 +56,7 @@ public:
     Engine& engine();
     [[nodiscard]] const RunState& state() const { return state_; }
     [[nodiscard]] const GridPlan& grid() const { return grid_; }
+    /// The engine's physics. Its `dt` is positive, and may be a part of the scene's.
     [[nodiscard]] const Physics& physics() const { return physics_; }
 
 private:
@@ -59,14 +64,19 @@ private:
     [[nodiscard]] std::unique_ptr<Engine> engine_on(Device& device, std::vector<Body> bodies,
                                                     std::vector<ColumnRow> columns) const;
     void launch_due_bodies();
+    /// Takes the engine's OrbitEvents of a call that began so many substeps after the present step.
+    /// Collisions also go to `log`.
+    void note_orbit_events(u64 first_substep, std::vector<Event>* log);
     void count_steps(u64 steps);
     void review_grid();
 
     std::stop_token stop_;
+    Device* device_;
     Precision precision_;
     RunState state_;
-    Totals earlier_totals_;  // from the engines before this one
+    Totals earlier_totals_;  // from the engines before this one, and from all OrbitEvents
     Physics physics_;
+    u64 substeps_ = 1;  // the engine's steps in one of the scene's
     GridRequest request_;
     std::vector<LaunchedBody> launches_;
     GridPlan grid_;

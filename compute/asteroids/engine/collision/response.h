@@ -76,18 +76,6 @@ SHARED_FUNCTION void hold_back(Body* body, const Real* other_velocity, Real othe
             shifted(body->position[axis], (fraction < 1 ? fraction : 1) * v[axis] * rest, setup);
 }
 
-/// The radius of a ball with the volume of two. It uses Newton's method, since libraries round cube roots
-/// differently.
-SHARED_FUNCTION Real joint_radius(Real first, Real second) {
-    const Real large = larger(first, second);
-    if (large == 0) return 0;
-    const Real ratio = (first < second ? first : second) / large;
-    const Real volume = 1 + ratio * ratio * ratio;
-    Real root = 0.75F + 0.25F * volume;
-    for (int iteration = 0; iteration < 4; ++iteration) root -= (root - volume / (root * root)) / 3;
-    return large * root;
-}
-
 /// Gives `survivor` the mass, momentum, volume and centre of mass of both. `absorbed` stays where it was.
 SHARED_FUNCTION void merge(Body* survivor, Body* absorbed, Real time, const Setup* setup) {
     Real r[3];

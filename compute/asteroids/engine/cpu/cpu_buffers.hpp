@@ -39,6 +39,7 @@ public:
     /// Each body's candidate partners. The table starts at each sort.
     CandidatePartners* candidates() { return candidates_; }
 
+    [[nodiscard]] const std::stop_token& stop_token() const { return stop_; }
     [[nodiscard]] bool is_stopped() const { return stop_.stop_requested(); }
     /// Covers 0 .. count - 1 with ranges of at most `grain`, on all threads.
     void for_each_range(std::size_t count, std::size_t grain, const std::function<void(u32, u32)>& visit);

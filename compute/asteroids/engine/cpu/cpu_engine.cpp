@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "compute/asteroids/engine/collision/rounds.h"
+#include "compute/asteroids/engine/cpu/cpu_orbits.hpp"
 #include "compute/asteroids/engine/cpu/gravity_solver.hpp"
 #include "compute/asteroids/engine/cpu/rebuild_interval.hpp"
 #include "compute/asteroids/engine/dynamics/integrator.h"
@@ -40,10 +41,21 @@ public:
         setup_.step = step_;
         tables_.lay_out(setup_, grid.levels);
         interval_.expire();
-        has_accelerations_ = false;
+        solved_sources_.reset();
     }
 
-    void advance(u64 steps) override { run_leapfrog(*this, setup_, physics_.collisions, steps); }
+    void advance(u64 steps) override {
+        if (physics_.orbits) {
+            orbit_events_ = run_kepler_method(*this, orbits_, physics_, count(), steps);
+        } else {
+            run_leapfrog(*this, setup_, physics_.collisions, steps);
+        }
+    }
+
+    void reverse() override {
+        const StepBuffers buffers = step_buffers();
+        tables_.for_each_body([&](u32 index) { reverse_velocity(&buffers.bodies[index]); });
+    }
 
     std::vector<Event> advance_and_log() override {
         make_room_for(count());
@@ -55,20 +67,22 @@ public:
     Totals totals() override { return totals_; }
 
     std::vector<Reading> read(Selection selection) override {
-        solve_gravity();
+        solve_gravity_of(NOBODY);
+        const Setup setup = with_attractors(setup_, physics_);
         const StepBuffers buffers = step_buffers();
         std::vector<Reading> readings(selection.count);
         tables_.for_each_body([&](u32 index) {
             const u32 slot = slot_in(selection, buffers.ids[index]);
             if (slot != NOBODY)
-                readings[slot] = {buffers.bodies[index], sums_at(buffers, index).potential_energy,
+                readings[slot] = {buffers.bodies[index], sums_at(buffers, index, setup).potential_energy,
                                   column_row(&buffers.columns, buffers.ids[index])};
         });
         return readings;
     }
 
     Sums paint(const Anchor& anchor, Buffer& target) override {
-        solve_gravity();
+        solve_gravity_of(NOBODY);
+        const Setup setup = with_attractors(setup_, physics_);
         const StepBuffers buffers = step_buffers();
         const std::span sprites = CpuDevice::view<Sprite>(target);
         std::vector<Sums> parts(count() / body_grain + 1);
@@ -78,7 +92,7 @@ public:
                 const u32 id = buffers.ids[index];
                 sprites[id] =
                     sprite_of(&buffers.bodies[index], id, buffers.columns.mark[id], &setup_, &anchor);
-                add_sums(&sums, sums_at(buffers, index));
+                add_sums(&sums, sums_at(buffers, index, setup));
             }
             parts[begin / body_grain] = sums;
         });
@@ -92,7 +106,7 @@ private:
         tables_.append(bodies);
         setup_ = with_count(setup_, physics_.gravity, count() + bodies.size());
         interval_.expire();
-        has_accelerations_ = false;
+        solved_sources_.reset();
     }
 
     std::vector<Event> find_overlaps() override {
@@ -115,10 +129,12 @@ private:
 
     // The stages of a step.
 
-    void solve_gravity() override {
-        if (!has_sources(&setup_) || std::exchange(has_accelerations_, true)) return;
+    void solve_gravity() override { solve_gravity_of(physics_.end_of_kicking_sources()); }
+
+    void solve_gravity_of(u32 end_of_sources) {
+        if (!has_sources(&setup_) || std::exchange(solved_sources_, end_of_sources) == end_of_sources) return;
         tables_.make_room_for_accelerations();
-        gravity_solver_->solve(setup_, attractors(), tables_, tables_.accelerations());
+        gravity_solver_->solve(setup_, end_of_sources, attractors(), tables_, tables_.accelerations());
     }
 
     void kick(Kick length) override {
@@ -178,12 +194,13 @@ private:
 
     void sort(bool overflows_long_paths) {
         tables_.sort(setup_, attractors(), overflows_long_paths);
-        has_accelerations_ = false;
+        solved_sources_.reset();
     }
 
     /// Starts a rebuild interval: sorts the bodies, and fills the schedule for its steps.
     void rebuild_grid() {
-        interval_.start(setup_, step_buffers().levels[0], tables_.bodies_in(0, count()));
+        interval_.start(with_attractors(setup_, physics_), step_buffers().levels[0],
+                        tables_.bodies_in(0, count()));
         update_horizon();
         sort(interval_.length() == 1 && physics_.collisions != Collisions::detect);
         schedule_rows_.assign(interval_.length() * row_words(), 0);
@@ -304,15 +321,15 @@ private:
         log_.insert(log_.end(), events_.begin(), events_.begin() + number);
     }
 
-    Sums sums_at(const StepBuffers& buffers, u32 index) {
+    Sums sums_at(const StepBuffers& buffers, u32 index, const Setup& setup) {
         return sums_of(&buffers.bodies[index], buffers.ids[index],
-                       has_sources(&setup_) ? tables_.accelerations()[index].potential : 0, &setup_,
+                       has_sources(&setup_) ? tables_.accelerations()[index].potential : 0, &setup,
                        attractors());
     }
 
-    void count_steps(u64 steps) {
+    void count_steps(u64 steps) override {
         setup_.step = step_ += static_cast<u32>(steps);
-        has_accelerations_ = false;
+        solved_sources_.reset();
     }
 
     [[nodiscard]] const Attractor* attractors() const { return physics_.attractors.data(); }
@@ -326,9 +343,10 @@ private:
     Totals totals_{};
     u32 step_;
     RebuildInterval interval_;
-    bool has_accelerations_ = false;
+    std::optional<u32> solved_sources_;  // the end of the sources whose accelerations are known
 
     CpuBuffers tables_;
+    CpuOrbits orbits_{tables_, setup_, physics_};
     std::vector<u64> schedule_rows_;
     std::span<const u32> due_;  // the bodies that the broad phase has listed for this step
     std::vector<u32> touched_;  // the bodies whose StepHistory this step may have written

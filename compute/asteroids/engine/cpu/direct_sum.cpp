@@ -67,7 +67,7 @@ HWY_EXPORT(sum_over_sources);
 
 class CpuDirectSum final : public CpuGravitySolver {
 public:
-    void solve(const Setup& setup, const Attractor* attractors, CpuBuffers& buffers,
+    void solve(const Setup& setup, u32 end_of_sources, const Attractor* attractors, CpuBuffers& buffers,
                Acceleration* accelerations) override {
         sources_.resize(source_count(&setup));
         const StepBuffers view = buffers.view(setup);
@@ -75,6 +75,8 @@ public:
             if (view.ids[index] >= setup.first_source)
                 sources_[view.ids[index] - setup.first_source] = view.bodies[index];
         });
+        sources_.resize(std::min(end_of_sources, setup.bodies) - setup.first_source);
+        std::erase_if(sources_, [](const Body& source) { return !has_mass(&source); });
         Acceleration recoil{};
         if (setup.recoils != 0) {
             const Body centre = centre_of_frame(attractors);

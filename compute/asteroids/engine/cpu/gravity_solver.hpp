@@ -14,10 +14,11 @@ public:
     CpuGravitySolver& operator=(const CpuGravitySolver&) = delete;
     virtual ~CpuGravitySolver() = default;
 
-    /// Writes each body's Acceleration at its index, less the frame's if that recoils. There is at least one
-    /// source. The bits must depend on neither the threads nor the order of the bodies in their table.
-    virtual void solve(const Setup& setup, const Attractor* attractors, CpuBuffers& buffers,
-                       Acceleration* accelerations) = 0;
+    /// Writes each body's Acceleration at its index, less the frame's if that recoils. Only the sources below
+    /// the id `end_of_sources` pull. The bits must depend on neither the threads nor the order of the bodies
+    /// in their table.
+    virtual void solve(const Setup& setup, u32 end_of_sources, const Attractor* attractors,
+                       CpuBuffers& buffers, Acceleration* accelerations) = 0;
 };
 
 std::unique_ptr<CpuGravitySolver> make_cpu_direct_sum();

@@ -22,6 +22,7 @@ SHARED_FUNCTION Acceleration sum_over_sources(const Body* body, const Setup* set
         GROUP_BARRIER();
         for (u32 i = 0; i < length; ++i) {
             const Body source = tile[i];
+            if (!has_mass(&source)) continue;
             add_source_gravity(&acceleration, body, &source, setup);
             if (setup->recoils != 0) add_source_gravity(&recoil, &centre, &source, setup);
         }

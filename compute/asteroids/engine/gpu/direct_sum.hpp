@@ -14,13 +14,13 @@ public:
     /// `kernels` is the BASICS part of kernels.cl, and must outlive this.
     KernelDirectSum(KernelDevice& device, LazyProgram& kernels) : device_(device), kernels_(kernels) {}
 
-    void solve(const typename Format::Setup& setup, const KernelBuffers<Format>& buffers,
+    void solve(const typename Format::Setup& setup, u32 end_of_sources, const KernelBuffers<Format>& buffers,
                Buffer& accelerations) override {
         const u32 sources = setup.bodies - setup.first_source;
         const std::size_t bytes = sources * sizeof(typename Format::Body);
         if (!sources_ || sources_->bytes() < bytes) sources_ = device_.allocate(bytes);
-        kernels_["gather_sources"].launch(KernelDevice::shape_for(setup.bodies), setup, buffers.bodies,
-                                          buffers.ids, sources_);
+        kernels_["gather_sources"].launch(KernelDevice::shape_for(setup.bodies), setup, end_of_sources,
+                                          buffers.bodies, buffers.ids, sources_);
         const u32 slice = max_interactions_in_launch / sources;
         for (u32 first = 0; first < setup.bodies; first += slice) {
             const u32 length = std::min(slice, setup.bodies - first);

@@ -15,9 +15,10 @@ public:
     virtual ~KernelGravitySolver() = default;
 
     /// Queues kernels that write each body's Acceleration at its index, less the frame's if that recoils.
-    /// There is at least one source. The bits must not depend on the order of the bodies in their buffer.
-    virtual void solve(const typename Format::Setup& setup, const KernelBuffers<Format>& buffers,
-                       Buffer& accelerations) = 0;
+    /// Only the sources below the id `end_of_sources` pull. The bits must not depend on the order of the
+    /// bodies in their buffer.
+    virtual void solve(const typename Format::Setup& setup, u32 end_of_sources,
+                       const KernelBuffers<Format>& buffers, Buffer& accelerations) = 0;
 };
 
 }  // namespace triptych::asteroids

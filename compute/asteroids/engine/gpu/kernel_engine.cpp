@@ -5,6 +5,7 @@
 #include "compute/asteroids/engine/collision/search.h"
 #include "compute/asteroids/engine/engine.hpp"
 #include "compute/asteroids/engine/gpu/direct_sum.hpp"
+#include "compute/asteroids/engine/gpu/kernel_orbits.hpp"
 #include "compute/asteroids/engine/leapfrog.hpp"
 #include "compute/asteroids/engine/readings.h"
 #include "compute/asteroids/engine/setup.hpp"
@@ -30,6 +31,8 @@ public:
     }
 
     void configure(const Physics& physics, const GridPlan& grid) override {
+        if (physics.orbits && is_in_single_precision())
+            throw std::logic_error("the Kepler method needs double precision");
         const Setup setup = make_setup(grid, physics, count(), capacity());
         require_short_loops(setup);
         buffers_.lay_out(device_, setup, setup_);
@@ -37,10 +40,11 @@ public:
         buffers_.attractors = device_.upload(pack_all(std::span(physics.attractors)));
         physics_ = physics;
         setup_ = setup;
-        has_accelerations_ = false;
+        solved_sources_.reset();
     }
 
     void advance(u64 steps) override {
+        if (physics_.orbits) return run_and_wait(steps);
         const bool coasts = !has_sources(&setup_) && physics_.collisions == Collisions::off;
         const bool fits_one_group = !has_sources(&setup_) && !coasts && count() <= one_group_limit_ &&
                                     setup_.buckets <= 16 * one_group_limit_;
@@ -50,10 +54,10 @@ public:
             const auto batch = static_cast<u32>(std::min(steps, pacer.size()));
             if (fits_one_group) {
                 step_in_one_group(batch);
+                finish_batch();
             } else {
-                run_leapfrog(*this, setup_, physics_.collisions, batch);
+                run_and_wait(batch);
             }
-            finish_batch();
             pacer.record(batch, watch.seconds());
             steps -= batch;
         }
@@ -61,18 +65,19 @@ public:
 
     std::vector<Event> advance_and_log() override {
         log_.emplace();
-        run_leapfrog(*this, setup_, physics_.collisions, 1);
-        finish_batch();
+        run_and_wait(1);
         return *std::exchange(log_, std::nullopt);
     }
 
     Totals totals() override { return known_totals_; }
 
+    void reverse() override { basic_kernels_["reverse"].launch(per_body(), count(), buffers_.bodies); }
+
     std::vector<Reading> read(Selection selection) override {
-        solve_gravity();
+        solve_gravity_of(NOBODY);
         const auto readings = device_.allocate(selection.count * sizeof(typename Format::Reading));
-        buffers_.launch_reading(basic_kernels_["read_bodies"], per_body(), packed(setup_), selection,
-                                readings);
+        buffers_.launch_reading(basic_kernels_["read_bodies"], per_body(),
+                                packed(with_attractors(setup_, physics_)), selection, readings);
         std::vector<Reading> unpacked;
         for (const auto& reading : device_.download<typename Format::Reading>(*readings, selection.count))
             unpacked.push_back(format_.unpack(reading));
@@ -80,10 +85,10 @@ public:
     }
 
     Sums paint(const Anchor& anchor, Buffer& target) override {
-        solve_gravity();
+        solve_gravity_of(NOBODY);
         const LaunchShape shape{std::min(per_body().groups, max_paint_groups), MAX_GROUP_SIZE};
-        buffers_.launch_reading(basic_kernels_["paint"], shape, packed(setup_), format_.pack(anchor), target,
-                                group_sums_);
+        buffers_.launch_reading(basic_kernels_["paint"], shape, packed(with_attractors(setup_, physics_)),
+                                format_.pack(anchor), target, group_sums_);
         Sums sums{};
         for (const auto& part : device_.download<typename Format::Sums>(*group_sums_, shape.groups))
             add_sums(&sums, format_.unpack(part));
@@ -103,7 +108,7 @@ private:
         require_short_loops(setup);
         write_bodies(bodies, count());
         setup_ = setup;
-        has_accelerations_ = false;
+        solved_sources_.reset();
     }
 
     std::vector<Event> find_overlaps() override {
@@ -113,11 +118,13 @@ private:
 
     // The stages of a step.
 
-    void solve_gravity() override {
-        if (!has_sources(&setup_) || has_accelerations_) return;
+    void solve_gravity() override { solve_gravity_of(physics_.end_of_kicking_sources()); }
+
+    void solve_gravity_of(u32 end_of_sources) {
+        if (!has_sources(&setup_) || solved_sources_ == end_of_sources) return;
         run_pending_drift();
-        gravity_solver_->solve(packed(setup_), buffers_, *buffers_.scratch);
-        has_accelerations_ = true;
+        gravity_solver_->solve(packed(setup_), end_of_sources, buffers_, *buffers_.scratch);
+        solved_sources_ = end_of_sources;
     }
 
     void kick(Kick length) override {
@@ -154,17 +161,34 @@ private:
         ++step_;
     }
 
-    /// Only notes the drift, so that the next step's sort can run it in its own pass over the bodies.
-    void drift() override { is_drift_pending_ = true; }
+    /// Under the leapfrog it only notes the drift, so that the next step's sort can run it in its own pass
+    /// over the bodies.
+    void drift() override {
+        is_drift_pending_ = true;
+        if (physics_.orbits) run_pending_drift();
+    }
 
     void coast(u64 steps) override {
         basic_kernels_["coast"].launch(per_body(), packed(setup_), buffers_.attractors,
                                        static_cast<u32>(steps), buffers_.bodies);
+        count_steps(steps);
+    }
+
+    void count_steps(u64 steps) override {
         step_ += static_cast<u32>(steps);
-        has_accelerations_ = false;
+        solved_sources_.reset();
     }
 
     // The parts of the stages.
+
+    void run_and_wait(u64 steps) {
+        if (physics_.orbits) {
+            orbit_events_ = run_kepler_method(*this, orbits_, physics_, count(), steps);
+        } else {
+            run_leapfrog(*this, setup_, physics_.collisions, steps);
+        }
+        finish_batch();
+    }
 
     /// Runs the stages from the broad phase to the drift, for many steps, in one launch.
     void step_in_one_group(u32 steps) {
@@ -187,7 +211,7 @@ private:
     }
 
     void sort(const Setup& setup) {
-        has_accelerations_ = false;
+        solved_sources_.reset();
         launch_with_sort(basic_kernels_["locate"], per_body(), setup, buffers_.attractors,
                          static_cast<u32>(std::exchange(is_drift_pending_, false)));
         const u32 length = setup.buckets + 1;
@@ -313,7 +337,7 @@ private:
     u32 step_;
     Physics physics_;
     Setup setup_{};
-    bool has_accelerations_ = false;
+    std::optional<u32> solved_sources_;  // the end of the sources whose accelerations are known
     bool is_drift_pending_ = false;
     std::optional<std::vector<Event>> log_;  // while a step is being logged
     Totals known_totals_{0, 0, 0, 2};
@@ -328,6 +352,7 @@ private:
         std::make_unique<KernelDirectSum<Format>>(device_, basic_kernels_);
 
     KernelBuffers<Format> buffers_;
+    KernelOrbits orbits_{device_, *buffers_.bodies, *buffers_.ids, setup_, physics_};
     std::unique_ptr<Buffer> scan_sums_ = device_.allocate(max_scan_groups * sizeof(u32));
     std::unique_ptr<Buffer> group_sums_ = device_.allocate(max_paint_groups * sizeof(Sums));
     std::unique_ptr<Buffer> totals_ = device_.allocate_filled(sizeof(Totals));

@@ -67,10 +67,22 @@ KERNEL void end_steps(Setup setup, GLOBAL const Attractor* attractors, GLOBAL Bo
     }
 }
 
-KERNEL void gather_sources(Setup setup, GLOBAL const Body* bodies, GLOBAL const u32* ids,
+KERNEL void reverse(u32 count, GLOBAL Body* bodies) {
+    FOR_EACH_GLOBAL(index, count) {
+        Body body = bodies[index];
+        reverse_velocity(&body);
+        bodies[index] = body;
+    }
+}
+
+/// Puts the sources in order of id. Those from `end_of_sources` on get no mass.
+KERNEL void gather_sources(Setup setup, u32 end_of_sources, GLOBAL const Body* bodies, GLOBAL const u32* ids,
                            GLOBAL Body* sources) {
     FOR_EACH_GLOBAL(index, setup.bodies) {
-        if (ids[index] >= setup.first_source) sources[ids[index] - setup.first_source] = bodies[index];
+        if (ids[index] < setup.first_source) continue;
+        Body source = bodies[index];
+        if (ids[index] >= end_of_sources) source.mass = 0;
+        sources[ids[index] - setup.first_source] = source;
     }
 }
 

@@ -57,7 +57,7 @@ TEST(Orbit, EveryConicAgreesWithIntegrationAndGivesItsElementsBack) {
 TEST(SolarSystem, PutsTheEarthAtTheEquinoxAndWritesDates) {
     // At the equinox of 2000 March 20, 07:35, the Sun is seen along +x.
     const double day = *parse_date("2000-03-20.316");
-    EXPECT_THAT(planet_at(2, day).position, Pointwise(DoubleNear(4e-4), Triple{-0.996, 0, 0}));
+    EXPECT_THAT(planets_at(day)[index_of_earth].position, Pointwise(DoubleNear(4e-4), Triple{-0.996, 0, 0}));
     EXPECT_EQ(date_text(day), "2000-03-20");
     EXPECT_EQ(parse_date("20000320.316"), day);
 }

@@ -1,0 +1,144 @@
+// Takes one body through a leg of the Kepler method. Each step is the longest power of two of ticks that
+// starts at a multiple of itself and that the body's state allows. So no body's steps depend on another's.
+#ifndef TRIPTYCH_ASTEROIDS_WALK_H
+#define TRIPTYCH_ASTEROIDS_WALK_H
+
+#include "compute/asteroids/engine/orbits/encounters.h"
+
+BEGIN_SHARED_CODE(asteroids)
+
+typedef struct {
+    Orbiter orbiter;
+    Body body;  ///< its position and velocity are out of date
+    u32 id;
+    u64 tick;
+    bool knows_gravity;  ///< the orbiter's `gravity` is that at `tick`
+} Walker;
+
+/// Reflects a body that touches a planet, and returns the event. One that hardly rebounds has landed, and
+/// rides with the planet to the leg's end.
+SHARED_FUNCTION u32 bounce_off_planet(Walker* walker, Motion relative, u32 target, const LegView* view) {
+    GLOBAL const Perturber* planet = &view->perturbers[target];
+    const double reach = planet->radius + walker->body.radius;
+    if (dot_3(relative.position, relative.position) == 0) relative.position[2] = reach;
+    const double distance = sqrt(dot_3(relative.position, relative.position));
+    const double closing = -dot_3(relative.position, relative.velocity) / distance;
+    const double rebound = closing > 0 ? view->setup->restitution * closing : -closing;
+    const double speed_squared = dot_3(relative.velocity, relative.velocity);
+    const double orbit_squared = planet->gm / reach;
+    const bool lands = rebound * rebound < 2 * LANDING_SPEED * LANDING_SPEED * orbit_squared &&
+                       speed_squared - closing * closing < orbit_squared;
+    if (lands) walker->tick = LEG_TICKS;
+    const Motion origin = target_at(view, target, walker->tick);
+    const double share = planet->mass / (planet->mass + walker->body.mass);
+    for (int axis = 0; axis < 3; ++axis) {
+        const double up = relative.position[axis] / distance;
+        const double change = lands ? -relative.velocity[axis] : (closing + rebound) * up;
+        walker->orbiter.position[axis] = origin.position[axis] + up * reach * (1 + BOUNCE_CLEARANCE);
+        walker->orbiter.velocity[axis] = origin.velocity[axis] + relative.velocity[axis] + share * change;
+    }
+    walker->knows_gravity = false;
+    return lands ? EVENT_LANDING : EVENT_BOUNCE;
+}
+
+/// Logs the events of the step that has just taken the walker along `arc`, and takes it back to the first
+/// that ends or changes its path. Returns false if the log is full.
+SHARED_FUNCTION bool meet_events(Walker* walker, const Arc* arc, const LegView* view, const EventLog* log) {
+    const u32 centre = view->leg->perturbers;
+    const u32 contact = view->setup->contact;
+    u32 target = centre;
+    u64 stop = NO_TICK;
+    bool fits = true;
+    // The first pass finds where the path stops, and the second logs what happens before that.
+    NO_UNROLLING_IN_KERNELS
+    for (u32 turn = 0; turn < 2 * centre + 1; ++turn) {
+        const bool seeks_stop = turn <= centre;
+        const u32 index = seeks_stop ? turn : turn - centre - 1;
+        if (index != centre && view->perturbers[index].id == NOBODY) continue;
+        u64 touch = NO_TICK;
+        if (index == centre || (contact != CONTACT_IGNORED && seeks_stop == (contact != CONTACT_PASSES))) {
+            const double reach = index == centre ? view->setup->centre_radius
+                                                 : view->perturbers[index].radius + walker->body.radius;
+            touch = tick_of_contact(arc, view, index, reach, seeks_stop);
+        }
+        if (seeks_stop) {
+            target = touch < stop ? index : target;
+            stop = touch < stop ? touch : stop;
+            continue;
+        }
+        const u64 least =
+            view->perturbers[index].logs_approaches != 0 ? tick_of_least_distance(arc, view, index) : NO_TICK;
+        NO_UNROLLING_IN_KERNELS
+        for (u32 kind = EVENT_APPROACH; kind <= EVENT_PASSING; ++kind) {
+            const u64 tick = kind == EVENT_APPROACH ? least : touch;
+            if (tick >= stop) continue;
+            const Motion relative = seen_from(arc, view, index, tick);
+            const double limit = view->setup->approach_distance;
+            if (kind == EVENT_PASSING || dot_3(relative.position, relative.position) < limit * limit)
+                fits = log_event(log, kind, &walker->body, walker->id, view, index, tick, &relative) && fits;
+        }
+    }
+    if (stop == NO_TICK) return fits;
+
+    const Motion relative = seen_from(arc, view, target, stop);
+    const bool bounces = target != centre && contact == CONTACT_BOUNCES;
+    u32 kind = target == centre ? EVENT_FALL : EVENT_IMPACT;
+    // A body that starts inside a planet rides with it for this step, so that time passes even between two
+    // planets.
+    walker->tick = stop == arc->tick ? arc->tick + arc->ticks : stop;
+    if (bounces) kind = bounce_off_planet(walker, relative, target, view);
+    fits = log_event(log, kind, &walker->body, walker->id, view, target, stop, &relative) && fits;
+    if (bounces) return fits;
+    const Motion last = arc_at(arc, stop);
+    for (int axis = 0; axis < 3; ++axis) walker->orbiter.position[axis] = last.position[axis];
+    make_gone(&walker->body);
+    return fits;
+}
+
+/// EVENT_ESCAPE or EVENT_FALL if the body must be removed as it is, else NOBODY.
+SHARED_FUNCTION u32 cause_of_removal(const Orbiter* body, const Motion* relative, const OrbitSetup* setup) {
+    const double squared = dot_3(relative->position, relative->position);
+    if (!(body->urgency <= urgency_limit(2)) || squared < setup->centre_radius * setup->centre_radius)
+        return EVENT_FALL;
+    if (squared * setup->inverse_escape_squared <= 1 || dot_3(relative->position, relative->velocity) <= 0)
+        return NOBODY;
+    const bool is_bound = dot_3(relative->velocity, relative->velocity) * sqrt(squared) < 2 * setup->felt_gm;
+    return is_bound && setup->keeps_bound_bodies != 0 ? NOBODY : EVENT_ESCAPE;
+}
+
+/// Takes the walker one step towards `end`. A landing takes it to the leg's end. Returns false, and leaves it
+/// as it was, if the log is full. The step's events that did fit are then logged again by the next try.
+SHARED_FUNCTION bool walk_one_step(Walker* walker, u64 end, const LegView* view, const EventLog* log) {
+    if (!walker->knows_gravity) find_gravity(&walker->orbiter, walker->orbiter.position, walker->tick, view);
+    walker->knows_gravity = true;
+    assess_orbiter(&walker->orbiter, walker->tick, view);
+    const Walker before = *walker;
+
+    const Motion centre = target_at(view, view->leg->perturbers, 0);
+    const Motion motion = motion_of_orbiter(&walker->orbiter);
+    const Motion relative = motion_seen_from(&centre, &motion);
+    const u32 cause = cause_of_removal(&walker->orbiter, &relative, view->setup);
+    if (cause != NOBODY) {
+        if (!log_event(log, cause, &walker->body, walker->id, view, view->leg->perturbers, walker->tick,
+                       &relative))
+            return false;
+        make_gone(&walker->body);
+        return true;
+    }
+
+    u64 ticks = LEG_TICKS;
+    while (ticks > end - before.tick || (before.tick & (ticks - 1)) != 0 ||
+           before.orbiter.urgency > urgency_limit(ticks))
+        ticks /= 2;
+    step_orbiter(&walker->orbiter, before.tick, ticks, view);
+    walker->tick += ticks;
+    if (before.orbiter.nearness <= 1) return true;
+    const Arc arc = arc_between(&before.orbiter, &walker->orbiter, before.tick, ticks, view);
+    if (meet_events(walker, &arc, view, log)) return true;
+    *walker = before;
+    return false;
+}
+
+END_SHARED_CODE
+
+#endif
