@@ -69,7 +69,13 @@ void remove_partial_files(const std::filesystem::path& folder) {
 
 std::string read_bytes(const std::filesystem::path& path, const SourceLocation& named_at) {
     const auto refuse = [&](const std::string& cause) {
-        return InputError(named_at, "cannot read '" + path.string() + "': " + cause);
+        const bool has_escape = path.string().find_first_of("\a\b\t\n\v\f\r\x1B") != std::string::npos;
+        return InputError(
+            named_at,
+            "cannot read '" + path.string() + "': " + cause +
+                (has_escape
+                     ? "; within double quotes a backslash starts an escape, so put a path in single quotes"
+                     : ""));
     };
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
     if (!file) throw refuse(last_error());

@@ -303,7 +303,8 @@ void refuse_depth(const SourceLocation& place) {
 }
 
 void refuse_unknown_anchor(const SourceLocation& place, const std::string& name) {
-    throw InputError(place, "no anchor " + quote("&" + name) + " stands above this alias");
+    throw InputError(place, "no anchor " + quote("&" + name) +
+                                " stands above this alias; if it is text that starts with '*', quote it");
 }
 
 void refuse_syntax(const SourceText& source, const SourceLocation& place, std::string_view problem,

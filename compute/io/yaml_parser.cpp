@@ -15,6 +15,7 @@
 #include <sstream>
 #include <utility>
 
+#include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
 #include "compute/io/yaml_events.hpp"
 
@@ -113,7 +114,18 @@ std::string_view explain_problem(const std::string& message) {
     if (message == YAML::ErrorMsg::FLOW_END) return "this bracket closes nothing";
     if (message == YAML::ErrorMsg::EOF_IN_SCALAR) return "the file ends before a quote is closed";
     if (message == YAML::ErrorMsg::UNKNOWN_TOKEN) return "a value cannot start with this character; quote it";
+    if (message.starts_with(YAML::ErrorMsg::INVALID_ESCAPE) || message == YAML::ErrorMsg::INVALID_HEX ||
+        message.starts_with(YAML::ErrorMsg::INVALID_UNICODE))
+        return "within double quotes a backslash starts an escape; put a path in single quotes";
     return message;
+}
+
+/// Whether a trimmed line has content, but no `key:` and no mark of a list or a bracket at its start.
+bool lacks_key(std::string_view line) {
+    if (line.starts_with("//")) return true;
+    line = trim(line.substr(0, line.find(" #")));
+    return !line.empty() && line.find_first_of("#-%[]{}\"'") != 0 && !line.ends_with(':') &&
+           line.find(": ") == std::string_view::npos && line.find(":\t") == std::string_view::npos;
 }
 
 class YamlCppParser final : public YAML::EventHandler {
@@ -282,6 +294,7 @@ private:
             mark.column = static_cast<int>(text_.size() - (text_.rfind('\n') + 1));
         if (error.msg.starts_with(YAML::ErrorMsg::UNKNOWN_ANCHOR))
             refuse_unknown_anchor(place_of(mark), alias_name(mark));
+        if (error.msg == YAML::ErrorMsg::MAP_VALUE) refuse_line_without_key(mark);
         std::string problem(explain_problem(error.msg));
         std::size_t context_line = static_cast<std::size_t>(previous_.line) + 2;
         if (!open_.empty() && error.msg.starts_with("end of ")) {
@@ -294,6 +307,30 @@ private:
                 fmt::format("; the last value that could be read starts on line {}", previous_.line + 1);
         }
         refuse_syntax(source_, place_of(mark), problem, context_line);
+    }
+
+    /// YAML joins a line such as `dt:0.1` to the next, and only stumbles over the colon there. This names the
+    /// first such line between the previous value and `mark`.
+    void refuse_line_without_key(const YAML::Mark& mark) const {
+        std::string_view rest = text_.substr(text_.substr(0, offset_of(previous_)).rfind('\n') + 1);
+        std::size_t number = static_cast<std::size_t>(previous_.line) + 1;
+        std::size_t deepest = std::string_view::npos;  // lines that are indented further continue a value
+        if (!open_.empty()) {
+            const std::string_view above = take_line(rest);
+            if (!trim(above.substr(0, above.find(" #"))).ends_with(':'))
+                deepest = above.find_first_not_of(" -");
+            ++number;
+        }
+        for (; number <= static_cast<std::size_t>(mark.line); ++number) {
+            const std::string_view indented = take_line(rest);
+            const std::string_view line = trim(indented);
+            if (indented.find_first_not_of(' ') > deepest || !lacks_key(line)) continue;
+            const char* remedy = line.starts_with("//")                     ? "a comment starts with '#'"
+                                 : line.find(':') != std::string_view::npos ? "put a blank after its ':'"
+                                                                            : "write it as 'key: value'";
+            refuse_syntax(source_, source_.place.at(number),
+                          quote(line) + " is no key with a value; " + remedy, number);
+        }
     }
 
     [[nodiscard]] std::string_view token_at(std::size_t offset) const {

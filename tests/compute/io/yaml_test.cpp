@@ -52,6 +52,23 @@ TEST(Yaml, FaultsAreNamedWithTheirPlace) {
     }
 }
 
+TEST(Yaml, NamesTheLineThatLacksItsColonAndHintsAtQuotes) {
+    for (const auto& [text, place, cause] : std::vector<std::array<std::string, 3>>{
+             {"a: 1\ndt:0.1\nb: 2", "input:2:", "'dt:0.1' is no key with a value; put a blank"},
+             {"dt:0.1\nb: 2", "input:1:", "put a blank"},
+             {"a: 1\n\n# remark\ndt = 0.1\nb: 2", "input:4:", "'key: value'"},
+             {"a: |\n  some text\ndt 0.1\nb: 2", "input:3:", "'dt 0.1'"},
+             {"a:\n  count:20\n  b: 2", "input:2:", "'count:20'"},
+             {"a:\n  - b: 1\n    count:20\n    c: 2", "input:3:", "'count:20'"},
+             {"a: 1\n// remark\nb: 2", "input:2:", "starts with '#'"},
+             {"a: some\n  text\n  b: 2", "input:3:", "cannot stand here"},
+             {"title: *new* ring", "input:1:8", "quote it"},
+             {R"(a: "C:\Users\x.csv")", "input:1", "single quotes"},
+             {R"(a: "C:\data\x.csv")", "input:1", "single quotes"}}) {
+        EXPECT_THAT([&document = text] { yaml::parse(source(document)); }, refuses(place, cause)) << text;
+    }
+}
+
 TEST(Yaml, NothingBrokenIsTakenInSilence) {
     for (const auto& [text, place, cause] :
          std::vector<std::array<std::string, 3>>{{"a: 1\nb: \"open\nc: 2\n", "input:2:4", "never closed"},
