@@ -63,6 +63,10 @@ std::uint64_t SealedReader::read_number() {
     return number;
 }
 
+bool SealedReader::is_at_end() {
+    return position() + digest_length == size_;
+}
+
 void SealedReader::refuse() const {
     throw InputError(SourceLocation(path_.string()),
                      "this file of the checkpoint is damaged; put a copy of it back, or start afresh with "

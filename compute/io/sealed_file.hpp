@@ -70,6 +70,8 @@ public:
     }
 
     [[nodiscard]] std::uint64_t position() { return static_cast<std::uint64_t>(file_.tellg()); }
+    /// Whether only the digest is left.
+    [[nodiscard]] bool is_at_end();
     void go_to(std::uint64_t position) { file_.seekg(static_cast<std::streamoff>(position)); }
     [[noreturn]] void refuse() const;
 

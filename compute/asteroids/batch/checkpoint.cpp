@@ -68,7 +68,39 @@ void for_each_number(PeriodicOutputs& outputs, RunState& state, Visit visit) {
                  state.planned_count));
 }
 
-/// Writes all but the list of bodies, which ends the file.
+/// The numbers of the list that follows the bodies. The first files have no such list, and a number that a
+/// file lacks keeps its default, so new ones go at the end.
+auto later_numbers(PeriodicOutputs& outputs) {
+    LoggedEncounters& logged = outputs.encounters;
+    return std::array{&outputs.snapshot_formats,
+                      &logged.approaches_bytes,
+                      &logged.removed_bytes,
+                      &logged.approaches,
+                      &logged.impacts,
+                      &logged.falls,
+                      &logged.escapes};
+}
+
+void write_tail(SealedWriter& file, PeriodicOutputs outputs) {
+    std::vector<u64> numbers;
+    for (const u64* number : later_numbers(outputs)) numbers.push_back(*number);
+    file.write_list(numbers);
+    file.commit();
+}
+
+void read_tail(SealedReader& file, PeriodicOutputs& outputs) {
+    const std::vector<u64> numbers = file.is_at_end() ? std::vector<u64>() : file.read_list<u64>();
+    const auto targets = later_numbers(outputs);
+    if (numbers.size() > targets.size()) file.refuse();
+    for (std::size_t i = 0; i < numbers.size(); ++i) *targets[i] = numbers[i];
+}
+
+std::string read_identity(SealedReader& file) {
+    const std::vector<char> characters = file.read_list<char>();
+    return {characters.begin(), characters.end()};
+}
+
+/// Writes all that comes before the list of bodies.
 void write_head(SealedWriter& file, const std::string& identity, PeriodicOutputs outputs, RunState state) {
     static_assert(sizeof(Body) == 8 * sizeof(double), "the file holds bodies as they are in memory");
     file.write_list(std::vector(identity.begin(), identity.end()));
@@ -86,12 +118,19 @@ bool Checkpoint::exists_in(const std::filesystem::path& folder) {
     return std::filesystem::exists(folder / name, ignored);
 }
 
+bool Checkpoint::has_keys_of(const Scene& scene, const std::filesystem::path& folder) {
+    if (!exists_in(folder)) return false;
+    SealedReader file(folder / name, sealed_kind);
+    const auto keys_in = [](const std::string& identity) { return identity.substr(identity.find('\n') + 1); };
+    return keys_in(read_identity(file)) == keys_in(identity_of(scene, {}));
+}
+
 void Checkpoint::save(const SavedRun& run) const {
     std::filesystem::create_directory(path_.parent_path());
     SealedWriter file(path_, sealed_kind);
     write_head(file, identity_, run.outputs, run.state);
     file.write_list(run.bodies);
-    file.commit();
+    write_tail(file, run.outputs);
 }
 
 void Checkpoint::save(Stepper& stepper, const PeriodicOutputs& outputs) const {
@@ -101,14 +140,13 @@ void Checkpoint::save(Stepper& stepper, const PeriodicOutputs& outputs) const {
     write_head(file, identity_, outputs, stepper.state());
     file.write_number(engine.count());
     engine.for_each([&](u32 /*id*/, const Reading& reading) { file.write(std::span(&reading.body, 1)); });
-    file.commit();
+    write_tail(file, outputs);
 }
 
 SavedRun Checkpoint::load() const {
     SealedReader file(path_, sealed_kind);
     file.verify();
-    const std::vector<char> characters = file.read_list<char>();
-    if (const std::string identity(characters.begin(), characters.end()); identity != identity_) {
+    if (const std::string identity = read_identity(file); identity != identity_) {
         refuse_checkpoint(SourceLocation(path_.string()),
                           fmt::format("the checkpoint is of a scene that differs in '{}'",
                                       differing_key(identity, identity_)),
@@ -118,6 +156,7 @@ SavedRun Checkpoint::load() const {
     for_each_number(saved.outputs, saved.state, [&](auto number) { file.read(number); });
     saved.state.planned_from = file.read_list<Body>();
     saved.bodies = file.read_list<Body>();
+    read_tail(file, saved.outputs);
     if (saved.bodies.empty() || saved.state.planned_from.empty()) file.refuse();
     return saved;
 }

@@ -1,18 +1,10 @@
 // The checkpoint from which a batch run resumes.
 #pragma once
 
+#include "compute/asteroids/batch/outputs.hpp"
 #include "compute/asteroids/sim/stepper.hpp"
 
 namespace triptych::asteroids {
-
-/// What a run writes as it goes. An interval of 0 is never.
-struct PeriodicOutputs {
-    u64 snapshot_every = 0;
-    u64 totals_every = 0;
-    u64 logs_collisions = 0;
-    u64 totals_bytes = 0;      ///< the length of totals.csv so far
-    u64 collisions_bytes = 0;  ///< the length of collisions.csv so far
-};
 
 struct SavedRun {
     PeriodicOutputs outputs;
@@ -28,6 +20,8 @@ public:
     Checkpoint(const std::filesystem::path& folder, const Scene& scene, const InitialState& initial);
 
     [[nodiscard]] static bool exists_in(const std::filesystem::path& folder);
+    /// Whether the folder has a checkpoint of a scene with these keys, whatever its bodies are.
+    [[nodiscard]] static bool has_keys_of(const Scene& scene, const std::filesystem::path& folder);
     /// Saves the stepper's present state. The earlier checkpoint stays until the new one is complete.
     void save(Stepper& stepper, const PeriodicOutputs& outputs) const;
     void save(const SavedRun& run) const;

@@ -7,6 +7,7 @@
 
 #include "compute/asteroids/batch/checkpoint.hpp"
 #include "compute/asteroids/batch/summary.hpp"
+#include "compute/asteroids/sim/bare_file.hpp"
 #include "compute/io/result_folder.hpp"
 #include "compute/run/advance_slice.hpp"
 #include "compute/run/resume.hpp"
@@ -14,67 +15,26 @@
 namespace triptych::asteroids {
 namespace {
 
-constexpr RunOption pairs_option{.name = "--pairs", .help = "also write pairs.csv"};
-constexpr RunOption collision_log_option{.name = "--collision-log", .help = "also write collisions.csv"};
-constexpr RunOption snapshot_option{.name = "--snapshot-every",
-                                    .type = RunOption::Type::interval,
-                                    .help = "also write the bodies every N steps",
-                                    .value_name = "N"};
-constexpr RunOption totals_option{.name = "--totals-every",
-                                  .type = RunOption::Type::interval,
-                                  .help = "also write energy and momentum every N steps",
-                                  .value_name = "N"};
-
 /// The largest fraction of a run's time that goes into copying the bodies to the host, in case of a stop.
 constexpr double fraction_for_copies = 0.02;
-constexpr const char* snapshot_pattern = "snapshots/bodies-+([0-9]).csv";
 
-std::string snapshot_name(u64 step) {
-    return fmt::format("snapshots/bodies-{:09}.csv", step);
-}
-
-std::vector<std::string> planned_files(const PeriodicOutputs& outputs, bool writes_pairs,
-                                       const InitialState& initial) {
-    std::vector<std::string> files{"bodies.csv"};
-    if (writes_pairs) files.emplace_back("pairs.csv");
-    if (outputs.logs_collisions != 0) files.emplace_back("collisions.csv");
-    if (outputs.totals_every != 0) files.emplace_back("totals.csv");
-    if (outputs.snapshot_every != 0) files.emplace_back(snapshot_pattern);
-    if (!initial.skipped.empty()) files.emplace_back("skipped.csv");
-    return files;
-}
-
-PeriodicOutputs outputs_of(const RunOptions& options) {
-    return {options.interval(snapshot_option).value_or(0), options.interval(totals_option).value_or(0),
-            options.has(collision_log_option) ? 1U : 0U};
-}
-
-/// A resumed run keeps writing the outputs that it began with. Throws InputError if the options ask for
-/// others.
-void require_same_outputs(const RunOptions& options, const PeriodicOutputs& begun) {
-    const PeriodicOutputs wanted = outputs_of(options);
-    for (const auto& [option, member] :
-         {std::pair(snapshot_option, &PeriodicOutputs::snapshot_every),
-          std::pair(totals_option, &PeriodicOutputs::totals_every),
-          std::pair(collision_log_option, &PeriodicOutputs::logs_collisions)}) {
-        if (!options.has(option) || wanted.*member == begun.*member) continue;
-        refuse_checkpoint(SourceLocation(std::string(option.name)),
-                          begun.*member == 0
-                              ? "the run in this folder began without it"
-                              : fmt::format("the run in this folder began with {}", begun.*member),
-                          "leave the option out");
-    }
+/// The scene to run. A catalogue that is opened by itself goes on with the keys that an earlier release gave
+/// it, if the checkpoint has those.
+Scene scene_of_run(const Batch& batch) {
+    if (!batch.options.has(resume_option)) return batch.scene;
+    std::optional<Scene> earlier = with_first_implied_keys(batch.scene);
+    return earlier && Checkpoint::has_keys_of(*earlier, batch.sink.folder()->path()) ? *earlier : batch.scene;
 }
 
 /// Reads the initial state; leniently if the run resumes, since a checkpoint has the digest of its table and
 /// must go on even if that table would be refused now.
-InitialState initial_state_of_run(const Batch& batch) {
+InitialState initial_state_of_run(const Batch& batch, const Scene& scene) {
     try {
-        return initial_state_of(batch.scene, batch.context, true);
+        return initial_state_of(scene, batch.context, true);
     } catch (const InputError&) {
         if (!batch.options.has(resume_option) || !Checkpoint::exists_in(batch.sink.folder()->path())) throw;
     }
-    return initial_state_of(batch.scene, batch.context, true, Strictness::lenient);
+    return initial_state_of(scene, batch.context, true, Strictness::lenient);
 }
 
 /// Returns the scene in double precision if single precision would round the `saved` bodies. Warns if the
@@ -111,8 +71,12 @@ public:
           resumes_(resumes),
           saved_step_(resumes ? std::optional(from.state.step) : std::nullopt),
           stepper_(scene.at(from.state.step), device, std::move(from.bodies), std::move(from.state)) {
-        if (outputs_.totals_every != 0 || outputs_.logs_collisions != 0 || outputs_.snapshot_every != 0)
+        const bool wants_approaches = scene.find("approaches") != nullptr;
+        if (outputs_.totals_every != 0 || outputs_.logs_collisions != 0 || outputs_.snapshot_every != 0 ||
+            wants_approaches)
             discard_replaced_run();
+        encounters_ = std::make_unique<EncounterLog>(batch.sink, body_names, is_solar(scene),
+                                                     wants_approaches, outputs_.encounters);
         if (outputs_.totals_every != 0)
             totals_ = batch.sink.growing_table("totals.csv", totals_columns(), outputs_.totals_bytes);
         if (outputs_.logs_collisions != 0)
@@ -121,8 +85,10 @@ public:
         if (!resumes) write_due_outputs();
         // Asking the folder for a file keeps it from being removed as outdated.
         for (u64 done = 0; resumes && outputs_.snapshot_every != 0 && done <= step();
-             done += outputs_.snapshot_every)
-            (void)batch.sink.folder()->file(snapshot_name(done));
+             done += outputs_.snapshot_every) {
+            for (const std::string& name : snapshot_names(outputs_.snapshot_formats, done))
+                (void)batch.sink.folder()->file(name);
+        }
     }
 
     /// Goes to the scene's last step, and writes the results.
@@ -150,6 +116,8 @@ private:
                 stepper_.configure(scene_.at(step()));
                 write_due_outputs();
             }
+            settled_step_ = step();
+            log_encounters();  // it may begin a table, which the rescue must not see half made
             batch_.context.progress(
                 "stepping", static_cast<double>(step() - first) / static_cast<double>(last_step - first));
             const bool must_stop = batch_.context.stop_requested();
@@ -165,12 +133,13 @@ private:
 
     void write_results(bool writes_pairs) {
         const std::unique_ptr<TableWriter> bodies =
-            batch_.sink.table("bodies.csv", body_columns(body_names_));
+            batch_.sink.table("bodies.csv", body_columns(stepper_, body_names_));
         const ConservedTotals conserved = add_body_rows(*bodies, stepper_, body_names_);
         const std::vector<Pair> pairs = writes_pairs ? stepper_.engine().overlaps() : std::vector<Pair>();
         batch_.discard_earlier_results();
         bodies->commit();
         add_to_summary(batch_.summary, stepper_, conserved);
+        add_to_summary(batch_.summary, encounters_->logged(), scene_);
         if (body_names_.epoch) batch_.summary.emplace_back("epoch", *body_names_.epoch);
         if (writes_pairs) {
             write_pairs(batch_.sink, pairs);
@@ -198,11 +167,15 @@ private:
             add_totals_row(*totals_, stepper_);
             totals_->commit();
         }
-        if (!is_due(outputs_.snapshot_every)) return;
-        const std::unique_ptr<TableWriter> snapshot =
-            batch_.sink.table(snapshot_name(step()), body_columns(body_names_));
-        add_body_rows(*snapshot, stepper_, body_names_);
-        snapshot->commit();
+        if (is_due(outputs_.snapshot_every))
+            write_snapshot(batch_.sink, outputs_.snapshot_formats, stepper_, body_names_);
+    }
+
+    void log_encounters() {
+        const std::vector<Encounter> encounters = stepper_.take_encounters();
+        if (encounters.empty()) return;
+        discard_replaced_run();
+        encounters_->add(encounters);
     }
 
     void discard_replaced_run() const {
@@ -213,6 +186,7 @@ private:
         PeriodicOutputs outputs = outputs_;
         if (totals_) outputs.totals_bytes = totals_->length();
         if (collisions_) outputs.collisions_bytes = collisions_->length();
+        outputs.encounters = encounters_->logged();
         return outputs;
     }
 
@@ -220,6 +194,7 @@ private:
         discard_replaced_run();
         if (totals_) totals_->sync();
         if (collisions_) collisions_->sync();
+        encounters_->sync();
     }
 
     void save() {
@@ -258,7 +233,7 @@ private:
     }
 
     [[noreturn]] void report_stop() const {
-        if (!checkpoint_) throw Stopped(fmt::format("stopped at step {}", step()));
+        if (!checkpoint_) throw Stopped(fmt::format("stopped at step {}", settled_step_));
         if (!saved_step_) throw Stopped("stopped before there was a step to save");
         report_resumable_stop(fmt::format("at step {}, which is saved in '{}'", *saved_step_,
                                           batch_.sink.folder()->path().string()));
@@ -272,7 +247,9 @@ private:
     bool resumes_;
     std::optional<u64> saved_step_;
     Stepper stepper_;
+    u64 settled_step_ = stepper_.state().step;  // the step between slices, which the rescue's thread may read
     std::unique_ptr<TableWriter> totals_, collisions_;
+    std::unique_ptr<EncounterLog> encounters_;
 
     std::optional<SavedRun> copy_;  // the state at a step after the saved one
     double copy_seconds_ = 1e-7 * static_cast<double>(stepper_.state().planned_count);  // a guess, at first
@@ -282,8 +259,8 @@ private:
 }  // namespace
 
 void run(Batch& batch, Device& device) {
-    const Scene& scene = batch.scene;
-    InitialState initial = initial_state_of_run(batch);
+    const Scene scene = scene_of_run(batch);
+    InitialState initial = initial_state_of_run(batch, scene);
     if (!batch.has_begun) {
         for (const std::string& warning : initial.warnings) batch.context.warn(warning);
     }
@@ -301,7 +278,7 @@ void run(Batch& batch, Device& device) {
     require_not_past(from.state.step, scene.integer("steps"), scene.place_of("steps"));
     const bool writes_pairs =
         batch.options.has(pairs_option) || (resumes && earlier_results(batch).contains("pairs.csv"));
-    batch.begin(planned_files(from.outputs, writes_pairs, initial), resumes);
+    batch.begin(planned_files(scene, initial, from.outputs, writes_pairs), resumes);
 
     const Scene chosen =
         follows_orbits(scene.at(from.state.step), initial.facts)
@@ -315,18 +292,16 @@ void run(Batch& batch, Device& device) {
 }
 
 std::vector<RunOption> run_options() {
-    return {pairs_option,  collision_log_option, snapshot_option,
+    return {pairs_option,  collision_log_option, snapshot_option, snapshot_format_option,
             totals_option, checkpoint_option,    resume_option};
 }
 
 std::vector<std::string> run_files() {
-    return {"bodies.csv",
-            "pairs.csv",
-            "collisions.csv",
-            "totals.csv",
-            "skipped.csv",
-            snapshot_pattern,
-            std::string(Checkpoint::name)};
+    std::vector<std::string> files = snapshot_names(all_snapshots);
+    files.insert(files.end(),
+                 {"bodies.csv", "pairs.csv", "collisions.csv", "totals.csv", "skipped.csv",
+                  EncounterLog::approaches_name, EncounterLog::removed_name, std::string(Checkpoint::name)});
+    return files;
 }
 
 }  // namespace triptych::asteroids

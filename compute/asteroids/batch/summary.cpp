@@ -27,6 +27,14 @@ void add_to_summary(JsonObject& summary, Stepper& stepper, const ConservedTotals
          {"grid_cells", std::vector<i64>(grid.cells.begin(), grid.cells.end())}});
 }
 
+void add_to_summary(JsonObject& summary, const LoggedEncounters& logged, const Scene& scene) {
+    if (scene.find("approaches") || logged.approaches != 0)
+        summary.emplace_back("approaches", logged.approaches);
+    if (items_of(scene, "planets").empty() && physics_of(scene).attractors.empty()) return;
+    summary.insert(summary.end(),
+                   {{"impacts", logged.impacts}, {"falls", logged.falls}, {"escapes", logged.escapes}});
+}
+
 void warn_of_missed_collisions(Stepper& stepper, RunContext& context) {
     const Totals totals = stepper.state().totals;
     const double rate = 2 * static_cast<double>(totals.collisions) /

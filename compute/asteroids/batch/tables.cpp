@@ -3,13 +3,28 @@
 #include <algorithm>
 
 #include "compute/asteroids/engine/readings.h"
+#include "compute/asteroids/model/orbit.hpp"
 
 namespace triptych::asteroids {
+namespace {
+
+/// Adds the elements around the first attractor. Where that recoils, a body that pulls it adds its own GM.
+void add_elements(TableWriter& table, u32 id, const Body& body, const Physics& physics) {
+    Attractor centre = physics.attractors[0];
+    if (physics.gravity.recoils && id >= physics.gravity.first_source)
+        centre.gm += physics.gravity.constant * body.mass;
+    const Elements elements = elements_of(body, centre);
+    table.add(elements.axis, elements.eccentricity, elements.inclination, elements.node, elements.argument,
+              elements.mean_anomaly, elements.pericentre);
+}
+
+}  // namespace
 
 void ConservedTotals::add(const Reading& reading) {
     const Body& body = reading.body;
     if (is_gone(&body)) return;
     ++bodies;
+    if (mass_of(body) == 0 && std::isfinite(speed_of(&body))) return;
     mass += body.mass;
     kinetic_energy += asteroids::kinetic_energy(&body);
     potential_energy += reading.potential_energy;
@@ -27,10 +42,12 @@ void ConservedTotals::require_finite() const {
         throw std::runtime_error("a speed overflowed; a body came too close to an attractor for this dt");
 }
 
-ColumnNames body_columns(const BodyNames& body_names) {
+ColumnNames body_columns(const Stepper& stepper, const BodyNames& body_names) {
     ColumnNames columns{"id",   "x",      "y",      "z",      "vx",         "vy",     "vz",     "radius",
                         "mass", "grid_x", "grid_y", "grid_z", "hash_index", "hash_x", "hash_y", "hash_z"};
     if (body_names.has_names()) columns.emplace_back("name");
+    if (!stepper.physics().attractors.empty())
+        columns.insert(columns.end(), {"a", "e", "i", "om", "w", "ma", "q"});
     return columns;
 }
 
@@ -41,9 +58,10 @@ ConservedTotals add_body_rows(TableWriter& table, Stepper& stepper, const BodyNa
         if (is_gone(&body)) return;
         totals.add(reading);
         const GridCell cell = grid_cell_of(body, stepper.grid());
-        table.add(id, body.position, body.velocity, body.radius, body.mass, cell.position, cell.index,
+        table.add(id, body.position, body.velocity, body.radius, mass_of(body), cell.position, cell.index,
                   cell.wrapped);
         if (body_names.has_names()) table.add(body_names.name_of(id));
+        if (!stepper.physics().attractors.empty()) add_elements(table, id, body, stepper.physics());
         table.end_row();
     });
     totals.require_finite();

@@ -19,8 +19,8 @@ struct ConservedTotals {
     void require_finite() const;
 };
 
-ColumnNames body_columns(const BodyNames& body_names);
-/// Adds a row for each body that has not merged into another, and returns their totals.
+ColumnNames body_columns(const Stepper& stepper, const BodyNames& body_names);
+/// Adds a row for each body that is not gone, and returns their totals.
 ConservedTotals add_body_rows(TableWriter& table, Stepper& stepper, const BodyNames& body_names);
 
 ColumnNames totals_columns();

@@ -20,4 +20,19 @@ void open_bare_file(const SourceText& source, Scene& scene) {
     for (const yaml::Entry& entry : keys->entries) scene.set(entry.key->text, entry.value);
 }
 
+std::optional<Scene> with_first_implied_keys(Scene scene) {
+    const SourceLocation place(scene.file().string());
+    const auto is_implied = [&](std::string_view key) {
+        return scene.place_of(key).file && *scene.place_of(key).file == *place.file;
+    };
+    if (!scene.find("catalog") || scene.text("catalog") != scene.file().filename().string())
+        return std::nullopt;
+    const yaml::SharedNode keys =
+        yaml::parse({"{planets: [earth, mars, jupiter, saturn], epoch: null, collisions: off}", place});
+    for (const yaml::Entry& entry : keys->entries) {
+        if (is_implied(entry.key->text)) scene.set(entry.key->text, entry.value);
+    }
+    return scene;
+}
+
 }  // namespace triptych::asteroids

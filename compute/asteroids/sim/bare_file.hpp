@@ -9,5 +9,8 @@ namespace triptych::asteroids {
 std::vector<std::string_view> bare_file_types();
 /// Sets the keys that such a file stands for.
 void open_bare_file(const SourceText& source, Scene& scene);
+/// The scene that the first release made of a catalogue, with the same settings from the command line.
+/// Nothing if the scene is not that of a catalogue by itself.
+std::optional<Scene> with_first_implied_keys(Scene scene);
 
 }  // namespace triptych::asteroids
