@@ -16,6 +16,9 @@ set_source_files_properties(${cpu_engines} PROPERTIES SKIP_UNITY_BUILD_INCLUSION
 # -O3 unrolls the loops over the three axes.
 file(GLOB_RECURSE asteroid_engine CONFIGURE_DEPENDS asteroids/engine/cpu/*.cpp)
 set_source_files_properties(${asteroid_engine} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+# It also vectorises those over the nodes of the planets' paths.
+set_source_files_properties(asteroids/model/collocation.cpp asteroids/model/planet_forces.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 # Gathering neighbouring stores into a vector costs more there than it saves.
 set_source_files_properties(circuit/engine/cpu/sparse_engine.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fno-tree-slp-vectorize")

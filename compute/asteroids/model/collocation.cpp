@@ -8,8 +8,8 @@ namespace {
 
 constexpr std::size_t nodes = collocation_nodes;
 constexpr int max_iterations = 30;
-/// The largest that the last Legendre coefficients of an acceleration may be, relative to it. The error at the
-/// end of a leg is then near rounding.
+/// The largest that the last Legendre coefficients of an acceleration may be, relative to it. The error at
+/// the end of a leg is then near rounding.
 constexpr double smoothness = 1e-4;
 
 /// The method's coefficients, for a leg of length 1. The first index is the node whose value they multiply.
@@ -68,7 +68,8 @@ Coefficients make_coefficients() {
         Polynomial lagrange{1};
         for (std::size_t other = 0; other < nodes; ++other) {
             for (std::size_t term = nodes; other != j && term-- != 0;)
-                lagrange[term] = ((term != 0 ? lagrange[term - 1] : 0) - roots[other] * lagrange[term]) / (roots[j] - roots[other]);
+                lagrange[term] = ((term != 0 ? lagrange[term - 1] : 0) - roots[other] * lagrange[term]) /
+                                 (roots[j] - roots[other]);
         }
         const Polynomial once = integral_of(lagrange);
         const Polynomial twice = integral_of(once);
@@ -80,7 +81,8 @@ Coefficients make_coefficients() {
         }
         for (std::size_t last = 0; last < 2; ++last) {
             const std::size_t order = nodes - 1 - last;
-            made.to_last_coefficients[last][j] = static_cast<double>(2 * order + 1) * made.weights[j] * static_cast<double>(legendre_at(roots[j])[order]);
+            made.to_last_coefficients[last][j] = static_cast<double>(2 * order + 1) * made.weights[j] *
+                                                 static_cast<double>(legendre_at(roots[j])[order]);
         }
         for (std::size_t term = 0; term < TRACK_TERMS; ++term) {
             made.value_terms[j][term] = static_cast<double>(lagrange[term]);
@@ -119,7 +121,8 @@ double integrate(const Motion& start, double length, PathAtNodes& path) {
         const double last = path.position[axis].back();
         for (std::size_t i = 0; i < nodes; ++i) {
             path.velocity[axis][i] = start.velocity[axis] + length * once[i];
-            path.position[axis][i] = start.position[axis] + length * (method.times[i] * start.velocity[axis] + length * twice[i]);
+            path.position[axis][i] =
+                start.position[axis] + length * (method.times[i] * start.velocity[axis] + length * twice[i]);
         }
         change += fabs(path.position[axis].back() - last);
         size += fabs(last) + fabs(start.position[axis]);
@@ -131,17 +134,20 @@ bool is_smooth(const PathAtNodes& path) {
     double tail = 0;
     double size = 0;
     for (const AtNodes& values : path.acceleration) {
-        for (const AtNodes& weights : coefficients().to_last_coefficients) tail += fabs(weighted_sum(weights, values));
+        for (const AtNodes& weights : coefficients().to_last_coefficients)
+            tail += fabs(weighted_sum(weights, values));
         size += fabs(values.front()) + fabs(values[nodes / 2]) + fabs(values.back());
     }
     return tail <= smoothness * size;
 }
 
-void set_terms(const VectorAtNodes& values, const std::array<Coefficients::Terms, nodes>& basis, double factor, Track& track) {
+void set_terms(const VectorAtNodes& values, const std::array<Coefficients::Terms, nodes>& basis,
+               double factor, Track& track) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         Coefficients::Terms terms{};
         for (std::size_t j = 0; j < nodes; ++j) {
-            for (std::size_t term = 0; term < TRACK_TERMS; ++term) terms[term] += basis[j][term] * values[axis][j];
+            for (std::size_t term = 0; term < TRACK_TERMS; ++term)
+                terms[term] += basis[j][term] * values[axis][j];
         }
         for (std::size_t term = 0; term < TRACK_TERMS; ++term) track.terms[term][axis] = factor * terms[term];
     }
@@ -156,7 +162,8 @@ void tabulate(const Motion& first, const Motion& last, double length, Track& tra
 
 }  // namespace
 
-bool collocate(std::span<const Motion> starts, double length, const Accelerate& accelerate, std::span<PathAtNodes> paths) {
+bool collocate(std::span<const Motion> starts, double length, const Accelerate& accelerate,
+               std::span<PathAtNodes> paths) {
     for (std::size_t body = 0; body < paths.size(); ++body) {
         paths[body] = {};
         integrate(starts[body], length, paths[body]);
@@ -170,8 +177,11 @@ bool collocate(std::span<const Motion> starts, double length, const Accelerate& 
             if (std::isnan(own)) return false;
             change = std::max(change, own);
         }
-        const bool has_reached_rounding = change < 1e-16 || (change < 1e-14 && change >= last_change);
-        if (has_reached_rounding) return std::ranges::all_of(paths, is_smooth);
+        // The changes fall ever faster, until rounding stops them.
+        const bool has_reached_rounding =
+            change * change < 1e-17 * last_change || (change < 1e-14 && change >= last_change);
+        if (has_reached_rounding && (iteration != 0 || change == 0))
+            return std::ranges::all_of(paths, is_smooth);
         last_change = change;
     }
     return false;
@@ -183,7 +193,8 @@ Motion end_of(const Motion& start, const PathAtNodes& path, double length) {
     for (std::size_t j = 0; j < nodes; ++j) to_position[j] = method.weights[j] * method.times[nodes - 1 - j];
     Motion end = start;
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        end.position[axis] += length * (start.velocity[axis] + length * weighted_sum(to_position, path.acceleration[axis]));
+        end.position[axis] +=
+            length * (start.velocity[axis] + length * weighted_sum(to_position, path.acceleration[axis]));
         end.velocity[axis] += length * weighted_sum(method.weights, path.acceleration[axis]);
     }
     return end;
@@ -198,7 +209,8 @@ void make_track(const Motion& start, const PathAtNodes& path, double length, Tra
     tabulate(start, end_of(start, path, length), length, track);
 }
 
-void interpolate(const VectorAtNodes& values, const Triple& first, const Triple& last, double length, Track& track) {
+void interpolate(const VectorAtNodes& values, const Triple& first, const Triple& last, double length,
+                 Track& track) {
     set_terms(values, coefficients().value_terms, 1, track);
     tabulate({{first[0], first[1], first[2]}, {}}, {{last[0], last[1], last[2]}, {}}, length, track);
 }
