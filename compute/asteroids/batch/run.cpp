@@ -287,7 +287,11 @@ void run(Batch& batch, Device& device) {
                                     batch.context);
     AsteroidRun(batch, chosen, device, checkpoint, initial.body_names, std::move(from), resumes)
         .run(writes_pairs);
-    if (scene.find("catalog")) batch.summary.emplace_back("skipped_rows", u64{initial.skipped.size()});
+    if (scene.find("catalog")) {
+        batch.summary.emplace_back("skipped_rows", u64{initial.skipped.size()});
+        if (!initial.body_names.planets.empty())
+            batch.summary.emplace_back("rows_outside_span", initial.rows_outside_span);
+    }
     if (!initial.skipped.empty()) write_skipped(batch.sink, initial.skipped);
 }
 

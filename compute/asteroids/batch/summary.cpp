@@ -13,6 +13,7 @@ void add_to_summary(JsonObject& summary, Stepper& stepper, const ConservedTotals
     summary.insert(
         summary.end(),
         {{"precision", std::string(stepper.engine().is_in_single_precision() ? "single" : "double")},
+         {"integrator", std::string(stepper.physics().orbits ? "kepler" : "leapfrog")},
          {"bodies", conserved.bodies},
          {"time", stepper.state().time()},
          {"collisions", totals.collisions},

@@ -12,8 +12,6 @@ namespace triptych::asteroids {
 namespace {
 
 constexpr double seconds_in_day = 86'400;
-/// The angle between the ICRF's equator and the ecliptic of J2000, as Horizons takes it.
-constexpr double obliquity = 84'381.448 / 3600 * degree;
 constexpr std::string_view wanted_centre = "the Sun's centre, 500@10";
 
 /// The size of a table's units in au and days.
@@ -110,13 +108,57 @@ std::optional<i64> naif_id_in(std::string_view name) {
     return parse_integer(name.substr(name.rfind('(') + 1));
 }
 
+/// The state around the Sun of the centre with that id, if the built-in planets give it. The centres of the
+/// giant planets are not among them, since their moons move them by metres a second.
+std::optional<Body> centre_at(i64 id, double date) {
+    const std::array<Body, built_in_planets> planets = planets_at(date);
+    switch (id) {
+        case 1:
+        case 199: return planets[0];
+        case 2:
+        case 299: return planets[1];
+        case 3: return earth_with_moon(planets);
+        case 399: return planets[index_of_earth];
+        case 301: return planets[index_of_moon];
+        case 499: return planets[4];
+        default: break;
+    }
+    if (id >= 4 && id <= 8) return planets.at(static_cast<std::size_t>(id));
+    if (id != 0) return std::nullopt;
+    Body barycentre{{}, 0, {}, 1};
+    for (const Body& planet : planets) barycentre.mass += planet.mass;
+    for (const Body& planet : planets) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            barycentre.position[axis] += planet.mass / barycentre.mass * planet.position[axis];
+            barycentre.velocity[axis] += planet.mass / barycentre.mass * planet.velocity[axis];
+        }
+    }
+    return barycentre;
+}
+
 /// Moves a state from the table's centre to the Sun's.
-void move_to_sun(Body& /*body*/, const HorizonsTable& table, double /*date*/, CatalogBuilder& /*builder*/) {
+void move_to_sun(Body& body, const HorizonsTable& table, double date, CatalogBuilder& builder) {
     const std::string_view site = table.setting("Center-site name");
     if (!site.empty() && site != "BODY CENTER" && site != "GEOCENTRIC")
         table.refuse_setting("Center-site name", wanted_centre);
-    if (naif_id_in(table.setting("Center body name")) != 10)
-        table.refuse_setting("Center body name", wanted_centre);
+    const std::string_view name = table.setting("Center body name");
+    const std::optional<i64> id = naif_id_in(name);
+    if (id == 10) return;
+    const bool is_in_span = date >= span_of_planets[0] && date <= span_of_planets[1];
+    const std::optional<Body> centre = id && is_in_span ? centre_at(*id, date) : std::nullopt;
+    if (!centre) {
+        table.refuse_setting("Center body name",
+                             fmt::format("{}{}", wanted_centre,
+                                         is_in_span ? "" : ", since the planets are not known at that date"));
+    }
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        body.position[axis] += centre->position[axis];
+        body.velocity[axis] += centre->velocity[axis];
+    }
+    builder.warn(
+        fmt::format("the table's centre, {}, was placed by the built-in planets; for all of JPL's digits, "
+                    "ask Horizons for {}",
+                    quote(name), wanted_centre));
 }
 
 CatalogRow horizons_row(const HorizonsTable& table, CatalogBuilder& builder) {

@@ -27,7 +27,8 @@ struct PlanetFacts {
     Figure figure;
 };
 
-constexpr std::array<std::string_view, built_in_planets> names_of_planets{"mercury", "venus", "earth", "moon", "mars", "jupiter", "saturn", "uranus", "neptune"};
+constexpr std::array<std::string_view, built_in_planets> names_of_planets{
+    "mercury", "venus", "earth", "moon", "mars", "jupiter", "saturn", "uranus", "neptune"};
 
 constexpr double sun_over_earth_and_moon = 328'900.55914973555;
 constexpr double earth_over_moon = 81.3005690699153;
@@ -44,13 +45,13 @@ constexpr std::array<PlanetFacts, built_in_planets> facts_of_planets{{
 }};
 
 Oblateness shape_of(const Figure& figure) {
-    constexpr double obliquity = 84'381.448 / 3600 * degree;
     const double y = std::cos(figure.declination * degree) * std::sin(figure.right_ascension * degree);
     const double z = std::sin(figure.declination * degree);
     const double radius = figure.equatorial_radius_in_km * kilometre;
     return {figure.j2 * radius * radius,
             {std::cos(figure.declination * degree) * std::cos(figure.right_ascension * degree),
-             std::cos(obliquity) * y + std::sin(obliquity) * z, std::cos(obliquity) * z - std::sin(obliquity) * y}};
+             std::cos(obliquity) * y + std::sin(obliquity) * z,
+             std::cos(obliquity) * z - std::sin(obliquity) * y}};
 }
 
 /// Reads the states of the tabulated date that is nearest to `julian_day`, and returns that date.
@@ -83,19 +84,26 @@ std::span<const std::string_view> planet_names() {
 std::array<Body, built_in_planets> planets_at(double julian_day) {
     std::array<Body, built_in_planets> planets{};
     const double days = julian_day - read_nearest_states(julian_day, planets);
-    Physics physics{.dt = fabs(days), .collisions = Collisions::off, .attractors = {{{}, gm_of_sun}},
-                    .gravity = {.constant = gm_of_sun, .recoils = true},
-                    .orbits = Orbits{.first_planet = 0, .named_planets = built_in_planets, .forces = {true, speed_of_light}}};
+    Physics physics{
+        .dt = fabs(days),
+        .collisions = Collisions::off,
+        .attractors = {{{}, gm_of_sun}},
+        .gravity = {.constant = gm_of_sun, .recoils = true},
+        .orbits =
+            Orbits{.first_planet = 0, .named_planets = built_in_planets, .forces = {true, speed_of_light}}};
     for (std::size_t index = 0; index < built_in_planets; ++index) {
         planets[index].radius = facts_of_planets[index].radius_in_km * kilometre;
         planets[index].mass = 1 / facts_of_planets[index].sun_mass_ratio;
-        if (index <= index_of_moon) physics.orbits->planet_shapes.push_back(index >= index_of_earth ? shape_of_planet(index) : Oblateness());
+        if (index <= index_of_moon)
+            physics.orbits->planet_shapes.push_back(index >= index_of_earth ? shape_of_planet(index)
+                                                                            : Oblateness());
         if (days < 0) reverse_velocity(&planets[index]);
     }
     PlanetSystem system(physics, planets);
     system.advance(1);
     std::ranges::copy(system.bodies(), planets.begin());
-    for (std::size_t index = 0; days < 0 && index < built_in_planets; ++index) reverse_velocity(&planets[index]);
+    for (std::size_t index = 0; days < 0 && index < built_in_planets; ++index)
+        reverse_velocity(&planets[index]);
     return planets;
 }
 

@@ -13,6 +13,8 @@ constexpr double gm_of_sun = 0.01720209895 * 0.01720209895;
 constexpr double kilometre = 1 / 149'597'870.7;
 constexpr double radius_of_sun = 695'700 * kilometre;
 constexpr double degree = 3.141592653589793 / 180;
+/// The angle between the ICRF's equator and the ecliptic of J2000.
+constexpr double obliquity = 84'381.448 / 3600 * degree;
 constexpr double speed_of_light = 299'792.458 * 86'400 * kilometre;
 /// The Julian days, in 1900 and 2200, between which the planets' states are tabulated.
 constexpr std::array<double, 2> span_of_planets{2'415'020.5, 2'524'595.5};

@@ -14,8 +14,8 @@ void open_bare_file(const SourceText& source, Scene& scene) {
     scene.set(is_table ? "bodies" : "catalog", yaml::scalar(scene.file().filename().string(), source.place));
     if (is_table) return;
     const yaml::SharedNode keys =
-        yaml::parse({"{planets: [earth, mars, jupiter, saturn], dt: 2, collisions: off, view: {distance: 14, "
-                     "target: [0, 0, 0]}}",
+        yaml::parse({"{planets: [mercury, venus, earth, moon, mars, jupiter, saturn, uranus, neptune], "
+                     "epoch: common, dt: 2, collisions: planets, view: {distance: 14, target: [0, 0, 0]}}",
                      source.place});
     for (const yaml::Entry& entry : keys->entries) scene.set(entry.key->text, entry.value);
 }

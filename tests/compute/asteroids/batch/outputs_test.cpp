@@ -101,12 +101,46 @@ TEST_F(FieldOutputs, TheLogOfEncountersNamesPlanetsCausesAndDates) {
     EXPECT_THAT(log.logged(), testing::FieldsAre(0, 0, 1, 1, 1, 0));
 }
 
+TEST_F(FieldOutputs, TheLogsOfEncountersResumeToTheBytesOfAnUnbrokenRun) {
+    // In turn: a near miss of the planet, a hit, a fall and an escape.
+    folder_.write("in.csv",
+                  "x,y,z,vx,vy,vz,radius,mass\n10,0.5,-2,0,0.316,1,0,0\n10,0,-3,0,0.316,1,0,0\n"
+                  "3.5,0,0,0,0.001,0,0,0\n0,20,0,0,1.5,0,0,0\n");
+    const auto run_to = [&](int steps, const char* out, const char* how) {
+        run_into_folder(
+            scene_with("bodies: in.csv, dt: 1, attractors: [{gm: 1, radius: 0.1}], approaches: 1, "
+                       "escape_distance: 32, collisions: planets, planets: [{name: Blue, position: "
+                       "[10, 0, 0], velocity: [0, 0.316, 0], mass: 1e-6, radius: 0.2}], steps: " +
+                       std::to_string(steps)),
+            {how}, folder_.path(out));
+    };
+    run_to(12, "whole", "--replace");
+    EXPECT_THAT(column("whole/approaches.csv", "id"), ElementsAre(0, 1));
+    EXPECT_THAT(column("whole/removed.csv", "id"), testing::IsSupersetOf({1, 3}));
+    run_to(1, "parts", "--resume");
+    EXPECT_FALSE(std::filesystem::exists(folder_.path("parts/removed.csv")));
+    run_to(4, "parts", "--resume");
+    // A run that is killed has written rows beyond its checkpoint.
+    const std::string checkpoint = folder_.read("parts/checkpoint/field.state");
+    run_to(11, "parts", "--resume");
+    folder_.write("parts/checkpoint/field.state", checkpoint);
+    run_to(12, "parts", "--resume");
+    for (const std::string name : {"/approaches.csv", "/removed.csv", "/bodies.csv"})
+        EXPECT_EQ(folder_.read("parts" + name), folder_.read("whole" + name));
+    EXPECT_THAT(folder_.read("parts/summary.json"),
+                testing::AllOf(HasSubstr("\"approaches\": 2"), HasSubstr("\"impacts\": 1"),
+                               HasSubstr("\"escapes\": 1"), HasSubstr("\"integrator\": \"kepler\"")));
+}
+
 TEST_F(FieldOutputs, ACatalogueByItselfGoesOnFromACheckpointOfTheFirstRelease) {
     std::filesystem::create_directories(folder_.path("out/checkpoint"));
     std::filesystem::copy(TRIPTYCH_SOURCE "/tests/saved/catalog-1/field.state",
                           folder_.path("out/checkpoint"));
     Scene scene = open_scene(TRIPTYCH_SOURCE "/tests/saved/catalog-1/orbits.csv").scene;
     apply_setting(scene, "steps=8");
+    run_into_folder(scene, {}, folder_.path("fresh"));
+    EXPECT_EQ(column("fresh/bodies.csv", "x").size(), 3 + 9);
+    EXPECT_THAT(folder_.read("fresh/summary.json"), HasSubstr("\"epoch\": 2459100.5"));
     Scene changed = scene;
     apply_setting(changed, "collisions=merge");
     EXPECT_THAT([&] { run_into_folder(changed, {"--resume"}, folder_.path("out")); }, refuses("", "differs"));

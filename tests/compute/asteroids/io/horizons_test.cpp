@@ -78,6 +78,36 @@ TEST(Horizons, TurnsTheEquatorIntoTheEcliptic) {
         "Reference frame : ICRF/J2000.0\nCoordinate systm: Ecliptic and Mean Equinox of Reference Epoch"));
 }
 
+TEST(Horizons, MovesOtherCentresToTheSun) {
+    // DE421's positions and velocities around the Sun on 2020 May 31.
+    for (const auto& [name, position, velocity] : std::vector<std::tuple<std::string, Triple, Triple>>{
+             {"Solar System Barycenter (0)",
+              {0.005040045, -0.007027059, -0.000057781},
+              {0.0000081114, 0.0000035683, -0.0000002329}},
+             {"Earth-Moon Barycenter (3)",
+              {-0.351158256, -0.951157687, 0.000044873},
+              {0.0158592732, -0.0060231031, 0.0000002474}},
+             {"Earth (399)",
+              {-0.351128730, -0.951162373, 0.000042152},
+              {0.0158601978, -0.0060157236, 0.0000001744}},
+             {"Moon (301)",
+              {-0.353558699, -0.950776672, 0.000266119},
+              {0.0157841035, -0.0066230606, 0.0000061842}},
+             {"Jupiter Barycenter (5)",
+              {1.625771766, -4.910006660, -0.015980758},
+              {0.0070801291, 0.0027309521, -0.0001697525}}}) {
+        const Catalog catalog = catalog_in(replaced(vector_table(), "Sun (10)", name));
+        const Body& body = catalog.population.bodies[0];
+        EXPECT_THAT((Triple{body.position[0] - 1, body.position[1] + 2, body.position[2] - 0.5}),
+                    Pointwise(DoubleNear(100 * kilometre), position))
+            << name;
+        EXPECT_THAT((Triple{body.velocity[0] - 0.01, body.velocity[1] - 0.004, body.velocity[2] + 0.002}),
+                    Pointwise(DoubleNear(10 * kilometre), velocity))
+            << name;
+        EXPECT_THAT(catalog.population.warnings, testing::ElementsAre(testing::HasSubstr(name)));
+    }
+}
+
 TEST(Horizons, TakesTheSizeAndTheDriftOfAnAsteroidAndConvertsUniversalTime) {
     const std::string text =
         "Asteroid physical parameters (km):\n   GM= n.a.   RAD= 2.5\n   H= 15.5\n"
