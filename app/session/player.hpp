@@ -86,6 +86,8 @@ public:
     [[nodiscard]] const Scene& present() const { return scene_.present(); }
     /// Edits a parameter that needs no restart. Throws InputError for a bad value.
     void apply(const Edit& edit);
+    /// Paints the frame again, although no parameter has changed.
+    void repaint() { mark_stale(); }
     /// Goes to the step. The live edits that follow before the next `update` enter the journal there, and
     /// replace all later ones.
     void revise_at(std::uint64_t step);

@@ -1,6 +1,7 @@
 #include "app/window/gallery.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "app/window/actions.hpp"
 #include "app/window/imgui_backend.hpp"
@@ -42,7 +43,9 @@ void Gallery::find_scenes() {
              std::filesystem::directory_iterator(scenes_folder() / world.schema.kind, ignored)) {
             if (entry.path().extension() == ".yaml") files.push_back(entry.path());
         }
-        std::ranges::sort(files);
+        // Numbers in the names count by their value, so that 10 follows 9.
+        std::ranges::sort(files,
+                          [](const auto& a, const auto& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
         for (std::size_t row = 0; const std::filesystem::path& file : files) {
             Card& card = *cards_.insert(std::ranges::upper_bound(cards_, row, {}, &Card::row), Card());
             card.row = row++;

@@ -50,7 +50,9 @@ void action_row(UiState& ui, std::initializer_list<std::pair<const char*, const 
 std::optional<double> number_slider(double value, Parameter::Range ends, bool is_integer,
                                     std::string_view unit) {
     const bool is_logarithmic = ends.min > 0 && ends.max >= 100 * ends.min;
-    std::string format = is_integer ? "%.0f" : (value != 0 && std::abs(value) < 1e-3 ? "%.2e" : "%.4g");
+    // A logarithmic slider cannot cross zero, so a negative value gets its mirror image.
+    if (is_logarithmic && value < 0) ends = {-ends.max, -ends.min};
+    std::string format = is_integer ? "%.0f" : "%.4g";
     if (is_integer && value == 1 && unit.ends_with('s')) unit.remove_suffix(1);
     // Units such as "a fraction" describe a plain number, and are left to the tooltip.
     if (!unit.empty() && !unit.starts_with("a ")) format.append(unit == "°" ? "" : " ").append(unit);

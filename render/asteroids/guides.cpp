@@ -45,12 +45,21 @@ std::vector<glm::vec3> points_on(const PassContext& pass, const DrawnOrbit& draw
     return points;
 }
 
+/// How strongly an orbit shows. A planet's fades as the planet grows on screen. Close to a planet that the
+/// view moves with, all orbits around the Sun fade, since they are not the paths that are seen there.
+float strength_of(const PassContext& pass, const DrawnOrbit& drawn) {
+    const OrbitCamera& camera = pass.settings.camera;
+    double strength =
+        1 - glm::smoothstep(0.004, 0.02, drawn.radius / glm::distance(drawn.body, camera.eye()));
+    if (pass.draw_list.is_centred && !drawn.is_around_planet)
+        strength *= glm::smoothstep(0.03, 0.3, camera.distance / glm::distance(camera.target, drawn.centre));
+    return static_cast<float>(strength);
+}
+
 /// Four arcs around the body, facing the eye.
 std::vector<glm::vec3> reticle_of(const PassContext& pass, const Highlight& body) {
     const OrbitCamera& camera = pass.settings.camera;
-    const double radius =
-        1.3 * body.radius * pass.settings.magnification +
-        9 * pass.supersampling() * pass.pixel() * glm::distance(body.position, camera.eye());
+    const double radius = pass.reticle_radius();
     std::vector<glm::vec3> ends;
     for (int segment = 0; segment < 48; ++segment) {
         for (int end = 0; end < 2 && segment % 12 >= 3 && segment % 12 < 9; ++end) {
@@ -78,19 +87,33 @@ void Guides::draw(const PassContext& pass, GLuint sprites) const {
     pass.prepare(lines_);
     if (pass.settings.shows_guides) {
         if (draw_list.box) draw_lines(GL_LINES, edges_of(pass, *draw_list.box), {0.55, 0.65, 0.85, 0.55});
-        for (const DrawnOrbit& drawn : draw_list.orbits)
-            draw_lines(GL_LINE_STRIP, points_on(pass, drawn), drawn.colour);
+        for (const DrawnOrbit& drawn : draw_list.orbits) {
+            const float strength = strength_of(pass, drawn);
+            if (strength > 0)
+                draw_lines(GL_LINE_STRIP, points_on(pass, drawn),
+                           drawn.colour * glm::vec4(1, 1, 1, strength));
+        }
+    }
+    for (const Trail& trail : draw_list.trails) {
+        std::vector<glm::vec3> points;
+        points.reserve(trail.points.size());
+        for (const glm::dvec3& point : trail.points) points.push_back(pass.eye_relative(point));
+        draw_lines(GL_LINE_STRIP, points, trail.colour, true);
     }
     if (!draw_list.selected) return;
-    const Cuboid& cell = draw_list.selected->cell;
-    draw_lines(GL_LINES, edges_of(pass, cell), {0.35, 0.95, 0.6, 0.8});
-    draw_lines(GL_LINES, edges_of(pass, {cell.corner - cell.size, 3.0 * cell.size}), {0.35, 0.95, 0.6, 0.3});
+    if (draw_list.selected->is_cell_used || pass.settings.shows_cells) {
+        const Cuboid& cell = draw_list.selected->cell;
+        draw_lines(GL_LINES, edges_of(pass, cell), {0.35, 0.95, 0.6, 0.8});
+        draw_lines(GL_LINES, edges_of(pass, {cell.corner - cell.size, 3.0 * cell.size}),
+                   {0.35, 0.95, 0.6, 0.3});
+    }
     glDisable(GL_DEPTH_TEST);
     draw_lines(GL_LINES, reticle_of(pass, *draw_list.selected), {1, 0.75, 0.3, 1});
     glEnable(GL_DEPTH_TEST);
 }
 
-void Guides::draw_lines(GLenum mode, std::span<const glm::vec3> points, glm::vec4 colour) const {
+void Guides::draw_lines(GLenum mode, std::span<const glm::vec3> points, glm::vec4 colour, bool fades) const {
+    lines_.set("fading", fades ? 1 / static_cast<double>(points.size()) : 0);
     lines_.set("line_colour", colour);
     glBindVertexArray(line_attributes_.name());
     glBindBuffer(GL_ARRAY_BUFFER, points_.name());

@@ -1,4 +1,4 @@
-// Draws the lines over a field: grid cells, the box, orbits, and what marks the selected body.
+// Draws the lines over a field: grid cells, the box, orbits, trails, and what marks the selected body.
 #pragma once
 
 #include "render/asteroids/pass_context.hpp"
@@ -11,7 +11,8 @@ public:
     void draw(const PassContext& pass, GLuint sprites) const;
 
 private:
-    void draw_lines(GLenum mode, std::span<const glm::vec3> points, glm::vec4 colour) const;
+    void draw_lines(GLenum mode, std::span<const glm::vec3> points, glm::vec4 colour,
+                    bool fades = false) const;
 
     Shader cells_{{"asteroids/cells.vert", "asteroids/lines.frag", common_library}};
     Shader lines_{{"asteroids/lines.vert", "asteroids/lines.frag", common_library}};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
+#include <glm/gtc/type_ptr.hpp>
 
 namespace triptych::asteroids {
 
@@ -18,6 +19,12 @@ glm::dvec3 PassContext::to_region() const {
     const OrbitCamera& camera = settings.camera;
     return (region.right() * camera.right() + region.up() * camera.up()) * OrbitCamera::unit_height() -
            camera.back();
+}
+
+double PassContext::reticle_radius() const {
+    const Highlight body = draw_list.selected.value_or(Highlight{});
+    return 1.3 * body.radius * (draw_list.is_globe(body.id) ? 1 : settings.magnification) +
+           9 * supersampling() * pixel() * glm::distance(body.position, settings.camera.eye());
 }
 
 glm::vec4 PassContext::sun() const {
@@ -65,9 +72,13 @@ void PassContext::prepare(const Shader& shader) const {
     shader.set("tint", static_cast<int>(settings.tint));
     shader.set("typical", glm::vec3(draw_list.typical_speed, draw_list.typical_radius,
                                     std::max(draw_list.hits_per_body, 0.7)));
+    shader.set("hub", glm::vec4(glm::make_vec3(draw_list.hub.position) - draw_list.anchor,
+                                draw_list.hub.gm / std::pow(draw_list.typical_speed, 2)));
     shader.set("first_planet", static_cast<int>(draw_list.first_planet));
+    shader.set("first_added", static_cast<int>(draw_list.first_added));
     shader.set("globe_mask", static_cast<int>(draw_list.globe_mask));
-    const Cuboid cell = draw_list.selected ? draw_list.selected->cell : Cuboid{};
+    const Cuboid cell =
+        draw_list.selected && draw_list.selected->is_cell_used ? draw_list.selected->cell : Cuboid{};
     shader.set("selected", draw_list.selected ? static_cast<int>(draw_list.selected->id) : -1);
     shader.set("neighbourhood_centre", glm::vec3(cell.corner + 0.5 * cell.size - draw_list.anchor));
     shader.set("neighbourhood_reach", glm::vec3(1.5 * cell.size));

@@ -29,6 +29,8 @@ struct PassContext {
     [[nodiscard]] double supersampling() const { return region.supersampling; }
     /// The vector from the eye through the tile's centre, to the plane at distance 1.
     [[nodiscard]] glm::dvec3 to_region() const;
+    /// The radius of the marks around the selected body, in the scene's units.
+    [[nodiscard]] double reticle_radius() const;
     /// The first star's position with w = 1, or else the direction of a far sun.
     [[nodiscard]] glm::vec4 sun() const;
 };

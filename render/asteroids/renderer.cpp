@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "render/asteroids/labels.hpp"
+
 namespace triptych::asteroids {
 
 void Renderer::draw(GLuint sprites, const DrawList& draw_list, const RenderSettings& settings,
@@ -21,43 +23,31 @@ void Renderer::draw(GLuint sprites, const DrawList& draw_list, const RenderSetti
     glEnable(GL_PROGRAM_POINT_SIZE);
     glDepthMask(GL_TRUE);
     glClear(GL_DEPTH_BUFFER_BIT);
-    sky_->draw(pass);
+    // A sky that spun behind a turning view would only distract.
+    RenderSettings unturned = settings;
+    unturned.camera.yaw -= draw_list.turn;
+    sky_->draw({draw_list, unturned, region});
     glEnable(GL_DEPTH_TEST);
     const double mesh_pixels = rocks_.draw(pass, sprites);
-    draw_globes(pass);
+    globes_.draw(pass);
 
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     draw_impostors(pass, sprites, mesh_pixels);
     glDepthMask(GL_FALSE);
+    globes_.draw_rings(pass);
     guides_.draw(pass, sprites);
     glBlendFunc(GL_ONE_MINUS_DST_COLOR, GL_ONE);  // adds light, and levels off towards white
     draw_flashes(pass, sprites);
     sky_->draw_glare(pass);
+    glDisable(GL_DEPTH_TEST);
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    draw_labels(pass, sprites, lettering_);
 
     glDepthMask(GL_TRUE);
-    for (const GLenum state : std::array<GLenum, 3>{GL_DEPTH_TEST, GL_BLEND, GL_PROGRAM_POINT_SIZE})
-        glDisable(state);
+    glDisable(GL_BLEND);
+    glDisable(GL_PROGRAM_POINT_SIZE);
     if (is_smooth) samples_->resolve_into(static_cast<GLuint>(canvas));
-}
-
-void Renderer::draw_globes(const PassContext& pass) const {
-    pass.prepare(globes_);
-
-    for (const Globe& globe : pass.draw_list.globes) {
-        if (globe.is_star) continue;
-        const glm::vec3 centre = pass.eye_relative(globe.position);
-        const double radius = globe.radius / pass.settings.camera.distance;
-        // A planet that is too small to see is drawn larger, and with a night side that shows.
-        const double least =
-            std::max(3 * pass.supersampling(), pass.size.height / 160.0) * pass.pixel() * glm::length(centre);
-        globes_.set("globe", glm::vec4(centre, std::max(radius, least)));
-        globes_.set("colour", globe.colour);
-        globes_.set("night_light", radius < least ? 0.3 : 0.012);
-        const SphereMesh& mesh = radius < 4 * least ? coarse_sphere_ : fine_sphere_;
-        mesh.bind();
-        mesh.draw(1);
-    }
 }
 
 void Renderer::draw_points(const PassContext& pass, GLuint sprites) const {
@@ -120,8 +110,8 @@ std::optional<u32> pick_body(GLuint sprites, const DrawList& draw_list, const Re
             if (sprite.radius < 0 || ahead <= 0) continue;
             // A planet wins over the small bodies around it.
             const bool is_planet = draw_list.is_globe(sprite.id);
-            const double radius =
-                std::max(sprite.radius * settings.magnification, is_planet ? tolerance * ahead : 0);
+            const double radius = is_planet ? std::max<double>(sprite.radius, tolerance * ahead)
+                                            : sprite.radius * settings.magnification;
             const std::pair found(std::max(glm::length(offset - ahead * ray) - radius, 0.0) / ahead, ahead);
             if (found >= best) continue;
             best = found;

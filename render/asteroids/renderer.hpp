@@ -1,9 +1,11 @@
 // The asteroid renderer: it runs the drawing passes of a picture in order, and picks bodies.
 #pragma once
 
+#include "render/asteroids/globes.hpp"
 #include "render/asteroids/guides.hpp"
 #include "render/asteroids/rocks.hpp"
 #include "render/asteroids/sky.hpp"
+#include "render/lettering.hpp"
 #include "render/multisampler.hpp"
 
 namespace triptych::asteroids {
@@ -19,7 +21,6 @@ public:
               const TileRegion& region);
 
 private:
-    void draw_globes(const PassContext& pass) const;
     void draw_impostors(const PassContext& pass, GLuint sprites, double mesh_pixels) const;
     void draw_flashes(const PassContext& pass, GLuint sprites) const;
     void draw_points(const PassContext& pass, GLuint sprites) const;
@@ -28,8 +29,8 @@ private:
     std::optional<Multisampler> samples_;
     Rocks rocks_;
     Guides guides_;
-    SphereMesh fine_sphere_{4}, coarse_sphere_{2};
-    Shader globes_{{"asteroids/globe.vert", "asteroids/globe.frag", common_library}};
+    Globes globes_;
+    Lettering lettering_;
     Shader impostors_{{"asteroids/impostors.vert", "asteroids/impostors.frag", common_library}};
     Shader flashes_{{"asteroids/flashes.vert", "asteroids/glow.frag", common_library}};
     GlVertexArray point_attributes_;

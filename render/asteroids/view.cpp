@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "compute/asteroids/model/solar_system.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 #include "render/asteroids/renderer.hpp"
 
@@ -25,10 +24,11 @@ public:
     [[nodiscard]] int margin() const override { return Renderer::point_reach; }
 
     [[nodiscard]] std::vector<Edit> camera(const DrawContext& context) const override {
-        const OrbitCamera camera = camera_of(context.scene, snapshot_of(context), context.size);
-        return {{"view.target", node_of(camera.target)},
+        const Snapshot& snapshot = snapshot_of(context);
+        const OrbitCamera camera = camera_of(context.scene, snapshot, context.size);
+        return {{"view.target", node_of(snapshot.view_frame.to_view(camera.target))},
                 {"view.distance", yaml::number(camera.distance)},
-                {"view.yaw", yaml::number(camera.yaw)},
+                {"view.yaw", yaml::number(context.scene.real("view.yaw"))},
                 {"view.pitch", yaml::number(camera.pitch)}};
     }
 
@@ -50,8 +50,6 @@ public:
         if (!gesture.is_secondary) {
             const double degrees = flies ? 70 : 180;
             camera.yaw -= degrees * drag.right;
-            // Between keyframes, full turns count.
-            if (!context.scene.is_keyed("view.yaw")) camera.yaw = std::remainder(camera.yaw, 360);
             camera.pitch = std::clamp(camera.pitch - degrees * drag.up, -90.0, 90.0);
         }
         if (flies) camera.target = before.eye() - camera.distance * camera.back();
@@ -61,9 +59,12 @@ public:
         }
 
         std::vector<Edit> edits;
-        if (camera.target != before.target) edits = edits_to_look_at(camera.target);
+        if (camera.target != before.target) edits = edits_to_look_at(camera.target, snapshot);
         if (gesture.wheel != 0 || flies) edits.push_back({"view.distance", yaml::number(camera.distance)});
-        edits.push_back({"view.yaw", yaml::number(camera.yaw)});
+        // Between keyframes, full turns count.
+        edits.push_back(context.scene.is_keyed("view.yaw")
+                            ? Edit{"view.yaw", yaml::number(camera.yaw - snapshot.draw_list.turn)}
+                            : edit_of_yaw(camera.yaw, snapshot));
         edits.push_back({"view.pitch", yaml::number(camera.pitch)});
         return edits;
     }
@@ -73,22 +74,23 @@ public:
         const Snapshot& snapshot = snapshot_of(context);
         const GridPlan& grid = snapshot.grid;
         const Sums& sums = snapshot.sums;
+        const Measures& measures = snapshot.measures;
         std::vector<Fact> facts{{"Bodies", std::to_string(sums.bodies)},
-                                {"Time", fmt::format("{:.6g}", snapshot.time)}};
-        if (snapshot.body_names->epoch)
-            facts.push_back({"Date", date_text(*snapshot.body_names->epoch + snapshot.time)});
-        facts.push_back({"Kinetic energy", fmt::format("{:.7g}", sums.kinetic_energy)});
+                                {"Time", measures.duration(snapshot.time)}};
+        if (measures.epoch) facts.push_back({"Date", moment_of(context)});
+        if (snapshot.removed != 0) facts.push_back({"Removed", std::to_string(snapshot.removed)});
+        facts.push_back({"Kinetic energy", measures.energy(sums.kinetic_energy)});
         if (sums.potential_energy != 0)
-            facts.push_back(
-                {"Total energy", fmt::format("{:.7g}", sums.kinetic_energy + sums.potential_energy)});
-        facts.insert(facts.end(), {{"Collisions", std::to_string(snapshot.totals.collisions)},
-                                   {"Contacts left over", std::to_string(snapshot.totals.leftover)},
-                                   {"Most rounds", std::to_string(snapshot.totals.most_rounds)},
-                                   {"Precision", snapshot.is_in_single_precision ? "single" : "double"},
-                                   {"Grid cells",
-                                    fmt::format("{} x {} x {}", grid.cells[0], grid.cells[1], grid.cells[2])},
-                                   {"Cell size", fmt::format("{:.3g} x {:.3g} x {:.3g}", grid.cell_size[0],
-                                                             grid.cell_size[1], grid.cell_size[2])}});
+            facts.push_back({"Total energy", measures.energy(sums.kinetic_energy + sums.potential_energy)});
+        facts.insert(
+            facts.end(),
+            {{"Collisions", std::to_string(snapshot.totals.collisions)},
+             {"Contacts left over", std::to_string(snapshot.totals.leftover)},
+             {"Most rounds", std::to_string(snapshot.totals.most_rounds)},
+             {"Precision", snapshot.is_in_single_precision ? "single" : "double"},
+             {"Grid cells", fmt::format("{} x {} x {}", grid.cells[0], grid.cells[1], grid.cells[2])},
+             {"Cell size", fmt::format("{:.3g} x {:.3g} x {:.3g}{}", grid.cell_size[0], grid.cell_size[1],
+                                       grid.cell_size[2], measures.suffix("au"))}});
         return facts;
     }
 
@@ -97,6 +99,11 @@ private:
 };
 
 }  // namespace
+
+std::string moment_of(const DrawContext& context) {
+    const Snapshot& snapshot = snapshot_of(context);
+    return snapshot.measures.moment(snapshot.time, context.scene.real("dt"));
+}
 
 RenderSettings render_settings_of(const DrawContext& context) {
     const Scene& scene = context.scene;
@@ -110,7 +117,9 @@ RenderSettings render_settings_of(const DrawContext& context) {
             scene.real("view.exposure"),
             scene.real("view.flashes"),
             10 * static_cast<double>(scene.integer("steps_per_frame")),
-            glm::length(sun) > 0 ? glm::normalize(sun) : glm::dvec3(0, 0, 1)};
+            glm::length(sun) > 0 ? glm::normalize(sun) : glm::dvec3(0, 0, 1),
+            scene.flag("view.labels"),
+            scene.flag("view.date") ? moment_of(context) : ""};
 }
 
 std::unique_ptr<View> make_view() {

@@ -40,7 +40,8 @@ public:
         const double distance = (io.KeyShift ? 1.6 : 0.4) * camera.distance * seconds;
         ui.workbench.edit(edits_to_look_at(
             camera.target +
-            distance * (heading.x * camera.right() + heading.y * camera.up() + heading.z * camera.back())));
+                distance * (heading.x * camera.right() + heading.y * camera.up() + heading.z * camera.back()),
+            snapshot_of(context)));
     }
 
     [[nodiscard]] std::optional<double> wake_after_seconds() const override {

@@ -8,7 +8,6 @@
 #include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
-#include "compute/asteroids/model/body.h"
 #include "compute/asteroids/model/solar_system.hpp"
 #include "compute/common/text.hpp"
 #include "render/asteroids/renderer.hpp"
@@ -23,7 +22,7 @@ constexpr double picking_pixels = 9;
 void stop_following(UiState& ui) {
     const DrawContext context = ui.player()->draw_context(ui.view_size);
     if (is_following(context.scene, snapshot_of(context)))
-        ui.workbench.edit(edits_to_look_at(render_settings_of(context).camera.target));
+        ui.workbench.edit(edits_to_look_at(render_settings_of(context).camera.target, snapshot_of(context)));
 }
 
 void select_body(UiState& ui, std::optional<u32> id) {
@@ -51,38 +50,12 @@ void come_close(UiState& ui) {
     const glm::dvec3 to_sun = star != snapshot.draw_list.globes.end()
                                   ? star->position - glm::make_vec3(snapshot.selected->body.position)
                                   : render_settings_of(context).to_sun;
-    const double yaw = std::remainder(std::atan2(to_sun.y, to_sun.x) / degree + 55, 360);
+    const auto globe = std::ranges::find(snapshot.draw_list.globes, snapshot.selected_id, &Globe::id);
+    const bool has_rings = is_globe && globe->surface == Surface::saturn;
     ui.workbench.edit({{"view.follow", yaml::scalar("true")},
-                       {"view.distance", yaml::number(7 * drawn)},
-                       {"view.yaw", yaml::number(yaw)},
+                       {"view.distance", yaml::number((is_globe && !has_rings ? 4.5 : 7) * drawn)},
+                       edit_of_yaw(std::atan2(to_sun.y, to_sun.x) / degree + 55, snapshot),
                        {"view.pitch", yaml::number(15)}});
-}
-
-std::vector<Fact> facts_of_selected(const Snapshot& snapshot) {
-    const Body& body = snapshot.selected->body;
-    std::vector<Fact> facts{{"Id", std::to_string(snapshot.selected_id)}};
-    if (is_gone(&body)) return {facts[0], {"Fate", "merged into another body"}};
-    const GridCell cell = grid_cell_of(body, snapshot.grid);
-    facts.insert(facts.end(), {{"Position", fmt::format("{:.9g}", fmt::join(body.position, "\n"))},
-                               {"Velocity", fmt::format("{:.6g}", fmt::join(body.velocity, "\n"))},
-                               {"Speed", fmt::format("{:.5g}", speed_of(&body))},
-                               {"Radius", fmt::format("{:.5g}", body.radius)},
-                               {"Mass", fmt::format("{:.5g}", body.mass)}});
-    if (snapshot.body_names->epoch)
-        facts.push_back(
-            {"Diameter", fmt::format("{:.6g} km", std::round(200 * body.radius / kilometre) / 100)});
-    facts.insert(facts.end(), {{"Collisions", std::to_string(snapshot.selected->columns.mark.hits)},
-                               {"Grid position", fmt::format("{}", fmt::join(cell.position, ", "))},
-                               {"Hash index", std::to_string(cell.index)}});
-    const auto orbit = snapshot.centre ? orbit_of(body, *snapshot.centre) : std::nullopt;
-    if (!orbit) return facts;
-    facts.insert(facts.end(), {{"Semi-major axis", fmt::format("{:.6g}", orbit->semi_major_axis())},
-                               {"Eccentricity", fmt::format("{:.5f}", orbit->eccentricity)},
-                               {"Inclination", fmt::format("{:.3f}°", orbit->inclination / degree)}});
-    if (orbit->eccentricity < 1)
-        facts.push_back(
-            {"Period", fmt::format("{:.6g}", 360 * degree / orbit->mean_motion(snapshot.centre->gm))});
-    return facts;
 }
 
 class Inspector final : public Tools {
@@ -111,7 +84,8 @@ public:
         action_row(ui, {{follow, "Follow the selected body, or stop"},
                         {"Come close", "Come close to it"},
                         {"Deselect", "Select nothing"}});
-        draw_fact_table("body", facts_of_selected(snapshot));
+        draw_cloning_row(ui);
+        draw_fact_table("body", facts_of_selected(*snapshot.selected, snapshot));
     }
 
     void update(UiState& ui, const Area& /*area*/, Gesture& gesture) override {

@@ -142,25 +142,18 @@ private:
         glm::dvec3 velocity =
             (goal - position) * double{speed_factor_} /
             (frames_of_flight * context.scene.real("dt") * context.scene.real("steps_per_frame"));
-        if (is_following(context.scene, snapshot))
+        if (is_following(context.scene, snapshot)) {
             velocity += glm::make_vec3(snapshot.selected->body.velocity);
+        } else if (snapshot.view_frame.centre) {
+            velocity += glm::make_vec3(snapshot.planet(*snapshot.view_frame.centre).velocity);
+        }
         if (const auto& box = snapshot.draw_list.box)
             position = glm::clamp(position, box->corner, box->corner + box->size);
 
-        std::vector<yaml::SharedNode> launches = items_of(context.scene, "launches");
-        const u64 step = player.is_playing() ? player.target() : context.frame.step;
-        // Those that are still to come belong to a future that this one replaces.
-        const std::vector<LaunchedBody> earlier = launches_of(context.scene);
-        launches.resize(static_cast<std::size_t>(
-            std::ranges::find_if(earlier, [&](const LaunchedBody& other) { return other.step > step; }) -
-            earlier.begin()));
-        launches.push_back(
-            yaml::map({{yaml::scalar("step"), yaml::number(static_cast<double>(step))},
-                       {yaml::scalar("position"), node_of(position)},
-                       {yaml::scalar("velocity"), node_of(velocity)},
-                       {yaml::scalar("radius"), yaml::number(radius)},
-                       {yaml::scalar("mass"), yaml::number(snapshot.typical_mass * std::pow(size_, 3))}}));
-        ui.workbench.edit({{"launches", yaml::list(std::move(launches))}});
+        add_launch(ui, {{yaml::scalar("position"), node_of(position)},
+                        {yaml::scalar("velocity"), node_of(velocity)},
+                        {yaml::scalar("radius"), yaml::number(radius)},
+                        {yaml::scalar("mass"), yaml::number(snapshot.typical_mass * std::pow(size_, 3))}});
     }
 
     bool is_armed_ = false;
@@ -176,6 +169,20 @@ private:
 
 std::shared_ptr<Tools> make_launcher() {
     return std::make_shared<Launcher>();
+}
+
+void add_launch(UiState& ui, std::vector<yaml::Entry> keys) {
+    const Player& player = *ui.player();
+    const u64 step = player.is_playing() ? player.target() : player.shown_step();
+    std::vector<yaml::SharedNode> launches = items_of(player.present(), "launches");
+    // Those that are still to come belong to a future that this one replaces.
+    const std::vector<LaunchedBody> earlier = launches_of(player.present());
+    launches.resize(static_cast<std::size_t>(
+        std::ranges::find_if(earlier, [&](const LaunchedBody& other) { return other.step > step; }) -
+        earlier.begin()));
+    keys.insert(keys.begin(), {yaml::scalar("step"), yaml::number(static_cast<double>(step))});
+    launches.push_back(yaml::map(std::move(keys)));
+    ui.workbench.edit({{"launches", yaml::list(std::move(launches))}});
 }
 
 bool tools_are_launching(const UiState& ui) {

@@ -17,7 +17,9 @@ uniform vec3 caster_colour;
 uniform float magnification;
 uniform int tint;  // one of the tint_ constants
 uniform vec3 typical;  // speed, radius and number of hits
+uniform vec4 hub;  // the first attractor relative to the anchor, and the radius of an orbit at the typical speed
 uniform int first_planet;
+uniform int first_added;  // the id of the first launch or clone
 uniform int globe_mask;  // the planets that are drawn as globes
 uniform int selected;
 uniform vec3 neighbourhood_centre, neighbourhood_reach;  // the 27 cells around the selected body, relative to the anchor
@@ -27,7 +29,7 @@ const int size_bins = 64;
 const float size_bin_ratio = 1.5;
 
 // The values of Tint in draw_list.hpp.
-const int tint_rock = 0, tint_speed = 1, tint_size = 2, tint_cell = 3, tint_collisions = 4;
+const int tint_rock = 0, tint_speed = 1, tint_size = 2, tint_cell = 3, tint_collisions = 4, tint_orbit = 5;
 
 const vec3 sunlight = vec3(2.5, 2.3, 2.0);
 const vec4 nowhere = vec4(2.0, 2.0, 2.0, 1.0);
@@ -90,6 +92,10 @@ bool is_neighbour(vec4 sphere) {
     return all(lessThan(abs(sphere.xyz - neighbourhood_centre), neighbourhood_reach));
 }
 
+bool is_clone(vec4 sphere, uint id) {
+    return sphere.w == 0.0 && id >= uint(first_added);
+}
+
 // A body's colour. `tags` are a sprite's id, hash index, hits and steps since the last.
 vec3 albedo_of(vec4 sphere, float speed, uvec4 tags) {
     vec3 traits = scatter(tags.x);
@@ -98,6 +104,11 @@ vec3 albedo_of(vec4 sphere, float speed, uvec4 tags) {
     if (tint == tint_size) colour = 0.8 * heat_colour(sphere.w, 1.5 * typical.y);
     if (tint == tint_cell) colour = 0.8 * bucket_colour(tags.y);
     if (tint == tint_collisions) colour = 0.8 * heat_colour(float(tags.z), typical.z);
+    if (tint == tint_orbit) {
+        // By the vis-viva equation, this is the typical semi-major axis over the body's own.
+        float binding = max(2.0 * hub.w / distance(sphere.xyz, hub.xyz) - speed * speed / (typical.x * typical.x), 0.0);
+        colour = 0.8 * heat_colour(1.0, binding * binding);
+    }
     if (is_neighbour(sphere) && int(tags.x) != selected) colour = mix(colour, vec3(0.3, 0.85, 0.5), 0.35);
     return colour * colour;
 }
@@ -126,4 +137,14 @@ float value_noise(vec3 p) {
     vec4 corners = mix(vec4(ivec4(x >> 16u)), vec4(ivec4(y >> 16u)), f.z) / 65535.0;
     vec2 edges = mix(corners.xz, corners.yw, f.x);
     return mix(edges.x, edges.y, f.y);
+}
+
+// How much light Saturn's rings stop at a distance from its centre, in its radii. `blur` is a pixel's width there.
+float ring_opacity(float radius, float blur) {
+    // The inner edges of the C ring, the B ring, the Cassini Division and the A ring; the Encke Gap, and the outer edge.
+    vec4 inner = clamp((radius - vec4(1.239, 1.527, 1.951, 2.027)) / (blur + 0.004) + 0.5, 0.0, 1.0);
+    vec3 outer = clamp((radius - vec3(2.213, 2.219, 2.269)) / (blur + 0.002) + 0.5, 0.0, 1.0);
+    float ringlets = 0.16 * (value_noise(vec3(28.0 * radius)) - 0.5) * (1.0 - smoothstep(0.02, 0.06, blur)) +
+                     0.12 * (value_noise(vec3(110.0 * radius)) - 0.5) * (1.0 - smoothstep(0.004, 0.014, blur));
+    return (dot(inner, vec4(0.26, 0.64, -0.76, 0.56)) + dot(outer, vec3(-0.6, 0.55, -0.65))) * (1.0 + ringlets);
 }

@@ -22,8 +22,9 @@ void main() {
     vec3 centre = (sphere.xyz - eye) * per_distance;
     float from_eye = length(centre);
     // A body that is too small to see is drawn larger, and fainter for that.
-    bool stands_out = is_neighbour(sphere);
+    bool stands_out = is_neighbour(sphere) || int(tags.x) == selected;
     float pixels = max(true_pixels, stands_out ? 1.5 * least_pixels : least_pixels);
+    if (is_clone(sphere, tags.x)) pixels = supersampling;
     gl_Position = to_clip * vec4(centre, 1.0);
     gl_PointSize = 2.0 * pixels + 1.0;
 
@@ -36,4 +37,9 @@ void main() {
     mean_light = sunlight * sunlit * (0.42 - 0.24 * dot(centre / from_eye, sunward)) + 0.3 * caster_colour * length(caster_light) + (tint != tint_rock ? vec3(0.3) : vec3(0.04, 0.055, 0.1));
     float turn = float((uint(step) * (40u + tags.x % 128u) + tags.x * 40503u) & 65535u) / 65536.0;
     details = vec4(pixels, sunlit, stands_out ? 1.0 : max(true_pixels / pixels, least_opacity), 6.2832 * turn);
+    if (is_clone(sphere, tags.x)) {  // it shines by itself, in a colour that no rock has
+        albedo = vec3(1.0, 0.08, 0.55);
+        mean_light = vec3(1.2);
+        details.xz = vec2(1.0, 0.9);
+    }
 }

@@ -6,10 +6,10 @@
 #include <bit>
 #include <numbers>
 
+#include "compute/asteroids/engine/belt_generator.hpp"
 #include "compute/asteroids/engine/collision/time_of_impact.h"
 #include "compute/asteroids/engine/random_numbers.hpp"
 #include "compute/asteroids/engine/setup.hpp"
-#include "compute/asteroids/model/orbit.hpp"
 
 namespace triptych::asteroids {
 namespace {
@@ -122,19 +122,6 @@ void put_in_ring(Body& body, const GeneratorSettings& settings, const Physics& p
     }
 }
 
-void put_in_belt(Body& body, const GeneratorSettings& settings, const Physics& physics,
-                 RandomNumbers& random) {
-    const Attractor& centre = physics.attractors[0];
-    const auto angle = [&] { return 2 * std::numbers::pi * random.uniform(); };
-    const auto rayleigh = [&](double rms) { return rms * sqrt(-std::log(1 - random.uniform())); };
-    const double axis = settings.size * (1 - random.uniform() * (1 - settings.inner));
-    const double eccentricity = std::min(rayleigh(settings.eccentricity), 0.95);
-    const Orbit orbit{axis * (1 - eccentricity), eccentricity, rayleigh(settings.thickness), angle(),
-                      angle()};
-    put_on_orbit(body, orbit, centre.gm, angle() / orbit.mean_motion(centre.gm));
-    for (std::size_t i = 0; i < 3; ++i) body.position[i] += centre.position[i];
-}
-
 /// Two balls, a fifth of their radius apart along x, around the middle of the box or the origin.
 void put_in_clouds(Body& body, const GeneratorSettings& settings, const Physics& physics,
                    RandomNumbers& random) {
@@ -151,12 +138,14 @@ void put_in_clouds(Body& body, const GeneratorSettings& settings, const Physics&
     }
 }
 
-void put_in_shape(Body& body, const GeneratorSettings& settings, const Physics& physics,
-                  RandomNumbers& random) {
+void put_in_shape(Body& body, std::size_t index, const GeneratorSettings& settings, const Physics& physics,
+                  const std::optional<PlanetOrbit>& planet, RandomNumbers& random) {
     switch (settings.shape) {
         case GeneratorSettings::Shape::box: put_in_box(body, settings, physics, random); break;
         case GeneratorSettings::Shape::ring: put_in_ring(body, settings, physics, random); break;
-        case GeneratorSettings::Shape::belt: put_in_belt(body, settings, physics, random); break;
+        case GeneratorSettings::Shape::belt:
+            put_in_belt(body, index, settings, physics.attractors[0], planet, random);
+            break;
         case GeneratorSettings::Shape::clouds: put_in_clouds(body, settings, physics, random); break;
     }
 }
@@ -190,6 +179,10 @@ std::vector<Body> generate_bodies(const GeneratorSettings& settings, const Physi
     if (settings.shape == GeneratorSettings::Shape::belt &&
         (physics.attractors.empty() || physics.attractors[0].gm <= 0))
         throw InputError(place, "a belt needs an attractor with a positive 'gm' to orbit");
+    const std::optional<PlanetOrbit> planet = orbit_of_heaviest(obstacles, physics);
+    if (!settings.resonances.empty() && (!planet || settings.shape != GeneratorSettings::Shape::belt))
+        throw InputError(place,
+                         "generator.resonances needs the shape 'belt', and a planet on a closed orbit");
     RandomNumbers random(settings.seed);
     const std::vector<double> radii = draw_radii(settings, random);
     OverlapGrid placed(physics, std::max(6 * radii[radii.size() / 10], radii[0] / 16), radii.size());
@@ -205,7 +198,7 @@ std::vector<Body> generate_bodies(const GeneratorSettings& settings, const Physi
                                 "ones, or for more room",
                                 bodies.size(), radii.size()));
             }
-            put_in_shape(body, settings, physics, random);
+            put_in_shape(body, bodies.size(), settings, physics, planet, random);
             if (fits_box(body, physics.box) && placed.is_clear_of(obstacles, body) &&
                 placed.try_add(body, bodies))
                 break;

@@ -10,6 +10,12 @@ namespace triptych::asteroids {
 
 struct GeneratorSettings {
     enum class Shape : u8 { box, ring, belt, clouds };
+    /// A part of a belt whose bodies make `orbits` orbits while the heaviest planet makes `planet_orbits`.
+    struct Resonance {
+        int orbits = 1;
+        int planet_orbits = 1;
+        double share = 0;  ///< the fraction of all bodies
+    };
 
     Shape shape = Shape::box;
     std::size_t count = 1000;
@@ -25,6 +31,8 @@ struct GeneratorSettings {
     double approach = 1;        ///< the speed of one cloud as the other sees it
     double offset = 0.5;        ///< how far the clouds' centres miss each other, as a fraction of `size`
     double mass = 1;            ///< the mass of a body of radius `min_radius`
+    bool is_even = false;       ///< a belt's semi-major axes are evenly spaced, not random
+    std::vector<Resonance> resonances{};
 
     /// Returns settings for the same field in finer or coarser grains. These settings' sizes are taken to be
     /// for `sized_for` bodies, and the result's are for `count`.
@@ -32,7 +40,8 @@ struct GeneratorSettings {
 };
 
 /// Bodies of equal density that overlap neither each other nor the `obstacles`. Rings and belts lie around
-/// the x-y plane and orbit the first attractor. Throws InputError at `place` if the bodies do not fit.
+/// the x-y plane and orbit the first attractor, and resonate with the heaviest obstacle. Throws InputError at
+/// `place` if the bodies do not fit.
 std::vector<Body> generate_bodies(const GeneratorSettings& settings, const Physics& physics,
                                   const SourceLocation& place, std::span<const Body> obstacles = {});
 

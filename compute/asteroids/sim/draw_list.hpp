@@ -2,16 +2,21 @@
 #pragma once
 
 #include <glm/vec4.hpp>
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "compute/asteroids/model/body_names.hpp"
 #include "compute/asteroids/model/orbit.hpp"
 #include "compute/asteroids/sim/camera.hpp"
 
 namespace triptych::asteroids {
 
 /// What a body's colour shows. common.glsl has the same values.
-enum class Tint : u8 { rock, speed, size, cell, collisions };
+enum class Tint : u8 { rock, speed, size, cell, collisions, orbit };
+
+/// What covers a globe. planet.frag has the same values.
+enum class Surface : u8 { plain, mercury, venus, earth, moon, mars, jupiter, saturn, uranus, neptune };
 
 /// An attractor, or a planet that is not drawn as a rock.
 struct Globe {
@@ -19,6 +24,12 @@ struct Globe {
     double radius = 0;
     glm::vec3 colour{0.86F, 0.72F, 0.52F};
     bool is_star = false;
+    u32 id = NOBODY;       ///< a planet's id
+    u32 primary = NOBODY;  ///< the id of the planet that a moon circles
+    Surface surface = Surface::plain;
+    glm::dvec3 pole{0, 0, 1};
+    glm::dvec3 meridian{1, 0, 0};  ///< the direction of longitude 0 on its equator
+    double flattening = 0;
 };
 
 struct Cuboid {
@@ -32,6 +43,14 @@ struct DrawnOrbit {
     glm::dvec3 centre{};
     glm::dvec3 body{};
     glm::vec4 colour{};
+    double radius = 0;  ///< its body's radius if that is a globe, or else 0
+    bool is_around_planet = false;
+};
+
+/// The path by which a body has come, from the body backwards.
+struct Trail {
+    std::vector<glm::dvec3> points;
+    glm::vec4 colour{};
 };
 
 /// The selected body, and its cell of the grid.
@@ -40,6 +59,7 @@ struct Highlight {
     glm::dvec3 position{};
     double radius = 0;
     Cuboid cell;
+    bool is_cell_used = true;  ///< the cell is drawn, since the grid matters in this scene
 };
 
 /// All that a picture needs besides its buffer of Sprites.
@@ -50,12 +70,18 @@ struct DrawList {
     glm::dvec3 cell_size{};
     double typical_speed = 1;
     double typical_radius = 1;
+    Attractor hub{};           ///< the first attractor, if there is one
     double hits_per_body = 0;  ///< since step 0
     double extent = 1;         ///< the radius of the field, roughly
     u32 first_planet = 0;      ///< the id of the first planet
+    u32 first_added = NOBODY;  ///< the id of the first launch or clone
     u32 globe_mask = 0;        ///< a bit for each planet that is among the globes
     std::vector<Globe> globes;
     std::vector<DrawnOrbit> orbits;
+    std::vector<Trail> trails;
+    std::shared_ptr<const BodyNames> names;
+    double turn = 0;  ///< the degrees by which the view has turned with a planet; the sky turns with it
+    bool is_centred = false;  ///< the view moves with a planet
     std::optional<Cuboid> box;
     std::optional<Highlight> selected;
 
@@ -75,6 +101,8 @@ struct RenderSettings {
     double flashes = 1;       ///< the strength of the flashes at hits
     double flash_steps = 10;  ///< how many steps a flash lasts
     glm::dvec3 to_sun{};      ///< the direction of the sun, unless a globe is a star
+    bool shows_labels = false;
+    std::string caption{};  ///< is written in the corner of the picture
 };
 
 }  // namespace triptych::asteroids

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "compute/asteroids/engine/cpu/carry.hpp"
 #include "compute/asteroids/engine/generator.hpp"
@@ -20,6 +21,30 @@ namespace triptych::asteroids {
 namespace {
 
 constexpr std::size_t skipped_rows_named = 5;
+
+std::vector<GeneratorSettings::Resonance> resonances_of(const Scene& scene) {
+    constexpr std::string_view key = "generator.resonances";
+    std::vector<GeneratorSettings::Resonance> resonances;
+    const yaml::SharedNode& node = scene.find(key);
+    if (!node) return resonances;
+    if (!node->is_map()) node->refuse(key, "a mapping such as {\"3:2\": 0.2}");
+    double total = 0;
+    for (const auto& [ratio, share] : node->entries) {
+        const std::size_t colon = ratio->text.find(':');
+        const i64 orbits = parse_integer(ratio->text.substr(0, colon)).value_or(0);
+        const i64 planet_orbits =
+            colon != std::string::npos ? parse_integer(ratio->text.substr(colon + 1)).value_or(0) : 0;
+        if (planet_orbits < 1 || orbits < planet_orbits || orbits > 20 ||
+            std::gcd(orbits, planet_orbits) != 1)
+            ratio->refuse("a resonance", "a ratio in lowest terms such as 3:2, from 1:1 to 20:1");
+        resonances.push_back({static_cast<int>(orbits), static_cast<int>(planet_orbits),
+                              share->as_real("a resonance's fraction", 0, 1)});
+        total += resonances.back().share;
+    }
+    if (total > 1 + 1e-9)
+        throw InputError(node->place, "the fractions of generator.resonances add up to more than 1");
+    return resonances;
+}
 
 GeneratorSettings generator_settings_of(const Scene& scene) {
     const double radius = scene.real("generator.radius");
@@ -42,7 +67,9 @@ GeneratorSettings generator_settings_of(const Scene& scene) {
                                      scene.real("generator.eccentricity"),
                                      scene.real("generator.approach"),
                                      scene.real("generator.offset"),
-                                     scene.real("generator.mass")};
+                                     scene.real("generator.mass"),
+                                     scene.flag("generator.even"),
+                                     resonances_of(scene)};
     return scene.find("generator.sized_for") ? settings.resized_from(scene.integer("generator.sized_for"))
                                              : settings;
 }

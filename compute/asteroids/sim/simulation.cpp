@@ -1,17 +1,23 @@
 #include "compute/asteroids/sim/simulation.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "compute/asteroids/model/body.h"
 #include "compute/asteroids/model/solar_system.hpp"
-#include "compute/asteroids/sim/snapshot.hpp"
-#include "compute/asteroids/sim/stepper.hpp"
+#include "compute/asteroids/sim/excerpt.hpp"
+#include "compute/asteroids/sim/planet_looks.hpp"
+#include "compute/asteroids/sim/trails.hpp"
+#include "compute/common/text.hpp"
+#include "compute/device/catalog.hpp"
 
 namespace triptych::asteroids {
 namespace {
 
-constexpr u32 bodies_in_plots = 3000;
+constexpr u32 bodies_in_plots = 6000;
+constexpr std::size_t removals_kept = 100;
 
 void add_attractors(const Scene& scene, const Physics& physics, DrawList& draw_list) {
     if (is_solar(scene)) draw_list.globes.push_back({{}, radius_of_sun, {}, true});
@@ -40,14 +46,14 @@ Snapshot fixed_details_of(const Scene& scene, std::span<const Body> sample) {
         low = glm::min(low, glm::make_vec3(attractor.position));
         high = glm::max(high, glm::make_vec3(attractor.position));
     }
-    if (!physics.attractors.empty()) snapshot.centre = physics.attractors[0];
+    if (!physics.attractors.empty()) snapshot.centre = draw_list.hub = physics.attractors[0];
 
     std::vector<Body> by_size(sample.begin(), sample.end());
     std::ranges::sort(by_size, {}, [](const Body& body) { return std::pair(body.radius, body.mass); });
     double squared_speeds = 0;
     for (const Body& body : sample) squared_speeds += dot_3(body.velocity, body.velocity);
     snapshot.middle = 0.5 * (low + high);
-    snapshot.typical_mass = by_size[by_size.size() / 2].mass;
+    snapshot.typical_mass = mass_of(by_size[by_size.size() / 2]);
     draw_list.typical_speed =
         squared_speeds > 0 ? sqrt(squared_speeds / static_cast<double>(sample.size())) : 1;
     draw_list.extent = 0.5 * glm::length(high - low) + (physics.box ? 0 : 2 * by_size.back().radius);
@@ -58,10 +64,77 @@ Snapshot fixed_details_of(const Scene& scene, std::span<const Body> sample) {
     return snapshot;
 }
 
-void add_drawn_orbit(const Body& body, glm::vec4 colour, Snapshot& snapshot) {
-    if (const auto orbit = snapshot.centre ? orbit_of(body, *snapshot.centre) : std::nullopt)
-        snapshot.draw_list.orbits.push_back(
-            {*orbit, glm::make_vec3(snapshot.centre->position), glm::make_vec3(body.position), colour});
+void add_drawn_orbit(u32 id, const Body& body, glm::vec4 colour, Snapshot& snapshot) {
+    const auto found = osculating_orbit(id, body, snapshot);
+    if (!found) return;
+    snapshot.draw_list.orbits.push_back(
+        {found->orbit, glm::make_vec3(found->centre.position), glm::make_vec3(body.position), colour,
+         snapshot.draw_list.is_globe(id) ? body.radius : 0, found->primary != NOBODY});
+}
+
+void add_planets(const Scene& scene, Engine& engine, Snapshot& snapshot) {
+    const BodyNames& names = *snapshot.body_names;
+    if (names.planets.empty()) return;
+    DrawList& draw_list = snapshot.draw_list;
+    const std::vector<yaml::SharedNode> entries = items_of(scene, "planets");
+    for (const Reading& reading :
+         engine.read({names.first_planet, static_cast<u32>(names.planets.size()), 1}))
+        snapshot.planets.push_back(reading.body);
+    for (u32 i = 0; i < snapshot.planets.size(); ++i) {
+        const Body& body = snapshot.planets[i];
+        const Planet& planet = names.planets[i];
+        if (!planet.colour || is_gone(&body)) continue;
+        Globe globe{glm::make_vec3(body.position), body.radius, glm::make_vec3(planet.colour->data()), false,
+                    names.first_planet + i};
+        if (names.epoch && i < entries.size() && entries[i]->is_scalar())
+            dress_as_planet(globe, planet.name, *names.epoch + snapshot.time);
+        if (globe.surface == Surface::moon) globe.primary = snapshot.find_planet("Earth").value_or(NOBODY);
+        draw_list.globes.push_back(globe);
+        draw_list.globe_mask |= 1U << i;
+        add_drawn_orbit(globe.id, body, {globe.colour, 0.45}, snapshot);
+    }
+}
+
+/// The id of the planet that a key of the view names.
+std::optional<u32> planet_named_by(const Scene& scene, std::string_view key, const Snapshot& snapshot) {
+    const std::string name = scene.text(key);
+    if (name.empty()) return std::nullopt;
+    if (const std::optional<u32> id = snapshot.find_planet(name)) return id;
+    std::vector<std::string_view> known;
+    for (const Planet& planet : snapshot.body_names->planets) known.push_back(planet.name);
+    throw InputError(scene.place_of(key),
+                     fmt::format("{} must name one of the scene's planets, not {}; {}", key, quote(name),
+                                 known.empty() ? "the scene has none" : suggest(name, known)));
+}
+
+void add_view_frame(const Scene& scene, Snapshot& snapshot) {
+    ViewFrame& frame = snapshot.view_frame;
+    frame.centre = planet_named_by(scene, "view.center", snapshot);
+    frame.turns_with = planet_named_by(scene, "view.turn_with", snapshot);
+    if (snapshot.centre) frame.hub = glm::make_vec3(snapshot.centre->position);
+    frame.move([&](u32 id) { return snapshot.planet(id); });
+    snapshot.draw_list.turn = glm::degrees(frame.angle);
+    snapshot.draw_list.is_centred = frame.centre.has_value();
+}
+
+void add_selected(const Scene& scene, Engine& engine, Snapshot& snapshot) {
+    if (!scene.find("view.select") || scene.integer("view.select") >= engine.count()) return;
+    const auto id = static_cast<u32>(scene.integer("view.select"));
+    snapshot.selected = engine.read({id, 1, 1})[0];
+    snapshot.selected_id = id;
+    const Body& body = snapshot.selected->body;
+    if (is_gone(&body)) return;
+    const GridPlan& grid = snapshot.grid;
+    const glm::dvec3 size = glm::make_vec3(grid.cell_size.data());
+    const glm::dvec3 cell = glm::make_vec3(grid_cell_of(body, grid).position.data());
+    snapshot.draw_list.selected = {id,
+                                   glm::make_vec3(body.position),
+                                   body.radius,
+                                   {glm::make_vec3(grid.origin.data()) + cell * size, size},
+                                   !snapshot.measures.is_solar || bodies_meet(scene)};
+    if (snapshot.view_frame.turns_with) return;  // its conic is not the path that is seen
+    add_drawn_orbit(id, body, {1, 0.75, 0.3, scene.choice<Trails>("view.trails") == Trails::off ? 0.9 : 0.5},
+                    snapshot);
 }
 
 class AsteroidSimulation final : public Simulation {
@@ -74,6 +147,10 @@ public:
           stepper_(scene, device, initial_.bodies, initial_run_state_, stop_.get_token()) {
         fixed_details_.body_names = std::make_shared<const BodyNames>(std::move(initial_.body_names));
         fixed_details_.draw_list.first_planet = fixed_details_.body_names->first_planet;
+        fixed_details_.draw_list.first_added = static_cast<u32>(initial_.bodies.size());
+        fixed_details_.draw_list.names = fixed_details_.body_names;
+        fixed_details_.measures = {is_solar(scene), fixed_details_.body_names->epoch};
+        fixed_details_.excerpt_orders = std::make_shared<ExcerptOrders>();
     }
 
     [[nodiscard]] std::vector<std::string> warnings() const override { return initial_.warnings; }
@@ -82,9 +159,24 @@ public:
         stepper_.configure(scene);
         scene_ = scene;
     }
-    void advance(u64 /*first_step*/, u64 steps) override { stepper_.advance(steps); }
+    void advance(u64 /*first_step*/, u64 steps) override {
+        const RunState& state = stepper_.state();
+        if (paces_.empty() || paces_.back().dt != state.dt)
+            paces_.push_back({state.step, state.time(), state.dt});
+        stepper_.advance(steps);
+        for (const Encounter& encounter : stepper_.take_encounters()) {
+            if (encounter.kind == Encounter::Kind::approach) continue;
+            removals_.push_back(encounter);
+            ++removed_;
+        }
+        if (removals_.size() > removals_kept)
+            removals_.erase(removals_.begin(), removals_.end() - removals_kept);
+    }
     void restart_on(Device& device) override {
         stepper_ = Stepper(scene_, device, initial_.bodies, initial_run_state_, stop_.get_token());
+        paces_.clear();
+        removals_.clear();
+        removed_ = 0;
     }
     void abandon() override { stop_.request_stop(); }
     void move_to(Device& device) override { stepper_.move_to(device); }
@@ -103,9 +195,14 @@ public:
         snapshot.time = stepper_.state().time();
         snapshot.is_in_single_precision = engine.is_in_single_precision();
         snapshot.is_for_window = request.is_for_window;
-        add_planets(engine, snapshot);
-        if (scene.find("view.select") && scene.integer("view.select") < engine.count())
-            add_selected(engine, static_cast<u32>(scene.integer("view.select")), snapshot);
+        snapshot.gravity = stepper_.physics().gravity.constant;
+        snapshot.removals = removals_;
+        snapshot.removed = removed_;
+        add_planets(scene, engine, snapshot);
+        add_view_frame(scene, snapshot);
+        add_selected(scene, engine, snapshot);
+        add_trails(scene, snapshot);
+        snapshot.excerpt_orders->serve(scene, stepper_);
         if (scene.flag("view.plots")) {
             for (const Reading& reading : engine.read(even_sample(engine.count(), bodies_in_plots))) {
                 if (!is_gone(&reading.body)) snapshot.sample.push_back(reading.body);
@@ -124,36 +221,42 @@ public:
     }
 
 private:
-    static void add_planets(Engine& engine, Snapshot& snapshot) {
-        const BodyNames& body_names = *snapshot.body_names;
-        if (std::ranges::none_of(body_names.planets,
-                                 [](const Planet& planet) { return planet.colour.has_value(); }))
-            return;
-        const std::vector<Reading> readings =
-            engine.read({body_names.first_planet, static_cast<u32>(body_names.planets.size()), 1});
-        for (std::size_t i = 0; i < readings.size(); ++i) {
-            const Body& body = readings[i].body;
-            if (!body_names.planets[i].colour || is_gone(&body)) continue;
-            const glm::vec3 colour = glm::make_vec3(body_names.planets[i].colour->data());
-            snapshot.draw_list.globes.push_back({glm::make_vec3(body.position), body.radius, colour});
-            snapshot.draw_list.globe_mask |= 1U << i;
-            add_drawn_orbit(body, {colour, 0.45}, snapshot);
-        }
+    /// From `step` on, which is at `time`, the steps have this length.
+    struct Pace {
+        u64 step;
+        double time, dt;
+    };
+
+    [[nodiscard]] double time_at(u64 step) const {
+        const auto next = std::ranges::upper_bound(paces_, step, {}, &Pace::step);
+        if (next == paces_.begin()) return 0;
+        const Pace& pace = *std::prev(next);
+        return pace.time + static_cast<double>(step - pace.step) * pace.dt;
     }
 
-    static void add_selected(Engine& engine, u32 id, Snapshot& snapshot) {
-        snapshot.selected = engine.read({id, 1, 1})[0];
-        snapshot.selected_id = id;
-        const Body& body = snapshot.selected->body;
-        if (is_gone(&body)) return;
-        const GridPlan& grid = snapshot.grid;
-        const glm::dvec3 size = glm::make_vec3(grid.cell_size.data());
-        const glm::dvec3 cell = glm::make_vec3(grid_cell_of(body, grid).position.data());
-        snapshot.draw_list.selected = {id,
-                                       glm::make_vec3(body.position),
-                                       body.radius,
-                                       {glm::make_vec3(grid.origin.data()) + cell * size, size}};
-        add_drawn_orbit(body, {1, 0.75, 0.3, 0.9}, snapshot);
+    void add_trails(const Scene& scene, Snapshot& snapshot) {
+        const auto choice = scene.choice<Trails>("view.trails");
+        if (choice == Trails::off || (choice == Trails::selected && !snapshot.selected)) return;
+        if (!tracing_device_) tracing_device_ = open_device("cpu", {1});
+        const u64 step = stepper_.state().step;
+        const auto free_time = [&](u32 id, const Reading& reading) {
+            // Only the solar system has a past before step 0.
+            double time = snapshot.measures.is_solar ? HUGE_VAL : fabs(snapshot.time);
+            const auto limit_to = [&](u64 event) {
+                time = std::min(time, fabs(snapshot.time - time_at(event)));
+            };
+            const Mark& mark = reading.columns.mark;
+            if (mark.hits != 0 && bodies_meet(scene)) limit_to(step - (static_cast<u32>(step) - mark.step));
+            u64 end = initial_.bodies.size();
+            for (const LaunchedBody& launch : id >= end ? launches_of(scene) : std::vector<LaunchedBody>()) {
+                end += launch.count;
+                if (id >= end) continue;
+                limit_to(std::min(launch.step, step));
+                break;
+            }
+            return time;
+        };
+        snapshot.draw_list.trails = trace_trails(scene, stepper_, snapshot, *tracing_device_, free_time);
     }
 
     Scene scene_;
@@ -162,6 +265,10 @@ private:
     Snapshot fixed_details_;
     std::stop_source stop_;
     Stepper stepper_;
+    std::vector<Pace> paces_;
+    std::vector<Encounter> removals_;
+    u64 removed_ = 0;
+    std::shared_ptr<Device> tracing_device_;
 };
 
 }  // namespace
