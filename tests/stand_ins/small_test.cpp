@@ -9,7 +9,7 @@
 #include "compute/device/cpu/cpu_device.hpp"
 #include "compute/device/kernel_device.hpp"
 #include "compute/device/mirror/host_mirror.hpp"
-#include "tests/compute/asteroids/cases.hpp"
+#include "tests/compute/asteroids/orbit_cases.hpp"
 #include "tests/compute/circuit/samples.hpp"
 #include "tests/support/devices.hpp"
 
@@ -60,6 +60,7 @@ std::vector<asteroids::Body> stir_asteroids(Device& device, std::size_t one_grou
             EXPECT_FALSE(engine->overlaps().empty());
         }
     }
+    engine->reverse();
     EXPECT_GT(engine->totals().most_rounds, 2);
     EXPECT_LT(engine->paint({}, *device.allocate(bodies.size() * sizeof(Sprite))).bodies, bodies.size());
     return engine->bodies();
@@ -100,6 +101,23 @@ TEST_P(EveryKernel, Of_single_precision) {
         for (std::size_t id = 0; const asteroids::Body& wanted : stir_asteroids(cpu_, one_group_limit, {}))
             EXPECT_NEAR(found[id++].position[0], wanted.position[0], 0.01);
     }
+}
+
+TEST_P(EveryKernel, Of_orbits) {
+    using namespace asteroids;
+    if (!device_->info().has_doubles) GTEST_SKIP() << "the device has no double precision";
+    Case system = random_system(1, 4);
+    system.physics.dt = 0.1;
+    system.physics.collisions = Collisions::merge;
+    system.physics.orbits->tolerance = 1e-3;
+    system.physics.orbits->approach_distance = 0.1;
+    system.bodies[4].radius = 0.02;
+    const auto found = system.start(*device_, {.precision = Precision::doubles});
+    const auto wanted = system.start(cpu_);
+    found->advance(2);
+    wanted->advance(2);
+    EXPECT_TRUE(have_same_bits(found->bodies(), wanted->bodies()));
+    EXPECT_EQ(found->take_orbit_events().size(), 2);
 }
 
 TEST_P(EveryKernel, Of_circuit) {
