@@ -8,7 +8,7 @@ namespace triptych {
 /// The largest width or height of a picture or of an array of pixels.
 constexpr int max_image_side = 65'535;
 
-/// In pixels.
+/// The width and height of a picture, in pixels.
 struct Size {
     int width = 0;
     int height = 0;

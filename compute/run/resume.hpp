@@ -18,8 +18,7 @@ inline constexpr RunOption checkpoint_option{.name = "--checkpoint-every",
                                              .needs_folder = true};
 
 /// Locks the sink's folder, and decides whether the run goes on from a checkpoint there: an earlier run's,
-/// with
-/// `--resume`, or its own, after a device has failed. Throws InputError if there is an earlier one, and
+/// with `--resume`, or its own, after a device has failed. Throws InputError if there is an earlier one, and
 /// neither `--resume` nor `--replace` is given. `has_checkpoint` is called only if the sink has a folder.
 bool decide_to_resume(const Batch& batch, const std::function<bool()>& has_checkpoint);
 

@@ -44,15 +44,17 @@
 
 // The Kepler method. These decide results, beside the scene's tolerance.
 
-/// The longest step, in the time that a body takes to cover its distance from the centre. Half of it is within
-/// the range of the series that solve Kepler's equation.
+/// The longest step, in the time that a body takes to cover its distance from the centre. Half of it is
+/// within the range of the series that solve Kepler's equation.
 #define MAX_ORBIT_STEP 0.6
-/// The same for its distance from a planet. So a step leaves over a third of that distance, and misses no encounter.
+/// The same for its distance from a planet. So a step leaves over a third of that distance, and misses no
+/// encounter.
 #define MAX_FLYBY_STEP 0.5
 /// A body is watched for events from this many times the distance at which they happen.
 #define WATCH_FACTOR 3.0
-/// A step's middle kick takes the force-gradient term where the step squared times the gradient of the planets'
-/// gravity exceeds this times the root of the tolerance. Elsewhere it would add work and no accuracy.
+/// A step's middle kick takes the force-gradient term where the step squared times the gradient of the
+/// planets' gravity exceeds this times the root of the tolerance. Elsewhere it would add work and no
+/// accuracy.
 #define CLOSE_GRADIENT 0.1
 /// The longest step under drag, in stopping times, over the fourth root of the tolerance.
 #define MAX_DRAG_STEP 1.0
@@ -80,6 +82,13 @@
 #define BOUND_TICKS 4
 /// By how much a path segment's times are rounded outwards, as a fraction of the horizon.
 #define SEGMENT_TIME_MARGIN 1e-6F
+/// Half the length of the shortest segment, in grid units.
+#define SEGMENT_HALF_LENGTH 0.5F
+/// The largest radius of a body that the segment grid's cells leave room for, in grid units.
+#define SEGMENT_BODY_RADIUS 0.625F
+/// The part of a path segment's duration for which its sphere is wider than needed on an axis. It is below a
+/// half, to cover rounding.
+#define SPARE_FRACTION 0.499F
 
 // The cpu engine's schedule of contacts, which must never enter one later than it happens.
 

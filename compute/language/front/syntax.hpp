@@ -85,7 +85,7 @@ struct Node {
     bool is_inclusive = false;  ///< a `for` with `..=`
     unsigned height = 1;
 
-    // From the checker.
+    // The checker fills in the members below.
     const Type* type = nullptr;
     std::size_t variable = 0;  ///< for a name, `let` or `for`: the index into `Function::variables`
     const std::vector<Bits>* constant = nullptr;  ///< the value of a name that is no variable
@@ -118,7 +118,7 @@ struct Function {
     Node declared_result{};
     Node body{};
 
-    // From the checker.
+    // The checker fills in the members below.
     const Type* result = nullptr;
     std::vector<Variable> variables{};  ///< the parameters come first
     bool returns_early = false;

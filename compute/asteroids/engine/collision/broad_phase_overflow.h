@@ -27,11 +27,6 @@ BEGIN_SHARED_CODE(asteroids)
 #define SEGMENT_COUNTS(buffers) (SEGMENT_STARTS(buffers) + (buffers)->setup->segment_capacity / 2)
 #define SEGMENT_COLUMNS 8U
 
-/// Half the length of the shortest segment, in grid units.
-#define SEGMENT_HALF_LENGTH 0.5F
-/// The largest radius of a body that the segment grid's cells leave room for, in grid units.
-#define SEGMENT_BODY_RADIUS 0.625F
-
 /// A part of a body's path.
 typedef struct {
     BoundingSphere sphere;
@@ -51,8 +46,8 @@ SHARED_FUNCTION PathSegment segment_of_path(const Body* body, Real since, u32 nu
                            {0, 0, 0}};
     const Real speed = speed_of(body);
     for (int axis = 0; axis < 3 && segment.sphere.bound < 1e6F; ++axis)
-        segment.spare[axis] =
-            (float)((speed - fabs(body->velocity[axis])) * (0.499F * (until - from)) * setup->inverse_unit);
+        segment.spare[axis] = (float)((speed - fabs(body->velocity[axis])) *
+                                      (SPARE_FRACTION * (until - from)) * setup->inverse_unit);
     return segment;
 }
 
