@@ -48,11 +48,21 @@ std::string gunzip(std::string& bytes, const SourceLocation& place) {
     }
 }
 
+/// The length of a start of `bytes` that is all ASCII. This is many times quicker than decoding it.
+std::ptrdiff_t ascii_prefix(std::string_view bytes) {
+    std::size_t length = 0;
+    for (std::uint64_t word = 0; length + sizeof word <= bytes.size(); length += sizeof word) {
+        std::memcpy(&word, &bytes[length], sizeof word);
+        if ((word & 0x8080'8080'8080'8080) != 0) break;
+    }
+    return static_cast<std::ptrdiff_t>(length);
+}
+
 /// Converts the bytes to UTF-8, up to the first invalid one. Returns whether all were valid.
 bool decode(std::string& bytes) {
     const bool is_big_endian = bytes.starts_with("\xFE\xFF");
     if (!is_big_endian && !bytes.starts_with("\xFF\xFE")) {
-        const auto fault = utf8::find_invalid(bytes.begin(), bytes.end());
+        const auto fault = utf8::find_invalid(bytes.begin() + ascii_prefix(bytes), bytes.end());
         const bool is_valid = fault == bytes.end();
         bytes.erase(fault, bytes.end());
         return is_valid;

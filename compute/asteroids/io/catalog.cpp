@@ -6,6 +6,7 @@
 #include "compute/asteroids/io/mpc_comet_reader.hpp"
 #include "compute/asteroids/io/mpcorb_reader.hpp"
 #include "compute/asteroids/io/sbdb_reader.hpp"
+#include "compute/common/lines.hpp"
 #include "compute/io/json_records.hpp"
 
 namespace triptych::asteroids {
@@ -35,7 +36,8 @@ void refuse_unknown_columns(const SourceText& source) {
         throw InputError(
             source.place.at(1),
             "these are not the columns of MPCORB, CometEls.txt or JPL's ELEMENTS tables, nor is this "
-            "JSON, a Horizons table or a CSV export of JPL's Small-Body Database");
+            "JSON, a Horizons table or a CSV export of JPL's Small-Body Database" +
+                odd_blank_hint(line_of(head, 1)));
 }
 
 }  // namespace

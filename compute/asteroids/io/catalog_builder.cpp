@@ -11,6 +11,7 @@
 #include "compute/asteroids/model/body.h"
 #include "compute/asteroids/model/orbit.hpp"
 #include "compute/asteroids/model/solar_system.hpp"
+#include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
 #include "compute/io/csv.hpp"
 
@@ -114,9 +115,9 @@ void release_pages(std::span<char> bytes) {
 
 CatalogBuilder::CatalogBuilder(SourceText& source, const CatalogRequest& request)
     : source_(source), request_(request) {
-    const auto lines =
-        std::min<std::size_t>({static_cast<std::size_t>(std::ranges::count(source.text, '\n')) + 1,
-                               source.text.size() / 12, max_bodies});
+    std::size_t lines = 0;
+    for (std::string_view rest = source.text; !rest.empty(); take_line(rest)) ++lines;
+    lines = std::min({lines, source.text.size() / 12, max_bodies});
     catalog_.population.bodies.reserve(lines + 16);  // planets may follow
     catalog_.epochs.reserve(lines);
 }

@@ -161,6 +161,17 @@ void move_to_sun(Body& body, const HorizonsTable& table, double date, CatalogBui
                     quote(name), wanted_centre));
 }
 
+/// A table that is copied from the web page may have no-break spaces.
+std::string with_plain_blanks(std::string_view text) {
+    constexpr std::string_view no_break = "\u00A0";
+    std::string plain;
+    for (std::size_t at = text.find(no_break); at != std::string_view::npos; at = text.find(no_break)) {
+        plain.append(text.substr(0, at)).push_back(' ');
+        text.remove_prefix(at + no_break.size());
+    }
+    return plain.append(text);
+}
+
 CatalogRow horizons_row(const HorizonsTable& table, CatalogBuilder& builder) {
     const std::string_view type = table.setting("Output type");
     if (table.time_scale().empty())
@@ -215,6 +226,8 @@ bool is_horizons_reply(std::string_view text) {
 }
 
 void read_horizons(std::string_view text, CatalogBuilder& builder, std::optional<std::size_t> json_line) {
+    const std::string plain = with_plain_blanks(text);
+    text = plain;
     std::size_t line = json_line.value_or(1);
     const std::size_t size = text.size();
     for (std::size_t start = text.find("$$SOE"); start != std::string_view::npos;
@@ -229,8 +242,7 @@ void read_horizons(std::string_view text, CatalogBuilder& builder, std::optional
                              "the table has no $$EOE, so it is cut off; download it again");
         if (!json_line) line += static_cast<std::size_t>(std::ranges::count(text.substr(0, end), '\n'));
         text.remove_prefix(end);
-        builder.take(table.place_of_row().line, json_line ? SIZE_MAX : text.size(),
-                     [&] { return horizons_row(table, builder); });
+        builder.take(table.place_of_row().line, SIZE_MAX, [&] { return horizons_row(table, builder); });
     }
     if (text.size() == size)
         throw InputError(builder.place().at(line),

@@ -72,12 +72,15 @@ void HorizonsTable::read_first_row(std::string_view rows) {
     for (std::size_t i = 0; i < names.size(); ++i) values_.emplace(names[i], texts[i]);
 }
 
+/// It takes the last such line, since the notes of an earlier table may stand above the preamble.
 std::size_t HorizonsTable::offset_of(std::string_view label) const {
+    std::size_t found = preamble_.size();
     for (std::string_view rest = preamble_; !rest.empty();) {
         const std::size_t offset = preamble_.size() - rest.size();
-        if (trim(take_line(rest)).starts_with(label)) return offset;
+        const std::string_view line = trim(take_line(rest));
+        if (line.starts_with(label) && !line.ends_with(':')) found = offset;
     }
-    return preamble_.size();
+    return found;
 }
 
 std::string_view HorizonsTable::setting(std::string_view label) const {

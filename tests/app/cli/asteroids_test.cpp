@@ -121,7 +121,7 @@ TEST_F(FieldRun, ReportsACataloguesSkippedRowsAndAddsThePlanets) {
                 testing::AllOf(HasSubstr("1 row of 2"), HasSubstr("sbdb.csv:3: the eccentricity")));
     EXPECT_THAT(folder_.read("out/skipped.csv"), HasSubstr("\n3,"));
     EXPECT_THAT(folder_.read("out/bodies.csv"),
-                testing::AllOf(HasSubstr(",'=1+1\n1,"), HasSubstr(",Jupiter,5.2")));
+                testing::AllOf(HasSubstr(",'=1+1,3.00"), HasSubstr(",Jupiter,5.2")));
     EXPECT_EQ(nlohmann::json::parse(folder_.read("out/summary.json"))["epoch"], 2'459'000.5);
 }
 

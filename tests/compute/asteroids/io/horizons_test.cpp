@@ -37,6 +37,7 @@ void expect_state(const std::string& text, const Triple& position = {1, -2, 0.5}
 
 TEST(Horizons, ReadsVectorsInAnyUnitsAndLayout) {
     expect_state(vector_table());
+    expect_state(replaced(vector_table(), "Output units", "Output\u00A0units"));
     expect_state(vector_table("KM-D", 1 / kilometre, 1 / kilometre));
     expect_state(vector_table("KM-S", 1 / kilometre, 1 / kilometre / 86'400));
     expect_state(vector_table("AU-D", 1, 10), {1, -2, 0.5}, {0.1, 0.04, -0.02});  // a hyperbola
