@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Writes assets/planets.txt, the states of the planets and the Moon that Triptych starts from.
 
-    pip install de421 jplephem
-    tools/planet_table.py > assets/planets.txt
+pip install de421 jplephem
+tools/planet_table.py > assets/planets.txt
 """
 
 import math
@@ -18,7 +18,8 @@ OBLIQUITY = math.radians(84_381.448 / 3600)
 KM_IN_AU = 149_597_870.7
 
 HEADER = """\
-# From the ephemeris DE421 of NASA's Jet Propulsion Laboratory (Folkner, Williams and Boggs), by tools/planet_table.py.
+# From the ephemeris DE421 of NASA's Jet Propulsion Laboratory (Folkner, Williams and Boggs),
+# by tools/planet_table.py.
 # Julian day (TDB), body, x y z in au, and vx vy vz in au/d, about the Sun in the ecliptic of J2000.
 # From Mars outwards, a state is that of the planet with its moons."""
 
@@ -33,7 +34,9 @@ def barycentric_state(ephemeris: Ephemeris, body: str, day: float) -> list[float
     if body not in ("earth", "moon"):
         return tabulated(body)
     share = ephemeris.moon_share if body == "moon" else -ephemeris.earth_share
-    return [both + share * apart for both, apart in zip(tabulated("earthmoon"), tabulated("moon"), strict=True)]
+    return [
+        both + share * apart for both, apart in zip(tabulated("earthmoon"), tabulated("moon"), strict=True)
+    ]
 
 
 def in_ecliptic(x: float, y: float, z: float) -> tuple[float, float, float]:

@@ -147,9 +147,10 @@ void CatalogBuilder::add(CatalogRow row) {
     const double epoch = row.epoch.value_or(row.perihelion_date.value_or(0));
     const double days = days_since_perihelion(row, orbit, epoch);
     // Within these bounds the position is finite at any date.
-    if (!(orbit.pericentre > 1e-12 && std::max(orbit.pericentre, orbit.eccentricity) < 1e12 &&
-          fabs(days) + fabs(epoch) < 1e15 && std::isfinite(orbit.inclination + orbit.node + orbit.argument)))
-        throw RowFault{"its elements give no finite position"};
+    const bool is_bounded =
+        orbit.pericentre > 1e-12 && std::max(orbit.pericentre, orbit.eccentricity) < 1e12 &&
+        fabs(days) + fabs(epoch) < 1e15 && std::isfinite(orbit.inclination + orbit.node + orbit.argument);
+    if (!is_bounded) throw RowFault{"its elements give no finite position"};
     Body body = sized_body(row, request_.albedo);
     store_orbit(body, orbit, days);
     if (names_a_comet(row.name)) row.a2.reset();
