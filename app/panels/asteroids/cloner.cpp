@@ -25,26 +25,38 @@ public:
     void draw_row(UiState& ui) {
         if (!has_body_to_clone(ui)) return;
         const float width = item_width_for(3);
-        const auto slider = [&](const char* help, double& value, Parameter::Range ends,
+        action_button(ui, "Clone", "Clone it into a cloud", width);
+        const auto slider = [&](const char* help, double value, Parameter::Range ends,
                                 std::string_view unit) {
-            const bool is_count = ends.min >= 1;
             ImGui::SameLine();
             ImGui::SetNextItemWidth(width);
             ImGui::PushID(help);
-            if (const auto entered = number_slider(value, ends, is_count, unit))
-                value = std::clamp(*entered, is_count ? 1 : 0.0, is_count ? max_added_bodies : 1.0);
+            const std::optional<double> entered = number_slider(value, ends, ends.min >= 1, unit);
             ImGui::PopID();
             tooltip(help);
+            return entered;
         };
-        action_button(ui, "Clone", "Clone it into a cloud", width);
-        slider("How many massless clones to add.", count_, {10, 5000}, "clones");
-        slider(
-            "The spread of the clones' positions and velocities, as a fraction of the body's distance and "
-            "speed.",
-            spread_, {1e-6, 0.1}, "");
+        if (const auto count = slider("How many massless clones to add.", count_, {10, 5000}, "clones"))
+            count_ = std::clamp<double>(*count, 1, max_added_bodies);
+        if (const auto spread = slider("The spread of the clones' positions and velocities, as a fraction of "
+                                       "the body's distance and speed. Until you set it, it suits the view.",
+                                       spread_in(ui), {1e-6, 0.1}, ""))
+            spread_ = std::clamp(*spread, 0.0, 1.0);
     }
 
 private:
+    /// The user's spread, or else one that makes a small cloud in the present view.
+    [[nodiscard]] double spread_in(const UiState& ui) const {
+        const DrawContext context = ui.player()->draw_context(ui.view_size);
+        const DrawList& draw_list = snapshot_of(context).draw_list;
+        const double distance = glm::distance(draw_list.selected.value_or(Highlight{}).position,
+                                              glm::make_vec3(draw_list.hub.position));
+        const double fitting =
+            std::clamp(0.01 * render_settings_of(context).camera.distance / distance, 1e-9, 0.005);
+        const double decade = std::pow(10, floor(std::log10(fitting)));
+        return spread_.value_or(decade * std::round(fitting / decade));
+    }
+
     void clone(UiState& ui) const {
         if (!has_body_to_clone(ui)) {
             ui.workbench.tell({"First select a small body that orbits an attractor."});
@@ -53,11 +65,11 @@ private:
         const Snapshot& snapshot = snapshot_of(ui.player()->draw_context(ui.view_size));
         add_launch(ui, {{yaml::scalar("clone"), yaml::number(snapshot.selected_id)},
                         {yaml::scalar("count"), yaml::number(count_)},
-                        {yaml::scalar("spread"), yaml::number(spread_)}});
+                        {yaml::scalar("spread"), yaml::number(spread_in(ui))}});
     }
 
     double count_ = 500;
-    double spread_ = 0.002;
+    std::optional<double> spread_;
 };
 
 }  // namespace

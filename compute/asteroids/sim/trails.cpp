@@ -50,7 +50,7 @@ Body body_between(const Body& from, const Body& to, double dt, double t) {
 }
 
 glm::vec4 colour_of_trail(u32 id, const Snapshot& snapshot) {
-    if (snapshot.selected && id == snapshot.selected_id) return {1, 0.8, 0.4, 1};
+    if (snapshot.selected && id == snapshot.selected_id) return {1, 0.92, 0.75, 1};
     const auto globe = std::ranges::find(snapshot.draw_list.globes, id, &Globe::id);
     return globe != snapshot.draw_list.globes.end() ? glm::vec4(globe->colour, 0.9)
                                                     : glm::vec4(0.6, 0.78, 1, 0.55);
