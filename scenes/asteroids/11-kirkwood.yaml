@@ -1,7 +1,7 @@
 format: 1
 kind: asteroids
 title: The Kirkwood gaps
-description: An even belt under Jupiter and Saturn. Within centuries, gaps open where an orbit resonates with Jupiter's.
+description: An even belt under Jupiter and Saturn. A gap opens at the 2:1 resonance, and later the belt splits at 3:1.
 generator:
   shape: belt
   count: 5000
@@ -9,8 +9,8 @@ generator:
   size: 3.6
   inner: 0.63
   even: true
-  thickness: 0.03
-  eccentricity: 0.05
+  thickness: 0.02
+  eccentricity: 0.008
   radius: 1.0e-7      # 30 km across
   max_radius: 1.0e-6
   mass: 1.4e-14
@@ -19,6 +19,6 @@ planets: [jupiter, saturn]
 epoch: 2025-01-01
 collisions: planets
 integrator: {tolerance: 1.0e-5}
-dt: 200
-steps: 300
-view: {turn_with: jupiter, target: [0.7, 0, 0], distance: 15, yaw: -90, pitch: 65, body_scale: 5000, color: orbit, plots: true}
+dt: 4332.6            # one orbit of Jupiter, so that it seems to stand still
+steps: 100
+view: {turn_with: jupiter, target: [0.8, 0, 0], distance: 16, yaw: -90, pitch: 85, body_scale: 5000, color: orbit, plots: true}

@@ -38,10 +38,11 @@ public:
         };
         if (const auto count = slider("How many massless clones to add.", count_, {10, 5000}, "clones"))
             count_ = std::clamp<double>(*count, 1, max_added_bodies);
-        if (const auto spread = slider("The spread of the clones' positions and velocities, as a fraction of "
-                                       "the body's distance and speed. Until you set it, it suits the view.",
-                                       spread_in(ui), {1e-6, 0.1}, ""))
-            spread_ = std::clamp(*spread, 0.0, 1.0);
+        if (const auto spread =
+                slider("The spread of the clones' positions and velocities, in parts per million of the "
+                       "body's distance and speed. Until you set it, it suits the view.",
+                       1e6 * spread_in(ui), {0.1, 1e5}, "ppm"))
+            spread_ = std::clamp(*spread / 1e6, 0.0, 1.0);
     }
 
 private:
