@@ -106,7 +106,9 @@ std::vector<Label> place_labels(const PassContext& pass, GLuint sprites) {
         const glm::dvec2 centre =
             0.5 * picture +
             glm::dvec2(glm::dot(offset, camera.right()), -glm::dot(offset, camera.up())) / pixel;
-        if (!(centre.x >= 0 && centre.x <= picture.x && centre.y >= 0 && centre.y <= picture.y)) continue;
+        const bool is_in_view =
+            centre.x >= 0 && centre.x <= picture.x && centre.y >= 0 && centre.y <= picture.y;
+        if (!is_in_view) continue;
         if (text.size() > longest_label) text.replace(longest_label, std::string::npos, "...");
         const double width = Lettering::width_of(text, size);
         const double reach = 0.75 * subject.radius / pixel + 0.25 * size;

@@ -9,7 +9,7 @@ namespace {
 
 /// A planet's north pole and prime meridian at J2000, in the IAU's convention and without the periodic terms.
 /// Angles are in degrees.
-struct Figure {
+struct Posture {
     std::string_view name;
     Surface surface;
     double right_ascension, declination;
@@ -17,7 +17,7 @@ struct Figure {
     double flattening;
 };
 
-constexpr std::array<Figure, 9> figures{{
+constexpr std::array<Posture, 9> postures{{
     {"Mercury", Surface::mercury, 281.01, 61.41, 329.60, 6.1385108, 0},
     {"Venus", Surface::venus, 272.76, 67.16, 160.20, -1.4813688, 0},
     {"Earth", Surface::earth, 0, 90, 190.147, 360.9856235, 0.0034},
@@ -42,13 +42,13 @@ glm::dvec3 direction_in_sky(double right_ascension, double declination) {
 }  // namespace
 
 void dress_as_planet(Globe& globe, std::string_view name, double julian_day) {
-    const auto* const figure = std::ranges::find(figures, name, &Figure::name);
-    if (figure == figures.end()) return;
-    const glm::dvec3 node = direction_in_sky(figure->right_ascension + 90, 0);
-    const double spin = (figure->meridian + figure->degrees_a_day * (julian_day - 2'451'545)) * degree;
-    globe.surface = figure->surface;
-    globe.flattening = figure->flattening;
-    globe.pole = direction_in_sky(figure->right_ascension, figure->declination);
+    const auto* const posture = std::ranges::find(postures, name, &Posture::name);
+    if (posture == postures.end()) return;
+    const glm::dvec3 node = direction_in_sky(posture->right_ascension + 90, 0);
+    const double spin = (posture->meridian + posture->degrees_a_day * (julian_day - 2'451'545)) * degree;
+    globe.surface = posture->surface;
+    globe.flattening = posture->flattening;
+    globe.pole = direction_in_sky(posture->right_ascension, posture->declination);
     globe.meridian = std::cos(spin) * node + std::sin(spin) * glm::cross(globe.pole, node);
 }
 
