@@ -1,7 +1,7 @@
 format: 1
 kind: asteroids
 title: Trojans and Hildas
-description: The view turns with Jupiter. Its Trojans swarm 60° before and behind it, and the Hildas run round a triangle.
+description: In a view that turns with Jupiter, Trojans form two swarms and Hildas a triangle.
 generator:
   shape: belt
   count: 12000

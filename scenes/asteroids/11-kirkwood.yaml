@@ -1,7 +1,7 @@
 format: 1
 kind: asteroids
 title: The Kirkwood gaps
-description: An even belt under Jupiter and Saturn. A gap opens at the 2:1 resonance, and later the belt splits at 3:1.
+description: Jupiter opens a gap in an even belt at the 2:1 resonance, and later splits it at 3:1.
 generator:
   shape: belt
   count: 5000

@@ -1,7 +1,7 @@
 format: 1
 kind: asteroids
 title: Apophis in 2029
-description: On 13 April a rock 340 m across passes the Earth, ten times closer than the Moon, and leaves on another orbit.
+description: On 13 April a rock 340 m across passes the Earth, ten times closer than the Moon.
 catalog: apophis.csv   # orbit solution 199 of NASA's Jet Propulsion Laboratory, from its Small-Body Database
 planets: [mercury, venus, earth, moon, mars, jupiter, saturn, uranus, neptune]
 epoch: 2029-04-13.84
