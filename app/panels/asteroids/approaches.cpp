@@ -80,6 +80,8 @@ public:
             forecaster_.reset();
         else if (needs_forecast(ui, snapshot))
             look_ahead(ui, snapshot);
+        // The list is drawn before this, so a forecast that ends now needs one more frame.
+        is_list_growing_ = forecaster_ && !forecaster_->forecast().is_done;
         if (forecaster_) ui.workbench.attempt([&] { forecaster_->update(); });
         if (gesture.wheel != 0 || gesture.drag.right != 0 || gesture.drag.up != 0) flown_ = 1;
         fly(ui);
@@ -87,8 +89,7 @@ public:
 
     [[nodiscard]] std::optional<double> wake_after_seconds() const override {
         if (flight_) return 0;
-        return is_due_ || (forecaster_ && !forecaster_->forecast().is_done) ? std::optional(0.1)
-                                                                            : std::nullopt;
+        return is_due_ || is_list_growing_ ? std::optional(0.1) : std::nullopt;
     }
 
     bool cancel(UiState& /*ui*/) override { return std::exchange(flight_, std::nullopt).has_value(); }
@@ -207,6 +208,7 @@ private:
     std::optional<Forecaster> forecaster_;
     std::size_t bodies_ = 0;  // the field's count when the forecast began
     Stopwatch age_;
+    bool is_list_growing_ = false;
     bool is_due_ = false;  // a new forecast waits for its turn
     std::optional<PassFlight> flight_;
     double flown_ = 0;
