@@ -15,7 +15,7 @@ namespace {
 
 constexpr double julian_day_of_1970 = 2'440'587.5;
 
-struct Figure {
+struct Flattening {
     double j2 = 0;
     double equatorial_radius_in_km = 0;
     double right_ascension = 0, declination = 0;  ///< of the pole at J2000, in degrees
@@ -24,7 +24,7 @@ struct Figure {
 struct PlanetFacts {
     double sun_mass_ratio;  ///< the Sun's mass over its own, as in DE421
     double radius_in_km;
-    Figure figure;
+    Flattening figure;
 };
 
 constexpr std::array<std::string_view, built_in_planets> names_of_planets{
@@ -44,7 +44,7 @@ constexpr std::array<PlanetFacts, built_in_planets> facts_of_planets{{
     {19'412.237345518493, 24'622, {3.411e-3, 24'764, 299.36, 43.46}},
 }};
 
-Oblateness shape_of(const Figure& figure) {
+Oblateness shape_of(const Flattening& figure) {
     const double y = std::cos(figure.declination * degree) * std::sin(figure.right_ascension * degree);
     const double z = std::sin(figure.declination * degree);
     const double radius = figure.equatorial_radius_in_km * kilometre;
