@@ -27,7 +27,7 @@ std::unique_ptr<Engine> start_engine(Device& device, const std::vector<Body>& bo
 /// Unit spheres with rms speed 1 that fill 5 % of a periodic box.
 std::unique_ptr<Engine> start_gas(Device& device, std::size_t count) {
     const double side = std::cbrt(static_cast<double>(count) * 4 / 3 * std::numbers::pi / 0.05);
-    const Physics physics{.box = Box{{}, {side, side, side}, true}};
+    const Physics physics{.box = Box{{}, {side, side, side}, on_all_axes(Boundary::periodic)}};
     return start_engine(device, generate_bodies({.count = count}, physics, {}), physics);
 }
 

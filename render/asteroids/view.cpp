@@ -85,7 +85,6 @@ public:
         facts.insert(
             facts.end(),
             {{"Collisions", std::to_string(snapshot.totals.collisions)},
-             {"Contacts left over", std::to_string(snapshot.totals.leftover)},
              {"Most rounds", std::to_string(snapshot.totals.most_rounds)},
              {"Precision", snapshot.is_in_single_precision ? "single" : "double"},
              {"Grid cells", fmt::format("{} x {} x {}", grid.cells[0], grid.cells[1], grid.cells[2])},

@@ -63,7 +63,7 @@ void for_each_number(PeriodicOutputs& outputs, RunState& state, Visit visit) {
         [&](auto&... numbers) { (visit(std::span(&numbers, 1)), ...); },
         std::tie(outputs.snapshot_every, outputs.totals_every, outputs.logs_collisions, outputs.totals_bytes,
                  outputs.collisions_bytes, state.step, state.dt, state.earlier_time, state.steps_at_this_dt,
-                 state.totals.collisions, state.totals.leftover, state.totals.most_rounds, state.first_source,
+                 state.totals.collisions, state.totals.pressing, state.totals.most_rounds, state.first_source,
                  state.launched, state.units.length, state.units.time, state.units.mass, state.units.quantum,
                  state.planned_count));
 }
@@ -81,18 +81,40 @@ auto later_numbers(PeriodicOutputs& outputs) {
                       &logged.escapes};
 }
 
-void write_tail(SealedWriter& file, PeriodicOutputs outputs) {
+/// Calls `visit` on each number about the contacts, in order. The first files end before them.
+template <typename Visit>
+void for_each_contact_number(ContactTraffic& traffic, SoftState& soft, Visit visit) {
+    u64 is_piling = traffic.is_piling ? 1 : 0;
+    std::apply([&](auto&... numbers) { (visit(std::span(&numbers, 1)), ...); },
+               std::tie(traffic.rate, is_piling, traffic.collisions, traffic.pressing, soft.frequency,
+                        soft.span, soft.quiet_time));
+    traffic.is_piling = is_piling != 0;
+}
+
+void write_tail(SealedWriter& file, PeriodicOutputs outputs, ContactTraffic traffic, const Extras& extras) {
     std::vector<u64> numbers;
     for (const u64* number : later_numbers(outputs)) numbers.push_back(*number);
     file.write_list(numbers);
+    SoftState soft = extras.soft.state;
+    for_each_contact_number(traffic, soft, [&](auto number) { file.write(number); });
+    file.write_list(extras.rotors);
+    file.write_list(extras.soft.contacts);
     file.commit();
 }
 
-void read_tail(SealedReader& file, PeriodicOutputs& outputs) {
+void read_tail(SealedReader& file, SavedRun& saved) {
     const std::vector<u64> numbers = file.is_at_end() ? std::vector<u64>() : file.read_list<u64>();
-    const auto targets = later_numbers(outputs);
+    const auto targets = later_numbers(saved.outputs);
     if (numbers.size() > targets.size()) file.refuse();
     for (std::size_t i = 0; i < numbers.size(); ++i) *targets[i] = numbers[i];
+    if (file.is_at_end()) return;
+    Extras& extras = saved.state.extras;
+    for_each_contact_number(saved.state.traffic, extras.soft.state, [&](auto number) { file.read(number); });
+    extras.rotors = file.read_list<Rotor>();
+    extras.soft.contacts = file.read_list<OwnedContact>();
+    const auto is_stray = [&](const OwnedContact& owned) { return owned.owner >= saved.bodies.size(); };
+    if (extras.rotors.size() > saved.bodies.size() || std::ranges::any_of(extras.soft.contacts, is_stray))
+        file.refuse();
 }
 
 std::string read_identity(SealedReader& file) {
@@ -130,7 +152,7 @@ void Checkpoint::save(const SavedRun& run) const {
     SealedWriter file(path_, sealed_kind);
     write_head(file, identity_, run.outputs, run.state);
     file.write_list(run.bodies);
-    write_tail(file, run.outputs);
+    write_tail(file, run.outputs, run.state.traffic, run.state.extras);
 }
 
 void Checkpoint::save(Stepper& stepper, const PeriodicOutputs& outputs) const {
@@ -140,7 +162,7 @@ void Checkpoint::save(Stepper& stepper, const PeriodicOutputs& outputs) const {
     write_head(file, identity_, outputs, stepper.state());
     file.write_number(engine.count());
     engine.for_each([&](u32 /*id*/, const Reading& reading) { file.write(std::span(&reading.body, 1)); });
-    write_tail(file, outputs);
+    write_tail(file, outputs, stepper.state().traffic, engine.extras());
 }
 
 SavedRun Checkpoint::load() const {
@@ -156,7 +178,7 @@ SavedRun Checkpoint::load() const {
     for_each_number(saved.outputs, saved.state, [&](auto number) { file.read(number); });
     saved.state.planned_from = file.read_list<Body>();
     saved.bodies = file.read_list<Body>();
-    read_tail(file, saved.outputs);
+    read_tail(file, saved);
     if (saved.bodies.empty() || saved.state.planned_from.empty()) file.refuse();
     return saved;
 }

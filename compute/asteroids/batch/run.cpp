@@ -17,6 +17,9 @@ namespace {
 
 /// The largest fraction of a run's time that goes into copying the bodies to the host, in case of a stop.
 constexpr double fraction_for_copies = 0.02;
+/// With more bodies and soft contacts, the copy would take a third of the memory, so it is a checkpoint
+/// instead.
+constexpr u32 most_soft_bodies_in_copy = 50'000;
 
 /// The scene to run. A catalogue that is opened by itself goes on with the keys that an earlier release gave
 /// it, if the checkpoint has those.
@@ -145,7 +148,6 @@ private:
             write_pairs(batch_.sink, pairs);
             batch_.summary.emplace_back("pairs", u64{pairs.size()});
         }
-        warn_of_missed_collisions(stepper_, batch_.context);
     }
 
     [[nodiscard]] u64 step() const { return stepper_.state().step; }
@@ -215,10 +217,19 @@ private:
     void keep_copy() {
         const Stopwatch watch;
         copy_.reset();
-        std::vector<Body> bodies = stepper_.engine().bodies();
-        copy_ = {present_outputs(), stepper_.state(), std::move(bodies)};
+        if (stepper_.physics().soft && stepper_.engine().count() > most_soft_bodies_in_copy) {
+            save();
+        } else {
+            copy_in_memory();
+        }
         copy_seconds_ = watch.seconds();
         since_copy_.restart();
+    }
+
+    void copy_in_memory() {
+        std::vector<Body> bodies = stepper_.engine().bodies();
+        copy_ = {present_outputs(), stepper_.state(), std::move(bodies)};
+        copy_->state.extras = stepper_.engine().extras();
     }
 
     /// Saves the last copy, since the device is in the middle of a step.

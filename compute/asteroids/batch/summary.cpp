@@ -1,9 +1,5 @@
 #include "compute/asteroids/batch/summary.hpp"
 
-#include <fmt/core.h>
-
-#include "compute/common/text.hpp"
-
 namespace triptych::asteroids {
 
 void add_to_summary(JsonObject& summary, Stepper& stepper, const ConservedTotals& conserved) {
@@ -14,10 +10,12 @@ void add_to_summary(JsonObject& summary, Stepper& stepper, const ConservedTotals
         summary.end(),
         {{"precision", std::string(stepper.engine().is_in_single_precision() ? "single" : "double")},
          {"integrator", std::string(stepper.physics().orbits ? "kepler" : "leapfrog")},
+         {"contacts", std::string(stepper.physics().soft ? "soft" : "hard")},
+         {"asleep", stepper.engine().is_asleep()},
          {"bodies", conserved.bodies},
          {"time", stepper.state().time()},
          {"collisions", totals.collisions},
-         {"leftover_contacts", totals.leftover},
+         {"leftover_contacts", u64{0}},
          {"most_rounds", u64{totals.most_rounds}},
          {"mass", conserved.mass},
          {"kinetic_energy", conserved.kinetic_energy},
@@ -34,23 +32,6 @@ void add_to_summary(JsonObject& summary, const LoggedEncounters& logged, const S
     if (items_of(scene, "planets").empty() && physics_of(scene).attractors.empty()) return;
     summary.insert(summary.end(),
                    {{"impacts", logged.impacts}, {"falls", logged.falls}, {"escapes", logged.escapes}});
-}
-
-void warn_of_missed_collisions(Stepper& stepper, RunContext& context) {
-    const Totals totals = stepper.state().totals;
-    const double rate = 2 * static_cast<double>(totals.collisions) /
-                        static_cast<double>(stepper.engine().count()) /
-                        static_cast<double>(std::max<u64>(stepper.state().step, 1));
-    if (totals.leftover != 0) {
-        context.warn(
-            fmt::format("warning: steps ran out of rounds with {} left over; raise max_rounds or lower dt",
-                        counted(totals.leftover, "contact")));
-    } else if (rate > 0.3 && totals.most_rounds > 2) {
-        context.warn(
-            fmt::format("warning: a body has {:.2g} collisions in a step on average, so some come out of "
-                        "order or are missed; lower dt if that matters",
-                        rate));
-    }
 }
 
 }  // namespace triptych::asteroids

@@ -26,14 +26,15 @@ void ConservedTotals::add(const Reading& reading) {
     ++bodies;
     if (mass_of(body) == 0 && std::isfinite(speed_of(&body))) return;
     mass += body.mass;
-    kinetic_energy += asteroids::kinetic_energy(&body);
+    kinetic_energy += asteroids::kinetic_energy(&body) + rotational_energy(&body, &reading.rotor);
     potential_energy += reading.potential_energy;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const std::size_t next = (axis + 1) % 3;
         const std::size_t last = (axis + 2) % 3;
         momentum[axis] += body.mass * body.velocity[axis];
         angular_momentum[axis] += body.mass * (body.position[next] * body.velocity[last] -
-                                               body.position[last] * body.velocity[next]);
+                                               body.position[last] * body.velocity[next]) +
+                                  moment_of_inertia(&body) * reading.rotor.spin[axis];
     }
 }
 
@@ -48,6 +49,7 @@ ColumnNames body_columns(const Stepper& stepper, const BodyNames& body_names) {
     if (body_names.has_names()) columns.emplace_back("name");
     if (!stepper.physics().attractors.empty())
         columns.insert(columns.end(), {"a", "e", "i", "om", "w", "ma", "q"});
+    columns.insert(columns.end(), {"wx", "wy", "wz"});
     return columns;
 }
 
@@ -62,7 +64,7 @@ ConservedTotals add_body_rows(TableWriter& table, Stepper& stepper, const BodyNa
                   cell.wrapped);
         if (body_names.has_names()) table.add(body_names.name_of(id));
         if (!stepper.physics().attractors.empty()) add_elements(table, id, body, stepper.physics());
-        table.end_row();
+        table.add(reading.rotor.spin).end_row();
     });
     totals.require_finite();
     return totals;
@@ -105,7 +107,10 @@ void add_collision_rows(TableWriter& table, std::vector<Event> events, u64 step,
         return std::tuple(event.time, event.first, event.second, event.speed);
     });
     for (const Event& event : events)
-        table.add(step, time + event.time, event.first, event.second, event.speed).end_row();
+        table
+            .add(step, time + event.time, event.first, event.second != NOBODY ? i64{event.second} : -1,
+                 event.speed)
+            .end_row();
 }
 
 void write_pairs(ResultSink& sink, std::span<const Pair> pairs) {

@@ -3,14 +3,50 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "compute/asteroids/engine/soft/soft_method.hpp"
 #include "compute/device/cpu/cpu_device.hpp"
 #include "compute/device/kernel_device.hpp"
 
 namespace triptych::asteroids {
 
+Engine::Engine(std::size_t count, const EngineOptions& options)
+    : count_(static_cast<u32>(count)),
+      capacity_(static_cast<u32>(count + options.spare_capacity)),
+      first_memory_(options.extras.soft) {}
+
+Engine::~Engine() = default;
+
+void Engine::follow_physics(const Physics& before, const Physics& physics, StepStages& stages,
+                            SoftStages& soft) {
+    if (!physics.soft) {
+        soft_method_.reset();
+    } else if (!soft_method_) {
+        soft_method_ =
+            std::make_unique<SoftMethod>(stages, soft, capacity_, first_memory_.value_or(SoftMemory()));
+    } else if (physics != before) {
+        soft_method_->wake();
+    }
+    first_memory_.reset();
+}
+
+Extras Engine::extras() {
+    Extras extras;
+    if (has_spin()) {
+        extras.rotors.reserve(count_);
+        for_each([&](u32 /*id*/, const Reading& reading) { extras.rotors.push_back(reading.rotor); });
+    }
+    if (soft_method_) extras.soft = soft_method_->memory();
+    return extras;
+}
+
+bool Engine::is_asleep() const {
+    return soft_method_ && soft_method_->is_asleep();
+}
+
 void Engine::add_bodies(std::span<const Body> bodies) {
     if (bodies.size() > capacity_ - count_) throw std::length_error("the engine has no room for more bodies");
     append(bodies);
+    if (soft_method_) soft_method_->wake();
     count_ += static_cast<u32>(bodies.size());
 }
 

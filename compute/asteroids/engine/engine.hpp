@@ -8,6 +8,7 @@
 
 #include "compute/asteroids/engine/grid_plan.hpp"
 #include "compute/asteroids/engine/precision.hpp"
+#include "compute/asteroids/engine/soft/soft_state.hpp"
 #include "compute/asteroids/model/ephemeris.h"
 #include "compute/device/device.hpp"
 
@@ -18,16 +19,26 @@ class KernelDevice;
 
 namespace triptych::asteroids {
 
-/// Steps a field of hard spheres. The bits depend on neither the threads, the grid nor how steps are batched,
-/// and in double precision not on the device either. An engine made from another's bodies goes on as that
-/// would.
+class SoftMethod;
+class SoftStages;
+class StepStages;
+struct EngineOptions;
+
+/// All of an engine's state that decides results, besides its bodies.
+struct Extras {
+    std::vector<Rotor> rotors{};  ///< those of the first ids; empty if the field has no spin
+    SoftMemory soft{};
+};
+
+/// Steps a field of spheres. The bits depend on neither the threads, the grid nor how steps are batched,
+/// and in double precision not on the device either. An engine made from another's bodies and extras goes on
+/// as that would.
 class Engine {
 public:
-    Engine(std::size_t count, std::size_t spare_capacity)
-        : count_(static_cast<u32>(count)), capacity_(static_cast<u32>(count + spare_capacity)) {}
+    Engine(std::size_t count, const EngineOptions& options);
     Engine(const Engine&) = delete;
     Engine& operator=(const Engine&) = delete;
-    virtual ~Engine() = default;
+    virtual ~Engine();
 
     /// Sets the physics and the grid. It must come before any other call, and may come again between steps.
     virtual void configure(const Physics& physics, const GridPlan& grid) = 0;
@@ -38,7 +49,7 @@ public:
     virtual Totals totals() = 0;
     /// The events of the Kepler method in the last call that ran steps, in order of time.
     std::vector<OrbitEvent> take_orbit_events() { return std::exchange(orbit_events_, {}); }
-    /// Reverses all velocities. Between two such calls, steps take time backwards.
+    /// Reverses all velocities and spins. Between two such calls, steps take time backwards.
     virtual void reverse() = 0;
 
     /// Gives the bodies the next ids, between steps, and copies nothing else. Throws std::length_error if
@@ -47,6 +58,11 @@ public:
 
     /// Copies bodies to the host. The selection must not be empty.
     virtual std::vector<Reading> read(Selection selection) = 0;
+    Extras extras();
+    /// Whether the engine keeps Rotors: if it was given some, or any physics so far had spin.
+    [[nodiscard]] virtual bool has_spin() const = 0;
+    /// Whether soft contacts have come to rest, so that steps cost nothing.
+    [[nodiscard]] bool is_asleep() const;
     /// Each pair of overlapping bodies once, in order.
     std::vector<Pair> overlaps();
 
@@ -64,6 +80,10 @@ public:
     std::vector<Body> bodies();
 
 protected:
+    /// Starts, wakes or ends the soft contacts, as a change of the physics demands.
+    void follow_physics(const Physics& before, const Physics& physics, StepStages& stages, SoftStages& soft);
+
+    std::unique_ptr<SoftMethod> soft_method_;
     std::vector<OrbitEvent> orbit_events_;
 
 private:
@@ -73,6 +93,7 @@ private:
 
     u32 count_;
     u32 capacity_;
+    std::optional<SoftMemory> first_memory_;  // until the first physics is known
 };
 
 struct EngineOptions {
@@ -84,6 +105,7 @@ struct EngineOptions {
     std::size_t spare_capacity = 0;
     /// The columns of the first bodies, from an engine that this one goes on from. The others' are zero.
     std::vector<ColumnRow> columns{};
+    Extras extras{};
     /// The number of steps that earlier engines have done.
     u64 step = 0;
     /// Up to this many bodies, one work-group runs many steps in a launch.

@@ -22,8 +22,8 @@ public:
     OverlapGrid(const Physics& physics, double width, std::size_t count)
         : heads_(std::bit_ceil(4 * count), NOBODY) {
         setup_.boundary = boundary_of(physics.box);
-        const bool wraps = is_periodic(&setup_);
         for (std::size_t axis = 0; axis < 3; ++axis) {
+            const bool wraps = physics.box && physics.box->wraps(axis);
             setup_.box_size[axis] = wraps ? physics.box->max[axis] - physics.box->min[axis] : 0;
             laps_[axis] = static_cast<i64>(std::clamp(setup_.box_size[axis] / width, 1.0, 1e15));
             widths_[axis] = wraps ? setup_.box_size[axis] / static_cast<double>(laps_[axis]) : width;
@@ -64,8 +64,9 @@ private:
                 std::clamp(floor((body.position[axis] + side * body.radius) / widths_[axis]), -1e18, 1e18));
         };
         const auto wrapped = [&](i64 index, std::size_t axis) {
-            return static_cast<u64>(is_periodic(&setup_) ? (index % laps_[axis] + laps_[axis]) % laps_[axis]
-                                                         : index);
+            return static_cast<u64>(is_periodic_on(&setup_, static_cast<int>(axis))
+                                        ? (index % laps_[axis] + laps_[axis]) % laps_[axis]
+                                        : index);
         };
         for (i64 z = cell(2, -1); z <= cell(2, 1); ++z) {
             for (i64 y = cell(1, -1); y <= cell(1, 1); ++y) {
@@ -153,7 +154,7 @@ void put_in_shape(Body& body, std::size_t index, const GeneratorSettings& settin
 bool fits_box(const Body& body, const std::optional<Box>& box) {
     for (std::size_t axis = 0; axis < 3 && box; ++axis) {
         if (2 * body.radius >= box->max[axis] - box->min[axis]) return false;
-        if (box->is_periodic) continue;
+        if (!box->has_walls(axis)) continue;
         if (body.position[axis] - body.radius <= box->min[axis] ||
             body.position[axis] + body.radius >= box->max[axis])
             return false;

@@ -47,7 +47,7 @@ GridPlan lay_out(const Box& region, double width, double budget, const GridReque
     Triple across{};
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const double fitting = (region.max[axis] - region.min[axis]) / width;
-        across[axis] = std::clamp(region.is_periodic ? floor(fitting + 1e-9) : std::ceil(fitting), 1.0, 1e15);
+        across[axis] = std::clamp(region.wraps(axis) ? floor(fitting + 1e-9) : std::ceil(fitting), 1.0, 1e15);
     }
     Triple cells = across;
     for (double& count : cells) count = std::min<double>(count, max_cells_per_axis);
@@ -60,7 +60,7 @@ GridPlan lay_out(const Box& region, double width, double budget, const GridReque
     for (std::size_t axis = 0; axis < 3; ++axis) {
         grid.cells[axis] = request.cells[axis] != 0 ? request.cells[axis] : static_cast<u32>(cells[axis]);
         grid.cell_size[axis] = width;
-        if (region.is_periodic) {  // the grid's period must divide the box
+        if (region.wraps(axis)) {  // the grid's period must divide the box
             const double laps = across[axis] / grid.cells[axis];
             const double integer_laps =
                 request.cells[axis] != 0 ? std::max(1.0, floor(laps)) : std::ceil(laps);
@@ -79,7 +79,8 @@ GridPlan lay_out(const Box& region, double width, double budget, const GridReque
 /// The mean number of others in a body's bucket, estimated from a sample of the `count` bodies.
 double crowding(std::span<const Body> sample, std::size_t count, const GridPlan& grid,
                 const Physics& physics) {
-    const Setup setup = make_setup(grid, physics, count, count);
+    Setup setup = make_setup(grid, physics, count, count);
+    if (physics.soft) setup.dt = 0;
     std::vector<u32> buckets;
     for (const Body& body : sample)
         buckets.push_back(
@@ -123,15 +124,19 @@ GridPlan plan_grid(std::span<const Body> sample, const Physics& physics, const G
                    std::size_t count) {
     if (count == 0) count = sample.size();
     // The finest level should take nine bodies in ten, with room for a bounce.
-    const double snug = 2.01 * quantile(sample, 0.9, [&](const Body& body) {
-                            return body.radius + speed_of(&body) * physics.dt;
-                        });
-    Box region = physics.box ? *physics.box : bulk_of(sample, 0.002);
-    if (!physics.box) {  // a flat field may thicken
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            region.min[axis] -= snug;
-            region.max[axis] += snug;
-        }
+    const double snug =
+        2.01 * quantile(sample, 0.9, [&](const Body& body) {
+            // Soft contacts are listed for a part of a step, and need no room for a bounce.
+            const double path = speed_of(&body) * physics.dt;
+            return physics.soft ? (1 + LIST_MARGIN) * body.radius + std::min(0.5 * path, 0.25 * body.radius)
+                                : body.radius + path;
+        });
+    Box region = physics.box.value_or(Box{{}, {}, on_all_axes(Boundary::open)});
+    const Box bulk = bulk_of(sample, 0.002);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        if (region.boundaries[axis] != Boundary::open) continue;
+        region.min[axis] = bulk.min[axis] - snug;  // a flat field may thicken
+        region.max[axis] = bulk.max[axis] + snug;
     }
 
     const bool is_counted = request.cells[0] != 0;

@@ -12,7 +12,7 @@ void run_leapfrog(StepStages& stages, const Setup& setup, Collisions collisions,
     }
     const auto kick = [&](Kick length) {
         if (!kicks) return;
-        stages.solve_gravity();
+        stages.solve_gravity(0);
         stages.kick(length);
     };
     for (u64 step = 0; step < steps; ++step) {

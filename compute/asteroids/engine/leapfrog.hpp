@@ -18,8 +18,9 @@ public:
     StepStages& operator=(const StepStages&) = delete;
     virtual ~StepStages() = default;
 
-    /// Has the GravitySolver find the accelerations that the sources give, unless they are still known.
-    virtual void solve_gravity() = 0;
+    /// Has the GravitySolver find the accelerations that the sources give, unless they are still known. If
+    /// the setup `has_pulls`, it also runs `hold_acceleration` on each body.
+    virtual void solve_gravity(double correction) = 0;
     /// Adds those accelerations to the velocities.
     virtual void kick(Kick length) = 0;
     /// Sorts the bodies into the grid, and lists those that may have a contact in this step.
@@ -30,7 +31,13 @@ public:
     virtual void drift() = 0;
     /// Takes each body by itself through steps that have no contacts: only attractors, drift and boundary.
     virtual void coast(u64 steps) = 0;
-    /// Counts steps in which other passes than these have moved the bodies.
+
+    /// Only sorts the bodies into the grid, by their paths for a span of time as they are seen from a
+    /// velocity.
+    virtual void sort_paths(double span, const Triple& frame) = 0;
+    /// Tells the engine that other passes than these have moved the bodies.
+    virtual void note_movement() = 0;
+    /// Counts steps that these stages have not.
     virtual void count_steps(u64 steps) = 0;
 };
 

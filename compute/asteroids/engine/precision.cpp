@@ -81,7 +81,8 @@ SinglePrecision::Body SinglePrecision::pack(const asteroids::Body& body) const {
 SinglePrecision::Attractor SinglePrecision::pack(const asteroids::Attractor& attractor) const {
     const double* at = attractor.position;
     return {{coordinate(at[0]), coordinate(at[1]), coordinate(at[2])},
-            in_units(attractor.gm, units_.length * speed() * speed())};
+            in_units(attractor.gm, units_.length * speed() * speed()),
+            in_units(attractor.radius, units_.length)};
 }
 
 SinglePrecision::Anchor SinglePrecision::pack(const asteroids::Anchor& anchor) const {
@@ -95,7 +96,8 @@ SinglePrecision::Setup SinglePrecision::pack(const asteroids::Setup& setup) cons
         packed.box_min[axis] = coordinate(setup.box_min[axis]);
         packed.box_max[axis] = coordinate(setup.box_max[axis]);
         packed.origin[axis] = coordinate(setup.origin[axis]);
-        packed.pile_centre[axis] = coordinate(setup.pile_centre[axis]);
+        packed.uniform[axis] = in_units(setup.uniform[axis], speed() / units_.time);
+        packed.frame_velocity[axis] = in_units(setup.frame_velocity[axis], speed());
         packed.inverse_period[axis] =
             frequency_of(setup.cell_size[axis] * setup.cells[axis] / units_.quantum);
         packed.box_size[axis] = in_units(setup.box_size[axis], units_.length);
@@ -122,9 +124,13 @@ SinglePrecision::Setup SinglePrecision::pack(const asteroids::Setup& setup) cons
     packed.recoils = setup.recoils;
     packed.boundary = setup.boundary;
     packed.attractors = setup.attractors;
-    packed.max_rounds = setup.max_rounds;
+    packed.solids = setup.solids;
+    packed.is_absorbed = setup.is_absorbed;
+    packed.has_uniform = setup.has_uniform;
+    packed.has_pulls = setup.has_pulls;
+    packed.margin = in_units(setup.margin, 1);
     packed.merges = setup.merges;
-    packed.has_floor = setup.has_floor;
+    packed.spin_kind = setup.spin_kind;
     packed.loop_check_iterations = setup.loop_check_iterations;
     packed.step = setup.step;
     packed.event_capacity = setup.event_capacity;
@@ -132,8 +138,44 @@ SinglePrecision::Setup SinglePrecision::pack(const asteroids::Setup& setup) cons
     return packed;
 }
 
-asteroids::Reading SinglePrecision::unpack(const Reading& reading) const {
-    const Body& packed = reading.body;
+float SinglePrecision::time(double time) const {
+    return in_units(time, units_.time);
+}
+
+SinglePrecision::Rotor SinglePrecision::pack(const asteroids::Rotor& rotor) const {
+    const auto rate = [&](std::size_t axis) { return in_units(rotor.spin[axis], 1 / units_.time); };
+    return {{rate(0), rate(1), rate(2)},
+            in_units(rotor.stored_energy, energy()),
+            {rotor.turn[0], rotor.turn[1], rotor.turn[2]},
+            in_units(rotor.load, speed() / units_.time)};
+}
+
+asteroids::Rotor SinglePrecision::unpack(const Rotor& rotor) const {
+    return {{rotor.spin[0] / units_.time, rotor.spin[1] / units_.time, rotor.spin[2] / units_.time},
+            rotor.stored_energy * energy(),
+            {rotor.turn[0], rotor.turn[1], rotor.turn[2]},
+            in_units(rotor.load, units_.time / speed())};
+}
+
+SinglePrecision::SoftSetup SinglePrecision::pack(const asteroids::SoftSetup& setup) const {
+    const auto plain = [](double value) { return in_units(value, 1); };
+    return {time(setup.start),
+            time(setup.span),
+            time(setup.substep),
+            in_units(setup.frequency, 1 / units_.time),
+            plain(setup.rescale),
+            plain(setup.damping),
+            plain(setup.friction),
+            plain(setup.rolling_friction),
+            in_units(setup.cohesion, energy() / (units_.length * units_.length * units_.length)),
+            in_units(setup.spin_up, 1 / (units_.time * units_.time)),
+            plain(setup.rest_overlap),
+            plain(setup.impact_overlap),
+            setup.substeps,
+            setup.capacity};
+}
+
+asteroids::Body SinglePrecision::unpack(const Body& packed) const {
     asteroids::Body body{{}, packed.radius * units_.length, {}, packed.mass * units_.mass};
     if (packed.mass != 0 && packed.mass < least_single_mass) body.mass = massless;
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -145,7 +187,12 @@ asteroids::Reading SinglePrecision::unpack(const Reading& reading) const {
         body.position[axis] = static_cast<double>(packed.position[axis]) * units_.quantum;
         body.velocity[axis] = packed.velocity[axis] * speed();
     }
-    return {body, reading.potential_energy * energy(), reading.columns};
+    return body;
+}
+
+asteroids::Reading SinglePrecision::unpack(const Reading& reading) const {
+    return {unpack(reading.body), reading.potential_energy * energy(), reading.columns,
+            unpack(reading.rotor)};
 }
 
 asteroids::Event SinglePrecision::unpack(const Event& event) const {

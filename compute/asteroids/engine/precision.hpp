@@ -31,11 +31,15 @@ struct DoublePrecision {
     using Event = asteroids::Event;
     using Reading = asteroids::Reading;
     using Sums = asteroids::Sums;
+    using Rotor = asteroids::Rotor;
+    using Grain = asteroids::Grain;
+    using Real = double;
 
     template <typename Record>
     static Record pack(const Record& record) {
         return record;
     }
+    static double time(double time) { return time; }
     template <typename Record>
     static Record unpack(const Record& record) {
         return record;
@@ -59,7 +63,12 @@ public:
     [[nodiscard]] Attractor pack(const asteroids::Attractor& attractor) const;
     [[nodiscard]] Setup pack(const asteroids::Setup& setup) const;
     [[nodiscard]] Anchor pack(const asteroids::Anchor& anchor) const;
+    [[nodiscard]] Rotor pack(const asteroids::Rotor& rotor) const;
+    [[nodiscard]] SoftSetup pack(const asteroids::SoftSetup& setup) const;
+    [[nodiscard]] float time(double time) const;
+    [[nodiscard]] asteroids::Rotor unpack(const Rotor& rotor) const;
     /// Throws UnsupportedError if the body has left the range of coordinates.
+    [[nodiscard]] asteroids::Body unpack(const Body& packed) const;
     [[nodiscard]] asteroids::Reading unpack(const Reading& reading) const;
     [[nodiscard]] asteroids::Event unpack(const Event& event) const;
     [[nodiscard]] asteroids::Sums unpack(const Sums& sums) const;

@@ -4,6 +4,7 @@
 
 #include "compute/asteroids/engine/collision/broad_phase_grid.h"
 #include "compute/asteroids/engine/dynamics/gravity.h"
+#include "compute/asteroids/engine/dynamics/spin.h"
 
 BEGIN_SHARED_CODE(asteroids)
 
@@ -11,9 +12,12 @@ SHARED_FUNCTION Real kinetic_energy(const Body* body) {
     return 0.5F * body->mass * dot_3(body->velocity, body->velocity);
 }
 
-SHARED_FUNCTION Sums sums_of(const Body* body, u32 id, Real source_potential, const Setup* setup,
-                             GLOBAL const Attractor* attractors) {
-    const Sums sums = {kinetic_energy(body), potential_energy(body, id, source_potential, setup, attractors),
+/// The energy of spin counts as kinetic, and that in soft contacts as potential.
+SHARED_FUNCTION Sums sums_of(const Body* body, const Rotor* rotor, u32 id, Real source_potential,
+                             const Setup* setup, GLOBAL const Attractor* attractors) {
+    const Sums sums = {kinetic_energy(body) + rotational_energy(body, rotor),
+                       potential_energy(body, id, source_potential, setup, attractors) +
+                           (setup->spin_kind == SPIN_BY_CONTACTS ? rotor->stored_energy : 0),
                        is_gone(body) ? 0U : 1U};
     return sums;
 }
@@ -32,7 +36,7 @@ SHARED_FUNCTION u32 slot_in(Selection selection, u32 id) {
 }
 
 /// A body as it is drawn. Its cell is the one of the finest level that holds its centre.
-SHARED_FUNCTION Sprite sprite_of(const Body* body, u32 id, Mark mark, const Setup* setup,
+SHARED_FUNCTION Sprite sprite_of(const Body* body, u32 id, Mark mark, Rotor rotor, const Setup* setup,
                                  const Anchor* anchor) {
     Sprite sprite;
     sprite.hash_index = 0;
@@ -50,6 +54,12 @@ SHARED_FUNCTION Sprite sprite_of(const Body* body, u32 id, Mark mark, const Setu
     sprite.id = id;
     sprite.hits = mark.hits;
     sprite.steps_since_hit = mark.hits != 0 ? setup->step - mark.step : NOBODY;
+    if (setup->spin_kind == SPIN_STEADY) turn_rotor(&rotor, (Real)setup->step * setup->dt);
+    for (int axis = 0; axis < 3; ++axis) sprite.turn[axis] = (short)(rotor.turn[axis] * 32767);
+    sprite.turn[3] = setup->spin_kind != SPIN_NONE ? 32767 : 0;
+    const float rate_unit = setup->speed_unit / setup->length_unit;
+    sprite.spin = (float)sqrt(dot_3(rotor.spin, rotor.spin)) * rate_unit;
+    sprite.load = setup->spin_kind == SPIN_BY_CONTACTS ? rotor.load * setup->speed_unit * rate_unit : 0;
     return sprite;
 }
 

@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "compute/asteroids/engine/dynamics/boundary.h"
+#include "compute/asteroids/engine/dynamics/spin.h"
 
 namespace triptych::asteroids {
 
-Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t count, std::size_t capacity) {
+Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t count, std::size_t capacity,
+                 bool has_spin) {
     Setup setup{};
     setup.dt = setup.horizon = physics.dt;
     setup.gravity = physics.gravity.constant;
@@ -32,13 +34,20 @@ Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t count
     setup.segment_capacity = std::max(setup.stride, std::min(16 * setup.stride, 1U << 18));
     setup.boundary = boundary_of(physics.box);
     setup.attractors = physics.orbits ? 0 : static_cast<u32>(physics.attractors.size());
-    setup.max_rounds = physics.max_rounds;
     setup.merges = static_cast<u32>(physics.collisions == Collisions::merge);
-    if (has_walls(&setup) && !physics.attractors.empty() && physics.restitution < 1) {
-        setup.has_floor = 1;
-        std::ranges::copy(std::ranges::max_element(physics.attractors, {}, &Attractor::gm)->position,
-                          setup.pile_centre);
-    }
+    setup.is_absorbed = static_cast<u32>(physics.collisions == Collisions::merge ||
+                                         physics.collisions == Collisions::fragment);
+    const bool is_solid = physics.has_contacts() && physics.collisions != Collisions::detect &&
+                          std::ranges::any_of(physics.attractors, [](const Attractor& attractor) {
+                              return attractor.radius > 0;
+                          });
+    setup.solids = is_solid ? setup.attractors : 0;
+    std::ranges::copy(physics.gravity.uniform, setup.uniform);
+    setup.has_uniform = static_cast<u32>(physics.gravity.uniform != Triple());
+    const bool bounces =
+        physics.collisions == Collisions::bounce || physics.collisions == Collisions::fragment;
+    setup.has_pulls = static_cast<u32>(bounces && (physics.orbits || physics.has_mutual_kicks()));
+    setup.spin_kind = physics.soft ? SPIN_BY_CONTACTS : (has_spin ? SPIN_STEADY : SPIN_NONE);
     setup.loop_check_iterations = 3;
     setup.recoils = static_cast<u32>(physics.gravity.recoils && !physics.attractors.empty());
     return with_count(setup, physics.gravity, count);
@@ -57,13 +66,23 @@ Setup with_attractors(Setup setup, const Physics& physics) {
 
 Setup frozen(Setup setup) {
     setup.dt = setup.horizon = 0;
-    setup.attractors = 0;
+    setup.attractors = setup.has_uniform = 0;
+    return setup;
+}
+
+Setup for_listing(Setup setup, double span, const Triple& frame_velocity) {
+    setup = frozen(setup);
+    setup.horizon = span;
+    setup.margin = LIST_MARGIN;
+    std::ranges::copy(frame_velocity, setup.frame_velocity);
     return setup;
 }
 
 u32 boundary_of(const std::optional<Box>& box) {
-    if (!box) return BOUNDARY_OPEN;
-    return box->is_periodic ? BOUNDARY_PERIODIC : BOUNDARY_WALLS;
+    u32 bits = 0;
+    for (std::size_t axis = 0; box && axis < 3; ++axis)
+        bits |= (box->has_walls(axis) ? WALLS_ON(axis) : 0) | (box->wraps(axis) ? PERIODIC_ON(axis) : 0);
+    return bits;
 }
 
 }  // namespace triptych::asteroids

@@ -7,7 +7,8 @@ namespace triptych::asteroids {
 
 /// The setup for `count` bodies in buffers that have room for `capacity`. Under the Kepler method it has no
 /// attractors, since the chords have their gravity already.
-Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t count, std::size_t capacity);
+Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t count, std::size_t capacity,
+                 bool has_spin = false);
 
 /// Returns the setup for another count within the capacity.
 Setup with_count(Setup setup, const Gravity& gravity, std::size_t count);
@@ -17,6 +18,9 @@ Setup with_attractors(Setup setup, const Physics& physics);
 
 /// The setup of a search among the bodies as they stand, in which nothing moves.
 Setup frozen(Setup setup);
+
+/// The setup of the sort before soft contacts are listed for a span of time.
+Setup for_listing(Setup setup, double span, const Triple& frame_velocity);
 
 /// The value of `Setup::boundary` for a box, or for open space.
 u32 boundary_of(const std::optional<Box>& box);

@@ -2,23 +2,17 @@
 #ifndef TRIPTYCH_ASTEROIDS_TOLERANCES_H
 #define TRIPTYCH_ASTEROIDS_TOLERANCES_H
 
-// Contacts. These decide results.
+// Hard spheres. These decide results.
 
-/// How deep two bodies may rest in each other, as a fraction of the smaller radius. With none, a pile would
-/// bounce for ever; with more, it visibly sinks in.
+/// How deep two hard spheres may be in each other without a bounce, as a fraction of the smaller radius. With
+/// none, bodies that touch would bounce for ever.
 #define PENETRATION_SLOP 0x1p-9F
-/// The depth, in slops, at which a bounce leaves bodies that pressed into each other. It is below 1, so that
-/// rounding does not bring the same contact back in the next round.
-#define SLOPS_AFTER_BOUNCE 0.5F
-/// The depth, in slops, from which a pair in a pile is held up by the floor. That response does not keep
-/// momentum, so it is only for pairs that plain bounces have failed to hold.
-#define SLOPS_DEEP_ON_FLOOR 8
-/// The depth, in slops, from which an overlap counts as a contact that the rounds have missed. It is well
-/// above the depths in a pile at rest, whose pairs would otherwise be parted after each bounce.
-#define SLOPS_MISSED_CONTACT 64
-/// How deep a contact may go, as a fraction of a radius, when the step has no round left for it. Beyond that
-/// it is held back and counted as left over. With none, every resting pile would warn.
-#define HARMLESS_DEPTH 0.125F
+/// A bounce is elastic if both bodies have bounced this often in the step. Otherwise a dense clump would
+/// bounce ever more often, which is called inelastic collapse.
+#define ELASTIC_AFTER_BOUNCES 16U
+/// Two bodies ignore each other for the rest of a step if both have bounced this often in it, as in a row
+/// that is wedged between walls.
+#define JAMMED_AFTER_BOUNCES 255U
 /// A body is a light impactor of one that is at least this many times as heavy. With a lower ratio, the first
 /// few hits would push the target off the path that its search has cleared.
 #define LIGHT_MASS_RATIO 32
@@ -41,6 +35,42 @@
 #define LEAST_APPROACH 1e-26
 #define ROUNDING 1e-14
 #endif
+
+// Soft contacts. These decide results.
+
+/// The compression of a spring that is wanted at rest and in an impact, as multiples of the scene's overlap.
+/// At rest the rest of the overlap is left from times when the springs were softer.
+#define REST_OVERLAP 0.4
+#define IMPACT_OVERLAP 8.0
+/// The longest substep, in radians of the contacts' frequency. A twelfth of an impact is stable in the
+/// densest packing.
+#define MAX_SUBSTEP 0.25
+/// The most substeps from one listing of the contacts to the next.
+#define MAX_SUBSTEPS 48U
+/// The age, in radians, from which a contact is no impact. It is three times as long as one.
+#define LASTING_AGE 9.5F
+/// The least damping ratio of a lasting contact, and that of sliding and turning. With less, piles would ring
+/// for long.
+#define LASTING_DAMPING 0.5F
+#define SHEAR_DAMPING 0.3F
+/// The stiffness against sliding and against turning, over the normal one. The first gives sliding the same
+/// frequency.
+#define SHEAR_STIFFNESS (2.0F / 7)
+#define ROLL_STIFFNESS 0.05F
+/// The gap, in radii, over which cohesion falls to nothing.
+#define COHESION_RANGE 0.02F
+/// The fraction of a spring's compression by which its offset shrinks in a radian, under gravity.
+#define HEALING_RATE 0.02F
+/// By what fraction of its radius a body may leave the path that it was listed with, and where the list is
+/// renewed.
+#define LIST_MARGIN 0.1F
+#define MAX_DEVIATION 0.075F
+/// The most pairs that one body may own. With more, the span of the list is halved.
+#define MAX_OWN_CONTACTS 40U
+/// A field falls asleep when all bodies touch something, and have been slower than this times sqrt(g r) for
+/// so many times sqrt(r / g).
+#define SLEEP_SPEED 0.01
+#define SLEEP_TIME 10.0
 
 // The Kepler method. These decide results, beside the scene's tolerance.
 

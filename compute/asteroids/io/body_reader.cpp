@@ -100,12 +100,12 @@ ColumnIndices find_columns(const CsvReader& table, Strictness strictness) {
 void check_fit(const Body& body, const Box& box, const CsvReader& table, const ColumnIndices& columns) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const double position = body.position[axis];
-        if (!box.is_periodic && (position < box.min[axis] || position > box.max[axis])) {
+        if (box.has_walls(axis) && (position < box.min[axis] || position > box.max[axis])) {
             throw InputError(table.place(*columns[axis]),
                              fmt::format("{} is {}, outside the walls at {} and {}", required_columns[axis],
                                          position, box.min[axis], box.max[axis]));
         }
-        if (2 * body.radius >= box.max[axis] - box.min[axis]) {
+        if (box.boundaries[axis] != Boundary::open && 2 * body.radius >= box.max[axis] - box.min[axis]) {
             throw InputError(table.place(*columns[axis]),
                              fmt::format("a body of radius {} does not fit in the box", body.radius));
         }

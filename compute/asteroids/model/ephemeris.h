@@ -1,5 +1,6 @@
-// The records of the Kepler method that every device reads. The host moves the planets, and describes their paths
-// leg by leg. The devices then take each other body through those legs by itself. All is in double precision.
+// The records of the Kepler method that every device reads. The host moves the planets, and describes their
+// paths leg by leg. The devices then take each other body through those legs by itself. All is in double
+// precision.
 #ifndef TRIPTYCH_ASTEROIDS_EPHEMERIS_H
 #define TRIPTYCH_ASTEROIDS_EPHEMERIS_H
 
@@ -75,6 +76,8 @@ typedef struct {
     u32 yarkovsky_count;
     u32 keeps_bound_bodies;
     u32 contact;
+    u32 is_centre_solid;
+    u32 padding;
 } OrbitSetup;
 
 /// The values of `OrbitEvent::kind`. The first five happen at a planet, and the last three remove the body.

@@ -33,16 +33,25 @@ inline double mass_of(const Body& body) {
     return body.mass < min_magnitude ? 0 : body.mass;
 }
 
-enum class Collisions : u8 { bounce, merge, detect, planets, off };
+enum class Collisions : u8 { bounce, merge, fragment, detect, planets, off };
 
 /// The integrator that a scene asks for.
 enum class Method : u8 { automatic, kepler, leapfrog };
 
+/// What a body meets at the two faces of a box on one axis.
+enum class Boundary : u8 { walls, periodic, open };
+
+constexpr std::array<Boundary, 3> on_all_axes(Boundary boundary) {
+    return {boundary, boundary, boundary};
+}
+
 struct Box {
     Triple min{};
     Triple max{};
-    bool is_periodic = false;  ///< else it has walls
+    std::array<Boundary, 3> boundaries{};
 
+    [[nodiscard]] bool wraps(std::size_t axis) const { return boundaries[axis] == Boundary::periodic; }
+    [[nodiscard]] bool has_walls(std::size_t axis) const { return boundaries[axis] == Boundary::walls; }
     bool operator==(const Box&) const = default;
 };
 
@@ -61,12 +70,13 @@ struct Gravity {
     double softening = 0;
     u32 first_source = NOBODY;  ///< the bodies from this id on attract all others
     bool recoils = false;  ///< the frame is that of the first attractor, which the sources accelerate too
+    Triple uniform{};      ///< an acceleration of all bodies
 
     bool operator==(const Gravity&) const = default;
 };
 
 inline bool operator==(const Attractor& a, const Attractor& b) {
-    return std::to_array(a.position) == std::to_array(b.position) && a.gm == b.gm;
+    return std::to_array(a.position) == std::to_array(b.position) && a.gm == b.gm && a.radius == b.radius;
 }
 
 /// The flattening of a planet or an attractor.
@@ -97,9 +107,10 @@ struct Orbits {
     /// mass.
     u32 first_planet = NOBODY;
     u32 named_planets = 0;
-    double centre_radius = 0;         ///< a body that comes this near to the centre is removed
-    double approach_distance = 0;     ///< least distances from named planets are logged below this
-    double escape_distance = 0;       ///< a body that moves outwards beyond this is removed, unless it is 0
+    double centre_radius = 0;      ///< a body that comes this near to the centre is removed
+    bool is_centre_solid = false;  ///< a body meets that radius as it would a planet, and need not be removed
+    double approach_distance = 0;  ///< least distances from named planets are logged below this
+    double escape_distance = 0;    ///< a body that moves outwards beyond this is removed, unless it is 0
     bool keeps_bound_bodies = false;  ///< only unbound bodies escape
     Forces forces{};
     /// The shapes of the first attractors and planets. Any others are round.
@@ -108,16 +119,28 @@ struct Orbits {
     bool operator==(const Orbits&) const = default;
 };
 
+/// The settings of soft contacts, which last from step to step.
+struct SoftContacts {
+    double friction = 0;  ///< Coulomb's coefficient
+    double rolling_friction =
+        0;                  ///< the torque against turning, over the normal force and the reduced radius
+    double cohesion = 0;    ///< the pull between two bodies that touch, over their cross-section
+    double overlap = 0.01;  ///< about the deepest overlap at rest, as a fraction of the smaller radius
+    double spin_up = 0;     ///< an angular acceleration of the whole field around z
+
+    bool operator==(const SoftContacts&) const = default;
+};
+
 /// All that an engine needs to know besides the bodies and the grid.
 struct Physics {
     double dt = 0.1;  ///< positive
     Collisions collisions = Collisions::bounce;
     double restitution = 1;
-    u32 max_rounds = 32;
     std::optional<Box> box{};
     std::vector<Attractor> attractors{};
     Gravity gravity{};
-    std::optional<Orbits> orbits{};  ///< without them, the integrator is the leapfrog
+    std::optional<Orbits> orbits{};      ///< without them, the integrator is the leapfrog
+    std::optional<SoftContacts> soft{};  ///< without them, bodies are hard spheres
     /// The velocities have been reversed to run time backwards, so drag speeds bodies up.
     bool is_reversed = false;
 
@@ -125,6 +148,10 @@ struct Physics {
     /// already.
     [[nodiscard]] u32 end_of_kicking_sources() const { return orbits ? orbits->first_planet : NOBODY; }
     [[nodiscard]] bool has_mutual_kicks() const { return gravity.first_source < end_of_kicking_sources(); }
+    /// Whether bodies may come to spin.
+    [[nodiscard]] bool has_spin() const {
+        return soft || collisions == Collisions::merge || collisions == Collisions::fragment;
+    }
     /// Whether bodies that are no planets meet each other.
     [[nodiscard]] bool has_contacts() const {
         return collisions != Collisions::off && collisions != Collisions::planets;

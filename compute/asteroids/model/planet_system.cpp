@@ -54,7 +54,8 @@ PlanetSystem::PlanetSystem(const Physics& physics, std::span<const Body> bodies)
     const Orbits& orbits = *physics.orbits;
     for (u32 index = 0; index < bodies.size(); ++index) {
         const Body& body = bodies[index];
-        const bool pulls = physics.gravity.constant * body.mass >= least_planet_mass * physics.attractors[0].gm;
+        const bool pulls =
+            physics.gravity.constant * body.mass >= least_planet_mass * physics.attractors[0].gm;
         if (!is_gone(&body) && (index < orbits.named_planets || pulls))
             planets_.push_back({body, orbits.first_planet + index, shape_at(orbits.planet_shapes, index)});
     }
@@ -71,19 +72,22 @@ std::vector<OrbitEvent> PlanetSystem::advance(u64 steps, const Follow& follow) {
 void PlanetSystem::take_hits(std::span<const OrbitEvent> events) {
     for (const OrbitEvent& event : events) {
         const auto planet = std::ranges::find(planets_, event.planet, &MovingPlanet::id);
-        if (planet != planets_.end() && event.is_between_planets == 0) take_hit(planet->body, event, physics_);
+        if (planet != planets_.end() && event.is_between_planets == 0)
+            take_hit(planet->body, event, physics_);
     }
 }
 
 std::vector<u32> PlanetSystem::ids() const {
     std::vector<u32> ids;
-    for (const auto* list : {&planets_, &gone_}) std::ranges::transform(*list, std::back_inserter(ids), &MovingPlanet::id);
+    for (const auto* list : {&planets_, &gone_})
+        std::ranges::transform(*list, std::back_inserter(ids), &MovingPlanet::id);
     return ids;
 }
 
 std::vector<Body> PlanetSystem::bodies() const {
     std::vector<Body> bodies;
-    for (const auto* list : {&planets_, &gone_}) std::ranges::transform(*list, std::back_inserter(bodies), &MovingPlanet::body);
+    for (const auto* list : {&planets_, &gone_})
+        std::ranges::transform(*list, std::back_inserter(bodies), &MovingPlanet::body);
     return bodies;
 }
 
@@ -93,7 +97,9 @@ void PlanetSystem::cover(double start, double length, int halvings) {
         respond_to_overlaps(start);
         if (!is_short_enough(length) || !solve(length)) {
             if (halvings == max_halvings || start + 0.5 * length == start)
-                throw std::runtime_error("a planet has fallen straight into another or into an attractor; give it a radius or some sideways speed");
+                throw std::runtime_error(
+                    "a planet has fallen straight into another or into an attractor; give it a radius or "
+                    "some sideways speed");
             cover(start, 0.5 * length, halvings + 1);
             cover(start + 0.5 * length, 0.5 * length, halvings + 1);
             return;
@@ -118,16 +124,19 @@ bool PlanetSystem::is_short_enough(double length) const {
         const Motion motion = motion_of(planet.body);
         const Motion relative = relative_to(resting_at(centre), motion);
         const double squared = dot_3(relative.position, relative.position);
-        const double rate_squared = std::max(dot_3(relative.velocity, relative.velocity), centre.gm / sqrt(squared)) / squared;
+        const double rate_squared =
+            std::max(dot_3(relative.velocity, relative.velocity), centre.gm / sqrt(squared)) / squared;
         const double angle_squared = rate_squared * length * length;
         const double weight = physics_.gravity.constant * planet.body.mass / centre.gm;
-        if (angle_squared > max_leg_in_radians * max_leg_in_radians || weight * angle_squared * angle_squared > 30 * physics_.orbits->tolerance)
+        if (angle_squared > max_leg_in_radians * max_leg_in_radians ||
+            weight * angle_squared * angle_squared > 30 * physics_.orbits->tolerance)
             return false;
         for (const Attractor& attractor : physics_.attractors) {
             if (!keeps_distance(relative_to(resting_at(attractor), motion), 0, length)) return false;
         }
         for (const MovingPlanet& other : planets_) {
-            if (other.id < planet.id && !keeps_distance(relative_to(motion_of(other.body), motion), planet.body.radius + other.body.radius, length))
+            if (other.id < planet.id && !keeps_distance(relative_to(motion_of(other.body), motion),
+                                                        planet.body.radius + other.body.radius, length))
                 return false;
         }
     }
@@ -138,7 +147,10 @@ bool PlanetSystem::solve(double length) {
     starts_.clear();
     for (const MovingPlanet& planet : planets_) starts_.push_back(motion_of(planet.body));
     paths_.resize(planets_.size());
-    return collocate(starts_, length, [&](std::span<PathAtNodes> paths) { recoil_ = accelerate_planets(physics_, planets_, paths); }, paths_);
+    return collocate(
+        starts_, length,
+        [&](std::span<PathAtNodes> paths) { recoil_ = accelerate_planets(physics_, planets_, paths); },
+        paths_);
 }
 
 /// Describes the leg that was solved last, but for its recoil.
@@ -148,12 +160,14 @@ void PlanetSystem::describe(double start, double length) {
     perturbers_.clear();
     for (std::size_t index = 0; index < planets_.size(); ++index) {
         const MovingPlanet& planet = planets_[index];
-        Perturber& perturber = perturbers_.emplace_back(perturber_of(physics_.gravity.constant * planet.body.mass, planet.shape));
+        Perturber& perturber = perturbers_.emplace_back(
+            perturber_of(physics_.gravity.constant * planet.body.mass, planet.shape));
         perturber.mass = planet.body.mass;
         perturber.radius = planet.body.radius;
         perturber.softening_squared = softening * softening;
         perturber.id = planet.id;
-        perturber.logs_approaches = static_cast<u32>(orbits.approach_distance > 0 && planet.id - orbits.first_planet < orbits.named_planets);
+        perturber.logs_approaches = static_cast<u32>(orbits.approach_distance > 0 &&
+                                                     planet.id - orbits.first_planet < orbits.named_planets);
         if (perturber.logs_approaches != 0 || physics_.collisions != Collisions::off)
             perturber.watch_radius = std::max(orbits.approach_distance, planet.body.radius) + softening;
         make_track(starts_[index], paths_[index], length, perturber.track);
@@ -161,7 +175,10 @@ void PlanetSystem::describe(double start, double length) {
     for (std::size_t index = 1; index < physics_.attractors.size(); ++index) {
         const Attractor& attractor = physics_.attractors[index];
         perturbers_.push_back(perturber_of(attractor.gm, shape_at(orbits.attractor_shapes, index)));
-        perturbers_.back().track = fixed_track(attractor.position);
+        Perturber& perturber = perturbers_.back();
+        perturber.track = fixed_track(attractor.position);
+        if (physics_.collisions != Collisions::off && physics_.collisions != Collisions::detect)
+            perturber.radius = perturber.watch_radius = attractor.radius;
     }
     leg_.start = start;
     leg_.length = length;
@@ -179,7 +196,9 @@ std::optional<PlanetSystem::Touch> PlanetSystem::first_touch(double length) cons
         const Perturber& planet = perturbers_[one];
         note(time_of_contact(planet.track, centre, physics_.orbits->centre_radius, length), one, NOBODY);
         for (u32 other = one + 1; other < planets_.size() && physics_.collisions != Collisions::off; ++other)
-            note(time_of_contact(planet.track, perturbers_[other].track, planet.radius + perturbers_[other].radius, length), one, other);
+            note(time_of_contact(planet.track, perturbers_[other].track,
+                                 planet.radius + perturbers_[other].radius, length),
+                 one, other);
     }
     return first;
 }
@@ -210,7 +229,15 @@ void PlanetSystem::respond(const Touch& touch, double time) {
     if (touch.other != NOBODY) {
         event = collide_planets(planet, planets_[touch.other], physics_);
     } else {
-        event = {0, 0, relative_to(resting_at(physics_.attractors[0]), motion_of(planet.body)), planet.body.mass, planet.body.radius, EVENT_FALL, planet.id, NOBODY, 1};
+        event = {0,
+                 0,
+                 relative_to(resting_at(physics_.attractors[0]), motion_of(planet.body)),
+                 planet.body.mass,
+                 planet.body.radius,
+                 EVENT_FALL,
+                 planet.id,
+                 NOBODY,
+                 1};
         make_gone(&planet.body);
     }
     if (!event) return;
@@ -225,15 +252,20 @@ void PlanetSystem::respond(const Touch& touch, double time) {
 
 /// Acts on planets that are in the centre or in each other already, as they may be at step 0.
 void PlanetSystem::respond_to_overlaps(double time) {
-    const auto is_within = [](const Motion& relative, double reach) { return dot_3(relative.position, relative.position) < reach * reach; };
-    const bool are_solid = physics_.collisions != Collisions::off && physics_.collisions != Collisions::detect;
+    const auto is_within = [](const Motion& relative, double reach) {
+        return dot_3(relative.position, relative.position) < reach * reach;
+    };
+    const bool are_solid =
+        physics_.collisions != Collisions::off && physics_.collisions != Collisions::detect;
     for (u32 one = 0; one < planets_.size(); ++one) {
         const std::size_t count = planets_.size();
         const Body body = planets_[one].body;
-        if (is_within(relative_to(resting_at(physics_.attractors[0]), motion_of(body)), physics_.orbits->centre_radius))
+        if (is_within(relative_to(resting_at(physics_.attractors[0]), motion_of(body)),
+                      physics_.orbits->centre_radius))
             respond({0, one, NOBODY}, time);
         for (u32 other = one + 1; are_solid && other < count && planets_.size() == count; ++other) {
-            if (is_within(relative_to(motion_of(planets_[other].body), motion_of(body)), body.radius + planets_[other].body.radius))
+            if (is_within(relative_to(motion_of(planets_[other].body), motion_of(body)),
+                          body.radius + planets_[other].body.radius))
                 respond({0, one, other}, time);
         }
         if (planets_.size() != count) return respond_to_overlaps(time);

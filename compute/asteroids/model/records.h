@@ -7,6 +7,14 @@
 
 BEGIN_SHARED_CODE(asteroids)
 
+#if defined(__OPENCL_VERSION__) || defined(__CUDACC__)
+#define NO_UNROLLING_IN_KERNELS NO_UNROLLING
+#define ZERO_BY_DEFAULT
+#else
+#define NO_UNROLLING_IN_KERNELS
+#define ZERO_BY_DEFAULT = 0
+#endif
+
 /// One level of the hash grid. The grid wraps on every axis, so it is a torus. Positions on it are 32-bit
 /// fractions of its period, called ticks, and their differences wrap by themselves. Lengths on it are in grid
 /// units: the width of its narrowest finest cell.
@@ -25,8 +33,10 @@ typedef struct ALIGNED_16 {
     float bound;    ///< its radius, in grid units
 } BoundingSphere;
 
-/// As the partner of a contact, FIRST_WALL + an axis stands for a wall.
-#define FIRST_WALL 0xFFFFFFF0U
+/// As the partner of a contact, FIRST_WALL + an axis stands for a wall, and FIRST_SOLID + an index for an
+/// attractor.
+#define FIRST_WALL 0xFF000000U
+#define FIRST_SOLID (FIRST_WALL + 6U)
 #define NOBODY 0xFFFFFFFFU
 
 // The indices of the counters that a step keeps. Those that all threads add to have a cache line each.
@@ -39,7 +49,11 @@ typedef struct ALIGNED_16 {
 #define INFLATED_FLAG(level) (16U + (level))
 /// The step's collisions. Each step resets this counter and all after it.
 #define COLLISION_COUNT 48U
-#define LEFTOVER_COUNT 64U
+/// The bounces of bodies that gravity presses together again within about a step.
+#define PRESSING_COUNT 64U
+/// The rounds so far that had an active body, and those that had work for more than one group.
+#define ROUNDS_USED 65U
+#define ROUNDS_BUSY 66U
 #define EVENT_COUNT 80U
 /// The length of all paths on the overflow list, in shortest segments.
 #define OVERFLOW_LENGTH 96U
@@ -48,13 +62,15 @@ typedef struct ALIGNED_16 {
 #define SEGMENT_CELLS(axis) (98U + (axis))
 /// How often the torus is halved on this axis to make the segment grid.
 #define SEGMENT_FOLDS(axis) (101U + (axis))
-#define ACTIVE_COUNT(round) (112U + 32U * (round))
-#define RECHECK_COUNT(round) (128U + 32U * (round))
-#define COUNTER_WORDS(max_rounds) ACTIVE_COUNT((max_rounds) + 2U)
+/// The lengths of a round's lists. Four rounds have counters of their own, and each clears those of the next
+/// but one.
+#define ACTIVE_COUNT(round) (112U + 32U * ((round) & 3U))
+#define RECHECK_COUNT(round) (128U + 32U * ((round) & 3U))
+#define COUNTER_WORDS 240U
 
 typedef struct {
     u64 collisions;
-    u64 leftover;     ///< contacts that were still open when a step ran out of rounds
+    u64 pressing;     ///< see PRESSING_COUNT
     u32 most_rounds;  ///< the most that any step has needed
     u32 busy_rounds;  ///< how many rounds of the last step had work for more than one group
 } Totals;
@@ -74,7 +90,27 @@ typedef struct ALIGNED_16 {
     u32 hash_index;
     u32 hits;
     u32 steps_since_hit;
+    /// Its orientation: the axis times the tangent of a quarter of the angle, in units of 1 / 32767. The last
+    /// number is 0 if the field has no spin.
+    short turn[4];
+    float spin;  ///< in radians per unit of time
+    float load;  ///< the sum of the normal forces on it, over its mass
 } Sprite;
+
+/// A soft contact, or a pair that may come to have one. The smaller body owns it, and lengths are in its
+/// radius.
+typedef struct {
+    u32 partner;     ///< an index while the contacts run, and else an id; or a wall or an attractor
+    float age;       ///< in radians of the contacts' frequency; 0 while the two do not touch
+    float offset;    ///< the part of the overlap that gives no force
+    float shear[3];  ///< the stretch of the spring against sliding
+    float roll[3];   ///< the angle of the spring against turning
+} SoftContact;
+
+/// The SoftContacts that one body owns.
+typedef struct {
+    u32 first, count;
+} ContactRange;
 
 /// The range of a coordinate in single precision. There it is an integer number of quanta: its high bits are
 /// a cell, and its low bits the position in that cell. Differences are exact however far from the origin they

@@ -7,6 +7,7 @@
 #include "compute/asteroids/engine/precision.hpp"
 #include "compute/asteroids/model/planet_system.hpp"
 #include "compute/asteroids/model/solar_system.hpp"
+#include "compute/asteroids/sim/contact_settings.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 #include "compute/common/text.hpp"
 
@@ -69,6 +70,7 @@ std::string obstacle_to_orbits(const Scene& scene, const Physics& physics) {
     if (physics.attractors.size() > max_orbit_attractors)
         return fmt::format("the scene has more than {} attractors", max_orbit_attractors);
     if (physics.box) return "the scene has a box";
+    if (physics.gravity.uniform != Triple()) return "the scene has uniform gravity";
     if (scene.choice<Method>("integrator.method") == Method::leapfrog) return "integrator.method is leapfrog";
     return scene.choice<Precision>("precision") == Precision::singles ? "precision is single" : "";
 }
@@ -133,6 +135,7 @@ FieldFacts facts_of(const Scene& scene, std::span<const Body> bodies,
     facts.yarkovsky = yarkovsky_of(scene, small, listed_yarkovsky);
 
     const Physics physics = physics_of(scene);
+    facts.filling = filling_of(small.empty() ? bodies : small);
     if (physics.attractors.empty() || physics.attractors[0].gm <= 0) return facts;
     const Attractor& centre = physics.attractors[0];
     const std::span measured = small.empty() ? bodies : small;
@@ -164,9 +167,16 @@ bool follows_orbits(const Scene& scene, const FieldFacts& facts) {
     const Physics physics = physics_of(scene);
     const std::string obstacle = obstacle_to_orbits(scene, physics);
     const std::string_view key = key_that_needs_orbits(scene);
-    if (key.empty())
-        return obstacle.empty() &&
-               (is_solar(scene) || !physics.has_contacts() || facts.optical_depth < crowded_depth);
+    const std::string_view soft_key = key_that_needs_soft_contacts(scene);
+    if (!soft_key.empty() && !key.empty())
+        throw InputError(scene.place_of(soft_key),
+                         fmt::format("'{}' needs soft contacts, and '{}' the Kepler method, which has none",
+                                     soft_key, key));
+    if (key.empty()) {
+        const bool is_crowded = physics.has_contacts() && facts.optical_depth >= crowded_depth;
+        return obstacle.empty() && soft_key.empty() &&
+               (is_solar(scene) || !(is_crowded || starts_soft(scene, facts)));
+    }
     if (obstacle.empty()) return true;
     throw InputError(scene.place_of(key),
                      fmt::format("what '{}' asks for needs the Kepler method, but {}", key, obstacle));
@@ -183,6 +193,13 @@ Orbits orbits_of(const Scene& scene, const FieldFacts& facts) {
     if (!orbits.keeps_bound_bodies) orbits.escape_distance = scene.real("escape_distance");
     orbits.forces = forces_of(scene, facts);
     read_shapes(scene, orbits);
+    if (is_solar(scene)) return orbits;
+    // Drag would take a body ever closer to a centre that it can pass through, in ever shorter steps.
+    const Physics physics = physics_of(scene);
+    const bool is_met = physics.collisions != Collisions::off && physics.collisions != Collisions::detect;
+    if (is_met || orbits.forces.drag != 0 || orbits.forces.radiation != 0)
+        orbits.centre_radius = physics.attractors[0].radius;
+    orbits.is_centre_solid = is_met && orbits.centre_radius > 0;
     return orbits;
 }
 

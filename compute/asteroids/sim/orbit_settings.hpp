@@ -8,7 +8,7 @@
 
 namespace triptych::asteroids {
 
-/// What the Kepler method takes from a scene's bodies at step 0.
+/// What the choice of integrator and contacts takes from a scene's bodies at step 0.
 struct FieldFacts {
     u32 bodies = 0;
     u32 first_planet = NOBODY;
@@ -16,6 +16,7 @@ struct FieldFacts {
     double orbit_time = 0;  ///< the time that the inner bodies take for a radian around the first attractor
     double relative_radius = 0;  ///< the median of the bodies' radii over their distances from it
     double optical_depth = 0;    ///< the fraction of a disc through the bodies that they cover
+    double filling = 0;          ///< the fraction of their region that the bodies fill
     std::shared_ptr<const std::vector<float>> yarkovsky{};
 };
 

@@ -5,6 +5,7 @@
 #include "compute/asteroids/engine/generator.hpp"
 #include "compute/asteroids/engine/precision.hpp"
 #include "compute/asteroids/sim/bare_file.hpp"
+#include "compute/asteroids/sim/contact_settings.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 #include "compute/asteroids/sim/view_parameters.hpp"
 
@@ -149,20 +150,66 @@ std::vector<Parameter> field_parameters() {
          .effect = live,
          .default_value = "1",
          .label = "Restitution",
-         .help = "The fraction of their closing speed with which two bodies part. Walls are always elastic.",
+         .help = "The fraction of their closing speed with which two bodies part. Walls are elastic for hard "
+                 "bodies.",
          .unit = "a fraction",
          .range = {0, 1},
          .slider = {0, 1}},
+        {.key = "friction",
+         .type = real,
+         .effect = live,
+         .default_value = "0",
+         .label = "Friction",
+         .help = "Coulomb's coefficient of sliding friction, between bodies that bounce and at walls.",
+         .range = {0, 100},
+         .slider = {0, 1.5}},
+        {.key = "rolling_friction",
+         .type = real,
+         .effect = live,
+         .default_value = "0",
+         .label = "Rolling friction",
+         .help = "The largest torque against rolling and twisting, over the normal force times the reduced "
+                 "radius.",
+         .range = {0, 10},
+         .slider = {0, 1}},
+        {.key = "cohesion",
+         .type = real,
+         .effect = live,
+         .default_value = "0",
+         .label = "Cohesion",
+         .help = "The force that holds two bodies together, or one on a wall, over their cross-section.",
+         .range = {0, max_magnitude},
+         .slider = {0, 10}},
+        {.key = "contacts.model",
+         .type = choice,
+         .effect = live,
+         .default_value = "auto",
+         .help =
+             "`hard` bodies bounce in an instant. `soft` ones overlap a little, and can rest on each other. "
+             "`auto` takes `soft` for friction or cohesion, and where gravity piles up inelastic bodies.",
+         .choices = {{"auto", ContactModel::automatic},
+                     {"hard", ContactModel::hard},
+                     {"soft", ContactModel::soft}}},
+        {.key = "contacts.overlap",
+         .type = real,
+         .effect = live,
+         .default_value = "0.01",
+         .help = "About the deepest overlap of soft bodies at rest, as a fraction of the smaller radius. "
+                 "Less takes more substeps.",
+         .range = {1e-5, 0.05}},
         {.key = "max_rounds",
          .type = integer,
          .effect = live,
          .default_value = "32",
-         .label = "Rounds per step",
-         .help = "The most rounds of contacts in a step. Contacts still open after them are counted as "
-                 "left over.",
-         .unit = "rounds",
-         .range = {1, 10'000},
-         .slider = {1, 64}},
+         .help = "Has no effect, since a step takes as many rounds of contacts as it needs.",
+         .range = {1, 10'000}},
+        {.key = "forces.spin_up",
+         .type = real,
+         .effect = live,
+         .default_value = "0",
+         .help = "An angular acceleration of the whole field around the z axis, as sunlight gives a rubble "
+                 "pile. It needs soft contacts.",
+         .range = any},
         {.key = "precision",
          .type = choice,
          .default_value = "auto",
@@ -187,6 +234,11 @@ std::vector<Parameter> field_parameters() {
          .default_value = "0",
          .help = "Plummer's softening length, for planets and mutual gravity.",
          .range = {0, max_magnitude}},
+        {.key = "gravity.uniform",
+         .type = numbers,
+         .effect = live,
+         .help = "An acceleration of all bodies, as on the ground.",
+         .range = any},
         {.key = "gravity.recoil",
          .type = flag,
          .help = "Planets pull the first attractor too, and coordinates follow it. Default: true around "
@@ -197,14 +249,14 @@ std::vector<Parameter> field_parameters() {
          .range = any},
         {.key = "box.max", .type = numbers, .help = "The box's high corner.", .range = any},
         {.key = "box.boundary",
-         .type = choice,
-         .help = "What a body meets at a face of the box. Default: walls.",
-         .choices = {{"walls", BoxBoundary::walls}, {"periodic", BoxBoundary::periodic}}},
+         .type = structure,
+         .help = "What a body meets at the faces of the box: `walls`, `periodic` or `open`, or a list of "
+                 "those for x, y and z. Default: walls."},
         {.key = "attractors",
          .type = structure,
          .help =
              "Fixed, unsoftened masses, each `{gm, position: [x, y, z], radius, j2, pole, color: [r, g, b], "
-             "star}`. J2 refers to the radius, which is otherwise only drawn; a star lights the scene."},
+             "star}`. One with a radius is solid, and its J2 refers to that; a star lights the scene."},
         {.key = "generator.count",
          .type = integer,
          .help = "How many bodies to make.",

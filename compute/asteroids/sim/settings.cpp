@@ -10,6 +10,14 @@
 namespace triptych::asteroids {
 namespace {
 
+Boundary boundary_in(const yaml::Node& node) {
+    for (const auto& [name, boundary] :
+         {std::pair("walls", Boundary::walls), {"periodic", Boundary::periodic}, {"open", Boundary::open}}) {
+        if (is_same_word(node.text, name)) return boundary;
+    }
+    node.refuse("box.boundary", "walls, periodic or open");
+}
+
 std::optional<Box> box_of(const Scene& scene) {
     const auto min = scene.numbers("box.min");
     const auto max = scene.numbers("box.max");
@@ -22,9 +30,14 @@ std::optional<Box> box_of(const Scene& scene) {
         if ((*max)[axis] - (*min)[axis] < min_magnitude)
             throw InputError(scene.place_of("box.max"), "box.max must be above box.min on every axis");
     }
-    return Box{
-        *min, *max,
-        scene.find("box.boundary") && scene.choice<BoxBoundary>("box.boundary") == BoxBoundary::periodic};
+    Box box{*min, *max};
+    if (const yaml::SharedNode& given = scene.find("box.boundary")) {
+        if (!given->is_scalar() && given->items.size() != 3)
+            given->refuse("box.boundary", "one boundary, or a list of three");
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            box.boundaries[axis] = boundary_in(given->is_scalar() ? *given : *given->items[axis]);
+    }
+    return box;
 }
 
 void read_triple(const yaml::Node& node, std::string_view key, double* into) {
@@ -90,7 +103,7 @@ Physics physics_of(const Scene& scene) {
     if (fabs(dt) < min_magnitude)
         scene.require("dt").refuse("dt", fmt::format("at least {} away from 0", min_magnitude));
     Physics physics{fabs(dt), scene.choice<Collisions>("collisions"), scene.real("restitution"),
-                    static_cast<u32>(scene.integer("max_rounds")), box_of(scene)};
+                    box_of(scene)};
     physics.is_reversed = dt < 0;
     const bool has_sun = is_solar(scene);
     if (has_sun) physics.attractors.push_back({{}, gm_of_sun});
@@ -99,12 +112,15 @@ Physics physics_of(const Scene& scene) {
         Attractor attractor{{},
                             node->require("gm", "an attractor").as_real("gm", -max_magnitude, max_magnitude)};
         read_triple(*node, "position", attractor.position);
+        if (const yaml::Node* radius = node->find("radius"))
+            attractor.radius = radius->as_real("radius", 0, max_magnitude);
         physics.attractors.push_back(attractor);
     }
     physics.gravity.constant =
         scene.find("gravity.constant") ? scene.real("gravity.constant") : (has_sun ? gm_of_sun : 1);
     physics.gravity.softening = scene.real("gravity.softening");
     physics.gravity.recoils = scene.find("gravity.recoil") ? scene.flag("gravity.recoil") : has_sun;
+    physics.gravity.uniform = scene.numbers("gravity.uniform").value_or(Triple());
     return physics;
 }
 

@@ -6,8 +6,6 @@
 
 namespace triptych::asteroids {
 
-enum class BoxBoundary : u8 { walls, periodic };
-
 /// The most entries in a scene's `launches`.
 constexpr std::size_t max_launches = 500;
 /// The most bodies that they add. Engines and frames have room for this many more than they start with.

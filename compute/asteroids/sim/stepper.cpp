@@ -18,8 +18,9 @@ bool is_much_like(const GridPlan& one, const GridPlan& other) {
            std::ranges::equal(one.cells, other.cells, [&](u32 a, u32 b) { return are_close(a + 4, b + 4); });
 }
 
-bool is_collision(const OrbitEvent& event) {
-    return event.kind != EVENT_APPROACH && event.planet != NOBODY;
+bool is_collision(const OrbitEvent& event, const Orbits& orbits) {
+    if (event.kind == EVENT_APPROACH || event.kind == EVENT_ESCAPE) return false;
+    return event.planet != NOBODY || event.kind != EVENT_FALL || orbits.is_centre_solid;
 }
 
 /// A path that ends or bounces on a named planet has its least distance there.
@@ -50,13 +51,14 @@ RunState initial_run_state(const Scene& scene, const InitialState& initial) {
 
 Stepper::Stepper(const Scene& scene, Device& device, std::vector<Body> bodies, RunState state,
                  std::stop_token stop)
-    : stop_(std::move(stop)),
+    : scene_(scene),
+      stop_(std::move(stop)),
       device_(&device),
       precision_(scene.choice<Precision>("precision")),
       state_(std::move(state)),
       earlier_totals_(state_.totals) {
     read_parameters(scene);
-    engine_ = engine_on(device, std::move(bodies), {});
+    engine_ = engine_on(device, std::move(bodies), {}, std::exchange(state_.extras, {}));
 }
 
 void Stepper::read_parameters(const Scene& scene) {
@@ -71,9 +73,18 @@ void Stepper::read_parameters(const Scene& scene) {
         auto& yarkovsky = physics.orbits->forces.yarkovsky;
         yarkovsky = with_clones(yarkovsky, launches_, state_.facts.bodies);
         substeps_ = substeps_of(scene, physics, state_.facts);
-        physics.dt /= static_cast<double>(substeps_);
+    } else {
+        physics.soft = soft_contacts_of(scene, state_.traffic.is_piling || starts_soft(scene, state_.facts));
     }
-    if (grid_.levels.empty() || physics.dt != physics_.dt || request != request_)
+    if (state_.traffic.rate < 0)
+        state_.traffic = {
+            physics.orbits ? 0 : estimated_rate(state_.planned_from, state_.planned_count, physics), false,
+            state_.totals.collisions, state_.totals.pressing};
+    if (physics.collisions == Collisions::bounce && !physics.soft)
+        substeps_ = std::max(substeps_, substeps_for(state_.traffic, physics.dt, state_.planned_from));
+    physics.dt /= static_cast<double>(substeps_);
+    if (grid_.levels.empty() || physics.dt != physics_.dt ||
+        physics.soft.has_value() != physics_.soft.has_value() || request != request_)
         grid_ = plan_grid(state_.planned_from, physics, request, state_.planned_count);
     if (const double dt = scene.real("dt"); dt != state_.dt) {
         state_.earlier_time = state_.time();
@@ -82,6 +93,7 @@ void Stepper::read_parameters(const Scene& scene) {
     }
     physics_ = std::move(physics);
     request_ = request;
+    scene_ = scene;
 }
 
 void Stepper::configure(const Scene& scene) {
@@ -96,7 +108,7 @@ void Stepper::configure(const Scene& scene) {
 }
 
 std::unique_ptr<Engine> Stepper::engine_on(Device& device, std::vector<Body> bodies,
-                                           std::vector<ColumnRow> columns) const {
+                                           std::vector<ColumnRow> columns, Extras extras) const {
     if (physics_.orbits && !device.info().has_doubles) {
         throw UnsupportedError(device.info().id + " (" + device.info().name +
                                ") has no double precision, which orbits need; choose another device, such as "
@@ -108,6 +120,7 @@ std::unique_ptr<Engine> Stepper::engine_on(Device& device, std::vector<Body> bod
                      .units = state_.units,
                      .spare_capacity = max_added_bodies,
                      .columns = std::move(columns),
+                     .extras = std::move(extras),
                      .step = state_.step,
                      .stop = stop_});
     engine->configure(physics_, grid_);
@@ -122,7 +135,7 @@ void Stepper::move_to(Device& device) {
         bodies.push_back(reading.body);
         columns.push_back(reading.columns);
     });
-    engine_ = engine_on(device, std::move(bodies), std::move(columns));
+    engine_ = engine_on(device, std::move(bodies), std::move(columns), engine_->extras());
     earlier_totals_ = state_.totals;
     device_ = &device;
 }
@@ -151,6 +164,9 @@ void Stepper::advance(u64 steps) {
         u64 batch = std::min(steps, UINT64_MAX / substeps_);
         if (physics_.has_contacts())
             batch = std::min(batch, steps_between_reviews - state_.step % steps_between_reviews);
+        if (reviews_contacts())
+            batch =
+                std::min(batch, review_interval(state_.step) - state_.step % review_interval(state_.step));
         if (state_.launched < launches_.size())
             batch = std::min(batch, launches_[state_.launched].step - state_.step);
         if (physics_.is_reversed) running.reverse();
@@ -191,8 +207,9 @@ void Stepper::note_orbit_events(u64 first_substep, std::vector<Event>* log) {
                             state_.time_after(steps) + time,
                             sqrt(dot_3(event.relative.position, event.relative.position)),
                             sqrt(dot_3(event.relative.velocity, event.relative.velocity))};
-        if (is_collision(event)) {
+        if (is_collision(event, *physics_.orbits)) {
             ++earlier_totals_.collisions;
+            ++state_.traffic.collisions;  // it needs no shorter step
             if (log != nullptr)
                 log->push_back({time, encounter.speed, std::min(event.body, event.planet),
                                 std::max(event.body, event.planet)});
@@ -210,9 +227,20 @@ void Stepper::count_steps(u64 steps) {
     state_.step += steps;
     state_.steps_at_this_dt += steps;
     const Totals here = engine_->totals();
-    state_.totals = {earlier_totals_.collisions + here.collisions, earlier_totals_.leftover + here.leftover,
+    state_.totals = {earlier_totals_.collisions + here.collisions, earlier_totals_.pressing + here.pressing,
                      std::max(earlier_totals_.most_rounds, here.most_rounds), 0};
+    review_contacts();
     if (physics_.has_contacts() && state_.step % steps_between_reviews == 0) review_grid();
+}
+
+void Stepper::review_contacts() {
+    const u64 interval = review_interval(state_.step - 1);
+    if (!reviews_contacts()) {
+        state_.traffic.collisions = state_.totals.collisions;
+    } else if (state_.step % interval == 0 && review_traffic(state_.traffic, state_.totals, engine_->count(),
+                                                             interval * substeps_, physics_.dt)) {
+        configure(Scene(scene_));
+    }
 }
 
 void Stepper::review_grid() {

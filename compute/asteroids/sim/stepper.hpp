@@ -5,6 +5,7 @@
 
 #include "compute/asteroids/engine/engine.hpp"
 #include "compute/asteroids/model/encounter.hpp"
+#include "compute/asteroids/sim/contact_settings.hpp"
 #include "compute/asteroids/sim/initial_state.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 
@@ -23,6 +24,9 @@ struct RunState {
     /// The grid is planned from this sample of `planned_count` bodies.
     std::vector<Body> planned_from{};
     u64 planned_count = 0;
+    ContactTraffic traffic{};
+    /// Those to start with. A Stepper hands them to its engine, so its own state has none.
+    Extras extras{};
     FieldFacts facts{};  ///< it follows from the scene, so a checkpoint leaves it out
 
     [[nodiscard]] double time() const { return time_after(0); }
@@ -61,15 +65,20 @@ public:
 
 private:
     void read_parameters(const Scene& scene);
+    [[nodiscard]] bool reviews_contacts() const {
+        return physics_.collisions == Collisions::bounce && !physics_.soft;
+    }
     [[nodiscard]] std::unique_ptr<Engine> engine_on(Device& device, std::vector<Body> bodies,
-                                                    std::vector<ColumnRow> columns) const;
+                                                    std::vector<ColumnRow> columns, Extras extras) const;
     void launch_due_bodies();
     /// Takes the engine's OrbitEvents of a call that began so many substeps after the present step.
     /// Collisions also go to `log`.
     void note_orbit_events(u64 first_substep, std::vector<Event>* log);
     void count_steps(u64 steps);
+    void review_contacts();
     void review_grid();
 
+    Scene scene_;
     std::stop_token stop_;
     Device* device_;
     Precision precision_;

@@ -120,7 +120,8 @@ std::vector<Trail> trace_trails(const Scene& scene, Stepper& stepper, const Snap
             const Body body = retrace.body_at(id, point);
             if (is_gone(&body) || static_cast<double>(point) * fabs(retrace.dt) / points_per_step > length)
                 break;
-            if (box && box->is_periodic) {  // it ends where the body has come through a face
+            if (box && (box->wraps(0) || box->wraps(1) ||
+                        box->wraps(2))) {  // it ends where the body has come through a face
                 const std::size_t step = point / points_per_step;
                 const auto at = [&](std::size_t i) {
                     return glm::make_vec3(retrace.states[i][excerpt.index_of(id)].body.position);

@@ -40,25 +40,6 @@ SHARED_FUNCTION void consider_body(const StepBuffers* buffers, Search* search, u
     if (other != search->index) examine_pair(buffers, search, other);
 }
 
-/// The cells on one axis that a search must visit. They wrap.
-typedef struct {
-    u32 first, count;
-} CellRange;
-
-SHARED_FUNCTION CellRange cells_around(u32 position, float distance_in_ticks, u32 cells) {
-    const i64 ticks = distance_in_ticks < 2147483648.0F ? (i64)distance_in_ticks + 1 : (i64)1 << 31;
-    const i64 low = (position - ticks) * cells >> 32;
-    const i64 high = (position + ticks) * cells >> 32;
-    const bool is_all = high - low >= (i64)cells - 1;
-    const CellRange range = {is_all ? 0 : (u32)(low < 0 ? low + cells : low),
-                             is_all ? cells : (u32)(high - low + 1)};
-    return range;
-}
-
-SHARED_FUNCTION u32 cell_in(CellRange range, u32 offset, u32 cells) {
-    return range.first + offset - (range.first + offset < cells ? 0 : cells);
-}
-
 /// Sorted spheres of bounded size: a level of the grid, or the segment grid.
 typedef struct {
     GLOBAL const u32* starts;

@@ -18,10 +18,13 @@ SHARED_FUNCTION float generous_bound(Real length, const Setup* setup) {
 /// The sphere around a body's path between two times.
 SHARED_FUNCTION BoundingSphere sphere_around(const Body* body, Real from, Real until, const Setup* setup) {
     BoundingSphere sphere;
-    Real length = body->radius + speed_of(body) * (0.5F * (until - from) + ROUNDING * until);
+    Real velocity[3];
+    for (int axis = 0; axis < 3; ++axis) velocity[axis] = body->velocity[axis] - setup->frame_velocity[axis];
+    Real length = body->radius * (1 + setup->margin) +
+                  sqrt(dot_3(velocity, velocity)) * (0.5F * (until - from) + ROUNDING * until);
     for (int axis = 0; axis < 3; ++axis) {
         const Coordinate middle =
-            shifted(body->position[axis], body->velocity[axis] * (0.5F * (from + until)), setup);
+            shifted(body->position[axis], velocity[axis] * (0.5F * (from + until)), setup);
         sphere.centre[axis] = torus_position(middle, setup, axis);
         length += rounding_at(middle, setup, axis);
     }
@@ -53,6 +56,25 @@ SHARED_FUNCTION float squared_distance(const u32* a, const u32* b, const Setup* 
         sum += gap * gap;
     }
     return sum;
+}
+
+/// The cells on one axis that a search must visit. They wrap.
+typedef struct {
+    u32 first, count;
+} CellRange;
+
+SHARED_FUNCTION CellRange cells_around(u32 position, float distance_in_ticks, u32 cells) {
+    const i64 ticks = distance_in_ticks < 2147483648.0F ? (i64)distance_in_ticks + 1 : (i64)1 << 31;
+    const i64 low = (position - ticks) * cells >> 32;
+    const i64 high = (position + ticks) * cells >> 32;
+    const bool is_all = high - low >= (i64)cells - 1;
+    const CellRange range = {is_all ? 0 : (u32)(low < 0 ? low + cells : low),
+                             is_all ? cells : (u32)(high - low + 1)};
+    return range;
+}
+
+SHARED_FUNCTION u32 cell_in(CellRange range, u32 offset, u32 cells) {
+    return range.first + offset - (range.first + offset < cells ? 0 : cells);
 }
 
 END_SHARED_CODE

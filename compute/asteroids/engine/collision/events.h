@@ -6,17 +6,23 @@
 
 BEGIN_SHARED_CODE(asteroids)
 
-/// Notes that two bodies meet, if events are being logged. One that does not fit the buffer is still counted.
+/// Adds an event to the log. One that does not fit the buffer is still counted.
+SHARED_FUNCTION void add_event(const StepBuffers* buffers, Real time, const Real* velocity, u32 one_id,
+                               u32 other_id) {
+    const Event event = {time, sqrt(dot_3(velocity, velocity)), one_id < other_id ? one_id : other_id,
+                         one_id < other_id ? other_id : one_id};
+    const u32 at = ATOMIC_ADD(&buffers->counters[EVENT_COUNT], 1U);
+    if (at < buffers->setup->event_capacity) buffers->events[at] = event;
+}
+
+/// Notes that two bodies meet, if events are being logged. `b` may stand for an attractor.
 SHARED_FUNCTION void note_event(const StepBuffers* buffers, u32 a, u32 b, Real time) {
     if (buffers->setup->event_capacity == 0) return;
     Real v[3];
     for (int axis = 0; axis < 3; ++axis)
-        v[axis] = buffers->bodies[b].velocity[axis] - buffers->bodies[a].velocity[axis];
-    const bool in_order = buffers->ids[a] < buffers->ids[b];
-    const Event event = {time, sqrt(dot_3(v, v)), buffers->ids[in_order ? a : b],
-                         buffers->ids[in_order ? b : a]};
-    const u32 at = ATOMIC_ADD(&buffers->counters[EVENT_COUNT], 1U);
-    if (at < buffers->setup->event_capacity) buffers->events[at] = event;
+        v[axis] =
+            (b < FIRST_WALL ? buffers->bodies[b].velocity[axis] : 0) - buffers->bodies[a].velocity[axis];
+    add_event(buffers, time, v, buffers->ids[a], b < FIRST_WALL ? buffers->ids[b] : NOBODY);
 }
 
 /// Counts a collision and notes its event. Call it while the two still have their old velocities.

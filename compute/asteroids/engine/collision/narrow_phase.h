@@ -43,16 +43,16 @@ SHARED_FUNCTION bool examine_pair(const StepBuffers* buffers, Search* search, u3
     const Real priority =
         contact_priority(&body, &other_body, has_history ? on_paths_since(buffers, index, other) : 0,
                          has_history && have_just_met(buffers, index, other), buffers->setup);
-    if (priority == NEVER) return false;
+    if (priority == NEVER || (has_history && have_bounced(buffers, index, other, JAMMED_AFTER_BOUNCES)))
+        return false;
 
     if (search->purpose == SEARCH_ACTIVATE) {
         activate(buffers, index);
         activate(buffers, other);
     } else if (search->purpose == SEARCH_CHOOSE) {
-        // Light impactors act without being chosen, and the last round counts every open contact.
+        // Light impactors act without being chosen.
         const bool is_light = is_much_lighter(other_body.mass, body.mass);
-        if (search->requests_rechecks != 0 && (is_light || search->round == buffers->setup->max_rounds))
-            request_recheck(buffers, other, search->round);
+        if (search->requests_rechecks != 0 && is_light) request_recheck(buffers, other, search->round);
         if (!is_light) note_obstacle(search, priority);
         keep_more_urgent(buffers, &search->best, priority, other);
     } else if (priority > 0 && search->purpose == SEARCH_PASSING) {

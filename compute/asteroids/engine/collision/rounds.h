@@ -1,6 +1,7 @@
 // The rounds in which a step resolves its contacts. Each active body chooses its most urgent contact, and two
 // that chose each other collide. The pairs of a round are disjoint, so momentum and energy hold to rounding,
-// with no floating-point atomics. Whoever had a contact stays active for the next round.
+// with no floating-point atomics. Whoever had a contact stays active for the next round, and the rounds go on
+// until nobody is.
 //
 // The result is that of all bodies choosing in every round, but few need to. Of two that have a contact, the
 // one whose path changed last has searched since, and is active. A pair can only become mutual when one of
@@ -24,7 +25,8 @@ WALK_FUNCTION void choose_contact(const StepBuffers* buffers, AnySearch* search,
     const Body body = buffers->bodies[search->index];
     const Real since = buffers->histories[search->index].since;
     if (is_gone(&body)) return;
-    search->best = wall_contact(&body, since, buffers->setup->dt, buffers->setup);
+    if (bounces_of(buffers, search->index) < JAMMED_AFTER_BOUNCES)
+        search->best = wall_contact(&body, since, buffers->setup->dt, buffers->setup, buffers->attractors);
     search->obstacle = search->best.priority;
     search_neighbours(buffers, search, &body, since, slice);
 }
@@ -68,7 +70,9 @@ SHARED_FUNCTION void store_new_path(const StepBuffers* buffers, u32 index, const
     buffers->bodies[index] = *body;
     buffers->histories[index].since = time;
     buffers->histories[index].last_partner = partner + 1;
-    buffers->histories[index].changed_round = round + 1;
+    const u32 bounces = bounces_of(buffers, index) +
+                        (bounces_of(buffers, index) < JAMMED_AFTER_BOUNCES && setup->merges == 0 ? 1U : 0U);
+    buffers->histories[index].changed_round = bounces << ROUND_BITS | (round + 1) % (1U << ROUND_BITS);
     if (is_gone(body) || buffers->bounds[index] == 0) return;
 
     // A sphere that holds both ends holds the path. Distances wrap on the torus, which makes them unfit once
@@ -97,6 +101,14 @@ SHARED_FUNCTION void store_new_path(const StepBuffers* buffers, u32 index, const
     }
 }
 
+/// The constant of gravity times a body's mass, if its pull is in the table of pulls as that of a point.
+SHARED_FUNCTION Real pulling_gm(const StepBuffers* buffers, u32 index) {
+    const Setup* setup = buffers->setup;
+    return setup->has_pulls != 0 && buffers->ids[index] >= setup->first_source
+               ? setup->gravity * buffers->bodies[index].mass
+               : 0;
+}
+
 /// Bounces or merges two bodies, if they still have a contact. The heavier survives a merger, or else the
 /// lower id. If `other` is a light impactor, `searched` is the heavier of the round's pair as it was at its
 /// search.
@@ -111,7 +123,7 @@ SHARED_FUNCTION void collide(const StepBuffers* buffers, u32 one, u32 other, u32
     Body second = buffers->bodies[b];
     const Real since = on_paths_since(buffers, a, b);
     const Real priority = contact_priority(&first, &second, since, have_just_met(buffers, a, b), setup);
-    if (priority == NEVER) return;
+    if (priority == NEVER || have_bounced(buffers, a, b, JAMMED_AFTER_BOUNCES)) return;
     const Real time = larger(priority, since);
     if (is_light_impactor && time > buffers->histories[one].since &&
         !is_clear_until(searched, &first, buffers->histories[one].clear_until, time, setup))
@@ -123,12 +135,43 @@ SHARED_FUNCTION void collide(const StepBuffers* buffers, u32 one, u32 other, u32
         mark->step = setup->step + 1;
     }
     if (setup->merges != 0) {
-        merge(&first, &second, time, setup);
+        Rotor rotor = buffers->rotors[buffers->ids[a]];
+        const Rotor absorbed = buffers->rotors[buffers->ids[b]];
+        merge(&first, &second, rotor.spin, absorbed.spin, time, setup);
+        buffers->rotors[buffers->ids[a]] = rotor;
     } else {
-        bounce(&first, &second, time, priority < 0, setup);
+        PairGravity gravity = {{0, 0, 0}, pulling_gm(buffers, a) + pulling_gm(buffers, b)};
+        add_gravity_of(buffers, b, &second, 1, gravity.acceleration);
+        add_gravity_of(buffers, a, &first, -1, gravity.acceleration);
+        const Real restitution = have_bounced(buffers, a, b, ELASTIC_AFTER_BOUNCES) ? 1 : setup->restitution;
+        if (bounce(&first, &second, false, time, restitution, &gravity, setup))
+            ATOMIC_ADD(&buffers->counters[PRESSING_COUNT], 1U);
     }
-    store_new_path(buffers, a, &first, time, b, round, priority < 0 || setup->merges != 0);
-    store_new_path(buffers, b, &second, time, a, round, priority < 0);
+    store_new_path(buffers, a, &first, time, b, round, setup->merges != 0);
+    store_new_path(buffers, b, &second, time, a, round, false);
+}
+
+/// Bounces a body off a wall or a solid attractor, or merges it into that attractor.
+SHARED_FUNCTION void meet_obstacle(const StepBuffers* buffers, u32 index, u32 obstacle, Real time,
+                                   u32 round) {
+    const Setup* setup = buffers->setup;
+    Body body = buffers->bodies[index];
+    PairGravity gravity = {{0, 0, 0}, 0};
+    add_gravity_of(buffers, index, &body, obstacle < FIRST_SOLID ? 1 : -1, gravity.acceleration);
+    if (obstacle >= FIRST_SOLID) count_collision(buffers, index, obstacle, time);
+    if (obstacle < FIRST_SOLID) {
+        bounce_off_wall(&body, obstacle, time, gravity.acceleration, setup);
+    } else if (setup->is_absorbed != 0) {
+        for (int axis = 0; axis < 3; ++axis) deflect(&body, axis, -body.velocity[axis], 0, time, setup);
+        make_gone(&body);
+    } else {
+        Body solid = body_of_attractor(&buffers->attractors[obstacle - FIRST_SOLID]);
+        gravity.gm = buffers->attractors[obstacle - FIRST_SOLID].gm;
+        const Real restitution = bounces_of(buffers, index) >= ELASTIC_AFTER_BOUNCES ? 1 : setup->restitution;
+        if (bounce(&body, &solid, true, time, restitution, &gravity, setup))
+            ATOMIC_ADD(&buffers->counters[PRESSING_COUNT], 1U);
+    }
+    store_new_path(buffers, index, &body, time, obstacle, round, false);
 }
 
 /// Takes the most urgent light impactor off the body's list. NOBODY if there is none. It walks by index,
@@ -172,24 +215,8 @@ SHARED_FUNCTION void resolve_pair(const StepBuffers* buffers, u32 lower, u32 hig
     buffers->histories[lower].first_impactor = buffers->histories[higher].first_impactor = 0;
 }
 
-/// Whether a contact that stays open does harm. One that presses a little is how a pile rests.
-SHARED_FUNCTION bool is_harmful(Real priority, Real radius) {
-    return priority >= 0 || priority < -HARMLESS_DEPTH * radius;
-}
-
-/// Holds a body back at a contact that is left over. It writes only the position, since other workers read
-/// its velocity and radius meanwhile.
-SHARED_FUNCTION void hold_at_contact(const StepBuffers* buffers, u32 index, u32 partner, Real priority) {
-    Body body = buffers->bodies[index];
-    GLOBAL const Body* other = &buffers->bodies[partner];
-    const Real velocity[3] = {other->velocity[0], other->velocity[1], other->velocity[2]};
-    hold_back(&body, velocity, other->radius, larger(priority, on_paths_since(buffers, index, partner)),
-              buffers->setup);
-    for (int axis = 0; axis < 3; ++axis) buffers->bodies[index].position[axis] = body.position[axis];
-}
-
 /// Acts on a body's chosen contact, once in a round however often it is listed, and says whether the body
-/// stays active. After the last round, it counts what is left, and holds that over for the next step.
+/// stays active.
 SHARED_FUNCTION bool resolve_contact(const StepBuffers* buffers, u32 index, u32 round) {
     const u32 partner = buffers->contacts[index].partner;
     const Real priority = buffers->contacts[index].priority;
@@ -201,36 +228,33 @@ SHARED_FUNCTION bool resolve_contact(const StepBuffers* buffers, u32 index, u32 
     // Of two bodies that chose each other, the one with the lower id acts for both.
     const bool is_mutual = partner < FIRST_WALL && buffers->contacts[partner].partner == index;
     const bool has_higher_id = is_mutual && buffers->ids[index] > buffers->ids[partner];
-    if (round == buffers->setup->max_rounds) {
-        if (!has_higher_id && is_harmful(priority, buffers->bodies[index].radius))
-            ATOMIC_ADD(&buffers->counters[LEFTOVER_COUNT], 1U);
-        if (partner < FIRST_WALL) hold_at_contact(buffers, index, partner, priority);
-        return false;
-    }
     buffers->histories[index].last_choice = partner + 1;
 
     if (!is_mutual) buffers->histories[index].first_impactor = 0;
     if (partner >= FIRST_WALL) {
-        Body body = buffers->bodies[index];
-        const Real time = larger(priority, buffers->histories[index].since);
-        bounce_off_wall(&body, partner, time, buffers->setup);
-        store_new_path(buffers, index, &body, time, partner, round, priority < 0);
+        meet_obstacle(buffers, index, partner, larger(priority, buffers->histories[index].since), round);
     } else if (is_mutual && !has_higher_id) {
         resolve_pair(buffers, index, partner, round);
     }
     return true;
 }
 
-/// Adds a finished step's counters to the totals. A round is busy with more than `few` bodies active.
-SHARED_FUNCTION void add_to_totals(const StepBuffers* buffers, GLOBAL Totals* totals, u32 few) {
+/// Counts a round, and clears the counters that the next but one will have. One worker calls it while the
+/// round's contacts are resolved. A round is busy with more than `few` bodies active.
+SHARED_FUNCTION void count_round(const StepBuffers* buffers, u32 round, u32 few) {
+    GLOBAL u32* counters = buffers->counters;
+    if (counters[ACTIVE_COUNT(round)] != 0) counters[ROUNDS_USED] = round;
+    if (counters[ACTIVE_COUNT(round)] > few) counters[ROUNDS_BUSY] = round + 1;
+    counters[ACTIVE_COUNT(round + 2)] = counters[RECHECK_COUNT(round + 2)] = 0;
+}
+
+/// Adds a finished step's counters to the totals.
+SHARED_FUNCTION void add_to_totals(const StepBuffers* buffers, GLOBAL Totals* totals) {
     totals->collisions += buffers->counters[COLLISION_COUNT];
-    totals->leftover += buffers->counters[LEFTOVER_COUNT];
-    totals->busy_rounds = 0;
-    for (u32 round = 0; round <= buffers->setup->max_rounds && buffers->counters[ACTIVE_COUNT(round)] != 0;
-         ++round) {
-        totals->most_rounds = round > totals->most_rounds ? round : totals->most_rounds;
-        if (buffers->counters[ACTIVE_COUNT(round)] > few) totals->busy_rounds = round + 1;
-    }
+    totals->pressing += buffers->counters[PRESSING_COUNT];
+    totals->busy_rounds = buffers->counters[ROUNDS_BUSY];
+    if (buffers->counters[ROUNDS_USED] > totals->most_rounds)
+        totals->most_rounds = buffers->counters[ROUNDS_USED];
 }
 
 END_SHARED_CODE

@@ -3,6 +3,7 @@
 #define TRIPTYCH_ASTEROIDS_STEP_BUFFERS_H
 
 #include "compute/asteroids/engine/collision/broad_phase_grid.h"
+#include "compute/asteroids/engine/dynamics/gravity.h"
 
 BEGIN_SHARED_CODE(asteroids)
 
@@ -23,6 +24,9 @@ typedef struct {
     GLOBAL u32* counters;
     GLOBAL u32* collisions;  ///< COLLISION_COUNT, or a thread's own count that it adds to that
     Columns columns;
+    GLOBAL const Attractor* attractors;
+    GLOBAL Real* pulls;    ///< three numbers for each id, if the setup `has_pulls`
+    GLOBAL Rotor* rotors;  ///< by id, if the setup has spin
     GLOBAL Event* events;
 } StepBuffers;
 
@@ -58,6 +62,30 @@ SHARED_FUNCTION Real on_paths_since(const StepBuffers* buffers, u32 a, u32 b) {
     return larger(buffers->histories[a].since, buffers->histories[b].since);
 }
 
+#define ROUND_BITS 24
+
+SHARED_FUNCTION u32 bounces_of(const StepBuffers* buffers, u32 index) {
+    return buffers->histories[index].changed_round >> ROUND_BITS;
+}
+
+/// Whether both bodies have bounced at least so often in this step.
+SHARED_FUNCTION bool have_bounced(const StepBuffers* buffers, u32 a, u32 b, u32 times) {
+    return bounces_of(buffers, a) >= times && bounces_of(buffers, b) >= times;
+}
+
+/// Whether the body has changed its path in the round before this one.
+SHARED_FUNCTION bool has_just_changed(const StepBuffers* buffers, u32 index, u32 round) {
+    return (buffers->histories[index].changed_round ^ round) << (32 - ROUND_BITS) == 0;
+}
+
+/// Adds a body's acceleration at the step's start to `sum`.
+SHARED_FUNCTION void add_gravity_of(const StepBuffers* buffers, u32 index, const Body* body, Real factor,
+                                    Real* sum) {
+    add_fixed_gravity(sum, body->position, factor, buffers->setup, buffers->attractors);
+    for (u32 axis = 0; axis < 3 && buffers->setup->has_pulls != 0; ++axis)
+        sum[axis] += factor * buffers->pulls[(u64)3 * buffers->ids[index] + axis];
+}
+
 SHARED_FUNCTION bool have_just_met(const StepBuffers* buffers, u32 a, u32 b) {
     return buffers->histories[a].last_partner == b + 1 && buffers->histories[b].last_partner == a + 1;
 }
@@ -89,8 +117,7 @@ SHARED_FUNCTION bool must_choose(const StepBuffers* buffers, u32 index, u32 roun
     if (round == 0) return true;
     const u32 last_choice = buffers->histories[index].last_choice;
     if (last_choice == 0) return false;
-    return round == buffers->setup->max_rounds || buffers->histories[index].changed_round == round ||
-           buffers->histories[last_choice - 1].changed_round == round ||
+    return has_just_changed(buffers, index, round) || has_just_changed(buffers, last_choice - 1, round) ||
            is_much_lighter(buffers->bodies[index].mass, buffers->bodies[last_choice - 1].mass);
 }
 

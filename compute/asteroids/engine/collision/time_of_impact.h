@@ -48,25 +48,9 @@ SHARED_FUNCTION Real penetration_slop(const Body* a, const Body* b) {
     return PENETRATION_SLOP * (a->radius < b->radius ? a->radius : b->radius);
 }
 
-/// Whether two bodies are sinking into each other in a pile on a floor. Rounds of bounces hand a heavy body's
-/// weight down through light ones too slowly, so there each is stopped as if the floor held the other, and
-/// the upper is lifted off the lower.
-SHARED_FUNCTION bool is_deep_on_floor(const Body* a, const Body* b, Real squared_distance,
-                                      const Setup* setup) {
-    const Real least = a->radius + b->radius - SLOPS_DEEP_ON_FLOOR * penetration_slop(a, b);
-    return setup->has_floor != 0 && squared_distance > 0 && squared_distance < least * least;
-}
-
-/// Whether two bodies are deep in each other at the time of one's bounce. If so, the rounds took that bounce
-/// first, though their own contact was due before it.
-SHARED_FUNCTION bool is_missed_contact(const Body* a, const Body* b, Real squared_distance, Real time) {
-    const Real least = a->radius + b->radius - SLOPS_MISSED_CONTACT * penetration_slop(a, b);
-    return time > 0 && squared_distance > 0 && squared_distance < least * least;
-}
-
 /// The priority of two bodies' contact between `time` and the step's end: the lowest is the most urgent, and
 /// NEVER is no contact. It is their time of impact; but if they press into each other already, it is minus
-/// the depth that they would reach, so that a pile mends its worst contacts first. The bits do not depend on
+/// the depth that they would reach, so that the worst go first. The bits do not depend on
 /// which is `a`.
 SHARED_FUNCTION Real contact_priority(const Body* a, const Body* b, Real time, bool just_met,
                                       const Setup* setup) {
@@ -79,28 +63,53 @@ SHARED_FUNCTION Real contact_priority(const Body* a, const Body* b, Real time, b
     const Real closing = dot_3(r, v);
     if (setup->merges != 0 && squared < radii * radii) return time;
     const Real speeds_squared = dot_3(a->velocity, a->velocity) + dot_3(b->velocity, b->velocity);
-    const Real touch =
-        squared < radii * radii && !just_met &&
-                (is_deep_on_floor(a, b, squared, setup) || is_missed_contact(a, b, squared, time))
-            ? time
-            : time_of_impact(r, v, radii, speeds_squared, time, setup->dt, just_met, setup);
+    const Real touch = time_of_impact(r, v, radii, speeds_squared, time, setup->dt, just_met, setup);
     if (touch != time || setup->merges != 0) return touch;
     const Real distance = sqrt(squared);
     const Real depth = (radii - distance) + larger(-closing, 0) / distance * (setup->dt - time);
     return depth > penetration_slop(a, b) ? -depth : NEVER;
 }
 
-/// The most urgent contact of a body with a wall between `time` and `until`.
-SHARED_FUNCTION Contact wall_contact(const Body* body, Real time, Real until, const Setup* setup) {
+/// An attractor as a body that nothing moves.
+SHARED_FUNCTION Body body_of_attractor(GLOBAL const Attractor* attractor) {
+    const Body body = {{attractor->position[0], attractor->position[1], attractor->position[2]},
+                       attractor->radius,
+                       {0, 0, 0},
+                       1};
+    return body;
+}
+
+/// Whether there is anything for `wall_contact` to find.
+SHARED_FUNCTION bool has_obstacles(const Setup* setup) {
+    return has_walls(setup) || setup->solids != 0;
+}
+
+/// The most urgent contact of a body with a wall or a solid attractor between `time` and `until`.
+SHARED_FUNCTION Contact wall_contact(const Body* body, Real time, Real until, const Setup* setup,
+                                     GLOBAL const Attractor* attractors) {
     Contact contact = {NEVER, NOBODY, 0};
     for (int axis = 0; axis < 3 && has_walls(setup); ++axis) {
         const Real speed = fabs(body->velocity[axis]);
         const Real distance = clearance(body, setup, axis);
-        if (speed == 0 || distance >= speed * until || setup->box_size[axis] <= 2 * body->radius) continue;
+        if (!has_walls_on(setup, axis) || speed == 0 || distance >= speed * until ||
+            setup->box_size[axis] <= 2 * body->radius)
+            continue;
         const Real priority = distance / speed > time ? distance / speed : distance - speed * until;
         if (priority >= contact.priority) continue;
         contact.priority = priority;
         contact.partner = FIRST_WALL + (u32)axis;
+    }
+    for (u32 index = 0; index < setup->solids && !is_gone(body); ++index) {
+        const Body solid = body_of_attractor(&attractors[index]);
+        Real r[3];
+        Real v[3];
+        separation(body, &solid, time, setup, r, v);
+        const Real radii = body->radius + solid.radius;
+        const bool is_swallowed = setup->is_absorbed != 0 && dot_3(r, r) < radii * radii;
+        const Real priority = is_swallowed ? time : time + time_to_touch(r, v, radii, dot_3(v, v));
+        if (solid.radius == 0 || priority > until || priority >= contact.priority) continue;
+        contact.priority = priority;
+        contact.partner = FIRST_SOLID + index;
     }
     return contact;
 }

@@ -33,8 +33,7 @@ SHARED_FUNCTION double conservative_impact_time(const Body& a, const Body& b, do
         keeps_image &= fabs(r[axis] + v[axis] * duration) < 0.5 * setup.box_size[axis];
     }
     if (miss > radii * radii && (keeps_image || !is_periodic(&setup))) return NEVER;
-    if (dot_3(r, r) <= radii * radii && (is_missed_contact(&a, &b, dot_3(r, r), time) || setup.merges != 0 ||
-                                         setup.has_floor != 0 || dot_3(r, v) <= slack * sqrt(dot_3(v, v))))
+    if (dot_3(r, r) <= radii * radii && (setup.merges != 0 || dot_3(r, v) <= slack * sqrt(dot_3(v, v))))
         return time;
     // `time_of_impact` would give up on the images.
     if (is_periodic(&setup) && travel > 0.5 * MAX_IMAGES * std::ranges::min(setup.box_size)) return time;
@@ -48,8 +47,9 @@ SHARED_FUNCTION void schedule_pair(const StepBuffers& buffers, const ContactSche
 
 SHARED_FUNCTION void schedule_wall(const StepBuffers& buffers, const ContactSchedule& schedule, u32 index,
                                    u32 least_delay) {
-    if (!has_walls(buffers.setup)) return;
-    const Contact contact = wall_contact(&buffers.bodies[index], 0, buffers.setup->horizon, buffers.setup);
+    if (!has_obstacles(buffers.setup)) return;
+    const Contact contact =
+        wall_contact(&buffers.bodies[index], 0, buffers.setup->horizon, buffers.setup, buffers.attractors);
     schedule.note(index, index, larger(contact.priority, 0), least_delay);
 }
 

@@ -44,7 +44,14 @@ void CpuBuffers::for_each_range(std::size_t count, std::size_t grain,
     if (is_stopped()) throw std::runtime_error("the step was abandoned");
 }
 
-void CpuBuffers::lay_out(const Setup& setup, std::vector<Level> levels) {
+void CpuBuffers::start_rotors(std::span<const Rotor> rotors) {
+    rotors_.resize(ids_.size());
+    std::ranges::copy(rotors, rotors_.begin());
+}
+
+void CpuBuffers::lay_out(const Setup& setup, std::vector<Level> levels, std::vector<Attractor> attractors) {
+    attractors_ = std::move(attractors);
+    if (setup.has_pulls != 0) pulls_.resize(3 * ids_.size());
     levels_ = std::move(levels);
     body_memory_.resize(setup.stride * sizeof(Body));
     bodies_ = body_memory_.start_table<Body>(setup.stride);
@@ -54,7 +61,7 @@ void CpuBuffers::lay_out(const Setup& setup, std::vector<Level> levels) {
     centres_.resize(3 * std::size_t{setup.stride});
     bounds_.resize(setup.stride);
     start_step_tables();
-    counters_.resize(COUNTER_WORDS(setup.max_rounds));
+    counters_.resize(COUNTER_WORDS);
     // One more segment in each column leaves room for a vector that runs past the last.
     segments_.reset(static_cast<u32*>(std::calloc(setup.segment_capacity + std::size_t{1},
                                                   (SEGMENT_COLUMNS + swept_columns) * sizeof(u32))));
@@ -98,6 +105,9 @@ StepBuffers CpuBuffers::view(const Setup& setup, Event* events) {
             counters_.data(),
             counters_.data() + COLLISION_COUNT,
             columns_.pointers(),
+            attractors_.data(),
+            pulls_.data(),
+            rotors_.data(),
             events};
 }
 

@@ -22,7 +22,10 @@ public:
                std::span<const ColumnRow> rows, std::stop_token stop);
 
     /// Sizes the tables for a setup and its grid.
-    void lay_out(const Setup& setup, std::vector<Level> levels);
+    void lay_out(const Setup& setup, std::vector<Level> levels, std::vector<Attractor> attractors);
+    /// Starts the table of Rotors with those of the first ids.
+    void start_rotors(std::span<const Rotor> rotors);
+    [[nodiscard]] bool has_rotors() const { return !rotors_.empty(); }
     /// Stores bodies after the present ones, with the next ids. They must fit the capacity.
     void append(std::span<const Body> bodies);
     /// Gives the bodies the attractors' opening half kick, and sorts them. That spoils all other tables but
@@ -36,9 +39,16 @@ public:
     /// lists.
     void make_room_for_accelerations() { accelerations_ = scratch_.start_table<Acceleration>(count_); }
     Acceleration* accelerations() { return accelerations_; }
+    /// Starts another table in the same memory, with an item for each body.
+    template <typename Item>
+    Item* borrow_scratch() {
+        static_assert(sizeof(Item) <= sizeof(Body));
+        return scratch_.start_table<Item>(count_);
+    }
     /// Each body's candidate partners. The table starts at each sort.
     CandidatePartners* candidates() { return candidates_; }
 
+    [[nodiscard]] unsigned workers() const { return device_.workers(); }
     [[nodiscard]] const std::stop_token& stop_token() const { return stop_; }
     [[nodiscard]] bool is_stopped() const { return stop_.stop_requested(); }
     /// Covers 0 .. count - 1 with ranges of at most `grain`, on all threads.
@@ -82,6 +92,9 @@ private:
     std::vector<u32> buckets_ = std::vector<u32>(ids_.size());
     std::vector<u32> destinations_ = std::vector<u32>(ids_.size());
     std::vector<Level> levels_;
+    std::vector<Attractor> attractors_;
+    std::vector<double> pulls_;
+    std::vector<Rotor> rotors_;
     std::vector<u32> counts_, starts_, centres_, counters_;
     std::vector<float> bounds_;
     /// The segment grid. It comes from calloc, so that only the pages in use take memory.

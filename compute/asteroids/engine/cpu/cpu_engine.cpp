@@ -10,6 +10,7 @@
 
 #include "compute/asteroids/engine/collision/rounds.h"
 #include "compute/asteroids/engine/cpu/cpu_orbits.hpp"
+#include "compute/asteroids/engine/cpu/cpu_soft.hpp"
 #include "compute/asteroids/engine/cpu/gravity_solver.hpp"
 #include "compute/asteroids/engine/cpu/rebuild_interval.hpp"
 #include "compute/asteroids/engine/dynamics/integrator.h"
@@ -31,15 +32,19 @@ constexpr u64 tolerable_overflow_tests = 2;
 class CpuEngine final : public Engine, private StepStages {
 public:
     CpuEngine(CpuDevice& device, std::vector<Body> bodies, const EngineOptions& options)
-        : Engine(bodies.size(), options.spare_capacity),
+        : Engine(bodies.size(), options),
           step_(static_cast<u32>(options.step)),
-          tables_(device, std::move(bodies), capacity(), options.columns, options.stop) {}
+          tables_(device, std::move(bodies), capacity(), options.columns, options.stop) {
+        if (!options.extras.rotors.empty()) tables_.start_rotors(options.extras.rotors);
+    }
 
     void configure(const Physics& physics, const GridPlan& grid) override {
+        follow_physics(physics_, physics, *this, soft_);
         physics_ = physics;
-        setup_ = make_setup(grid, physics, count(), capacity());
+        if (physics.has_spin() && !has_spin()) tables_.start_rotors({});
+        setup_ = make_setup(grid, physics, count(), capacity(), has_spin());
         setup_.step = step_;
-        tables_.lay_out(setup_, grid.levels);
+        tables_.lay_out(setup_, grid.levels, physics.attractors);
         interval_.expire();
         solved_sources_.reset();
     }
@@ -47,6 +52,9 @@ public:
     void advance(u64 steps) override {
         if (physics_.orbits) {
             orbit_events_ = run_kepler_method(*this, orbits_, physics_, count(), steps);
+        } else if (physics_.soft) {
+            totals_.collisions +=
+                soft_method_->run(physics_, count(), steps, setup_.event_capacity != 0 ? &log_ : nullptr);
         } else {
             run_leapfrog(*this, setup_, physics_.collisions, steps);
         }
@@ -54,8 +62,13 @@ public:
 
     void reverse() override {
         const StepBuffers buffers = step_buffers();
-        tables_.for_each_body([&](u32 index) { reverse_velocity(&buffers.bodies[index]); });
+        tables_.for_each_body([&](u32 index) {
+            reverse_velocity(&buffers.bodies[index]);
+            if (has_spin()) reverse_spin(&buffers.rotors[index]);
+        });
     }
+
+    [[nodiscard]] bool has_spin() const override { return tables_.has_rotors(); }
 
     std::vector<Event> advance_and_log() override {
         make_room_for(count());
@@ -75,7 +88,8 @@ public:
             const u32 slot = slot_in(selection, buffers.ids[index]);
             if (slot != NOBODY)
                 readings[slot] = {buffers.bodies[index], sums_at(buffers, index, setup).potential_energy,
-                                  column_row(&buffers.columns, buffers.ids[index])};
+                                  column_row(&buffers.columns, buffers.ids[index]),
+                                  rotor_at(buffers.rotors, buffers.ids[index], &setup)};
         });
         return readings;
     }
@@ -90,8 +104,8 @@ public:
             Sums sums{};
             for (u32 index = begin; index < end; ++index) {
                 const u32 id = buffers.ids[index];
-                sprites[id] =
-                    sprite_of(&buffers.bodies[index], id, buffers.columns.mark[id], &setup_, &anchor);
+                sprites[id] = sprite_of(&buffers.bodies[index], id, buffers.columns.mark[id],
+                                        rotor_at(buffers.rotors, id, &setup), &setup_, &anchor);
                 add_sums(&sums, sums_at(buffers, index, setup));
             }
             parts[begin / body_grain] = sums;
@@ -129,7 +143,15 @@ private:
 
     // The stages of a step.
 
-    void solve_gravity() override { solve_gravity_of(physics_.end_of_kicking_sources()); }
+    void solve_gravity(double correction) override {
+        solve_gravity_of(physics_.end_of_kicking_sources());
+        if (setup_.has_pulls == 0) return;
+        const StepBuffers buffers = step_buffers();
+        tables_.for_each_body([&](u32 index) {
+            hold_acceleration(&buffers.bodies[index], &tables_.accelerations()[index], correction,
+                              buffers.pulls + std::size_t{3} * buffers.ids[index]);
+        });
+    }
 
     void solve_gravity_of(u32 end_of_sources) {
         if (!has_sources(&setup_) || std::exchange(solved_sources_, end_of_sources) == end_of_sources) return;
@@ -153,7 +175,7 @@ private:
 
     void resolve_contacts() override {
         const StepBuffers buffers = step_buffers();
-        std::fill(buffers.counters + COLLISION_COUNT, buffers.counters + COUNTER_WORDS(setup_.max_rounds), 0);
+        std::fill(buffers.counters + COLLISION_COUNT, buffers.counters + COUNTER_WORDS, 0);
         if (physics_.collisions == Collisions::detect) {
             search(due_, SEARCH_PASSING, 0);
             take_events([&] { search(due_, SEARCH_PASSING_AGAIN, 0); });
@@ -161,19 +183,19 @@ private:
             buffers.counters[ACTIVE_COUNT(0)] = static_cast<u32>(due_.size());
             run_rounds(buffers);
         }
-        add_to_totals(&buffers, &totals_, 0);
+        add_to_totals(&buffers, &totals_);
     }
 
     void drift() override {
         const StepBuffers buffers = step_buffers();
-        // Bodies that were still active after the last round have been held back, off their paths.
-        std::atomic<bool> keeps_paths = buffers.counters[ACTIVE_COUNT(setup_.max_rounds)] == 0;
+        std::atomic<bool> keeps_paths = true;
         tables_.for_each_slice([&](u32 begin, u32 end) {
             if (!motion_.end_steps(setup_, attractors(), tables_.bodies_in(begin, end))) keeps_paths = false;
         });
         const bool has_overflowed = has_much_overflow(buffers, due_.size());
         if (has_overflowed || !keeps_paths) cut_interval_short();
         interval_.count_step(has_overflowed);
+        note_movement();
         count_steps(1);
     }
 
@@ -187,8 +209,17 @@ private:
                 }
             },
             256);
+        note_movement();
         count_steps(steps);
     }
+
+    void sort_paths(double span, const Triple& frame) override {
+        tables_.sort(for_listing(setup_, span, frame), attractors(), false);
+        note_movement();
+    }
+
+    void note_movement() override { solved_sources_.reset(); }
+    void count_steps(u64 steps) override { setup_.step = step_ += static_cast<u32>(steps); }
 
     // The parts of the broad phase.
 
@@ -256,8 +287,8 @@ private:
     // The parts of the rounds.
 
     void run_rounds(const StepBuffers& buffers) {
-        for (u32 round = 0; round <= setup_.max_rounds && buffers.counters[ACTIVE_COUNT(round)] != 0;
-             ++round) {
+        for (u32 round = 0; buffers.counters[ACTIVE_COUNT(round)] != 0; ++round) {
+            count_round(&buffers, round, 0);
             const std::span active(ACTIVE_LIST(&buffers, round), buffers.counters[ACTIVE_COUNT(round)]);
             // The segments of the interval's later steps would be sorted in vain.
             if (has_much_overflow(buffers, active.size())) cut_interval_short();
@@ -322,14 +353,10 @@ private:
     }
 
     Sums sums_at(const StepBuffers& buffers, u32 index, const Setup& setup) {
-        return sums_of(&buffers.bodies[index], buffers.ids[index],
+        const Rotor rotor = rotor_at(buffers.rotors, buffers.ids[index], &setup);
+        return sums_of(&buffers.bodies[index], &rotor, buffers.ids[index],
                        has_sources(&setup_) ? tables_.accelerations()[index].potential : 0, &setup,
                        attractors());
-    }
-
-    void count_steps(u64 steps) override {
-        setup_.step = step_ += static_cast<u32>(steps);
-        solved_sources_.reset();
     }
 
     [[nodiscard]] const Attractor* attractors() const { return physics_.attractors.data(); }
@@ -346,6 +373,7 @@ private:
     std::optional<u32> solved_sources_;  // the end of the sources whose accelerations are known
 
     CpuBuffers tables_;
+    CpuSoft soft_{tables_, setup_};
     CpuOrbits orbits_{tables_, setup_, physics_};
     std::vector<u64> schedule_rows_;
     std::span<const u32> due_;  // the bodies that the broad phase has listed for this step

@@ -72,7 +72,7 @@ bool end_steps(const Setup& shared_setup, const Attractor* attractors, std::span
     bool keeps_paths = true;
     for (Body& body : bodies) {
         __builtin_prefetch(&body + 32, 1);
-        if (setup.attractors == 0 && drifter.try_drift(body)) [[likely]]
+        if (!has_fixed_gravity(&setup) && drifter.try_drift(body)) [[likely]]
             continue;
         const Body before = body;
         end_step(&body, &setup, attractors);

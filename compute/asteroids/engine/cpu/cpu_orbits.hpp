@@ -50,7 +50,11 @@ public:
         chords_.resize(setup_.bodies);
         const StepBuffers view = tables_.view(setup_);
         tables_.for_each_body([&](u32 index) {
-            asteroids::run_chord_pass(pass, &view.bodies[index], chords_[view.ids[index]].data(), setup_.dt);
+            const std::size_t id = view.ids[index];
+            asteroids::run_chord_pass(pass, &view.bodies[index], chords_[id].data(), setup_.dt);
+            if (pass == CHORDS_ENTER && setup_.has_pulls != 0)
+                note_chord_pull(view.pulls + 3 * id, chords_[id].data(), physics_.has_mutual_kicks(),
+                                setup_.dt);
         });
     }
 

@@ -72,8 +72,7 @@ public:
         for (VectorSearch& search : std::span(searches_).first(std::exchange(search_count_, 0))) {
             if (purpose_ != SEARCH_CHOOSE) continue;
             publish_contact(&buffers_, &search);
-            if (search.best.partner == NOBODY || round_ == setup_.max_rounds)
-                schedule_wall(buffers_, schedule_, search.index, 1);
+            if (search.best.partner == NOBODY) schedule_wall(buffers_, schedule_, search.index, 1);
         }
     }
 
@@ -203,7 +202,7 @@ private:
             }
             const bool has_contact =
                 time <= (1 + SCHEDULE_MARGIN) * setup_.dt && examine_pair(&buffers_, search, other);
-            const bool looks_again = has_contact && purpose_ == SEARCH_CHOOSE && round_ < setup_.max_rounds;
+            const bool looks_again = has_contact && purpose_ == SEARCH_CHOOSE;
             if (!looks_again) schedule_.note(index, other, time, 1);
         }
     }

@@ -1,4 +1,5 @@
-// The boundary stage: open space, walls, or a periodic box. All code that depends on the kind asks this file.
+// The boundary stage: each axis is open, has walls or is periodic. All code that depends on the kind asks
+// this file.
 #ifndef TRIPTYCH_ASTEROIDS_BOUNDARY_H
 #define TRIPTYCH_ASTEROIDS_BOUNDARY_H
 
@@ -6,21 +7,30 @@
 
 BEGIN_SHARED_CODE(asteroids)
 
-/// The values of `Setup::boundary`.
-#define BOUNDARY_OPEN 0U
-#define BOUNDARY_WALLS 1U
-#define BOUNDARY_PERIODIC 2U
+/// The bits of `Setup::boundary`. An axis that has neither is open.
+#define WALLS_ON(axis) (1U << (axis))
+#define PERIODIC_ON(axis) (8U << (axis))
 
 SHARED_FUNCTION bool is_open(const Setup* setup) {
-    return setup->boundary == BOUNDARY_OPEN;
+    return setup->boundary == 0;
 }
 
+SHARED_FUNCTION bool has_walls_on(const Setup* setup, int axis) {
+    return (setup->boundary & WALLS_ON(axis)) != 0;
+}
+
+SHARED_FUNCTION bool is_periodic_on(const Setup* setup, int axis) {
+    return (setup->boundary & PERIODIC_ON(axis)) != 0;
+}
+
+/// Whether any axis has walls.
 SHARED_FUNCTION bool has_walls(const Setup* setup) {
-    return setup->boundary == BOUNDARY_WALLS;
+    return setup->boundary % PERIODIC_ON(0) != 0;
 }
 
+/// Whether any axis is periodic.
 SHARED_FUNCTION bool is_periodic(const Setup* setup) {
-    return setup->boundary == BOUNDARY_PERIODIC;
+    return setup->boundary >= PERIODIC_ON(0);
 }
 
 /// Sets `r` to the vector from `a` to the nearest image of `b` at `time`, and `v` to its rate of change.
@@ -28,9 +38,10 @@ SHARED_FUNCTION void separation(const Body* a, const Body* b, Real time, const S
                                 Real* v) {
     for (int axis = 0; axis < 3; ++axis) {
         v[axis] = b->velocity[axis] - a->velocity[axis];
-        r[axis] = gap_to_image(a->position[axis], b->position[axis], is_periodic(setup), setup, axis) +
-                  v[axis] * time;
-        if (is_periodic(setup) && fabs(r[axis]) > 0.5F * setup->box_size[axis]) {
+        r[axis] =
+            gap_to_image(a->position[axis], b->position[axis], is_periodic_on(setup, axis), setup, axis) +
+            v[axis] * time;
+        if (is_periodic_on(setup, axis) && fabs(r[axis]) > 0.5F * setup->box_size[axis]) {
             r[axis] -= setup->box_size[axis] * rint(r[axis] / setup->box_size[axis]);
         }
     }
@@ -43,7 +54,8 @@ SHARED_FUNCTION Real cross_to_next_image(Real* r, const Real* v, Real horizon, c
     int crossed = 0;
     for (int axis = 0; axis < 3; ++axis) {
         const Real face = v[axis] > 0 ? 0.5F * setup->box_size[axis] : -0.5F * setup->box_size[axis];
-        if (v[axis] == 0 || fabs(r[axis] + v[axis] * horizon) <= fabs(face)) continue;
+        if (!is_periodic_on(setup, axis) || v[axis] == 0 || fabs(r[axis] + v[axis] * horizon) <= fabs(face))
+            continue;
         const Real time = (face - r[axis]) / v[axis];
         crossed = time < soonest ? axis : crossed;
         soonest = time < soonest ? time : soonest;
@@ -85,8 +97,9 @@ SHARED_FUNCTION void fold_between_walls(Body* body, const Setup* setup, int axis
 
 /// Brings a body that has drifted out of the box back into it, on one axis.
 SHARED_FUNCTION void apply_boundary(Body* body, const Setup* setup, int axis) {
-    if (is_periodic(setup)) body->position[axis] = wrapped_into_box(body->position[axis], setup, axis);
-    if (has_walls(setup)) fold_between_walls(body, setup, axis);
+    if (is_periodic_on(setup, axis))
+        body->position[axis] = wrapped_into_box(body->position[axis], setup, axis);
+    if (has_walls_on(setup, axis)) fold_between_walls(body, setup, axis);
 }
 
 END_SHARED_CODE

@@ -16,17 +16,24 @@ SHARED_FUNCTION u32 source_count(const Setup* setup) {
     return setup->bodies - setup->first_source;
 }
 
-/// Adds to a body's velocity what the attractors give it in `duration`.
-SHARED_FUNCTION void accelerate_by_attractors(Body* body, Real duration, const Setup* setup,
-                                              GLOBAL const Attractor* attractors) {
-    for (u32 i = 0; i < setup->attractors && !is_gone(body); ++i) {
+/// Whether there is gravity that needs no other body: an attractor, or uniform gravity.
+SHARED_FUNCTION bool has_fixed_gravity(const Setup* setup) {
+    return (setup->attractors | setup->has_uniform) != 0;
+}
+
+/// Adds to `velocity` what the attractors and uniform gravity give a body at this position in `duration`.
+SHARED_FUNCTION void add_fixed_gravity(Real* velocity, const Coordinate* position, Real duration,
+                                       const Setup* setup, GLOBAL const Attractor* attractors) {
+    for (u32 i = 0; i < setup->attractors; ++i) {
         const Attractor attractor = attractors[i];
         Real towards[3];
-        const Real squared = offset_to(body->position, attractor.position, setup, towards);
+        const Real squared = offset_to(position, attractor.position, setup, towards);
         if (squared == 0) continue;
         const Real factor = duration * attractor.gm / (squared * sqrt(squared));
-        for (int axis = 0; axis < 3; ++axis) body->velocity[axis] += towards[axis] * factor;
+        for (int axis = 0; axis < 3; ++axis) velocity[axis] += towards[axis] * factor;
     }
+    for (int axis = 0; axis < 3 && setup->has_uniform != 0; ++axis)
+        velocity[axis] += setup->uniform[axis] * duration;
 }
 
 /// Adds what one source does to a body. Where the two overlap, the force falls to zero as inside a uniform
@@ -62,6 +69,8 @@ SHARED_FUNCTION Real potential_energy(const Body* body, u32 id, Real source_pote
         const Real squared = offset_to(body->position, attractor.position, setup, towards);
         if (squared > 0) potential -= attractor.gm / sqrt(squared);
     }
+    for (int axis = 0; axis < 3 && setup->has_uniform != 0; ++axis)
+        potential -= setup->uniform[axis] * gap_between(0, body->position[axis], setup);
     return body->mass * potential;
 }
 

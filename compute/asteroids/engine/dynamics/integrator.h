@@ -3,16 +3,17 @@
 #ifndef TRIPTYCH_ASTEROIDS_INTEGRATOR_H
 #define TRIPTYCH_ASTEROIDS_INTEGRATOR_H
 
-#include "compute/asteroids/engine/dynamics/boundary.h"
+#include "compute/asteroids/engine/collision/response.h"
 #include "compute/asteroids/engine/dynamics/gravity.h"
 
 BEGIN_SHARED_CODE(asteroids)
 
-/// Half a step of the attractors' gravity. It needs no other body, so the engines fuse it into the passes
-/// before and after the contacts.
+/// Half a step of the attractors' and the uniform gravity. It needs no other body, so the engines fuse it
+/// into the passes before and after the contacts.
 SHARED_FUNCTION void half_kick_by_attractors(Body* body, const Setup* setup,
                                              GLOBAL const Attractor* attractors) {
-    accelerate_by_attractors(body, 0.5F * setup->dt, setup, attractors);
+    if (!is_gone(body))
+        add_fixed_gravity(body->velocity, body->position, 0.5F * setup->dt, setup, attractors);
 }
 
 /// Half a step of the sources' gravity.
@@ -38,8 +39,33 @@ SHARED_FUNCTION void drift_body(Body* body, const Setup* setup) {
     }
 }
 
+/// Bounces a body off the walls that it reaches in this step, with its energy kept. The rounds have done so
+/// for bodies that collide.
+SHARED_FUNCTION void bounce_under_gravity(Body* body, const Setup* setup,
+                                          GLOBAL const Attractor* attractors) {
+    for (int axis = 0; axis < 3; ++axis) {
+        const Real speed = fabs(body->velocity[axis]);
+        const Real distance = clearance(body, setup, axis);
+        if (!has_walls_on(setup, axis) || distance < 0 || distance >= speed * setup->dt) continue;
+        Real gravity[3] = {0, 0, 0};
+        add_fixed_gravity(gravity, body->position, 1, setup, attractors);
+        bounce_off_wall(body, FIRST_WALL + (u32)axis, distance / speed, gravity, setup);
+    }
+}
+
+/// Notes the sources' gravity on a body. If it has moved for twice `correction` under the one noted before,
+/// it gets the rest of a leapfrog's closing kick.
+SHARED_FUNCTION void hold_acceleration(Body* body, const Acceleration* acceleration, Real correction,
+                                       GLOBAL Real* pull) {
+    for (int axis = 0; axis < 3 && !is_gone(body); ++axis) {
+        if (correction != 0) body->velocity[axis] += (acceleration->vector[axis] - pull[axis]) * correction;
+        pull[axis] = acceleration->vector[axis];
+    }
+}
+
 /// The drift and the attractors' closing half kick, which the engines run as one pass.
 SHARED_FUNCTION void end_step(Body* body, const Setup* setup, GLOBAL const Attractor* attractors) {
+    if (has_fixed_gravity(setup) && has_walls(setup)) bounce_under_gravity(body, setup, attractors);
     drift_body(body, setup);
     half_kick_by_attractors(body, setup, attractors);
 }

@@ -107,7 +107,10 @@ SHARED_FUNCTION void choose_in_phase(const StepBuffers* buffers, u32 round, u32 
 /// Resolves the chosen contacts of a slice of the round's bodies. It also drops the segment grid, which the
 /// bounces make stale.
 SHARED_FUNCTION void resolve_slice(const StepBuffers* buffers, u32 round, WorkSlice slice) {
-    if (slice.first == 0) buffers->counters[OVERFLOW_LENGTH] = buffers->counters[SEGMENT_SCALE] = 0;
+    if (slice.first == 0) {
+        buffers->counters[OVERFLOW_LENGTH] = buffers->counters[SEGMENT_SCALE] = 0;
+        count_round(buffers, round, MAX_GROUP_SIZE);
+    }
     const u32 active = buffers->counters[ACTIVE_COUNT(round)];
     const u32 count = active + buffers->counters[RECHECK_COUNT(round)];
     for (u32 i = slice.first; i < count; i += slice.stride) {
@@ -122,7 +125,7 @@ SHARED_FUNCTION void close_in_group(const StepBuffers* buffers, u32 round, GLOBA
     const WorkSlice slice = {LOCAL_ID, LOCAL_SIZE};
     clear_wide_counts(memory);
     GROUP_BARRIER();
-    for (u32 phase = 0; round <= buffers->setup->max_rounds && buffers->counters[ACTIVE_COUNT(round)] != 0;) {
+    for (u32 phase = 0; buffers->counters[ACTIVE_COUNT(round)] != 0;) {
         if (phase == 0) phase = first_phase(buffers, round);
         if (phase < SEGMENT_PHASES) {
             build_segment_grid_in_phase(buffers, phase, memory);
@@ -138,7 +141,7 @@ SHARED_FUNCTION void close_in_group(const StepBuffers* buffers, u32 round, GLOBA
         round += phase == RESPONSE_PHASE ? 1 : 0;
         phase = phase == RESPONSE_PHASE ? 0 : phase + 1;
     }
-    if (LOCAL_ID == 0) add_to_totals(buffers, totals, MAX_GROUP_SIZE);
+    if (LOCAL_ID == 0) add_to_totals(buffers, totals);
 }
 
 #endif

@@ -25,6 +25,7 @@ struct KernelBuffers {
           bounds(device.allocate(capacity * sizeof(float))),
           histories(device.allocate(capacity * sizeof(typename Format::StepHistory))),
           events(device.allocate(sizeof(Event))),
+          rotors(device.allocate(sizeof(Rotor))),
           columns(upload_columns(device, HostColumns(rows, capacity))) {
         // The sort never touches the ids past the count, so an added body finds its own there.
         std::vector<u32> in_order(capacity);
@@ -46,7 +47,10 @@ struct KernelBuffers {
             counts = device.allocate_filled((setup.buckets + std::size_t{1}) * sizeof(u32));
             starts = device.allocate(counts->bytes());
         }
-        counters = device.allocate_filled(COUNTER_WORDS(setup.max_rounds) * sizeof(u32));
+        counters = device.allocate_filled(COUNTER_WORDS * sizeof(u32));
+        const std::size_t pull_bytes =
+            (setup.has_pulls != 0 ? std::size_t{3} * setup.stride : 1) * sizeof(typename Format::Real);
+        if (!pulls || pulls->bytes() < pull_bytes) pulls = device.allocate_filled(pull_bytes);
     }
 
     /// Launches a kernel that takes STEP_PARAMETERS and then `more`.
@@ -55,7 +59,7 @@ struct KernelBuffers {
                         const More&... more) const {
         const auto launch = [&](const auto&... column) {
             kernel.launch(shape, setup, levels, starts, bodies, ids, centres, bounds, histories, spheres,
-                          scratch, counters, column..., events, more...);
+                          scratch, counters, column..., attractors, pulls, rotors, events, more...);
         };
         std::apply(launch, columns);
     }
@@ -65,7 +69,7 @@ struct KernelBuffers {
     void launch_reading(Kernel& kernel, LaunchShape shape, const typename Format::Setup& setup,
                         const More&... more) const {
         const auto launch = [&](const auto&... column) {
-            kernel.launch(shape, setup, bodies, ids, column..., scratch, attractors, more...);
+            kernel.launch(shape, setup, bodies, ids, column..., scratch, attractors, rotors, more...);
         };
         std::apply(launch, columns);
     }
@@ -77,7 +81,9 @@ struct KernelBuffers {
     /// between steps.
     std::unique_ptr<Buffer> scratch;
     std::unique_ptr<Buffer> bounds, histories, events, destinations, centres, counts, starts, counters;
-    std::unique_ptr<Buffer> levels, attractors;
+    std::unique_ptr<Buffer> levels, attractors, pulls;
+    /// A placeholder, unless the field has spin.
+    std::unique_ptr<Buffer> rotors;
     DeviceColumns columns;
 };
 

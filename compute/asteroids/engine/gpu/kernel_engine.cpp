@@ -6,6 +6,7 @@
 #include "compute/asteroids/engine/engine.hpp"
 #include "compute/asteroids/engine/gpu/direct_sum.hpp"
 #include "compute/asteroids/engine/gpu/kernel_orbits.hpp"
+#include "compute/asteroids/engine/gpu/kernel_soft.hpp"
 #include "compute/asteroids/engine/leapfrog.hpp"
 #include "compute/asteroids/engine/readings.h"
 #include "compute/asteroids/engine/setup.hpp"
@@ -21,30 +22,34 @@ class KernelEngine final : public Engine, private StepStages {
 public:
     KernelEngine(KernelDevice& device, const std::vector<Body>& bodies, const EngineOptions& options,
                  Format format)
-        : Engine(bodies.size(), options.spare_capacity),
+        : Engine(bodies.size(), options),
           device_(device),
           format_(format),
           one_group_limit_(cuts_loops() ? 0 : options.one_group_limit),
           step_(static_cast<u32>(options.step)),
           buffers_(device, capacity(), options.columns) {
         write_bodies(bodies, 0);
+        if (!options.extras.rotors.empty()) start_rotors(options.extras.rotors);
     }
 
     void configure(const Physics& physics, const GridPlan& grid) override {
         if (physics.orbits && is_in_single_precision())
             throw std::logic_error("the Kepler method needs double precision");
-        const Setup setup = make_setup(grid, physics, count(), capacity());
+        if (physics.has_spin() && !has_spin_) start_rotors({});
+        const Setup setup = make_setup(grid, physics, count(), capacity(), has_spin_);
         require_short_loops(setup);
         buffers_.lay_out(device_, setup, setup_);
         buffers_.levels = device_.upload(grid.levels);
         buffers_.attractors = device_.upload(pack_all(std::span(physics.attractors)));
+        follow_physics(physics_, physics, *this, soft_);
         physics_ = physics;
         setup_ = setup;
+        setup_.step = step_;
         solved_sources_.reset();
     }
 
     void advance(u64 steps) override {
-        if (physics_.orbits) return run_and_wait(steps);
+        if (physics_.orbits || physics_.soft) return run_and_wait(steps);
         const bool coasts = !has_sources(&setup_) && physics_.collisions == Collisions::off;
         const bool fits_one_group = !has_sources(&setup_) && !coasts && count() <= one_group_limit_ &&
                                     setup_.buckets <= 16 * one_group_limit_;
@@ -69,9 +74,18 @@ public:
         return *std::exchange(log_, std::nullopt);
     }
 
-    Totals totals() override { return known_totals_; }
+    Totals totals() override {
+        Totals totals = known_totals_;
+        totals.collisions += soft_collisions_;
+        return totals;
+    }
 
-    void reverse() override { basic_kernels_["reverse"].launch(per_body(), count(), buffers_.bodies); }
+    void reverse() override {
+        basic_kernels_["reverse"].launch(per_body(), count(), static_cast<u32>(has_spin_), buffers_.bodies,
+                                         buffers_.rotors);
+    }
+
+    [[nodiscard]] bool has_spin() const override { return has_spin_; }
 
     std::vector<Reading> read(Selection selection) override {
         solve_gravity_of(NOBODY);
@@ -101,6 +115,7 @@ public:
 
 private:
     static constexpr unsigned max_paint_groups = 256;
+    static constexpr u32 max_wide_rounds = 64;
     static constexpr unsigned max_scan_groups = 1024;
 
     void append(std::span<const Body> bodies) override {
@@ -118,7 +133,13 @@ private:
 
     // The stages of a step.
 
-    void solve_gravity() override { solve_gravity_of(physics_.end_of_kicking_sources()); }
+    void solve_gravity(double correction) override {
+        solve_gravity_of(physics_.end_of_kicking_sources());
+        if (setup_.has_pulls != 0)
+            basic_kernels_["hold_gravity"].launch(per_body(), count(), format_.time(correction),
+                                                  buffers_.scratch, buffers_.ids, buffers_.bodies,
+                                                  buffers_.pulls);
+    }
 
     void solve_gravity_of(u32 end_of_sources) {
         if (!has_sources(&setup_) || solved_sources_ == end_of_sources) return;
@@ -147,7 +168,7 @@ private:
         if (log_ || cuts_loops()) {
             // The host waits for every round, since only one round's collisions are sure to fit the buffer.
             const Setup setup = log_ ? with_room_for(setup_, count()) : setup_;
-            for (; round <= setup.max_rounds && counter(ACTIVE_COUNT(round)) != 0; ++round) {
+            for (; counter(ACTIVE_COUNT(round)) != 0; ++round) {
                 run_round(setup, round);
                 if (log_) take_events(counter(EVENT_COUNT), *log_);
             }
@@ -155,7 +176,7 @@ private:
             // As many rounds get the whole device as were busy lately. That figure may be a batch old, and a
             // burst of contacts among many bodies must not be left to one group.
             const u32 busy_rounds = std::max(known_totals_.busy_rounds, count() > 20'000 ? 2U : 0U);
-            for (; round < std::min(busy_rounds, setup_.max_rounds); ++round) run_round(setup_, round);
+            for (; round < std::min(busy_rounds, max_wide_rounds); ++round) run_round(setup_, round);
         }
         launch_on_step(contact_kernels_["close_step"], one_group(), setup_, round, totals_);
         ++step_;
@@ -171,19 +192,25 @@ private:
     void coast(u64 steps) override {
         basic_kernels_["coast"].launch(per_body(), packed(setup_), buffers_.attractors,
                                        static_cast<u32>(steps), buffers_.bodies);
+        note_movement();
         count_steps(steps);
     }
 
-    void count_steps(u64 steps) override {
-        step_ += static_cast<u32>(steps);
-        solved_sources_.reset();
+    void sort_paths(double span, const Triple& frame) override {
+        if (cuts_loops() && counter(LOOPS_CUT_FLAG) != 0) refuse_long_loops();
+        sort(for_listing(setup_, span, frame));
     }
+
+    void note_movement() override { solved_sources_.reset(); }
+    void count_steps(u64 steps) override { setup_.step = step_ += static_cast<u32>(steps); }
 
     // The parts of the stages.
 
     void run_and_wait(u64 steps) {
         if (physics_.orbits) {
             orbit_events_ = run_kepler_method(*this, orbits_, physics_, count(), steps);
+        } else if (physics_.soft) {
+            soft_collisions_ += soft_method_->run(physics_, count(), steps, log_ ? &*log_ : nullptr);
         } else {
             run_leapfrog(*this, setup_, physics_.collisions, steps);
         }
@@ -192,8 +219,8 @@ private:
 
     /// Runs the stages from the broad phase to the drift, for many steps, in one launch.
     void step_in_one_group(u32 steps) {
-        launch_with_sort(one_group_kernels_["step_in_one_group"], one_group(), setup_, buffers_.attractors,
-                         purpose(), steps, totals_);
+        launch_with_sort(one_group_kernels_["step_in_one_group"], one_group(), setup_, purpose(), steps,
+                         totals_);
         step_ += steps;
         drift();
     }
@@ -212,7 +239,7 @@ private:
 
     void sort(const Setup& setup) {
         solved_sources_.reset();
-        launch_with_sort(basic_kernels_["locate"], per_body(), setup, buffers_.attractors,
+        launch_with_sort(basic_kernels_["locate"], per_body(), setup,
                          static_cast<u32>(std::exchange(is_drift_pending_, false)));
         const u32 length = setup.buckets + 1;
         const LaunchShape scan{std::min((length + 2047) / 2048, max_scan_groups), MAX_GROUP_SIZE};
@@ -252,8 +279,7 @@ private:
         for (const auto& event : device_.download<typename Format::Event>(*buffers_.events, number))
             log.push_back(format_.unpack(event));
         // All counters are written, since after a write to a part Oclgrind takes the rest for undefined.
-        std::vector<u32> counters =
-            device_.download<u32>(*buffers_.counters, COUNTER_WORDS(setup_.max_rounds));
+        std::vector<u32> counters = device_.download<u32>(*buffers_.counters, COUNTER_WORDS);
         counters[EVENT_COUNT] = 0;
         device_.write<u32>(*buffers_.counters, counters);
     }
@@ -303,6 +329,14 @@ private:
         return all;
     }
 
+    /// Starts the table of Rotors with those of the first ids.
+    void start_rotors(std::span<const Rotor> rotors) {
+        auto all = pack_all(rotors);
+        all.resize(capacity());
+        buffers_.rotors = device_.upload(all);
+        has_spin_ = true;
+    }
+
     void write_bodies(std::span<const Body> bodies, u32 first_index) {
         device_.write<typename Format::Body>(*buffers_.bodies, pack_all(bodies), first_index);
     }
@@ -339,6 +373,8 @@ private:
     Setup setup_{};
     std::optional<u32> solved_sources_;  // the end of the sources whose accelerations are known
     bool is_drift_pending_ = false;
+    bool has_spin_ = false;
+    u64 soft_collisions_ = 0;
     std::optional<std::vector<Event>> log_;  // while a step is being logged
     Totals known_totals_{0, 0, 0, 2};
     Pacer coasting_pacer_{0.03, 1, cuts_loops() ? 64U : 1U << 20};  // steps in a launch
@@ -352,7 +388,8 @@ private:
         std::make_unique<KernelDirectSum<Format>>(device_, basic_kernels_);
 
     KernelBuffers<Format> buffers_;
-    KernelOrbits orbits_{device_, *buffers_.bodies, *buffers_.ids, setup_, physics_};
+    KernelOrbits orbits_{device_, *buffers_.bodies, *buffers_.ids, buffers_.pulls, setup_, physics_};
+    KernelSoft<Format> soft_{device_, format_, buffers_, setup_};
     std::unique_ptr<Buffer> scan_sums_ = device_.allocate(max_scan_groups * sizeof(u32));
     std::unique_ptr<Buffer> group_sums_ = device_.allocate(max_paint_groups * sizeof(Sums));
     std::unique_ptr<Buffer> totals_ = device_.allocate_filled(sizeof(Totals));

@@ -16,11 +16,12 @@ u32 step_budget(u32 bodies, u32 perturbers) {
 
 }  // namespace
 
-KernelOrbits::KernelOrbits(KernelDevice& device, Buffer& bodies, Buffer& ids, const Setup& setup,
-                           const Physics& physics)
+KernelOrbits::KernelOrbits(KernelDevice& device, Buffer& bodies, Buffer& ids,
+                           const std::unique_ptr<Buffer>& pulls, const Setup& setup, const Physics& physics)
     : device_(device),
       bodies_(bodies),
       ids_(ids),
+      pulls_(pulls),
       setup_(setup),
       physics_(physics),
       kernels_(device, "compute/asteroids/engine/gpu/orbits/kernels.cl") {}
@@ -77,8 +78,9 @@ void KernelOrbits::follow(const Ephemeris& ephemeris, std::vector<OrbitEvent>& e
 }
 
 void KernelOrbits::run_chord_pass(u32 pass) {
-    kernels_["pass_over_chords"].launch(per_body(), pass, setup_.dt, ids_, setup_.bodies, bodies_,
-                                        sized(chords_, setup_.bodies * sizeof(Triple)));
+    kernels_["pass_over_chords"].launch(per_body(), pass, setup_.dt, ids_, setup_.bodies, setup_.has_pulls,
+                                        static_cast<u32>(physics_.has_mutual_kicks()), bodies_,
+                                        sized(chords_, setup_.bodies * sizeof(Triple)), pulls_);
 }
 
 }  // namespace triptych::asteroids

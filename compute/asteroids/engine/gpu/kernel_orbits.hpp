@@ -9,8 +9,8 @@ namespace triptych::asteroids {
 class KernelOrbits final : public OrbitStages {
 public:
     /// The arguments are the engine's own, in double precision, and must outlive this.
-    KernelOrbits(KernelDevice& device, Buffer& bodies, Buffer& ids, const Setup& setup,
-                 const Physics& physics);
+    KernelOrbits(KernelDevice& device, Buffer& bodies, Buffer& ids, const std::unique_ptr<Buffer>& pulls,
+                 const Setup& setup, const Physics& physics);
 
     std::vector<Body> read_from(u32 first_id) override;
     void overwrite(u32 first_id, std::span<const u32> ids, std::span<const Body> bodies) override;
@@ -27,6 +27,7 @@ private:
     KernelDevice& device_;
     Buffer& bodies_;
     Buffer& ids_;
+    const std::unique_ptr<Buffer>& pulls_;
     const Setup& setup_;
     const Physics& physics_;
     LazyProgram kernels_;

@@ -4,12 +4,13 @@
 // never waits. Few bodies would spend their time on launches, so step_in_one_group does all that, many times
 // over.
 //
-// The file has three parts, since the two that search for contacts are slow to compile and few runs need
-// both.
+// The file has four parts, since the three that search for contacts are slow to compile and few runs need
+// more than one.
 #include "compute/asteroids/engine/gpu/direct_sum.h"
 #include "compute/asteroids/engine/gpu/group_rounds.h"
 #include "compute/asteroids/engine/gpu/sorting.h"
 #include "compute/asteroids/engine/readings.h"
+#include "compute/asteroids/engine/soft/substep.h"
 
 #define COLUMN_PARAMETER(Type, name) GLOBAL Type *name,
 #define COLUMN_NAME(Type, name) name,
@@ -17,7 +18,9 @@
 #define STEP_PARAMETERS                                                                                     \
     Setup setup, GLOBAL const Level *levels, GLOBAL u32 *starts, GLOBAL Body *bodies, GLOBAL u32 *ids,      \
         GLOBAL u32 *centres, GLOBAL float *bounds, GLOBAL StepHistory *histories, GLOBAL Contact *contacts, \
-        GLOBAL u32 *lists, GLOBAL u32 *counters, FOR_EACH_COLUMN(COLUMN_PARAMETER) GLOBAL Event *events
+        GLOBAL u32 *lists, GLOBAL u32 *counters,                                                            \
+        FOR_EACH_COLUMN(COLUMN_PARAMETER) GLOBAL const Attractor *attractors, GLOBAL Real *pulls,           \
+        GLOBAL Rotor *rotors, GLOBAL Event *events
 /// The initialiser of a StepBuffers. `own` is a copy of the setup, since Mesa 22's llvmpipe crashes while it
 /// compiles a varying index into an argument.
 #define STEP_BUFFERS(own)                      \
@@ -35,6 +38,9 @@
      counters,                                 \
      counters + COLLISION_COUNT,               \
      COLUMNS,                                  \
+     attractors,                               \
+     pulls,                                    \
+     rotors,                                   \
      events}
 #define SORT_PARAMETERS                                                                     \
     GLOBAL Body *unsorted_bodies, GLOBAL u32 *unsorted_ids, GLOBAL BoundingSphere *spheres, \
@@ -43,7 +49,7 @@
 #define READING_PARAMETERS                                                          \
     Setup setup, GLOBAL const Body *bodies, GLOBAL const u32 *ids,                  \
         FOR_EACH_COLUMN(COLUMN_PARAMETER) GLOBAL const Acceleration *accelerations, \
-        GLOBAL const Attractor *attractors
+        GLOBAL const Attractor *attractors, GLOBAL const Rotor *rotors
 
 #if !defined(ONE_PART) || defined(PART_BASICS)
 
@@ -67,10 +73,11 @@ KERNEL void end_steps(Setup setup, GLOBAL const Attractor* attractors, GLOBAL Bo
     }
 }
 
-KERNEL void reverse(u32 count, GLOBAL Body* bodies) {
+KERNEL void reverse(u32 count, u32 has_spin, GLOBAL Body* bodies, GLOBAL Rotor* rotors) {
     FOR_EACH_GLOBAL(index, count) {
         Body body = bodies[index];
         reverse_velocity(&body);
+        if (has_spin != 0) reverse_spin(&rotors[index]);
         bodies[index] = body;
     }
 }
@@ -108,7 +115,17 @@ KERNEL void kick(Setup setup, GLOBAL const Acceleration* accelerations, u32 is_f
     }
 }
 
-KERNEL void locate(STEP_PARAMETERS, SORT_PARAMETERS, GLOBAL const Attractor* attractors, u32 ends_step) {
+KERNEL void hold_gravity(u32 count, Real correction, GLOBAL const Acceleration* accelerations,
+                         GLOBAL const u32* ids, GLOBAL Body* bodies, GLOBAL Real* pulls) {
+    FOR_EACH_GLOBAL(index, count) {
+        Body body = bodies[index];
+        const Acceleration acceleration = accelerations[index];
+        hold_acceleration(&body, &acceleration, correction, pulls + (u64)3 * ids[index]);
+        if (correction != 0) bodies[index] = body;
+    }
+}
+
+KERNEL void locate(STEP_PARAMETERS, SORT_PARAMETERS, u32 ends_step) {
     const SortBuffers unsorted = SORT_BUFFERS;
     FOR_EACH_GLOBAL(index, setup.bodies) {
         count_into_bucket(&unsorted, index, bodies[index], ids[index], ends_step != 0, &setup, attractors,
@@ -145,7 +162,7 @@ KERNEL void scatter(STEP_PARAMETERS, SORT_PARAMETERS) {
     const SortBuffers unsorted = SORT_BUFFERS;
     FOR_EACH_GLOBAL(index, setup.bodies)
     move_to_bucket(&unsorted, index, &setup, starts, bodies, ids, centres, bounds, histories);
-    FOR_EACH_GLOBAL(index, COUNTER_WORDS(setup.max_rounds)) {
+    FOR_EACH_GLOBAL(index, COUNTER_WORDS) {
         if (index != LOOPS_CUT_FLAG) counters[index] = 0;
     }
 }
@@ -163,8 +180,11 @@ KERNEL void read_bodies(READING_PARAMETERS, Selection selection, GLOBAL Reading*
         if (slot == NOBODY) continue;
         const Body body = bodies[index];
         readings[slot].body = body;
-        readings[slot].potential_energy = potential_energy(
-            &body, id, source_potential_at(&setup, accelerations, index), &setup, attractors);
+        const Rotor rotor = rotor_at(rotors, id, &setup);
+        readings[slot].rotor = rotor;
+        readings[slot].potential_energy =
+            sums_of(&body, &rotor, id, source_potential_at(&setup, accelerations, index), &setup, attractors)
+                .potential_energy;
         readings[slot].columns = column_row(&columns, id);
     }
 }
@@ -176,9 +196,10 @@ KERNEL void paint(READING_PARAMETERS, Anchor anchor, GLOBAL Sprite* sprites, GLO
     FOR_EACH_GLOBAL(index, setup.bodies) {
         const Body body = bodies[index];
         const u32 id = ids[index];
-        sprites[id] = sprite_of(&body, id, mark[id], &setup, &anchor);
-        add_sums(&own,
-                 sums_of(&body, id, source_potential_at(&setup, accelerations, index), &setup, attractors));
+        const Rotor rotor = rotor_at(rotors, id, &setup);
+        sprites[id] = sprite_of(&body, id, mark[id], rotor, &setup, &anchor);
+        add_sums(&own, sums_of(&body, &rotor, id, source_potential_at(&setup, accelerations, index), &setup,
+                               attractors));
     }
     partial[LOCAL_ID] = own;
     GROUP_BARRIER();
@@ -193,9 +214,9 @@ KERNEL void paint(READING_PARAMETERS, Anchor anchor, GLOBAL Sprite* sprites, GLO
 SHARED_FUNCTION void find_contacts_of(const StepBuffers* buffers, u32 index, u32 purpose) {
     Search search = start_search(buffers, purpose, index, 0);
     search_grid(buffers, &search, index + 1);
-    if (purpose != SEARCH_ACTIVATE || !has_walls(buffers->setup)) return;
+    if (purpose != SEARCH_ACTIVATE || !has_obstacles(buffers->setup)) return;
     const Body body = buffers->bodies[index];
-    if (wall_contact(&body, 0, buffers->setup->dt, buffers->setup).partner != NOBODY)
+    if (wall_contact(&body, 0, buffers->setup->dt, buffers->setup, buffers->attractors).partner != NOBODY)
         activate(buffers, index);
 }
 
@@ -262,8 +283,8 @@ KERNEL void close_step(STEP_PARAMETERS, u32 round, GLOBAL Totals* totals) {
 #if !defined(ONE_PART) || defined(PART_ONE_GROUP)
 
 /// Runs `steps` steps in one group, but leaves the last one's drift to `end_steps`.
-KERNEL void step_in_one_group(STEP_PARAMETERS, SORT_PARAMETERS, GLOBAL const Attractor* attractors,
-                              u32 purpose, u32 steps, GLOBAL Totals* totals) {
+KERNEL void step_in_one_group(STEP_PARAMETERS, SORT_PARAMETERS, u32 purpose, u32 steps,
+                              GLOBAL Totals* totals) {
     LOCAL u32 partial[2 * MAX_GROUP_SIZE];
     LOCAL LocalMemory memory;
     const SortBuffers unsorted = SORT_BUFFERS;
@@ -279,7 +300,7 @@ KERNEL void step_in_one_group(STEP_PARAMETERS, SORT_PARAMETERS, GLOBAL const Att
         scan_in_group(0, setup.buckets + 1, 0, counts, starts, partial);
         FOR_EACH_LOCAL(index, setup.bodies)
         move_to_bucket(&unsorted, index, &setup, starts, bodies, ids, centres, bounds, histories);
-        FOR_EACH_LOCAL(index, COUNTER_WORDS(setup.max_rounds)) {
+        FOR_EACH_LOCAL(index, COUNTER_WORDS) {
             if (index != LOOPS_CUT_FLAG) counters[index] = 0;
         }
         GROUP_BARRIER();
@@ -287,6 +308,83 @@ KERNEL void step_in_one_group(STEP_PARAMETERS, SORT_PARAMETERS, GLOBAL const Att
         GROUP_BARRIER();
         close_in_group(&buffers, 0, totals, &memory);
     }
+}
+
+#endif
+#if !defined(ONE_PART) || defined(PART_SOFT)
+
+#if defined(__OPENCL_VERSION__)
+#define KEEP_LARGER_FLOAT(pointer, value) atomic_max(pointer, as_uint(value))
+#else
+#define KEEP_LARGER_FLOAT(pointer, value) atomicMax(pointer, __float_as_uint(value))
+#endif
+
+#define SOFT_PARAMETERS                                                                               \
+    SoftSetup soft_setup, GLOBAL Grain *grains, GLOBAL GrainLinks *links, GLOBAL SoftContact *listed, \
+        GLOBAL const SoftContact *earlier, GLOBAL ContactRange *ranges, GLOBAL u32 *soft_counters
+/// Declares `buffers` and `soft`.
+#define DECLARE_SOFT_BUFFERS                              \
+    Setup own = setup;                                    \
+    const SoftSetup own_soft = soft_setup;                \
+    StepBuffers buffers = STEP_BUFFERS(own);              \
+    buffers.collisions = soft_counters + SOFT_COLLISIONS; \
+    const SoftBuffers soft = {&own_soft, grains, links, listed, earlier, ranges, soft_counters}
+
+/// Keeps the largest of positive floats, whose bits are in the same order.
+SHARED_FUNCTION void note_demand(GLOBAL u32* soft_counters, u32 kind, float demand) {
+    if (demand > 0) KEEP_LARGER_FLOAT(&soft_counters[SOFT_DEMAND(kind)], demand);
+}
+
+/// Adds to a body's sums, with the atomics of 32 bits that every device has.
+SHARED_FUNCTION void add_contact_sums(GLOBAL GrainLinks* links, const ContactSums* more) {
+    GLOBAL u32* halves = (GLOBAL u32*)links->sums.words;
+    for (int word = 0; word < SUM_WORDS; ++word) {
+        if (more->words[word] == 0) continue;
+        const u32 low = (u32)more->words[word];
+        const u32 carry = ATOMIC_ADD(&halves[2 * word], low) + low < low ? 1 : 0;
+        ATOMIC_ADD(&halves[2 * word + 1], (u32)((u64)more->words[word] >> 32) + carry);
+    }
+}
+
+KERNEL void list_contacts(STEP_PARAMETERS, SOFT_PARAMETERS) {
+    DECLARE_SOFT_BUFFERS;
+    Demands largest = {{0, 0, 0, 0}};
+    FOR_EACH_GLOBAL(index, setup.bodies) keep_larger(&largest, list_contacts_of(index, &buffers, &soft));
+    for (u32 kind = 0; kind < DEMAND_KINDS; ++kind) note_demand(soft_counters, kind, largest.of[kind]);
+    check_loops(&buffers);
+}
+
+KERNEL void press_contacts(STEP_PARAMETERS, SOFT_PARAMETERS, u32 pass) {
+    DECLARE_SOFT_BUFFERS;
+    const u32 kind = kind_of_pass(pass, &soft);
+    if (kind != 0 && GLOBAL_ID == 0) soft_counters[SOFT_PASS(pass + 1)] = NO_PASS;
+    FOR_EACH_GLOBAL(index, kind != NO_PASS ? setup.bodies : 0) {
+        const Body body = bodies[index];
+        const ContactRange range = links[index].own;
+        ContactSums total = {{0, 0, 0, 0, 0, 0, 0}};
+        for (u32 at = range.first; at < range.first + range.count; ++at) {
+            ContactSums own_sums;
+            ContactSums other_sums;
+            if (!press(&listed[at], index, &body, pass, &buffers, &soft, &own_sums, &other_sums)) continue;
+            for (int word = 0; word < SUM_WORDS; ++word) total.words[word] += own_sums.words[word];
+            if (listed[at].partner < FIRST_WALL) add_contact_sums(&links[listed[at].partner], &other_sums);
+        }
+        add_contact_sums(&links[index], &total);
+    }
+}
+
+KERNEL void move_grains(STEP_PARAMETERS, SOFT_PARAMETERS, u32 pass) {
+    DECLARE_SOFT_BUFFERS;
+    const u32 kind = kind_of_pass(pass, &soft);
+    FOR_EACH_GLOBAL(index, kind != NO_PASS ? setup.bodies : 0)
+    move_grain(index, pass, kind == LAST_PASS, &buffers, &soft);
+}
+
+KERNEL void close_grains(STEP_PARAMETERS, SOFT_PARAMETERS) {
+    DECLARE_SOFT_BUFFERS;
+    const Real elapsed = (Real)substeps_taken(soft_counters, soft_setup.substeps) * soft_setup.substep;
+    FOR_EACH_GLOBAL(index, setup.bodies)
+    note_demand(soft_counters, DEMAND_SPEED, close_grain(index, elapsed, &buffers, &soft));
 }
 
 #endif

@@ -46,6 +46,7 @@ std::vector<OrbitEvent> orbit(StepStages& stages, OrbitStages& orbits, const Phy
         orbits.run_chord_pass(CHORDS_LEAVE);
         planets.take_hits(events);
     } else {
+        stages.note_movement();
         stages.count_steps(steps);
     }
     if (planet_count != 0) orbits.overwrite(first_planet, planets.ids(), planets.bodies());
@@ -64,6 +65,7 @@ OrbitSetup make_orbit_setup(const Physics& physics) {
     setup.gm = centre.gm;
     setup.felt_gm = centre.gm * (1 - forces.radiation);
     setup.centre_radius = orbits.centre_radius;
+    setup.is_centre_solid = static_cast<u32>(orbits.is_centre_solid);
     setup.oblateness = 1.5 * centre.gm * shape.j2_radius_squared;
     std::ranges::copy(shape.pole, setup.pole);
     setup.tolerance = orbits.tolerance;
@@ -93,7 +95,7 @@ std::vector<OrbitEvent> run_kepler_method(StepStages& stages, OrbitStages& orbit
 
     const auto kick = [&](Kick length) {
         if (!pulls) return;
-        stages.solve_gravity();
+        stages.solve_gravity(0);
         stages.kick(length);
     };
     std::vector<OrbitEvent> events;

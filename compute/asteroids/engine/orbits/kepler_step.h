@@ -209,13 +209,12 @@ LANES_FUNCTION void assess_orbiter(Orbiter* body, u64 tick, const LegView* view)
     const Lanes rate = turn * turn + pull * pull * inverse;
     const Lanes others = (lanes_dot(body->gravity, body->gravity) + lanes_dot(v, v)) *
                          (squared_length * inverse) * squared_length;
+    const Lanes reach = setup->centre_radius + (setup->is_centre_solid != 0 ? 1.0 : 0.0) * body->radius;
     const double drag = setup->drag * length * (1 / MAX_DRAG_STEP);
     body->urgency = urgency + rate * (others * strictness + rate * (1 / EIGHTH_POWER(MAX_ORBIT_STEP))) +
                     EIGHTH_POWER(drag) * strictness;
-    body->nearness =
-        greater_of(WATCH_FACTOR * WATCH_FACTOR *
-                       greater_of(nearness, setup->centre_radius * setup->centre_radius * inverse),
-                   squared * setup->inverse_escape_squared);
+    body->nearness = greater_of(WATCH_FACTOR * WATCH_FACTOR * greater_of(nearness, reach * reach * inverse),
+                                squared * setup->inverse_escape_squared);
 }
 
 /// Takes the body from `tick` to `tick + ticks`. Its `gravity` must be that at the start, and is then that at

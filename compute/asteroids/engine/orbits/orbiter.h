@@ -8,11 +8,6 @@
 BEGIN_SHARED_CODE(asteroids)
 
 #define EIGHTH_POWER(x) (((x) * (x) * ((x) * (x))) * ((x) * (x) * ((x) * (x))))
-#if defined(__OPENCL_VERSION__) || defined(__CUDACC__)
-#define NO_UNROLLING_IN_KERNELS NO_UNROLLING
-#else
-#define NO_UNROLLING_IN_KERNELS
-#endif
 
 typedef struct {
     const OrbitSetup* setup;

@@ -15,22 +15,30 @@ typedef struct {
     bool knows_gravity;  ///< the orbiter's `gravity` is that at `tick`
 } Walker;
 
-/// Reflects a body that touches a planet, and returns the event. One that hardly rebounds has landed, and
-/// rides with the planet to the leg's end.
+/// The distance at which a body of this radius touches a target. The Sun takes only its centre.
+SHARED_FUNCTION double reach_of(const LegView* view, u32 target, double radius) {
+    if (target != view->leg->perturbers) return view->perturbers[target].radius + radius;
+    return view->setup->centre_radius + (view->setup->is_centre_solid != 0 ? radius : 0);
+}
+
+/// Reflects a body that touches a planet or a solid attractor, and returns the event. One that hardly
+/// rebounds has landed, and rides with the planet to the leg's end.
 SHARED_FUNCTION u32 bounce_off_planet(Walker* walker, Motion relative, u32 target, const LegView* view) {
-    GLOBAL const Perturber* planet = &view->perturbers[target];
-    const double reach = planet->radius + walker->body.radius;
+    const bool is_centre = target == view->leg->perturbers;
+    const bool is_fixed = is_centre || view->perturbers[target].id == NOBODY;
+    const double reach = reach_of(view, target, walker->body.radius);
     if (dot_3(relative.position, relative.position) == 0) relative.position[2] = reach;
     const double distance = sqrt(dot_3(relative.position, relative.position));
     const double closing = -dot_3(relative.position, relative.velocity) / distance;
     const double rebound = closing > 0 ? view->setup->restitution * closing : -closing;
     const double speed_squared = dot_3(relative.velocity, relative.velocity);
-    const double orbit_squared = planet->gm / reach;
+    const double orbit_squared = (is_centre ? view->setup->gm : view->perturbers[target].gm) / reach;
     const bool lands = rebound * rebound < 2 * LANDING_SPEED * LANDING_SPEED * orbit_squared &&
                        speed_squared - closing * closing < orbit_squared;
     if (lands) walker->tick = LEG_TICKS;
     const Motion origin = target_at(view, target, walker->tick);
-    const double share = planet->mass / (planet->mass + walker->body.mass);
+    const double share =
+        is_fixed ? 1 : view->perturbers[target].mass / (view->perturbers[target].mass + walker->body.mass);
     for (int axis = 0; axis < 3; ++axis) {
         const double up = relative.position[axis] / distance;
         const double change = lands ? -relative.velocity[axis] : (closing + rebound) * up;
@@ -54,12 +62,11 @@ SHARED_FUNCTION bool meet_events(Walker* walker, const Arc* arc, const LegView* 
     for (u32 turn = 0; turn < 2 * centre + 1; ++turn) {
         const bool seeks_stop = turn <= centre;
         const u32 index = seeks_stop ? turn : turn - centre - 1;
-        if (index != centre && view->perturbers[index].id == NOBODY) continue;
+        if (index != centre && view->perturbers[index].id == NOBODY && view->perturbers[index].radius == 0)
+            continue;
         u64 touch = NO_TICK;
         if (index == centre || (contact != CONTACT_IGNORED && seeks_stop == (contact != CONTACT_PASSES))) {
-            const double reach = index == centre ? view->setup->centre_radius
-                                                 : view->perturbers[index].radius + walker->body.radius;
-            touch = tick_of_contact(arc, view, index, reach, seeks_stop);
+            touch = tick_of_contact(arc, view, index, reach_of(view, index, walker->body.radius), seeks_stop);
         }
         if (seeks_stop) {
             target = touch < stop ? index : target;
@@ -81,8 +88,9 @@ SHARED_FUNCTION bool meet_events(Walker* walker, const Arc* arc, const LegView* 
     if (stop == NO_TICK) return fits;
 
     const Motion relative = seen_from(arc, view, target, stop);
-    const bool bounces = target != centre && contact == CONTACT_BOUNCES;
-    u32 kind = target == centre ? EVENT_FALL : EVENT_IMPACT;
+    const bool bounces =
+        contact == CONTACT_BOUNCES && (target != centre || view->setup->is_centre_solid != 0);
+    u32 kind = target == centre || view->perturbers[target].id == NOBODY ? EVENT_FALL : EVENT_IMPACT;
     // A body that starts inside a planet rides with it for this step, so that time passes even between two
     // planets.
     walker->tick = stop == arc->tick ? arc->tick + arc->ticks : stop;
@@ -98,7 +106,8 @@ SHARED_FUNCTION bool meet_events(Walker* walker, const Arc* arc, const LegView* 
 /// EVENT_ESCAPE or EVENT_FALL if the body must be removed as it is, else NOBODY.
 SHARED_FUNCTION u32 cause_of_removal(const Orbiter* body, const Motion* relative, const OrbitSetup* setup) {
     const double squared = dot_3(relative->position, relative->position);
-    if (!(body->urgency <= urgency_limit(2)) || squared < setup->centre_radius * setup->centre_radius)
+    if (!(body->urgency <= urgency_limit(2)) ||
+        (setup->is_centre_solid == 0 && squared < setup->centre_radius * setup->centre_radius))
         return EVENT_FALL;
     if (squared * setup->inverse_escape_squared <= 1 || dot_3(relative->position, relative->velocity) <= 0)
         return NOBODY;

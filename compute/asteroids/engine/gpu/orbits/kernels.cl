@@ -37,11 +37,14 @@ KERNEL void follow_orbits(OrbitSetup setup, GLOBAL const Leg* legs, u32 leg_coun
     }
 }
 
-KERNEL void pass_over_chords(u32 pass, double dt, GLOBAL const u32* ids, u32 count, GLOBAL Body* bodies,
-                             GLOBAL double* chords) {
+KERNEL void pass_over_chords(u32 pass, double dt, GLOBAL const u32* ids, u32 count, u32 has_pulls,
+                             u32 adds_pull, GLOBAL Body* bodies, GLOBAL double* chords,
+                             GLOBAL double* pulls) {
     FOR_EACH_GLOBAL(index, count) {
         Body body = bodies[index];
         run_chord_pass(pass, &body, chords + (u64)3 * ids[index], dt);
+        if (pass == CHORDS_ENTER && has_pulls != 0)
+            note_chord_pull(pulls + (u64)3 * ids[index], chords + (u64)3 * ids[index], adds_pull != 0, dt);
         bodies[index] = body;
     }
 }

@@ -1,0 +1,50 @@
+// The cpu engine's passes of the soft contacts.
+#pragma once
+
+#include "compute/asteroids/engine/cpu/cpu_buffers.hpp"
+#include "compute/asteroids/engine/soft/soft_buffers.h"
+#include "compute/asteroids/engine/soft/soft_method.hpp"
+
+namespace triptych::asteroids {
+
+class CpuSoft final : public SoftStages {
+public:
+    /// The arguments are the engine's own, and must outlive this.
+    CpuSoft(CpuBuffers& tables, const Setup& setup) : tables_(tables), setup_(setup) {}
+
+    Triple typical_velocity() override;
+    SoftCounters list(const SoftSetup& soft) override;
+    void run_pass(const SoftSetup& soft, u32 pass, bool logs) override;
+    SoftCounters close(const SoftSetup& soft, std::vector<Event>* log) override;
+    std::pair<std::vector<SoftContact>, std::vector<ContactRange>> read_list() override {
+        return {earlier_, ranges_};
+    }
+    void write_list(const std::vector<SoftContact>& contacts,
+                    const std::vector<ContactRange>& ranges) override;
+
+private:
+    /// What a contact adds to a body that belongs to another thread.
+    struct ForeignSums {
+        u32 index;
+        ContactSums sums;
+    };
+
+    SoftBuffers view(const SoftSetup& soft);
+    void press_range(const StepBuffers& buffers, const SoftBuffers& soft, u32 pass, u32 begin, u32 end,
+                     std::vector<ForeignSums>& foreign);
+    void note_demands(const Demands& demands);
+
+    CpuBuffers& tables_;
+    const Setup& setup_;
+    GrainLinks* links_ = nullptr;
+    std::vector<GrainLinks>
+        own_links_;  // for few bodies, whose gravity needs the engine's scratch memory meanwhile
+    std::vector<Grain> grains_;
+    std::vector<SoftContact> contacts_, earlier_;
+    std::vector<ContactRange> ranges_;
+    SoftCounters counters_ = SoftCounters(SOFT_COUNTERS);
+    std::vector<std::vector<ForeignSums>> foreign_;
+    std::vector<Event> events_;
+};
+
+}  // namespace triptych::asteroids
