@@ -34,7 +34,7 @@ add_test_program(render triptych_render render/*.cpp)
 add_test_program(app triptych_app app/*.cpp stand_ins/fault_test.cpp stand_ins/gl/driver_test.cpp)
 add_dependencies(app_tests triptych)
 # Optimising a test takes longer than it saves, unless the test does its own arithmetic.
-target_compile_options(compute_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(compute_tests PRIVATE $<$<CONFIG:Release>:$<IF:$<BOOL:${TRIPTYCH_SANITIZE}>,-O0,-O1>>)
 target_compile_options(render_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_options(app_tests PRIVATE -O0)
 foreach(program compute_tests app_tests)

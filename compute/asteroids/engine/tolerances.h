@@ -13,6 +13,8 @@
 /// Two bodies ignore each other for the rest of a step if both have bounced this often in it, as in a row
 /// that is wedged between walls.
 #define JAMMED_AFTER_BOUNCES 255U
+/// How many steps away from a bounce the energy of two bodies that pull each other is compared.
+#define SHADOW_STEPS 8
 /// A body is a light impactor of one that is at least this many times as heavy. With a lower ratio, the first
 /// few hits would push the target off the path that its search has cleared.
 #define LIGHT_MASS_RATIO 32

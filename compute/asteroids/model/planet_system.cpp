@@ -268,7 +268,9 @@ void PlanetSystem::respond_to_overlaps(double time) {
                           body.radius + planets_[other].body.radius))
                 respond({0, one, other}, time);
         }
-        if (planets_.size() != count) return respond_to_overlaps(time);
+        if (planets_.size() == count) continue;
+        respond_to_overlaps(time);
+        return;
     }
 }
 

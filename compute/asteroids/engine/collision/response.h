@@ -5,6 +5,7 @@
 #define TRIPTYCH_ASTEROIDS_RESPONSE_H
 
 #include "compute/asteroids/engine/collision/time_of_impact.h"
+#include "compute/asteroids/engine/dynamics/gravity.h"
 #include "compute/asteroids/engine/dynamics/spin.h"
 
 BEGIN_SHARED_CODE(asteroids)
@@ -42,36 +43,57 @@ typedef struct {
     Real gm;  ///< that of their pull on each other, which the acceleration includes
 } PairGravity;
 
-/// The energy that the leapfrog keeps, for each unit of reduced mass, at one end of a step. The pair is `r`
-/// apart at the contact, and moves at `v` for `duration` from there to that end. `rest` is the gravity that
-/// is not their own.
+/// The energy that the leapfrog keeps for a pair by itself, for each unit of reduced mass. It is a series in
+/// the step, which is best far from the contact. So the pair, which is `r` apart there, first moves at `v`
+/// for `duration` to one end of the step, and then takes some more steps of twice `half_step` while it parts.
+/// `rest` is the gravity that is not its own.
 SHARED_FUNCTION Real shadow_energy(const Real* r, const Real* v, Real duration, Real half_step, Real gm,
                                    const Real* rest, const Setup* setup) {
-    Real x[3];
-    Real acceleration[3];
-    Real velocity[3];
-    for (int axis = 0; axis < 3; ++axis) x[axis] = r[axis] + v[axis] * duration;
-    const Real squared = dot_3(x, x) + setup->softening_squared;
-    const Real tide = gm / (squared * sqrt(squared));
-    for (int axis = 0; axis < 3; ++axis) {
-        acceleration[axis] = rest[axis] - tide * x[axis];
-        velocity[axis] = v[axis] + half_step * acceleration[axis];
+    Real way[3] = {v[0] * duration, v[1] * duration, v[2] * duration};
+    Real velocity[3] = {v[0], v[1], v[2]};
+    NO_UNROLLING_IN_KERNELS
+    for (int step = 0;; ++step) {
+        Real acceleration[3];
+        const Real x[3] = {r[0] + way[0], r[1] + way[1], r[2] + way[2]};
+        const Real squared = dot_3(x, x) + setup->softening_squared;
+        const Real tide = gm / (squared * sqrt(squared));
+        for (int axis = 0; axis < 3; ++axis) {
+            acceleration[axis] = rest[axis] - tide * x[axis];
+            velocity[axis] += half_step * acceleration[axis];
+        }
+        const Real outwards = dot_3(velocity, x);
+        if (step == SHADOW_STEPS || outwards * half_step <= 0) {
+            const Real curvature = tide * (dot_3(velocity, velocity) - 3 * outwards * outwards / squared);
+            return 0.5F * dot_3(velocity, velocity) - tide * squared - dot_3(rest, way) +
+                   half_step * half_step * (curvature - 0.5F * dot_3(acceleration, acceleration)) / 3;
+        }
+        for (int axis = 0; axis < 3; ++axis) {
+            velocity[axis] += half_step * acceleration[axis];
+            way[axis] += 2 * half_step * velocity[axis];
+        }
     }
-    const Real outwards = dot_3(velocity, x);
-    const Real curvature = tide * (dot_3(velocity, velocity) - 3 * outwards * outwards / squared);
-    return 0.5F * dot_3(velocity, velocity) - tide * squared - duration * dot_3(rest, v) +
-           half_step * half_step * (curvature - 0.5F * dot_3(acceleration, acceleration)) / 3;
+}
+
+/// Sets `rest` to the part of a pair's gravity at its contact that is not its own pull. Between two free
+/// bodies that is a tide, which is linear in their separation. The value at the step's start would not do:
+/// with it, each bounce gains a little energy.
+SHARED_FUNCTION void find_other_gravity(Real* rest, const Real* r, const Real* v, Real time, bool is_tide,
+                                        const PairGravity* gravity, const Setup* setup) {
+    const Real start[3] = {r[0] - v[0] * time, r[1] - v[1] * time, r[2] - v[2] * time};
+    const Real squared = dot_3(start, start) + setup->softening_squared;
+    const Real own = gravity->gm != 0 && squared > 0 ? gravity->gm / (squared * sqrt(squared)) : 0;
+    for (int axis = 0; axis < 3; ++axis) rest[axis] = gravity->acceleration[axis] + own * start[axis];
+    if (!is_tide) return;
+    const bool is_near = 4 * dot_3(v, v) * time * time < dot_3(r, r);
+    const Real along =
+        is_near ? dot_3(rest, v) * time / dot_3(r, r) : dot_3(rest, start) / larger(squared, dot_3(r, r));
+    for (int axis = 0; axis < 3; ++axis) rest[axis] = (is_near ? rest[axis] : 0) + along * r[axis];
 }
 
 /// Refines the `change` of an elastic bounce for the pair's pull on each other, which varies along their
 /// path. It keeps the energy that the leapfrog keeps, so that bounces leave no error behind.
-SHARED_FUNCTION Real change_under_own_pull(Real change, const Real* r, const Real* v, Real time,
-                                           const PairGravity* gravity, const Setup* setup) {
-    Real rest[3];
-    for (int axis = 0; axis < 3; ++axis) rest[axis] = r[axis] - v[axis] * time;
-    const Real squared = dot_3(rest, rest) + setup->softening_squared;
-    for (int axis = 0; axis < 3; ++axis)
-        rest[axis] = gravity->acceleration[axis] + gravity->gm * rest[axis] / (squared * sqrt(squared));
+SHARED_FUNCTION Real change_under_own_pull(Real change, const Real* r, const Real* v, Real time, Real gm,
+                                           const Real* rest, const Setup* setup) {
     const Real distance = sqrt(dot_3(r, r));
     Real before = 0;
     Real refined = change;
@@ -81,8 +103,8 @@ SHARED_FUNCTION Real change_under_own_pull(Real change, const Real* r, const Rea
         for (int axis = 0; axis < 3; ++axis)
             velocity[axis] = iteration == 0 ? v[axis] : v[axis] + refined * r[axis] / distance;
         const Real side = iteration == 0 ? -0.5F : 0.5F;
-        const Real energy = shadow_energy(r, velocity, (side + 0.5F) * setup->dt - time, side * setup->dt,
-                                          gravity->gm, rest, setup);
+        const Real energy =
+            shadow_energy(r, velocity, (side + 0.5F) * setup->dt - time, side * setup->dt, gm, rest, setup);
         before = iteration == 0 ? energy : before;
         refined -= 2 * (energy - before) / refined;
     }
@@ -100,11 +122,18 @@ SHARED_FUNCTION bool bounce(Body* a, Body* b, bool is_b_fixed, Real time, Real r
     if (squared == 0) return false;
     // Speeds and accelerations along the line of centres are times its length.
     const Real closing = larger(-dot_3(r, v), 0);
-    const Real pressing = -dot_3(r, gravity->acceleration);
+    Real rest[3] = {0, 0, 0};
+    Real pressing = 0;
+    if (has_fixed_gravity(setup) || setup->has_pulls != 0) {
+        find_other_gravity(rest, r, v, time, !is_b_fixed, gravity, setup);
+        const Real softened = squared + setup->softening_squared;
+        pressing = gravity->gm * squared / (softened * sqrt(softened)) - dot_3(r, rest);
+    }
     Real change = elastic_change(closing, pressing, time, setup);
     const bool is_resolved = 4 * dot_3(v, v) * setup->dt * setup->dt < squared;
     if (gravity->gm > 0 && is_resolved && closing > 2 * fabs(pressing) * setup->dt)
-        change = sqrt(squared) * change_under_own_pull(change / sqrt(squared), r, v, time, gravity, setup);
+        change = sqrt(squared) *
+                 change_under_own_pull(change / sqrt(squared), r, v, time, gravity->gm, rest, setup);
     const Real push = -larger((1 + restitution) * (0.5F * change), closing) / squared;
     const Real push_a = push * (is_b_fixed ? 1 : b->mass / (a->mass + b->mass));
     const Real push_b = -push * (is_b_fixed ? 0 : a->mass / (a->mass + b->mass));

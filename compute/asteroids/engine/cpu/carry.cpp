@@ -44,7 +44,7 @@ public:
             const auto& [stage, planets] = *at;
             while (joined < days.size() && stage_of(days[joined]) == stage) {
                 const auto end = static_cast<std::size_t>(
-                    std::upper_bound(days.begin(), days.end(), days[joined], std::greater()) - days.begin());
+                    std::ranges::upper_bound(days, days[joined], std::greater()) - days.begin());
                 const double rest = days[joined] - static_cast<double>(stage) * days_in_stage;
                 if (rest > 0) follow(gone_back(planets, rest, 1), rest, 1, joined, end);
                 joined = end;

@@ -27,10 +27,12 @@ struct Lanes {
     HWY_INLINE Lanes(double value) {
         for (Doubles& vector : vectors) vector = hn::Set(doubles, value);
     }
-    // GCC would copy the whole in 16-byte pieces, and a load of a wider vector then waits for those stores.
+    // GCC would make a plain copy in 16-byte pieces, and a load of a wider vector then waits for those
+    // stores.
     Lanes(const Lanes& other) = default;
     HWY_INLINE Lanes& operator=(const Lanes& other) {  // NOLINT(bugprone-unhandled-self-assignment)
-        for (std::size_t k = 0; k < vectors_in_lanes; ++k) vectors[k].raw = other.vectors[k].raw;
+        for (std::size_t k = 0; k < vectors_in_lanes; ++k)
+            vectors[k] = hn::Or(other.vectors[k], other.vectors[k]);
         return *this;
     }
 };

@@ -49,42 +49,54 @@ SHARED_FUNCTION u32 bounce_off_planet(Walker* walker, Motion relative, u32 targe
     return lands ? EVENT_LANDING : EVENT_BOUNCE;
 }
 
+/// The first tick of an arc at which a body's path ends or bounces, or NO_TICK. It sets `target` to what the
+/// body meets there.
+SHARED_FUNCTION u64 tick_of_stop(const Arc* arc, const LegView* view, double radius, u32* target) {
+    const u32 centre = view->leg->perturbers;
+    u64 stop = NO_TICK;
+    NO_UNROLLING_IN_KERNELS
+    for (u32 index = view->setup->contact >= CONTACT_BOUNCES ? 0 : centre; index <= centre; ++index) {
+        if (index != centre && view->perturbers[index].id == NOBODY && view->perturbers[index].radius == 0)
+            continue;
+        const u64 touch = tick_of_contact(arc, view, index, reach_of(view, index, radius), true);
+        *target = touch < stop ? index : *target;
+        stop = touch < stop ? touch : stop;
+    }
+    return stop;
+}
+
+/// Logs the least distances from planets before `stop`, and where the body enters one that it passes through.
+/// Returns false if the log is full.
+SHARED_FUNCTION bool log_passages(const Walker* walker, const Arc* arc, u64 stop, const LegView* view,
+                                  const EventLog* log) {
+    const double limit = view->setup->approach_distance;
+    bool fits = true;
+    NO_UNROLLING_IN_KERNELS
+    for (u32 turn = 0; turn < 2 * view->leg->perturbers; ++turn) {
+        const u32 index = turn / 2;
+        const u32 kind = turn % 2 == 0 ? EVENT_APPROACH : EVENT_PASSING;
+        u64 tick = NO_TICK;
+        if (kind == EVENT_APPROACH && view->perturbers[index].logs_approaches != 0)
+            tick = tick_of_least_distance(arc, view, index);
+        if (kind == EVENT_PASSING && view->setup->contact == CONTACT_PASSES &&
+            view->perturbers[index].id != NOBODY)
+            tick = tick_of_contact(arc, view, index, reach_of(view, index, walker->body.radius), false);
+        if (tick >= stop) continue;
+        const Motion relative = seen_from(arc, view, index, tick);
+        if (kind == EVENT_PASSING || dot_3(relative.position, relative.position) < limit * limit)
+            fits = log_event(log, kind, &walker->body, walker->id, view, index, tick, &relative) && fits;
+    }
+    return fits;
+}
+
 /// Logs the events of the step that has just taken the walker along `arc`, and takes it back to the first
 /// that ends or changes its path. Returns false if the log is full.
 SHARED_FUNCTION bool meet_events(Walker* walker, const Arc* arc, const LegView* view, const EventLog* log) {
     const u32 centre = view->leg->perturbers;
     const u32 contact = view->setup->contact;
     u32 target = centre;
-    u64 stop = NO_TICK;
-    bool fits = true;
-    // The first pass finds where the path stops, and the second logs what happens before that.
-    NO_UNROLLING_IN_KERNELS
-    for (u32 turn = 0; turn < 2 * centre + 1; ++turn) {
-        const bool seeks_stop = turn <= centre;
-        const u32 index = seeks_stop ? turn : turn - centre - 1;
-        if (index != centre && view->perturbers[index].id == NOBODY && view->perturbers[index].radius == 0)
-            continue;
-        u64 touch = NO_TICK;
-        if (index == centre || (contact != CONTACT_IGNORED && seeks_stop == (contact != CONTACT_PASSES))) {
-            touch = tick_of_contact(arc, view, index, reach_of(view, index, walker->body.radius), seeks_stop);
-        }
-        if (seeks_stop) {
-            target = touch < stop ? index : target;
-            stop = touch < stop ? touch : stop;
-            continue;
-        }
-        const u64 least =
-            view->perturbers[index].logs_approaches != 0 ? tick_of_least_distance(arc, view, index) : NO_TICK;
-        NO_UNROLLING_IN_KERNELS
-        for (u32 kind = EVENT_APPROACH; kind <= EVENT_PASSING; ++kind) {
-            const u64 tick = kind == EVENT_APPROACH ? least : touch;
-            if (tick >= stop) continue;
-            const Motion relative = seen_from(arc, view, index, tick);
-            const double limit = view->setup->approach_distance;
-            if (kind == EVENT_PASSING || dot_3(relative.position, relative.position) < limit * limit)
-                fits = log_event(log, kind, &walker->body, walker->id, view, index, tick, &relative) && fits;
-        }
-    }
+    const u64 stop = tick_of_stop(arc, view, walker->body.radius, &target);
+    bool fits = log_passages(walker, arc, stop, view, log);
     if (stop == NO_TICK) return fits;
 
     const Motion relative = seen_from(arc, view, target, stop);
