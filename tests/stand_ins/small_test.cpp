@@ -35,10 +35,11 @@ ON_EVERY_DEVICE(EveryKernel);
 std::vector<asteroids::Body> stir_asteroids(Device& device, std::size_t one_group_limit,
                                             asteroids::Precision precision, bool has_bullet = false) {
     using namespace asteroids;
-    Physics physics{.dt = 0.7,
-                    .max_rounds = 4,
-                    .box = Box{{}, {17, 17, 17}, one_group_limit != 0},
-                    .attractors = {{{0, 0, -9}, 5}}};
+    Physics physics{
+        .dt = 0.7,
+        .box =
+            Box{{}, {17, 17, 17}, on_all_axes(one_group_limit != 0 ? Boundary::periodic : Boundary::walls)},
+        .attractors = {{{0, 0, -9}, 5}}};
     if (one_group_limit == 0) physics.gravity = {0.01, 0, 68, true};
     std::vector<Body> bodies = generate_bodies({.count = 70, .max_radius = 3}, physics, {});
     bodies[0].mass = 1000;
@@ -61,6 +62,13 @@ std::vector<asteroids::Body> stir_asteroids(Device& device, std::size_t one_grou
         }
     }
     engine->reverse();
+    if (one_group_limit == 0) {
+        physics.collisions = Collisions::bounce;
+        physics.soft = SoftContacts{0.5, 0.1, 0.01};
+        physics.dt = 0.05;
+        engine->configure(physics, plan_grid(bodies, physics, {.cells = {7, 7, 7}}));
+        engine->advance_and_log();
+    }
     EXPECT_GT(engine->totals().most_rounds, 2);
     EXPECT_LT(engine->paint({}, *device.allocate(bodies.size() * sizeof(Sprite))).bodies, bodies.size());
     return engine->bodies();

@@ -18,6 +18,9 @@ namespace {
 constexpr double piling_filling = 1e-3;
 /// The most collisions of a body in a step, on average. With more, some come out of order or are missed.
 constexpr double max_collisions_in_step = 0.4;
+/// The same for nearly elastic bodies that pull each other. Each bounce there leaves an error in the energy,
+/// which goes with the square of the step, and no loss hides it.
+constexpr double max_elastic_collisions_in_step = 0.025;
 /// The fraction of the bodies that must press on others in each step for the field to count as piling up.
 constexpr double piling_fraction = 0.05;
 
@@ -117,8 +120,11 @@ bool review_traffic(ContactTraffic& traffic, const Totals& totals, u32 bodies, u
     return starts_piling || has_changed;
 }
 
-u64 substeps_for(const ContactTraffic& traffic, double dt, std::span<const Body> sample) {
-    const double parts = traffic.rate * dt / max_collisions_in_step;
+u64 substeps_for(const ContactTraffic& traffic, const Physics& physics, std::span<const Body> sample) {
+    const double dt = physics.dt;
+    const bool keeps_energy = physics.gravity.first_source == 0 && physics.restitution > 0.95;
+    const double parts =
+        traffic.rate * dt / (keeps_energy ? max_elastic_collisions_in_step : max_collisions_in_step);
     if (!(parts > 1)) return 1;
     // In a jam the rate does not fall with the step. It is of no use to divide the way of the fastest further
     // than a hundredth of a radius.

@@ -36,7 +36,7 @@ double estimated_rate(std::span<const Body> sample, u64 count, const Physics& ph
 /// Learns from the `steps` engine steps of `dt` since the last review. Returns whether that changes how the
 /// scene is to be run.
 bool review_traffic(ContactTraffic& traffic, const Totals& totals, u32 bodies, u64 steps, double dt);
-/// Into how many parts a step of `dt` is divided, so that hard bodies collide in the right order.
-u64 substeps_for(const ContactTraffic& traffic, double dt, std::span<const Body> sample);
+/// Into how many parts the physics' step is divided, so that hard bodies collide in the right order.
+u64 substeps_for(const ContactTraffic& traffic, const Physics& physics, std::span<const Body> sample);
 
 }  // namespace triptych::asteroids

@@ -81,7 +81,7 @@ void Stepper::read_parameters(const Scene& scene) {
             physics.orbits ? 0 : estimated_rate(state_.planned_from, state_.planned_count, physics), false,
             state_.totals.collisions, state_.totals.pressing};
     if (physics.collisions == Collisions::bounce && !physics.soft)
-        substeps_ = std::max(substeps_, substeps_for(state_.traffic, physics.dt, state_.planned_from));
+        substeps_ = std::max(substeps_, substeps_for(state_.traffic, physics, state_.planned_from));
     physics.dt /= static_cast<double>(substeps_);
     if (grid_.levels.empty() || physics.dt != physics_.dt ||
         physics.soft.has_value() != physics_.soft.has_value() || request != request_)

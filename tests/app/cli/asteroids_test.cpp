@@ -37,7 +37,7 @@ ON_EVERY_DEVICE(FieldRunOnDevice);
 TEST_P(FieldRunOnDevice, AClumpResumesToTheBytesOfAnUnbrokenRun) {
     const std::string keys =
         "generator: {shape: clouds, count: 60, size: 8}, gravity: {mutual: true, constant: 0.3}, "
-        "restitution: 0.5, max_rounds: 4, "
+        "restitution: 0.5, friction: 0.4, "
         "launches: [{step: 3, position: [0, 0, 20], velocity: [0, 0, -9]}, {step: 30, position: [0, 30, "
         "0]}], "
         "journal: [{step: 20, key: dt, value: 0.05}, {step: 35, key: collisions, value: merge}]";

@@ -16,7 +16,7 @@ using testing::HasSubstr;
 constexpr std::string_view stalling_scene =
     "{format: 1, kind: asteroids, generator: {count: 8000}, box: {min: [0, 0, 0], max: [70, 70, 70]}, steps: "
     "9, "
-    "max_rounds: 1000, journal: [{step: 3, key: dt, value: 1e6}]}";
+    "journal: [{step: 3, key: dt, value: 1e6}]}";
 
 class Stopping {
 protected:

@@ -32,12 +32,17 @@ inline Case awkward_case(u64 seed) {
               {dice.one_of({0.05, 0.5, 2.0}),
                dice.one_of({Collisions::bounce, Collisions::bounce, Collisions::bounce, Collisions::merge,
                             Collisions::detect, Collisions::off}),
-               dice.one_of({1.0, 0.5, 0.0}), dice.one_of({1U, 3U, 32U})}};
+               dice.one_of({1.0, 0.5, 0.0})}};
     if (dice.chance(0.7))
         made.physics.box = Box{{offset, offset, offset},
                                {offset + size[0], offset + size[1], offset + size[2]},
-                               dice.chance(0.5)};
-    if (dice.chance(0.3)) made.physics.attractors = {{{offset + 5, offset + 5, offset - 9}, 30}};
+                               on_all_axes(dice.one_of({Boundary::walls, Boundary::periodic}))};
+    if (made.physics.box && dice.chance(0.3))
+        made.physics.box->boundaries[dice.below(3)] =
+            dice.one_of({Boundary::walls, Boundary::periodic, Boundary::open});
+    if (dice.chance(0.15)) made.physics.gravity.uniform = {0, 0.1, -1};
+    if (dice.chance(0.3))
+        made.physics.attractors = {{{offset + 5, offset + 5, offset - 9}, 30, dice.one_of({0.0, 11.0})}};
     for (u32 count = dice.one_of({1U, 2U, 40U, 150U, 150U}); count != 0; --count) {
         Body body{{},
                   dice.chance(0.03) ? dice.one_of({0.0, 6.0}) : dice.between(0.2, 1.2),
@@ -52,8 +57,8 @@ inline Case awkward_case(u64 seed) {
     }
     if (dice.chance(0.2)) {
         const auto count = static_cast<u32>(made.bodies.size());
-        made.physics.gravity = {0.01, dice.one_of({0.0, 0.5}), dice.one_of({0U, count - 1}),
-                                dice.chance(0.5)};
+        made.physics.gravity = {0.01, dice.one_of({0.0, 0.5}), dice.one_of({0U, count - 1}), dice.chance(0.5),
+                                made.physics.gravity.uniform};
     }
     if (dice.chance(0.4)) made.grid.cell_size = dice.one_of({0.3, 3.0, 100.0});
     if (dice.chance(0.4)) made.grid.cells = {1 + dice.below(12), 1 + dice.below(5), 1 + dice.below(30)};
@@ -62,7 +67,8 @@ inline Case awkward_case(u64 seed) {
 }
 
 inline Case gas_case(std::size_t count, double side, Physics physics, bool is_periodic) {
-    physics.box = Box{{}, {side, side, side}, is_periodic};
+    physics.box =
+        Box{{}, {side, side, side}, on_all_axes(is_periodic ? Boundary::periodic : Boundary::walls)};
     return {generate_bodies({.count = count, .max_radius = 2}, physics, {}), physics};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/glm.hpp>
 #include <glm/gtc/type_ptr.hpp>
+#include <numeric>
 
 #include "compute/asteroids/engine/collision/rounds.h"
 #include "compute/asteroids/engine/dynamics/integrator.h"
@@ -11,81 +12,78 @@
 namespace triptych::asteroids::reference {
 namespace {
 
-struct History {
-    double since = 0;
-    u32 last_partner = NOBODY;
-};
-
+/// The rounds, with every body choosing in each of them among all others. The engines' own `collide` then
+/// acts on the pairs.
 class Rounds {
 public:
-    Rounds(std::vector<Body>& bodies, const Setup& setup, Totals& totals)
-        : bodies_(bodies), setup_(setup), totals_(totals) {}
+    Rounds(std::vector<Body>& bodies, const Physics& physics, const Setup& setup, std::vector<double>& pulls)
+        : bodies_(bodies), setup_(setup) {
+        std::iota(ids_.begin(), ids_.end(), 0);
+        buffers_ = {&setup,
+                    nullptr,
+                    nullptr,
+                    bodies.data(),
+                    ids_.data(),
+                    nullptr,
+                    no_bounds_.data(),
+                    histories_.data(),
+                    nullptr,
+                    nullptr,
+                    nullptr,
+                    counters_.data(),
+                    &counters_[COLLISION_COUNT],
+                    {marks_.data()},
+                    physics.attractors.data(),
+                    pulls.data(),
+                    rotors_.data(),
+                    nullptr};
+    }
 
-    void run() {
-        for (u32 round = 0; round <= setup_.max_rounds; ++round) {
+    /// Returns the number of collisions.
+    u64 run() {
+        for (u32 round = 0;; ++round) {
             const std::vector<Contact> contacts = most_urgent_contacts();
             if (std::ranges::all_of(contacts,
                                     [](const Contact& contact) { return contact.partner == NOBODY; }))
-                return;
+                return counters_[COLLISION_COUNT];
             const std::vector<Body> before = bodies_;
             for (u32 a = 0; a < bodies_.size(); ++a) {
                 const u32 b = contacts[a].partner;
-                const bool is_mutual = b < FIRST_WALL && contacts[b].partner == a;
-                if (round == setup_.max_rounds && b < FIRST_WALL) {
-                    hold_back(&bodies_[a], before[b].velocity, before[b].radius,
-                              std::max({contacts[a].priority, past_[a].since, past_[b].since}), &setup_);
-                }
-                if (b == NOBODY || (is_mutual && b < a)) continue;
-                if (round == setup_.max_rounds) {
-                    totals_.leftover += static_cast<u64>(is_harmful(contacts[a].priority, bodies_[a].radius));
-                } else if (b >= FIRST_WALL) {
-                    past_[a] = {std::max(contacts[a].priority, past_[a].since), b};
-                    bounce_off_wall(&bodies_[a], b, past_[a].since, &setup_);
-                } else if (is_mutual) {
-                    meet(a, b);
-                    meet_light_impactors(a, b, contacts, before);
-                }
+                if (b != NOBODY && b >= FIRST_WALL)
+                    meet_obstacle(&buffers_, a, b, std::max(contacts[a].priority, histories_[a].since),
+                                  round);
+                if (b >= FIRST_WALL || contacts[b].partner != a || b < a) continue;
+                collide(&buffers_, a, b, round, false, nullptr);
+                meet_light_impactors(a, b, round, contacts, before);
             }
         }
     }
 
 private:
-    [[nodiscard]] double priority_of(u32 a, u32 b) const {
-        const bool just_met = past_[a].last_partner == b && past_[b].last_partner == a;
-        return contact_priority(&bodies_[a], &bodies_[b], std::max(past_[a].since, past_[b].since), just_met,
-                                &setup_);
-    }
-
     std::vector<Contact> most_urgent_contacts() {
         std::vector<Contact> contacts;
         for (u32 a = 0; a < bodies_.size(); ++a) {
-            Contact best = wall_contact(&bodies_[a], past_[a].since, setup_.dt, &setup_);
+            Contact best{NEVER, NOBODY, 0};
+            if (!is_gone(&bodies_[a]) && bounces_of(&buffers_, a) < JAMMED_AFTER_BOUNCES)
+                best =
+                    wall_contact(&bodies_[a], histories_[a].since, setup_.dt, &setup_, buffers_.attractors);
             double obstacle = best.priority;
             for (u32 b = 0; b < bodies_.size(); ++b) {
-                const double priority = a != b ? priority_of(a, b) : NEVER;
+                if (a == b || have_bounced(&buffers_, a, b, JAMMED_AFTER_BOUNCES)) continue;
+                const double priority =
+                    contact_priority(&bodies_[a], &bodies_[b], on_paths_since(&buffers_, a, b),
+                                     have_just_met(&buffers_, a, b), &setup_);
                 if (priority < best.priority) best = {priority, b, 0};
                 if (!is_much_lighter(bodies_[b].mass, bodies_[a].mass))
                     obstacle = std::min(obstacle, priority);
             }
-            clear_until_[a] = fraction_of_step(obstacle, &setup_);
+            histories_[a].clear_until = fraction_of_step(obstacle, &setup_);
             contacts.push_back(best);
         }
         return contacts;
     }
 
-    void meet(u32 a, u32 b) {
-        if (std::pair(bodies_[a].mass, b) < std::pair(bodies_[b].mass, a)) std::swap(a, b);
-        const double priority = priority_of(a, b);
-        if (priority == NEVER) return;
-        const double time = std::max({priority, past_[a].since, past_[b].since});
-        setup_.merges != 0 ? merge(&bodies_[a], &bodies_[b], time, &setup_)
-                           : bounce(&bodies_[a], &bodies_[b], time, priority < 0, &setup_);
-        past_[a] = {time, b};
-        past_[b] = {time, a};
-        ++totals_.collisions;
-    }
-
-    void meet_light_impactors(u32 a, u32 b, const std::vector<Contact>& contacts,
+    void meet_light_impactors(u32 a, u32 b, u32 round, const std::vector<Contact>& contacts,
                               const std::vector<Body>& before) {
         std::vector<std::tuple<u32, double, u32>> impactors;
         for (u32 impactor = 0; impactor < bodies_.size(); ++impactor) {
@@ -96,44 +94,50 @@ private:
         std::ranges::sort(impactors);
         impactors.resize(std::min<std::size_t>(impactors.size(), MAX_LIGHT_IMPACTORS));
         const Body& searched = before[before[b].mass > before[a].mass ? b : a];
-        for (const auto& [target, priority, impactor] : impactors) {
-            const double time =
-                std::max({priority_of(target, impactor), past_[target].since, past_[impactor].since});
-            if (time == past_[target].since ||
-                is_clear_until(&searched, &bodies_[target], clear_until_[target], time, &setup_))
-                meet(target, impactor);
-        }
+        for (const auto& [target, priority, impactor] : impactors)
+            collide(&buffers_, target, impactor, round, true, &searched);
     }
 
     std::vector<Body>& bodies_;
     const Setup& setup_;
-    Totals& totals_;
-    std::vector<History> past_ = std::vector<History>(bodies_.size());
-    std::vector<float> clear_until_ = std::vector<float>(bodies_.size());
+    std::vector<u32> ids_ = std::vector<u32>(bodies_.size());
+    std::vector<u32> counters_ = std::vector<u32>(COUNTER_WORDS);
+    std::vector<float> no_bounds_ = std::vector<float>(bodies_.size());
+    std::vector<StepHistory> histories_ = std::vector<StepHistory>(bodies_.size());
+    std::vector<Mark> marks_ = std::vector<Mark>(bodies_.size());
+    std::vector<Rotor> rotors_ = std::vector<Rotor>(bodies_.size());
+    StepBuffers buffers_{};
 };
 
-void half_kick_all_by_sources(std::vector<Body>& bodies, const Physics& physics, const Setup& setup) {
+/// Returns the accelerations, three numbers for each body.
+std::vector<double> half_kick_all_by_sources(std::vector<Body>& bodies, const Physics& physics,
+                                             const Setup& setup) {
     const auto acceleration_of = [&](const Body& body) {
         Acceleration acceleration{};
         for (const Body& source : std::span(bodies).subspan(setup.first_source))
             add_source_gravity(&acceleration, &body, &source, &setup);
         return acceleration;
     };
-    if (!has_sources(&setup)) return;
+    std::vector<double> pulls;
     const Acceleration recoil =
         setup.recoils != 0 ? acceleration_of(centre_of_frame(physics.attractors.data())) : Acceleration{};
     for (Body& body : bodies) {
         Acceleration acceleration = acceleration_of(body);
-        for (int axis = 0; axis < 3; ++axis) acceleration.vector[axis] -= recoil.vector[axis];
-        kick_by_sources(&body, &acceleration, false, &setup);
+        for (int axis = 0; axis < 3; ++axis)
+            pulls.push_back(acceleration.vector[axis] -= recoil.vector[axis]);
+        if (has_sources(&setup)) kick_by_sources(&body, &acceleration, false, &setup);
     }
+    return pulls;
 }
 
 glm::dvec3 nearest_gap(const Body& from, const Body& to, const Physics& physics) {
-    const glm::dvec3 gap = glm::make_vec3(to.position) - glm::make_vec3(from.position);
-    if (!physics.box || !physics.box->is_periodic) return gap;
-    const glm::dvec3 size = glm::make_vec3(physics.box->max.data()) - glm::make_vec3(physics.box->min.data());
-    return gap - size * glm::round(gap / size);
+    Triple gap{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        gap[axis] = to.position[axis] - from.position[axis];
+        if (physics.box && physics.box->wraps(axis))
+            gap[axis] = std::remainder(gap[axis], physics.box->max[axis] - physics.box->min[axis]);
+    }
+    return glm::make_vec3(gap.data());
 }
 
 struct Event {
@@ -146,7 +150,8 @@ struct Event {
 Event next_event(std::vector<Body>& bodies, const Physics& physics, double horizon) {
     Event next{horizon};
     for (Body& a : bodies) {
-        for (std::size_t axis = 0; axis < 3 && physics.box && !physics.box->is_periodic; ++axis) {
+        for (std::size_t axis = 0; axis < 3 && physics.box; ++axis) {
+            if (!physics.box->has_walls(axis)) continue;
             const double wall =
                 a.velocity[axis] > 0 ? physics.box->max[axis] - a.radius : physics.box->min[axis] + a.radius;
             const double wait = (wall - a.position[axis]) / a.velocity[axis];
@@ -169,10 +174,10 @@ Event next_event(std::vector<Body>& bodies, const Physics& physics, double horiz
 
 void step_in_rounds(std::vector<Body>& bodies, const Physics& physics, Totals& totals) {
     const Setup setup = make_setup({{}, {1, 1, 1}, {1, 1, 1}, {}, 1}, physics, bodies.size(), bodies.size());
-    half_kick_all_by_sources(bodies, physics, setup);
+    std::vector<double> pulls = half_kick_all_by_sources(bodies, physics, setup);
     for (Body& body : bodies) half_kick_by_attractors(&body, &setup, physics.attractors.data());
     if (physics.collisions == Collisions::bounce || physics.collisions == Collisions::merge)
-        Rounds(bodies, setup, totals).run();
+        totals.collisions += Rounds(bodies, physics, setup, pulls).run();
     for (std::size_t a = 0; a < bodies.size() && physics.collisions == Collisions::detect; ++a) {
         for (std::size_t b = 0; b < a; ++b) {
             const double time = contact_priority(&bodies[a], &bodies[b], 0, false, &setup);

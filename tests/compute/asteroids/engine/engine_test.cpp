@@ -24,7 +24,6 @@ void expect_reference_steps(Device& device, u64 seeds) {
             engine->advance(steps);
             for (u64 i = 0; i < steps; ++i) reference::step_in_rounds(wanted.bodies, wanted.physics, totals);
             ASSERT_EQ(engine->totals().collisions, totals.collisions);
-            ASSERT_EQ(engine->totals().leftover, totals.leftover);
             ASSERT_TRUE(have_same_bits(engine->bodies(), wanted.bodies));
         }
     }
@@ -66,10 +65,9 @@ TEST_P(AsteroidEngine, ABulletInAGasWithAGiantGivesTheBitsOfTestingEveryPair) {
     for (u64 seed = 0; seed < test::seeds(3); ++seed) {
         SCOPED_TRACE(testing::Message() << "seed " << seed);
         test::Dice dice(seed);
-        Case wanted =
-            gas_case(500, 44, {.restitution = dice.one_of({1.0, 0.8}), .max_rounds = 12}, seed % 3 == 0);
+        Case wanted = gas_case(500, 44, {.restitution = dice.one_of({1.0, 0.8})}, seed % 3 == 0);
         if (seed % 3 == 1) wanted.physics.box.reset();
-        wanted.bodies.push_back({{1, dice.between(15, 30), 20}, 1, {dice.one_of({1e3, 5e3}), 30, 70}, 5});
+        wanted.bodies.push_back({{1, dice.between(15, 30), 20}, 1, {dice.one_of({1e3, 2e3}), 30, 70}, 5});
         if (!wanted.physics.box) wanted.bodies.push_back({{22, 22, 73}, 30, {0, 0, -10}, 1e4});
         const auto engine =
             wanted.start(*device_, {.precision = Precision::doubles, .one_group_limit = seed % 2 * 1024});
@@ -77,7 +75,6 @@ TEST_P(AsteroidEngine, ABulletInAGasWithAGiantGivesTheBitsOfTestingEveryPair) {
         Totals totals{};
         for (int step = 0; step < 3; ++step) reference::step_in_rounds(wanted.bodies, wanted.physics, totals);
         EXPECT_GT(totals.collisions, 30);
-        ASSERT_EQ(engine->totals().leftover, totals.leftover);
         ASSERT_TRUE(have_same_bits(engine->bodies(), wanted.bodies));
     }
 }

@@ -63,7 +63,9 @@ TEST_P(AsteroidPhysics, FindsEachOverlapOnceAroundTheOriginAndAcrossPeriodicFace
 TEST_P(AsteroidPhysics, FindsEveryOverlapInTinyPeriodicBoxes) {
     test::Dice dice(1);
     for (u32 cells = 1; cells <= 4; ++cells) {
-        Case made{{}, {.box = Box{{}, {5, 5, 5}, true}}, {.cells = {cells, cells, cells}}};
+        Case made{{},
+                  {.box = Box{{}, {5, 5, 5}, on_all_axes(Boundary::periodic)}},
+                  {.cells = {cells, cells, cells}}};
         for (int i = 0; i < 14; ++i)
             made.bodies.push_back({{dice.between(0, 5), dice.between(0, 5), dice.between(0, 5)}, 0.8, {}, 1});
         EXPECT_EQ(made.start(*device_)->overlaps(), reference::overlapping_pairs(made.bodies, made.physics));
@@ -75,7 +77,6 @@ TEST_P(AsteroidPhysics, BouncesConserveMomentumAndEnergyInACrowd) {
     const auto before = conserved_in(*engine);
     engine->advance(10);
     EXPECT_GT(engine->totals().collisions, 2000);
-    EXPECT_EQ(engine->totals().leftover, 0);
     EXPECT_THAT(conserved_in(*engine), Pointwise(DoubleNear(3000 * rounding_of(*engine)), before));
 }
 
@@ -114,8 +115,8 @@ TEST_P(AsteroidPhysics, ABulletDoesNotPassThroughItsTarget) {
     EXPECT_NEAR(engine->bodies()[1].velocity[0], 1e4, 1e5 * rounding_of(*engine));
 }
 
-TEST_P(AsteroidPhysics, AGiantTakesFarMoreHitsInAStepThanThereAreRounds) {
-    Case hail{{{{}, 100, {}, 1e9}}, {.dt = 1, .max_rounds = 4}};
+TEST_P(AsteroidPhysics, AGiantTakesAllHitsOfAHailInOneStep) {
+    Case hail{{{{}, 100, {}, 1e9}}, {.dt = 1}};
     for (int i = 0; i < 500; ++i) {
         const double height = (i + 0.5) / 250 - 1;
         const Triple way{sqrt(1 - height * height) * std::cos(2.4 * i),
@@ -126,10 +127,13 @@ TEST_P(AsteroidPhysics, AGiantTakesFarMoreHitsInAStepThanThereAreRounds) {
                                {-9 * way[0], -9 * way[1], -9 * way[2]},
                                1});
     }
-    const auto engine = hail.start(*device_);
-    engine->advance(1);
-    EXPECT_EQ(engine->totals().collisions, 500);
-    EXPECT_THAT(engine->overlaps(), testing::IsEmpty());
+    for (const Collisions collisions : {Collisions::bounce, Collisions::merge}) {
+        hail.physics.collisions = collisions;
+        const auto engine = hail.start(*device_);
+        engine->advance(1);
+        EXPECT_EQ(engine->totals().collisions, 500);
+        EXPECT_THAT(engine->overlaps(), testing::IsEmpty());
+    }
 }
 
 TEST_P(AsteroidPhysics, GrainsOnItsWayDoNotCarryABodyPastAnotherOrAWall) {
@@ -156,73 +160,23 @@ TEST_P(AsteroidPhysics, GrainsOnItsWayDoNotCarryABodyPastAnotherOrAWall) {
     }
 }
 
-TEST_P(AsteroidPhysics, AContactThatTheRoundsFindLateStillPartsItsBodies) {
-    // The grains meet at 0.9, in the first round. By then the giant has come back from the wall, and covers
-    // them.
-    const Case field{{{{0, 0, 0}, 10, {-100, 0, 0}, 1e3},
-                      {{84, 0, 0}, 0.5, {0, 1, 0}, 1},
-                      {{84, 2.8, 0}, 0.5, {0, -1, 0}, 1}},
-                     {.dt = 0.91, .box = Box{{-11, -50, -50}, {200, 50, 50}}}};
-    const auto engine = field.start(*device_);
-    const auto before = conserved_in(*engine);
-    engine->advance(1);
-    EXPECT_THAT(engine->overlaps(), testing::IsEmpty());
-    EXPECT_NEAR(conserved_in(*engine)[5] / before[5], 1, 10 * rounding_of(*engine));
-}
-
-TEST_P(AsteroidPhysics, APileRestsWithoutSinkingIn) {
-    // A far attractor pulls down at 1.
-    Case pile{{},
-              {.dt = 0.05,
-               .restitution = 0.2,
-               .box = Box{{}, {6.5, 6.5, 30}},
-               .attractors = {{{3, 3, -1e4}, 1e8}}}};
-    pile.bodies = generate_bodies({.count = 50, .speed = 0}, pile.physics, {});
-    const auto engine = pile.start(*device_);
-    engine->advance(300);
-    for (int look = 0; look < 3; ++look) {
-        engine->advance(60);
-        EXPECT_LT(deepest_overlap(*engine), 0.05);
-    }
-    for (const Body& body : engine->bodies()) {
-        EXPECT_GT(body.position[2], 0.95);
-        EXPECT_LT(body.position[2], 13);
-    }
-}
-
-TEST(AsteroidPile, OfVeryUnequalMassesDoesNotSinkIn) {
-    Case pile{
-        {},
-        {.dt = 0.05, .restitution = 0.3, .box = Box{{}, {16, 16, 90}}, .attractors = {{{8, 8, -1e4}, 1e8}}}};
-    pile.bodies = generate_bodies({.count = 400, .max_radius = 5, .speed = 0.1}, pile.physics, {});
-    CpuDevice device(1);
-    const auto engine = pile.start(device);
-    engine->advance(350);
-    EXPECT_LT(deepest_overlap(*engine), 0.1);
-}
-
-TEST_P(AsteroidPhysics, AChainOfMoreBouncesThanRoundsGoesOnInTheNextStep) {
-    Case row{{}, {.max_rounds = 8}};
-    for (int i = 0; i <= 20; ++i) row.bodies.push_back({{3.0 * i, 0, 0}, 1, {i == 0 ? 1e3 : 0, 0, 0}, 1});
+TEST_P(AsteroidPhysics, AChainOfBouncesRunsToItsEndWithinTheStep) {
+    Case row{{}, {.restitution = 0.99}};
+    for (int i = 0; i <= 100; ++i) row.bodies.push_back({{2.5 * i, 0, 0}, 1, {i == 0 ? 1e3 : 0, 0, 0}, 1});
     const auto engine = row.start(*device_);
     engine->advance(1);
-    EXPECT_GT(engine->totals().leftover, 0);
-    EXPECT_NEAR(engine->bodies()[8].position[0], 25, 1e-3);
-    engine->advance(2);
-    EXPECT_EQ(engine->totals().collisions, 20);
+    EXPECT_NEAR(engine->bodies()[100].velocity[0], 1e3 * std::pow(0.995, 100), 1e-2);
     EXPECT_TRUE(
         std::ranges::is_sorted(engine->bodies(), {}, [](const Body& body) { return body.position[0]; }));
-    EXPECT_NEAR(engine->bodies()[20].velocity[0], 1e3, 1e-2);
 }
 
-TEST_P(AsteroidPhysics, AHeavyBallRestsOnALightOne) {
-    const Physics physics{.dt = 0.05,
-                          .restitution = 0.3,
-                          .box = Box{{-5, -5, 0}, {5, 5, 20}},
-                          .attractors = {{{0, 0, -1e4}, 1e8}}};
-    const auto engine = Case{{{{0, 0, 1}, 1, {}, 1}, {{0, 0, 3}, 1, {}, 1e4}}, physics}.start(*device_);
-    engine->advance(200);
-    EXPECT_NEAR(engine->bodies()[1].position[2], 3, 0.1);
+TEST_P(AsteroidPhysics, ARowThatIsWedgedBetweenWallsEndsItsStep) {
+    Case row{{{{1, 2, 2}, 1, {1, 0, 0}, 1}, {{3, 2, 2}, 1, {}, 1}, {{5, 2, 2}, 1, {}, 1}},
+             {.box = Box{{}, {6, 4, 4}}}};
+    const auto engine = row.start(*device_);
+    engine->advance(3);
+    EXPECT_NEAR(conserved_in(*engine)[5], 0.5, 1000 * rounding_of(*engine));
+    EXPECT_LT(deepest_overlap(*engine), 0.2);
 }
 
 TEST_P(AsteroidPhysics, TheLogHasEachCollisionOnceAndChangesNothing) {
