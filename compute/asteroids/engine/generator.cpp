@@ -3,88 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <numbers>
 
 #include "compute/asteroids/engine/belt_generator.hpp"
-#include "compute/asteroids/engine/collision/time_of_impact.h"
+#include "compute/asteroids/engine/overlap_grid.hpp"
+#include "compute/asteroids/engine/packing.hpp"
 #include "compute/asteroids/engine/random_numbers.hpp"
-#include "compute/asteroids/engine/setup.hpp"
 
 namespace triptych::asteroids {
 namespace {
 
 constexpr int max_tries = 2000;
-
-/// The bodies placed so far, each entered in every cell that its bounding cube touches.
-class OverlapGrid {
-public:
-    OverlapGrid(const Physics& physics, double width, std::size_t count)
-        : heads_(std::bit_ceil(4 * count), NOBODY) {
-        setup_.boundary = boundary_of(physics.box);
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            const bool wraps = physics.box && physics.box->wraps(axis);
-            setup_.box_size[axis] = wraps ? physics.box->max[axis] - physics.box->min[axis] : 0;
-            laps_[axis] = static_cast<i64>(std::clamp(setup_.box_size[axis] / width, 1.0, 1e15));
-            widths_[axis] = wraps ? setup_.box_size[axis] / static_cast<double>(laps_[axis]) : width;
-        }
-    }
-
-    [[nodiscard]] bool is_clear_of(std::span<const Body> others, const Body& body) const {
-        return std::ranges::none_of(others,
-                                    [&](const Body& other) { return overlap(&body, &other, &setup_); });
-    }
-
-    bool try_add(const Body& body, std::vector<Body>& bodies) {
-        bool is_free = true;
-        for_each_cell(body, [&](u32& head) {
-            for (u32 link = head; link != NOBODY && is_free; link = links_[link].next) {
-                is_free = !overlap(&body, &bodies[links_[link].body], &setup_);
-            }
-        });
-        if (!is_free) return false;
-        for_each_cell(body, [&](u32& head) {
-            links_.push_back({static_cast<u32>(bodies.size()), head});
-            head = static_cast<u32>(links_.size() - 1);
-        });
-        bodies.push_back(body);
-        return true;
-    }
-
-private:
-    struct Link {
-        u32 body;
-        u32 next;
-    };
-
-    template <typename Visit>
-    void for_each_cell(const Body& body, Visit visit) {
-        const auto cell = [&](std::size_t axis, double side) {
-            return static_cast<i64>(
-                std::clamp(floor((body.position[axis] + side * body.radius) / widths_[axis]), -1e18, 1e18));
-        };
-        const auto wrapped = [&](i64 index, std::size_t axis) {
-            return static_cast<u64>(is_periodic_on(&setup_, static_cast<int>(axis))
-                                        ? (index % laps_[axis] + laps_[axis]) % laps_[axis]
-                                        : index);
-        };
-        for (i64 z = cell(2, -1); z <= cell(2, 1); ++z) {
-            for (i64 y = cell(1, -1); y <= cell(1, 1); ++y) {
-                for (i64 x = cell(0, -1); x <= cell(0, 1); ++x) {
-                    const u64 hash =
-                        (wrapped(z, 2) * 0x9E3779B97F4A7C15 + wrapped(y, 1)) * 0xBF58476D1CE4E5B9;
-                    visit(heads_[((hash >> 32) + wrapped(x, 0)) & (heads_.size() - 1)]);
-                }
-            }
-        }
-    }
-
-    Setup setup_{};
-    Triple widths_{};
-    std::array<i64, 3> laps_{};
-    std::vector<u32> heads_;
-    std::vector<Link> links_;
-};
+/// Bodies that are placed one by one soon find room at this filling, and many equal ones never at that.
+constexpr double loose_filling = 0.2;
+constexpr double saturated_filling = 0.42;
 
 /// Random radii, largest first, since those are the hardest to place.
 std::vector<double> draw_radii(const GeneratorSettings& settings, RandomNumbers& random) {
@@ -97,14 +29,32 @@ std::vector<double> draw_radii(const GeneratorSettings& settings, RandomNumbers&
     return radii;
 }
 
+/// What the shape `box` fills: the scene's box, or a cube. `GeneratorSettings::centre` moves its open axes.
+Box region_to_fill(const GeneratorSettings& settings, const Physics& physics) {
+    const double half = 0.5 * settings.size;
+    Box region =
+        physics.box.value_or(Box{{-half, -half, -half}, {half, half, half}, on_all_axes(Boundary::open)});
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        if (region.boundaries[axis] != Boundary::open) continue;
+        region.min[axis] += settings.centre[axis];
+        region.max[axis] += settings.centre[axis];
+    }
+    return region;
+}
+
 void put_in_box(Body& body, const GeneratorSettings& settings, const Physics& physics,
                 RandomNumbers& random) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const double low = physics.box ? physics.box->min[axis] : -0.5 * settings.size;
-        const double high = physics.box ? physics.box->max[axis] : 0.5 * settings.size;
-        body.position[axis] = low + random.uniform() * (high - low);
-        body.velocity[axis] = 0;
-    }
+    const Box region = region_to_fill(settings, physics);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        body.position[axis] = region.min[axis] + random.uniform() * (region.max[axis] - region.min[axis]);
+}
+
+void put_in_column(Body& body, const GeneratorSettings& settings, RandomNumbers& random) {
+    const double distance = std::max(settings.size - body.radius, 0.0) * sqrt(random.uniform());
+    const double angle = 2 * std::numbers::pi * random.uniform();
+    body.position[0] = distance * std::cos(angle);
+    body.position[1] = distance * std::sin(angle);
+    body.position[2] = std::max(settings.height - 2 * body.radius, 0.0) * (random.uniform() - 0.5);
 }
 
 void put_in_ring(Body& body, const GeneratorSettings& settings, const Physics& physics,
@@ -142,13 +92,16 @@ void put_in_clouds(Body& body, const GeneratorSettings& settings, const Physics&
 void put_in_shape(Body& body, std::size_t index, const GeneratorSettings& settings, const Physics& physics,
                   const std::optional<PlanetOrbit>& planet, RandomNumbers& random) {
     switch (settings.shape) {
-        case GeneratorSettings::Shape::box: put_in_box(body, settings, physics, random); break;
+        case GeneratorSettings::Shape::box: put_in_box(body, settings, physics, random); return;
         case GeneratorSettings::Shape::ring: put_in_ring(body, settings, physics, random); break;
         case GeneratorSettings::Shape::belt:
             put_in_belt(body, index, settings, physics.attractors[0], planet, random);
             break;
         case GeneratorSettings::Shape::clouds: put_in_clouds(body, settings, physics, random); break;
+        case GeneratorSettings::Shape::column: put_in_column(body, settings, random); break;
+        case GeneratorSettings::Shape::pile: break;
     }
+    for (std::size_t axis = 0; axis < 3; ++axis) body.position[axis] += settings.centre[axis];
 }
 
 bool fits_box(const Body& body, const std::optional<Box>& box) {
@@ -160,6 +113,111 @@ bool fits_box(const Body& body, const std::optional<Box>& box) {
             return false;
     }
     return true;
+}
+
+[[noreturn]] void refuse_crowd(const SourceLocation& place, std::string_view how_many) {
+    throw InputError(
+        place, fmt::format("{} bodies fit without overlap; ask for fewer or smaller ones, or for more room",
+                           how_many));
+}
+
+void add_random_velocity(Body& body, const GeneratorSettings& settings, RandomNumbers& random) {
+    for (double& speed : body.velocity) speed += settings.speed * std::numbers::inv_sqrt3 * random.normal();
+}
+
+/// Puts one body after the other at a random place that is free. Returns how many found one.
+std::size_t scatter(std::span<Body> bodies, const GeneratorSettings& settings, const Physics& physics,
+                    const std::optional<PlanetOrbit>& planet, std::span<const Body> solids,
+                    RandomNumbers& random) {
+    OverlapGrid placed(physics, std::max(6 * bodies[bodies.size() / 10].radius, bodies[0].radius / 16),
+                       bodies.size());
+    for (std::size_t index = 0; index < bodies.size(); ++index) {
+        Body& body = bodies[index];
+        int tries = 0;
+        do {
+            if (tries++ == max_tries) return index;
+            put_in_shape(body, index, settings, physics, planet, random);
+        } while (!fits_box(body, physics.box) || !placed.is_clear_of(solids, body) ||
+                 !placed.try_add(index, bodies));
+        add_random_velocity(body, settings, random);
+    }
+    return bodies.size();
+}
+
+void fill_box(std::span<Body> bodies, const GeneratorSettings& settings, const Physics& physics,
+              std::span<const Body> solids, const SourceLocation& place, RandomNumbers& random) {
+    const Box region = region_to_fill(settings, physics);
+    double filling = solid_volume(bodies);
+    bool fits_largest = true;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const double width = region.max[axis] - region.min[axis];
+        filling /= width + (region.boundaries[axis] == Boundary::open ? 2 * bodies[0].radius : 0);
+        fits_largest = fits_largest && (!physics.box || 2 * bodies[0].radius < width);
+    }
+    const bool is_saturated =
+        bodies.size() >= 1000 && bodies[0].radius == bodies.back().radius && filling > saturated_filling;
+    if (!is_saturated && scatter(bodies, settings, physics, {}, solids, random) == bodies.size()) return;
+    for (Body& body : bodies) std::ranges::fill(body.velocity, 0);
+    if (!fits_largest || filling > 0.9 || !pack_in_box(bodies, region, solids, random))
+        refuse_crowd(place, fmt::format("they would fill {:.0f} % of the box, and not all of the {}",
+                                        100 * filling, bodies.size()));
+    for (Body& body : bodies) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const double period = region.max[axis] - region.min[axis];
+            if (region.wraps(axis))
+                body.position[axis] -= period * floor((body.position[axis] - region.min[axis]) / period);
+        }
+        add_random_velocity(body, settings, random);
+    }
+}
+
+/// The position and velocity of the centre of mass.
+Body barycentre_of(std::span<const Body> bodies) {
+    Body centre{};
+    for (const Body& body : bodies) centre.mass += body.mass;
+    for (const Body& body : bodies) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            centre.position[axis] += body.mass / centre.mass * body.position[axis];
+            centre.velocity[axis] += body.mass / centre.mass * body.velocity[axis];
+        }
+    }
+    return centre;
+}
+
+void make_pile(std::span<Body> bodies, const GeneratorSettings& settings, const Physics& physics,
+               std::span<const Body> solids, const SourceLocation& place, RandomNumbers& random) {
+    pack_in_pile(bodies, settings.axes, random);
+    for (Body& body : bodies) add_random_velocity(body, settings, random);
+    const Body centre = barycentre_of(bodies);
+    const OverlapGrid space(physics, bodies[0].radius, 1);
+    for (Body& body : bodies) {
+        bool meets_itself = false;
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const double offset = body.position[axis] - centre.position[axis];
+            body.position[axis] = settings.centre[axis] + offset;
+            body.velocity[axis] -= centre.velocity[axis];
+            if (physics.box && physics.box->wraps(axis) &&
+                2 * (fabs(offset) + body.radius) >= physics.box->max[axis] - physics.box->min[axis])
+                meets_itself = true;
+        }
+        if (meets_itself || !fits_box(body, physics.box))
+            throw InputError(
+                place,
+                "the pile does not fit in the box; enlarge that, or move the pile with generator.center");
+        if (!space.is_clear_of(solids, body))
+            throw InputError(
+                place, "the pile overlaps a planet or a solid attractor; move it with generator.center");
+    }
+}
+
+void set_in_motion(std::span<Body> bodies, const GeneratorSettings& settings) {
+    if (settings.spin == 0 && settings.velocity == Triple()) return;
+    const Body centre = barycentre_of(bodies);
+    for (Body& body : bodies) {
+        body.velocity[0] -= settings.spin * (body.position[1] - centre.position[1]);
+        body.velocity[1] += settings.spin * (body.position[0] - centre.position[0]);
+        for (std::size_t axis = 0; axis < 3; ++axis) body.velocity[axis] += settings.velocity[axis];
+    }
 }
 
 }  // namespace
@@ -184,29 +242,33 @@ std::vector<Body> generate_bodies(const GeneratorSettings& settings, const Physi
     if (!settings.resonances.empty() && (!planet || settings.shape != GeneratorSettings::Shape::belt))
         throw InputError(place,
                          "generator.resonances needs the shape 'belt', and a planet on a closed orbit");
-    RandomNumbers random(settings.seed);
-    const std::vector<double> radii = draw_radii(settings, random);
-    OverlapGrid placed(physics, std::max(6 * radii[radii.size() / 10], radii[0] / 16), radii.size());
-    std::vector<Body> bodies;
-    bodies.reserve(radii.size() + obstacles.size());  // which the caller may add
-    for (const double radius : radii) {
-        Body body{{}, radius, {}, settings.mass * std::pow(radius / settings.min_radius, 3)};
-        for (int tries = 0;; ++tries) {
-            if (tries == max_tries) {
-                throw InputError(
-                    place,
-                    fmt::format("only {} of the {} bodies fit without overlap; ask for fewer or smaller "
-                                "ones, or for more room",
-                                bodies.size(), radii.size()));
-            }
-            put_in_shape(body, bodies.size(), settings, physics, planet, random);
-            if (fits_box(body, physics.box) && placed.is_clear_of(obstacles, body) &&
-                placed.try_add(body, bodies))
-                break;
-        }
-        for (double& speed : bodies.back().velocity)
-            speed += settings.speed * std::numbers::inv_sqrt3 * random.normal();
+    std::vector<Body> solids(obstacles.begin(), obstacles.end());
+    for (const Attractor& attractor : physics.attractors) {
+        if (attractor.radius == 0) continue;
+        solids.push_back({{}, attractor.radius, {}, 1});
+        std::ranges::copy(attractor.position, solids.back().position);
     }
+    RandomNumbers random(settings.seed);
+    std::vector<Body> bodies;
+    bodies.reserve(settings.count + obstacles.size());  // which the caller may add
+    for (const double radius : draw_radii(settings, random))
+        bodies.push_back({{}, radius, {}, settings.mass * std::pow(radius / settings.min_radius, 3)});
+
+    if (settings.shape == GeneratorSettings::Shape::pile) {
+        make_pile(bodies, settings, physics, solids, place, random);
+    } else if (settings.shape == GeneratorSettings::Shape::box) {
+        fill_box(bodies, settings, physics, solids, place, random);
+    } else {
+        GeneratorSettings sized = settings;
+        if (sized.height == 0) {
+            sized.height = 2 * bodies[0].radius + solid_volume(bodies) / loose_filling /
+                                                      (std::numbers::pi * settings.size * settings.size);
+        }
+        const std::size_t placed = scatter(bodies, sized, physics, planet, solids, random);
+        if (placed < bodies.size())
+            refuse_crowd(place, fmt::format("only {} of the {}", placed, bodies.size()));
+    }
+    set_in_motion(bodies, settings);
     return bodies;
 }
 

@@ -1,4 +1,4 @@
-// Makes random bodies for a scene's `generator`: a gas, a ring, a belt or two clouds.
+// Makes random bodies for a scene's `generator`: a gas, a ring, a belt, two clouds, a pile or a column.
 #pragma once
 
 #include <span>
@@ -9,7 +9,7 @@
 namespace triptych::asteroids {
 
 struct GeneratorSettings {
-    enum class Shape : u8 { box, ring, belt, clouds };
+    enum class Shape : u8 { box, ring, belt, clouds, pile, column };
     /// A part of a belt whose bodies make `orbits` orbits while the heaviest planet makes `planet_orbits`.
     struct Resonance {
         int orbits = 1;
@@ -33,15 +33,20 @@ struct GeneratorSettings {
     double mass = 1;            ///< the mass of a body of radius `min_radius`
     bool is_even = false;       ///< a belt's semi-major axes are evenly spaced, not random
     std::vector<Resonance> resonances{};
+    Triple axes{1, 1, 1};  ///< the proportions of a pile
+    double height = 0;     ///< of a column; 0 takes one that the bodies fill loosely
+    Triple centre{};       ///< is added to all positions
+    Triple velocity{};     ///< is added to all velocities
+    double spin = 0;       ///< the angular velocity around z, about the centre of mass
 
     /// Returns settings for the same field in finer or coarser grains. These settings' sizes are taken to be
     /// for `sized_for` bodies, and the result's are for `count`.
     [[nodiscard]] GeneratorSettings resized_from(std::size_t sized_for) const;
 };
 
-/// Bodies of equal density that overlap neither each other nor the `obstacles`. Rings and belts lie around
-/// the x-y plane and orbit the first attractor, and resonate with the heaviest obstacle. Throws InputError at
-/// `place` if the bodies do not fit.
+/// Bodies of equal density that overlap neither each other, solid attractors nor the `obstacles`. Rings and
+/// belts lie around the x-y plane and orbit the first attractor, and resonate with the heaviest obstacle.
+/// Throws InputError at `place` if the bodies do not fit.
 std::vector<Body> generate_bodies(const GeneratorSettings& settings, const Physics& physics,
                                   const SourceLocation& place, std::span<const Body> obstacles = {});
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numbers>
 #include <numeric>
 #include <set>
 
@@ -15,6 +16,7 @@ namespace triptych::asteroids {
 namespace {
 
 constexpr std::array<std::string_view, 6> required_columns{"x", "y", "z", "vx", "vy", "vz"};
+constexpr std::array<std::string_view, 3> spin_columns{"wx", "wy", "wz"};
 
 /// The indices of a body's quantities: the required columns, and then radius and mass.
 constexpr std::size_t first_speed = 3, radius_at = 6, mass_at = 7;
@@ -70,12 +72,31 @@ Factors unit_factors(const CsvReader& table, const ColumnIndices& columns, bool 
     return factors;
 }
 
+/// The factor that converts a column of spins to radians in the scene's unit of time.
+double spin_factor(const CsvReader& table, std::size_t column, std::size_t speed_column, bool is_solar) {
+    const std::string unit = table.unit(column);
+    if (unit.empty()) return 1;
+    const std::size_t slash = std::min(unit.find('/'), unit.size());
+    const std::string angle = lower_case(trim(std::string_view(unit).substr(0, slash)));
+    const auto own = speed_unit("m" + unit.substr(slash));
+    if (!own || (angle != "rad" && angle != "1" && angle != "deg")) {
+        throw InputError(
+            table.place(0).at(table.line()),
+            fmt::format("{} has the unknown unit {}; give one such as [rad/s] or [deg/d], or none",
+                        table.header()[column], quote(unit)));
+    }
+    const SpeedUnit wanted = speed_unit(is_solar ? "au/d" : table.unit(speed_column)).value_or(*own);
+    return (angle == "deg" ? std::numbers::pi / 180 : 1) * (wanted.seconds / own->seconds);
+}
+
 /// A warning if a default is taken while a column that could hold that value is not read; else empty.
 std::string default_warning(const CsvReader& table, const ColumnIndices& columns) {
     if (columns[radius_at] && columns[mass_at]) return "";
     for (std::size_t column = 0; column < table.header().size(); ++column) {
         const std::string& name = table.header()[column];
-        if (name.empty() || name == "id" || name == "name" || std::ranges::count(columns, column) != 0)
+        if (name.empty() || name == "id" || name == "name" || std::ranges::count(columns, column) != 0 ||
+            std::ranges::any_of(spin_columns,
+                                [&](std::string_view spin) { return table.column(spin) == column; }))
             continue;
         return fmt::format("{}: warning: the column {} is not read, and every body gets the {} 1",
                            table.place(0).at(table.line()).text(), quote(name),
@@ -136,7 +157,7 @@ bool has_velocity_columns(std::string_view text) {
     return false;
 }
 
-Population read_bodies(const SourceText& source, const TableRequest& request) {
+BodyTable read_bodies(const SourceText& source, const TableRequest& request) {
     CsvReader table(source, required_columns);
     const bool is_strict = request.strictness == Strictness::strict;
     const ColumnIndices columns = find_columns(table, request.strictness);
@@ -155,7 +176,23 @@ Population read_bodies(const SourceText& source, const TableRequest& request) {
                                      quantity == mass_at ? "0, or " : "", min, max_magnitude, value));
     };
 
-    Population population;
+    std::array<std::optional<std::size_t>, 3> spin_at{};
+    Triple spin_factors{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        spin_at[axis] = table.column(spin_columns[axis]);
+        if (spin_at[axis])
+            spin_factors[axis] = spin_factor(table, *spin_at[axis], *columns[first_speed], request.is_solar);
+    }
+    const auto read_spin = [&](std::size_t axis) {
+        if (!spin_at[axis]) return 0.0;
+        const double value = spin_factors[axis] * table.number(*spin_at[axis], std::optional(0.0));
+        if (fabs(value) <= max_magnitude) return value;
+        throw InputError(table.place(*spin_at[axis]),
+                         fmt::format("{} must be from {} to {}, not {}", spin_columns[axis], -max_magnitude,
+                                     max_magnitude, value));
+    };
+
+    BodyTable population;
     if (std::string warning = default_warning(table, columns); !warning.empty())
         population.warnings.push_back(std::move(warning));
     while (table.next_row()) {
@@ -169,6 +206,10 @@ Population read_bodies(const SourceText& source, const TableRequest& request) {
         body.radius = read(radius_at, 0);
         body.mass = read(mass_at, min_magnitude);
         if (request.box) check_fit(body, *request.box, table, columns);
+        if (const Triple spin{read_spin(0), read_spin(1), read_spin(2)}; spin != Triple()) {
+            population.spins.resize(population.bodies.size());
+            population.spins.push_back(spin);
+        }
         population.bodies.push_back(body);
         if (name) population.names.push_back(table.text(*name));
         if (name && names_a_total(table.text(*name))) {
@@ -177,6 +218,7 @@ Population read_bodies(const SourceText& source, const TableRequest& request) {
                             table.place(*name).text(), quote(table.text(*name))));
         }
     }
+    if (!population.spins.empty()) population.spins.resize(population.bodies.size());
     if (is_strict) table.refuse_digit_groups();
     if (population.bodies.empty()) throw InputError(table.place(0), "the table has a header but no bodies");
     if (const std::optional<Pair> twins = find_twins(population.bodies)) {

@@ -13,9 +13,14 @@ struct TableRequest {
     Strictness strictness = Strictness::strict;
 };
 
-/// Reads a table with the columns x y z vx vy vz, and optionally radius and mass (both 1 by default) and
-/// name. Units in the headings are converted to those of a solar scene, or else to x's length and vx's time.
-Population read_bodies(const SourceText& source, const TableRequest& request);
+struct BodyTable : Population {
+    std::vector<Triple> spins{};  ///< empty if no body spins
+};
+
+/// Reads a table with the columns x y z vx vy vz, and optionally radius and mass (both 1 by default),
+/// name and the spin wx wy wz. Units in the headings are converted to those of a solar scene, or else to x's
+/// length and vx's time.
+BodyTable read_bodies(const SourceText& source, const TableRequest& request);
 
 /// Whether one of the first lines names the velocities, as no catalogue of orbits does.
 bool has_velocity_columns(std::string_view text);

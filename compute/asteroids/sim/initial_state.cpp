@@ -54,22 +54,30 @@ GeneratorSettings generator_settings_of(const Scene& scene) {
         scene.require("generator.max_radius")
             .refuse("generator.max_radius", "from generator.radius to 1e9 times that");
     }
-    const GeneratorSettings settings{scene.choice<GeneratorSettings::Shape>("generator.shape"),
-                                     scene.integer("generator.count"),
-                                     scene.integer("generator.seed"),
-                                     radius,
-                                     max_radius,
-                                     scene.real("generator.size_exponent"),
-                                     scene.real("generator.speed"),
-                                     scene.real("generator.size"),
-                                     scene.real("generator.inner"),
-                                     scene.real("generator.thickness"),
-                                     scene.real("generator.eccentricity"),
-                                     scene.real("generator.approach"),
-                                     scene.real("generator.offset"),
-                                     scene.real("generator.mass"),
-                                     scene.flag("generator.even"),
-                                     resonances_of(scene)};
+    const auto shape = scene.choice<GeneratorSettings::Shape>("generator.shape");
+    const bool rests = shape == GeneratorSettings::Shape::pile || shape == GeneratorSettings::Shape::column;
+    const GeneratorSettings settings{
+        shape,
+        scene.integer("generator.count"),
+        scene.integer("generator.seed"),
+        radius,
+        max_radius,
+        scene.real("generator.size_exponent"),
+        scene.find("generator.speed") ? scene.real("generator.speed") : (rests ? 0 : 1),
+        scene.real("generator.size"),
+        scene.real("generator.inner"),
+        scene.real("generator.thickness"),
+        scene.real("generator.eccentricity"),
+        scene.real("generator.approach"),
+        scene.real("generator.offset"),
+        scene.real("generator.mass"),
+        scene.flag("generator.even"),
+        resonances_of(scene),
+        scene.numbers("generator.axes").value_or(Triple{1, 1, 1}),
+        scene.find("generator.height") ? scene.real("generator.height") : 0,
+        scene.numbers("generator.center").value_or(Triple()),
+        scene.numbers("generator.velocity").value_or(Triple()),
+        scene.real("generator.spin")};
     return scene.find("generator.sized_for") ? settings.resized_from(scene.integer("generator.sized_for"))
                                              : settings;
 }
@@ -99,7 +107,7 @@ void require_few_sources(const Scene& scene, std::size_t count) {
                     max_sources, count));
 }
 
-void take_population(Population population, InitialState& initial) {
+void take_population(Population& population, InitialState& initial) {
     initial.bodies = std::move(population.bodies);
     initial.body_names.names = std::move(population.names);
     initial.warnings = std::move(population.warnings);
@@ -108,10 +116,13 @@ void take_population(Population population, InitialState& initial) {
 /// The bodies as a table that `read_bodies` reads back to the last bit.
 std::string table_of(const InitialState& initial) {
     const NameList& names = initial.body_names.names;
-    std::string table = names.empty() ? "x,y,z,vx,vy,vz,radius,mass\n" : "x,y,z,vx,vy,vz,radius,mass,name\n";
+    std::string table = fmt::format("x,y,z,vx,vy,vz,radius,mass{}{}\n", names.empty() ? "" : ",name",
+                                    initial.spins.empty() ? "" : ",wx,wy,wz");
     for (std::size_t id = 0; const Body& body : initial.bodies) {
-        table += fmt::format("{},{},{},{}{}\n", fmt::join(body.position, ","), fmt::join(body.velocity, ","),
+        table += fmt::format("{},{},{},{}{}", fmt::join(body.position, ","), fmt::join(body.velocity, ","),
                              body.radius, mass_of(body), names.empty() ? "" : "," + csv_field(names[id]));
+        if (!initial.spins.empty()) table += fmt::format(",{}", fmt::join(initial.spins[id], ","));
+        table += '\n';
         ++id;
     }
     return table;
@@ -119,7 +130,9 @@ std::string table_of(const InitialState& initial) {
 
 void take_table(const Scene& scene, const SourceText& source, bool is_carried, Strictness strictness,
                 InitialState& initial) {
-    take_population(read_bodies(source, {physics_of(scene).box, is_solar(scene), strictness}), initial);
+    BodyTable table = read_bodies(source, {physics_of(scene).box, is_solar(scene), strictness});
+    initial.spins = std::move(table.spins);
+    take_population(table, initial);
     if (is_carried) scene.inputs().carry_table(scene.text("bodies"), table_of(initial));
 }
 
@@ -150,7 +163,7 @@ RowDetails take_catalog(const Scene& scene, SourceText source, bool is_carried, 
          scene.real("albedo"), [&](double fraction) { context.progress("reading the catalogue", fraction); },
          is_carried, strictness});
     if (is_carried) scene.inputs().carry_table(scene.text("catalog"), std::move(catalog.used_rows));
-    take_population(std::move(catalog.population), initial);
+    take_population(catalog.population, initial);
     initial.body_names.epoch = catalog.epoch;
     initial.skipped = std::move(catalog.skipped);
     initial.rows_outside_span = catalog.rows_outside_span;
@@ -183,6 +196,8 @@ InitialState initial_state_of(const Scene& scene, RunContext& context, bool is_f
         require_few_sources(scene, scene.integer("generator.count"));
         initial.bodies = generate_bodies(generator_settings_of(scene), physics,
                                          scene.place_of("generator.count"), planets);
+        if (const double spin = scene.real("generator.spin"); spin != 0)
+            initial.spins.assign(initial.bodies.size(), {0, 0, spin});
     }
     require_few_sources(scene, initial.bodies.size());
     initial.body_names.first_planet = static_cast<u32>(initial.bodies.size());

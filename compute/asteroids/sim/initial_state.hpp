@@ -12,6 +12,7 @@ namespace triptych::asteroids {
 /// A scene's bodies at step 0, and what was learnt while reading them.
 struct InitialState {
     std::vector<Body> bodies{};
+    std::vector<Triple> spins{};  ///< those of the first bodies; empty if none spins
     BodyNames body_names{};
     std::vector<std::string> warnings{};
     std::vector<SkippedRow> skipped{};

@@ -20,7 +20,8 @@ std::vector<Parameter> field_parameters() {
     return {
         {.key = "bodies",
          .type = files,
-         .help = "A CSV file with the columns x y z vx vy vz, and optionally radius, mass and name. Give "
+         .help = "A CSV file with the columns x y z vx vy vz, and optionally radius, mass, name and the spin "
+                 "wx wy wz. Give "
                  "this, `catalog` or `generator`."},
         {.key = "catalog",
          .type = files,
@@ -277,11 +278,14 @@ std::vector<Parameter> field_parameters() {
          .type = choice,
          .default_value = "box",
          .help = "Where the bodies go: they fill the box, circle the first attractor in a ring or in a "
-                 "belt of tilted ellipses, or form two clouds that meet along x.",
+                 "belt of tilted ellipses, form two clouds that meet along x, a packed rubble pile, or a "
+                 "loose column along z.",
          .choices = {{"box", GeneratorSettings::Shape::box},
                      {"ring", GeneratorSettings::Shape::ring},
                      {"belt", GeneratorSettings::Shape::belt},
-                     {"clouds", GeneratorSettings::Shape::clouds}}},
+                     {"clouds", GeneratorSettings::Shape::clouds},
+                     {"pile", GeneratorSettings::Shape::pile},
+                     {"column", GeneratorSettings::Shape::column}}},
         {.key = "generator.radius",
          .type = real,
          .default_value = "1",
@@ -303,13 +307,13 @@ std::vector<Parameter> field_parameters() {
          .range = {0.1, 10}},
         {.key = "generator.speed",
          .type = real,
-         .default_value = "1",
-         .help = "The root mean square of the random velocities.",
+         .help = "The root mean square of the random velocities. Default: 1, but 0 for a pile or a column.",
          .range = {0, max_magnitude}},
         {.key = "generator.size",
          .type = real,
          .default_value = "100",
-         .help = "The outer radius of a ring, a belt or a cloud; in open space, the side of the cube to "
+         .help = "The outer radius of a ring, a belt, a cloud or a column; in open space, the side of the "
+                 "cube to "
                  "fill.",
          .range = positive},
         {.key = "generator.inner",
@@ -346,6 +350,30 @@ std::vector<Parameter> field_parameters() {
          .default_value = "0.5",
          .help = "By how much the centres of the two clouds miss each other, in cloud radii.",
          .range = {-100, 100}},
+        {.key = "generator.axes",
+         .type = numbers,
+         .help = "The proportions of a pile along x, y and z. Default: a ball.",
+         .range = {0.1, 10}},
+        {.key = "generator.height",
+         .type = real,
+         .help = "The height of a column, whose middle is at `generator.center`. Default: the bodies fill a "
+                 "fifth of it.",
+         .range = positive},
+        {.key = "generator.center",
+         .type = numbers,
+         .help =
+             "Moves all generated bodies by this much. Bodies that fill a box move only on its open axes.",
+         .range = any},
+        {.key = "generator.velocity",
+         .type = numbers,
+         .help = "A velocity that is added to all generated bodies.",
+         .range = any},
+        {.key = "generator.spin",
+         .type = real,
+         .default_value = "0",
+         .help = "The angular velocity around z with which the generated bodies turn as one, about their "
+                 "centre of mass.",
+         .range = any},
         {.key = "grid.cell_size",
          .type = real,
          .effect = repaint,

@@ -43,6 +43,8 @@ RunState initial_run_state(const Scene& scene, const InitialState& initial) {
                    .facts = initial.facts};
     if (!initial.body_names.planets.empty()) state.first_source = initial.body_names.first_planet;
     if (scene.flag("gravity.mutual")) state.first_source = 0;
+    for (const Triple& spin : initial.spins)
+        state.extras.rotors.push_back({{spin[0], spin[1], spin[2]}, 0, {}, 0});
     const Selection sample = even_sample(static_cast<u32>(initial.bodies.size()), bodies_to_plan_from);
     for (std::size_t i = 0; i < sample.count; ++i)
         state.planned_from.push_back(initial.bodies[i * sample.stride]);
