@@ -12,7 +12,7 @@ typedef struct ALIGNED_16 {
 } Body;
 
 /// A fixed point that attracts all bodies. `gm` is its mass times the constant of gravity.
-typedef struct {
+typedef struct Attractor {
     Coordinate position[3];
     Real gm;
     Real radius ZERO_BY_DEFAULT;  ///< within this it is solid
