@@ -30,6 +30,13 @@ struct Extras {
     SoftMemory soft{};
 };
 
+/// A few bodies of a field. The three lists have the same order.
+struct SomeBodies {
+    std::vector<u32> ids{};
+    std::vector<Body> bodies{};
+    std::vector<Rotor> rotors{};
+};
+
 /// Steps a field of spheres. The bits depend on neither the threads, the grid nor how steps are batched,
 /// and in double precision not on the device either. An engine made from another's bodies and extras goes on
 /// as that would.
@@ -58,6 +65,12 @@ public:
 
     /// Copies bodies to the host. The selection must not be empty.
     virtual std::vector<Reading> read(Selection selection) = 0;
+    /// Copies the bodies of these ids and their Rotors, and nothing else. The ids must ascend, and the engine
+    /// must have spin.
+    virtual SomeBodies read_some(std::vector<u32> ids) = 0;
+    /// Replaces bodies and their Rotors between steps, and marks them as hit. The same conditions hold, and
+    /// contacts must be hard.
+    virtual void overwrite(const SomeBodies& some) = 0;
     Extras extras();
     /// Whether the engine keeps Rotors: if it was given some, or any physics so far had spin.
     [[nodiscard]] virtual bool has_spin() const = 0;

@@ -196,7 +196,8 @@ asteroids::Reading SinglePrecision::unpack(const Reading& reading) const {
 }
 
 asteroids::Event SinglePrecision::unpack(const Event& event) const {
-    return {event.time * units_.time, event.speed * speed(), event.first, event.second};
+    return {event.time * units_.time, event.speed * speed(), event.first, event.second,
+            event.closing * speed()};
 }
 
 asteroids::Sums SinglePrecision::unpack(const Sums& sums) const {

@@ -35,6 +35,26 @@ SHARED_FUNCTION u32 slot_in(Selection selection, u32 id) {
     return offset / selection.stride;
 }
 
+/// The index of an id in an ascending list, or NOBODY.
+SHARED_FUNCTION u32 slot_among(GLOBAL const u32* ids, u32 count, u32 id) {
+    u32 low = 0;
+    for (u32 high = count; low < high;) {
+        const u32 middle = (low + high) / 2;
+        if (ids[middle] < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < count && ids[low] == id ? low : NOBODY;
+}
+
+/// Marks a body that the host has changed as hit in the last step.
+SHARED_FUNCTION void mark_changed(GLOBAL Mark* mark, u32 step) {
+    if (mark->hits == 0) mark->hits = 1;
+    mark->step = step;
+}
+
 /// A body as it is drawn. Its cell is the one of the finest level that holds its centre.
 SHARED_FUNCTION Sprite sprite_of(const Body* body, u32 id, Mark mark, Rotor rotor, const Setup* setup,
                                  const Anchor* anchor) {

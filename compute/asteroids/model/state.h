@@ -88,10 +88,11 @@ typedef struct ALIGNED_16 {
 } Acceleration;
 
 /// Two bodies that meet.
-typedef struct {
-    Real time;          ///< from the step's start
-    Real speed;         ///< their relative speed before they meet
-    u32 first, second;  ///< ids, the lower first; the second is NOBODY for an attractor
+typedef struct Event {
+    Real time;                     ///< from the step's start
+    Real speed;                    ///< their relative speed before they meet
+    u32 first, second;             ///< ids, the lower first; the second is NOBODY for an attractor
+    Real closing ZERO_BY_DEFAULT;  ///< the part of `speed` along the line of centres, for two hard bodies
 } Event;
 
 /// A body's rotation, and what its soft contacts do to it. The engines keep these by id, if the physics has

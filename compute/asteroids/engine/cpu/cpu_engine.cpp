@@ -94,6 +94,33 @@ public:
         return readings;
     }
 
+    SomeBodies read_some(std::vector<u32> ids) override {
+        const auto number = static_cast<u32>(ids.size());
+        SomeBodies some{std::move(ids), std::vector<Body>(number), std::vector<Rotor>(number)};
+        const StepBuffers buffers = step_buffers();
+        tables_.for_each_body([&](u32 index) {
+            const u32 slot = slot_among(some.ids.data(), number, buffers.ids[index]);
+            if (slot == NOBODY) return;
+            some.bodies[slot] = buffers.bodies[index];
+            some.rotors[slot] = buffers.rotors[buffers.ids[index]];
+        });
+        return some;
+    }
+
+    void overwrite(const SomeBodies& some) override {
+        const StepBuffers buffers = step_buffers();
+        tables_.for_each_body([&](u32 index) {
+            const u32 id = buffers.ids[index];
+            const u32 slot = slot_among(some.ids.data(), static_cast<u32>(some.ids.size()), id);
+            if (slot == NOBODY) return;
+            buffers.bodies[index] = some.bodies[slot];
+            buffers.rotors[id] = some.rotors[slot];
+            mark_changed(&buffers.columns.mark[id], step_);
+        });
+        interval_.expire();
+        solved_sources_.reset();
+    }
+
     Sums paint(const Anchor& anchor, Buffer& target) override {
         solve_gravity_of(NOBODY);
         const Setup setup = with_attractors(setup_, physics_);

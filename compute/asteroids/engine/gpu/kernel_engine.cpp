@@ -98,6 +98,35 @@ public:
         return unpacked;
     }
 
+    SomeBodies read_some(std::vector<u32> ids) override {
+        SomeBodies some{std::move(ids)};
+        const std::size_t number = some.ids.size();
+        const auto wanted = device_.upload(some.ids);
+        const auto bodies = device_.allocate(number * sizeof(typename Format::Body));
+        const auto rotors = device_.allocate(number * sizeof(typename Format::Rotor));
+        basic_kernels_["read_some"].launch(per_body(), count(), buffers_.ids, buffers_.bodies,
+                                           buffers_.rotors, static_cast<u32>(number), wanted, bodies, rotors);
+        for (const auto& body : device_.download<typename Format::Body>(*bodies, number))
+            some.bodies.push_back(format_.unpack(body));
+        for (const auto& rotor : device_.download<typename Format::Rotor>(*rotors, number))
+            some.rotors.push_back(format_.unpack(rotor));
+        return some;
+    }
+
+    void overwrite(const SomeBodies& some) override {
+        const auto wanted = device_.upload(some.ids);
+        const auto bodies = device_.upload(pack_all(std::span(some.bodies)));
+        const auto rotors = device_.upload(pack_all(std::span(some.rotors)));
+        const auto launch = [&](const auto&... column) {
+            basic_kernels_["overwrite_some"].launch(
+                per_body(), count(), step_, buffers_.ids, buffers_.bodies, buffers_.rotors, column...,
+                static_cast<u32>(some.ids.size()), wanted, bodies, rotors);
+        };
+        std::apply(launch, buffers_.columns);
+        finish_batch();  // the three buffers must outlive the kernel
+        solved_sources_.reset();
+    }
+
     Sums paint(const Anchor& anchor, Buffer& target) override {
         solve_gravity_of(NOBODY);
         const LaunchShape shape{std::min(per_body().groups, max_paint_groups), MAX_GROUP_SIZE};

@@ -172,6 +172,31 @@ SHARED_FUNCTION Real source_potential_at(const Setup* setup, GLOBAL const Accele
     return has_sources(setup) ? accelerations[index].potential : 0;
 }
 
+KERNEL void read_some(u32 count, GLOBAL const u32* ids, GLOBAL const Body* bodies, GLOBAL const Rotor* rotors,
+                      u32 number, GLOBAL const u32* wanted, GLOBAL Body* some_bodies,
+                      GLOBAL Rotor* some_rotors) {
+    FOR_EACH_GLOBAL(index, count) {
+        const u32 slot = slot_among(wanted, number, ids[index]);
+        if (slot == NOBODY) continue;
+        some_bodies[slot] = bodies[index];
+        some_rotors[slot] = rotors[ids[index]];
+    }
+}
+
+KERNEL void overwrite_some(u32 count, u32 step, GLOBAL const u32* ids, GLOBAL Body* bodies,
+                           GLOBAL Rotor* rotors, FOR_EACH_COLUMN(COLUMN_PARAMETER) u32 number,
+                           GLOBAL const u32* wanted, GLOBAL const Body* some_bodies,
+                           GLOBAL const Rotor* some_rotors) {
+    FOR_EACH_GLOBAL(index, count) {
+        const u32 id = ids[index];
+        const u32 slot = slot_among(wanted, number, id);
+        if (slot == NOBODY) continue;
+        bodies[index] = some_bodies[slot];
+        rotors[id] = some_rotors[slot];
+        mark_changed(&mark[id], step);
+    }
+}
+
 KERNEL void read_bodies(READING_PARAMETERS, Selection selection, GLOBAL Reading* readings) {
     const Columns columns = COLUMNS;
     FOR_EACH_GLOBAL(index, setup.bodies) {
