@@ -1,6 +1,7 @@
 #include "compute/asteroids/engine/packing.hpp"
 
 #include <algorithm>
+#include <numbers>
 #include <numeric>
 
 #include "compute/asteroids/engine/near_pairs.hpp"
@@ -31,9 +32,9 @@ public:
     /// a body's push from the container, and returns whether the body is inside.
     template <typename Confine>
     void measure(double margin, Confine confine) {
-        if (moves_ >= next_listing_) list();
+        if (is_list_stale_) list();
         is_inside_ = true;
-        closest_ = NEVER;
+        closest_ = HUGE_VAL;
         strain_ = 0;
         for (std::size_t i = 0; i < bodies_.size(); ++i) {
             pushes_[i] = {};
@@ -61,6 +62,7 @@ public:
     /// Moves the bodies by their pushes, and at random by up to `shake` times their radii.
     void move(double shake, RandomNumbers& random) {
         const double momentum = moves_ < 30 ? 0.7 : 0.93;
+        std::size_t far = 0;
         for (std::size_t i = 0; i < bodies_.size(); ++i) {
             Body& body = bodies_[i];
             const double rate = 1.6 / springs_[i];  // the stiffest mode is stable below 1 + momentum
@@ -69,8 +71,13 @@ public:
                 last = momentum * last + rate * pushes_[i][axis];
                 if (shake > 0) last += shake * body.radius * (2 * random.uniform() - 1);
                 body.position[axis] += last;
+                travels_[i][axis] += last;
             }
+            const Triple& way = travels_[i];
+            if (way[0] * way[0] + way[1] * way[1] + way[2] * way[2] > 0.1 * body.radius * body.radius) ++far;
         }
+        // A few pairs may be missed for a while, since `is_done` does not trust an old list.
+        is_list_stale_ = is_list_stale_ || far > bodies_.size() / 50 || moves_ > listed_at_ + 50;
         ++moves_;
     }
 
@@ -79,10 +86,10 @@ public:
     bool is_done(double least) {
         if (!is_inside_ || closest_ < least) return false;
         if (listed_at_ == moves_) return true;
-        next_listing_ = moves_;
+        is_list_stale_ = true;
         return false;
     }
-    /// The least distance between two bodies over the sum of their radii, or NEVER if all keep the margin.
+    /// The least distance between two bodies over the sum of their radii, or infinity if all keep the margin.
     [[nodiscard]] double closest() const { return closest_; }
     /// The sum of the relative overlaps for each body.
     [[nodiscard]] double strain() const { return strain_ / static_cast<double>(bodies_.size()); }
@@ -94,24 +101,26 @@ public:
 
 private:
     void list() {
-        pairs_ = near_pairs(bodies_, box_, 0.4);
+        pairs_ = near_pairs(bodies_, box_, 0.5);
         std::ranges::fill(springs_, 2);  // for the container
         for (const Pair& pair : pairs_) {
             ++springs_[pair.first];
             ++springs_[pair.second];
         }
         listed_at_ = moves_;
-        next_listing_ = moves_ + std::min(2 + moves_ / 5, 20);
+        is_list_stale_ = false;
+        travels_.assign(bodies_.size(), {});
     }
 
     Box box_;
     std::vector<u32> ids_;
     std::vector<Body> bodies_;
     std::vector<Triple> pushes_;
+    std::vector<Triple> travels_;  // since the listing
     std::vector<u32> springs_;
     std::vector<Pair> pairs_;
-    int moves_ = 0, listed_at_ = 0, next_listing_ = 0;
-    bool is_inside_ = false;
+    int moves_ = 0, listed_at_ = 0;
+    bool is_inside_ = false, is_list_stale_ = true;
     double closest_ = 0, strain_ = 0;
 };
 
@@ -182,7 +191,7 @@ bool pack_in_box(std::span<Body> bodies, const Box& box, std::span<const Body> o
                 relaxation.copy_positions(bodies);
                 return true;
             }
-            relaxation.move(move < shaken ? 0.04 - 0.03 * move / shaken : 0, random);
+            relaxation.move(move < shaken ? 0.014 - 0.01 * move / shaken : 0, random);
         }
         if (relaxation.strain() > 0.15) break;
     }
