@@ -5,6 +5,7 @@
 
 #include "compute/asteroids/engine/engine.hpp"
 #include "compute/asteroids/engine/generator.hpp"
+#include "compute/asteroids/model/body.h"
 #include "compute/circuit/engine/engine.hpp"
 #include "compute/device/cpu/cpu_device.hpp"
 #include "compute/device/kernel_device.hpp"
@@ -61,6 +62,10 @@ std::vector<asteroids::Body> stir_asteroids(Device& device, std::size_t one_grou
             EXPECT_FALSE(engine->overlaps().empty());
         }
     }
+    SomeBodies some = engine->read_some({0, 7, 69});
+    some.rotors[1].spin[2] += 1;
+    reverse_velocity(some.bodies.data());
+    engine->overwrite(some);
     engine->reverse();
     if (one_group_limit == 0) {
         physics.collisions = Collisions::bounce;

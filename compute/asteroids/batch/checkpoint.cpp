@@ -91,7 +91,8 @@ void for_each_contact_number(ContactTraffic& traffic, SoftState& soft, Visit vis
     traffic.is_piling = is_piling != 0;
 }
 
-void write_tail(SealedWriter& file, PeriodicOutputs outputs, ContactTraffic traffic, const Extras& extras) {
+void write_tail(SealedWriter& file, PeriodicOutputs outputs, const RunState& state, const Extras& extras) {
+    ContactTraffic traffic = state.traffic;
     std::vector<u64> numbers;
     for (const u64* number : later_numbers(outputs)) numbers.push_back(*number);
     file.write_list(numbers);
@@ -99,6 +100,8 @@ void write_tail(SealedWriter& file, PeriodicOutputs outputs, ContactTraffic traf
     for_each_contact_number(traffic, soft, [&](auto number) { file.write(number); });
     file.write_list(extras.rotors);
     file.write_list(extras.soft.contacts);
+    file.write(std::span(&state.fragment_ids.taken, 1));
+    file.write_list(state.fragment_ids.free);
     file.commit();
 }
 
@@ -115,6 +118,11 @@ void read_tail(SealedReader& file, SavedRun& saved) {
     const auto is_stray = [&](const OwnedContact& owned) { return owned.owner >= saved.bodies.size(); };
     if (extras.rotors.size() > saved.bodies.size() || std::ranges::any_of(extras.soft.contacts, is_stray))
         file.refuse();
+    if (file.is_at_end()) return;
+    FragmentIds& ids = saved.state.fragment_ids;
+    file.read(std::span(&ids.taken, 1));
+    ids.free = file.read_list<u32>();
+    if (std::ranges::any_of(ids.free, [&](u32 id) { return id >= saved.bodies.size(); })) file.refuse();
 }
 
 std::string read_identity(SealedReader& file) {
@@ -152,7 +160,7 @@ void Checkpoint::save(const SavedRun& run) const {
     SealedWriter file(path_, sealed_kind);
     write_head(file, identity_, run.outputs, run.state);
     file.write_list(run.bodies);
-    write_tail(file, run.outputs, run.state.traffic, run.state.extras);
+    write_tail(file, run.outputs, run.state, run.state.extras);
 }
 
 void Checkpoint::save(Stepper& stepper, const PeriodicOutputs& outputs) const {
@@ -162,7 +170,7 @@ void Checkpoint::save(Stepper& stepper, const PeriodicOutputs& outputs) const {
     write_head(file, identity_, outputs, stepper.state());
     file.write_number(engine.count());
     engine.for_each([&](u32 /*id*/, const Reading& reading) { file.write(std::span(&reading.body, 1)); });
-    write_tail(file, outputs, stepper.state().traffic, engine.extras());
+    write_tail(file, outputs, stepper.state(), engine.extras());
 }
 
 SavedRun Checkpoint::load() const {

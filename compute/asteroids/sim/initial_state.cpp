@@ -9,6 +9,7 @@
 #include "compute/asteroids/engine/generator.hpp"
 #include "compute/asteroids/io/body_reader.hpp"
 #include "compute/asteroids/model/solar_system.hpp"
+#include "compute/asteroids/sim/fragment_settings.hpp"
 #include "compute/asteroids/sim/planets.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 #include "compute/common/sha256.hpp"
@@ -210,6 +211,7 @@ InitialState initial_state_of(const Scene& scene, RunContext& context, bool is_f
             context.progress("carrying the orbits to the epoch", fraction);
         });
     }
+    set_aside_fragment_ids(scene, initial);
     return initial;
 }
 

@@ -26,6 +26,15 @@ double quantile(std::vector<double>& values, double fraction) {
     return *nth;
 }
 
+/// Points do not count.
+double median_radius_of(std::span<const Body> bodies) {
+    std::vector<double> radii;
+    for (std::size_t id = 0; id < bodies.size(); id += 1 + bodies.size() / 4096) {
+        if (bodies[id].radius > 0) radii.push_back(bodies[id].radius);
+    }
+    return radii.empty() ? 0 : quantile(radii, 0.5);
+}
+
 std::shared_ptr<const std::vector<float>> yarkovsky_of(const Scene& scene, std::span<const Body> bodies,
                                                        std::span<const float> listed) {
     const double of_one_km = scene.real("forces.a2");
@@ -136,6 +145,7 @@ FieldFacts facts_of(const Scene& scene, std::span<const Body> bodies,
 
     const Physics physics = physics_of(scene);
     facts.filling = filling_of(small.empty() ? bodies : small);
+    facts.median_radius = median_radius_of(small.empty() ? bodies : small);
     if (physics.attractors.empty() || physics.attractors[0].gm <= 0) return facts;
     const Attractor& centre = physics.attractors[0];
     const std::span measured = small.empty() ? bodies : small;

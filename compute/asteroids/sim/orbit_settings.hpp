@@ -18,6 +18,8 @@ struct FieldFacts {
     double optical_depth = 0;    ///< the fraction of a disc through the bodies that they cover
     double filling = 0;          ///< the fraction of their region that the bodies fill
     std::shared_ptr<const std::vector<float>> yarkovsky{};
+    double median_radius = 0;
+    u32 first_spare = NOBODY;  ///< the first of the ids that are set aside for fragments
 };
 
 /// `bodies` end with the scene's planets. `listed_yarkovsky` is as in a Catalog.

@@ -6,6 +6,7 @@
 #include "compute/asteroids/engine/precision.hpp"
 #include "compute/asteroids/sim/bare_file.hpp"
 #include "compute/asteroids/sim/contact_settings.hpp"
+#include "compute/asteroids/sim/fragment_settings.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 #include "compute/asteroids/sim/view_parameters.hpp"
 
@@ -62,10 +63,12 @@ std::vector<Parameter> field_parameters() {
          .default_value = "bounce",
          .label = "Collisions",
          .help = "What two bodies do when they touch: bounce, merge, pass through each other and be counted, "
-                 "or nothing. With `planets`, a body that hits a planet is removed, and the others ignore "
+                 "or nothing. With `fragment`, the impact's energy decides whether they merge, bounce or "
+                 "shatter. With `planets`, a body that hits a planet is removed, and the others ignore "
                  "each other.",
          .choices = {{"bounce", Collisions::bounce},
                      {"merge", Collisions::merge},
+                     {"fragment", Collisions::fragment},
                      {"detect", Collisions::detect},
                      {"planets", Collisions::planets},
                      {"off", Collisions::off}}},
@@ -403,6 +406,7 @@ std::vector<Parameter> field_parameters() {
 
 std::vector<Parameter> parameters() {
     std::vector<Parameter> all = field_parameters();
+    std::ranges::move(fragment_parameters(), std::back_inserter(all));
     std::ranges::move(view_parameters(), std::back_inserter(all));
     return with_common_parameters("100", "true", std::move(all));
 }

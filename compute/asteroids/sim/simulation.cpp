@@ -181,9 +181,10 @@ public:
     void abandon() override { stop_.request_stop(); }
     void move_to(Device& device) override { stepper_.move_to(device); }
 
-    [[nodiscard]] std::size_t frame_bytes(const Scene& /*scene*/,
+    [[nodiscard]] std::size_t frame_bytes(const Scene& scene,
                                           const PaintRequest& /*request*/) const override {
-        return (initial_.bodies.size() + max_added_bodies) * sizeof(Sprite);
+        return (initial_.bodies.size() + max_added_bodies + scene.integer("fragments.budget")) *
+               sizeof(Sprite);
     }
 
     std::optional<Frame> paint(const Scene& scene, u64 step, const PaintRequest& request,

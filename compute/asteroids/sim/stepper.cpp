@@ -1,9 +1,11 @@
 #include "compute/asteroids/sim/stepper.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "compute/asteroids/engine/dynamics/coordinates.h"
 #include "compute/asteroids/sim/clones.hpp"
+#include "compute/asteroids/sim/fragment_settings.hpp"
 
 namespace triptych::asteroids {
 namespace {
@@ -45,9 +47,14 @@ RunState initial_run_state(const Scene& scene, const InitialState& initial) {
     if (scene.flag("gravity.mutual")) state.first_source = 0;
     for (const Triple& spin : initial.spins)
         state.extras.rotors.push_back({{spin[0], spin[1], spin[2]}, 0, {}, 0});
-    const Selection sample = even_sample(static_cast<u32>(initial.bodies.size()), bodies_to_plan_from);
-    for (std::size_t i = 0; i < sample.count; ++i)
-        state.planned_from.push_back(initial.bodies[i * sample.stride]);
+    const u32 first_spare = initial.facts.first_spare;
+    const u32 spares = first_spare != NOBODY ? initial.body_names.first_planet - first_spare : 0;
+    state.planned_count -= spares;
+    const Selection sample = even_sample(static_cast<u32>(state.planned_count), bodies_to_plan_from);
+    for (u32 i = 0; i < sample.count; ++i) {
+        const u32 id = i * sample.stride;
+        state.planned_from.push_back(initial.bodies[id < first_spare ? id : id + spares]);
+    }
     return state;
 }
 
@@ -68,7 +75,11 @@ void Stepper::read_parameters(const Scene& scene) {
     physics.gravity.first_source = state_.first_source;
     const GridRequest request = grid_request_of(scene);
     launches_ = launches_of(scene);
-    require_originals(launches_, state_.facts.bodies);
+    fragments_ = fragment_settings_of(scene, physics, state_.facts);
+    const bool may_add_fragments =
+        fragments_.first_spare == NOBODY &&
+        (physics.collisions == Collisions::fragment || state_.fragment_ids.taken != 0);
+    require_originals(launches_, state_.facts.bodies + (may_add_fragments ? fragments_.budget : 0));
     substeps_ = 1;
     if (follows_orbits(scene, state_.facts)) {
         physics.orbits = orbits_of(scene, state_.facts);
@@ -101,12 +112,18 @@ void Stepper::read_parameters(const Scene& scene) {
 void Stepper::configure(const Scene& scene) {
     const Physics earlier_physics = physics_;
     const GridRequest earlier_request = request_;
+    const std::size_t earlier_room = fragments_to_come();
     read_parameters(scene);
-    if (physics_.orbits && engine_->is_in_single_precision()) {
+    if ((physics_.orbits && engine_->is_in_single_precision()) || fragments_to_come() > earlier_room) {
         move_to(*device_);
     } else if (physics_ != earlier_physics || request_ != earlier_request) {
         engine_->configure(physics_, grid_);
     }
+}
+
+std::size_t Stepper::fragments_to_come() const {
+    if (!makes_fragments() || fragments_.first_spare != NOBODY) return 0;
+    return fragments_.budget - std::min<u64>(state_.fragment_ids.taken, fragments_.budget);
 }
 
 std::unique_ptr<Engine> Stepper::engine_on(Device& device, std::vector<Body> bodies,
@@ -120,7 +137,7 @@ std::unique_ptr<Engine> Stepper::engine_on(Device& device, std::vector<Body> bod
         make_engine(device, std::move(bodies),
                     {.precision = physics_.orbits ? Precision::doubles : precision_,
                      .units = state_.units,
-                     .spare_capacity = max_added_bodies,
+                     .spare_capacity = max_added_bodies + fragments_to_come(),
                      .columns = std::move(columns),
                      .extras = std::move(extras),
                      .step = state_.step,
@@ -149,6 +166,7 @@ void Stepper::launch_due_bodies() {
         if (launch.clone_of == NOBODY) {
             engine_->add_bodies(std::span(&launch.body, 1));
         } else {
+            require_originals(std::span(&launch, 1), engine_->count());  // it may name a fragment
             const Body original = engine_->read({launch.clone_of, 1, 1})[0].body;
             engine_->add_bodies(clones_of(original, launch, physics_, state_.launched));
         }
@@ -161,6 +179,7 @@ Engine& Stepper::engine() {
 }
 
 void Stepper::advance(u64 steps) {
+    for (; steps != 0 && makes_fragments(); --steps) advance_and_log();
     while (steps != 0) {
         Engine& running = engine();
         u64 batch = std::min(steps, UINT64_MAX / substeps_);
@@ -183,15 +202,21 @@ void Stepper::advance(u64 steps) {
 std::vector<Event> Stepper::advance_and_log() {
     Engine& running = engine();
     std::vector<Event> events;
+    const u32 earlier_count = running.count();
     if (physics_.is_reversed) running.reverse();
     for (u64 substep = 0; substep < substeps_; ++substep) {
-        for (Event event : running.advance_and_log()) {
+        const std::vector<Event> logged = running.advance_and_log();
+        if (makes_fragments())
+            settle_impacts(running, logged, physics_, fragments_, state_.fragment_ids,
+                           (state_.step << 24) + substep);
+        for (Event event : logged) {
             event.time = std::copysign(static_cast<double>(substep) * physics_.dt + event.time, state_.dt);
             events.push_back(event);
         }
         note_orbit_events(substep, &events);
     }
     if (physics_.is_reversed) running.reverse();
+    if (std::bit_width(running.count()) > std::bit_width(earlier_count)) review_grid();
     count_steps(1);
     return events;
 }
@@ -218,6 +243,7 @@ void Stepper::note_orbit_events(u64 first_substep, std::vector<Event>* log) {
         }
         if (is_approach(event, encounter.distance, *physics_.orbits)) encounters_.push_back(encounter);
         if (event.kind < EVENT_IMPACT) continue;
+        if (makes_fragments()) state_.fragment_ids.release(event.body, fragments_);
         encounter.kind = event.kind == EVENT_IMPACT
                              ? Encounter::Kind::impact
                              : (event.kind == EVENT_FALL ? Encounter::Kind::fall : Encounter::Kind::escape);

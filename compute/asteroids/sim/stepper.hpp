@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compute/asteroids/engine/engine.hpp"
+#include "compute/asteroids/engine/fragments/fragmenter.hpp"
 #include "compute/asteroids/model/encounter.hpp"
 #include "compute/asteroids/sim/contact_settings.hpp"
 #include "compute/asteroids/sim/initial_state.hpp"
@@ -25,6 +26,7 @@ struct RunState {
     std::vector<Body> planned_from{};
     u64 planned_count = 0;
     ContactTraffic traffic{};
+    FragmentIds fragment_ids{};
     /// Those to start with. A Stepper hands them to its engine, so its own state has none.
     Extras extras{};
     FieldFacts facts{};  ///< it follows from the scene, so a checkpoint leaves it out
@@ -68,6 +70,9 @@ private:
     [[nodiscard]] bool reviews_contacts() const {
         return physics_.collisions == Collisions::bounce && !physics_.soft;
     }
+    [[nodiscard]] bool makes_fragments() const { return physics_.collisions == Collisions::fragment; }
+    /// How many bodies fragments may yet add to the engine.
+    [[nodiscard]] std::size_t fragments_to_come() const;
     [[nodiscard]] std::unique_ptr<Engine> engine_on(Device& device, std::vector<Body> bodies,
                                                     std::vector<ColumnRow> columns, Extras extras) const;
     void launch_due_bodies();
@@ -86,6 +91,7 @@ private:
     Totals earlier_totals_;  // from the engines before this one, and from all OrbitEvents
     Physics physics_;
     u64 substeps_ = 1;  // the engine's steps in one of the scene's
+    FragmentSettings fragments_;
     GridRequest request_;
     std::vector<LaunchedBody> launches_;
     GridPlan grid_;

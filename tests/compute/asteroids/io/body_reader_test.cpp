@@ -83,6 +83,16 @@ TEST(BodyReader, ConvertsTheUnitsOfTheHeadings) {
                 test::refuses("input:1", "'ft'"));
 }
 
+TEST(BodyReader, ReadsSpinsInTheScenesUnitOfTime) {
+    const auto spins_in = [](const std::string& text) { return read_bodies(test::source(text), {}).spins; };
+    EXPECT_THAT(spins_in("x,y,z,vx,vy,vz,wz,wx\n0,0,0,0,0,0,3,1\n5,0,0,0,0,0,0,0\n"),
+                testing::ElementsAre(Triple{1, 0, 3}, Triple()));
+    EXPECT_THAT(spins_in("x,y,z,vx,vy,vz,wx,wy,wz\n0,0,0,0,0,0,0,0,0\n"), testing::IsEmpty());
+    EXPECT_DOUBLE_EQ(spins_in("x,y,z,vx [m/s],vy,vz,wz [rad/h]\n0,0,0,0,0,0,7200\n")[0][2], 2);
+    EXPECT_THAT([&] { spins_in("x,y,z,vx,vy,vz,wz [rpm]\n0,0,0,0,0,0,1\n"); },
+                test::refuses("input:1", "'rpm'"));
+}
+
 TEST(BodyReader, AMassOfZeroKeepsTheBody) {
     const Body body = read_bodies(test::source("x,y,z,vx,vy,vz,mass\n1,0,0,0,0,0,0\n"), {}).bodies[0];
     EXPECT_EQ(std::pair(body.mass, mass_of(body)), std::pair(massless, 0.0));
