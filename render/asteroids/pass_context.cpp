@@ -6,6 +6,28 @@
 #include <glm/gtc/type_ptr.hpp>
 
 namespace triptych::asteroids {
+namespace {
+
+constexpr float sun_map_depth = 4;  // as in common.glsl
+
+void prepare_shadows(const PassContext& pass, const Shader& shader) {
+    shader.set("sun_map", sun_map_unit);
+    shader.set("hull_map", hull_map_unit);
+    const Ball ball = pass.shaded();
+    const glm::vec3 centre = pass.eye_relative(ball.centre);
+    const auto radius = static_cast<float>(ball.radius / pass.settings.camera.distance);
+    shader.set("shaded", glm::vec4(centre, radius));
+    if (radius == 0) return;
+    const glm::vec4 sun = pass.sun();
+    glm::vec3 to_sun = glm::vec3(sun) - sun.w * centre;
+    to_sun = glm::length(to_sun) > 0 ? glm::normalize(to_sun) : glm::vec3(0, 0, 1);
+    const glm::vec3 up = std::abs(to_sun.z) < 0.99F ? glm::vec3(0, 0, 1) : glm::vec3(1, 0, 0);
+    shader.set("to_sun_map",
+               glm::ortho(-radius, radius, -radius, radius, -sun_map_depth * radius, sun_map_depth * radius) *
+                   glm::lookAt(centre, centre - to_sun, up));
+}
+
+}  // namespace
 
 glm::vec3 PassContext::eye_relative(const glm::dvec3& position) const {
     return (position - settings.camera.target) / settings.camera.distance - settings.camera.back();
@@ -31,6 +53,17 @@ glm::vec4 PassContext::sun() const {
     const auto star = std::ranges::find_if(draw_list.globes, &Globe::is_star);
     return star != draw_list.globes.end() ? glm::vec4(eye_relative(star->position), 1)
                                           : glm::vec4(settings.to_sun, 0);
+}
+
+Ball PassContext::shaded() const {
+    if (!draw_list.bulk) return {};
+    const double grain = draw_list.typical_radius * settings.magnification;
+    Ball ball{draw_list.bulk->centre, 1.8 * draw_list.bulk->radius + 4 * grain};
+    const double in_view = std::max(0.8 * settings.camera.distance, 24 * grain);
+    if (in_view < ball.radius) ball = {settings.camera.target, in_view};
+    // Sizes change in steps, so that the shadows of a pile at rest do not shimmer.
+    ball.radius = std::exp2(std::ceil(4 * std::log2(ball.radius)) / 4);
+    return ball;
 }
 
 void PassContext::prepare(const Shader& shader) const {
@@ -59,6 +92,7 @@ void PassContext::prepare(const Shader& shader) const {
     shader.set("half_diagonal", region.is_whole() ? std::atan(half_diagonal) : half_diagonal);
     shader.set("exposure", settings.exposure);
     shader.set("sun", sun());
+    prepare_shadows(*this, shader);
 
     Globe caster;
     for (const Globe& globe : draw_list.globes) {
@@ -72,6 +106,8 @@ void PassContext::prepare(const Shader& shader) const {
     shader.set("tint", static_cast<int>(settings.tint));
     shader.set("typical", glm::vec3(draw_list.typical_speed, draw_list.typical_radius,
                                     std::max(draw_list.hits_per_body, 0.7)));
+    shader.set("typical_motion", glm::vec2(draw_list.typical_spin, draw_list.typical_stress));
+    shader.set("plumpness", draw_list.is_rubble ? 1.16 : 1.0);
     shader.set("hub", glm::vec4(glm::make_vec3(draw_list.hub.position) - draw_list.anchor,
                                 draw_list.hub.gm / std::pow(draw_list.typical_speed, 2)));
     shader.set("first_planet", static_cast<int>(draw_list.first_planet));
@@ -90,7 +126,8 @@ void bind_sprite_attributes(GLuint sprites, bool per_instance) {
     glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(Sprite),
                           buffer_offset(offsetof(Sprite, cell_corner)));
     glVertexAttribIPointer(2, 4, GL_UNSIGNED_INT, sizeof(Sprite), buffer_offset(offsetof(Sprite, id)));
-    for (const GLuint attribute : {0U, 1U, 2U}) {
+    glVertexAttribIPointer(4, 4, GL_UNSIGNED_INT, sizeof(Sprite), buffer_offset(offsetof(Sprite, turn)));
+    for (const GLuint attribute : {0U, 1U, 2U, 4U}) {
         glEnableVertexAttribArray(attribute);
         glVertexAttribDivisor(attribute, per_instance ? 1 : 0);
     }

@@ -11,6 +11,10 @@ namespace triptych::asteroids {
 /// The GLSL that goes in front of every asteroid shader.
 constexpr std::string_view common_library = "asteroids/common.glsl";
 
+/// The texture units of the maps that `Shadows` draws.
+constexpr int sun_map_unit = 1;
+constexpr int hull_map_unit = 2;
+
 /// What all passes of one picture share.
 struct PassContext {
     const DrawList& draw_list;
@@ -33,9 +37,11 @@ struct PassContext {
     [[nodiscard]] double reticle_radius() const;
     /// The first star's position with w = 1, or else the direction of a far sun.
     [[nodiscard]] glm::vec4 sun() const;
+    /// The region in which bodies cast shadows: the bulk, or in a close view what is around the target.
+    [[nodiscard]] Ball shaded() const;
 };
 
-/// Makes a buffer of Sprites attributes 0 to 2 of the bound vertex array.
+/// Makes a buffer of Sprites attributes 0, 1, 2 and 4 of the bound vertex array.
 void bind_sprite_attributes(GLuint sprites, bool per_instance);
 
 /// Writes the captured outputs of the points that `draw` draws into a buffer, and rasterises nothing.

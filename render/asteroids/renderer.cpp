@@ -13,13 +13,15 @@ void Renderer::draw(GLuint sprites, const DrawList& draw_list, const RenderSetti
     GLint canvas = 0;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &canvas);
     if (!sky_) sky_.emplace();
+    if (!shadows_) shadows_.emplace();
+    const PassContext pass{draw_list, settings, region};
+    shadows_->update(pass, sprites);
     if (settings.is_smooth && (!samples_ || !samples_->suits(size, region.bits)))
         samples_.emplace(size, region.bits);
     const bool is_smooth = settings.is_smooth && samples_->is_usable();
     is_smooth ? samples_->bind() : glBindFramebuffer(GL_FRAMEBUFFER, static_cast<GLuint>(canvas));
     glViewport(0, 0, size.width, size.height);
 
-    const PassContext pass{draw_list, settings, region};
     glEnable(GL_PROGRAM_POINT_SIZE);
     glDepthMask(GL_TRUE);
     glClear(GL_DEPTH_BUFFER_BIT);
@@ -33,10 +35,12 @@ void Renderer::draw(GLuint sprites, const DrawList& draw_list, const RenderSetti
 
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    draw_floor(pass);
     draw_impostors(pass, sprites, mesh_pixels);
     glDepthMask(GL_FALSE);
     globes_.draw_rings(pass);
     guides_.draw(pass, sprites);
+    dust_.draw(pass);
     glBlendFunc(GL_ONE_MINUS_DST_COLOR, GL_ONE);  // adds light, and levels off towards white
     draw_flashes(pass, sprites);
     sky_->draw_glare(pass);
@@ -56,6 +60,32 @@ void Renderer::draw_points(const PassContext& pass, GLuint sprites) const {
     glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(pass.draw_list.bodies));
 }
 
+void Renderer::draw_floor(const PassContext& pass) const {
+    const DrawList& draw_list = pass.draw_list;
+    const OrbitCamera& camera = pass.settings.camera;
+    if (!draw_list.floor || !draw_list.box || camera.eye().z <= draw_list.box->corner.z) return;
+    constexpr double reach = 2.5;  // of a floor without edges, in the camera's distances
+    glm::dvec3 low = draw_list.box->corner;
+    glm::dvec3 high = low + draw_list.box->size * glm::dvec3(1, 1, 0);
+    glm::vec2 fading{};
+    for (int axis = 0; axis < 2; ++axis) {
+        if (!draw_list.floor->is_endless[axis]) continue;
+        low[axis] = camera.target[axis] - reach * camera.distance;
+        high[axis] = camera.target[axis] + reach * camera.distance;
+        fading[axis] = static_cast<float>(1 / reach);
+    }
+    const double spacing = std::pow(10, std::round(std::log10(8 * draw_list.typical_radius)));
+    pass.prepare(floor_);
+    floor_.set("low", pass.eye_relative(low));
+    floor_.set("high", pass.eye_relative(high));
+    floor_.set("grid", glm::vec3(glm::vec2(pass.eye_relative(glm::round(camera.target / spacing) * spacing)),
+                                 spacing / camera.distance));
+    floor_.set("fading", fading);
+    floor_.set("target", glm::vec2(pass.eye_relative(camera.target)));
+    glBindVertexArray(no_attributes_.name());
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
 void Renderer::draw_impostors(const PassContext& pass, GLuint sprites, double mesh_pixels) const {
     // The more of the picture the bodies could cover, the smaller and fainter the least of them is.
     const double pixels_each = static_cast<double>(pass.size.pixels()) /
@@ -72,7 +102,7 @@ void Renderer::draw_impostors(const PassContext& pass, GLuint sprites, double me
 
 void Renderer::draw_flashes(const PassContext& pass, GLuint sprites) const {
     const DrawList& draw_list = pass.draw_list;
-    if (pass.settings.flashes == 0 || draw_list.hits_per_body == 0) return;
+    if (pass.settings.flashes == 0 || draw_list.is_rubble || draw_list.hits_per_body == 0) return;
     // Where many flash at once, each is fainter.
     const double at_once = draw_list.hits_per_body * static_cast<double>(draw_list.bodies) *
                            pass.settings.flash_steps /

@@ -1,9 +1,11 @@
 // The asteroid renderer: it runs the drawing passes of a picture in order, and picks bodies.
 #pragma once
 
+#include "render/asteroids/dust.hpp"
 #include "render/asteroids/globes.hpp"
 #include "render/asteroids/guides.hpp"
 #include "render/asteroids/rocks.hpp"
+#include "render/asteroids/shadows.hpp"
 #include "render/asteroids/sky.hpp"
 #include "render/lettering.hpp"
 #include "render/multisampler.hpp"
@@ -21,19 +23,23 @@ public:
               const TileRegion& region);
 
 private:
+    void draw_floor(const PassContext& pass) const;
     void draw_impostors(const PassContext& pass, GLuint sprites, double mesh_pixels) const;
     void draw_flashes(const PassContext& pass, GLuint sprites) const;
     void draw_points(const PassContext& pass, GLuint sprites) const;
 
     std::optional<Sky> sky_;  // made at the first picture, since that disturbs the bindings
+    std::optional<Shadows> shadows_;
     std::optional<Multisampler> samples_;
     Rocks rocks_;
     Guides guides_;
     Globes globes_;
+    Dust dust_;
     Lettering lettering_;
     Shader impostors_{{"asteroids/impostors.vert", "asteroids/impostors.frag", common_library}};
     Shader flashes_{{"asteroids/flashes.vert", "asteroids/glow.frag", common_library}};
-    GlVertexArray point_attributes_;
+    Shader floor_{{"asteroids/floor.vert", "asteroids/floor.frag", common_library}};
+    GlVertexArray point_attributes_, no_attributes_;
 };
 
 /// The id of the body that is seen along `ray`, or else of the one nearest to it within `tolerance` radians.

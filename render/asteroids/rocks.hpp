@@ -1,4 +1,4 @@
-// Draws the bodies that look large as tumbling meshes.
+// Draws the bodies that look large as meshes.
 #pragma once
 
 #include <array>
@@ -24,7 +24,7 @@ private:
     void cull(const PassContext& pass, GLuint from, glm::vec2 range, const GlBuffer& to,
               const CapturedCount& kept, const std::function<void()>& draw) const;
 
-    static constexpr std::array captured{"kept_sphere", "kept_corner_and_speed", "kept_tags"};
+    static constexpr std::array captured{"kept_sphere", "kept_corner_and_speed", "kept_tags", "kept_motion"};
 
     Shader cull_{{"asteroids/cull.vert", "", common_library, "asteroids/cull.geom", captured}};
     Shader shader_{{"asteroids/rocks.vert", "asteroids/rocks.frag", common_library}};

@@ -82,11 +82,16 @@ public:
         facts.push_back({"Kinetic energy", measures.energy(sums.kinetic_energy)});
         if (sums.potential_energy != 0)
             facts.push_back({"Total energy", measures.energy(sums.kinetic_energy + sums.potential_energy)});
+        facts.push_back({"Collisions", std::to_string(snapshot.totals.collisions)});
+        if (snapshot.has_soft_contacts) {
+            facts.push_back({"Contacts", snapshot.is_at_rest ? "soft, at rest" : "soft"});
+        } else {
+            if (bodies_meet(context.scene)) facts.push_back({"Contacts", "hard"});
+            facts.push_back({"Most rounds", std::to_string(snapshot.totals.most_rounds)});
+        }
         facts.insert(
             facts.end(),
-            {{"Collisions", std::to_string(snapshot.totals.collisions)},
-             {"Most rounds", std::to_string(snapshot.totals.most_rounds)},
-             {"Precision", snapshot.is_in_single_precision ? "single" : "double"},
+            {{"Precision", snapshot.is_in_single_precision ? "single" : "double"},
              {"Grid cells", fmt::format("{} x {} x {}", grid.cells[0], grid.cells[1], grid.cells[2])},
              {"Cell size", fmt::format("{:.3g} x {:.3g} x {:.3g}{}", grid.cell_size[0], grid.cell_size[1],
                                        grid.cell_size[2], measures.suffix("au"))}});
@@ -118,7 +123,8 @@ RenderSettings render_settings_of(const DrawContext& context) {
             10 * static_cast<double>(scene.integer("steps_per_frame")),
             glm::length(sun) > 0 ? glm::normalize(sun) : glm::dvec3(0, 0, 1),
             scene.flag("view.labels"),
-            scene.flag("view.date") ? moment_of(context) : ""};
+            scene.flag("view.date") ? moment_of(context) : "",
+            scene.real("view.dust")};
 }
 
 std::unique_ptr<View> make_view() {

@@ -88,6 +88,15 @@ std::vector<Fact> facts_of_selected(const Reading& selected, const Snapshot& sna
          measures.is_solar ? Fact{"Diameter", measures.length(2 * body.radius)}
                            : Fact{"Radius", measures.length(body.radius)},
          {"Mass", measures.mass(mass_of(body))}});
+    const Rotor& rotor = selected.rotor;
+    if (snapshot.has_spin) {
+        const double spin = sqrt(dot_3(rotor.spin, rotor.spin));
+        add({{"Spin", lines(rotor.spin, 1, 4, "rad/d")}});
+        if (spin > 0) add({{"Spin period", measures.duration(360 * degree / spin)}});
+    }
+    if (snapshot.has_soft_contacts)
+        add({{"Contact force",
+              fmt::format("{:.4g}{}", rotor.load * mass_of(body), measures.suffix("Msun au/d²"))}});
     if (const auto orbit = osculating_orbit(snapshot.selected_id, body, snapshot))
         add(facts_of_orbit(*orbit, body, snapshot));
     add({{"Position", lines(body.position, 1, 9, "au")},

@@ -14,6 +14,14 @@ uniform vec4 sun;  // a direction, or with w = 1 a position
 uniform vec4 caster;  // the globe that casts a shadow and lights what is near it
 uniform vec3 caster_colour;
 
+uniform vec4 shaded;  // the centre and the radius of the region with shadows; the radius is 0 if there is none
+uniform mat4 to_sun_map;
+uniform sampler2DShadow sun_map;
+uniform sampler2D hull_map;  // for x, y and z side by side: how far the bodies reach along that axis, and against it
+const float sun_map_depth = 4.0;  // over its width, as in pass_context.cpp
+
+uniform float plumpness;  // the factor by which meshes must grow to touch where their spheres do, or else 1
+uniform vec2 typical_motion;  // spin, and load times radius
 uniform float magnification;
 uniform int tint;  // one of the tint_ constants
 uniform vec3 typical;  // speed, radius and number of hits
@@ -29,7 +37,7 @@ const int size_bins = 64;
 const float size_bin_ratio = 1.5;
 
 // The values of Tint in draw_list.hpp.
-const int tint_rock = 0, tint_speed = 1, tint_size = 2, tint_cell = 3, tint_collisions = 4, tint_orbit = 5;
+const int tint_rock = 0, tint_speed = 1, tint_size = 2, tint_cell = 3, tint_collisions = 4, tint_orbit = 5, tint_spin = 6, tint_force = 7;
 
 const vec3 sunlight = vec3(2.5, 2.3, 2.0);
 const vec4 nowhere = vec4(2.0, 2.0, 2.0, 1.0);
@@ -50,6 +58,31 @@ float sunlit_fraction(vec3 position, vec3 to_sun) {
     return smoothstep(0.96, 1.04, length(cross(to_caster, to_sun)) / caster.w);
 }
 
+// The fraction of the sunlight that the other bodies let through.
+float unshadowed(vec3 position) {
+    if (shaded.w == 0.0) return 1.0;
+    vec3 at = (to_sun_map * vec4(position, 1.0)).xyz;
+    float lit = textureLod(sun_map, min(0.5 * at + 0.5, 1.0), 0.0);
+    return mix(lit, 1.0, smoothstep(0.92, 1.0, max(abs(at.x), abs(at.y))));
+}
+
+vec2 hull_at(vec2 across, float axis) {
+    return textureLod(hull_map, (0.5 * clamp(across, -0.99, 0.99) + vec2(0.5 + axis, 0.5)) / vec2(3.0, 1.0), 0.0).rg;
+}
+
+// How much of the sky a surface sees, judged by how deep it lies under the field's hull in six directions.
+float openness(vec3 position, vec3 normal) {
+    if (shaded.w == 0.0) return 1.0;
+    float grain = max(typical.y * magnification * per_distance / shaded.w, 0.01);
+    vec3 at = (position - shaded.xyz) / shaded.w + 0.4 * grain * normal;
+    vec2 x = hull_at(at.yz, 0.0), y = hull_at(at.zx, 1.0), z = hull_at(at.xy, 2.0);
+    vec3 ahead = max(vec3(x.x, y.x, z.x) - at, 0.0) / (2.0 * grain);
+    vec3 behind = max(vec3(x.y, y.y, z.y) + at, 0.0) / (2.0 * grain);
+    vec3 weights = 0.5 + 0.5 * normal;
+    float seen = dot(weights * weights, 1.0 / (1.0 + ahead)) + dot((1.0 - weights) * (1.0 - weights), 1.0 / (1.0 + behind));
+    return mix(min(0.75 * seen, 1.0), 1.0, smoothstep(0.85, 1.0, max(abs(at.x), max(abs(at.y), abs(at.z)))));
+}
+
 // The direction of the light that the caster reflects, times its strength.
 vec3 caster_shine(vec3 position, vec3 to_sun) {
     if (caster.w == 0.0) return vec3(0.0);
@@ -68,6 +101,14 @@ vec3 light_on_rock(vec3 normal, vec3 to_eye, vec3 to_sun, float sunlit, vec3 shi
     // A colour that carries a value must be readable on the night side too.
     if (tint != tint_rock) sky += 0.3 * facing;
     return sunlight * direct * sunlit + caster_colour * max(dot(normal, shine) + 0.15 * length(shine), 0.0) + sky;
+}
+
+// Darkens the light in the crevices of a pile, and adds some from the sky and from its other rocks.
+vec3 light_in_pile(vec3 light, vec3 normal, vec3 to_sun, float open) {
+    if (shaded.w == 0.0) return light;
+    float sunward = dot(normal, to_sun);
+    vec3 fill = vec3(0.07, 0.105, 0.18) * (0.6 - 0.5 * sunward) + vec3(0.1, 0.075, 0.05) * (0.6 + 0.4 * sunward);
+    return light * mix(tint == tint_rock ? 0.25 : 0.6, 1.0, open) + fill * open * open;
 }
 
 // Dims what is far behind the camera's target, as a cue of depth.
@@ -96,10 +137,37 @@ bool is_clone(vec4 sphere, uint id) {
     return sphere.w == 0.0 && id >= uint(first_added);
 }
 
+// `motion` is a sprite's last four words: two of its orientation, its spin and its load.
+bool has_orientation(uvec4 motion) {
+    return motion.y >> 16u != 0u;
+}
+
+// The rotation from the body's own frame, from its modified Rodrigues parameters.
+mat3 orientation_of(uvec4 motion) {
+    vec3 p = vec3(ivec3(motion.x << 16u, motion.x, motion.y << 16u) >> 16u) / 32767.0;
+    float squared = dot(p, p);
+    mat3 skew = mat3(0.0, p.z, -p.y, -p.z, 0.0, p.x, p.y, -p.x, 0.0);
+    return mat3(1.0) + (8.0 * skew * skew + 4.0 * (1.0 - squared) * skew) / ((1.0 + squared) * (1.0 + squared));
+}
+
+// The contact force over the body's cross-section, as a multiple of the mean among bodies of one density.
+float stress_of(vec4 sphere, uvec4 motion) {
+    return typical_motion.y > 0.0 ? uintBitsToFloat(motion.w) * sphere.w / typical_motion.y : 0.0;
+}
+
+// Coloured by force, the bodies that carry little are drawn smaller, so that the chains behind them show.
+float drawn_share(vec4 sphere, uvec4 motion) {
+    if (tint != tint_force || typical_motion.y == 0.0) return 1.0;
+    return mix(0.3, 1.0, smoothstep(0.7, 1.9, stress_of(sphere, motion)));
+}
+
 // A body's colour. `tags` are a sprite's id, hash index, hits and steps since the last.
-vec3 albedo_of(vec4 sphere, float speed, uvec4 tags) {
+vec3 albedo_of(vec4 sphere, float speed, uvec4 tags, uvec4 motion) {
     vec3 traits = scatter(tags.x);
     vec3 colour = mix(vec3(0.6, 0.6, 0.63), vec3(0.74, 0.59, 0.45), traits.x) * (0.66 + 0.42 * traits.y);
+    if (plumpness > 1.0) colour = mix(colour, vec3(0.56, 0.51, 0.46), 0.45);  // the rocks of a pile have one origin
+    if (tint == tint_spin) colour = 0.8 * heat_colour(uintBitsToFloat(motion.z), typical_motion.x);
+    if (tint == tint_force) colour = 0.8 * heat_colour(stress_of(sphere, motion), 1.4);
     if (tint == tint_speed) colour = 0.8 * heat_colour(speed, typical.x);
     if (tint == tint_size) colour = 0.8 * heat_colour(sphere.w, 1.5 * typical.y);
     if (tint == tint_cell) colour = 0.8 * bucket_colour(tags.y);

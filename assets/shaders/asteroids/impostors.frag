@@ -1,6 +1,7 @@
 // Shades a point as a small lit rock.
 flat in vec3 albedo, to_sun, shine, mean_light;
 flat in vec4 details;
+flat in float open;
 out vec4 fragment;
 
 void main() {
@@ -18,5 +19,5 @@ void main() {
     // A body of a pixel or two shows the mean of its lit side, so that it does not twinkle.
     vec3 normal = normalize(vec3(disc, sqrt(max(1.0 - squared, 0.0))));
     vec3 light = mix(mean_light, light_on_rock(normal, vec3(0.0, 0.0, 1.0), to_sun, details.y, shine), shape);
-    fragment = vec4(display(albedo * light), coverage * details.z);
+    fragment = vec4(display(albedo * light_in_pile(light, normal, to_sun, open)), coverage * details.z);
 }

@@ -1,13 +1,15 @@
-// Carves the sphere mesh into a rock of its own for each id, and tumbles it.
+// Carves the sphere mesh into a rock of its own for each id, and turns it. Where the field has no spin, it tumbles.
 layout(location = 0) in vec4 sphere;
 layout(location = 1) in vec4 corner_and_speed;
 layout(location = 2) in uvec4 tags;
 layout(location = 3) in vec3 direction;
+layout(location = 4) in uvec4 motion;
 uniform int step;
 uniform float edge;  // the length of the mesh's edges, in radians
 
 out vec3 surface, smooth_normal, view_ray;  // all in the rock's own frame
-out float hollow;
+out vec3 position;
+out float hollow, open;
 flat out vec3 albedo, to_sun, shine, traits;
 flat out float sunlit;
 
@@ -57,6 +59,7 @@ void main() {
         bowls[i] = vec4(random_direction(random), 0.03 + 0.1 * fract(37.0 * random.x));
     }
     vec3 stretch = vec3(1.0 + 0.12 * traits.x, 1.0 - 0.14 * traits.y, 0.92 - 0.2 * traits.z);
+    if (plumpness > 1.0) stretch = plumpness * mix(stretch, vec3(1.0), 0.4);
     vec3 aside = normalize(cross(direction, abs(direction.z) < 0.9 ? vec3(0.0, 0.0, 1.0) : vec3(1.0, 0.0, 0.0)));
     vec3 first = normalize(direction + 0.5 * edge * aside);
     vec3 second = normalize(direction + 0.5 * edge * cross(direction, aside));
@@ -67,15 +70,17 @@ void main() {
 
     // Full turns overflow out of the integer, so the angle is exact at any step.
     float turn = float((uint(step) * (40u + tags.x % 128u) + tags.x * 40503u) & 65535u) / 65536.0;
-    mat3 pose = rotation(random_direction(scatter(seed + 14u)), 6.2832 * turn) * rotation(random_direction(scatter(seed + 15u)), 2.0);
+    mat3 pose = has_orientation(motion) ? orientation_of(motion) : rotation(random_direction(scatter(seed + 14u)), 6.2832 * turn);
+    pose *= rotation(random_direction(scatter(seed + 15u)), 2.0);
     vec3 centre = (sphere.xyz - eye) * per_distance;
-    vec3 position = centre + pose * surface * (sphere.w * magnification * per_distance);
+    position = centre + pose * surface * (sphere.w * drawn_share(sphere, motion) * magnification * per_distance);
     gl_Position = to_clip * vec4(position, 1.0);
 
     vec3 sunward = towards_sun(centre);
+    open = openness(position, pose * smooth_normal);
     view_ray = position * pose;
     to_sun = sunward * pose;
     shine = caster_shine(centre, sunward) * pose;
     sunlit = sunlit_fraction(centre, sunward);
-    albedo = albedo_of(sphere, corner_and_speed.w, tags) * depth_fade(length(centre));
+    albedo = albedo_of(sphere, corner_and_speed.w, tags, motion) * depth_fade(length(centre));
 }

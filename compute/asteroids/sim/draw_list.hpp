@@ -1,6 +1,7 @@
 // What the renderer is told about a frame, besides its Sprites.
 #pragma once
 
+#include <glm/vec2.hpp>
 #include <glm/vec4.hpp>
 #include <memory>
 #include <optional>
@@ -13,7 +14,7 @@
 namespace triptych::asteroids {
 
 /// What a body's colour shows. common.glsl has the same values.
-enum class Tint : u8 { rock, speed, size, cell, collisions, orbit };
+enum class Tint : u8 { rock, speed, size, cell, collisions, orbit, spin, force };
 
 /// What covers a globe. planet.frag has the same values.
 enum class Surface : u8 { plain, mercury, venus, earth, moon, mars, jupiter, saturn, uranus, neptune };
@@ -35,6 +36,27 @@ struct Globe {
 struct Cuboid {
     glm::dvec3 corner{};
     glm::dvec3 size{};
+};
+
+struct Ball {
+    glm::dvec3 centre{};
+    double radius = 0;
+};
+
+/// The bottom of the box, where uniform gravity presses bodies on it.
+struct Floor {
+    glm::bvec2 is_endless{};  ///< the box is open on x, and on y
+};
+
+/// A body that a recent hit has set moving, and with it some dust.
+struct DustSource {
+    glm::dvec3 position{};
+    glm::dvec3 way{};  ///< its velocity after the hit, times the time since then
+    double radius = 0;
+    double frames = 0;    ///< since the hit
+    double strength = 0;  ///< from 0 to 1
+    double heat = 0;      ///< from 0 to 1
+    u32 id = 0;
 };
 
 /// An orbit that is drawn, and where on it its body is.
@@ -70,12 +92,15 @@ struct DrawList {
     glm::dvec3 cell_size{};
     double typical_speed = 1;
     double typical_radius = 1;
-    Attractor hub{};           ///< the first attractor, if there is one
-    double hits_per_body = 0;  ///< since step 0
-    double extent = 1;         ///< the radius of the field, roughly
-    u32 first_planet = 0;      ///< the id of the first planet
-    u32 first_added = NOBODY;  ///< the id of the first launch or clone
-    u32 globe_mask = 0;        ///< a bit for each planet that is among the globes
+    double typical_spin = 1;
+    double typical_stress = 0;  ///< load times radius; 0 if no body touches another
+    bool is_rubble = false;     ///< the bodies rest on each other or shatter
+    Attractor hub{};            ///< the first attractor, if there is one
+    double hits_per_body = 0;   ///< since step 0
+    double extent = 1;          ///< the radius of the field, roughly
+    u32 first_planet = 0;       ///< the id of the first planet
+    u32 first_added = NOBODY;   ///< the id of the first launch or clone
+    u32 globe_mask = 0;         ///< a bit for each planet that is among the globes
     std::vector<Globe> globes;
     std::vector<DrawnOrbit> orbits;
     std::vector<Trail> trails;
@@ -83,6 +108,9 @@ struct DrawList {
     double turn = 0;  ///< the degrees by which the view has turned with a planet; the sky turns with it
     bool is_centred = false;  ///< the view moves with a planet
     std::optional<Cuboid> box;
+    std::optional<Floor> floor;
+    std::optional<Ball> bulk;  ///< holds most bodies, in a field that is drawn with shadows
+    std::vector<DustSource> dust;
     std::optional<Highlight> selected;
 
     [[nodiscard]] bool is_globe(u32 id) const {
@@ -103,6 +131,7 @@ struct RenderSettings {
     glm::dvec3 to_sun{};      ///< the direction of the sun, unless a globe is a star
     bool shows_labels = false;
     std::string caption{};  ///< is written in the corner of the picture
+    double dust = 1;        ///< the factor on its opacity
 };
 
 }  // namespace triptych::asteroids

@@ -66,11 +66,21 @@ void run_forecast(const Excerpt& excerpt, const ForecastRequest& request, u32 fi
     const auto collisions = scene.choice<Collisions>("collisions");
     const bool passes_through = collisions == Collisions::off || collisions == Collisions::detect;
     const std::shared_ptr<Device> cpu = open_device("cpu", {1});
+    // Bodies that the run's contacts hold apart would here pass through each other, and be flung out.
+    double softening = scene.real("gravity.softening");
+    if (scene.flag("gravity.mutual") && !passes_through && bodies_meet(scene)) {
+        std::vector<double> radii;
+        for (const Reading& reading : excerpt.readings()) radii.push_back(reading.body.radius);
+        const auto median = radii.begin() + static_cast<std::ptrdiff_t>((radii.size() - 1) / 2);
+        std::ranges::nth_element(radii, median);
+        softening = std::max(softening, *median);
+    }
     Stepper stepper =
         excerpt.start(*cpu,
                       std::to_array<Edit>({{"dt", yaml::number(dt)},
                                            {"integrator.method", yaml::scalar("auto")},
                                            {"precision", nullptr},
+                                           {"gravity.softening", yaml::number(softening)},
                                            {"collisions", yaml::scalar(passes_through ? "off" : "planets")},
                                            {"approaches", yaml::number(request.distance)}}),
                       stop);

@@ -9,6 +9,7 @@
 #include "compute/asteroids/model/solar_system.hpp"
 #include "compute/asteroids/sim/excerpt.hpp"
 #include "compute/asteroids/sim/planet_looks.hpp"
+#include "compute/asteroids/sim/survey.hpp"
 #include "compute/asteroids/sim/trails.hpp"
 #include "compute/common/text.hpp"
 #include "compute/device/catalog.hpp"
@@ -17,6 +18,7 @@ namespace triptych::asteroids {
 namespace {
 
 constexpr u32 bodies_in_plots = 6000;
+constexpr u32 bodies_in_survey = 8192;
 constexpr std::size_t removals_kept = 100;
 
 void add_attractors(const Scene& scene, const Physics& physics, DrawList& draw_list) {
@@ -100,11 +102,45 @@ std::optional<u32> planet_named_by(const Scene& scene, std::string_view key, con
     const std::string name = scene.text(key);
     if (name.empty()) return std::nullopt;
     if (const std::optional<u32> id = snapshot.find_planet(name)) return id;
+    if (is_same_word(name, name_of_field)) return id_of_field;
     std::vector<std::string_view> known;
     for (const Planet& planet : snapshot.body_names->planets) known.push_back(planet.name);
     throw InputError(scene.place_of(key),
-                     fmt::format("{} must name one of the scene's planets, not {}; {}", key, quote(name),
-                                 known.empty() ? "the scene has none" : suggest(name, known)));
+                     fmt::format("{} must be 'field' or name one of the scene's planets, not {}; {}", key,
+                                 quote(name), known.empty() ? "the scene has none" : suggest(name, known)));
+}
+
+std::optional<Floor> floor_of(const Physics& physics) {
+    if (!physics.box || !physics.box->has_walls(2) || physics.gravity.uniform[2] >= 0) return std::nullopt;
+    const auto& boundaries = physics.box->boundaries;
+    return Floor{{boundaries[0] == Boundary::open, boundaries[1] == Boundary::open}};
+}
+
+/// Adds what a sample of the bodies tells, if the view needs any of it.
+void add_survey(const Scene& scene, Stepper& stepper, Snapshot& snapshot) {
+    const Physics& physics = stepper.physics();
+    DrawList& draw_list = snapshot.draw_list;
+    draw_list.floor = floor_of(physics);
+    draw_list.is_rubble = physics.soft || physics.collisions == Collisions::fragment;
+    const bool has_shadows = draw_list.is_rubble || draw_list.floor;
+    const auto names_field = [&](std::string_view key) {
+        return is_same_word(scene.text(key), name_of_field);
+    };
+    if (!has_shadows && scene.choice<Tint>("view.color") != Tint::spin && !names_field("view.center") &&
+        !names_field("view.turn_with"))
+        return;
+    const Selection sample = even_sample(stepper.engine().count(), bodies_in_survey);
+    const Survey survey(stepper.engine().read(sample), sample.stride);
+    const double frame_time = fabs(scene.real("dt")) * scene.real("steps_per_frame");
+    snapshot.field = survey.middle();
+    // The last creep of a pile at rest is no spin worth a colour.
+    draw_list.typical_spin = std::max(1.3 * survey.mean_spin(), 1e-4 / frame_time);
+    draw_list.typical_stress = survey.mean_stress();
+    if (has_shadows) draw_list.bulk = {glm::make_vec3(snapshot.field.position), snapshot.field.radius};
+    if (draw_list.is_rubble) {
+        draw_list.dust =
+            survey.dust(physics, stepper.engine_step(), frame_time / physics.dt, draw_list.typical_radius);
+    }
 }
 
 void add_view_frame(const Scene& scene, Snapshot& snapshot) {
@@ -200,6 +236,10 @@ public:
         snapshot.removals = removals_;
         snapshot.removed = removed_;
         add_planets(scene, engine, snapshot);
+        snapshot.has_spin = engine.has_spin();
+        snapshot.has_soft_contacts = stepper_.physics().soft.has_value();
+        snapshot.is_at_rest = engine.is_asleep();
+        add_survey(scene, stepper_, snapshot);
         add_view_frame(scene, snapshot);
         add_selected(scene, engine, snapshot);
         add_trails(scene, snapshot);

@@ -12,6 +12,7 @@
 namespace triptych::asteroids {
 
 std::string Snapshot::title_of(u32 id) const {
+    if (id == id_of_field) return std::string(name_of_field);
     const std::string_view name = body_names->name_of(id);
     return name.empty() ? fmt::format("Body {}", id) : std::string(name);
 }

@@ -15,6 +15,10 @@ enum class CameraMode : u8 { orbit, fly };
 enum class Smoothing : u8 { automatic, on, off };
 enum class Trails : u8 { off, selected, all };
 
+/// Where a view's frame names a planet, this name and this id stand for the middle of the field.
+constexpr std::string_view name_of_field = "field";
+constexpr u32 id_of_field = NOBODY - 1;
+
 class ExcerptOrders;
 
 /// The `details` of an asteroid Frame.
@@ -30,12 +34,16 @@ struct Snapshot {
     double time = 0;
     bool is_in_single_precision = false;
     bool is_for_window = false;
+    bool has_spin = false;
+    bool has_soft_contacts = false;
+    bool is_at_rest = false;
     std::optional<Reading> selected{};
     u32 selected_id = 0;
     std::vector<Body> sample{};  ///< some bodies for the plots, while those are shown
     Measures measures{};
     double gravity = 1;  ///< the constant of gravity
     std::vector<Body> planets{};
+    Body field{};  ///< see `Survey::middle`; it is known if the view needs it
     ViewFrame view_frame{};
     std::vector<Encounter> removals{};  ///< the latest impacts, falls and escapes, oldest first
     u64 removed = 0;                    ///< how many there have been since step 0
@@ -45,7 +53,9 @@ struct Snapshot {
     [[nodiscard]] std::string title_of(u32 id) const;
     /// The id of the planet with that name, in any letter case.
     [[nodiscard]] std::optional<u32> find_planet(std::string_view name) const;
-    [[nodiscard]] const Body& planet(u32 id) const { return planets.at(id - body_names->first_planet); }
+    [[nodiscard]] const Body& planet(u32 id) const {
+        return id == id_of_field ? field : planets.at(id - body_names->first_planet);
+    }
     /// The id of the heaviest planet that is left.
     [[nodiscard]] std::optional<u32> heaviest_planet() const;
 };

@@ -156,6 +156,7 @@ void Stepper::move_to(Device& device) {
     });
     engine_ = engine_on(device, std::move(bodies), std::move(columns), engine_->extras());
     earlier_totals_ = state_.totals;
+    engine_step_ = state_.step;
     device_ = &device;
 }
 
@@ -253,6 +254,7 @@ void Stepper::note_orbit_events(u64 first_substep, std::vector<Event>* log) {
 
 void Stepper::count_steps(u64 steps) {
     state_.step += steps;
+    engine_step_ += steps * substeps_;
     state_.steps_at_this_dt += steps;
     const Totals here = engine_->totals();
     state_.totals = {earlier_totals_.collisions + here.collisions, earlier_totals_.pressing + here.pressing,

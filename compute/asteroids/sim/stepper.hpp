@@ -61,6 +61,8 @@ public:
     /// The engine, with all bodies launched that are due by now.
     Engine& engine();
     [[nodiscard]] const RunState& state() const { return state_; }
+    /// The count that the engine marks hits with. It runs ahead of the scene's where steps are divided.
+    [[nodiscard]] u64 engine_step() const { return engine_step_; }
     [[nodiscard]] const GridPlan& grid() const { return grid_; }
     /// The engine's physics. Its `dt` is positive, and may be a part of the scene's.
     [[nodiscard]] const Physics& physics() const { return physics_; }
@@ -92,6 +94,7 @@ private:
     Physics physics_;
     u64 substeps_ = 1;  // the engine's steps in one of the scene's
     FragmentSettings fragments_;
+    u64 engine_step_ = state_.step;
     GridRequest request_;
     std::vector<LaunchedBody> launches_;
     GridPlan grid_;

@@ -25,6 +25,11 @@ std::vector<u32> traced_ids(const Scene& scene, const Snapshot& snapshot, u32 co
     const auto choice = scene.choice<Trails>("view.trails");
     std::vector<u32> ids;
     if (choice == Trails::off || (scene.flag("gravity.mutual") && count > most_mutual_bodies)) return ids;
+    // Lasting contacts leave no mark from which a body was free, and the middle of the field has no known
+    // past.
+    const ViewFrame& frame = snapshot.view_frame;
+    if (snapshot.has_soft_contacts || frame.centre == id_of_field || frame.turns_with == id_of_field)
+        return ids;
     const BodyNames& names = *snapshot.body_names;
     if (choice == Trails::all) {
         const Selection sample =

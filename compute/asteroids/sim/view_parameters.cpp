@@ -10,17 +10,20 @@ std::vector<Parameter> view_parameters() {
     return {
         {.key = "view.color",
          .type = choice,
-         .effect = draw,
+         .effect = repaint,
          .default_value = "rock",
          .label = "Colour",
          .help = "Bodies look like rock, or show their speed, their size, their hash index, their "
-                 "number of collisions or the semi-major axis of their orbit.",
+                 "number of collisions, the semi-major axis of their orbit, their spin or the force of their "
+                 "contacts.",
          .choices = {{"rock", Tint::rock},
                      {"speed", Tint::speed},
                      {"size", Tint::size},
                      {"cell", Tint::cell},
                      {"collisions", Tint::collisions},
-                     {"orbit", Tint::orbit}}},
+                     {"orbit", Tint::orbit},
+                     {"spin", Tint::spin},
+                     {"force", Tint::force}}},
         {.key = "view.cells",
          .type = flag,
          .effect = draw,
@@ -99,6 +102,16 @@ std::vector<Parameter> view_parameters() {
          .unit = "×",
          .range = {0, 100},
          .slider = {0, 4}},
+        {.key = "view.dust",
+         .type = real,
+         .effect = draw,
+         .default_value = "1",
+         .label = "Dust",
+         .help = "The thickness of the dust that hits throw up, where contacts are soft or bodies shatter. "
+                 "It is only drawn.",
+         .unit = "×",
+         .range = {0, 100},
+         .slider = {0, 4}},
         {.key = "view.sun",
          .type = numbers,
          .effect = draw,
@@ -119,14 +132,15 @@ std::vector<Parameter> view_parameters() {
         {.key = "view.center",
          .type = text,
          .effect = repaint,
-         .help = "The name of a planet that the view moves with. `view.target` and the trails are then "
+         .help = "The name of a planet that the view moves with, or `field` for the middle of the bodies. "
+                 "`view.target` and the trails are then "
                  "relative to it.",
          .is_camera = true},
         {.key = "view.turn_with",
          .type = text,
          .effect = repaint,
-         .help =
-             "The name of a planet that the view and the trails turn with, so that it stays on the x axis.",
+         .help = "The name of a planet that the view and the trails turn with, so that it stays on the x "
+                 "axis. `field` is the middle of the bodies.",
          .is_camera = true},
         {.key = "view.camera",
          .type = choice,

@@ -73,6 +73,23 @@ TEST(ViewFrame, MustNameAPlanetOfTheScene) {
     EXPECT_THAT([&] { run.at(0); }, testing::ThrowsMessage<InputError>(testing::HasSubstr("Jupiter")));
 }
 
+TEST(ViewFrame, MovesWithTheField) {
+    PaintedRun run("generator: {count: 20, speed: 0, velocity: [3, 0, 0]}, dt: 1, view: {center: field}");
+    const glm::dvec3 start = run.at(0).view_frame.origin;
+    EXPECT_LT(glm::distance(run.at(10).view_frame.origin, start + glm::dvec3(30, 0, 0)), 1e-9);
+}
+
+TEST(Rubble, TellsThatItRestsOnItsFloorAndHasNoTrails) {
+    PaintedRun run(
+        "generator: {shape: pile, count: 1, center: [0, 0, 1.5]}, box: {min: [-5, -5, 0], max: [5, 5, 9]}, "
+        "gravity: {uniform: [0, 0, -2]}, restitution: 0.2, friction: 0.5, view: {select: 0}");
+    EXPECT_FALSE(run.at(3).is_at_rest);
+    const Snapshot snapshot = run.at(300);
+    EXPECT_TRUE(snapshot.has_soft_contacts && snapshot.is_at_rest && snapshot.draw_list.floor);
+    EXPECT_NEAR(snapshot.draw_list.typical_stress, 2, 0.02);
+    EXPECT_TRUE(snapshot.draw_list.trails.empty());
+}
+
 TEST(PlanetLooks, HaveTheirTiltsAndTheMoonCirclesTheEarth) {
     const Snapshot snapshot =
         PaintedRun("planets: [earth, moon, mars, saturn, uranus], epoch: 2025-03-20.5, collisions: off")
@@ -134,6 +151,15 @@ TEST(Forecast, FollowsOnlyTheOrbitsThatCanComeNearAndMissesNoApproach) {
         EXPECT_EQ(forecast.encounters[i].body, all[i].body);
         EXPECT_NEAR(forecast.encounters[i].distance, all[i].distance, 1e-5);
     }
+}
+
+TEST(Forecast, FollowsAPileWithFrictionPastAPlanet) {
+    PaintedRun run(
+        "generator: {shape: pile, count: 12, center: [300, -60, 0], velocity: [0, 20, 0]}, friction: 0.5, "
+        "gravity: {mutual: true}, attractors: [{gm: 100}], planets: [{name: P, position: [330, 0, 0]}]");
+    const Forecast forecast = forecast_of(run, 2, {.distance = 40, .span = 5});
+    EXPECT_GE(forecast.encounters.size(), 12);
+    for (const Encounter& pass : forecast.encounters) EXPECT_NEAR(pass.distance, 30, 4);
 }
 
 TEST(Removals, AreListedAndForgottenWithARewind) {
