@@ -74,7 +74,7 @@ Factors unit_factors(const CsvReader& table, const ColumnIndices& columns, bool 
 
 /// The factor that converts a column of spins to radians in the scene's unit of time.
 double spin_factor(const CsvReader& table, std::size_t column, std::size_t speed_column, bool is_solar) {
-    const std::string unit = table.unit(column);
+    const std::string& unit = table.unit(column);
     if (unit.empty()) return 1;
     const std::size_t slash = std::min(unit.find('/'), unit.size());
     const std::string angle = lower_case(trim(std::string_view(unit).substr(0, slash)));
@@ -88,6 +88,35 @@ double spin_factor(const CsvReader& table, std::size_t column, std::size_t speed
     const SpeedUnit wanted = speed_unit(is_solar ? "au/d" : table.unit(speed_column)).value_or(*own);
     return (angle == "deg" ? std::numbers::pi / 180 : 1) * (wanted.seconds / own->seconds);
 }
+
+/// Those of the columns wx, wy and wz that a table has.
+class SpinColumns {
+public:
+    SpinColumns(const CsvReader& table, std::size_t speed_column, bool is_solar) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            columns_[axis] = table.column(spin_columns[axis]);
+            if (columns_[axis]) factors_[axis] = spin_factor(table, *columns_[axis], speed_column, is_solar);
+        }
+    }
+
+    /// The spin in the table's present row. What is missing is 0.
+    Triple read(CsvReader& table) const {
+        Triple spin{};
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            if (!columns_[axis]) continue;
+            spin[axis] = factors_[axis] * table.number(*columns_[axis], std::optional(0.0));
+            if (fabs(spin[axis]) <= max_magnitude) continue;
+            throw InputError(table.place(*columns_[axis]),
+                             fmt::format("{} must be from {} to {}, not {}", spin_columns[axis],
+                                         -max_magnitude, max_magnitude, spin[axis]));
+        }
+        return spin;
+    }
+
+private:
+    std::array<std::optional<std::size_t>, 3> columns_{};
+    Triple factors_{};
+};
 
 /// A warning if a default is taken while a column that could hold that value is not read; else empty.
 std::string default_warning(const CsvReader& table, const ColumnIndices& columns) {
@@ -176,21 +205,7 @@ BodyTable read_bodies(const SourceText& source, const TableRequest& request) {
                                      quantity == mass_at ? "0, or " : "", min, max_magnitude, value));
     };
 
-    std::array<std::optional<std::size_t>, 3> spin_at{};
-    Triple spin_factors{};
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        spin_at[axis] = table.column(spin_columns[axis]);
-        if (spin_at[axis])
-            spin_factors[axis] = spin_factor(table, *spin_at[axis], *columns[first_speed], request.is_solar);
-    }
-    const auto read_spin = [&](std::size_t axis) {
-        if (!spin_at[axis]) return 0.0;
-        const double value = spin_factors[axis] * table.number(*spin_at[axis], std::optional(0.0));
-        if (fabs(value) <= max_magnitude) return value;
-        throw InputError(table.place(*spin_at[axis]),
-                         fmt::format("{} must be from {} to {}, not {}", spin_columns[axis], -max_magnitude,
-                                     max_magnitude, value));
-    };
+    const SpinColumns spins(table, *columns[first_speed], request.is_solar);
 
     BodyTable population;
     if (std::string warning = default_warning(table, columns); !warning.empty())
@@ -206,7 +221,7 @@ BodyTable read_bodies(const SourceText& source, const TableRequest& request) {
         body.radius = read(radius_at, 0);
         body.mass = read(mass_at, min_magnitude);
         if (request.box) check_fit(body, *request.box, table, columns);
-        if (const Triple spin{read_spin(0), read_spin(1), read_spin(2)}; spin != Triple()) {
+        if (const Triple spin = spins.read(table); spin != Triple()) {
             population.spins.resize(population.bodies.size());
             population.spins.push_back(spin);
         }
