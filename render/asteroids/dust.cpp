@@ -1,11 +1,29 @@
 #include "render/asteroids/dust.hpp"
 
+#include <algorithm>
+#include <glm/gtc/noise.hpp>
+
 namespace triptych::asteroids {
 namespace {
 
-constexpr GLsizei particles_per_source = 16;
+constexpr GLsizei particles_per_source = 24;
 
 }  // namespace
+
+Dust::Dust() {
+    constexpr int side = 64;
+    std::vector<u8> texels;
+    for (int texel = 0; texel < side * side; ++texel) {
+        const glm::vec2 place = glm::vec2(texel % side, texel / side) / float{side};
+        float value = 0.5F;
+        for (const float cells : {4.0F, 9.0F, 21.0F})
+            value += 0.9F / std::sqrt(cells) * glm::perlin(cells * place, glm::vec2(cells));
+        texels.push_back(static_cast<u8>(255 * std::clamp(value, 0.0F, 1.0F)));
+    }
+    glBindTexture(GL_TEXTURE_2D, billows_.name());
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, side, side, 0, GL_RED, GL_UNSIGNED_BYTE, texels.data());
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+}
 
 void Dust::draw(const PassContext& pass) const {
     const RenderSettings& settings = pass.settings;
@@ -30,6 +48,8 @@ void Dust::draw(const PassContext& pass) const {
         glVertexAttribDivisor(attribute, 1);
     }
     pass.prepare(shader_);
+    glActiveTexture(GL_TEXTURE0);
+    glBindTexture(GL_TEXTURE_2D, billows_.name());
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glDrawArraysInstanced(GL_TRIANGLES, 0, 6 * particles_per_source, static_cast<GLsizei>(sources.size()));
 }

@@ -10,6 +10,18 @@ constexpr double pixels_per_mesh = 1024;
 /// The radii in pixels between which each mesh is used, where there is room for all meshes.
 constexpr std::array<float, 4> mesh_sizes{5, 14, 56, 1e20F};
 
+/// One lamp for all the glowing dust: its place, and its strength.
+glm::vec4 fire_of(const PassContext& pass) {
+    glm::dvec3 place{};
+    double heat = 0;
+    for (const DustSource& source : pass.draw_list.dust) {
+        place += source.heat * (source.position - 0.8 * source.way);
+        heat += source.heat;
+    }
+    if (heat < 1e-3) return {};
+    return {pass.eye_relative(place / heat), pass.settings.flashes * 24 * heat / (heat + 4)};
+}
+
 }  // namespace
 
 void Rocks::reserve(GLsizei meshes) {
@@ -45,6 +57,7 @@ double Rocks::draw(const PassContext& pass, GLuint sprites) {
         cull(pass, near_.name(), {mesh_sizes[size], mesh_sizes[size + 1]}, of_one_size_, counts_[size],
              [&] { near_count_.draw_points(); });
         pass.prepare(shader_);
+        shader_.set("fire", fire_of(pass));
         shader_.set("edge", meshes_[size].edge());
         glActiveTexture(GL_TEXTURE0);
         glBindTexture(GL_TEXTURE_2D, regolith_.name());

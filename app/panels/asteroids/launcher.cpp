@@ -17,6 +17,19 @@ namespace {
 /// A launched body covers its arrow, or the way to the camera's target, in this many frames.
 constexpr double frames_of_flight = 60;
 
+/// The radius of a launched body at first, as a multiple of a typical body's.
+constexpr float usual_size = 4;
+
+/// The speed at which a body of the usual size digs a crater in a pile that its own gravity holds, or else 0.
+/// The body then brings about as much energy as binds the pile, most of which friction takes.
+double cratering_speed(const Scene& scene, const Snapshot& snapshot) {
+    const Body& pile = snapshot.field;
+    const double mass = snapshot.typical_mass * std::pow(usual_size, 3);
+    if (!snapshot.has_soft_contacts || !scene.flag("gravity.mutual") || pile.radius == 0 || mass == 0)
+        return 0;
+    return sqrt(1.3 * snapshot.gravity * pile.mass / pile.radius * (pile.mass / mass));
+}
+
 double most_bodies(const Scene& scene) {
     return scene.flag("gravity.mutual") ? max_sources : 8'000'000;
 }
@@ -73,9 +86,9 @@ public:
             "The launched body's radius, as a multiple of a typical body's. Both have the same density.");
         ImGui::SliderFloat("##size", &size_, 0.5F, 100, "%.1f",
                            ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
-        begin_row(
-            "Its speed",
-            "At 1 the launched body takes 60 frames to cover the arrow, or the way to the camera's target.");
+        begin_row("Its speed",
+                  "At 1 the launched body takes 60 frames to cover the arrow, or the way to the camera's "
+                  "target. A shot at a rubble pile is then fast enough to dig a crater.");
         ImGui::SliderFloat("##speed", &speed_factor_, 0.1F, 10, "%.2f",
                            ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
     }
@@ -133,7 +146,8 @@ private:
         const double radius = size_ * snapshot.draw_list.typical_radius;
         glm::dvec3 position = point_in_field(camera, snapshot, from);
         glm::dvec3 goal = point_in_field(camera, snapshot, to);
-        if (std::hypot(to.right - from.right, to.up - from.up) < 0.01) {
+        const bool is_shot = std::hypot(to.right - from.right, to.up - from.up) < 0.01;
+        if (is_shot) {
             goal = position;
             // From below the line of sight, so that it does not hide its target.
             position =
@@ -142,6 +156,8 @@ private:
         glm::dvec3 velocity =
             (goal - position) * double{speed_factor_} /
             (frames_of_flight * context.scene.real("dt") * context.scene.real("steps_per_frame"));
+        if (const double speed = cratering_speed(context.scene, snapshot); is_shot && speed > 0)
+            velocity = glm::normalize(velocity) * speed * double{speed_factor_};
         if (is_following(context.scene, snapshot)) {
             velocity += glm::make_vec3(snapshot.selected->body.velocity);
         } else if (snapshot.view_frame.centre) {
@@ -157,7 +173,7 @@ private:
     }
 
     bool is_armed_ = false;
-    float size_ = 4;
+    float size_ = usual_size;
     float speed_factor_ = 1;
     std::optional<ViewOffset> start_;
     ViewOffset end_;

@@ -158,7 +158,7 @@ float stress_of(vec4 sphere, uvec4 motion) {
 // Coloured by force, the bodies that carry little are drawn smaller, so that the chains behind them show.
 float drawn_share(vec4 sphere, uvec4 motion) {
     if (tint != tint_force || typical_motion.y == 0.0) return 1.0;
-    return mix(0.3, 1.0, smoothstep(0.7, 1.9, stress_of(sphere, motion)));
+    return mix(0.22, 1.0, smoothstep(1.0, 2.0, stress_of(sphere, motion)));
 }
 
 // A body's colour. `tags` are a sprite's id, hash index, hits and steps since the last.

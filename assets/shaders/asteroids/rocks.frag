@@ -1,7 +1,7 @@
 // Lights a rock's mesh, with the bumps and craters of the regolith texture.
 uniform sampler2D regolith;  // slopes along both axes, and brightness
 in vec3 surface, smooth_normal, view_ray, position;
-in float hollow, open;
+in float hollow, open, firelit;
 flat in vec3 albedo, to_sun, shine, traits;
 flat in float sunlit;
 out vec4 fragment;
@@ -24,5 +24,6 @@ void main() {
     // Bumps beyond the terminator lie in the rock's own shadow.
     float reached = sunlit * unshadowed(position) * smoothstep(-0.18, 0.12, dot(plain, to_sun));
     vec3 light = light_on_rock(normal, -normalize(view_ray), to_sun, reached, shine);
-    fragment = vec4(display(albedo * brightness * light_in_pile(light, normal, to_sun, open)), 1.0);
+    light = light_in_pile(light, normal, to_sun, open) + firelit * vec3(1.0, 0.3, 0.06);
+    fragment = vec4(display(albedo * brightness * light), 1.0);
 }

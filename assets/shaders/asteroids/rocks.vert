@@ -5,11 +5,12 @@ layout(location = 2) in uvec4 tags;
 layout(location = 3) in vec3 direction;
 layout(location = 4) in uvec4 motion;
 uniform int step;
+uniform vec4 fire;  // the glow of an impact: its place and its strength
 uniform float edge;  // the length of the mesh's edges, in radians
 
 out vec3 surface, smooth_normal, view_ray;  // all in the rock's own frame
 out vec3 position;
-out float hollow, open;
+out float hollow, open, firelit;
 flat out vec3 albedo, to_sun, shine, traits;
 flat out float sunlit;
 
@@ -78,6 +79,9 @@ void main() {
 
     vec3 sunward = towards_sun(centre);
     open = openness(position, pose * smooth_normal);
+    vec3 to_fire = (fire.xyz - position) / (7.0 * typical.y * magnification * per_distance);
+    float squared = dot(to_fire, to_fire);
+    firelit = fire.w * max(dot(pose * smooth_normal, to_fire) * inversesqrt(squared + 0.01) + 0.15, 0.0) / (1.0 + squared * squared * squared);
     view_ray = position * pose;
     to_sun = sunward * pose;
     shine = caster_shine(centre, sunward) * pose;

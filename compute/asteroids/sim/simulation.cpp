@@ -287,7 +287,16 @@ private:
                 time = std::min(time, fabs(snapshot.time - time_at(event)));
             };
             const Mark& mark = reading.columns.mark;
-            if (mark.hits != 0 && bodies_meet(scene)) limit_to(step - (static_cast<u32>(step) - mark.step));
+            if (mark.hits != 0 && bodies_meet(scene)) {
+                const u32 engine_steps = static_cast<u32>(stepper_.engine_step()) - mark.step;
+                const auto substeps =
+                    static_cast<u64>(std::llround(fabs(stepper_.state().dt) / stepper_.physics().dt));
+                limit_to(step - std::min(engine_steps / substeps, step));
+            }
+            // A fragment does not know when it was made.
+            const bool is_spare = id >= initial_.facts.first_spare && id < snapshot.body_names->first_planet;
+            if (stepper_.state().fragment_ids.taken != 0 && (id >= initial_.bodies.size() || is_spare))
+                return 0.0;
             u64 end = initial_.bodies.size();
             for (const LaunchedBody& launch : id >= end ? launches_of(scene) : std::vector<LaunchedBody>()) {
                 end += launch.count;

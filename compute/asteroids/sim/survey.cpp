@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/common.hpp>
 #include <glm/gtc/type_ptr.hpp>
+#include <glm/matrix.hpp>
 #include <numeric>
 
 #include "compute/asteroids/model/body.h"
@@ -11,7 +12,7 @@ namespace triptych::asteroids {
 namespace {
 
 constexpr double frames_of_dust = 240;
-constexpr double frames_of_glow = 14;
+constexpr double frames_of_glow = 20;
 constexpr std::size_t most_dust_sources = 640;
 
 /// The mean of the middle half of the values, which it reorders.
@@ -73,11 +74,43 @@ double Survey::mean_stress() const {
     return sum / std::max(loaded, 1.0);
 }
 
+glm::dvec3 Survey::bulk_spin() const {
+    glm::dmat3 inertia(1e-3);  // a row of bodies has none about its axis
+    glm::dvec3 momentum{};
+    for (const Member& member : members_) {
+        const Body& body = member.reading.body;
+        const glm::dvec3 arm =
+            (glm::make_vec3(body.position) - glm::make_vec3(middle_.position)) / middle_.radius;
+        if (!(glm::dot(arm, arm) <= 1)) continue;
+        inertia += glm::dmat3(glm::dot(arm, arm)) - glm::outerProduct(arm, arm);
+        momentum += glm::cross(arm, glm::make_vec3(body.velocity) - glm::make_vec3(middle_.velocity)) /
+                    middle_.radius;
+    }
+    return glm::inverse(inertia) * momentum;
+}
+
 std::vector<DustSource> Survey::dust(const Physics& physics, u64 step, double frame_steps,
                                      double typical_radius) const {
-    const glm::dvec3 uniform = glm::make_vec3(physics.gravity.uniform.data());
+    if (members_.empty()) return {};
+    const glm::dvec3 middle = glm::make_vec3(middle_.position);
+    const glm::dvec3 spin = bulk_spin();
     // On the ground, speeds count from the ground, and elsewhere from the bulk.
-    const glm::dvec3 drift = uniform == glm::dvec3(0) ? glm::make_vec3(middle_.velocity) : glm::dvec3(0);
+    const auto own_velocity = [&](const Body& body) {
+        const glm::dvec3 velocity = glm::make_vec3(body.velocity);
+        if (physics.gravity.uniform != Triple()) return velocity;
+        const glm::dvec3 arm = glm::make_vec3(body.position) - middle;
+        const double held = std::min(1.0, 1.3 * middle_.radius / glm::length(arm));
+        return velocity - glm::make_vec3(middle_.velocity) - held * held * glm::cross(spin, arm);
+    };
+    // Orbits give all bodies speeds of their own, so there only the much faster ones count.
+    double usual_speed = 0;
+    if (!physics.attractors.empty()) {
+        std::vector<double> speeds;
+        speeds.reserve(members_.size());
+        for (const Member& member : members_)
+            speeds.push_back(glm::length(own_velocity(member.reading.body)));
+        usual_speed = interquartile_mean(speeds);
+    }
     const double gm = physics.gravity.first_source == 0 ? physics.gravity.constant * middle_.mass : 0;
     const double direction = physics.is_reversed ? -1 : 1;
     std::vector<DustSource> sources;
@@ -88,17 +121,18 @@ std::vector<DustSource> Survey::dust(const Physics& physics, u64 step, double fr
         if (reading.columns.mark.hits == 0 || frames >= frames_of_dust || body.radius == 0) continue;
         const glm::dvec3 position = glm::make_vec3(body.position);
         const double time = direction * steps * physics.dt;
-        glm::dvec3 launch = glm::make_vec3(body.velocity) - drift;
+        glm::dvec3 launch = own_velocity(body);
         if (reading.rotor.load == 0) {
             // Gravity has slowed a body in flight. One that has long been near the ground has not flown.
-            const glm::dvec3 inwards = glm::make_vec3(middle_.position) - position;
+            const glm::dvec3 inwards = middle - position;
             const double distance = std::max(glm::length(inwards), middle_.radius);
             const double flight = glm::smoothstep(1.1, 1.4, distance / middle_.radius);
             launch -= flight * gm / std::pow(distance, 3) * time * inwards;
         }
-        const double radii_per_frame = glm::length(launch) * physics.dt * frame_steps / typical_radius;
+        const double radii_per_frame =
+            (glm::length(launch) - 3 * usual_speed) * physics.dt * frame_steps / typical_radius;
         const double age = frames / frames_of_dust;
-        const double strength = glm::smoothstep(0.02, 0.13, radii_per_frame) * (1 - age * age);
+        const double strength = glm::smoothstep(0.012, 0.09, radii_per_frame) * (1 - age * age);
         if (strength < 0.03) continue;
         sources.push_back(
             {position, launch * time, std::min(body.radius, 2 * typical_radius), frames, strength,

@@ -30,6 +30,9 @@ private:
         Reading reading;
     };
 
+    /// The angular velocity of the rigid rotation that best fits the bulk.
+    [[nodiscard]] glm::dvec3 bulk_spin() const;
+
     std::vector<Member> members_;
     Body middle_{};
 };

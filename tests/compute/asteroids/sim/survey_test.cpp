@@ -37,16 +37,25 @@ TEST(Survey, ScalesForcesByTheBodiesThatTouch) {
 
 TEST(Survey, RaisesDustOnlyWhereARecentHitHasSetABodyMovingAgainstTheBulk) {
     std::vector<Reading> readings = drifting_row();
-    readings[0].body.velocity[2] = 3;  // it was never hit
+    readings[5].body.velocity[2] = 3;  // it was never hit
     readings[1].columns.mark = {1, 990};
     readings[2].columns.mark = {1, 10};
-    readings[2].body.velocity[2] = -3;
+    readings[2].body.velocity[2] = 0.5;
     readings[3].columns.mark = {1, 990};
     readings[3].body.velocity[2] = 3;
     const std::vector<DustSource> dust = Survey(readings, 2).dust({.dt = 0.1}, 1000, 1, 1);
     ASSERT_EQ(dust.size(), 1);
     EXPECT_EQ(dust[0].id, 6);
-    EXPECT_EQ(dust[0].way, glm::dvec3(0, 0, 3));
+    EXPECT_LT(glm::distance(dust[0].way, glm::dvec3(0, 0, 3)), 0.5);
+}
+
+TEST(Survey, RaisesNoDustFromAPileThatSpinsAsOne) {
+    std::vector<Reading> readings = drifting_row();
+    for (Reading& reading : readings) {
+        reading.body.velocity[1] += 2 * (reading.body.position[0] - 100);
+        reading.columns.mark = {1, 990};
+    }
+    EXPECT_TRUE(Survey(readings, 1).dust({.dt = 0.1}, 1000, 1, 1).empty());
 }
 
 }  // namespace
