@@ -14,6 +14,7 @@ constexpr std::string_view common_library = "asteroids/common.glsl";
 /// The texture units of the maps that `Shadows` draws.
 constexpr int sun_map_unit = 1;
 constexpr int hull_map_unit = 2;
+constexpr int cover_map_unit = 3;
 
 /// What all passes of one picture share.
 struct PassContext {

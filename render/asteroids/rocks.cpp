@@ -36,6 +36,9 @@ void Rocks::cull(const PassContext& pass, GLuint from, glm::vec2 range, const Gl
                  const CapturedCount& kept, const std::function<void()>& draw) const {
     pass.prepare(cull_);
     cull_.set("pixel_range", range);
+    cull_.set("cover_map", cover_map_unit);
+    // Only the first selection sees the whole picture, as the map does.
+    cull_.set("skips_buried", static_cast<int>(pass.draw_list.is_rubble && &to == &near_));
     glBindVertexArray(culled_attributes_.name());
     bind_sprite_attributes(from, false);
     kept.count([&] { capture_points(to, draw); });

@@ -7,6 +7,7 @@ namespace {
 
 constexpr GLsizei sun_map_side = 1024;
 constexpr GLsizei hull_map_side = 128;
+constexpr GLsizei cover_map_side = 512;
 
 void bind_map(int unit, GLuint texture) {
     glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(unit));
@@ -34,6 +35,11 @@ Shadows::Shadows() {
     make_map(hull_map_, GL_RG32F, GL_RG, {3 * hull_map_side, hull_map_side});
     glBindFramebuffer(GL_FRAMEBUFFER, hull_target_.name());
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, hull_map_.name(), 0);
+    make_map(cover_map_, GL_R32F, GL_RED, {cover_map_side, cover_map_side});
+    for (const GLenum filter : std::array<GLenum, 2>{GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+        glTexParameteri(GL_TEXTURE_2D, filter, GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, cover_target_.name());
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, cover_map_.name(), 0);
     glBindTexture(GL_TEXTURE_2D, 0);
 }
 
@@ -42,6 +48,7 @@ void Shadows::update(const PassContext& pass, GLuint sprites) const {
         const auto bodies = static_cast<GLsizei>(pass.draw_list.bodies);
         bind_map(sun_map_unit, 0);
         bind_map(hull_map_unit, 0);
+        bind_map(cover_map_unit, 0);
         glBindVertexArray(sprite_attributes_.name());
 
         glBindFramebuffer(GL_FRAMEBUFFER, sun_target_.name());
@@ -68,11 +75,19 @@ void Shadows::update(const PassContext& pass, GLuint sprites) const {
             outlines_.set("axis", axis);
             glDrawArrays(GL_POINTS, 0, bodies);
         }
+
+        glBindFramebuffer(GL_FRAMEBUFFER, cover_target_.name());
+        glViewport(0, 0, cover_map_side, cover_map_side);
+        glClearBufferfv(GL_COLOR, 0, empty.data());
+        PassContext{pass.draw_list, pass.settings, {pass.size}}.prepare(from_eye_);
+        from_eye_.set("side", static_cast<double>(cover_map_side));
+        glDrawArrays(GL_POINTS, 0, bodies);
         glBlendEquation(GL_FUNC_ADD);
         glDisable(GL_BLEND);
     }
     bind_map(sun_map_unit, sun_map_.name());
     bind_map(hull_map_unit, hull_map_.name());
+    bind_map(cover_map_unit, cover_map_.name());
 }
 
 }  // namespace triptych::asteroids

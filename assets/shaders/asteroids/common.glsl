@@ -193,6 +193,12 @@ bool is_in_view(vec4 sphere, float pixels) {
     return widest > 1.5 || dot(normalize((sphere.xyz - eye) * per_distance), view_axis) > cos(widest);
 }
 
+// A ball's place and radius in a square from -1 to 1 that holds the picture, and its depth.
+vec4 disc_in_cover_map(vec3 centre, float radius) {
+    vec4 clip = to_clip * vec4(centre, 1.0);
+    return vec4(vec3(clip.xy / clip_scale, radius) * min(clip_scale.x, clip_scale.y) / clip.w, clip.w);
+}
+
 float value_noise(vec3 p) {
     vec3 f = fract(p);
     f = f * f * (3.0 - 2.0 * f);
