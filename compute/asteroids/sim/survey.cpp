@@ -133,7 +133,7 @@ std::vector<DustSource> Survey::dust(const Physics& physics, u64 step, double fr
             (glm::length(launch) - 3 * usual_speed) * physics.dt * frame_steps / typical_radius;
         const double age = frames / frames_of_dust;
         const double strength = glm::smoothstep(0.012, 0.09, radii_per_frame) * (1 - age * age);
-        if (strength < 0.03) continue;
+        if (!(strength >= 0.03)) continue;
         sources.push_back(
             {position, launch * time, std::min(body.radius, 2 * typical_radius), frames, strength,
              glm::smoothstep(0.12, 0.5, radii_per_frame) * std::exp(-frames / frames_of_glow), id});

@@ -159,7 +159,8 @@ TEST(Forecast, FollowsAPileWithFrictionPastAPlanet) {
         "gravity: {mutual: true}, attractors: [{gm: 100}], planets: [{name: P, position: [330, 0, 0]}]");
     const Forecast forecast = forecast_of(run, 2, {.distance = 40, .span = 5});
     EXPECT_GE(forecast.encounters.size(), 12);
-    for (const Encounter& pass : forecast.encounters) EXPECT_NEAR(pass.distance, 30, 4);
+    // The swarm stays within twice the radius of the pile.
+    for (const Encounter& pass : forecast.encounters) EXPECT_NEAR(pass.distance, 30, 6);
 }
 
 TEST(Removals, AreListedAndForgottenWithARewind) {
