@@ -81,6 +81,13 @@ public:
         ++moves_;
     }
 
+    /// Multiplies all positions.
+    void spread(double factor) {
+        for (Body& body : bodies_) {
+            for (double& coordinate : body.position) coordinate *= factor;
+        }
+    }
+
     /// Whether the last measure found all bodies inside, and no pair closer than `least` times their radii.
     /// If the pairs were listed earlier, it has them listed anew for the next measure instead.
     bool is_done(double least) {
@@ -221,7 +228,11 @@ void pack_in_pile(std::span<Body> bodies, const Triple& proportions, RandomNumbe
     Relaxation relaxation(bodies, bounds);
     double scale = 1;
     for (int move = 0;; ++move) {
-        if (move > 150) scale *= 1 + 1e-6 * (move - 150);  // until a pile that has jammed has room
+        if (move > 90) {  // it swells until the last overlaps have room
+            const double swelling = 1 + 3e-6 * (move - 90);
+            scale *= swelling;
+            relaxation.spread(swelling);
+        }
         relaxation.measure(0.012, [&](const Body& body, Triple& push) {
             push_into_ellipsoid(body, axes, scale, push);
             return true;
@@ -229,11 +240,8 @@ void pack_in_pile(std::span<Body> bodies, const Triple& proportions, RandomNumbe
         if (relaxation.is_done(0.998)) break;
         relaxation.move(0, random);
     }
+    relaxation.spread((1 + 1e-5) / std::min(relaxation.closest(), 1.0));
     relaxation.copy_positions(bodies);
-    const double widening = (1 + 1e-5) / std::min(relaxation.closest(), 1.0);
-    for (Body& body : bodies) {
-        for (double& coordinate : body.position) coordinate *= widening;
-    }
 }
 
 }  // namespace triptych::asteroids
