@@ -74,7 +74,10 @@ public:
                 travels_[i][axis] += last;
             }
             const Triple& way = travels_[i];
-            if (way[0] * way[0] + way[1] * way[1] + way[2] * way[2] > 0.1 * body.radius * body.radius) ++far;
+            if (way[0] * way[0] + way[1] * way[1] + way[2] * way[2] <= 0.1 * body.radius * body.radius)
+                continue;
+            ++far;
+            std::ranges::fill(body.velocity, 0);  // it must not coast into bodies that are not listed with it
         }
         // A few pairs may be missed for a while, since `is_done` does not trust an old list.
         is_list_stale_ = is_list_stale_ || far > bodies_.size() / 50 || moves_ > listed_at_ + 50;
