@@ -38,7 +38,8 @@ std::string identity_of(const Scene& scene, const InitialState& initial) {
         const bool decides = parameter.effect >= Parameter::Effect::live &&
                              parameter.type != Parameter::Type::files && parameter.key != "folder";
         const std::string value = plain_text_of(scene.find(parameter.key));
-        if (decides && value != plain_text_of(defaults.find(parameter.key)))
+        const bool was_default = parameter.key == "collisions" && value == "bounce";  // in the first format
+        if (decides && !was_default && value != plain_text_of(defaults.find(parameter.key)))
             lines += fmt::format("{} {}\n", parameter.key, value);
     }
     for (const JournalEntry& entry : scene.journal())

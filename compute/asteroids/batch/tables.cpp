@@ -31,11 +31,27 @@ void ConservedTotals::add(const Reading& reading) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const std::size_t next = (axis + 1) % 3;
         const std::size_t last = (axis + 2) % 3;
+        moment[axis] += body.mass * body.position[axis];
         momentum[axis] += body.mass * body.velocity[axis];
         angular_momentum[axis] += body.mass * (body.position[next] * body.velocity[last] -
                                                body.position[last] * body.velocity[next]) +
                                   moment_of_inertia(&body) * reading.rotor.spin[axis];
     }
+}
+
+void ConservedTotals::add_centre(const Physics& physics) {
+    if (!physics.gravity.recoils || physics.attractors.empty() || physics.gravity.first_source == NOBODY)
+        return;
+    const Attractor& centre = physics.attractors[0];
+    const double own = centre.gm / physics.gravity.constant;
+    if (!(own > 0) || !std::isfinite(own)) return;
+    kinetic_energy -= 0.5 * dot_3(momentum.data(), momentum.data()) / (mass + own);
+    Triple middle{};
+    Triple of_middle{};
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        middle[axis] = (moment[axis] + own * centre.position[axis]) / (mass + own);
+    cross_3(middle.data(), momentum.data(), of_middle.data());
+    for (std::size_t axis = 0; axis < 3; ++axis) angular_momentum[axis] -= of_middle[axis];
 }
 
 void ConservedTotals::require_finite() const {
@@ -66,6 +82,7 @@ ConservedTotals add_body_rows(TableWriter& table, Stepper& stepper, const BodyNa
         if (!stepper.physics().attractors.empty()) add_elements(table, id, body, stepper.physics());
         table.add(reading.rotor.spin).end_row();
     });
+    totals.add_centre(stepper.physics());
     totals.require_finite();
     return totals;
 }
@@ -90,6 +107,7 @@ ColumnNames totals_columns() {
 void add_totals_row(TableWriter& table, Stepper& stepper) {
     ConservedTotals totals;
     stepper.engine().for_each([&](u32 /*id*/, const Reading& reading) { totals.add(reading); });
+    totals.add_centre(stepper.physics());
     totals.require_finite();
     const RunState& state = stepper.state();
     table.add(state.step, state.time(), totals.bodies, state.totals.collisions, totals.mass);

@@ -11,10 +11,14 @@ namespace triptych::asteroids {
 struct ConservedTotals {
     u64 bodies = 0;
     double mass = 0, kinetic_energy = 0, potential_energy = 0;
+    Triple moment{};  ///< the sum of mass times position
     Triple momentum{};
     Triple angular_momentum{};  ///< around the origin
 
     void add(const Reading& reading);
+    /// Adds the first attractor if it recoils, and takes the energy and the angular momentum about the centre
+    /// of mass, where they are constant.
+    void add_centre(const Physics& physics);
     /// Throws if a body's state has overflowed.
     void require_finite() const;
 };

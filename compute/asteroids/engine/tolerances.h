@@ -42,7 +42,7 @@
 
 /// The compression of a spring that is wanted at rest and in an impact, as multiples of the scene's overlap.
 /// At rest the rest of the overlap is left from times when the springs were softer.
-#define REST_OVERLAP 0.4
+#define REST_OVERLAP 0.7
 #define IMPACT_OVERLAP 8.0
 /// The longest substep, in radians of the contacts' frequency. A twelfth of an impact is stable in the
 /// densest packing.
@@ -61,7 +61,7 @@
 #define ROLL_STIFFNESS 0.05F
 /// The gap, in radii, over which cohesion falls to nothing.
 #define COHESION_RANGE 0.02F
-/// The fraction of a spring's compression by which its offset shrinks in a radian, under gravity.
+/// The fraction of a spring's compression by which its slack shrinks in a radian, under gravity.
 #define HEALING_RATE 0.02F
 /// By what fraction of its radius a body may leave the path that it was listed with, and where the list is
 /// renewed.

@@ -33,7 +33,8 @@ inline double mass_of(const Body& body) {
     return body.mass < min_magnitude ? 0 : body.mass;
 }
 
-enum class Collisions : u8 { bounce, merge, fragment, detect, planets, off };
+/// A scene may leave the choice `automatic`, but a Physics never does.
+enum class Collisions : u8 { bounce, merge, fragment, detect, planets, off, automatic };
 
 /// The integrator that a scene asks for.
 enum class Method : u8 { automatic, kepler, leapfrog };

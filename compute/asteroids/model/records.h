@@ -102,7 +102,7 @@ typedef struct ALIGNED_16 {
 typedef struct {
     u32 partner;     ///< an index while the contacts run, and else an id; or a wall or an attractor
     float age;       ///< in radians of the contacts' frequency; 0 while the two do not touch
-    float offset;    ///< the part of the overlap that gives no force
+    float slack;     ///< the part of the overlap that gives no force
     float shear[3];  ///< the stretch of the spring against sliding
     float roll[3];   ///< the angle of the spring against turning
 } SoftContact;

@@ -15,7 +15,7 @@ void open_bare_file(const SourceText& source, Scene& scene) {
     if (is_table) return;
     const yaml::SharedNode keys =
         yaml::parse({"{planets: [mercury, venus, earth, moon, mars, jupiter, saturn, uranus, neptune], "
-                     "epoch: common, dt: 2, collisions: planets, view: {distance: 14, target: [0, 0, 0]}}",
+                     "epoch: common, dt: 2, view: {distance: 14, target: [0, 0, 0]}}",
                      source.place});
     for (const yaml::Entry& entry : keys->entries) scene.set(entry.key->text, entry.value);
 }
@@ -30,7 +30,8 @@ std::optional<Scene> with_first_implied_keys(Scene scene) {
     const yaml::SharedNode keys =
         yaml::parse({"{planets: [earth, mars, jupiter, saturn], epoch: null, collisions: off}", place});
     for (const yaml::Entry& entry : keys->entries) {
-        if (is_implied(entry.key->text)) scene.set(entry.key->text, entry.value);
+        if (is_implied(entry.key->text) || !scene.is_given(entry.key->text))
+            scene.set(entry.key->text, entry.value);
     }
     return scene;
 }

@@ -56,7 +56,7 @@ double filling_of(std::span<const Body> bodies) {
 }
 
 std::string_view key_that_needs_soft_contacts(const Scene& scene) {
-    if (scene.choice<Collisions>("collisions") != Collisions::bounce) return {};
+    if (collisions_of(scene) != Collisions::bounce) return {};
     const auto model = scene.choice<ContactModel>("contacts.model");
     for (const std::string_view key : {"friction", "rolling_friction", "cohesion", "forces.spin_up"}) {
         if (scene.real(key) == 0) continue;
@@ -78,7 +78,7 @@ bool starts_soft(const Scene& scene, const FieldFacts& facts) {
 
 std::optional<SoftContacts> soft_contacts_of(const Scene& scene, bool is_piling) {
     const bool piles_up = is_piling && scene.real("restitution") < 1 &&
-                          scene.choice<Collisions>("collisions") == Collisions::bounce &&
+                          collisions_of(scene) == Collisions::bounce &&
                           scene.choice<ContactModel>("contacts.model") == ContactModel::automatic;
     if (key_that_needs_soft_contacts(scene).empty() && !piles_up) return std::nullopt;
     return SoftContacts{scene.real("friction"), scene.real("rolling_friction"), scene.real("cohesion"),

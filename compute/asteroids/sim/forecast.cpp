@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/asteroids/model/body.h"
+#include "compute/asteroids/sim/settings.hpp"
 #include "compute/common/stopwatch.hpp"
 #include "compute/device/catalog.hpp"
 
@@ -63,7 +64,7 @@ void run_forecast(const Excerpt& excerpt, const ForecastRequest& request, u32 fi
     const Scene& scene = excerpt.scene();
     const auto steps = static_cast<u64>(std::max(1.0, ceil(request.span / days_of_forecast_step)));
     const double dt = std::copysign(request.span / static_cast<double>(steps), scene.real("dt"));
-    const auto collisions = scene.choice<Collisions>("collisions");
+    const auto collisions = collisions_of(scene);
     const bool passes_through = collisions == Collisions::off || collisions == Collisions::detect;
     const std::shared_ptr<Device> cpu = open_device("cpu", {1});
     // Bodies that the run's contacts hold apart would here pass through each other, and be flung out.

@@ -67,7 +67,7 @@ std::vector<Parameter> fragment_parameters() {
 
 void set_aside_fragment_ids(const Scene& scene, InitialState& initial) {
     FieldFacts& facts = initial.facts;
-    if (scene.choice<Collisions>("collisions") != Collisions::fragment || !needs_spare_ids(facts)) return;
+    if (collisions_of(scene) != Collisions::fragment || !needs_spare_ids(facts)) return;
     const auto budget = static_cast<u32>(scene.integer("fragments.budget"));
     if (scene.flag("gravity.mutual") && facts.bodies + budget > max_sources)
         throw InputError(scene.place_of("fragments.budget"),

@@ -8,6 +8,7 @@
 #include "compute/asteroids/engine/cpu/carry.hpp"
 #include "compute/asteroids/engine/generator.hpp"
 #include "compute/asteroids/io/body_reader.hpp"
+#include "compute/asteroids/model/body.h"
 #include "compute/asteroids/model/solar_system.hpp"
 #include "compute/asteroids/sim/fragment_settings.hpp"
 #include "compute/asteroids/sim/planets.hpp"
@@ -149,6 +150,20 @@ void warn_of_skipped_rows(const SourceLocation& place, InitialState& initial) {
     initial.warnings.push_back(warning);
 }
 
+/// Names the bodies that have hit the Sun or a planet while they were carried to the epoch.
+void warn_of_lost_rows(const Scene& scene, InitialState& initial) {
+    std::size_t lost = 0;
+    std::string names;
+    for (u32 id = 0; id < initial.body_names.first_planet; ++id) {
+        if (is_gone(&initial.bodies[id]) && lost++ < skipped_rows_named)
+            names += fmt::format("\nid {}: {}", id, initial.body_names.name_of(id));
+    }
+    if (lost == 0) return;
+    initial.warnings.push_back(fmt::format(
+        "{}: warning: {} would hit the Sun or a planet on the way to {}, and so will be missing{}",
+        scene.place_of("catalog").text(), counted(lost, "row"), date_text(*initial.body_names.epoch), names));
+}
+
 /// What a catalogue says of its bodies besides their states, as in Catalog.
 struct RowDetails {
     std::vector<double> epochs;
@@ -210,7 +225,15 @@ InitialState initial_state_of(const Scene& scene, RunContext& context, bool is_f
         carry_to_epoch(initial.bodies, rows.epochs, *initial.body_names.epoch, physics, [&](double fraction) {
             context.progress("carrying the orbits to the epoch", fraction);
         });
+        warn_of_lost_rows(scene, initial);
     }
+    if (scene.flag("forces.yarkovsky") && rows.yarkovsky.empty())
+        initial.warnings.push_back(
+            scene.place_of("forces.yarkovsky").text() +
+            ": warning: forces.yarkovsky does nothing, since no body has an A2; forces.a2 gives them one");
+    if (scene.find("approaches") && planets.empty())
+        initial.warnings.push_back(scene.place_of("approaches").text() +
+                                   ": warning: the scene has no planets to approach");
     set_aside_fragment_ids(scene, initial);
     return initial;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compute/asteroids/engine/precision.hpp"
+#include "compute/asteroids/model/planet_contacts.hpp"
 #include "compute/asteroids/model/planet_system.hpp"
 #include "compute/asteroids/model/solar_system.hpp"
 #include "compute/asteroids/sim/contact_settings.hpp"
@@ -48,6 +49,23 @@ std::shared_ptr<const std::vector<float>> yarkovsky_of(const Scene& scene, std::
                          : static_cast<float>(diameter > 1e-6 ? of_one_km / diameter : 0);
     }
     return all;
+}
+
+/// The time that the tightest bound pair takes for a radian, or 0 if there is none. Only a small field is
+/// searched.
+double shortest_binary_time(std::span<const Body> bodies, double constant) {
+    double fastest = 0;
+    for (std::size_t a = 0; a < bodies.size() && bodies.size() <= 4096; ++a) {
+        for (const Body& other : bodies.first(a)) {
+            const Motion relative = relative_to(motion_of(bodies[a]), motion_of(other));
+            const double gm = constant * (bodies[a].mass + other.mass);
+            const double distance = sqrt(dot_3(relative.position, relative.position));
+            const double inverse_axis = 2 / distance - dot_3(relative.velocity, relative.velocity) / gm;
+            if (inverse_axis > 0 && distance > bodies[a].radius + other.radius)
+                fastest = std::max(fastest, inverse_axis * sqrt(gm * inverse_axis));
+        }
+    }
+    return fastest > 0 ? 1 / fastest : 0;
 }
 
 /// The first key of the scene that only the Kepler method heeds, or nothing.
@@ -150,6 +168,7 @@ FieldFacts facts_of(const Scene& scene, std::span<const Body> bodies,
     const Attractor& centre = physics.attractors[0];
     const std::span measured = small.empty() ? bodies : small;
     std::vector<double> distances;
+    std::vector<double> sizes;
     std::vector<double> radii;
     double squared_radii = 0;
     for (std::size_t id = 0; id < measured.size(); id += 1 + measured.size() / 4096) {
@@ -157,16 +176,22 @@ FieldFacts facts_of(const Scene& scene, std::span<const Body> bodies,
         const double distance =
             std::hypot(body.position[0] - centre.position[0], body.position[1] - centre.position[1],
                        body.position[2] - centre.position[2]);
-        if (distance == 0) continue;
+        if (distance == 0 || (is_solar(scene) && distance < radius_of_sun)) continue;
         distances.push_back(distance);
+        // A comet at its perihelion does not stay there.
+        sizes.push_back(std::max(
+            distance, std::min(1 / fabs(2 / distance - dot_3(body.velocity, body.velocity) / centre.gm),
+                               1e3 * distance)));
         radii.push_back(body.radius / distance);
         squared_radii += body.radius * body.radius;
     }
     if (distances.empty()) return facts;
-    const double inner = quantile(distances, 0.1);
+    const double inner = quantile(sizes, 0.1);
     const double middle = quantile(distances, 0.5);
     facts.orbit_time = inner * sqrt(inner / centre.gm);
     facts.relative_radius = quantile(radii, 0.5);
+    if (scene.flag("gravity.mutual"))
+        facts.binary_time = shortest_binary_time(small, physics.gravity.constant);
     if (!small.empty())
         facts.optical_depth = squared_radii / static_cast<double>(distances.size()) *
                               static_cast<double>(small.size() - 1) / (middle * middle);
@@ -189,7 +214,9 @@ bool follows_orbits(const Scene& scene, const FieldFacts& facts) {
     }
     if (obstacle.empty()) return true;
     throw InputError(scene.place_of(key),
-                     fmt::format("what '{}' asks for needs the Kepler method, but {}", key, obstacle));
+                     key == "integrator.method"
+                         ? "the Kepler method cannot be used, since " + obstacle
+                         : fmt::format("what '{}' asks for needs the Kepler method, but {}", key, obstacle));
 }
 
 Orbits orbits_of(const Scene& scene, const FieldFacts& facts) {
@@ -224,7 +251,9 @@ u64 substeps_of(const Scene& scene, const Physics& physics, const FieldFacts& fa
     // Two bodies that meet are off their chords by unequal amounts, which go with the cube of the angle.
     const double longest =
         physics.has_contacts() ? std::clamp(std::cbrt(4 * facts.relative_radius), 0.02, 0.05) : 0.05;
-    return static_cast<u64>(std::ceil(radians / longest));
+    const double of_binary =
+        facts.binary_time > 0 ? std::min(physics.dt / facts.binary_time / 0.01, max_radians_in_step) : 0;
+    return static_cast<u64>(std::ceil(std::max(radians / longest, of_binary)));
 }
 
 }  // namespace triptych::asteroids

@@ -16,7 +16,9 @@ struct FieldFacts {
     double orbit_time = 0;  ///< the time that the inner bodies take for a radian around the first attractor
     double relative_radius = 0;  ///< the median of the bodies' radii over their distances from it
     double optical_depth = 0;    ///< the fraction of a disc through the bodies that they cover
-    double filling = 0;          ///< the fraction of their region that the bodies fill
+    double binary_time =
+        0;  ///< the time for a radian of the tightest bound pair, if bodies pull each other and there is one
+    double filling = 0;  ///< the fraction of their region that the bodies fill
     std::shared_ptr<const std::vector<float>> yarkovsky{};
     double median_radius = 0;
     u32 first_spare = NOBODY;  ///< the first of the ids that are set aside for fragments

@@ -60,13 +60,14 @@ std::vector<Parameter> field_parameters() {
         {.key = "collisions",
          .type = choice,
          .effect = live,
-         .default_value = "bounce",
+         .default_value = "auto",
          .label = "Collisions",
          .help = "What two bodies do when they touch: bounce, merge, pass through each other and be counted, "
                  "or nothing. With `fragment`, the impact's energy decides whether they merge, bounce or "
                  "shatter. With `planets`, a body that hits a planet is removed, and the others ignore "
-                 "each other.",
-         .choices = {{"bounce", Collisions::bounce},
+                 "each other. `auto` is `planets` around the Sun, and else `bounce`.",
+         .choices = {{"auto", Collisions::automatic},
+                     {"bounce", Collisions::bounce},
                      {"merge", Collisions::merge},
                      {"fragment", Collisions::fragment},
                      {"detect", Collisions::detect},

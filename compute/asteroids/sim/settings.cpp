@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compute/asteroids/engine/precision.hpp"
 #include "compute/asteroids/model/solar_system.hpp"
 #include "compute/common/text.hpp"
 
@@ -98,12 +99,21 @@ std::optional<double> epoch_of(const Scene& scene) {
                   "a Julian day such as 2459600.5, a date such as 2022-01-21, or with a catalogue 'common'");
 }
 
+Collisions collisions_of(const Scene& scene) {
+    const auto chosen = scene.choice<Collisions>("collisions");
+    if (chosen != Collisions::automatic) return chosen;
+    if (!is_solar(scene)) return Collisions::bounce;
+    const bool takes_leapfrog = scene.choice<Method>("integrator.method") == Method::leapfrog ||
+                                scene.choice<Precision>("precision") == Precision::singles ||
+                                scene.find("box.min") || scene.find("gravity.uniform");
+    return takes_leapfrog ? Collisions::off : Collisions::planets;
+}
+
 Physics physics_of(const Scene& scene) {
     const double dt = scene.real("dt");
     if (fabs(dt) < min_magnitude)
         scene.require("dt").refuse("dt", fmt::format("at least {} away from 0", min_magnitude));
-    Physics physics{fabs(dt), scene.choice<Collisions>("collisions"), scene.real("restitution"),
-                    box_of(scene)};
+    Physics physics{fabs(dt), collisions_of(scene), scene.real("restitution"), box_of(scene)};
     physics.is_reversed = dt < 0;
     const bool has_sun = is_solar(scene);
     if (has_sun) physics.attractors.push_back({{}, gm_of_sun});

@@ -33,6 +33,8 @@ bool has_common_epoch(const Scene& scene);
 /// The scene's `epoch` as a Julian day, if it names one.
 std::optional<double> epoch_of(const Scene& scene);
 
+/// What bodies do when they touch, with `auto` decided.
+Collisions collisions_of(const Scene& scene);
 /// The scene's physics, but for `Gravity::first_source` and the `orbits`, which depend on the bodies.
 Physics physics_of(const Scene& scene);
 GridRequest grid_request_of(const Scene& scene);

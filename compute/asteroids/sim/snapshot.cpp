@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "compute/asteroids/model/body.h"
+#include "compute/asteroids/sim/settings.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::asteroids {
@@ -56,7 +57,7 @@ std::optional<OsculatingOrbit> osculating_orbit(u32 id, const Body& body, const 
 }
 
 bool bodies_meet(const Scene& scene) {
-    const auto collisions = scene.choice<Collisions>("collisions");
+    const auto collisions = collisions_of(scene);
     return collisions != Collisions::off && collisions != Collisions::planets;
 }
 

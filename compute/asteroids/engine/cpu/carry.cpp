@@ -95,8 +95,8 @@ private:
 
 void carry_to_epoch(std::span<Body> bodies, std::span<const double> epochs, double epoch, Physics physics,
                     const ProgressReport& progress) {
-    physics.collisions = Collisions::off;
-    physics.orbits->centre_radius = physics.orbits->approach_distance = physics.orbits->escape_distance = 0;
+    physics.collisions = Collisions::planets;
+    physics.orbits->approach_distance = physics.orbits->escape_distance = 0;
     for (const double direction : {1.0, -1.0}) {
         const auto days_of = [&](u32 id) { return direction * (epoch - epochs[id]); };
         std::vector<u32> ids;

@@ -12,10 +12,6 @@ namespace {
 /// The fewest bodies that are worth a thread of their own in one substep.
 constexpr std::size_t least_grains = 512;
 
-void add_to(ContactSums& sums, const ContactSums& more) {
-    for (int word = 0; word < SUM_WORDS; ++word) sums.words[word] += more.words[word];
-}
-
 }  // namespace
 
 SoftBuffers CpuSoft::view(const SoftSetup& soft) {
@@ -63,65 +59,36 @@ SoftCounters CpuSoft::list(const SoftSetup& soft) {
     return counters_;
 }
 
-void CpuSoft::press_range(const StepBuffers& buffers, const SoftBuffers& soft, u32 pass, u32 begin, u32 end,
-                          std::vector<ForeignSums>& foreign) {
-    for (u32 index = begin; index < end; ++index) {
-        const ContactRange range = links_[index].own;
-        if (range.count == 0) continue;
-        const Body body = buffers.bodies[index];
-        for (SoftContact& contact : std::span(soft.contacts + range.first, range.count)) {
-            ContactSums own;
-            ContactSums other;
-            if (!press(&contact, index, &body, pass, &buffers, &soft, &own, &other)) continue;
-            add_to(links_[index].sums, own);
-            if (contact.partner - begin < end - begin) {
-                add_to(links_[contact.partner].sums, other);
-            } else if (contact.partner < FIRST_WALL) {
-                foreign.push_back({contact.partner, other});
-            }
-        }
-    }
-}
-
-void CpuSoft::run_pass(const SoftSetup& shared_soft, u32 pass, bool logs) {
-    const u32 kind = [&] {
-        const SoftBuffers soft = view(shared_soft);
-        return kind_of_pass(pass, &soft);
-    }();
+void CpuSoft::run_pass(const SoftSetup& soft, u32 pass, bool logs) {
+    const SoftBuffers soft_buffers = view(soft);
+    const u32 kind = kind_of_pass(pass, &soft_buffers);
     if (kind != 0) counters_[SOFT_PASS(pass + 1)] = NO_PASS;
     if (kind == NO_PASS) return;
-    if (logs && pass == 0) events_.resize(most_events(counters_[SOFT_LISTED], shared_soft));
+    if (logs && pass == 0) events_.resize(most_events(counters_[SOFT_LISTED], soft));
+    Setup setup = setup_;
+    setup.event_capacity = logs ? static_cast<u32>(events_.size()) : 0;
+    const StepBuffers buffers = tables_.view(setup, events_.data());
 
-    const std::size_t grain =
-        std::max(least_grains, setup_.bodies / (2 * std::size_t{tables_.workers()}) + 1);
+    const std::size_t parts = tables_.workers() == 1 ? 1 : 2 * std::size_t{tables_.workers()};
+    const std::size_t grain = std::max(least_grains, setup_.bodies / parts + 1);
     foreign_.resize(setup_.bodies / grain + 1);
     tables_.for_each_slice(
         [&](u32 begin, u32 end) {
-            // Copies cannot alias the bodies, and stay in registers.
-            Setup setup = setup_;
-            const SoftSetup soft = shared_soft;
-            setup.event_capacity = logs ? static_cast<u32>(events_.size()) : 0;
             u32 collisions = 0;
-            StepBuffers buffers = tables_.view(setup, events_.data());
-            buffers.collisions = &collisions;
-            press_range(buffers, view(soft), pass, begin, end, foreign_[begin / grain]);
+            StepBuffers own = buffers;
+            own.collisions = &collisions;
+            passes_.press(own, soft_buffers, pass, begin, end, foreign_[begin / grain]);
             ATOMIC_ADD(&counters_[SOFT_COLLISIONS], collisions);
         },
         grain);
     for (std::vector<ForeignSums>& list : foreign_) {
-        for (const auto& [index, sums] : list) add_to(links_[index].sums, sums);
+        for (const auto& [index, sums] : list) {
+            for (int word = 0; word < SUM_WORDS; ++word) links_[index].sums.words[word] += sums.words[word];
+        }
         list.clear();
     }
-    tables_.for_each_slice(
-        [&](u32 begin, u32 end) {
-            const Setup setup = setup_;
-            const SoftSetup soft = shared_soft;
-            const StepBuffers buffers = tables_.view(setup);
-            const SoftBuffers soft_buffers = view(soft);
-            for (u32 index = begin; index < end; ++index)
-                move_grain(index, pass, kind == LAST_PASS, &buffers, &soft_buffers);
-        },
-        std::max(grain, CpuBuffers::body_grain / 2));
+    tables_.for_each_slice([&](u32 begin, u32 end) { passes_.move(buffers, soft_buffers, pass, begin, end); },
+                           std::max(grain, CpuBuffers::body_grain / 2));
 }
 
 SoftCounters CpuSoft::close(const SoftSetup& soft, std::vector<Event>* log) {

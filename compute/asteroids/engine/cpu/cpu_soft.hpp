@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compute/asteroids/engine/cpu/cpu_buffers.hpp"
-#include "compute/asteroids/engine/soft/soft_buffers.h"
+#include "compute/asteroids/engine/cpu/soft_passes.hpp"
 #include "compute/asteroids/engine/soft/soft_method.hpp"
 
 namespace triptych::asteroids {
@@ -23,19 +23,12 @@ public:
                     const std::vector<ContactRange>& ranges) override;
 
 private:
-    /// What a contact adds to a body that belongs to another thread.
-    struct ForeignSums {
-        u32 index;
-        ContactSums sums;
-    };
-
     SoftBuffers view(const SoftSetup& soft);
-    void press_range(const StepBuffers& buffers, const SoftBuffers& soft, u32 pass, u32 begin, u32 end,
-                     std::vector<ForeignSums>& foreign);
     void note_demands(const Demands& demands);
 
     CpuBuffers& tables_;
     const Setup& setup_;
+    SoftPasses passes_ = best_soft_passes();
     GrainLinks* links_ = nullptr;
     std::vector<GrainLinks>
         own_links_;  // for few bodies, whose gravity needs the engine's scratch memory meanwhile

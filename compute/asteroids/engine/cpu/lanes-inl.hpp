@@ -1,5 +1,5 @@
-// Lanes: several vectors of doubles that compute as one number, for the shared code of kepler_step.h. The
-// vectors are independent, so the processor overlaps their long chains of divisions and roots.
+// Lanes: several vectors of doubles that compute as one number, for the shared code that dynamics/lanes.h
+// describes. The vectors are independent, so the processor overlaps their long chains of divisions and roots.
 #if defined(TRIPTYCH_ASTEROIDS_LANES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIPTYCH_ASTEROIDS_LANES_INL
 #undef TRIPTYCH_ASTEROIDS_LANES_INL
@@ -82,6 +82,10 @@ HWY_INLINE Lanes greater_of(const Lanes& a, const Lanes& b) {
 
 HWY_INLINE Lanes choose(const LaneMask& takes_first, const Lanes& first, const Lanes& second) {
     FOR_EACH_VECTOR(Lanes, hn::IfThenElse(takes_first.vectors[k], first.vectors[k], second.vectors[k]));
+}
+
+HWY_INLINE Lanes lanes_dot(const Lanes* a, const Lanes* b) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
 HWY_INLINE bool all_lanes(const LaneMask& mask) {

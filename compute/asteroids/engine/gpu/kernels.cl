@@ -388,10 +388,15 @@ KERNEL void press_contacts(STEP_PARAMETERS, SOFT_PARAMETERS, u32 pass) {
         const ContactRange range = links[index].own;
         ContactSums total = {{0, 0, 0, 0, 0, 0, 0}};
         for (u32 at = range.first; at < range.first + range.count; ++at) {
-            ContactSums own_sums;
+            Pressing pressing;
+            if (!load_pressing((Real*)&pressing, 1, &listed[at], index, &body, &buffers, &soft)) continue;
+            press(&pressing, pass, contacts_heal(&own), &own_soft);
+            store_pressing((const Real*)&pressing, 1, &listed[at], index, pass, &buffers, &own_soft);
             ContactSums other_sums;
-            if (!press(&listed[at], index, &body, pass, &buffers, &soft, &own_sums, &other_sums)) continue;
-            for (int word = 0; word < SUM_WORDS; ++word) total.words[word] += own_sums.words[word];
+            for (int word = 0; word < SUM_WORDS; ++word) {
+                total.words[word] += (i64)pressing.own[word];
+                other_sums.words[word] = (i64)pressing.other[word];
+            }
             if (listed[at].partner < FIRST_WALL) add_contact_sums(&links[listed[at].partner], &other_sums);
         }
         add_contact_sums(&links[index], &total);

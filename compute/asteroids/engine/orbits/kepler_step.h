@@ -17,10 +17,6 @@ typedef struct {
     Lanes nearness;  ///< if this exceeds 1, its next step may have an event
 } Orbiter;
 
-SHARED_FUNCTION Lanes lanes_dot(const Lanes* a, const Lanes* b) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
 /// Sets `offset` to the vector from `origin`, and returns its squared length.
 SHARED_FUNCTION Lanes lanes_offset(const double* origin, const Lanes* to, Lanes* offset) {
     for (int axis = 0; axis < 3; ++axis) offset[axis] = to[axis] - origin[axis];

@@ -2,7 +2,7 @@
 #ifndef TRIPTYCH_ASTEROIDS_ORBITER_H
 #define TRIPTYCH_ASTEROIDS_ORBITER_H
 
-#include "compute/asteroids/engine/tolerances.h"
+#include "compute/asteroids/engine/dynamics/lanes.h"
 #include "compute/asteroids/model/ephemeris.h"
 
 BEGIN_SHARED_CODE(asteroids)
@@ -14,21 +14,6 @@ typedef struct {
     GLOBAL const Leg* leg;
     GLOBAL const Perturber* perturbers;  ///< those of this leg
 } LegView;
-
-typedef double Lanes;
-typedef bool LaneMask;
-
-SHARED_FUNCTION double choose(bool takes_first, double first, double second) {
-    return takes_first ? first : second;
-}
-
-SHARED_FUNCTION double greater_of(double a, double b) {
-    return larger(a, b);
-}
-
-SHARED_FUNCTION bool all_lanes(bool mask) {
-    return mask;
-}
 
 #define LANES_FUNCTION SHARED_FUNCTION
 #include "compute/asteroids/engine/orbits/kepler_step.h"

@@ -96,7 +96,7 @@ SHARED_FUNCTION SoftContact continued_contact(u32 id, u32 partner, const Facing*
     const ContactRange range = soft->ranges[id];
     for (u32 at = range.first; at < range.first + range.count; ++at) {
         if (soft->earlier[at].partner == partner_id &&
-            (soft->earlier[at].age != 0 || soft->earlier[at].offset != 0))
+            (soft->earlier[at].age != 0 || soft->earlier[at].slack != 0))
             contact = soft->earlier[at];
     }
     contact.partner = partner;
@@ -106,10 +106,9 @@ SHARED_FUNCTION SoftContact continued_contact(u32 id, u32 partner, const Facing*
 /// The square of the frequency that keeps a contact's compression within the wanted one.
 SHARED_FUNCTION Real wanted_stiffness(const Body* body, const SoftContact* contact, const Facing* facing,
                                       const SoftSetup* soft) {
-    const Real impact =
-        larger(-dot_3(facing->normal, facing->velocity), 0) / (body->radius * soft->impact_overlap);
+    const Real impact = larger(facing->closing, 0) / soft->impact_overlap;
     const Real allowed = contact->age > LASTING_AGE ? soft->rest_overlap : 1.25F * soft->impact_overlap;
-    const Real load = soft->frequency * soft->frequency * (facing->overlap - contact->offset) / allowed;
+    const Real load = soft->frequency * soft->frequency * (facing->overlap - contact->slack) / allowed;
     return larger(larger(impact * impact, load), cohesive_pull(body, facing, soft) / soft->rest_overlap);
 }
 
@@ -145,8 +144,7 @@ SHARED_FUNCTION Demands list_contacts_of(u32 index, const StepBuffers* buffers, 
     Real stiffness = 0;
     bool is_on_obstacle = false;
     for (u32 i = 0; i < list.count; ++i) {
-        Facing facing = {{0, 0, 0}, {0, 0, 0}, -1, 0, 1, 0};
-        face_partner(&facing, &body, list.partners[i], 1e9F, buffers);
+        const Facing facing = facing_of(&body, list.partners[i], buffers);
         const SoftContact contact = continued_contact(id, list.partners[i], &facing, buffers, soft);
         soft->contacts[links.own.first + i] = contact;
         stiffness = larger(stiffness, wanted_stiffness(&body, &contact, &facing, soft->setup));

@@ -73,60 +73,63 @@ typedef struct {
 
 /// A body's partner as the body sees it. Walls and attractors do not move.
 typedef struct {
-    Real normal[3];    ///< towards the partner
-    Real velocity[3];  ///< of the partner's centre
-    Real overlap;      ///< in the body's radii
-    Real ratio;        ///< the body's radius over the partner's; 0 for a wall
-    Real share;        ///< the part of a change of their relative velocity that the body takes
-    Real other_share;
+    Real overlap;  ///< in the body's radii
+    Real closing;  ///< the rate at which that grows
+    Real width;    ///< the radius of the cross-section that cohesion acts on, in the body's
+    Real share;    ///< the part of a change of their relative velocity that the body takes
 } Facing;
 
 SHARED_FUNCTION bool has_soft_contacts(const Body* body) {
     return body->radius > 0;
 }
 
-/// Sets all of `facing`, and returns true, if the gap is less than `reach` radii. A soft contact's wall is
-/// FIRST_WALL + its axis at the box's low face, and 3 more at its high one.
-SHARED_FUNCTION bool face_partner(Facing* facing, const Body* body, u32 partner, Real reach,
-                                  const StepBuffers* buffers) {
+SHARED_FUNCTION bool is_wall(u32 partner) {
+    return partner >= FIRST_WALL && partner < FIRST_SOLID;
+}
+
+/// Sets `r` and `v` to a partner's centre and its velocity as the body sees them, and returns its radius. A
+/// soft contact's wall is FIRST_WALL + its axis at the box's low face, and 3 more at its high one. It is
+/// taken for a ball like the body, just behind that face.
+SHARED_FUNCTION Real locate_partner(Real* r, Real* v, const Body* body, u32 partner,
+                                    const StepBuffers* buffers) {
     const Setup* setup = buffers->setup;
-    facing->share = 1;
-    facing->other_share = facing->ratio = facing->overlap = 0;
-    if (partner >= FIRST_WALL && partner < FIRST_SOLID) {
-        const bool is_high = partner >= FIRST_WALL + 3;
-        for (int axis = 0; axis < 3; ++axis) {
-            const bool is_across = (partner - FIRST_WALL) % 3 == (u32)axis;
-            const Real height = is_high ? gap_between(body->position[axis], setup->box_max[axis], setup)
-                                        : gap_between(setup->box_min[axis], body->position[axis], setup);
-            if (is_across) facing->overlap = 1 - height / body->radius;
-            facing->normal[axis] = is_across ? (is_high ? 1.0F : -1.0F) : 0.0F;
-            facing->velocity[axis] = -body->velocity[axis];
-        }
-        return facing->overlap > -reach;
+    if (!is_wall(partner)) {
+        const Body other = partner < FIRST_WALL
+                               ? buffers->bodies[partner]
+                               : body_of_attractor(&buffers->attractors[partner - FIRST_SOLID]);
+        separation(body, &other, 0, setup, r, v);
+        return other.radius;
     }
-    const Body other = partner < FIRST_WALL ? buffers->bodies[partner]
-                                            : body_of_attractor(&buffers->attractors[partner - FIRST_SOLID]);
-    separation(body, &other, 0, setup, facing->normal, facing->velocity);
-    const Real squared = dot_3(facing->normal, facing->normal);
-    const Real limit = body->radius * (1 + reach) + other.radius;
-    if (squared >= limit * limit || squared == 0) return false;
-    const Real distance = sqrt(squared);
-    const Real inverse = 1 / distance;
-    for (int axis = 0; axis < 3; ++axis) facing->normal[axis] *= inverse;
-    facing->overlap = (body->radius + other.radius - distance) / body->radius;
-    facing->ratio = body->radius / other.radius;
-    if (partner >= FIRST_WALL) return true;
-    const Real per_mass = 1 / (body->mass + other.mass);
-    facing->share = other.mass * per_mass;
-    facing->other_share = body->mass * per_mass;
-    return true;
+    const bool is_high = partner >= FIRST_WALL + 3;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Real height = is_high ? gap_between(body->position[axis], setup->box_max[axis], setup)
+                                    : gap_between(setup->box_min[axis], body->position[axis], setup);
+        const Real distance = larger(height + body->radius, 0.01F * body->radius);
+        r[axis] = (partner - FIRST_WALL) % 3 != (u32)axis ? 0 : (is_high ? distance : -distance);
+        v[axis] = -body->velocity[axis];
+    }
+    return body->radius;
+}
+
+SHARED_FUNCTION Facing facing_of(const Body* body, u32 partner, const StepBuffers* buffers) {
+    Real r[3];
+    Real v[3];
+    const Real other_radius = locate_partner(r, v, body, partner, buffers);
+    const Real distance = sqrt(dot_3(r, r));
+    const Real other_mass = partner < FIRST_WALL ? buffers->bodies[partner].mass : 0;
+    const Facing facing = {(body->radius + other_radius - distance) / body->radius,
+                           distance > 0 ? -dot_3(r, v) / (distance * body->radius) : 0,
+                           other_mass != 0 ? 2 * other_radius / (body->radius + other_radius) : 1,
+                           other_mass != 0 ? other_mass / (body->mass + other_mass) : 1};
+    return facing;
 }
 
 /// The pull of cohesion between two that touch, over their reduced mass and the body's radius.
 SHARED_FUNCTION Real cohesive_pull(const Body* body, const Facing* facing, const SoftSetup* soft) {
-    if (soft->cohesion == 0 || !has_mass(body) || facing->share < 1e-20F) return 0;
-    const Real width = facing->other_share != 0 ? 2 / (1 + facing->ratio) : 1;
-    return soft->cohesion * 3.14159265F * width * width * body->radius / (body->mass * facing->share);
+    const Real reduced_mass = body->mass * facing->share;
+    return soft->cohesion == 0 || reduced_mass <= 0.25F * LEAST_MASS
+               ? 0
+               : soft->cohesion * 3.14159265F * facing->width * facing->width * body->radius / reduced_mass;
 }
 
 END_SHARED_CODE

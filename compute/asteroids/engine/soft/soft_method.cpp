@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "compute/asteroids/engine/soft/contact_law.h"
+#include "compute/asteroids/engine/soft/pressing.h"
 
 namespace triptych::asteroids {
 namespace {
@@ -27,8 +27,8 @@ double restitution_of(double damping, double substep) {
     for (int phase = 0; phase < phases; ++phase) {
         double compression = (phase + 0.5) / phases * substep;
         double rate = 1;
-        for (double fresh = substep; compression > 0; fresh = 0) {
-            const double force = normal_force(compression, rate, damping, fresh);
+        for (double max_rate = compression / substep; compression > 0; max_rate = 1) {
+            const double force = normal_force(compression, rate, max_rate, damping);
             if (force == 0) break;
             rate -= force * substep;
             compression += rate * substep;
@@ -71,7 +71,7 @@ SoftMemory SoftMethod::memory() {
     SoftMemory memory{state_};
     for (u32 id = 0; id < ranges.size(); ++id) {
         for (const SoftContact& contact : std::span(contacts).subspan(ranges[id].first, ranges[id].count)) {
-            if (contact.age != 0 || contact.offset != 0) memory.contacts.push_back({id, contact});
+            if (contact.age != 0 || contact.slack != 0) memory.contacts.push_back({id, contact});
         }
     }
     std::ranges::sort(memory.contacts, {}, [](const OwnedContact& owned) {
@@ -109,6 +109,10 @@ u64 SoftMethod::run_step(const Physics& physics, u32 count, std::vector<Event>* 
         }
         const SoftCounters counters = soft_.close(setup, log);
         collisions += counters[SOFT_COLLISIONS];
+        if (getenv("DBG"))
+            fprintf(stderr, "w %.1f n %u took %u listed %u v %g\n", setup.frequency, setup.substeps,
+                    substeps_taken(counters.data(), setup.substeps), counters[0],
+                    demand_in(counters, DEMAND_SPEED) / setup.span);  // DBG
 
         const u32 done = substeps_taken(counters.data(), setup.substeps);
         const double elapsed = done * setup.substep;
@@ -170,10 +174,10 @@ SoftMethod::Plan SoftMethod::plan_span(const Physics& physics, double start, con
     // Springs stiffen at once, and soften slowly.
     const double wanted =
         std::max(sqrt(demand_in(counters, DEMAND_STIFFNESS)) / setup.span, 1e-3 / physics.dt);
-    if (wanted > setup.frequency) setup.frequency = 1.15 * wanted;
+    if (wanted > setup.frequency) setup.frequency = 1.1 * wanted;
     if (counters[SOFT_LISTED] == 0) setup.frequency = wanted;
-    if (wanted < 0.7 * setup.frequency)
-        setup.frequency *= 1 - 0.005 * std::min(setup.frequency * setup.span, 12.0);
+    if (wanted < 0.8 * setup.frequency)
+        setup.frequency *= 1 - 0.002 * std::min(setup.frequency * setup.span, 12.0);
     setup.rescale = std::exchange(state_.frequency, setup.frequency) / setup.frequency;
 
     // In one substep, gravity must not take a body through its margin unnoticed.

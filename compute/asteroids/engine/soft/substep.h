@@ -2,8 +2,8 @@
 #ifndef TRIPTYCH_ASTEROIDS_SUBSTEP_H
 #define TRIPTYCH_ASTEROIDS_SUBSTEP_H
 
-#include "compute/asteroids/engine/soft/contact_law.h"
 #include "compute/asteroids/engine/soft/listing.h"
+#include "compute/asteroids/engine/soft/pressing.h"
 
 BEGIN_SHARED_CODE(asteroids)
 
@@ -65,10 +65,10 @@ SHARED_FUNCTION float close_grain(u32 index, Real elapsed, const StepBuffers* bu
     i64 energy = 0;
     for (u32 at = links.own.first; at < links.own.first + links.own.count; ++at) {
         const SoftContact contact = buffers_of_soft->contacts[at];
-        Facing facing;
-        if ((contact.age != 0 || soft->cohesion != 0) &&
-            face_partner(&facing, &body, contact.partner, COHESION_RANGE, buffers))
+        if (contact.age != 0 || soft->cohesion != 0) {
+            const Facing facing = facing_of(&body, contact.partner, buffers);
             energy += (i64)(energy_in(&contact, &body, &facing, soft) / SUM_UNIT);
+        }
         if (contact.partner < FIRST_WALL)
             buffers_of_soft->contacts[at].partner = buffers->ids[contact.partner];
     }

@@ -1,6 +1,7 @@
 // Scenes with orbits, from their keys to their bodies.
 #include "compute/asteroids/sim/stepper.hpp"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "compute/asteroids/model/solar_system.hpp"
@@ -133,6 +134,33 @@ TEST_F(OrbitScene, TakesTheLeapfrogOnlyInABoxOrACrowd) {
                        "attractors: [{gm: 1}]\nbox: {min: [-2, -2, -2], max: [2, 2, 2]}")
                      .physics()
                      .orbits);
+}
+
+TEST_F(OrbitScene, ByDefaultARockThatHitsTheEarthIsRemoved) {
+    const Body earth = earth_with_moon(planets_at(2'460'000.5));
+    const std::string row = fmt::format("{},{},{},{},{},0,0,0\n", earth.position[0], earth.position[1],
+                                        earth.position[2] + 1e-4, earth.velocity[0], earth.velocity[1]);
+    Stepper stepper = start(table(row) + "planets: [earth]\nepoch: 2460000.5");
+    stepper.advance(1);
+    EXPECT_EQ(stepper.take_encounters().at(0).kind, Encounter::Kind::impact);
+}
+
+TEST_F(OrbitScene, ARowThatHitsTheSunOnItsWayToTheEpochIsGoneAndNamed) {
+    const Scene scene =
+        test::scene_from("format: 1\nkind: asteroids\nplanets: [jupiter]\nepoch: 2460100.5\n" +
+                         catalog("2460000.5,0.999,1,5,10,20,350\n"));
+    const InitialState initial = initial_state_of(scene, RunContext::silent());
+    EXPECT_EQ(initial.bodies[0].mass, 0);
+    EXPECT_THAT(initial.warnings, testing::ElementsAre(testing::HasSubstr("1 row would hit the Sun")));
+}
+
+TEST_F(OrbitScene, StepsAreDividedForABinaryAndNotForACometAtItsPerihelion) {
+    EXPECT_GT(start(catalog("2460000.5,0.9999,60,5,10,20,0\n") + "collisions: bounce\ndt: 1").physics().dt,
+              0.9);
+    const std::vector<Body> pair = bodies_after(table("1,0,0,0,1,0,0,1e-6\n1,0,1e-4,0.1,1,0,0,0\n") +
+                                                    "attractors: [{gm: 1}]\ngravity: {mutual: true}\ndt: 0.1",
+                                                1);
+    EXPECT_NEAR(distance_between(pair[0].position, pair[1].position), 1e-4, 1e-7);
 }
 
 TEST_F(OrbitScene, NamesWhatCannotBeDone) {
