@@ -1,5 +1,6 @@
 #include "compute/asteroids/engine/cpu/soft_passes.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <utility>
@@ -75,12 +76,21 @@ private:
 
 void press_range(const StepBuffers& buffers, const SoftBuffers& soft, u32 pass, u32 begin, u32 end,
                  std::vector<ForeignSums>& foreign) {
+    const u32 last_listed = soft.counters[SOFT_LISTED] - 1;
     ContactBatch batch(buffers, soft, pass, begin, end, foreign);
     for (u32 index = begin; index < end; ++index) {
         const ContactRange range = soft.links[index].own;
         const Body body = buffers.bodies[index];
-        for (u32 at = range.first; at < range.first + range.count; ++at)
+        for (u32 at = range.first; at < range.first + range.count; ++at) {
+            // The next bodies' contacts nearly always follow these.
+            if (const u32 later = soft.contacts[std::min(at + 12, last_listed)].partner; later < FIRST_WALL) {
+                __builtin_prefetch(&buffers.bodies[later].position);
+                __builtin_prefetch(&buffers.bodies[later].mass);
+                __builtin_prefetch(&soft.grains[later]);
+                __builtin_prefetch(&soft.links[later]);
+            }
             batch.add(soft.contacts[at], index, body);
+        }
     }
     batch.finish();
 }

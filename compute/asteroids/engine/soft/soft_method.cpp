@@ -109,10 +109,6 @@ u64 SoftMethod::run_step(const Physics& physics, u32 count, std::vector<Event>* 
         }
         const SoftCounters counters = soft_.close(setup, log);
         collisions += counters[SOFT_COLLISIONS];
-        if (getenv("DBG"))
-            fprintf(stderr, "w %.1f n %u took %u listed %u v %g\n", setup.frequency, setup.substeps,
-                    substeps_taken(counters.data(), setup.substeps), counters[0],
-                    demand_in(counters, DEMAND_SPEED) / setup.span);  // DBG
 
         const u32 done = substeps_taken(counters.data(), setup.substeps);
         const double elapsed = done * setup.substep;
