@@ -10,7 +10,7 @@ gravity: {mutual: true}
 restitution: 0.3
 friction: 0.4
 contacts: {overlap: 0.03}
-dt: 0.02
-steps: 260
+dt: 0.03
+steps: 190
 view: {center: field, turn_with: field, distance: 190, yaw: -32, pitch: 22, dust: 0.3, flashes: 0,
        sun: [0.3, 0.6, 0.74]}
