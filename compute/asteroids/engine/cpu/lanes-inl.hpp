@@ -31,8 +31,13 @@ struct Lanes {
     // stores.
     Lanes(const Lanes& other) = default;
     HWY_INLINE Lanes& operator=(const Lanes& other) {  // NOLINT(bugprone-unhandled-self-assignment)
-        for (std::size_t k = 0; k < vectors_in_lanes; ++k)
-            vectors[k] = hn::Or(other.vectors[k], other.vectors[k]);
+        for (std::size_t k = 0; k < vectors_in_lanes; ++k) {
+#if HWY_TARGET == HWY_EMU128
+            vectors[k] = other.vectors[k];
+#else
+            vectors[k].raw = other.vectors[k].raw;
+#endif
+        }
         return *this;
     }
 };

@@ -40,7 +40,7 @@ TEST_F(FieldOutputs, BodiesHaveElementsAroundTheFirstAttractorAndMayHaveNoMass) 
     run_into_folder(scene_with("bodies: in.csv, steps: 0, attractors: [{gm: 4}], gravity.recoil: true, "
                                "planets: [{position: [9, 0, 0], velocity: [0, 1, 0], mass: 5}]"),
                     {"--totals-every=1"}, folder_.path("out"));
-    EXPECT_THAT(folder_.read("out/bodies.csv"), HasSubstr(",hash_z,name,a,e,i,om,w,ma,q\n"));
+    EXPECT_THAT(folder_.read("out/bodies.csv"), HasSubstr(",hash_z,name,a,e,i,om,w,ma,q,wx,wy,wz\n"));
     EXPECT_THAT(column("out/bodies.csv", "a"), ElementsAre(DoubleNear(4, 1e-14), DoubleNear(9, 1e-14)));
     EXPECT_THAT(column("out/bodies.csv", "ma"), ElementsAre(DoubleNear(90, 1e-12), 0));
     EXPECT_THAT(column("out/bodies.csv", "mass"), ElementsAre(0, 5));
