@@ -11,5 +11,5 @@ rolling_friction: 1.2
 cohesion: 1.2
 contacts: {overlap: 0.03}
 dt: 0.08
-steps: 190
+steps: 420
 view: {target: [0, 0, 14], distance: 115, yaw: -60, pitch: 16, guides: false, dust: 0.25, flashes: 0, sun: [0.75, -0.1, 0.6]}

@@ -171,6 +171,7 @@ SinglePrecision::SoftSetup SinglePrecision::pack(const asteroids::SoftSetup& set
             in_units(setup.spin_up, 1 / (units_.time * units_.time)),
             plain(setup.rest_overlap),
             plain(setup.impact_overlap),
+            plain(setup.parting_rate),
             setup.substeps,
             setup.capacity};
 }

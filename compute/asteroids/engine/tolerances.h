@@ -63,6 +63,13 @@
 #define COHESION_RANGE 0.02F
 /// The fraction of a spring's compression by which its slack shrinks in a radian, under gravity.
 #define HEALING_RATE 0.02F
+/// The greatest speed at which slack shrinks, in sqrt(g r). Slack deeper than DEEP_SLACK times the wanted
+/// compression shrinks at this speed. Faster, and a squeezed grain would throw off a heavy body.
+#define PARTING_SPEED 0.03
+#define DEEP_SLACK 3.0F
+/// Slack stays where the springs carry more than this many weights. Bodies with no room would press ever
+/// harder.
+#define MAX_PARTING_LOAD 1e5
 /// By what fraction of its radius a body may leave the path that it was listed with, and where the list is
 /// renewed.
 #define LIST_MARGIN 0.1F
@@ -73,6 +80,11 @@
 /// so many times sqrt(r / g).
 #define SLEEP_SPEED 0.01
 #define SLEEP_TIME 10.0
+/// In the last SLEEP_TRIAL of that time, the greatest speed must fall to SLEEP_DECAY of itself, or below
+/// STILL_SPEED. So a slow drift, turn or roll goes on.
+#define SLEEP_TRIAL 2.0
+#define SLEEP_DECAY 0.8
+#define STILL_SPEED 1e-5
 
 // The Kepler method. These decide results, beside the scene's tolerance.
 

@@ -114,6 +114,7 @@ typedef struct {
     Real damping;    ///< the damping ratio that gives the restitution
     Real friction, rolling_friction, cohesion, spin_up;
     Real rest_overlap, impact_overlap;  ///< the deepest compression of a spring that is wanted, in radii
+    Real parting_rate;                  ///< the most that a spring's slack shrinks in a radian
     u32 substeps;
     u32 capacity;  ///< the room for contacts
 } SoftSetup;

@@ -205,7 +205,8 @@ bool follows_orbits(const Scene& scene, const FieldFacts& facts) {
     const std::string_view soft_key = key_that_needs_soft_contacts(scene);
     if (!soft_key.empty() && !key.empty())
         throw InputError(scene.place_of(soft_key),
-                         fmt::format("'{}' needs soft contacts, and '{}' the Kepler method, which has none",
+                         fmt::format("'{}' cannot be combined with '{}', which works only for orbits around "
+                                     "an attractor, with hard contacts",
                                      soft_key, key));
     if (key.empty()) {
         const bool is_crowded = physics.has_contacts() && facts.optical_depth >= crowded_depth;

@@ -144,8 +144,13 @@ SHARED_FUNCTION void collide(const StepBuffers* buffers, u32 one, u32 other, u32
         add_gravity_of(buffers, b, &second, 1, gravity.acceleration);
         add_gravity_of(buffers, a, &first, -1, gravity.acceleration);
         const Real restitution = have_bounced(buffers, a, b, ELASTIC_AFTER_BOUNCES) ? 1 : setup->restitution;
+        Real r[3];
+        Real v[3];
+        separation(&first, &second, time, setup, r, v);
+        if (is_held_without_recoil(buffers, b, a, r, v)) second.mass = 0;
         if (bounce(&first, &second, false, time, restitution, &gravity, setup))
             ATOMIC_ADD(&buffers->counters[PRESSING_COUNT], 1U);
+        second.mass = buffers->bodies[b].mass;
     }
     store_new_path(buffers, a, &first, time, b, round, setup->merges != 0);
     store_new_path(buffers, b, &second, time, a, round, false);

@@ -86,6 +86,18 @@ SHARED_FUNCTION void add_gravity_of(const StepBuffers* buffers, u32 index, const
         sum[axis] += factor * buffers->pulls[(u64)3 * buffers->ids[index] + axis];
 }
 
+/// Whether a heavier body pulls a light one that does not pull back, and holds it at this separation and
+/// velocity. Their contact must then not push the heavier one, or the pair would drive itself along.
+SHARED_FUNCTION bool is_held_without_recoil(const StepBuffers* buffers, u32 light, u32 heavy, const Real* r,
+                                            const Real* v) {
+    const Setup* setup = buffers->setup;
+    if (setup->has_pulls == 0 || buffers->ids[light] >= setup->first_source ||
+        buffers->ids[heavy] < setup->first_source)
+        return false;
+    const Real mass = buffers->bodies[heavy].mass;
+    return mass > buffers->bodies[light].mass && dot_3(v, v) * sqrt(dot_3(r, r)) < 2 * setup->gravity * mass;
+}
+
 SHARED_FUNCTION bool have_just_met(const StepBuffers* buffers, u32 a, u32 b) {
     return buffers->histories[a].last_partner == b + 1 && buffers->histories[b].last_partner == a + 1;
 }

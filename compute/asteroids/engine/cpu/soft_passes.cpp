@@ -41,7 +41,7 @@ public:
 
     HWY_NOINLINE void finish() {
         if (count_ == 0) return;
-        press(&pressing_, pass_, contacts_heal(buffers_.setup), soft_.setup);
+        press(&pressing_, pass_, soft_.setup);
         for (std::size_t lane = 0; lane < count_; ++lane) {
             const auto [contact, index] = entries_[lane];
             const double* own = numbers() + lane;

@@ -390,7 +390,7 @@ KERNEL void press_contacts(STEP_PARAMETERS, SOFT_PARAMETERS, u32 pass) {
         for (u32 at = range.first; at < range.first + range.count; ++at) {
             Pressing pressing;
             if (!load_pressing((Real*)&pressing, 1, &listed[at], index, &body, &buffers, &soft)) continue;
-            press(&pressing, pass, contacts_heal(&own), &own_soft);
+            press(&pressing, pass, &own_soft);
             store_pressing((const Real*)&pressing, 1, &listed[at], index, pass, &buffers, &own_soft);
             ContactSums other_sums;
             for (int word = 0; word < SUM_WORDS; ++word) {

@@ -97,9 +97,8 @@ SHARED_FUNCTION void rescale_contact(Pressing* contact, Lanes overlap, Real resc
     }
 }
 
-/// Brings a contact's history up to the `pass`th substep, and finds its forces. `heals` if its slack is to
-/// shrink.
-LANES_FUNCTION void press(Pressing* contact, u32 pass, bool heals, const SoftSetup* soft) {
+/// Brings a contact's history up to the `pass`th substep, and finds its forces.
+LANES_FUNCTION void press(Pressing* contact, u32 pass, const SoftSetup* soft) {
     const Real per_radian = 1 / soft->frequency;
     const Real substep = soft->substep * soft->frequency;
     const Real angle = pass != 0 ? substep : 0;
@@ -126,6 +125,13 @@ LANES_FUNCTION void press(Pressing* contact, u32 pass, bool heals, const SoftSet
     contact->age = choose(is_apart, 0,
                           choose(contact->age <= 0, FIRST_AGE,
                                  choose(contact->age <= LASTING_AGE, contact->age + angle, contact->age)));
+    // A body with no mass carries no weight, so its springs to other bodies yield.
+    const Lanes reduced_mass = contact->mass * share;
+    const LaneMask is_massless = reduced_mass <= 0.25F * LEAST_MASS;
+    contact->slack =
+        choose(is_fixed, contact->slack,
+               choose(is_massless, greater_of(overlap - 1.25F * soft->impact_overlap, contact->slack),
+                      contact->slack));
     contact->rate = 0 - lanes_dot(velocity, normal);
     const Lanes compression = overlap - contact->slack;
     const LaneMask is_impact = contact->age <= LASTING_AGE;
@@ -134,8 +140,12 @@ LANES_FUNCTION void press(Pressing* contact, u32 pass, bool heals, const SoftSet
                normal_force(compression, contact->rate,
                             choose(contact->age <= FIRST_AGE, compression * (1 / substep), contact->rate),
                             choose(is_impact, soft->damping, larger(soft->damping, LASTING_DAMPING))));
-    if (heals) {
-        const Lanes healed = greater_of(contact->slack - HEALING_RATE * angle * compression, 0);
+    if (soft->parting_rate != 0) {
+        const Lanes gentle = HEALING_RATE * compression;
+        const Lanes parting =
+            choose(contact->slack <= DEEP_SLACK * soft->rest_overlap,
+                   choose(gentle <= soft->parting_rate, gentle, soft->parting_rate), soft->parting_rate);
+        const Lanes healed = greater_of(contact->slack - angle * parting, 0);
         contact->slack = choose(is_impact, contact->slack,
                                 choose(compression <= 0.9F * soft->rest_overlap, healed, contact->slack));
     }
@@ -169,11 +179,10 @@ LANES_FUNCTION void press(Pressing* contact, u32 pass, bool heals, const SoftSet
     Lanes push = pressure;
     if (soft->cohesion != 0) {
         const Lanes width = choose(is_fixed, 1, 2 / (1 + ratio));
-        const Lanes reduced_mass = contact->mass * share;
         const Lanes pull = soft->cohesion * 3.14159265F * per_radian * per_radian * width * width *
                            contact->radius / reduced_mass;
         push =
-            push - choose(reduced_mass <= 0.25F * LEAST_MASS, 0,
+            push - choose(is_massless, 0,
                           pull * choose(is_apart, greater_of(1 + compression * (1 / COHESION_RANGE), 0), 1));
     }
 

@@ -107,6 +107,7 @@ SHARED_FUNCTION SoftContact continued_contact(u32 id, u32 partner, const Facing*
 SHARED_FUNCTION Real wanted_stiffness(const Body* body, const SoftContact* contact, const Facing* facing,
                                       const SoftSetup* soft) {
     const Real impact = larger(facing->closing, 0) / soft->impact_overlap;
+    if (body->mass * facing->share <= 0.25F * LEAST_MASS) return impact * impact;
     const Real allowed = contact->age > LASTING_AGE ? soft->rest_overlap : 1.25F * soft->impact_overlap;
     const Real load = soft->frequency * soft->frequency * (facing->overlap - contact->slack) / allowed;
     return larger(larger(impact * impact, load), cohesive_pull(body, facing, soft) / soft->rest_overlap);

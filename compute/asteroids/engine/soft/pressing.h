@@ -10,6 +10,8 @@ BEGIN_SHARED_CODE(asteroids)
 
 /// The age of a contact in the substep in which it begins.
 #define FIRST_AGE 0x1p-20F
+/// A factor on the mass of a body that a contact is not to move.
+#define IMMOVABLE 0x1p30F
 
 #define LANES_FUNCTION SHARED_FUNCTION
 #include "compute/asteroids/engine/soft/contact_law.h"
@@ -59,6 +61,10 @@ SHARED_FUNCTION bool load_pressing(Real* numbers, u64 stride, GLOBAL SoftContact
     numbers[(AT_RADII + 1) * stride] = other_radius;
     numbers[AT_MASSES * stride] = body->mass;
     numbers[(AT_MASSES + 1) * stride] = partner < FIRST_WALL ? buffers->bodies[partner].mass : 0;
+    if (partner < FIRST_WALL && is_held_without_recoil(buffers, index, partner, r, v))
+        numbers[(AT_MASSES + 1) * stride] *= IMMOVABLE;
+    if (partner < FIRST_WALL && is_held_without_recoil(buffers, partner, index, r, v))
+        numbers[AT_MASSES * stride] *= IMMOVABLE;
     numbers[AT_IS_FLAT * stride] = is_wall(partner) ? 1 : 0;
     numbers[AT_AGE * stride] = contact->age;
     numbers[AT_SLACK * stride] = contact->slack;
@@ -80,12 +86,6 @@ SHARED_FUNCTION void store_pressing(const Real* numbers, u64 stride, GLOBAL Soft
     if (numbers[AT_RATE * stride] < 0.125F * soft->impact_overlap) return;  // settling leaves no mark
     mark_passing(buffers, index);
     if (contact->partner < FIRST_WALL) mark_passing(buffers, contact->partner);
-}
-
-/// Whether the overlap that gives no force shrinks. Without gravity to part them against, bodies that are too
-/// tight would only press ever harder.
-SHARED_FUNCTION bool contacts_heal(const Setup* setup) {
-    return has_fixed_gravity(setup) || setup->has_pulls != 0;
 }
 
 /// The energy in a contact's springs and cohesion, in units of the owner's mass times the square of its

@@ -42,7 +42,7 @@ typedef struct {
 #define DEMAND_STIFFNESS 0  ///< the square of the frequency
 #define DEMAND_GRAVITY 1    ///< its acceleration by gravity
 #define DEMAND_PULL 2       ///< the part of that from the sources
-#define DEMAND_SPEED 3      ///< its speed after the substeps; huge if it touches nothing
+#define DEMAND_SPEED 3      ///< its speed after the substeps; huge if it is free, or parts from an overlap
 #define DEMAND_KINDS 4
 
 typedef struct {

@@ -43,6 +43,16 @@ double longest_substep(double damping) {
     return std::min(MAX_SUBSTEP, sqrt(4 * damping * damping + 0.57) - 2 * damping);
 }
 
+/// Counts the time at rest. `speed` is the greatest, in sqrt(g r), and `elapsed` is in sqrt(r / g).
+void watch_for_rest(SoftState& state, double speed, double elapsed) {
+    constexpr double trial_start = SLEEP_TIME - SLEEP_TRIAL;
+    if (state.quiet_time < trial_start) state.trial_speed = speed;
+    state.quiet_time = speed < SLEEP_SPEED ? state.quiet_time + elapsed : 0;
+    if (!state.is_asleep() || speed < std::max(SLEEP_DECAY * state.trial_speed, STILL_SPEED)) return;
+    state.quiet_time = trial_start;
+    state.trial_speed = speed;
+}
+
 }  // namespace
 
 Triple median_velocity(const std::function<Body(u32)>& body_at, u32 count) {
@@ -116,9 +126,9 @@ u64 SoftMethod::run_step(const Physics& physics, u32 count, std::vector<Event>* 
         state_.span = done < setup.substeps ? 1.25 * elapsed
                                             : std::min(std::max(state_.span, 2 * elapsed),
                                                        MAX_SUBSTEPS * MAX_SUBSTEP / setup.frequency);
-        const bool is_quiet = demand_in(counters, DEMAND_SPEED) < SLEEP_SPEED * sqrt(gravity) * setup.span &&
-                              physics.soft->spin_up == 0;
-        state_.quiet_time = is_quiet ? state_.quiet_time + elapsed * sqrt(gravity) : 0;
+        if (gravity > 0 && physics.soft->spin_up == 0)
+            watch_for_rest(state_, demand_in(counters, DEMAND_SPEED) / (sqrt(gravity) * setup.span),
+                           elapsed * sqrt(gravity));
         held += elapsed;
         if (holds_gravity && (start == physics.dt || (held + elapsed) * sqrt(pull) > longest_hold))
             renew_gravity(0.5 * std::exchange(held, 0));
@@ -163,18 +173,22 @@ SoftMethod::Plan SoftMethod::plan_span(const Physics& physics, double start, con
                     REST_OVERLAP * law.overlap,
                     std::min(IMPACT_OVERLAP * law.overlap, 0.1),
                     0,
+                    0,
                     0};
     const SoftCounters counters = list_contacts(setup, frame);
     const double gravity = demand_in(counters, DEMAND_GRAVITY) / (setup.span * setup.span);
 
-    // Springs stiffen at once, and soften slowly.
+    // Springs stiffen at once, and soften slowly. Softening takes energy from an impact, so elastic ones
+    // soften late.
     const double wanted =
         std::max(sqrt(demand_in(counters, DEMAND_STIFFNESS)) / setup.span, 1e-3 / physics.dt);
     if (wanted > setup.frequency) setup.frequency = 1.1 * wanted;
     if (counters[SOFT_LISTED] == 0) setup.frequency = wanted;
-    if (wanted < 0.8 * setup.frequency)
+    if (wanted < (physics.restitution > 0.95 ? 0.2 : 0.8) * setup.frequency)
         setup.frequency *= 1 - 0.002 * std::min(setup.frequency * setup.span, 12.0);
     setup.rescale = std::exchange(state_.frequency, setup.frequency) / setup.frequency;
+    if (setup.frequency * setup.frequency * setup.rest_overlap < MAX_PARTING_LOAD * gravity)
+        setup.parting_rate = PARTING_SPEED * sqrt(gravity) / setup.frequency;
 
     // In one substep, gravity must not take a body through its margin unnoticed.
     const double longest =

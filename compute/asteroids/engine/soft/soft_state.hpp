@@ -7,9 +7,10 @@
 namespace triptych::asteroids {
 
 struct SoftState {
-    double frequency = 0;   ///< of the contacts' springs
-    double span = 0;        ///< for how long the next list is made, or 0 before the first
-    double quiet_time = 0;  ///< for how long all bodies have rested, in units of sqrt(r / g)
+    double frequency = 0;    ///< of the contacts' springs
+    double span = 0;         ///< for how long the next list is made, or 0 before the first
+    double quiet_time = 0;   ///< for how long all bodies have rested, in units of sqrt(r / g)
+    double trial_speed = 0;  ///< the greatest speed, in sqrt(g r), when the last SLEEP_TRIAL began
 
     /// A field that sleeps is not stepped, until a body is added or the physics changes.
     [[nodiscard]] bool is_asleep() const { return quiet_time >= SLEEP_TIME; }

@@ -63,11 +63,15 @@ SHARED_FUNCTION float close_grain(u32 index, Real elapsed, const StepBuffers* bu
     const u32 id = buffers->ids[index];
     const GrainLinks links = buffers_of_soft->links[index];
     i64 energy = 0;
+    bool is_parting = false;
     for (u32 at = links.own.first; at < links.own.first + links.own.count; ++at) {
         const SoftContact contact = buffers_of_soft->contacts[at];
         if (contact.age != 0 || soft->cohesion != 0) {
             const Facing facing = facing_of(&body, contact.partner, buffers);
             energy += (i64)(energy_in(&contact, &body, &facing, soft) / SUM_UNIT);
+            is_parting =
+                is_parting || (soft->parting_rate != 0 && contact.slack > DEEP_SLACK * soft->rest_overlap &&
+                               facing.overlap - contact.slack < 0.8F * soft->rest_overlap);
         }
         if (contact.partner < FIRST_WALL)
             buffers_of_soft->contacts[at].partner = buffers->ids[contact.partner];
@@ -82,7 +86,7 @@ SHARED_FUNCTION float close_grain(u32 index, Real elapsed, const StepBuffers* bu
     buffers->rotors[id] = rotor;
     if (is_gone(&body)) return 0;
     const bool is_held = links.own.count != 0 || links.sums.words[SUM_LOAD] != 0;
-    return is_held ? bounded_float(speed_of(&body) * soft->span / body.radius) : 1e30F;
+    return is_held && !is_parting ? bounded_float(speed_of(&body) * soft->span / body.radius) : 1e30F;
 }
 
 END_SHARED_CODE

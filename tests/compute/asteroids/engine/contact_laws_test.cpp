@@ -204,6 +204,47 @@ TEST(SoftPile, AHeavyBallRestsOnALightOne) {
     EXPECT_NEAR(engine->bodies()[1].position[2], 3, 0.03);
 }
 
+TEST(SoftPile, ABoulderThatFallsOnAGrainGainsNoEnergy) {
+    CpuDevice device(1);
+    for (const double grain_mass : {1.0, massless}) {
+        Case drop = ball_on_floor({0, 0, -1}, 1, 0, {});
+        drop.bodies[0].mass = grain_mass;
+        drop.bodies.push_back({{0, 0, 8}, 4, {}, 8000});
+        const auto engine = drop.start(device);
+        const double start = invariants_of(*engine).energy;
+        for (int look = 0; look < 60; ++look) {
+            engine->advance(1);
+            ASSERT_LT(invariants_of(*engine).energy, 1.001 * start);
+        }
+    }
+}
+
+TEST(SoftPile, ABallThatStartsInTheFloorRisesOutOfIt) {
+    CpuDevice device(1);
+    const auto engine = ball_on_floor({0, 0, -1}, 0.3, 0, {}).start(device);
+    engine->advance(1000);
+    EXPECT_TRUE(engine->is_asleep());
+    EXPECT_NEAR(engine->bodies()[0].position[2], 1, 0.03);
+}
+
+TEST(SoftPile, ASlowRollIsNotPutToSleep) {
+    CpuDevice device(1);
+    const auto engine = ball_on_floor({0.0005, 0, -1}, 1, 0, {0.5}).start(device);
+    engine->advance(1000);
+    EXPECT_NEAR(engine->bodies()[0].position[0], 5.0 / 7 * 0.0005 * 100 * 100 / 2, 0.02);
+}
+
+TEST_P(ContactLaws, ARockDoesNotDriveAwayThePlanetThatHoldsIt) {
+    for (const bool is_soft : {false, true}) {
+        Case pair{{{{12, 0, 0}, 1, {}, 1}, {{}, 10, {}, 1000}}, {.dt = 0.02, .gravity = {1, 0, 1}}};
+        if (is_soft) pair.physics.soft = SoftContacts();
+        const auto engine = pair.start(*device_, with_doubles);
+        engine->advance(100);
+        EXPECT_GE(engine->totals().collisions, 2);
+        EXPECT_NEAR(engine->bodies()[1].velocity[0], 0, 1e-9);
+    }
+}
+
 TEST_P(ContactLaws, ASoftPileHasTheSameBitsOnAnyDeviceAndGridAndAfterARestart) {
     Case pile = poured_pile(device_->info().kind == DeviceKind::cpu ? 1500 : 60, 1.5);
     pile.physics.gravity = {0.01, 0, 0, false, {0, 0, -3}};
