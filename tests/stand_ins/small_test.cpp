@@ -130,7 +130,9 @@ TEST_P(EveryKernel, Of_orbits) {
     found->advance(2);
     wanted->advance(2);
     EXPECT_TRUE(have_same_bits(found->bodies(), wanted->bodies()));
-    EXPECT_EQ(found->take_orbit_events().size(), 2);
+    const std::size_t events = wanted->take_orbit_events().size();
+    EXPECT_GE(events, 2);
+    EXPECT_EQ(found->take_orbit_events().size(), events);
 }
 
 TEST_P(EveryKernel, Of_circuit) {

@@ -80,6 +80,10 @@
 /// so many times sqrt(r / g).
 #define SLEEP_SPEED 0.01
 #define SLEEP_TIME 10.0
+/// A large pile has loose bodies that rattle for long. So that speed grows with the root of the count from
+/// the first of these to the second.
+#define SMALL_PILE 400.0
+#define LARGE_PILE 10000.0
 /// In the last SLEEP_TRIAL of that time, the greatest speed must fall to SLEEP_DECAY of itself, or below
 /// STILL_SPEED. So a slow drift, turn or roll goes on.
 #define SLEEP_TRIAL 2.0

@@ -55,20 +55,22 @@
 
 /// Runs steps that have no contacts and no sources' gravity.
 KERNEL void coast(Setup setup, GLOBAL const Attractor* attractors, u32 steps, GLOBAL Body* bodies) {
+    Setup own = setup;
     FOR_EACH_GLOBAL(index, setup.bodies) {
         Body body = bodies[index];
         for (u32 step = 0; step < steps; ++step) {
-            half_kick_by_attractors(&body, &setup, attractors);
-            end_step(&body, &setup, attractors);
+            half_kick_by_attractors(&body, &own, attractors);
+            end_step(&body, &own, attractors);
         }
         bodies[index] = body;
     }
 }
 
 KERNEL void end_steps(Setup setup, GLOBAL const Attractor* attractors, GLOBAL Body* bodies) {
+    Setup own = setup;
     FOR_EACH_GLOBAL(index, setup.bodies) {
         Body body = bodies[index];
-        end_step(&body, &setup, attractors);
+        end_step(&body, &own, attractors);
         bodies[index] = body;
     }
 }
@@ -126,9 +128,10 @@ KERNEL void hold_gravity(u32 count, Real correction, GLOBAL const Acceleration* 
 }
 
 KERNEL void locate(STEP_PARAMETERS, SORT_PARAMETERS, u32 ends_step) {
+    Setup own = setup;
     const SortBuffers unsorted = SORT_BUFFERS;
     FOR_EACH_GLOBAL(index, setup.bodies) {
-        count_into_bucket(&unsorted, index, bodies[index], ids[index], ends_step != 0, &setup, attractors,
+        count_into_bucket(&unsorted, index, bodies[index], ids[index], ends_step != 0, &own, attractors,
                           levels);
     }
 }
@@ -318,7 +321,7 @@ KERNEL void step_in_one_group(STEP_PARAMETERS, SORT_PARAMETERS, u32 purpose, u32
         now.step += step;
         const StepBuffers buffers = STEP_BUFFERS(now);
         FOR_EACH_LOCAL(index, setup.bodies) {
-            count_into_bucket(&unsorted, index, bodies[index], ids[index], step != 0, &setup, attractors,
+            count_into_bucket(&unsorted, index, bodies[index], ids[index], step != 0, &now, attractors,
                               levels);
         }
         GROUP_BARRIER();

@@ -44,10 +44,11 @@ double longest_substep(double damping) {
 }
 
 /// Counts the time at rest. `speed` is the greatest, in sqrt(g r), and `elapsed` is in sqrt(r / g).
-void watch_for_rest(SoftState& state, double speed, double elapsed) {
+void watch_for_rest(SoftState& state, u32 count, double speed, double elapsed) {
     constexpr double trial_start = SLEEP_TIME - SLEEP_TRIAL;
     if (state.quiet_time < trial_start) state.trial_speed = speed;
-    state.quiet_time = speed < SLEEP_SPEED ? state.quiet_time + elapsed : 0;
+    const double limit = SLEEP_SPEED * sqrt(std::clamp<double>(count, SMALL_PILE, LARGE_PILE) / SMALL_PILE);
+    state.quiet_time = speed < limit ? state.quiet_time + elapsed : 0;
     if (!state.is_asleep() || speed < std::max(SLEEP_DECAY * state.trial_speed, STILL_SPEED)) return;
     state.quiet_time = trial_start;
     state.trial_speed = speed;
@@ -127,7 +128,7 @@ u64 SoftMethod::run_step(const Physics& physics, u32 count, std::vector<Event>* 
                                             : std::min(std::max(state_.span, 2 * elapsed),
                                                        MAX_SUBSTEPS * MAX_SUBSTEP / setup.frequency);
         if (gravity > 0 && physics.soft->spin_up == 0)
-            watch_for_rest(state_, demand_in(counters, DEMAND_SPEED) / (sqrt(gravity) * setup.span),
+            watch_for_rest(state_, count, demand_in(counters, DEMAND_SPEED) / (sqrt(gravity) * setup.span),
                            elapsed * sqrt(gravity));
         held += elapsed;
         if (holds_gravity && (start == physics.dt || (held + elapsed) * sqrt(pull) > longest_hold))

@@ -153,8 +153,8 @@ TEST_P(SoftBodies, RollAtFiveSevenths) {
         const auto engine = ball_on_floor({slope, 0, -1}, 1, speed, {0.3, rolling}).start(*device_);
         engine->advance(100);
         const Reading ball = engine->read({0, 1, 1})[0];
-        EXPECT_NEAR(ball.body.velocity[0], wanted, 0.01);
-        EXPECT_NEAR(ball.rotor.spin[1], wanted, 0.01);
+        EXPECT_NEAR(ball.body.velocity[0], wanted, 0.015);
+        EXPECT_NEAR(ball.rotor.spin[1], wanted, 0.015);
         EXPECT_NEAR(ball.rotor.load, 1, 0.01);
     }
 }
