@@ -70,7 +70,7 @@ std::vector<asteroids::Body> stir_asteroids(Device& device, std::size_t one_grou
     if (one_group_limit == 0) {
         physics.collisions = Collisions::bounce;
         physics.soft = SoftContacts{0.5, 0.1, 0.01};
-        physics.dt = 0.05;
+        physics.dt = 0.001;
         engine->configure(physics, plan_grid(bodies, physics, {.cells = {7, 7, 7}}));
         engine->advance_and_log();
     }

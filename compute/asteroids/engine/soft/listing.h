@@ -130,24 +130,25 @@ SHARED_FUNCTION Demands list_contacts_of(u32 index, const StepBuffers* buffers, 
         ATOMIC_EXCHANGE(&soft->counters[SOFT_CROWDED], 1U);
         list.count = 0;
     }
-    const GrainLinks links = {
-        {{0, 0, 0, 0, 0, 0, 0}},
-        {list.count != 0 ? ATOMIC_ADD(&soft->counters[SOFT_LISTED], list.count) : 0, list.count}};
-    const Grain grain = {
-        {buffers->rotors[id].spin[0], buffers->rotors[id].spin[1], buffers->rotors[id].spin[2]},
-        {0, 0, 0},
-        0};
-    soft->links[index] = links;
-    soft->grains[index] = grain;
+    // Member by member, since Mesa 22 crashes while it compiles an initialiser that is partly zero.
+    const u32 first = list.count != 0 ? ATOMIC_ADD(&soft->counters[SOFT_LISTED], list.count) : 0;
+    for (int word = 0; word < SUM_WORDS; ++word) soft->links[index].sums.words[word] = 0;
+    soft->links[index].own.first = first;
+    soft->links[index].own.count = list.count;
+    for (int axis = 0; axis < 3; ++axis) {
+        soft->grains[index].spin[axis] = buffers->rotors[id].spin[axis];
+        soft->grains[index].gained[axis] = 0;
+    }
+    soft->grains[index].deviation = 0;
     Demands demands = {{0, 0, 0, 0}};
-    if (!has_soft_contacts(&body) || links.own.first + list.count > soft->setup->capacity) return demands;
+    if (!has_soft_contacts(&body) || first + list.count > soft->setup->capacity) return demands;
 
     Real stiffness = 0;
     bool is_on_obstacle = false;
     for (u32 i = 0; i < list.count; ++i) {
         const Facing facing = facing_of(&body, list.partners[i], buffers);
         const SoftContact contact = continued_contact(id, list.partners[i], &facing, buffers, soft);
-        soft->contacts[links.own.first + i] = contact;
+        soft->contacts[first + i] = contact;
         stiffness = larger(stiffness, wanted_stiffness(&body, &contact, &facing, soft->setup));
         is_on_obstacle = is_on_obstacle || list.partners[i] >= FIRST_WALL;
     }
