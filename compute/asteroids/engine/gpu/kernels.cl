@@ -202,16 +202,18 @@ KERNEL void overwrite_some(u32 count, u32 step, GLOBAL const u32* ids, GLOBAL Bo
 
 KERNEL void read_bodies(READING_PARAMETERS, Selection selection, GLOBAL Reading* readings) {
     const Columns columns = COLUMNS;
+    Setup own_setup = setup;
     FOR_EACH_GLOBAL(index, setup.bodies) {
         const u32 id = ids[index];
         const u32 slot = slot_in(selection, id);
         if (slot == NOBODY) continue;
         const Body body = bodies[index];
         readings[slot].body = body;
-        const Rotor rotor = rotor_at(rotors, id, &setup);
+        const Rotor rotor = rotor_at(rotors, id, &own_setup);
         readings[slot].rotor = rotor;
         readings[slot].potential_energy =
-            sums_of(&body, &rotor, id, source_potential_at(&setup, accelerations, index), &setup, attractors)
+            sums_of(&body, &rotor, id, source_potential_at(&own_setup, accelerations, index), &own_setup,
+                    attractors)
                 .potential_energy;
         readings[slot].columns = column_row(&columns, id);
     }
@@ -221,13 +223,15 @@ KERNEL void read_bodies(READING_PARAMETERS, Selection selection, GLOBAL Reading*
 KERNEL void paint(READING_PARAMETERS, Anchor anchor, GLOBAL Sprite* sprites, GLOBAL Sums* sums) {
     LOCAL Sums partial[MAX_GROUP_SIZE];
     Sums own = {0, 0, 0};
+    Setup own_setup = setup;
+    Anchor own_anchor = anchor;
     FOR_EACH_GLOBAL(index, setup.bodies) {
         const Body body = bodies[index];
         const u32 id = ids[index];
-        const Rotor rotor = rotor_at(rotors, id, &setup);
-        sprites[id] = sprite_of(&body, id, mark[id], rotor, &setup, &anchor);
-        add_sums(&own, sums_of(&body, &rotor, id, source_potential_at(&setup, accelerations, index), &setup,
-                               attractors));
+        const Rotor rotor = rotor_at(rotors, id, &own_setup);
+        sprites[id] = sprite_of(&body, id, mark[id], rotor, &own_setup, &own_anchor);
+        add_sums(&own, sums_of(&body, &rotor, id, source_potential_at(&own_setup, accelerations, index),
+                               &own_setup, attractors));
     }
     partial[LOCAL_ID] = own;
     GROUP_BARRIER();

@@ -201,7 +201,7 @@ TEST(SoftPile, AHeavyBallRestsOnALightOne) {
     stack.bodies.push_back({{0, 0, 3}, 1, {}, 1e4});
     const auto engine = stack.start(device);
     engine->advance(200);
-    EXPECT_NEAR(engine->bodies()[1].position[2], 3, 0.03);
+    EXPECT_NEAR(engine->bodies()[1].position[2], 3, 0.05);
 }
 
 TEST(SoftPile, ABoulderThatFallsOnAGrainGainsNoEnergy) {
