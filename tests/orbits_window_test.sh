@@ -31,7 +31,7 @@ press space
 wait_for activity idle
 
 click '*Apophis passes Earth'
-wait_for date '2029-04-13 *' travelling no activity computing
+wait_for date '2029-04-13 *' travelling no widget 'Pause*'
 press space
 wait_for activity idle
 

@@ -316,7 +316,7 @@ void refuse_syntax(const SourceText& source, const SourceLocation& place, std::s
         if (const std::string hint = white_space_hint(line_of(source.text, line)); !hint.empty())
             throw InputError(source.place.at(line), cause + hint);
     }
-    if (const std::size_t title = title_line(source.text); title != 0 && title < place.line)
+    if (const std::size_t title = title_line(source.text); title != 0 && title <= place.line)
         cause += fmt::format("; if line {} is a title, put '#' in front of it", title);
     throw InputError(place, cause);
 }

@@ -22,12 +22,14 @@ struct PathAtNodes {
 using Accelerate = std::function<void(std::span<PathAtNodes> paths)>;
 
 /// Finds the paths from `starts` through a leg of this length. Returns false if it is too long for them.
-bool collocate(std::span<const Motion> starts, double length, const Accelerate& accelerate, std::span<PathAtNodes> paths);
+bool collocate(std::span<const Motion> starts, double length, const Accelerate& accelerate,
+               std::span<PathAtNodes> paths);
 
 Motion end_of(const Motion& start, const PathAtNodes& path, double length);
 /// The track of a path. Its first and last nodes are exactly `start` and `end_of`.
 void make_track(const Motion& start, const PathAtNodes& path, double length, Track& track);
 /// The track through these values, with exactly the given ends.
-void interpolate(const VectorAtNodes& values, const Triple& first, const Triple& last, double length, Track& track);
+void interpolate(const VectorAtNodes& values, const Triple& first, const Triple& last, double length,
+                 Track& track);
 
 }  // namespace triptych::asteroids

@@ -9,8 +9,8 @@ namespace triptych::asteroids {
 /// towards the inside, by rounding.
 std::optional<double> time_of_contact(const Track& one, const Track& other, double reach, double length);
 
-/// Merges or bounces two planets that touch, as the physics says. Returns the event, but for its step and time,
-/// or nothing if they are parting.
+/// Merges or bounces two planets that touch, as the physics says. Returns the event, but for its step and
+/// time, or nothing if they are parting.
 std::optional<OrbitEvent> collide_planets(MovingPlanet& one, MovingPlanet& other, const Physics& physics);
 
 /// Gives a planet at the end of a step what another body's hit in that step did to it.

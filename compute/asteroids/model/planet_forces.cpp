@@ -35,7 +35,8 @@ VectorAtNodes unit_field(const Offset& offset, double softening, double radius) 
     }
     VectorAtNodes field{};
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        for (std::size_t i = 0; i < collocation_nodes; ++i) field[axis][i] = factor[i] * offset.vector[axis][i];
+        for (std::size_t i = 0; i < collocation_nodes; ++i)
+            field[axis][i] = factor[i] * offset.vector[axis][i];
     }
     return field;
 }
@@ -47,7 +48,8 @@ void add_flattening(VectorAtNodes& field, const Offset& offset, const Oblateness
         const double height = dot_3(r.data(), shape.pole.data());
         const double factor = 1.5 * shape.j2_radius_squared * inverse * inverse * sqrt(inverse);
         for (std::size_t axis = 0; axis < 3; ++axis)
-            field[axis][i] += factor * ((5 * height * height * inverse - 1) * r[axis] - 2 * height * shape.pole[axis]);
+            field[axis][i] +=
+                factor * ((5 * height * height * inverse - 1) * r[axis] - 2 * height * shape.pole[axis]);
     }
 }
 
@@ -71,7 +73,8 @@ void add_relativity(PathAtNodes& path, const Offset& offset, double gm, double l
         const double factor = gm / (light_speed * light_speed * distance * offset.squared[i]);
         const double radial = 4 * gm / distance - dot_3(v.data(), v.data());
         for (std::size_t axis = 0; axis < 3; ++axis)
-            path.acceleration[axis][i] += factor * (radial * r[axis] + 4 * dot_3(r.data(), v.data()) * v[axis]);
+            path.acceleration[axis][i] +=
+                factor * (radial * r[axis] + 4 * dot_3(r.data(), v.data()) * v[axis]);
     }
 }
 
@@ -88,7 +91,8 @@ Triple pull_on_centre(const Physics& physics, const Body& planet) {
     return {-gm * field[0][0], -gm * field[1][0], -gm * field[2][0]};
 }
 
-VectorAtNodes accelerate_planets(const Physics& physics, std::span<const MovingPlanet> planets, std::span<PathAtNodes> paths) {
+VectorAtNodes accelerate_planets(const Physics& physics, std::span<const MovingPlanet> planets,
+                                 std::span<PathAtNodes> paths) {
     const Orbits& orbits = *physics.orbits;
     const Gravity& gravity = physics.gravity;
     VectorAtNodes recoil{};
@@ -102,7 +106,8 @@ VectorAtNodes accelerate_planets(const Physics& physics, std::span<const MovingP
             add_scaled(paths[a].acceleration, attractor.gm, field);
             if (index != 0) continue;
             if (gravity.recoils) add_scaled(recoil, -gravity.constant * planets[a].body.mass, field);
-            if (orbits.forces.has_relativity) add_relativity(paths[a], offset, attractor.gm, orbits.forces.light_speed);
+            if (orbits.forces.has_relativity)
+                add_relativity(paths[a], offset, attractor.gm, orbits.forces.light_speed);
         }
     }
     for (std::size_t a = 0; a < paths.size(); ++a) {

@@ -1,4 +1,5 @@
-// The forces on the planets of the Kepler method: the attractors' and each other's gravity, J2 and relativity.
+// The forces on the planets of the Kepler method: the attractors' and each other's gravity, J2 and
+// relativity.
 #pragma once
 
 #include "compute/asteroids/model/collocation.hpp"
@@ -19,6 +20,7 @@ Oblateness shape_at(const std::vector<Oblateness>& shapes, std::size_t index);
 Triple pull_on_centre(const Physics& physics, const Body& planet);
 
 /// Sets the accelerations of the planets' paths. Returns that of the centre, if the frame follows it.
-VectorAtNodes accelerate_planets(const Physics& physics, std::span<const MovingPlanet> planets, std::span<PathAtNodes> paths);
+VectorAtNodes accelerate_planets(const Physics& physics, std::span<const MovingPlanet> planets,
+                                 std::span<PathAtNodes> paths);
 
 }  // namespace triptych::asteroids

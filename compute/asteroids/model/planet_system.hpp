@@ -23,7 +23,8 @@ public:
     /// `bodies` are those from the id `Orbits::first_planet` on. `physics` must outlive this.
     PlanetSystem(const Physics& physics, std::span<const Body> bodies);
 
-    /// Runs steps, and gives their legs to `follow`, some at a time. Returns the planets' collisions and falls.
+    /// Runs steps, and gives their legs to `follow`, some at a time. Returns the planets' collisions and
+    /// falls.
     std::vector<OrbitEvent> advance(u64 steps, const Follow& follow = {});
     /// Lets the planets feel the hits of other bodies in the last step.
     void take_hits(std::span<const OrbitEvent> events);

@@ -166,6 +166,7 @@ std::vector<Parameter> field_parameters() {
          .default_value = "0",
          .label = "Friction",
          .help = "Coulomb's coefficient of sliding friction, between bodies that bounce and at walls.",
+         .unit = "a ratio of forces",
          .range = {0, 100},
          .slider = {0, 1.5}},
         {.key = "rolling_friction",
@@ -175,6 +176,7 @@ std::vector<Parameter> field_parameters() {
          .label = "Rolling friction",
          .help = "The largest torque against rolling and twisting, over the normal force times the reduced "
                  "radius.",
+         .unit = "a ratio of forces",
          .range = {0, 10},
          .slider = {0, 1}},
         {.key = "cohesion",
@@ -183,6 +185,7 @@ std::vector<Parameter> field_parameters() {
          .default_value = "0",
          .label = "Cohesion",
          .help = "The force that holds two bodies together, or one on a wall, over their cross-section.",
+         .unit = "force per area",
          .range = {0, max_magnitude},
          .slider = {0, 10}},
         {.key = "contacts.model",

@@ -1,5 +1,6 @@
-// Finds what happens to a body within one step of the Kepler method: least distances, contacts with planets, and
-// falls into the centre. Looking changes nothing, so a path does not depend on whether approaches are logged.
+// Finds what happens to a body within one step of the Kepler method: least distances, contacts with planets,
+// and falls into the centre. Looking changes nothing, so a path does not depend on whether approaches are
+// logged.
 #ifndef TRIPTYCH_ASTEROIDS_ENCOUNTERS_H
 #define TRIPTYCH_ASTEROIDS_ENCOUNTERS_H
 
@@ -24,7 +25,8 @@ typedef struct {
 } Arc;
 
 SHARED_FUNCTION Motion motion_of_orbiter(const Orbiter* body) {
-    const Motion motion = {{body->position[0], body->position[1], body->position[2]}, {body->velocity[0], body->velocity[1], body->velocity[2]}};
+    const Motion motion = {{body->position[0], body->position[1], body->position[2]},
+                           {body->velocity[0], body->velocity[1], body->velocity[2]}};
     return motion;
 }
 
@@ -34,7 +36,8 @@ SHARED_FUNCTION double total_acceleration(const Orbiter* body, const OrbitSetup*
     return body->gravity[axis] - setup->felt_gm * r[axis] / (squared * sqrt(squared));
 }
 
-SHARED_FUNCTION Arc arc_between(const Orbiter* before, const Orbiter* after, u64 tick, u64 ticks, const LegView* view) {
+SHARED_FUNCTION Arc arc_between(const Orbiter* before, const Orbiter* after, u64 tick, u64 ticks,
+                                const LegView* view) {
     Arc arc;
     arc.start = motion_of_orbiter(before);
     arc.end = motion_of_orbiter(after);
@@ -74,8 +77,11 @@ SHARED_FUNCTION Motion arc_at(const Arc* arc, u64 tick) {
 
 /// The state of a leg's perturber. The index after the last stands for the centre.
 SHARED_FUNCTION Motion target_at(const LegView* view, u32 target, u64 tick) {
-    const Motion centre = {{view->setup->centre[0], view->setup->centre[1], view->setup->centre[2]}, {0, 0, 0}};
-    return target == view->leg->perturbers ? centre : track_at(&view->perturbers[target].track, tick, view->leg->length);
+    const Motion centre = {{view->setup->centre[0], view->setup->centre[1], view->setup->centre[2]},
+                           {0, 0, 0}};
+    return target == view->leg->perturbers
+               ? centre
+               : track_at(&view->perturbers[target].track, tick, view->leg->length);
 }
 
 SHARED_FUNCTION Motion seen_from(const Arc* arc, const LegView* view, u32 target, u64 tick) {
@@ -86,9 +92,10 @@ SHARED_FUNCTION Motion seen_from(const Arc* arc, const LegView* view, u32 target
 
 #define NO_TICK (~(u64)0)
 
-/// When the body first comes within `reach` of the target in this step, or NO_TICK. With `counts_overlap`, one that
-/// starts within it does so at once.
-SHARED_FUNCTION u64 tick_of_contact(const Arc* arc, const LegView* view, u32 target, double reach, bool counts_overlap) {
+/// When the body first comes within `reach` of the target in this step, or NO_TICK. With `counts_overlap`,
+/// one that starts within it does so at once.
+SHARED_FUNCTION u64 tick_of_contact(const Arc* arc, const LegView* view, u32 target, double reach,
+                                    bool counts_overlap) {
     const u64 end = arc->tick + arc->ticks;
     const Motion first = seen_from(arc, view, target, arc->tick);
     const double squared = dot_3(first.position, first.position);
@@ -135,11 +142,19 @@ SHARED_FUNCTION u64 tick_of_least_distance(const Arc* arc, const LegView* view, 
 }
 
 /// Logs an event of a body at a target. Returns false if there is no room for it.
-SHARED_FUNCTION bool log_event(const EventLog* log, u32 kind, const Body* body, u32 id, const LegView* view, u32 target, u64 tick, const Motion* relative) {
+SHARED_FUNCTION bool log_event(const EventLog* log, u32 kind, const Body* body, u32 id, const LegView* view,
+                               u32 target, u64 tick, const Motion* relative) {
     const u32 slot = ATOMIC_ADD(log->count, 1U);
     if (slot >= log->capacity) return false;
-    const OrbitEvent event = {view->leg->step, view->leg->start + (double)tick * LEGS_PER_TICK * view->leg->length, *relative, body->mass, body->radius, kind, id,
-                              target == view->leg->perturbers ? NOBODY : view->perturbers[target].id, 0};
+    const OrbitEvent event = {view->leg->step,
+                              view->leg->start + (double)tick * LEGS_PER_TICK * view->leg->length,
+                              *relative,
+                              body->mass,
+                              body->radius,
+                              kind,
+                              id,
+                              target == view->leg->perturbers ? NOBODY : view->perturbers[target].id,
+                              0};
     log->events[slot] = event;
     return true;
 }

@@ -1,9 +1,9 @@
 #include "app/panels/circuit/measurement.hpp"
 
 #include "compute/circuit/sim/editing/circuit_file.hpp"
+#include "compute/circuit/sim/edits.hpp"
 #include "compute/worlds.hpp"
 #include "tests/support/circuit_run.hpp"
-#include "compute/circuit/sim/edits.hpp"
 
 namespace triptych::circuit {
 namespace {

@@ -10,7 +10,10 @@ namespace {
 TEST(Generator, MakesBodiesThatDoNotOverlapAndThatFollowTheSeed) {
     for (u64 seed = 0; seed < 6; ++seed) {
         Physics physics;
-        if (seed % 3 != 0) physics.box = Box{{-20, -20, -20}, {20, 20, 20}, on_all_axes(seed % 3 == 1 ? Boundary::periodic : Boundary::walls)};
+        if (seed % 3 != 0)
+            physics.box = Box{{-20, -20, -20},
+                              {20, 20, 20},
+                              on_all_axes(seed % 3 == 1 ? Boundary::periodic : Boundary::walls)};
         const GeneratorSettings settings{.count = 700, .seed = seed, .max_radius = 6, .size = 40};
         const std::vector<Body> bodies = generate_bodies(settings, physics, {});
         ASSERT_EQ(bodies.size(), 700);
