@@ -7,8 +7,11 @@ target_link_libraries(triptych_compute
     PkgConfig::YAML_CPP PkgConfig::LIBYAML ZLIB::ZLIB SPIRV-Tools TBB::tbb ${CMAKE_DL_LIBS})
 # SSSE3 adds build time for processors that are older than any with a usable GPU. SVE and RVV vectors cannot be
 # kept in arrays.
-target_compile_definitions(triptych_compute PUBLIC
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+set(disabled_targets "HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")
+if(TRIPTYCH_SANITIZE)  # these builds are slow enough with AVX2 alone
+  string(APPEND disabled_targets "|HWY_SSE4|HWY_AVX3|HWY_AVX3_DL")
+endif()
+target_compile_definitions(triptych_compute PUBLIC "HWY_DISABLED_TARGETS=(${disabled_targets})")
 target_include_directories(triptych_compute SYSTEM PRIVATE ${UTF8_INCLUDE_DIR} ${EGL_INCLUDE_DIRS})
 # Highway includes each of these once for every instruction set.
 file(GLOB_RECURSE cpu_engines CONFIGURE_DEPENDS */engine/cpu/*.cpp)
