@@ -52,7 +52,7 @@ private:
     std::size_t allocate(std::size_t registers);
     std::size_t register_of(const Module& module, Value value);
     Step translate(const Module& module, Value value, std::span<const std::size_t> memories);
-    Edge translate(const Module& module, Label from, Label to, std::size_t target_index);
+    Edge translate(const Module& module, Label from, Label to, std::size_t block_index);
 
     std::vector<DecodedBlock> blocks_;  // one for each block, in the layout's order
     std::map<Value, std::size_t> registers_;

@@ -94,7 +94,7 @@ TEST(Yaml, BothParsersGiveTheSameValuesAndPositions) {
     for (const char* text :
          {"- a:\n  # remark\n\n  null: ~\n  b: &c NULL\n  d: 'null'\n  e: &f  # remark\n-\n- null",
           "- {\u00E9\u6F22: [\u00E9, &p 0.12345678901234567890123456789], b: *p, c: , d}",
-          "- [Why not?, what ? no, \"\\_\\N\\xe9?\", !OccupiedBy 1]",
+          R"(- [Why not?, what ? no, "\_\N\xe9?", !OccupiedBy 1])",
           "- a: |\n    .1.\n    211\n  b: >\n    one\n    two\n  ? c\n  : d\n  e:\n  - f", "- 'a\n\n\n\n  '",
           "\uFEFF%YAML 1.1\n---\n- 1\n...\n---\n"}) {
         EXPECT_EQ(outline(*yaml::list(yaml::parse(source(text))->items)), outline(*stream(text)));
@@ -137,6 +137,7 @@ TEST(Yaml, TooManyValuesAreRefusedBeforeTheirTreeIsBuilt) {
     const auto too_many = refuses("input:1", "more values than the limit");
     EXPECT_THAT([&] { yaml::parse(source("- " + values + "]")); }, too_many);
     EXPECT_THAT([&] { stream("- " + values + "]"); }, too_many);
+    // NOLINTNEXTLINE(bugprone-string-constructor): the length is meant
     EXPECT_THAT([] { yaml::parse(source(std::string(19'000'000, '['))); },
                 refuses("input:1", "nested deeper"));
 }

@@ -258,8 +258,8 @@ SHARED_FUNCTION void add_to_totals(const StepBuffers* buffers, GLOBAL Totals* to
     totals->collisions += buffers->counters[COLLISION_COUNT];
     totals->pressing += buffers->counters[PRESSING_COUNT];
     totals->busy_rounds = buffers->counters[ROUNDS_BUSY];
-    if (buffers->counters[ROUNDS_USED] > totals->most_rounds)
-        totals->most_rounds = buffers->counters[ROUNDS_USED];
+    const u32 rounds = buffers->counters[ROUNDS_USED];
+    totals->most_rounds = rounds > totals->most_rounds ? rounds : totals->most_rounds;
 }
 
 END_SHARED_CODE

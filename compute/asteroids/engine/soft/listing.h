@@ -42,7 +42,7 @@ SHARED_FUNCTION void list_in_level(PartnerList* list, u32 index, const Body* bod
             const bool is_wrapped = run >= cells[1].count;
             const u32 row = cell_in(cells[2], k, level.cells[2]) * level.cells[1] +
                             cell_in(cells[1], is_wrapped ? run - cells[1].count : run, level.cells[1]);
-            GLOBAL const u32* starts = buffers->starts + level.first_bucket + row * level.cells[0];
+            GLOBAL const u32* starts = buffers->starts + (level.first_bucket + row * level.cells[0]);
             const u32 end = starts[is_wrapped ? past - level.cells[0] : (parts == 2 ? level.cells[0] : past)];
             for (u32 other = starts[is_wrapped ? 0 : cells[0].first]; other < end; ++other) {
                 const BoundingSphere near = sphere_at(buffers, other);

@@ -8,6 +8,7 @@ namespace triptych::asteroids {
 
 inline std::vector<std::string> names_in(const Catalog& catalog) {
     std::vector<std::string> names;
+    names.reserve(catalog.population.names.size());
     for (std::size_t id = 0; id < catalog.population.names.size(); ++id)
         names.emplace_back(catalog.population.names[id]);
     return names;
