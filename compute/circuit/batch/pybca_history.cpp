@@ -11,13 +11,13 @@ namespace {
 
 using Record = nlohmann::ordered_json;
 
-std::string line_of(const Record& record, int indent = -1) {
+std::string json_line(const Record& record, int indent = -1) {
     return record.dump(indent, ' ', false, Record::error_handler_t::replace) + "\n";
 }
 
 std::vector<std::string> quoted_names(const Names& names) {
     std::vector<std::string> quoted;
-    for (const std::string& name : names.all) quoted.emplace_back(line_of(name)).pop_back();
+    for (const std::string& name : names.all) quoted.emplace_back(json_line(name)).pop_back();
     return quoted;
 }
 
@@ -80,7 +80,7 @@ Record meta_record(const FinishedPoint& point) {
 void write_trial_lines(const FinishedPoint& point, std::string_view file_name, const Record& meta,
                        std::size_t first, std::size_t end) {
     const std::unique_ptr<ByteWriter> file = point.batch.sink.document(point.name_of(file_name));
-    file->write_text(line_of({{"__meta__", meta}}));
+    file->write_text(json_line({{"__meta__", meta}}));
     const std::vector<std::string> quoted = quoted_names(point.names);
     std::vector<std::vector<u64>> steps(quoted.size());
     point.history.for_each_trial([&](u32 trial, std::span<const Firing> firings) {
@@ -134,7 +134,7 @@ void write_stream_history(const FinishedPoint& point) {
             digest.add(line);
             file->write_text(line);
         };
-        write(line_of({{"__chunk__", {{"schema", schema}, {"start_step", first}, {"next_step", end}}}}));
+        write(json_line({{"__chunk__", {{"schema", schema}, {"start_step", first}, {"next_step", end}}}}));
         u64 records = 0;
         for (auto firing = firings.begin(); firing != firings.end(); ++records) {
             const auto next = std::find_if(firing, firings.end(), [&](const Firing& other) {
@@ -182,16 +182,16 @@ void write_stream_history(const FinishedPoint& point) {
         {{"trial_ids", trial_ids}, {"rng_version", fmt::format("triptych-stream-{}", STREAM_VERSION)}});
     config["steps"] = steps;
     point.batch.sink.write_document(point.name_of("manifest.json"),
-                                    line_of({{"schema", schema},
-                                             {"identity", identity},
-                                             {"config", config},
-                                             {"environment", {{"program", "Triptych"}}},
-                                             {"trial_ids", trial_ids},
-                                             {"events", events},
-                                             {"rules", rule_ids(point.circuit, false)},
-                                             {"next_step", steps},
-                                             {"chunks", chunks}},
-                                            2));
+                                    json_line({{"schema", schema},
+                                               {"identity", identity},
+                                               {"config", config},
+                                               {"environment", {{"program", "Triptych"}}},
+                                               {"trial_ids", trial_ids},
+                                               {"events", events},
+                                               {"rules", rule_ids(point.circuit, false)},
+                                               {"next_step", steps},
+                                               {"chunks", chunks}},
+                                              2));
     link_into_first_rank(point, "manifest.json");
 }
 
