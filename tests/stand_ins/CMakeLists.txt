@@ -47,7 +47,9 @@ endfunction()
 set(pocl OCL_ICD_VENDORS=pocl.icd)
 set(layer ${pocl} OPENCL_LAYERS=$<TARGET_FILE:opencl_stand_in> TRIPTYCH_STAND_IN=$<TARGET_FILE:opencl_stand_in>
   TRIPTYCH_TEST_NEEDS_INTEROP=1)
-add_driver_test(Simulated.OpenClGpu "compute;app" opencl:0 EveryDevice/* ${layer})
+# These start many fields, and run on plain PoCL and on the CUDA stand-in.
+set(long_field_tests *AsteroidPhysics.*:*AsteroidEngine.*:*ContactLaws.*:*SoftBodies.*:*Fragments.*)
+add_driver_test(Simulated.OpenClGpu "compute;app" opencl:0 EveryDevice/*-${long_field_tests} ${layer})
 add_driver_test(Simulated.OpenClGpu.Faults app opencl:0 SimulatedGpu.* ${layer})
 add_driver_test(Simulated.OpenClProcessor app opencl:0 EveryDevice/Sharing.* ${layer} OPENCL_STAND_IN=processor)
 add_window_test(Simulated.OpenClGpu.Window opencl ${layer})

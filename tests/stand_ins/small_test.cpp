@@ -45,7 +45,7 @@ std::vector<asteroids::Body> stir_asteroids(Device& device, std::size_t one_grou
     std::vector<Body> bodies = generate_bodies({.count = 70, .max_radius = 3}, physics, {});
     bodies[0].mass = 1000;
     if (has_bullet) {  // a whole group searches along its path; it is too light to stir the others
-        bodies[1].velocity[2] = 240;
+        bodies[1].velocity[2] = 120;
         bodies[1].mass = 1e-9;
     }
     const auto engine =
@@ -54,7 +54,12 @@ std::vector<asteroids::Body> stir_asteroids(Device& device, std::size_t one_grou
          {Collisions::bounce, Collisions::detect, Collisions::merge, Collisions::off}) {
         physics.collisions = collisions;
         engine->configure(physics, plan_grid(bodies, physics, {.cells = {7, 7, 7}}));
-        engine->advance(collisions == Collisions::bounce ? 2 : 1);
+        engine->advance(collisions == Collisions::bounce && !has_bullet ? 2 : 1);
+        if (has_bullet && collisions == Collisions::bounce) {  // its many rounds are slow under Oclgrind
+            SomeBodies bullet = engine->read_some({1});
+            std::ranges::fill(bullet.bodies[0].velocity, 0);
+            engine->overwrite(bullet);
+        }
         if (collisions == Collisions::bounce && one_group_limit == 0) {
             EXPECT_FALSE(engine->advance_and_log().empty());
         }
