@@ -75,7 +75,7 @@ TEST_F(WorkbenchTest, BadInputGivesAMessageAndKeepsTheRunningScene) {
     folder_.write("bodies.csv", "x,y,z,vx,vy,vz\n1,2,3,4,5,six\n");
     driven_.bench.open(folder_.write("table.yaml", "{format: 1, kind: asteroids, bodies: bodies.csv}"));
     expect_kept("bodies.csv:2");
-    driven_.set("dt", "0");
+    driven_.set("dt", "fast");
     expect_kept("dt");
     driven_.set("generator.count", "100000");
     expect_kept("fit");
