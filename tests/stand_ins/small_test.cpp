@@ -44,22 +44,20 @@ std::vector<asteroids::Body> stir_asteroids(Device& device, std::size_t one_grou
     if (one_group_limit == 0) physics.gravity = {0.01, 0, 68, true};
     std::vector<Body> bodies = generate_bodies({.count = 70, .max_radius = 3}, physics, {});
     bodies[0].mass = 1000;
-    if (has_bullet) {  // a whole group searches along its path; it is too light to stir the others
-        bodies[1].velocity[2] = 120;
-        bodies[1].mass = 1e-9;
-    }
     const auto engine =
         make_engine(device, bodies, {.precision = precision, .one_group_limit = one_group_limit});
     for (const Collisions collisions :
          {Collisions::bounce, Collisions::detect, Collisions::merge, Collisions::off}) {
         physics.collisions = collisions;
         engine->configure(physics, plan_grid(bodies, physics, {.cells = {7, 7, 7}}));
-        engine->advance(collisions == Collisions::bounce && !has_bullet ? 2 : 1);
-        if (has_bullet && collisions == Collisions::bounce) {  // its many rounds are slow under Oclgrind
+        // A whole group searches along a bullet's path. Bounces would take too many rounds under Oclgrind.
+        if (has_bullet && collisions == Collisions::merge) {
             SomeBodies bullet = engine->read_some({1});
-            std::ranges::fill(bullet.bodies[0].velocity, 0);
+            bullet.bodies[0].velocity[2] = 240;
+            bullet.bodies[0].mass = 1e-9;
             engine->overwrite(bullet);
         }
+        engine->advance(collisions == Collisions::bounce ? 2 : 1);
         if (collisions == Collisions::bounce && one_group_limit == 0) {
             EXPECT_FALSE(engine->advance_and_log().empty());
         }
