@@ -73,13 +73,9 @@ void for_each_number(PeriodicOutputs& outputs, RunState& state, Visit visit) {
 /// file lacks keeps its default, so new ones go at the end.
 auto later_numbers(PeriodicOutputs& outputs) {
     LoggedEncounters& logged = outputs.encounters;
-    return std::array{&outputs.snapshot_formats,
-                      &logged.approaches_bytes,
-                      &logged.removed_bytes,
-                      &logged.approaches,
-                      &logged.impacts,
-                      &logged.falls,
-                      &logged.escapes};
+    return std::array{&outputs.snapshot_formats, &logged.approaches_bytes, &logged.removed_bytes,
+                      &logged.approaches,        &logged.impacts,          &logged.falls,
+                      &logged.escapes,           &outputs.ring_bytes};
 }
 
 /// Calls `visit` on each number about the contacts, in order. The first files end before them.
@@ -103,6 +99,9 @@ void write_tail(SealedWriter& file, PeriodicOutputs outputs, const RunState& sta
     file.write_list(extras.soft.contacts);
     file.write(std::span(&state.fragment_ids.taken, 1));
     file.write_list(state.fragment_ids.free);
+    file.write(std::span(&extras.shear_shift, 1));
+    file.write(std::span(&state.time_of_stresses, 1));
+    file.write_list(extras.stresses);
     file.commit();
 }
 
@@ -124,6 +123,11 @@ void read_tail(SealedReader& file, SavedRun& saved) {
     file.read(std::span(&ids.taken, 1));
     ids.free = file.read_list<u32>();
     if (std::ranges::any_of(ids.free, [&](u32 id) { return id >= saved.bodies.size(); })) file.refuse();
+    if (file.is_at_end()) return;
+    file.read(std::span(&extras.shear_shift, 1));
+    file.read(std::span(&saved.state.time_of_stresses, 1));
+    extras.stresses = file.read_list<double>();
+    if (extras.stresses.size() > STRESS_WORDS * saved.bodies.size()) file.refuse();
 }
 
 std::string read_identity(SealedReader& file) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "compute/asteroids/sim/ring_settings.hpp"
 #include "compute/run/resume.hpp"
 
 namespace triptych::asteroids {
@@ -55,6 +56,7 @@ std::vector<std::string> planned_files(const Scene& scene, const InitialState& i
     if (writes_pairs) files.emplace_back("pairs.csv");
     if (outputs.logs_collisions != 0) files.emplace_back("collisions.csv");
     if (outputs.totals_every != 0) files.emplace_back("totals.csv");
+    if (ring_interval_of(scene) != 0) files.emplace_back("ring.csv");
     if (!initial.skipped.empty()) files.emplace_back("skipped.csv");
     // The journal may ask for approaches later.
     const bool has_planets = !initial.body_names.planets.empty();

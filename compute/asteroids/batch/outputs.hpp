@@ -34,6 +34,7 @@ struct PeriodicOutputs {
     u64 collisions_bytes = 0;  ///< the length of collisions.csv so far
     u64 snapshot_formats = csv_snapshots;
     LoggedEncounters encounters{};
+    u64 ring_bytes = 0;  ///< the length of ring.csv so far
 };
 
 /// The outputs of a run that begins with these options. Throws InputError if they contradict each other.

@@ -8,6 +8,7 @@
 #include "compute/asteroids/batch/checkpoint.hpp"
 #include "compute/asteroids/batch/summary.hpp"
 #include "compute/asteroids/sim/bare_file.hpp"
+#include "compute/asteroids/sim/ring_settings.hpp"
 #include "compute/io/result_folder.hpp"
 #include "compute/run/advance_slice.hpp"
 #include "compute/run/resume.hpp"
@@ -76,7 +77,7 @@ public:
           stepper_(scene.at(from.state.step), device, std::move(from.bodies), std::move(from.state)) {
         const bool wants_approaches = scene.find("approaches") != nullptr;
         if (outputs_.totals_every != 0 || outputs_.logs_collisions != 0 || outputs_.snapshot_every != 0 ||
-            wants_approaches)
+            ring_every_ != 0 || wants_approaches)
             discard_replaced_run();
         encounters_ = std::make_unique<EncounterLog>(batch.sink, body_names, is_solar(scene),
                                                      wants_approaches, outputs_.encounters);
@@ -85,6 +86,8 @@ public:
         if (outputs_.logs_collisions != 0)
             collisions_ =
                 batch.sink.growing_table("collisions.csv", collision_columns(), outputs_.collisions_bytes);
+        if (ring_every_ != 0)
+            ring_ = batch.sink.growing_table("ring.csv", ring_columns(), outputs_.ring_bytes);
         if (!resumes) write_due_outputs();
         // Asking the folder for a file keeps it from being removed as outdated.
         for (u64 done = 0; resumes && outputs_.snapshot_every != 0 && done <= step();
@@ -109,7 +112,7 @@ private:
         CheckpointSchedule schedule(batch_);
         for (const u64 first = step(); step() < last_step;) {
             u64 target = schedule.next_stop(step(), last_step);
-            for (const u64 every : {outputs_.snapshot_every, outputs_.totals_every}) {
+            for (const u64 every : {outputs_.snapshot_every, outputs_.totals_every, ring_every_}) {
                 if (every != 0) target = std::min(target, (step() / every + 1) * every);
             }
             {
@@ -163,11 +166,15 @@ private:
         }
     }
 
-    /// Writes the totals and the snapshot that are due at this step.
+    /// Writes the totals, the measurement of a ring and the snapshot that are due at this step.
     void write_due_outputs() {
         if (is_due(outputs_.totals_every)) {
             add_totals_row(*totals_, stepper_);
             totals_->commit();
+        }
+        if (is_due(ring_every_)) {
+            add_ring_row(*ring_, stepper_.take_ring_measurement());
+            ring_->commit();
         }
         if (is_due(outputs_.snapshot_every))
             write_snapshot(batch_.sink, outputs_.snapshot_formats, stepper_, body_names_);
@@ -188,6 +195,7 @@ private:
         PeriodicOutputs outputs = outputs_;
         if (totals_) outputs.totals_bytes = totals_->length();
         if (collisions_) outputs.collisions_bytes = collisions_->length();
+        if (ring_) outputs.ring_bytes = ring_->length();
         outputs.encounters = encounters_->logged();
         return outputs;
     }
@@ -196,6 +204,7 @@ private:
         discard_replaced_run();
         if (totals_) totals_->sync();
         if (collisions_) collisions_->sync();
+        if (ring_) ring_->sync();
         encounters_->sync();
     }
 
@@ -259,7 +268,8 @@ private:
     std::optional<u64> saved_step_;
     Stepper stepper_;
     u64 settled_step_ = stepper_.state().step;  // the step between slices, which the rescue's thread may read
-    std::unique_ptr<TableWriter> totals_, collisions_;
+    u64 ring_every_ = ring_interval_of(scene_);
+    std::unique_ptr<TableWriter> totals_, collisions_, ring_;
     std::unique_ptr<EncounterLog> encounters_;
 
     std::optional<SavedRun> copy_;  // the state at a step after the saved one
@@ -314,7 +324,7 @@ std::vector<RunOption> run_options() {
 std::vector<std::string> run_files() {
     std::vector<std::string> files = snapshot_names(all_snapshots);
     files.insert(files.end(),
-                 {"bodies.csv", "pairs.csv", "collisions.csv", "totals.csv", "skipped.csv",
+                 {"bodies.csv", "pairs.csv", "collisions.csv", "totals.csv", "ring.csv", "skipped.csv",
                   EncounterLog::approaches_name, EncounterLog::removed_name, std::string(Checkpoint::name)});
     return files;
 }

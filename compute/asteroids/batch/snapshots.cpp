@@ -71,10 +71,10 @@ void write_vtk(ByteWriter& file, Stepper& stepper) {
 void write_xyz(ByteWriter& file, Stepper& stepper) {
     std::string cell;
     if (const std::optional<Box>& box = stepper.physics().box) {
-        cell = fmt::format(R"(Lattice="{0} 0 0 0 {1} 0 0 0 {2}" Origin="{3}" pbc="{4} {5} {6}" )",
+        cell = fmt::format(R"(Lattice="{0} {7} 0 0 {1} 0 0 0 {2}" Origin="{3}" pbc="{4} {5} {6}" )",
                            box->max[0] - box->min[0], box->max[1] - box->min[1], box->max[2] - box->min[2],
                            fmt::join(box->min, " "), box->wraps(0) ? 'T' : 'F', box->wraps(1) ? 'T' : 'F',
-                           box->wraps(2) ? 'T' : 'F');
+                           box->wraps(2) ? 'T' : 'F', stepper.engine().shear_shift());
     }
     file.write_text(fmt::format(
         "{}\n{}Properties=species:S:1:pos:R:3:velo:R:3:radius:R:1:mass:R:1:id:I:1 Time={} Timestep={}\n",

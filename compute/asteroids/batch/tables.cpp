@@ -116,6 +116,32 @@ void add_totals_row(TableWriter& table, Stepper& stepper) {
     table.add(totals.momentum, totals.angular_momentum).end_row();
 }
 
+ColumnNames ring_columns() {
+    return {"step",
+            "time",
+            "orbits",
+            "dispersion_x",
+            "dispersion_y",
+            "dispersion_z",
+            "thickness",
+            "optical_depth",
+            "surface_density",
+            "filling_factor",
+            "toomre_q",
+            "pressure_local",
+            "pressure_collisional",
+            "viscosity_local",
+            "viscosity_collisional",
+            "viscosity_gravitational"};
+}
+
+void add_ring_row(TableWriter& table, const RingMeasurement& ring) {
+    table.add(ring.step, ring.time, ring.orbits, ring.dispersion, ring.thickness);
+    table.add(ring.optical_depth, ring.surface_density, ring.filling_factor, ring.toomre_q);
+    table.add(ring.local_pressure, ring.collisional_pressure);
+    table.add(ring.local_viscosity, ring.collisional_viscosity, ring.gravitational_viscosity).end_row();
+}
+
 ColumnNames collision_columns() {
     return {"step", "time", "a", "b", "speed"};
 }

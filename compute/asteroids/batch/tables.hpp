@@ -30,6 +30,9 @@ ConservedTotals add_body_rows(TableWriter& table, Stepper& stepper, const BodyNa
 ColumnNames totals_columns();
 void add_totals_row(TableWriter& table, Stepper& stepper);
 
+ColumnNames ring_columns();
+void add_ring_row(TableWriter& table, const RingMeasurement& ring);
+
 ColumnNames collision_columns();
 /// Adds the collisions of the step that started at `time`, with `step` steps done.
 void add_collision_rows(TableWriter& table, std::vector<Event> events, u64 step, double time);

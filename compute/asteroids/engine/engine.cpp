@@ -36,6 +36,8 @@ Extras Engine::extras() {
         for_each([&](u32 /*id*/, const Reading& reading) { extras.rotors.push_back(reading.rotor); });
     }
     if (soft_method_) extras.soft = soft_method_->memory();
+    extras.shear_shift = shear_shift();
+    extras.stresses = stresses();
     return extras;
 }
 

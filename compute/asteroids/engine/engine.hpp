@@ -28,6 +28,8 @@ struct EngineOptions;
 struct Extras {
     std::vector<Rotor> rotors{};  ///< those of the first ids; empty if the field has no spin
     SoftMemory soft{};
+    double shear_shift = 0;
+    std::vector<double> stresses{};  ///< as `Engine::stresses` gives them, for the first ids
 };
 
 /// A few bodies of a field. The three lists have the same order.
@@ -72,6 +74,13 @@ public:
     /// contacts must be hard.
     virtual void overwrite(const SomeBodies& some) = 0;
     Extras extras();
+    /// How far along y the image of a shearing box at x + Lx is now.
+    [[nodiscard]] virtual double shear_shift() const = 0;
+    /// The sums of `add_stress` since they were last set: STRESS_WORDS for each id. Only a shearing box has
+    /// any.
+    virtual std::vector<double> stresses() = 0;
+    /// Sets those sums for the first ids, and clears the others.
+    virtual void set_stresses(std::span<const double> stresses) = 0;
     /// Whether the engine keeps Rotors: if it was given some, or any physics so far had spin.
     [[nodiscard]] virtual bool has_spin() const = 0;
     /// Whether soft contacts have come to rest, so that steps cost nothing.

@@ -99,7 +99,8 @@ void put_in_shape(Body& body, std::size_t index, const GeneratorSettings& settin
             break;
         case GeneratorSettings::Shape::clouds: put_in_clouds(body, settings, physics, random); break;
         case GeneratorSettings::Shape::column: put_in_column(body, settings, random); break;
-        case GeneratorSettings::Shape::pile: break;
+        case GeneratorSettings::Shape::pile:
+        case GeneratorSettings::Shape::patch: break;
     }
     for (std::size_t axis = 0; axis < 3; ++axis) body.position[axis] += settings.centre[axis];
 }
@@ -269,6 +270,11 @@ std::vector<Body> generate_bodies(const GeneratorSettings& settings, const Physi
             refuse_crowd(place, fmt::format("only {} of the {}", placed, bodies.size()));
     }
     set_in_motion(bodies, settings);
+    if (physics.omega() != 0) {
+        const bool is_rigid = settings.shape == GeneratorSettings::Shape::pile;
+        for (Body& body : bodies)
+            body.velocity[1] -= 1.5 * physics.omega() * (is_rigid ? settings.centre[0] : body.position[0]);
+    }
     return bodies;
 }
 

@@ -9,7 +9,7 @@
 namespace triptych::asteroids {
 
 struct GeneratorSettings {
-    enum class Shape : u8 { box, ring, belt, clouds, pile, column };
+    enum class Shape : u8 { box, ring, belt, clouds, pile, column, patch };
     /// A part of a belt whose bodies make `orbits` orbits while the heaviest planet makes `planet_orbits`.
     struct Resonance {
         int orbits = 1;

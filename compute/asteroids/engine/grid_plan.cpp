@@ -94,6 +94,14 @@ double crowding(std::span<const Body> sample, std::size_t count, const GridPlan&
     return 2 * pairs * static_cast<double>(count) / std::pow(static_cast<double>(sample.size()), 2);
 }
 
+/// The most by which the sheared coordinates of the grid ever lengthen a distance.
+double greatest_stretch(const Physics& physics) {
+    if (physics.omega() == 0) return 1;
+    const Box& box = *physics.box;
+    const double half_slope = 0.25 * (box.max[1] - box.min[1]) / (box.max[0] - box.min[0]);
+    return half_slope + sqrt(1 + half_slope * half_slope);
+}
+
 /// The narrowest cells of which `budget` cover the region.
 double covering_width(const Box& region, double budget) {
     double width = 0;
@@ -125,9 +133,10 @@ GridPlan plan_grid(std::span<const Body> sample, const Physics& physics, const G
     if (count == 0) count = sample.size();
     // The finest level should take nine bodies in ten, with room for a bounce.
     const double snug =
-        2.01 * quantile(sample, 0.9, [&](const Body& body) {
+        2.01 * greatest_stretch(physics) * quantile(sample, 0.9, [&](const Body& body) {
+            const Body seen = over_shear(body, physics);
             // Soft contacts are listed for a part of a step, and need no room for a bounce.
-            const double path = speed_of(&body) * physics.dt;
+            const double path = speed_of(&seen) * physics.dt;
             return physics.soft ? (1 + LIST_MARGIN) * body.radius + std::min(0.5 * path, 0.25 * body.radius)
                                 : body.radius + path;
         });

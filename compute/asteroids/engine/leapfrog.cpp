@@ -1,12 +1,13 @@
 #include "compute/asteroids/engine/leapfrog.hpp"
 
 #include "compute/asteroids/engine/dynamics/gravity.h"
+#include "compute/asteroids/engine/dynamics/shear.h"
 
 namespace triptych::asteroids {
 
 void run_leapfrog(StepStages& stages, const Setup& setup, Collisions collisions, u64 steps) {
     const bool kicks = has_sources(&setup);
-    if (!kicks && collisions == Collisions::off) {  // no body depends on another
+    if (!kicks && collisions == Collisions::off && !is_sheared(&setup)) {  // each body can go on alone
         stages.coast(steps);
         return;
     }

@@ -30,6 +30,7 @@ public:
     /// Moves the bodies along their straight paths to the step's end, and applies the boundary.
     virtual void drift() = 0;
     /// Takes each body by itself through steps that have no contacts: only attractors, drift and boundary.
+    /// A shearing box allows one step at a time.
     virtual void coast(u64 steps) = 0;
 
     /// Only sorts the bodies into the grid, by their paths for a span of time as they are seen from a
@@ -37,6 +38,9 @@ public:
     virtual void sort_paths(double span, const Triple& frame) = 0;
     /// Tells the engine that other passes than these have moved the bodies.
     virtual void note_movement() = 0;
+    /// Moves the images of a shearing box on by a time for which other passes than these have moved the
+    /// bodies.
+    virtual void slide(double time) = 0;
     /// Counts steps that these stages have not.
     virtual void count_steps(u64 steps) = 0;
 };

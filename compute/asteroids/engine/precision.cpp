@@ -110,6 +110,15 @@ SinglePrecision::Setup SinglePrecision::pack(const asteroids::Setup& setup) cons
     packed.dt = in_units(setup.dt, units_.time);
     packed.horizon = in_units(setup.horizon, units_.time);
     packed.restitution = in_units(setup.restitution, 1);
+    packed.bridges_speed = in_units(setup.bridges_speed, speed());
+    packed.bridges_exponent = in_units(setup.bridges_exponent, 1);
+    packed.omega = in_units(setup.omega, 1 / units_.time);
+    packed.shear_shift = in_units(setup.shear_shift, units_.length);
+    packed.sine_deficit = in_units(setup.sine_deficit, 1);
+    packed.versine_time = in_units(setup.versine_time, units_.time);
+    packed.vertical_omega = in_units(setup.vertical_omega, 1 / units_.time);
+    packed.vertical_sine_deficit = in_units(setup.vertical_sine_deficit, 1);
+    packed.vertical_versine_time = in_units(setup.vertical_versine_time, units_.time);
     packed.gravity = in_units(setup.gravity, units_.length * speed() * speed() / units_.mass);
     packed.softening_squared = in_units(setup.softening_squared, units_.length * units_.length);
     packed.quantum = in_units(units_.quantum, units_.length);

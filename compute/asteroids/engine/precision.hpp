@@ -40,6 +40,7 @@ struct DoublePrecision {
         return record;
     }
     static double time(double time) { return time; }
+    static double energy() { return 1; }
     template <typename Record>
     static Record unpack(const Record& record) {
         return record;
@@ -55,7 +56,7 @@ public:
     using Frequency = QuantumFrequency;
 #include "compute/asteroids/model/state.h"
 
-    static_assert(offsetof(Setup, segment_capacity) + sizeof(u32) == sizeof(Setup));
+    static_assert(offsetof(Setup, padding) + sizeof(u32) == sizeof(Setup));
 
     explicit SinglePrecision(const Units& units) : units_(units) {}
 
@@ -66,6 +67,8 @@ public:
     [[nodiscard]] Rotor pack(const asteroids::Rotor& rotor) const;
     [[nodiscard]] SoftSetup pack(const asteroids::SoftSetup& setup) const;
     [[nodiscard]] float time(double time) const;
+    /// What an energy of 1 is in the scene's units.
+    [[nodiscard]] double energy() const { return units_.mass * speed() * speed(); }
     [[nodiscard]] asteroids::Rotor unpack(const Rotor& rotor) const;
     /// Throws UnsupportedError if the body has left the range of coordinates.
     [[nodiscard]] asteroids::Body unpack(const Body& packed) const;
@@ -76,7 +79,6 @@ public:
 private:
     [[nodiscard]] Coordinate coordinate(double position) const;
     [[nodiscard]] double speed() const { return units_.length / units_.time; }
-    [[nodiscard]] double energy() const { return units_.mass * speed() * speed(); }
 
     Units units_;
 };

@@ -15,10 +15,11 @@ SHARED_FUNCTION Real kinetic_energy(const Body* body) {
 /// The energy of spin counts as kinetic, and that in soft contacts as potential.
 SHARED_FUNCTION Sums sums_of(const Body* body, const Rotor* rotor, u32 id, Real source_potential,
                              const Setup* setup, GLOBAL const Attractor* attractors) {
-    const Sums sums = {kinetic_energy(body) + rotational_energy(body, rotor),
-                       potential_energy(body, id, source_potential, setup, attractors) +
-                           (setup->spin_kind == SPIN_BY_CONTACTS ? rotor->stored_energy : 0),
-                       is_gone(body) ? 0U : 1U};
+    Sums sums = {kinetic_energy(body) + rotational_energy(body, rotor),
+                 potential_energy(body, id, source_potential, setup, attractors) +
+                     (setup->spin_kind == SPIN_BY_CONTACTS ? rotor->stored_energy : 0),
+                 is_gone(body) ? 0U : 1U};
+    if (is_sheared(setup)) sums.potential_energy += tidal_energy(body, setup);
     return sums;
 }
 
@@ -70,7 +71,9 @@ SHARED_FUNCTION Sprite sprite_of(const Body* body, u32 id, Mark mark, Rotor roto
             sprite.hash_index * setup->cells[axis] + cell_on_axis(position, setup->cells[axis]);
     }
     sprite.radius = is_gone(body) ? -1 : (float)body->radius * setup->length_unit;
-    sprite.speed = (float)speed_of(body) * setup->speed_unit;
+    Body seen = *body;
+    if (is_sheared(setup)) seen.velocity[1] = velocity_over_shear(body, setup);
+    sprite.speed = (float)speed_of(&seen) * setup->speed_unit;
     sprite.id = id;
     sprite.hits = mark.hits;
     sprite.steps_since_hit = mark.hits != 0 ? setup->step - mark.step : NOBODY;

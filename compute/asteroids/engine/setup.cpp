@@ -1,11 +1,27 @@
 #include "compute/asteroids/engine/setup.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "compute/asteroids/engine/dynamics/boundary.h"
 #include "compute/asteroids/engine/dynamics/spin.h"
 
 namespace triptych::asteroids {
+namespace {
+
+/// The `sine_deficit` and the `versine_time` of a Setup. Their series keep all digits at small angles.
+std::pair<double, double> terms_of_oscillation(double frequency, double dt) {
+    const double squared = frequency * dt * frequency * dt;
+    double sine = 0;
+    double cosine = 0;
+    for (int order = 30; order > 0; order -= 2) {
+        sine = squared / (order * (order + 1)) * (1 - sine);
+        cosine = squared / ((order + 1) * (order + 2)) * (1 - cosine);
+    }
+    return {sine, 0.5 * dt * (1 - cosine)};
+}
+
+}  // namespace
 
 Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t count, std::size_t capacity,
                  bool has_spin) {
@@ -15,6 +31,13 @@ Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t count
     setup.softening_squared = physics.gravity.softening * physics.gravity.softening;
     setup.length_unit = setup.speed_unit = 1;
     setup.restitution = physics.restitution;
+    setup.bridges_speed = physics.bridges.critical_speed;
+    setup.bridges_exponent = physics.bridges.exponent;
+    setup.omega = physics.omega();
+    setup.vertical_omega = physics.vertical_omega();
+    std::tie(setup.sine_deficit, setup.versine_time) = terms_of_oscillation(setup.omega, setup.dt);
+    std::tie(setup.vertical_sine_deficit, setup.vertical_versine_time) =
+        terms_of_oscillation(setup.vertical_omega, setup.dt);
     setup.inverse_unit = 1 / std::ranges::min(grid.cell_size);
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const double period = grid.cell_size[axis] * grid.cells[axis];
@@ -64,8 +87,19 @@ Setup with_attractors(Setup setup, const Physics& physics) {
     return setup;
 }
 
+void slide_images(Setup& setup, double time) {
+    if (is_sheared(&setup))
+        setup.shear_shift = std::remainder(shear_shift_at(time, &setup), setup.box_size[1]);
+}
+
+Body over_shear(Body body, const Physics& physics) {
+    if (physics.omega() != 0) body.velocity[1] += 1.5 * physics.omega() * body.position[0];
+    return body;
+}
+
 Setup frozen(Setup setup) {
-    setup.dt = setup.horizon = 0;
+    setup.dt = setup.horizon = setup.sine_deficit = setup.versine_time = 0;
+    setup.vertical_sine_deficit = setup.vertical_versine_time = 0;
     setup.attractors = setup.has_uniform = 0;
     return setup;
 }

@@ -16,6 +16,12 @@ Setup with_count(Setup setup, const Gravity& gravity, std::size_t count);
 /// Returns the setup with all attractors, for whatever asks about gravity but adds none.
 Setup with_attractors(Setup setup, const Physics& physics);
 
+/// Moves the images of a shearing box on by a time.
+void slide_images(Setup& setup, double time);
+
+/// Returns the body with its velocity relative to the circular orbit at its x, if there is a shearing box.
+Body over_shear(Body body, const Physics& physics);
+
 /// The setup of a search among the bodies as they stand, in which nothing moves.
 Setup frozen(Setup setup);
 

@@ -46,10 +46,15 @@ constexpr std::array<Boundary, 3> on_all_axes(Boundary boundary) {
     return {boundary, boundary, boundary};
 }
 
+constexpr std::array shearing_boundaries{Boundary::periodic, Boundary::periodic, Boundary::open};
+
 struct Box {
     Triple min{};
     Triple max{};
     std::array<Boundary, 3> boundaries{};
+    /// The angular velocity of a shearing box's orbit, or else 0. Such a box is periodic on x and y.
+    double omega = 0;
+    double vertical_frequency = 1;  ///< that of oscillations along z in a shearing box, over `omega`
 
     [[nodiscard]] bool wraps(std::size_t axis) const { return boundaries[axis] == Boundary::periodic; }
     [[nodiscard]] bool has_walls(std::size_t axis) const { return boundaries[axis] == Boundary::walls; }
@@ -132,6 +137,15 @@ struct SoftContacts {
     bool operator==(const SoftContacts&) const = default;
 };
 
+/// Bridges' law: the restitution is (closing speed / `critical_speed`) to the minus `exponent`, but at most
+/// that of the Physics.
+struct BridgesLaw {
+    double critical_speed = 1;
+    double exponent = 0;  ///< 0 for a constant restitution
+
+    bool operator==(const BridgesLaw&) const = default;
+};
+
 /// All that an engine needs to know besides the bodies and the grid.
 struct Physics {
     double dt = 0.1;  ///< positive
@@ -144,7 +158,13 @@ struct Physics {
     std::optional<SoftContacts> soft{};  ///< without them, bodies are hard spheres
     /// The velocities have been reversed to run time backwards, so drag speeds bodies up.
     bool is_reversed = false;
+    BridgesLaw bridges{};
 
+    /// The angular velocity of the shearing box, or 0 without one.
+    [[nodiscard]] double omega() const { return box ? box->omega : 0; }
+    [[nodiscard]] double vertical_omega() const { return box ? box->vertical_frequency * box->omega : 0; }
+    /// Whether any bounce loses energy.
+    [[nodiscard]] bool is_inelastic() const { return restitution < 1 || bridges.exponent != 0; }
     /// The id at which the sources end whose gravity comes as kicks. The Kepler method has the planets'
     /// already.
     [[nodiscard]] u32 end_of_kicking_sources() const { return orbits ? orbits->first_planet : NOBODY; }

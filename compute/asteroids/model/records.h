@@ -75,6 +75,10 @@ typedef struct {
     u32 busy_rounds;  ///< how many rounds of the last step had work for more than one group
 } Totals;
 
+/// A body's share of the stress that contacts carry in a shearing box is this many numbers: the sums of the
+/// separation times the impulse, for xx, yy, zz and xy.
+#define STRESS_WORDS 4U
+
 /// The ids first, first + stride ..., `count` of them.
 typedef struct {
     u32 first, count, stride;

@@ -30,6 +30,14 @@ typedef struct {
     Real dt;
     Real horizon;  ///< from the step's start, how long the grid's spheres hold the paths; at least dt
     Real restitution;
+    Real bridges_speed, bridges_exponent;  ///< as in BridgesLaw
+    /// The angular velocity of a shearing box, or else 0. It is negative while the velocities are reversed.
+    Real omega;
+    Real shear_shift;     ///< how far along y the image at x + Lx is now, within half the box
+    Real sine_deficit;    ///< 1 - sin(a) / a, for the step's angle a = omega dt
+    Real versine_time;    ///< dt (1 - cos(a)) / a^2
+    Real vertical_omega;  ///< the frequency of oscillations along z
+    Real vertical_sine_deficit, vertical_versine_time;
     Real gravity;  ///< the constant of gravity
     Real softening_squared;
     Real uniform[3];  ///< an acceleration of all bodies
@@ -58,6 +66,7 @@ typedef struct {
     u32 step;                   ///< the low bits of the number of steps done
     u32 event_capacity;
     u32 segment_capacity;  ///< the room in the segment grid; more than `bodies`
+    u32 padding;
 } Setup;
 
 /// A body's history within one step. All zero at its start.

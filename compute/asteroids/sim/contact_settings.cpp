@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "compute/asteroids/engine/grid_plan.hpp"
+#include "compute/asteroids/engine/setup.hpp"
 #include "compute/asteroids/model/body.h"
 #include "compute/asteroids/sim/settings.hpp"
 
@@ -77,7 +78,9 @@ bool starts_soft(const Scene& scene, const FieldFacts& facts) {
 }
 
 std::optional<SoftContacts> soft_contacts_of(const Scene& scene, bool is_piling) {
-    const bool piles_up = is_piling && scene.real("restitution") < 1 &&
+    const Physics physics = physics_of(scene);
+    // In a ring the tide tears most piles apart.
+    const bool piles_up = is_piling && physics.is_inelastic() && physics.omega() == 0 &&
                           collisions_of(scene) == Collisions::bounce &&
                           scene.choice<ContactModel>("contacts.model") == ContactModel::automatic;
     if (key_that_needs_soft_contacts(scene).empty() && !piles_up) return std::nullopt;
@@ -92,7 +95,8 @@ double estimated_rate(std::span<const Body> sample, u64 count, const Physics& ph
     double speeds = 0;
     double radii = 0;
     double squared_radii = 0;
-    for (const Body& body : sample) {
+    for (const Body& sampled : sample) {
+        const Body body = over_shear(sampled, physics);
         for (std::size_t axis = 0; axis < 3; ++axis) drift[axis] += body.velocity[axis] / size;
         speeds += dot_3(body.velocity, body.velocity) / size;
         radii += body.radius / size;
@@ -122,15 +126,18 @@ bool review_traffic(ContactTraffic& traffic, const Totals& totals, u32 bodies, u
 
 u64 substeps_for(const ContactTraffic& traffic, const Physics& physics, std::span<const Body> sample) {
     const double dt = physics.dt;
-    const bool keeps_energy = physics.gravity.first_source == 0 && physics.restitution > 0.95;
+    const bool keeps_energy =
+        physics.gravity.first_source == 0 && physics.restitution > 0.95 && physics.bridges.exponent == 0;
     const double parts =
         traffic.rate * dt / (keeps_energy ? max_elastic_collisions_in_step : max_collisions_in_step);
     if (!(parts > 1)) return 1;
     // In a jam the rate does not fall with the step. It is of no use to divide the way of the fastest further
     // than a hundredth of a radius.
     double fastest = 0;
-    for (const Body& body : sample)
+    for (const Body& sampled : sample) {
+        const Body body = over_shear(sampled, physics);
         fastest = std::max(fastest, body.radius > 0 ? speed_of(&body) / body.radius : 0);
+    }
     return std::bit_ceil(
         static_cast<u64>(std::ceil(std::min({parts, std::max(100 * fastest * dt, 16.0), 0x1p40}))));
 }

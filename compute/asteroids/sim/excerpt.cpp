@@ -31,6 +31,7 @@ Excerpt::Excerpt(Scene scene, Stepper& stepper, std::vector<u32> chosen)
         }
     }
     FieldFacts& facts = state_.facts = stepper.state().facts;
+    state_.extras.shear_shift = engine.shear_shift();
     state_.units = stepper.state().units;
     if (first_source < engine.count()) {
         state_.first_source = static_cast<u32>(ids_.size());

@@ -12,6 +12,7 @@
 #include "compute/asteroids/model/solar_system.hpp"
 #include "compute/asteroids/sim/fragment_settings.hpp"
 #include "compute/asteroids/sim/planets.hpp"
+#include "compute/asteroids/sim/ring_settings.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 #include "compute/common/sha256.hpp"
 #include "compute/common/text.hpp"
@@ -210,8 +211,11 @@ InitialState initial_state_of(const Scene& scene, RunContext& context, bool is_f
     const std::vector<Body> planets = planets_of(scene, initial);
     if (scene.is_given("generator.count")) {
         require_few_sources(scene, scene.integer("generator.count"));
-        initial.bodies = generate_bodies(generator_settings_of(scene), physics,
-                                         scene.place_of("generator.count"), planets);
+        const SourceLocation place = scene.place_of("generator.count");
+        if (scene.flag("gravity.mutual")) physics.gravity.first_source = 0;
+        initial.bodies = makes_patch(scene)
+                             ? generate_patch(patch_settings_of(scene), physics, place, planets)
+                             : generate_bodies(generator_settings_of(scene), physics, place, planets);
         if (const double spin = scene.real("generator.spin"); spin != 0)
             initial.spins.assign(initial.bodies.size(), {0, 0, spin});
     }

@@ -98,6 +98,8 @@ std::string obstacle_to_orbits(const Scene& scene, const Physics& physics) {
         return fmt::format("the scene has more than {} attractors", max_orbit_attractors);
     if (physics.box) return "the scene has a box";
     if (physics.gravity.uniform != Triple()) return "the scene has uniform gravity";
+    if (physics.bridges.exponent != 0 && physics.has_contacts())
+        return "the restitution follows Bridges' law";
     if (scene.choice<Method>("integrator.method") == Method::leapfrog) return "integrator.method is leapfrog";
     return scene.choice<Precision>("precision") == Precision::singles ? "precision is single" : "";
 }

@@ -7,6 +7,7 @@
 #include "compute/asteroids/sim/bare_file.hpp"
 #include "compute/asteroids/sim/contact_settings.hpp"
 #include "compute/asteroids/sim/fragment_settings.hpp"
+#include "compute/asteroids/sim/ring_settings.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 #include "compute/asteroids/sim/view_parameters.hpp"
 
@@ -234,7 +235,7 @@ std::vector<Parameter> field_parameters() {
          .type = real,
          .effect = live,
          .help = "The constant of gravity G, for planets and mutual gravity. Default: 1, or its value in "
-                 "au, days and solar masses.",
+                 "au, days and solar masses, or for a generated patch in SI units.",
          .range = {0, max_magnitude}},
         {.key = "gravity.softening",
          .type = real,
@@ -259,7 +260,8 @@ std::vector<Parameter> field_parameters() {
         {.key = "box.boundary",
          .type = structure,
          .help = "What a body meets at the faces of the box: `walls`, `periodic` or `open`, or a list of "
-                 "those for x, y and z. Default: walls."},
+                 "those for x, y and z. With `shear` the box is a patch of a ring: x is radial, y points "
+                 "along the orbit, and z is open. Default: walls, or `shear` for a generated patch."},
         {.key = "attractors",
          .type = structure,
          .help =
@@ -286,13 +288,14 @@ std::vector<Parameter> field_parameters() {
          .default_value = "box",
          .help = "Where the bodies go: they fill the box, circle the first attractor in a ring or in a "
                  "belt of tilted ellipses, form two clouds that meet along x, a packed rubble pile, or a "
-                 "loose column along z.",
+                 "loose column along z. `patch` fills a shearing box, in SI units.",
          .choices = {{"box", GeneratorSettings::Shape::box},
                      {"ring", GeneratorSettings::Shape::ring},
                      {"belt", GeneratorSettings::Shape::belt},
                      {"clouds", GeneratorSettings::Shape::clouds},
                      {"pile", GeneratorSettings::Shape::pile},
-                     {"column", GeneratorSettings::Shape::column}}},
+                     {"column", GeneratorSettings::Shape::column},
+                     {"patch", GeneratorSettings::Shape::patch}}},
         {.key = "generator.radius",
          .type = real,
          .default_value = "1",
@@ -314,7 +317,8 @@ std::vector<Parameter> field_parameters() {
          .range = {0.1, 10}},
         {.key = "generator.speed",
          .type = real,
-         .help = "The root mean square of the random velocities. Default: 1, but 0 for a pile or a column.",
+         .help = "The root mean square of the random velocities. Default: 1, but 0 for a pile or a column, "
+                 "and for a patch about what it settles to.",
          .range = {0, max_magnitude}},
         {.key = "generator.size",
          .type = real,
@@ -411,6 +415,7 @@ std::vector<Parameter> field_parameters() {
 std::vector<Parameter> parameters() {
     std::vector<Parameter> all = field_parameters();
     std::ranges::move(fragment_parameters(), std::back_inserter(all));
+    std::ranges::move(ring_parameters(), std::back_inserter(all));
     std::ranges::move(view_parameters(), std::back_inserter(all));
     return with_common_parameters("100", "true", std::move(all));
 }

@@ -6,6 +6,7 @@
 
 #include "compute/asteroids/engine/precision.hpp"
 #include "compute/asteroids/model/solar_system.hpp"
+#include "compute/asteroids/sim/ring_settings.hpp"
 #include "compute/common/text.hpp"
 
 namespace triptych::asteroids {
@@ -16,10 +17,17 @@ Boundary boundary_in(const yaml::Node& node) {
          {std::pair("walls", Boundary::walls), {"periodic", Boundary::periodic}, {"open", Boundary::open}}) {
         if (is_same_word(node.text, name)) return boundary;
     }
-    node.refuse("box.boundary", "walls, periodic or open");
+    node.refuse("box.boundary", "walls, periodic or open, or for the whole box shear");
 }
 
 std::optional<Box> box_of(const Scene& scene) {
+    const double omega = omega_of(scene);
+    const double vertical_frequency = scene.real("box.vertical_frequency");
+    if (is_patch_sized_by_depth(scene)) {
+        const Triple corner = corner_of_patch(patch_settings_of(scene));
+        return Box{
+            {-corner[0], -corner[1], -corner[2]}, corner, shearing_boundaries, omega, vertical_frequency};
+    }
     const auto min = scene.numbers("box.min");
     const auto max = scene.numbers("box.max");
     if (!min && !max && !scene.find("box.boundary")) return std::nullopt;
@@ -31,6 +39,7 @@ std::optional<Box> box_of(const Scene& scene) {
         if ((*max)[axis] - (*min)[axis] < min_magnitude)
             throw InputError(scene.place_of("box.max"), "box.max must be above box.min on every axis");
     }
+    if (omega != 0) return Box{*min, *max, shearing_boundaries, omega, vertical_frequency};
     Box box{*min, *max};
     if (const yaml::SharedNode& given = scene.find("box.boundary")) {
         if (!given->is_scalar() && given->items.size() != 3)
@@ -115,6 +124,7 @@ Physics physics_of(const Scene& scene) {
         scene.require("dt").refuse("dt", fmt::format("at least {} away from 0", min_magnitude));
     Physics physics{fabs(dt), collisions_of(scene), scene.real("restitution"), box_of(scene)};
     physics.is_reversed = dt < 0;
+    physics.bridges = bridges_law_of(scene);
     const bool has_sun = is_solar(scene);
     if (has_sun) physics.attractors.push_back({{}, gm_of_sun});
     for (const yaml::SharedNode& node : items_of(scene, "attractors")) {
@@ -126,8 +136,9 @@ Physics physics_of(const Scene& scene) {
             attractor.radius = radius->as_real("radius", 0, max_magnitude);
         physics.attractors.push_back(attractor);
     }
-    physics.gravity.constant =
-        scene.find("gravity.constant") ? scene.real("gravity.constant") : (has_sun ? gm_of_sun : 1);
+    physics.gravity.constant = scene.find("gravity.constant")
+                                   ? scene.real("gravity.constant")
+                                   : (has_sun ? gm_of_sun : (makes_patch(scene) ? gravity_in_si : 1));
     physics.gravity.softening = scene.real("gravity.softening");
     physics.gravity.recoils = scene.find("gravity.recoil") ? scene.flag("gravity.recoil") : has_sun;
     physics.gravity.uniform = scene.numbers("gravity.uniform").value_or(Triple());

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "compute/asteroids/engine/setup.hpp"
 #include "compute/asteroids/model/body.h"
 #include "compute/asteroids/model/solar_system.hpp"
 #include "compute/asteroids/sim/excerpt.hpp"
 #include "compute/asteroids/sim/planet_looks.hpp"
+#include "compute/asteroids/sim/ring_settings.hpp"
 #include "compute/asteroids/sim/survey.hpp"
 #include "compute/asteroids/sim/trails.hpp"
 #include "compute/common/text.hpp"
@@ -20,6 +22,7 @@ namespace {
 constexpr u32 bodies_in_plots = 6000;
 constexpr u32 bodies_in_survey = 8192;
 constexpr std::size_t removals_kept = 100;
+constexpr std::size_t ring_measurements_kept = 1000;
 
 void add_attractors(const Scene& scene, const Physics& physics, DrawList& draw_list) {
     if (is_solar(scene)) draw_list.globes.push_back({{}, radius_of_sun, {}, true});
@@ -48,12 +51,16 @@ Snapshot fixed_details_of(const Scene& scene, std::span<const Body> sample) {
         low = glm::min(low, glm::make_vec3(attractor.position));
         high = glm::max(high, glm::make_vec3(attractor.position));
     }
-    if (!physics.attractors.empty()) snapshot.centre = draw_list.hub = physics.attractors[0];
+    if (!physics.attractors.empty() && physics.omega() == 0)
+        snapshot.centre = draw_list.hub = physics.attractors[0];
 
     std::vector<Body> by_size(sample.begin(), sample.end());
     std::ranges::sort(by_size, {}, [](const Body& body) { return std::pair(body.radius, body.mass); });
     double squared_speeds = 0;
-    for (const Body& body : sample) squared_speeds += dot_3(body.velocity, body.velocity);
+    for (const Body& sampled : sample) {
+        const Body body = over_shear(sampled, physics);
+        squared_speeds += dot_3(body.velocity, body.velocity);
+    }
     snapshot.middle = 0.5 * (low + high);
     snapshot.typical_mass = mass_of(by_size[by_size.size() / 2]);
     draw_list.typical_speed =
@@ -121,7 +128,8 @@ void add_survey(const Scene& scene, Stepper& stepper, Snapshot& snapshot) {
     const Physics& physics = stepper.physics();
     DrawList& draw_list = snapshot.draw_list;
     draw_list.floor = floor_of(physics);
-    draw_list.is_rubble = physics.soft || physics.collisions == Collisions::fragment;
+    draw_list.is_rubble =
+        (physics.soft || physics.collisions == Collisions::fragment) && physics.omega() == 0;
     const bool has_shadows = draw_list.is_rubble || draw_list.floor;
     const auto names_field = [&](std::string_view key) {
         return is_same_word(scene.text(key), name_of_field);
@@ -187,6 +195,7 @@ public:
         fixed_details_.draw_list.names = fixed_details_.body_names;
         fixed_details_.measures = {is_solar(scene), fixed_details_.body_names->epoch};
         fixed_details_.excerpt_orders = std::make_shared<ExcerptOrders>();
+        measure_ring_if_due();
     }
 
     [[nodiscard]] std::vector<std::string> warnings() const override { return initial_.warnings; }
@@ -199,7 +208,7 @@ public:
         const RunState& state = stepper_.state();
         if (paces_.empty() || paces_.back().dt != state.dt)
             paces_.push_back({state.step, state.time(), state.dt});
-        stepper_.advance(steps);
+        advance_and_measure(steps);
         for (const Encounter& encounter : stepper_.take_encounters()) {
             if (encounter.kind == Encounter::Kind::approach) continue;
             removals_.push_back(encounter);
@@ -213,6 +222,8 @@ public:
         paces_.clear();
         removals_.clear();
         removed_ = 0;
+        ring_.clear();
+        measure_ring_if_due();
     }
     void abandon() override { stop_.request_stop(); }
     void move_to(Device& device) override { stepper_.move_to(device); }
@@ -235,6 +246,7 @@ public:
         snapshot.gravity = stepper_.physics().gravity.constant;
         snapshot.removals = removals_;
         snapshot.removed = removed_;
+        snapshot.ring = ring_;
         add_planets(scene, engine, snapshot);
         snapshot.has_spin = engine.has_spin();
         snapshot.has_soft_contacts = stepper_.physics().soft.has_value();
@@ -253,6 +265,7 @@ public:
         DrawList& draw_list = snapshot.draw_list;
         draw_list.bodies = engine.count();
         draw_list.step = step;
+        if (stepper_.physics().omega() != 0) draw_list.shear_shift = engine.shear_shift();
         draw_list.cell_size = glm::make_vec3(snapshot.grid.cell_size.data());
         draw_list.hits_per_body = 2 * static_cast<double>(snapshot.totals.collisions) / engine.count();
         const OrbitCamera camera = camera_of(scene, snapshot, request.size);
@@ -267,6 +280,22 @@ private:
         u64 step;
         double time, dt;
     };
+
+    void advance_and_measure(u64 steps) {
+        while (steps != 0) {
+            const u64 batch =
+                ring_every_ != 0 ? std::min(steps, ring_every_ - stepper_.state().step % ring_every_) : steps;
+            stepper_.advance(batch);
+            measure_ring_if_due();
+            steps -= batch;
+        }
+    }
+
+    void measure_ring_if_due() {
+        if (ring_every_ == 0 || stepper_.state().step % ring_every_ != 0) return;
+        if (ring_.size() == ring_measurements_kept) ring_.erase(ring_.begin());
+        ring_.push_back(stepper_.take_ring_measurement());
+    }
 
     [[nodiscard]] double time_at(u64 step) const {
         const auto next = std::ranges::upper_bound(paces_, step, {}, &Pace::step);
@@ -318,6 +347,8 @@ private:
     std::vector<Pace> paces_;
     std::vector<Encounter> removals_;
     u64 removed_ = 0;
+    u64 ring_every_ = ring_interval_of(scene_);
+    std::vector<RingMeasurement> ring_;
     std::shared_ptr<Device> tracing_device_;
 };
 

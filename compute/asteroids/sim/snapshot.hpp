@@ -4,6 +4,7 @@
 #include "compute/asteroids/engine/grid_plan.hpp"
 #include "compute/asteroids/model/body_names.hpp"
 #include "compute/asteroids/model/encounter.hpp"
+#include "compute/asteroids/model/ring_measurement.hpp"
 #include "compute/asteroids/sim/draw_list.hpp"
 #include "compute/asteroids/sim/measures.hpp"
 #include "compute/asteroids/sim/view_frame.hpp"
@@ -48,6 +49,7 @@ struct Snapshot {
     std::vector<Encounter> removals{};  ///< the latest impacts, falls and escapes, oldest first
     u64 removed = 0;                    ///< how many there have been since step 0
     std::shared_ptr<ExcerptOrders> excerpt_orders{};
+    std::vector<RingMeasurement> ring{};  ///< the latest measurements of a shearing box, oldest first
 
     /// The body's name, or else a word and its id.
     [[nodiscard]] std::string title_of(u32 id) const;

@@ -6,6 +6,7 @@
 #include "compute/asteroids/engine/dynamics/coordinates.h"
 #include "compute/asteroids/sim/clones.hpp"
 #include "compute/asteroids/sim/fragment_settings.hpp"
+#include "compute/asteroids/sim/ring_settings.hpp"
 
 namespace triptych::asteroids {
 namespace {
@@ -95,6 +96,7 @@ void Stepper::read_parameters(const Scene& scene) {
             state_.totals.collisions, state_.totals.pressing};
     if (physics.collisions == Collisions::bounce && !physics.soft)
         substeps_ = std::max(substeps_, substeps_for(state_.traffic, physics, state_.planned_from));
+    substeps_ = std::max(substeps_, substeps_for_shear(physics));
     physics.dt /= static_cast<double>(substeps_);
     if (grid_.levels.empty() || physics.dt != physics_.dt ||
         physics.soft.has_value() != physics_.soft.has_value() || request != request_)
@@ -222,6 +224,16 @@ std::vector<Event> Stepper::advance_and_log() {
     return events;
 }
 
+RingMeasurement Stepper::take_ring_measurement() {
+    Engine& running = engine();
+    const RingMeasurement measurement =
+        measure_ring({running.bodies(), running.shear_shift(), running.stresses(),
+                      std::exchange(state_.time_of_stresses, 0), state_.step, state_.time()},
+                     physics_);
+    running.set_stresses({});
+    return measurement;
+}
+
 void Stepper::note_orbit_events(u64 first_substep, std::vector<Event>* log) {
     for (const OrbitEvent& event : engine_->take_orbit_events()) {
         const u64 substep = first_substep + event.step;
@@ -256,6 +268,9 @@ void Stepper::count_steps(u64 steps) {
     state_.step += steps;
     engine_step_ += steps * substeps_;
     state_.steps_at_this_dt += steps;
+    // One by one, so that the bits do not depend on how steps are batched.
+    for (u64 step = 0; step < steps && physics_.omega() != 0; ++step)
+        state_.time_of_stresses += fabs(state_.dt);
     const Totals here = engine_->totals();
     state_.totals = {earlier_totals_.collisions + here.collisions, earlier_totals_.pressing + here.pressing,
                      std::max(earlier_totals_.most_rounds, here.most_rounds), 0};

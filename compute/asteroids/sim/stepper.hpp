@@ -6,6 +6,7 @@
 #include "compute/asteroids/engine/engine.hpp"
 #include "compute/asteroids/engine/fragments/fragmenter.hpp"
 #include "compute/asteroids/model/encounter.hpp"
+#include "compute/asteroids/model/ring_measurement.hpp"
 #include "compute/asteroids/sim/contact_settings.hpp"
 #include "compute/asteroids/sim/initial_state.hpp"
 #include "compute/asteroids/sim/settings.hpp"
@@ -27,6 +28,7 @@ struct RunState {
     u64 planned_count = 0;
     ContactTraffic traffic{};
     FragmentIds fragment_ids{};
+    double time_of_stresses = 0;  ///< how long a shearing box has added up its stresses
     /// Those to start with. A Stepper hands them to its engine, so its own state has none.
     Extras extras{};
     FieldFacts facts{};  ///< it follows from the scene, so a checkpoint leaves it out
@@ -55,6 +57,8 @@ public:
     std::vector<Event> advance_and_log();
     /// Returns the encounters since the last call, in the order in which they happened.
     std::vector<Encounter> take_encounters() { return std::exchange(encounters_, {}); }
+    /// Measures a shearing box, and starts its sums of stress anew.
+    RingMeasurement take_ring_measurement();
     /// Goes on with an engine on another device. If that fails, it keeps the one that it had.
     void move_to(Device& device);
 

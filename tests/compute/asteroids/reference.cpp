@@ -36,7 +36,8 @@ public:
                     physics.attractors.data(),
                     pulls.data(),
                     rotors_.data(),
-                    nullptr};
+                    nullptr,
+                    stresses_.data()};
     }
 
     /// Returns the number of collisions.
@@ -106,6 +107,7 @@ private:
     std::vector<StepHistory> histories_ = std::vector<StepHistory>(bodies_.size());
     std::vector<Mark> marks_ = std::vector<Mark>(bodies_.size());
     std::vector<Rotor> rotors_ = std::vector<Rotor>(bodies_.size());
+    std::vector<double> stresses_ = std::vector<double>(STRESS_WORDS * bodies_.size());
     StepBuffers buffers_{};
 };
 
@@ -172,10 +174,11 @@ Event next_event(std::vector<Body>& bodies, const Physics& physics, double horiz
 
 }  // namespace
 
-void step_in_rounds(std::vector<Body>& bodies, const Physics& physics, Totals& totals) {
-    const Setup setup = make_setup({{}, {1, 1, 1}, {1, 1, 1}, {}, 1}, physics, bodies.size(), bodies.size());
+void step_in_rounds(std::vector<Body>& bodies, const Physics& physics, Totals& totals, double shear_shift) {
+    Setup setup = make_setup({{}, {1, 1, 1}, {1, 1, 1}, {}, 1}, physics, bodies.size(), bodies.size());
+    setup.shear_shift = shear_shift;
     std::vector<double> pulls = half_kick_all_by_sources(bodies, physics, setup);
-    for (Body& body : bodies) half_kick_by_attractors(&body, &setup, physics.attractors.data());
+    for (Body& body : bodies) begin_step(&body, &setup, physics.attractors.data());
     if (physics.collisions == Collisions::bounce || physics.collisions == Collisions::merge)
         totals.collisions += Rounds(bodies, physics, setup, pulls).run();
     for (std::size_t a = 0; a < bodies.size() && physics.collisions == Collisions::detect; ++a) {
@@ -185,6 +188,7 @@ void step_in_rounds(std::vector<Body>& bodies, const Physics& physics, Totals& t
         }
     }
     for (Body& body : bodies) end_step(&body, &setup, physics.attractors.data());
+    slide_images(setup, physics.dt);
     half_kick_all_by_sources(bodies, physics, setup);
 }
 

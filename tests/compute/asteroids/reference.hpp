@@ -9,7 +9,8 @@ namespace triptych::asteroids::reference {
 
 /// One step in rounds, with the engines' own contact arithmetic, so that they must give these bits. It checks
 /// their searches; the tests of closed forms and conservation laws check that arithmetic.
-void step_in_rounds(std::vector<Body>& bodies, const Physics& physics, Totals& totals);
+void step_in_rounds(std::vector<Body>& bodies, const Physics& physics, Totals& totals,
+                    double shear_shift = 0);
 
 /// Exact hard-sphere dynamics, one collision at a time and with arithmetic of its own. It knows no
 /// attractors. Returns the number of pair collisions.

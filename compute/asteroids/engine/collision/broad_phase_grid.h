@@ -3,7 +3,7 @@
 #ifndef TRIPTYCH_ASTEROIDS_BROAD_PHASE_GRID_H
 #define TRIPTYCH_ASTEROIDS_BROAD_PHASE_GRID_H
 
-#include "compute/asteroids/engine/dynamics/coordinates.h"
+#include "compute/asteroids/engine/dynamics/shear.h"
 
 BEGIN_SHARED_CODE(asteroids)
 
@@ -15,8 +15,40 @@ SHARED_FUNCTION float generous_bound(Real length, const Setup* setup) {
     return (float)(units < 1e18F ? units : 1e18F) + BOUND_TICKS * ticks;
 }
 
+/// At least how far apart any two points of a body's path between two times are on the grid.
+SHARED_FUNCTION Real length_on_grid(const Body* body, Real from, Real until, const Setup* setup) {
+    if (!is_sheared(setup)) return speed_of(body) * (until - from);
+    Real velocity[3];
+    velocity_on_grid(body, 0.5F * (from + until), setup, velocity);
+    return sqrt(dot_3(velocity, velocity)) * (until - from) + 2 * sag_on_grid(body, until - from, setup);
+}
+
+/// The `sphere_around` a path in a shearing box, in sheared coordinates.
+SHARED_FUNCTION BoundingSphere sheared_sphere_around(const Body* body, Real from, Real until,
+                                                     const Setup* setup) {
+    const Real time = 0.5F * (from + until);
+    Coordinate middle[3];
+    for (int axis = 0; axis < 3; ++axis)
+        middle[axis] = shifted(body->position[axis], body->velocity[axis] * time, setup);
+    const Real x = gap_between(0, middle[0], setup);
+    middle[1] = shifted(middle[1], -grid_slope(time, setup) * x, setup);
+    const Real stretch = grid_stretch(setup);
+    const Real travel = (fabs(body->velocity[0]) + fabs(body->velocity[1]) + fabs(body->velocity[2])) * until;
+    Real length = body->radius * (1 + setup->margin) * stretch +
+                  0.5F * length_on_grid(body, from, until, setup) +
+                  ROUNDING * stretch * (travel + 0.25F * fabs(x));
+    BoundingSphere sphere;
+    for (int axis = 0; axis < 3; ++axis) {
+        sphere.centre[axis] = torus_position(middle[axis], setup, axis);
+        length += stretch * rounding_at(middle[axis], setup, axis);
+    }
+    sphere.bound = generous_bound(length, setup);
+    return sphere;
+}
+
 /// The sphere around a body's path between two times.
 SHARED_FUNCTION BoundingSphere sphere_around(const Body* body, Real from, Real until, const Setup* setup) {
+    if (is_sheared(setup)) return sheared_sphere_around(body, from, until, setup);
     BoundingSphere sphere;
     Real velocity[3];
     for (int axis = 0; axis < 3; ++axis) velocity[axis] = body->velocity[axis] - setup->frame_velocity[axis];

@@ -45,7 +45,7 @@ SHARED_FUNCTION PathSegment segment_of_path(const Body* body, Real since, u32 nu
                            (float)(until / setup->horizon) + SEGMENT_TIME_MARGIN,
                            {0, 0, 0}};
     const Real speed = speed_of(body);
-    for (int axis = 0; axis < 3 && segment.sphere.bound < 1e6F; ++axis)
+    for (int axis = 0; axis < 3 && segment.sphere.bound < 1e6F && !is_sheared(setup); ++axis)
         segment.spare[axis] = (float)((speed - fabs(body->velocity[axis])) *
                                       (SPARE_FRACTION * (until - from)) * setup->inverse_unit);
     return segment;
@@ -71,7 +71,7 @@ SHARED_FUNCTION u32 segment_cells(const StepBuffers* buffers) {
 SHARED_FUNCTION u32 shortest_segments(const StepBuffers* buffers, u32 index) {
     const Setup* setup = buffers->setup;
     const Body body = buffers->bodies[index];
-    const Real wanted = speed_of(&body) * (setup->horizon - buffers->histories[index].since) *
+    const Real wanted = length_on_grid(&body, buffers->histories[index].since, setup->horizon, setup) *
                         setup->inverse_unit / (2 * SEGMENT_HALF_LENGTH);
     const u32 most = 0x80000000U / buffers->counters[OVERFLOW_COUNT];  // so that their sum fits
     const bool fits =

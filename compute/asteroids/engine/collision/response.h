@@ -4,6 +4,7 @@
 #ifndef TRIPTYCH_ASTEROIDS_RESPONSE_H
 #define TRIPTYCH_ASTEROIDS_RESPONSE_H
 
+#include "compute/asteroids/engine/collision/restitution.h"
 #include "compute/asteroids/engine/collision/time_of_impact.h"
 #include "compute/asteroids/engine/dynamics/gravity.h"
 #include "compute/asteroids/engine/dynamics/spin.h"
@@ -111,15 +112,32 @@ SHARED_FUNCTION Real change_under_own_pull(Real change, const Real* r, const Rea
     return fabs(refined - change) < 0.1F * change ? refined : change;
 }
 
-/// Applies the impulse of a bounce at `time`. With `is_b_fixed`, `a` takes all of it. Returns whether gravity
-/// will press the two together again within a step or two.
-SHARED_FUNCTION bool bounce(Body* a, Body* b, bool is_b_fixed, Real time, Real restitution,
-                            const PairGravity* gravity, const Setup* setup) {
+/// What the tide and the Coriolis force add to the closing speed of two bodies in a unit of time, times their
+/// distance. A fixed body feels neither.
+SHARED_FUNCTION Real pressing_by_shear(const Body* b, bool is_b_fixed, const Real* r, const Real* v,
+                                       const Setup* setup) {
+    Real place[3];
+    for (int axis = 0; axis < 3; ++axis)
+        place[axis] = r[axis] - (is_b_fixed ? gap_between(0, b->position[axis], setup) : 0);
+    Real acceleration[3] = {0, 0, 0};
+    add_hill_acceleration(acceleration, place, v, setup);
+    return -dot_3(r, acceleration);
+}
+
+typedef struct {
+    Real push;        ///< the change of the two bodies' relative velocity, over their separation
+    bool is_pressed;  ///< gravity will press them together again within a step or two
+} Rebound;
+
+/// Applies the impulse of a bounce at `time`. With `is_b_fixed`, `a` takes all of it.
+SHARED_FUNCTION Rebound bounce(Body* a, Body* b, bool is_b_fixed, Real time, bool is_elastic,
+                               const PairGravity* gravity, const Setup* setup) {
+    Rebound rebound = {0, false};
     Real r[3];
     Real v[3];
     separation(a, b, time, setup, r, v);
     const Real squared = dot_3(r, r);
-    if (squared == 0) return false;
+    if (squared == 0) return rebound;
     // Speeds and accelerations along the line of centres are times its length.
     const Real closing = larger(-dot_3(r, v), 0);
     Real rest[3] = {0, 0, 0};
@@ -129,19 +147,33 @@ SHARED_FUNCTION bool bounce(Body* a, Body* b, bool is_b_fixed, Real time, Real r
         const Real softened = squared + setup->softening_squared;
         pressing = gravity->gm * squared / (softened * sqrt(softened)) - dot_3(r, rest);
     }
+    if (is_sheared(setup)) pressing += pressing_by_shear(b, is_b_fixed, r, v, setup);
     Real change = elastic_change(closing, pressing, time, setup);
     const bool is_resolved = 4 * dot_3(v, v) * setup->dt * setup->dt < squared;
-    if (gravity->gm > 0 && is_resolved && closing > 2 * fabs(pressing) * setup->dt)
+    if (gravity->gm > 0 && is_resolved && !is_sheared(setup) && closing > 2 * fabs(pressing) * setup->dt)
         change = sqrt(squared) *
                  change_under_own_pull(change / sqrt(squared), r, v, time, gravity->gm, rest, setup);
+    Real restitution = is_elastic ? 1 : setup->restitution;
+    if (!is_elastic && follows_bridges(setup))
+        restitution = restitution_at(0.5F * change / sqrt(squared), setup);
     const Real push = -larger((1 + restitution) * (0.5F * change), closing) / squared;
     const Real push_a = push * (is_b_fixed ? 1 : b->mass / (a->mass + b->mass));
     const Real push_b = -push * (is_b_fixed ? 0 : a->mass / (a->mass + b->mass));
+    if (is_sheared(setup)) {
+        // A chord has the velocity of the step's middle, and by then the Coriolis force has turned the
+        // impulse.
+        const Real turn = setup->omega * (setup->dt - 2 * time);
+        const Real radial = r[0];
+        r[0] += turn * r[1];
+        r[1] -= turn * radial;
+    }
     for (int axis = 0; axis < 3; ++axis) {
         deflect(a, axis, push_a * r[axis], 0, time, setup);
         deflect(b, axis, push_b * r[axis], 0, time, setup);
     }
-    return restitution * closing < pressing * setup->dt;
+    rebound.push = -push;
+    rebound.is_pressed = restitution * closing < pressing * setup->dt;
+    return rebound;
 }
 
 /// Gives `survivor` the mass, momentum, volume and centre of mass of both, and as its spin their angular

@@ -79,14 +79,18 @@ SHARED_FUNCTION void store_new_path(const StepBuffers* buffers, u32 index, const
     // the path could be half a period long.
     const BoundingSphere sphere = sphere_at(buffers, index);
     const BoundingSphere end = sphere_around(body, setup->horizon, setup->horizon, setup);
-    const float to_start =
-        sphere.bound + (has_jumped ? generous_bound(jump_between(&before, body, time, setup), setup) : 0);
-    const float at_most = to_start + generous_bound(speed_of(body) * (setup->horizon - time), setup);
+    float to_start = sphere.bound;
+    if (has_jumped) {
+        const Real stretch = is_sheared(setup) ? grid_stretch(setup) : 1;
+        to_start += generous_bound(stretch * jump_between(&before, body, time, setup), setup);
+    }
+    const float at_most = to_start + generous_bound(length_on_grid(body, time, setup->horizon, setup), setup);
     float bound = sqrt(squared_distance(sphere.centre, end.centre, setup)) * BOUND_FACTOR + end.bound;
     for (int axis = 0; axis < 3; ++axis) {
         if (at_most * setup->ticks_per_unit[axis] > 2e9F) bound = at_most;
     }
     bound = bound > to_start ? bound : to_start;
+    if (is_sheared(setup)) bound += generous_bound(sag_on_grid(body, setup->horizon - time, setup), setup);
     if (bound <= sphere.bound) return;
 
     u32 level = 0;
@@ -143,13 +147,18 @@ SHARED_FUNCTION void collide(const StepBuffers* buffers, u32 one, u32 other, u32
         PairGravity gravity = {{0, 0, 0}, pulling_gm(buffers, a) + pulling_gm(buffers, b)};
         add_gravity_of(buffers, b, &second, 1, gravity.acceleration);
         add_gravity_of(buffers, a, &first, -1, gravity.acceleration);
-        const Real restitution = have_bounced(buffers, a, b, ELASTIC_AFTER_BOUNCES) ? 1 : setup->restitution;
+        const bool is_elastic = have_bounced(buffers, a, b, ELASTIC_AFTER_BOUNCES);
         Real r[3];
         Real v[3];
         separation(&first, &second, time, setup, r, v);
         if (is_held_without_recoil(buffers, b, a, r, v)) second.mass = 0;
-        if (bounce(&first, &second, false, time, restitution, &gravity, setup))
-            ATOMIC_ADD(&buffers->counters[PRESSING_COUNT], 1U);
+        const Rebound rebound = bounce(&first, &second, false, time, is_elastic, &gravity, setup);
+        if (rebound.is_pressed) ATOMIC_ADD(&buffers->counters[PRESSING_COUNT], 1U);
+        if (is_sheared(setup)) {
+            const Real push = rebound.push * first.mass * (second.mass / (first.mass + second.mass));
+            const Real impulse[3] = {push * r[0], push * r[1], push * r[2]};
+            add_stress(buffers, b, r, impulse);
+        }
         second.mass = buffers->bodies[b].mass;
     }
     store_new_path(buffers, a, &first, time, b, round, setup->merges != 0);
@@ -172,8 +181,8 @@ SHARED_FUNCTION void meet_obstacle(const StepBuffers* buffers, u32 index, u32 ob
     } else {
         Body solid = body_of_attractor(&buffers->attractors[obstacle - FIRST_SOLID]);
         gravity.gm = buffers->attractors[obstacle - FIRST_SOLID].gm;
-        const Real restitution = bounces_of(buffers, index) >= ELASTIC_AFTER_BOUNCES ? 1 : setup->restitution;
-        if (bounce(&body, &solid, true, time, restitution, &gravity, setup))
+        const bool is_elastic = bounces_of(buffers, index) >= ELASTIC_AFTER_BOUNCES;
+        if (bounce(&body, &solid, true, time, is_elastic, &gravity, setup).is_pressed)
             ATOMIC_ADD(&buffers->counters[PRESSING_COUNT], 1U);
     }
     store_new_path(buffers, index, &body, time, obstacle, round, false);

@@ -28,6 +28,7 @@ typedef struct {
     GLOBAL Real* pulls;    ///< three numbers for each id, if the setup `has_pulls`
     GLOBAL Rotor* rotors;  ///< by id, if the setup has spin
     GLOBAL Event* events;
+    GLOBAL Real* stresses;  ///< STRESS_WORDS numbers for each id, in a shearing box
 } StepBuffers;
 
 /// The bodies that had a contact in the round before. Even and odd rounds have a list each.
@@ -84,6 +85,16 @@ SHARED_FUNCTION void add_gravity_of(const StepBuffers* buffers, u32 index, const
     add_fixed_gravity(sum, body->position, factor, buffers->setup, buffers->attractors);
     for (u32 axis = 0; axis < 3 && buffers->setup->has_pulls != 0; ++axis)
         sum[axis] += factor * buffers->pulls[(u64)3 * buffers->ids[index] + axis];
+}
+
+/// Adds to the collisional stress of a shearing box that a contact has given `impulse` to the body at `r`
+/// from the other. It goes to the sums of the body `index`, which no other worker may add to at the same
+/// time.
+SHARED_FUNCTION void add_stress(const StepBuffers* buffers, u32 index, const Real* r, const Real* impulse) {
+    if (!is_sheared(buffers->setup)) return;
+    GLOBAL Real* stress = buffers->stresses + (u64)STRESS_WORDS * buffers->ids[index];
+    for (int axis = 0; axis < 3; ++axis) stress[axis] += r[axis] * impulse[axis];
+    stress[3] += r[0] * impulse[1];
 }
 
 /// Whether a heavier body pulls a light one that does not pull back, and holds it at this separation and

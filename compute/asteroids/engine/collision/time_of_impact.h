@@ -29,13 +29,13 @@ SHARED_FUNCTION Real time_to_touch(const Real* r, const Real* v, Real radii, Rea
 }
 
 /// When two spheres that are `r` apart at `time` first touch, through any periodic image and up to `until`,
-/// or NEVER. With `just_met` their nearest images are passed over. It changes `r`.
-SHARED_FUNCTION Real time_of_impact(Real* r, const Real* v, Real radii, Real speeds_squared, Real time,
-                                    Real until, bool just_met, const Setup* setup) {
+/// or NEVER. With `just_met` their nearest images are passed over. It changes `r` and `v`.
+SHARED_FUNCTION Real time_of_impact(Real* r, Real* v, Real radii, Real speeds_squared, Real time, Real until,
+                                    bool just_met, const Setup* setup) {
     for (int image = 0; image < MAX_IMAGES; ++image) {
         const Real horizon = until - time;
         const Real touch = just_met && image == 0 ? NEVER : time_to_touch(r, v, radii, speeds_squared);
-        const Real leave = is_periodic(setup) ? cross_to_next_image(r, v, horizon, setup) : NEVER;
+        const Real leave = is_periodic(setup) ? cross_to_next_image(r, v, time, horizon, setup) : NEVER;
         if (touch <= horizon && touch <= leave) return time + touch;
         if (leave == NEVER) break;
         time += leave;

@@ -52,6 +52,7 @@ void CpuBuffers::start_rotors(std::span<const Rotor> rotors) {
 void CpuBuffers::lay_out(const Setup& setup, std::vector<Level> levels, std::vector<Attractor> attractors) {
     attractors_ = std::move(attractors);
     if (setup.has_pulls != 0) pulls_.resize(3 * ids_.size());
+    if (is_sheared(&setup)) stresses_.resize(STRESS_WORDS * ids_.size());
     levels_ = std::move(levels);
     body_memory_.resize(setup.stride * sizeof(Body));
     bodies_ = body_memory_.start_table<Body>(setup.stride);
@@ -108,7 +109,8 @@ StepBuffers CpuBuffers::view(const Setup& setup, Event* events) {
             attractors_.data(),
             pulls_.data(),
             rotors_.data(),
-            events};
+            events,
+            stresses_.data()};
 }
 
 /// A counting sort by bucket, which moves the bodies themselves. They are nearly in order already.

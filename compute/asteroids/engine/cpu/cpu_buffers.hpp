@@ -26,6 +26,8 @@ public:
     /// Starts the table of Rotors with those of the first ids.
     void start_rotors(std::span<const Rotor> rotors);
     [[nodiscard]] bool has_rotors() const { return !rotors_.empty(); }
+    /// The table of `StepBuffers::stresses`. It is empty without a shearing box.
+    std::vector<double>& stresses() { return stresses_; }
     /// Stores bodies after the present ones, with the next ids. They must fit the capacity.
     void append(std::span<const Body> bodies);
     /// Gives the bodies the attractors' opening half kick, and sorts them. That spoils all other tables but
@@ -93,7 +95,7 @@ private:
     std::vector<u32> destinations_ = std::vector<u32>(ids_.size());
     std::vector<Level> levels_;
     std::vector<Attractor> attractors_;
-    std::vector<double> pulls_;
+    std::vector<double> pulls_, stresses_;
     std::vector<Rotor> rotors_;
     std::vector<u32> counts_, starts_, centres_, counters_;
     std::vector<float> bounds_;

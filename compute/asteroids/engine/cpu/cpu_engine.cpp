@@ -36,14 +36,18 @@ public:
           step_(static_cast<u32>(options.step)),
           tables_(device, std::move(bodies), capacity(), options.columns, options.stop) {
         if (!options.extras.rotors.empty()) tables_.start_rotors(options.extras.rotors);
+        setup_.shear_shift = options.extras.shear_shift;
+        tables_.stresses() = options.extras.stresses;
     }
 
     void configure(const Physics& physics, const GridPlan& grid) override {
         follow_physics(physics_, physics, *this, soft_);
         physics_ = physics;
         if (physics.has_spin() && !has_spin()) tables_.start_rotors({});
+        const double shift = setup_.shear_shift;
         setup_ = make_setup(grid, physics, count(), capacity(), has_spin());
         setup_.step = step_;
+        setup_.shear_shift = shift;
         tables_.lay_out(setup_, grid.levels, physics.attractors);
         interval_.expire();
         solved_sources_.reset();
@@ -66,6 +70,19 @@ public:
             reverse_velocity(&buffers.bodies[index]);
             if (has_spin()) reverse_spin(&buffers.rotors[index]);
         });
+        setup_.omega = 0 - setup_.omega;
+    }
+
+    [[nodiscard]] double shear_shift() const override { return setup_.shear_shift; }
+
+    std::vector<double> stresses() override {
+        const double* all = tables_.stresses().data();
+        return {all, all + (is_sheared(&setup_) ? std::size_t{STRESS_WORDS} * count() : 0)};
+    }
+
+    void set_stresses(std::span<const double> stresses) override {
+        std::vector<double>& all = tables_.stresses();
+        std::fill(std::ranges::copy(stresses, all.begin()).out, all.end(), 0);
     }
 
     [[nodiscard]] bool has_spin() const override { return tables_.has_rotors(); }
@@ -222,6 +239,7 @@ private:
         const bool has_overflowed = has_much_overflow(buffers, due_.size());
         if (has_overflowed || !keeps_paths) cut_interval_short();
         interval_.count_step(has_overflowed);
+        slide(setup_.dt);
         note_movement();
         count_steps(1);
     }
@@ -230,12 +248,12 @@ private:
         tables_.for_each_slice(
             [&](u32 begin, u32 end) {
                 for (u64 step = 0; step < steps; ++step) {
-                    for (Body& body : tables_.bodies_in(begin, end))
-                        half_kick_by_attractors(&body, &setup_, attractors());
+                    for (Body& body : tables_.bodies_in(begin, end)) begin_step(&body, &setup_, attractors());
                     motion_.end_steps(setup_, attractors(), tables_.bodies_in(begin, end));
                 }
             },
             256);
+        slide(setup_.dt);
         note_movement();
         count_steps(steps);
     }
@@ -246,6 +264,7 @@ private:
     }
 
     void note_movement() override { solved_sources_.reset(); }
+    void slide(double time) override { slide_images(setup_, time); }
     void count_steps(u64 steps) override { setup_.step = step_ += static_cast<u32>(steps); }
 
     // The parts of the broad phase.

@@ -69,10 +69,11 @@ struct Drifter {
 bool end_steps(const Setup& shared_setup, const Attractor* attractors, std::span<Body> bodies) {
     const Setup setup = shared_setup;  // a copy cannot alias the bodies, and stays in registers
     const Drifter drifter{setup};
+    const bool only_drifts = !has_fixed_gravity(&setup) && !is_sheared(&setup);
     bool keeps_paths = true;
     for (Body& body : bodies) {
         __builtin_prefetch(&body + 32, 1);
-        if (!has_fixed_gravity(&setup) && drifter.try_drift(body)) [[likely]]
+        if (only_drifts && drifter.try_drift(body)) [[likely]]
             continue;
         const Body before = body;
         end_step(&body, &setup, attractors);
@@ -89,7 +90,7 @@ void locate(const Setup& shared_setup, const Attractor* attractors, const Level*
             std::span<Body> bodies, BoundingSphere* spheres, u32* buckets) {
     const Setup setup = shared_setup;
     for (std::size_t i = 0; i < bodies.size(); ++i) {
-        half_kick_by_attractors(&bodies[i], &setup, attractors);
+        begin_step(&bodies[i], &setup, attractors);
         spheres[i] = sphere_around(&bodies[i], 0, setup.horizon, &setup);
     }
     for (std::size_t i = 0; i < bodies.size(); ++i)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compute/asteroids/engine/dynamics/gravity.h"
+#include "compute/asteroids/engine/dynamics/shear.h"
 
 namespace triptych::asteroids {
 
@@ -48,7 +49,7 @@ private:
     /// As many steps as nearly all bodies of the finest level can travel and still fit it. Gravity bends the
     /// paths, and so allows only one.
     static u32 affordable_length(const Setup& setup, const Level& finest, std::span<const Body> bodies) {
-        if (has_fixed_gravity(&setup) || has_sources(&setup)) return 1;
+        if (has_fixed_gravity(&setup) || has_sources(&setup) || is_sheared(&setup)) return 1;
         // A grid of few cells holds any path, but long ones would all meet each other.
         const double reach = (setup.levels > 1 ? finest.reach : 0.5) / setup.inverse_unit;
         std::vector<double> steps;

@@ -69,11 +69,14 @@ struct SweptBody {
 
 HWY_INLINE SweptBody swept_body_of(const Body& body, const PathSegment& segment, const Setup& setup) {
     const double scale = setup.horizon * setup.inverse_unit;
-    const double speed = speed_of(&body) * scale;
+    double velocity[3] = {body.velocity[0], body.velocity[1], body.velocity[2]};
+    if (is_sheared(&setup))
+        velocity_on_grid(&body, 0.5 * (segment.from + segment.until) * setup.horizon, &setup, velocity);
+    const double speed = sqrt(dot_3(velocity, velocity)) * scale;
     if (!(speed < 1e6)) return {{}, segment.sphere.bound};
     const double half_length = 0.4999 * speed * (segment.until - segment.from);
-    return {{static_cast<float>(body.velocity[0] * scale), static_cast<float>(body.velocity[1] * scale),
-             static_cast<float>(body.velocity[2] * scale)},
+    return {{static_cast<float>(velocity[0] * scale), static_cast<float>(velocity[1] * scale),
+             static_cast<float>(velocity[2] * scale)},
             static_cast<float>(segment.sphere.bound - half_length + 1e-5 * speed)};
 }
 

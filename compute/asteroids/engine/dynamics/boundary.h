@@ -1,9 +1,9 @@
 // The boundary stage: each axis is open, has walls or is periodic. All code that depends on the kind asks
-// this file.
+// this file. A shearing box is periodic on x and y, and shear.h has what it adds.
 #ifndef TRIPTYCH_ASTEROIDS_BOUNDARY_H
 #define TRIPTYCH_ASTEROIDS_BOUNDARY_H
 
-#include "compute/asteroids/engine/dynamics/coordinates.h"
+#include "compute/asteroids/engine/dynamics/shear.h"
 
 BEGIN_SHARED_CODE(asteroids)
 
@@ -33,23 +33,47 @@ SHARED_FUNCTION bool is_periodic(const Setup* setup) {
     return setup->boundary >= PERIODIC_ON(0);
 }
 
+SHARED_FUNCTION Real within_half_box(Real gap, const Setup* setup, int axis) {
+    const Real size = setup->box_size[axis];
+    return fabs(gap) > 0.5F * size ? gap - size * rint(gap / size) : gap;
+}
+
+/// The `separation` in a shearing box. It takes the image that is nearest on x, and then on y.
+SHARED_FUNCTION void sheared_separation(const Body* a, const Body* b, Real time, const Setup* setup, Real* r,
+                                        Real* v) {
+    for (int axis = 0; axis < 3; ++axis) v[axis] = b->velocity[axis] - a->velocity[axis];
+    Coordinate along = b->position[1] - a->position[1];
+    r[0] = gap_between(a->position[0], b->position[0], setup) + v[0] * time;
+    if (fabs(r[0]) > 0.5F * setup->box_size[0]) {
+        const Real laps = rint(r[0] / setup->box_size[0]);
+        const Coordinate boxes = (Coordinate)laps * (setup->box_max[0] - setup->box_min[0]);
+        r[0] = gap_between(boxes, b->position[0] - a->position[0], setup) + v[0] * time;
+        along -= (Coordinate)laps * shifted(0, setup->shear_shift, setup);
+        v[1] -= laps * image_velocity(setup);
+    }
+    r[1] = within_half_box(gap_to_image(0, along, true, setup, 1) + v[1] * time, setup, 1);
+    r[2] = gap_between(a->position[2], b->position[2], setup) + v[2] * time;
+}
+
 /// Sets `r` to the vector from `a` to the nearest image of `b` at `time`, and `v` to its rate of change.
 SHARED_FUNCTION void separation(const Body* a, const Body* b, Real time, const Setup* setup, Real* r,
                                 Real* v) {
+    if (is_sheared(setup)) {
+        sheared_separation(a, b, time, setup, r, v);
+        return;
+    }
     for (int axis = 0; axis < 3; ++axis) {
         v[axis] = b->velocity[axis] - a->velocity[axis];
         r[axis] =
             gap_to_image(a->position[axis], b->position[axis], is_periodic_on(setup, axis), setup, axis) +
             v[axis] * time;
-        if (is_periodic_on(setup, axis) && fabs(r[axis]) > 0.5F * setup->box_size[axis]) {
-            r[axis] -= setup->box_size[axis] * rint(r[axis] / setup->box_size[axis]);
-        }
+        if (is_periodic_on(setup, axis)) r[axis] = within_half_box(r[axis], setup, axis);
     }
 }
 
-/// Moves `r` along `v` to where another image becomes the nearest, and returns the time that takes. NEVER if
-/// it does not happen within `horizon`.
-SHARED_FUNCTION Real cross_to_next_image(Real* r, const Real* v, Real horizon, const Setup* setup) {
+/// Moves `r` along `v`, from the time `now`, to where another image becomes the nearest, and makes both that
+/// image's. Returns the time that takes, or NEVER if it does not happen within `horizon`.
+SHARED_FUNCTION Real cross_to_next_image(Real* r, Real* v, Real now, Real horizon, const Setup* setup) {
     Real soonest = NEVER;
     int crossed = 0;
     for (int axis = 0; axis < 3; ++axis) {
@@ -63,6 +87,11 @@ SHARED_FUNCTION Real cross_to_next_image(Real* r, const Real* v, Real horizon, c
     for (int axis = 0; axis < 3 && soonest != NEVER; ++axis) {
         r[axis] += v[axis] * soonest;
         if (axis == crossed) r[axis] = -r[axis];
+    }
+    if (is_sheared(setup) && soonest != NEVER && crossed == 0) {
+        const Real laps = v[0] > 0 ? 1 : -1;
+        r[1] = within_half_box(r[1] - laps * shear_shift_at(now + soonest, setup), setup, 1);
+        v[1] -= laps * image_velocity(setup);
     }
     return larger(soonest, 0);
 }
@@ -95,8 +124,10 @@ SHARED_FUNCTION void fold_between_walls(Body* body, const Setup* setup, int axis
                                                     : shifted(setup->box_max[axis], -inside, setup);
 }
 
-/// Brings a body that has drifted out of the box back into it, on one axis.
+/// Brings a body that has drifted out of the box back into it, on one axis; x must come before y. In a
+/// shearing box, its position must be of the moment that `shear_shift` describes.
 SHARED_FUNCTION void apply_boundary(Body* body, const Setup* setup, int axis) {
+    if (axis == 0 && is_sheared(setup)) wrap_across_shear(body, 0, setup);
     if (is_periodic_on(setup, axis))
         body->position[axis] = wrapped_into_box(body->position[axis], setup, axis);
     if (has_walls_on(setup, axis)) fold_between_walls(body, setup, axis);

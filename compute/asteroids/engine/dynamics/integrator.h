@@ -16,6 +16,12 @@ SHARED_FUNCTION void half_kick_by_attractors(Body* body, const Setup* setup,
         add_fixed_gravity(body->velocity, body->position, 0.5F * setup->dt, setup, attractors);
 }
 
+/// The attractors' opening half kick. In a shearing box it also puts the body on its chord.
+SHARED_FUNCTION void begin_step(Body* body, const Setup* setup, GLOBAL const Attractor* attractors) {
+    half_kick_by_attractors(body, setup, attractors);
+    if (is_sheared(setup) && !is_gone(body)) enter_chord(body, setup);
+}
+
 /// Half a step of the sources' gravity.
 SHARED_FUNCTION void half_kick(Body* body, const Acceleration* acceleration, const Setup* setup) {
     for (int axis = 0; axis < 3; ++axis)
@@ -37,6 +43,16 @@ SHARED_FUNCTION void drift_body(Body* body, const Setup* setup) {
         body->position[axis] = shifted(body->position[axis], body->velocity[axis] * setup->dt, setup);
         apply_boundary(body, setup, axis);
     }
+}
+
+/// The drift in a shearing box, which also takes the body off its chord.
+SHARED_FUNCTION void drift_along_chord(Body* body, const Setup* setup) {
+    if (is_gone(body)) return;
+    for (int axis = 0; axis < 3; ++axis)
+        body->position[axis] = shifted(body->position[axis], body->velocity[axis] * setup->dt, setup);
+    leave_chord(body, setup);
+    wrap_across_shear(body, setup->dt, setup);
+    body->position[1] = wrapped_into_box(body->position[1], setup, 1);
 }
 
 /// Bounces a body off the walls that it reaches in this step, with its energy kept. The rounds have done so
@@ -66,7 +82,11 @@ SHARED_FUNCTION void hold_acceleration(Body* body, const Acceleration* accelerat
 /// The drift and the attractors' closing half kick, which the engines run as one pass.
 SHARED_FUNCTION void end_step(Body* body, const Setup* setup, GLOBAL const Attractor* attractors) {
     if (has_fixed_gravity(setup) && has_walls(setup)) bounce_under_gravity(body, setup, attractors);
-    drift_body(body, setup);
+    if (is_sheared(setup)) {
+        drift_along_chord(body, setup);
+    } else {
+        drift_body(body, setup);
+    }
     half_kick_by_attractors(body, setup, attractors);
 }
 

@@ -4,6 +4,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <map>
 
+#include "compute/asteroids/engine/collision/restitution.h"
 #include "compute/asteroids/engine/fragments/aftermath.hpp"
 
 namespace triptych::asteroids {
@@ -21,7 +22,7 @@ bool fit_into(std::span<Rock> rocks, const Box& box) {
             high = std::max(high, rock.position[axis] + rock.radius);
         }
         const double width = box.max[index] - box.min[index];
-        if (high - low >= width) return false;
+        if (high - low >= width && box.omega == 0) return false;
         for (Rock& rock : rocks) {
             double& position = rock.position[axis];
             position += box.wraps(index)
@@ -36,8 +37,13 @@ bool fit_into(std::span<Rock> rocks, const Box& box) {
 class Settlement {
 public:
     Settlement(const SomeBodies& some, u32 count, const Physics& physics, const FragmentSettings& settings,
-               FragmentIds& ids, u64 seed)
-        : physics_(physics), settings_(settings), ids_(ids), random_(seed), count_(count) {
+               FragmentIds& ids, u64 seed, double shear_shift)
+        : physics_(physics),
+          settings_(settings),
+          ids_(ids),
+          random_(seed),
+          count_(count),
+          shear_shift_(shear_shift) {
         for (std::size_t i = 0; i < some.ids.size(); ++i) {
             const Body& body = some.bodies[i];
             parties_[some.ids[i]] = {{glm::make_vec3(body.position), glm::make_vec3(body.velocity),
@@ -67,6 +73,8 @@ public:
                 : aftermath_of(target.rock, image, event.speed, sqrt(std::max(1 - cosine * cosine, 0.0)),
                                circumstances_of(event, target, projectile), random_);
         target.has_met = projectile.has_met = true;
+        for (Rock& rock : physics_.omega() != 0 ? std::span(rocks) : std::span<Rock>())
+            move_by_boxes(rock, -floor((rock.position.x - physics_.box->min[0]) / box_width()));
         if (rocks.empty() || (physics_.box && !fit_into(rocks, *physics_.box))) return;
 
         target.rock = rocks[0];
@@ -117,7 +125,18 @@ private:
         return id;
     }
 
+    [[nodiscard]] double box_width() const { return physics_.box->max[0] - physics_.box->min[0]; }
+
+    /// Replaces a rock by its image so many shearing boxes further along x.
+    void move_by_boxes(Rock& rock, double boxes) const {
+        const double omega = physics_.is_reversed ? -physics_.omega() : physics_.omega();
+        rock.position += boxes * glm::dvec3(box_width(), shear_shift_, 0);
+        rock.velocity.y -= boxes * 1.5 * omega * box_width();
+    }
+
     [[nodiscard]] Rock nearest_image(Rock rock, const Rock& other) const {
+        if (physics_.omega() != 0)
+            move_by_boxes(rock, rint((other.position.x - rock.position.x) / box_width()));
         for (int axis = 0; axis < 3 && physics_.box; ++axis) {
             const auto index = static_cast<std::size_t>(axis);
             const double period = physics_.box->max[index] - physics_.box->min[index];
@@ -135,8 +154,9 @@ private:
             untaken = std::min<u64>(untaken, max_sources - std::min<u64>(count_, max_sources));
         const double reduced =
             target.rock.mass * (projectile.rock.mass / (target.rock.mass + projectile.rock.mass));
-        const double lost =
-            0.5 * reduced * (1 - physics_.restitution * physics_.restitution) * event.closing * event.closing;
+        const double restitution = bridges_restitution(event.closing / physics_.bridges.critical_speed,
+                                                       physics_.bridges.exponent, physics_.restitution);
+        const double lost = 0.5 * reduced * (1 - restitution * restitution) * event.closing * event.closing;
         return {settings_.law, is_mutual ? physics_.gravity.constant : 0, settings_.least_radius,
                 std::min<u64>(untaken + ids_.free.size(), settings_.most_in_impact - 2),
                 target.has_met || projectile.has_met ? 0 : lost};
@@ -157,6 +177,7 @@ private:
     FragmentIds& ids_;
     RandomNumbers random_;
     u32 count_;
+    double shear_shift_;
     std::map<u32, Party> parties_;
     std::vector<u32> gone_;
 };
@@ -183,7 +204,7 @@ void settle_impacts(Engine& engine, std::vector<Event> events, const Physics& ph
         std::ranges::sort(concerned);
         concerned.erase(std::ranges::unique(concerned).begin(), concerned.end());
         Settlement settlement(engine.read_some(std::move(concerned)), engine.count(), physics, settings, ids,
-                              seed);
+                              seed, engine.shear_shift());
         for (const Event& event : events) {
             if (event.second != NOBODY) settlement.settle(event);
         }

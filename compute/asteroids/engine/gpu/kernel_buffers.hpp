@@ -26,6 +26,7 @@ struct KernelBuffers {
           histories(device.allocate(capacity * sizeof(typename Format::StepHistory))),
           events(device.allocate(sizeof(Event))),
           rotors(device.allocate(sizeof(Rotor))),
+          stresses(device.allocate(sizeof(double))),
           columns(upload_columns(device, HostColumns(rows, capacity))) {
         // The sort never touches the ids past the count, so an added body finds its own there.
         std::vector<u32> in_order(capacity);
@@ -59,7 +60,7 @@ struct KernelBuffers {
                         const More&... more) const {
         const auto launch = [&](const auto&... column) {
             kernel.launch(shape, setup, levels, starts, bodies, ids, centres, bounds, histories, spheres,
-                          scratch, counters, column..., attractors, pulls, rotors, events, more...);
+                          scratch, counters, column..., attractors, pulls, rotors, events, stresses, more...);
         };
         std::apply(launch, columns);
     }
@@ -84,6 +85,8 @@ struct KernelBuffers {
     std::unique_ptr<Buffer> levels, attractors, pulls;
     /// A placeholder, unless the field has spin.
     std::unique_ptr<Buffer> rotors;
+    /// A placeholder, unless the field is a shearing box.
+    std::unique_ptr<Buffer> stresses;
     DeviceColumns columns;
 };
 

@@ -30,13 +30,17 @@ public:
           buffers_(device, capacity(), options.columns) {
         write_bodies(bodies, 0);
         if (!options.extras.rotors.empty()) start_rotors(options.extras.rotors);
+        setup_.shear_shift = options.extras.shear_shift;
+        if (!options.extras.stresses.empty()) set_stresses(options.extras.stresses);
     }
 
     void configure(const Physics& physics, const GridPlan& grid) override {
         if (physics.orbits && is_in_single_precision())
             throw std::logic_error("the Kepler method needs double precision");
         if (physics.has_spin() && !has_spin_) start_rotors({});
-        const Setup setup = make_setup(grid, physics, count(), capacity(), has_spin_);
+        Setup setup = make_setup(grid, physics, count(), capacity(), has_spin_);
+        setup.shear_shift = setup_.shear_shift;
+        if (is_sheared(&setup) && !has_stresses_) set_stresses({});
         require_short_loops(setup);
         buffers_.lay_out(device_, setup, setup_);
         buffers_.levels = device_.upload(grid.levels);
@@ -50,9 +54,11 @@ public:
 
     void advance(u64 steps) override {
         if (physics_.orbits || physics_.soft) return run_and_wait(steps);
-        const bool coasts = !has_sources(&setup_) && physics_.collisions == Collisions::off;
-        const bool fits_one_group = !has_sources(&setup_) && !coasts && count() <= one_group_limit_ &&
-                                    setup_.buckets <= 16 * one_group_limit_;
+        // The host solves for gravity and moves the images of a shearing box, between the steps.
+        const bool needs_host = has_sources(&setup_) || is_sheared(&setup_);
+        const bool coasts = !needs_host && physics_.collisions == Collisions::off;
+        const bool fits_one_group =
+            !needs_host && !coasts && count() <= one_group_limit_ && setup_.buckets <= 16 * one_group_limit_;
         Pacer& pacer = coasts ? coasting_pacer_ : (fits_one_group ? one_group_pacer_ : queueing_pacer_);
         while (steps != 0) {
             const Stopwatch watch;
@@ -83,6 +89,26 @@ public:
     void reverse() override {
         basic_kernels_["reverse"].launch(per_body(), count(), static_cast<u32>(has_spin_), buffers_.bodies,
                                          buffers_.rotors);
+        setup_.omega = 0 - setup_.omega;
+    }
+
+    [[nodiscard]] double shear_shift() const override { return setup_.shear_shift; }
+
+    std::vector<double> stresses() override {
+        std::vector<double> all;
+        if (!is_sheared(&setup_)) return all;
+        for (const double word :
+             device_.download<typename Format::Real>(*buffers_.stresses, std::size_t{STRESS_WORDS} * count()))
+            all.push_back(word * format_.energy());
+        return all;
+    }
+
+    void set_stresses(std::span<const double> stresses) override {
+        std::vector<typename Format::Real> words(std::size_t{STRESS_WORDS} * capacity());
+        for (std::size_t i = 0; i < stresses.size(); ++i)
+            words[i] = static_cast<typename Format::Real>(stresses[i] / format_.energy());
+        buffers_.stresses = device_.upload(words);
+        has_stresses_ = true;
     }
 
     [[nodiscard]] bool has_spin() const override { return has_spin_; }
@@ -215,12 +241,14 @@ private:
     /// over the bodies.
     void drift() override {
         is_drift_pending_ = true;
-        if (physics_.orbits) run_pending_drift();
+        if (physics_.orbits || is_sheared(&setup_)) run_pending_drift();
+        slide(setup_.dt);
     }
 
     void coast(u64 steps) override {
         basic_kernels_["coast"].launch(per_body(), packed(setup_), buffers_.attractors,
                                        static_cast<u32>(steps), buffers_.bodies);
+        slide(setup_.dt);
         note_movement();
         count_steps(steps);
     }
@@ -231,6 +259,7 @@ private:
     }
 
     void note_movement() override { solved_sources_.reset(); }
+    void slide(double time) override { slide_images(setup_, time); }
     void count_steps(u64 steps) override { setup_.step = step_ += static_cast<u32>(steps); }
 
     // The parts of the stages.
@@ -403,6 +432,7 @@ private:
     std::optional<u32> solved_sources_;  // the end of the sources whose accelerations are known
     bool is_drift_pending_ = false;
     bool has_spin_ = false;
+    bool has_stresses_ = false;
     u64 soft_collisions_ = 0;
     std::optional<std::vector<Event>> log_;  // while a step is being logged
     Totals known_totals_{0, 0, 0, 2};

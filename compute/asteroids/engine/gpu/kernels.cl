@@ -20,7 +20,7 @@
         GLOBAL u32 *centres, GLOBAL float *bounds, GLOBAL StepHistory *histories, GLOBAL Contact *contacts, \
         GLOBAL u32 *lists, GLOBAL u32 *counters,                                                            \
         FOR_EACH_COLUMN(COLUMN_PARAMETER) GLOBAL const Attractor *attractors, GLOBAL Real *pulls,           \
-        GLOBAL Rotor *rotors, GLOBAL Event *events
+        GLOBAL Rotor *rotors, GLOBAL Event *events, GLOBAL Real *stresses
 /// The initialiser of a StepBuffers. `own` is a copy of the setup, since Mesa 22's llvmpipe crashes while it
 /// compiles a varying index into an argument.
 #define STEP_BUFFERS(own)                      \
@@ -41,7 +41,8 @@
      attractors,                               \
      pulls,                                    \
      rotors,                                   \
-     events}
+     events,                                   \
+     stresses}
 #define SORT_PARAMETERS                                                                     \
     GLOBAL Body *unsorted_bodies, GLOBAL u32 *unsorted_ids, GLOBAL BoundingSphere *spheres, \
         GLOBAL u32 *destinations, GLOBAL u32 *counts
@@ -59,7 +60,7 @@ KERNEL void coast(Setup setup, GLOBAL const Attractor* attractors, u32 steps, GL
     FOR_EACH_GLOBAL(index, setup.bodies) {
         Body body = bodies[index];
         for (u32 step = 0; step < steps; ++step) {
-            half_kick_by_attractors(&body, &own, attractors);
+            begin_step(&body, &own, attractors);
             end_step(&body, &own, attractors);
         }
         bodies[index] = body;

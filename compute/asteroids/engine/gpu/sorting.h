@@ -21,7 +21,7 @@ SHARED_FUNCTION void count_into_bucket(const SortBuffers* unsorted, u32 index, B
                                        bool ends_step, const Setup* setup, GLOBAL const Attractor* attractors,
                                        GLOBAL const Level* levels) {
     if (ends_step) end_step(&body, setup, attractors);
-    half_kick_by_attractors(&body, setup, attractors);
+    begin_step(&body, setup, attractors);
     const BoundingSphere sphere = sphere_around(&body, 0, setup->horizon, setup);
     const u32 bucket = bucket_of(&body, sphere, setup, levels);
     unsorted->bodies[index] = body;

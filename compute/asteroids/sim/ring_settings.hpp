@@ -1,0 +1,28 @@
+// The keys of planetary rings: the shearing box, the patch that fills it, and Bridges' law.
+#pragma once
+
+#include "compute/asteroids/engine/patch_generator.hpp"
+#include "compute/scene/scene.hpp"
+
+namespace triptych::asteroids {
+
+constexpr double gravity_in_si = 6.6743e-11;
+
+std::vector<Parameter> ring_parameters();
+
+/// The angular velocity of the scene's shearing box, or 0 if it has none.
+double omega_of(const Scene& scene);
+/// The steps from one measurement of its shearing box to the next, or 0 if there are none.
+u64 ring_interval_of(const Scene& scene);
+BridgesLaw bridges_law_of(const Scene& scene);
+
+/// Whether the scene generates the shape `patch`.
+bool makes_patch(const Scene& scene);
+/// Whether it does, and the box follows from an optical depth or a surface density.
+bool is_patch_sized_by_depth(const Scene& scene);
+PatchSettings patch_settings_of(const Scene& scene);
+
+/// Into how many parts the physics' step is divided, so that its chords stay near the epicycles.
+u64 substeps_for_shear(const Physics& physics);
+
+}  // namespace triptych::asteroids
