@@ -69,7 +69,7 @@ public:
                                                        std::uint64_t /*frames*/) const {
         return std::nullopt;
     }
-    /// The largest useful value of an integer parameter, where it depends on the scene.
+    /// The largest useful value of a parameter, where it depends on the scene.
     [[nodiscard]] virtual std::optional<double> slider_end(const Scene& /*scene*/,
                                                            std::string_view /*key*/) const {
         return std::nullopt;

@@ -16,6 +16,9 @@ void Renderer::draw(GLuint sprites, const DrawList& draw_list, const RenderSetti
     if (!shadows_) shadows_.emplace();
     const PassContext pass{draw_list, settings, region};
     shadows_->update(pass, sprites);
+    const bool is_ring = draw_list.shear_shift && settings.shows_images;
+    if (is_ring && !ring_plane_) ring_plane_.emplace();
+    if (is_ring) ring_plane_->update(pass, sprites);
     if (settings.is_smooth && (!samples_ || !samples_->suits(size, region.bits)))
         samples_.emplace(size, region.bits);
     const bool is_smooth = settings.is_smooth && samples_->is_usable();
@@ -30,13 +33,9 @@ void Renderer::draw(GLuint sprites, const DrawList& draw_list, const RenderSetti
     unturned.camera.yaw -= draw_list.turn;
     sky_->draw({draw_list, unturned, region});
     glEnable(GL_DEPTH_TEST);
-    const double mesh_pixels = rocks_.draw(pass, sprites);
-    globes_.draw(pass);
+    is_ring ? draw_ring(pass, sprites) : draw_bodies(pass, sprites);
 
     glEnable(GL_BLEND);
-    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-    draw_floor(pass);
-    draw_impostors(pass, sprites, mesh_pixels);
     glDepthMask(GL_FALSE);
     globes_.draw_rings(pass);
     guides_.draw(pass, sprites);
@@ -52,6 +51,45 @@ void Renderer::draw(GLuint sprites, const DrawList& draw_list, const RenderSetti
     glDisable(GL_BLEND);
     glDisable(GL_PROGRAM_POINT_SIZE);
     if (is_smooth) samples_->resolve_into(static_cast<GLuint>(canvas));
+}
+
+void Renderer::draw_bodies(const PassContext& pass, GLuint sprites) {
+    const double mesh_pixels = rocks_.draw(pass, sprites);
+    globes_.draw(pass);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    draw_floor(pass);
+    draw_impostors(pass, sprites, mesh_pixels);
+    glDisable(GL_BLEND);
+}
+
+void Renderer::draw_primary(const PassContext& pass) {
+    if (!pass.draw_list.primary) return;
+    // It is shrunk towards the eye, where the depth buffer can tell its two sides apart.
+    const OrbitCamera& camera = pass.settings.camera;
+    Globe globe = *pass.draw_list.primary;
+    const double scale = camera.distance / glm::distance(globe.position, camera.eye());
+    globe.position = glm::mix(camera.eye(), globe.position, scale);
+    globe.radius *= scale;
+    DrawList alone = pass.draw_list;
+    alone.globes = {globe};
+    globes_.draw({alone, pass.settings, pass.region});
+    glClear(GL_DEPTH_BUFFER_BIT);
+}
+
+void Renderer::draw_ring(const PassContext& pass, GLuint sprites) {
+    draw_primary(pass);
+    const std::vector<glm::dvec3> images = near_images_of(pass);
+    glDisable(GL_DEPTH_TEST);
+    ring_plane_->draw(pass, images);
+    glEnable(GL_DEPTH_TEST);
+    for (const glm::dvec3& offset : images) {
+        DrawList image = pass.draw_list;
+        image.anchor += offset;
+        for (Globe& globe : image.globes) globe.position += offset;
+        if (offset != glm::dvec3(0)) image.selected.reset();
+        draw_bodies({image, pass.settings, pass.region}, sprites);
+    }
 }
 
 void Renderer::draw_points(const PassContext& pass, GLuint sprites) const {
@@ -88,9 +126,11 @@ void Renderer::draw_floor(const PassContext& pass) const {
 
 void Renderer::draw_impostors(const PassContext& pass, GLuint sprites, double mesh_pixels) const {
     // The more of the picture the bodies could cover, the smaller and fainter the least of them is.
-    const double pixels_each = static_cast<double>(pass.size.pixels()) /
-                               static_cast<double>(pass.draw_list.bodies) /
-                               (pass.supersampling() * pass.supersampling());
+    const bool is_endless = pass.draw_list.shear_shift && pass.settings.shows_images;
+    const double pixels_each = is_endless ? 0
+                                          : static_cast<double>(pass.size.pixels()) /
+                                                static_cast<double>(pass.draw_list.bodies) /
+                                                (pass.supersampling() * pass.supersampling());
     pass.prepare(impostors_);
     impostors_.set("to_view", pass.to_view());
     impostors_.set("mesh_pixels", mesh_pixels);

@@ -4,6 +4,7 @@
 #include "render/asteroids/dust.hpp"
 #include "render/asteroids/globes.hpp"
 #include "render/asteroids/guides.hpp"
+#include "render/asteroids/ring_plane.hpp"
 #include "render/asteroids/rocks.hpp"
 #include "render/asteroids/shadows.hpp"
 #include "render/asteroids/sky.hpp"
@@ -23,6 +24,11 @@ public:
               const TileRegion& region);
 
 private:
+    /// Draws the planet of a shearing box, behind all else.
+    void draw_primary(const PassContext& pass);
+    void draw_bodies(const PassContext& pass, GLuint sprites);
+    /// Draws the planet, the plane and the near images of a shearing box.
+    void draw_ring(const PassContext& pass, GLuint sprites);
     void draw_floor(const PassContext& pass) const;
     void draw_impostors(const PassContext& pass, GLuint sprites, double mesh_pixels) const;
     void draw_flashes(const PassContext& pass, GLuint sprites) const;
@@ -30,6 +36,7 @@ private:
 
     std::optional<Sky> sky_;  // made at the first picture, since that disturbs the bindings
     std::optional<Shadows> shadows_;
+    std::optional<RingPlane> ring_plane_;
     std::optional<Multisampler> samples_;
     Rocks rocks_;
     Guides guides_;

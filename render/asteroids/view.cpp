@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "compute/asteroids/sim/ring_settings.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 #include "render/asteroids/renderer.hpp"
 
@@ -15,9 +16,10 @@ class AsteroidView final : public View {
 public:
     void draw(const DrawContext& context, unsigned buffer) override {
         RenderSettings settings = render_settings_of(context);
-        if (context.scene.choice<Smoothing>("view.smooth") == Smoothing::automatic &&
-            snapshot_of(context).is_for_window && Multisampler::is_slow())
-            settings.is_smooth = false;
+        if (snapshot_of(context).is_for_window && Multisampler::is_slow()) {
+            settings.is_smooth = context.scene.choice<Smoothing>("view.smooth") == Smoothing::on;
+            settings.image_bodies = 40'000;
+        }
         renderer_.draw(buffer, snapshot_of(context).draw_list, settings, context.region);
     }
 
@@ -33,8 +35,14 @@ public:
     }
 
     [[nodiscard]] std::string_view unit_name(const Scene& scene, std::string_view unit) const override {
+        if (is_in_si_units(scene)) return unit == "time units" ? "s" : (unit == "length units" ? "m" : unit);
         if (!is_solar(scene)) return unit;
         return unit == "time units" ? "days" : (unit == "length units" ? "au" : unit);
+    }
+
+    [[nodiscard]] std::optional<double> slider_end(const Scene& scene, std::string_view key) const override {
+        if (key != "dt" || omega_of(scene) == 0 || scene.real(key) < 0) return std::nullopt;
+        return std::max(max_shear_angle / omega_of(scene), scene.real(key));
     }
 
     [[nodiscard]] std::vector<Edit> navigate(const DrawContext& context,
@@ -78,6 +86,11 @@ public:
         std::vector<Fact> facts{{"Bodies", std::to_string(sums.bodies)},
                                 {"Time", measures.duration(snapshot.time)}};
         if (measures.epoch) facts.push_back({"Date", moment_of(context)});
+        if (!snapshot.ring.empty()) {
+            const RingMeasurement& ring = snapshot.ring.back();
+            facts.push_back({"Optical depth", fmt::format("{:.3g}", ring.optical_depth)});
+            if (ring.toomre_q != 0) facts.push_back({"Toomre's Q", fmt::format("{:.2f}", ring.toomre_q)});
+        }
         if (snapshot.removed != 0) facts.push_back({"Removed", std::to_string(snapshot.removed)});
         facts.push_back({"Kinetic energy", measures.energy(sums.kinetic_energy)});
         if (sums.potential_energy != 0)
@@ -124,7 +137,8 @@ RenderSettings render_settings_of(const DrawContext& context) {
             glm::length(sun) > 0 ? glm::normalize(sun) : glm::dvec3(0, 0, 1),
             scene.flag("view.labels"),
             scene.flag("view.date") ? moment_of(context) : "",
-            scene.real("view.dust")};
+            scene.real("view.dust"),
+            scene.flag("view.images")};
 }
 
 std::unique_ptr<View> make_view() {

@@ -29,6 +29,11 @@ void travel_to(UiState& ui, double time, std::optional<u64> from_step,
                std::function<void(UiState&)> on_arrival);
 bool is_travelling(const UiState& ui);
 
+/// The next round number, so that the end of an axis does not move with each frame.
+double rounded_up(double value);
+/// Draws the plots of at least one measurement into the current window, which is `room` high.
+void plot_ring(std::span<const RingMeasurement> ring, bool is_in_si, float room);
+
 void toggle_flag(UiState& ui, const std::string& key);
 /// Draws a menu of the planets, whose first item `none` chooses no planet. Returns whether the user chose.
 bool choose_planet(const char* id, const char* none, std::optional<u32>& chosen, const Snapshot& snapshot);

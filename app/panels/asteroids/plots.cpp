@@ -11,6 +11,7 @@
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
 #include "compute/asteroids/model/body.h"
+#include "compute/asteroids/sim/ring_settings.hpp"
 #include "render/asteroids/view.hpp"
 
 namespace triptych::asteroids {
@@ -24,14 +25,6 @@ double quantile(std::vector<double> values, double fraction) {
         values.begin() + static_cast<std::ptrdiff_t>(fraction * static_cast<double>(values.size() - 1));
     std::ranges::nth_element(values, nth);
     return *nth;
-}
-
-/// The next round number, so that the end of an axis does not move with each frame.
-double rounded_up(double value) {
-    if (!(value > 0)) return 1;
-    const double decade = std::pow(10, floor(std::log10(value)));
-    const double grain = value < 3 * decade ? decade / 2 : decade;
-    return grain * ceil(value / grain);
 }
 
 /// An axis that is labelled at its two ends only.
@@ -209,6 +202,11 @@ public:
         if (!context.scene.flag("view.plots") || area.size.x < 2 * width) return;
         area.size.x -= width;
         begin_fixed("plots", {area.position.x + area.size.x, area.position.y}, {width, area.size.y});
+        if (!snapshot.ring.empty()) {
+            plot_ring(snapshot.ring, is_in_si_units(context.scene), area.size.y);
+            ImGui::End();
+            return;
+        }
         const float rows = only_orbits ? 4.0F : (snapshot.centre ? 4.4F : 3.0F);
         const float height = std::clamp((area.size.y - em(1)) / rows - em(3.2F), em(3), em(11));
 
@@ -252,6 +250,13 @@ private:
 };
 
 }  // namespace
+
+double rounded_up(double value) {
+    if (!(value > 0)) return 1;
+    const double decade = std::pow(10, floor(std::log10(value)));
+    const double grain = value < 3 * decade ? decade / 2 : decade;
+    return grain * ceil(value / grain);
+}
 
 std::shared_ptr<Tools> make_plots() {
     return std::make_shared<Plots>();

@@ -103,6 +103,11 @@ vec3 light_on_rock(vec3 normal, vec3 to_eye, vec3 to_sun, float sunlit, vec3 shi
     return sunlight * direct * sunlit + caster_colour * max(dot(normal, shine) + 0.15 * length(shine), 0.0) + sky;
 }
 
+// The mean of that light over a ball. `phase` is the cosine between the sun and the line of sight.
+vec3 mean_light_on_rock(float phase, float sunlit) {
+    return sunlight * sunlit * (0.42 - 0.24 * phase) + (tint != tint_rock ? vec3(0.3) : vec3(0.04, 0.055, 0.1));
+}
+
 // Darkens the light in the crevices of a pile, and adds some from the sky and from its other rocks.
 vec3 light_in_pile(vec3 light, vec3 normal, vec3 to_sun, float open) {
     if (shaded.w == 0.0) return light;

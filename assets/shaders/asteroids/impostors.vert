@@ -40,7 +40,7 @@ void main() {
     albedo = albedo_of(sphere, corner_and_speed.w, tags, motion) * depth_fade(from_eye);
     to_sun = mat3(to_view) * sunward;
     shine = mat3(to_view) * caster_light;
-    mean_light = sunlight * sunlit * (0.42 - 0.24 * dot(centre / from_eye, sunward)) + 0.3 * caster_colour * length(caster_light) + (tint != tint_rock ? vec3(0.3) : vec3(0.04, 0.055, 0.1));
+    mean_light = mean_light_on_rock(dot(centre / from_eye, sunward), sunlit) + 0.3 * caster_colour * length(caster_light);
     float turn = float((uint(step) * (40u + tags.x % 128u) + tags.x * 40503u) & 65535u) / 65536.0;
     if (has_orientation(motion)) {
         vec3 longest = mat3(to_view) * orientation_of(motion) * (scatter(tags.x) - 0.5003);

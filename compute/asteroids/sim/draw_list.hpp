@@ -111,7 +111,8 @@ struct DrawList {
     std::optional<Floor> floor;
     /// If the box shears: how far along y its image one box further along x is.
     std::optional<double> shear_shift;
-    std::optional<Ball> bulk;  ///< holds most bodies, in a field that is drawn with shadows
+    std::optional<Globe> primary;  ///< the planet that a shearing box circles, if its looks are known
+    std::optional<Ball> bulk;      ///< holds most bodies, in a field that is drawn with shadows
     std::vector<DustSource> dust;
     std::optional<Highlight> selected;
 
@@ -132,9 +133,10 @@ struct RenderSettings {
     double flash_steps = 10;  ///< how many steps a flash lasts
     glm::dvec3 to_sun{};      ///< the direction of the sun, unless a globe is a star
     bool shows_labels = false;
-    std::string caption{};     ///< is written in the corner of the picture
-    double dust = 1;           ///< the factor on its opacity
-    bool shows_images = true;  ///< a shearing box is repeated to the horizon
+    std::string caption{};                 ///< is written in the corner of the picture
+    double dust = 1;                       ///< the factor on its opacity
+    bool shows_images = true;              ///< a shearing box is repeated to the horizon
+    std::size_t image_bodies = 4'000'000;  ///< at most so many bodies of its images are drawn one by one
 };
 
 }  // namespace triptych::asteroids

@@ -52,4 +52,13 @@ void dress_as_planet(Globe& globe, std::string_view name, double julian_day) {
     globe.meridian = std::cos(spin) * node + std::sin(spin) * glm::cross(globe.pole, node);
 }
 
+std::optional<Globe> saturn_seen_from(double distance) {
+    constexpr double radius = 60'268e3;
+    if (distance < 1.05 * radius) return std::nullopt;
+    return Globe{.position = {-distance, 0, 0},
+                 .radius = radius,
+                 .surface = Surface::saturn,
+                 .flattening = std::ranges::find(postures, Surface::saturn, &Posture::surface)->flattening};
+}
+
 }  // namespace triptych::asteroids

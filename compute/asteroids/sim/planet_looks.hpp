@@ -10,4 +10,7 @@ namespace triptych::asteroids {
 /// Gives the globe the look of the built-in planet of that name, as it stands at a Julian day.
 void dress_as_planet(Globe& globe, std::string_view name, double julian_day);
 
+/// Saturn in the frame of a shearing box that is so many metres from its centre.
+std::optional<Globe> saturn_seen_from(double distance);
+
 }  // namespace triptych::asteroids

@@ -12,9 +12,6 @@ namespace {
 
 enum class RestitutionLaw : u8 { constant, bridges };
 
-/// The longest step in a shearing box, in radians of its orbit. That is 50 steps for an orbit.
-constexpr double max_shear_angle = 0.126;
-
 /// The first of two keys that the scene has, or nothing. Throws InputError if it has both.
 std::string_view either_key(const Scene& scene, std::string_view one, std::string_view other) {
     if (scene.find(one) && scene.find(other))
@@ -130,6 +127,10 @@ double omega_of(const Scene& scene) {
                          "a shearing box needs 'box.omega' or 'box.orbit_radius'");
     const double given = scene.real(key);
     return key == "box.omega" ? given : sqrt(scene.real("box.planet_gm") / given) / given;
+}
+
+bool is_in_si_units(const Scene& scene) {
+    return scene.is_given("box.orbit_radius");
 }
 
 u64 ring_interval_of(const Scene& scene) {

@@ -7,11 +7,15 @@
 namespace triptych::asteroids {
 
 constexpr double gravity_in_si = 6.6743e-11;
+/// The longest step in a shearing box, in radians of its orbit. That is 50 steps for an orbit.
+constexpr double max_shear_angle = 0.126;
 
 std::vector<Parameter> ring_parameters();
 
 /// The angular velocity of the scene's shearing box, or 0 if it has none.
 double omega_of(const Scene& scene);
+/// Whether the scene gives its shearing box's orbit in metres.
+bool is_in_si_units(const Scene& scene);
 /// The steps from one measurement of its shearing box to the next, or 0 if there are none.
 u64 ring_interval_of(const Scene& scene);
 BridgesLaw bridges_law_of(const Scene& scene);

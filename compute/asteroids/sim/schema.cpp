@@ -234,8 +234,9 @@ std::vector<Parameter> field_parameters() {
         {.key = "gravity.constant",
          .type = real,
          .effect = live,
-         .help = "The constant of gravity G, for planets and mutual gravity. Default: 1, or its value in "
-                 "au, days and solar masses, or for a generated patch in SI units.",
+         .help =
+             "The constant of gravity G, for planets and mutual gravity. Default: 1, or its value in "
+             "au, days and solar masses, or in SI units for a generated patch or with `box.orbit_radius`.",
          .range = {0, max_magnitude}},
         {.key = "gravity.softening",
          .type = real,

@@ -136,9 +136,10 @@ Physics physics_of(const Scene& scene) {
             attractor.radius = radius->as_real("radius", 0, max_magnitude);
         physics.attractors.push_back(attractor);
     }
-    physics.gravity.constant = scene.find("gravity.constant")
-                                   ? scene.real("gravity.constant")
-                                   : (has_sun ? gm_of_sun : (makes_patch(scene) ? gravity_in_si : 1));
+    physics.gravity.constant =
+        scene.find("gravity.constant")
+            ? scene.real("gravity.constant")
+            : (has_sun ? gm_of_sun : (is_in_si_units(scene) || makes_patch(scene) ? gravity_in_si : 1));
     physics.gravity.softening = scene.real("gravity.softening");
     physics.gravity.recoils = scene.find("gravity.recoil") ? scene.flag("gravity.recoil") : has_sun;
     physics.gravity.uniform = scene.numbers("gravity.uniform").value_or(Triple());

@@ -33,6 +33,7 @@ void add_attractors(const Scene& scene, const Physics& physics, DrawList& draw_l
         if (const yaml::Node* colour = node->find("color"))
             globe.colour = glm::make_vec3(colour->as_triple("color", 0, 1).data());
         if (const yaml::Node* star = node->find("star")) globe.is_star = star->as_flag("star");
+        if (physics.omega() != 0) globe.surface = Surface::mercury;  // a moonlet has craters
         if (globe.radius == 0) globe.radius = 0.03 * draw_list.extent;
         draw_list.globes.push_back(globe);
     }
@@ -70,6 +71,8 @@ Snapshot fixed_details_of(const Scene& scene, std::span<const Body> sample) {
     draw_list.typical_radius = by_size[by_size.size() / 2].radius;
     if (draw_list.typical_radius == 0) draw_list.typical_radius = 1e-3 * draw_list.extent;
     add_attractors(scene, physics, draw_list);
+    if (is_in_si_units(scene) && !scene.is_given("box.planet_gm"))
+        draw_list.primary = saturn_seen_from(scene.real("box.orbit_radius"));
     return snapshot;
 }
 

@@ -23,8 +23,8 @@ SHARED_FUNCTION Real length_on_grid(const Body* body, Real from, Real until, con
     return sqrt(dot_3(velocity, velocity)) * (until - from) + 2 * sag_on_grid(body, until - from, setup);
 }
 
-/// The `sphere_around` a path in a shearing box, in sheared coordinates.
-SHARED_FUNCTION BoundingSphere sheared_sphere_around(const Body* body, Real from, Real until,
+/// The `sphere_around` a path in a shearing box, in sheared coordinates. `stretch` is the `grid_stretch`.
+SHARED_FUNCTION BoundingSphere sheared_sphere_around(const Body* body, Real from, Real until, Real stretch,
                                                      const Setup* setup) {
     const Real time = 0.5F * (from + until);
     Coordinate middle[3];
@@ -32,7 +32,6 @@ SHARED_FUNCTION BoundingSphere sheared_sphere_around(const Body* body, Real from
         middle[axis] = shifted(body->position[axis], body->velocity[axis] * time, setup);
     const Real x = gap_between(0, middle[0], setup);
     middle[1] = shifted(middle[1], -grid_slope(time, setup) * x, setup);
-    const Real stretch = grid_stretch(setup);
     const Real travel = (fabs(body->velocity[0]) + fabs(body->velocity[1]) + fabs(body->velocity[2])) * until;
     Real length = body->radius * (1 + setup->margin) * stretch +
                   0.5F * length_on_grid(body, from, until, setup) +
@@ -48,7 +47,7 @@ SHARED_FUNCTION BoundingSphere sheared_sphere_around(const Body* body, Real from
 
 /// The sphere around a body's path between two times.
 SHARED_FUNCTION BoundingSphere sphere_around(const Body* body, Real from, Real until, const Setup* setup) {
-    if (is_sheared(setup)) return sheared_sphere_around(body, from, until, setup);
+    if (is_sheared(setup)) return sheared_sphere_around(body, from, until, grid_stretch(setup), setup);
     BoundingSphere sphere;
     Real velocity[3];
     for (int axis = 0; axis < 3; ++axis) velocity[axis] = body->velocity[axis] - setup->frame_velocity[axis];

@@ -89,9 +89,16 @@ bool end_steps(const Setup& shared_setup, const Attractor* attractors, std::span
 void locate(const Setup& shared_setup, const Attractor* attractors, const Level* levels,
             std::span<Body> bodies, BoundingSphere* spheres, u32* buckets) {
     const Setup setup = shared_setup;
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-        begin_step(&bodies[i], &setup, attractors);
-        spheres[i] = sphere_around(&bodies[i], 0, setup.horizon, &setup);
+    if (is_sheared(&setup)) {  // in one loop, each body would wait for its long chain of operations
+        const double stretch = grid_stretch(&setup);
+        for (Body& body : bodies) begin_step(&body, &setup, attractors);
+        for (std::size_t i = 0; i < bodies.size(); ++i)
+            spheres[i] = sheared_sphere_around(&bodies[i], 0, setup.horizon, stretch, &setup);
+    } else {
+        for (std::size_t i = 0; i < bodies.size(); ++i) {
+            begin_step(&bodies[i], &setup, attractors);
+            spheres[i] = sphere_around(&bodies[i], 0, setup.horizon, &setup);
+        }
     }
     for (std::size_t i = 0; i < bodies.size(); ++i)
         buckets[i] = bucket_of(&bodies[i], spheres[i], &setup, levels);

@@ -79,12 +79,12 @@ TEST_P(ShearingBox, EpicyclesAreExactAtLongStepsThroughTheSlidingFaces) {
 }
 
 TEST_P(ShearingBox, GivesTheBitsOfTestingEveryPair) {
-    expect_sheared_reference_steps(*device_, test::seeds(60));
+    expect_sheared_reference_steps(*device_, test::seeds(24));
 }
 
 TEST(ShearingVectors, EveryInstructionSetGivesTheBitsOfTestingEveryPair) {
     CpuDevice device;
-    test::on_every_vector_target([&] { expect_sheared_reference_steps(device, 25); });
+    test::on_every_vector_target([&] { expect_sheared_reference_steps(device, 60); });
 }
 
 TEST_P(ShearingBox, FollowsExactHardSphereDynamicsAndItsStress) {
