@@ -26,7 +26,7 @@ std::pair<double, double> terms_of_oscillation(double frequency, double dt) {
 Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t count, std::size_t capacity,
                  bool has_spin) {
     Setup setup{};
-    setup.dt = setup.horizon = physics.dt;
+    setup.horizon = physics.dt;
     setup.gravity = physics.gravity.constant;
     setup.softening_squared = physics.gravity.softening * physics.gravity.softening;
     setup.length_unit = setup.speed_unit = 1;
@@ -35,10 +35,8 @@ Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t count
     setup.bridges_exponent = physics.bridges.exponent;
     setup.omega = physics.omega();
     setup.vertical_omega = physics.vertical_omega();
-    std::tie(setup.sine_deficit, setup.versine_time) = terms_of_oscillation(setup.omega, setup.dt);
-    std::tie(setup.vertical_sine_deficit, setup.vertical_versine_time) =
-        terms_of_oscillation(setup.vertical_omega, setup.dt);
-    setup.inverse_unit = 1 / std::ranges::min(grid.cell_size);
+    setup = with_step(setup, physics.dt);
+setup.inverse_unit = 1 / std::ranges::min(grid.cell_size);
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const double period = grid.cell_size[axis] * grid.cells[axis];
         setup.box_min[axis] = physics.box ? physics.box->min[axis] : 0;
@@ -82,6 +80,14 @@ Setup with_count(Setup setup, const Gravity& gravity, std::size_t count) {
     return setup;
 }
 
+Setup with_step(Setup setup, double dt) {
+    setup.dt = dt;
+    if (!is_sheared(&setup)) return setup;
+    std::tie(setup.sine_deficit, setup.versine_time) = terms_of_oscillation(setup.omega, dt);
+    std::tie(setup.vertical_sine_deficit, setup.vertical_versine_time) = terms_of_oscillation(setup.vertical_omega, dt);
+    return setup;
+}
+
 Setup with_attractors(Setup setup, const Physics& physics) {
     setup.attractors = static_cast<u32>(physics.attractors.size());
     return setup;
@@ -98,9 +104,9 @@ Body over_shear(Body body, const Physics& physics) {
 }
 
 Setup frozen(Setup setup) {
-    setup.dt = setup.horizon = setup.sine_deficit = setup.versine_time = 0;
-    setup.vertical_sine_deficit = setup.vertical_versine_time = 0;
-    setup.attractors = setup.has_uniform = 0;
+    setup = with_step(setup, 0);
+setup.horizon = 0;
+setup.attractors = setup.has_uniform = 0;
     return setup;
 }
 

@@ -13,6 +13,9 @@ Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t count
 /// Returns the setup for another count within the capacity.
 Setup with_count(Setup setup, const Gravity& gravity, std::size_t count);
 
+/// Returns the setup for a step of another length.
+Setup with_step(Setup setup, double dt);
+
 /// Returns the setup with all attractors, for whatever asks about gravity but adds none.
 Setup with_attractors(Setup setup, const Physics& physics);
 

@@ -41,16 +41,19 @@
 // Soft contacts. These decide results.
 
 /// The compression of a spring that is wanted at rest and in an impact, as multiples of the scene's overlap.
-/// At rest the rest of the overlap is left from times when the springs were softer.
-#define REST_OVERLAP 0.7
+#define REST_OVERLAP 0.9
 #define IMPACT_OVERLAP 8.0
 /// The longest substep, in radians of the contacts' frequency. A twelfth of an impact is stable in the
 /// densest packing.
 #define MAX_SUBSTEP 0.25
+/// Above this restitution no loss hides the error of an impact.
+#define NEARLY_ELASTIC 0.95
 /// The most substeps from one listing of the contacts to the next.
-#define MAX_SUBSTEPS 48U
+#define MAX_SUBSTEPS 96U
 /// The age, in radians, from which a contact is no impact. It is three times as long as one.
 #define LASTING_AGE 9.5F
+/// A dashpot cannot stop a body dead.
+#define LEAST_RESTITUTION 0.03F
 /// The least damping ratio of a lasting contact, and that of sliding and turning. With less, piles would ring
 /// for long.
 #define LASTING_DAMPING 0.5F
@@ -61,12 +64,16 @@
 #define ROLL_STIFFNESS 0.05F
 /// The gap, in radii, over which cohesion falls to nothing.
 #define COHESION_RANGE 0.02F
-/// The fraction of a spring's compression by which its slack shrinks in a radian, under gravity.
-#define HEALING_RATE 0.02F
-/// The greatest speed at which slack shrinks, in sqrt(g r). Slack deeper than DEEP_SLACK times the wanted
-/// compression shrinks at this speed. Faster, and a squeezed grain would throw off a heavy body.
+/// The greatest speed at which a spring's slack shrinks under gravity, in sqrt(g r). Faster, and a squeezed
+/// grain would throw off a heavy body.
 #define PARTING_SPEED 0.03
-#define DEEP_SLACK 3.0F
+/// Less slack than this, in radii, shrinks in proportion, and at no less than the second part of that speed.
+#define HEALING_DEPTH 0.03F
+#define LEAST_HEALING 1e-4F
+/// Slack of up to this many times the wanted compression is left from impacts, and heals under any load.
+/// Deeper slack is from bodies that started in each other. It heals only where there is room, and keeps a
+/// field awake meanwhile.
+#define DEEP_SLACK 10.0F
 /// Slack stays where the springs carry more than this many weights. Bodies with no room would press ever
 /// harder.
 #define MAX_PARTING_LOAD 1e5
@@ -84,11 +91,13 @@
 /// the first of these to the second.
 #define SMALL_PILE 400.0
 #define LARGE_PILE 10000.0
-/// In the last SLEEP_TRIAL of that time, the greatest speed must fall to SLEEP_DECAY of itself, or below
-/// STILL_SPEED. So a slow drift, turn or roll goes on.
+/// In the last SLEEP_TRIAL of that time, the greatest speed must fall to SLEEP_DECAY of itself, or all but
+/// LOOSE_BODIES of the field must be slower than STILL_SPEED. So a slow drift, turn or roll goes on, but not
+/// the balls that roll in the hollows of a pile.
 #define SLEEP_TRIAL 2.0
 #define SLEEP_DECAY 0.8
 #define STILL_SPEED 1e-5
+#define LOOSE_BODIES 0.03
 
 // The Kepler method. These decide results, beside the scene's tolerance.
 

@@ -109,6 +109,7 @@ typedef struct {
     float slack;     ///< the part of the overlap that gives no force
     float shear[3];  ///< the stretch of the spring against sliding
     float roll[3];   ///< the angle of the spring against turning
+    float restitution;  ///< of its impact, under Bridges' law
 } SoftContact;
 
 /// The SoftContacts that one body owns.

@@ -11,7 +11,7 @@ namespace {
 /// Advises the system to keep a table in huge pages, which it may ignore. A search jumps between a dozen
 /// tables, and with small pages it waits for address translation at each.
 template <typename Item>
-void ask_for_huge_pages(std::vector<Item>& table) {
+void ask_for_huge_pages(std::span<Item> table) {
     constexpr std::size_t page = std::size_t{2} << 20;
     constexpr int collapse_now = 25;  // MADV_COLLAPSE, of Linux 6.1
     void* start = table.data();
@@ -67,10 +67,12 @@ void CpuBuffers::lay_out(const Setup& setup, std::vector<Level> levels, std::vec
     segments_.reset(static_cast<u32*>(std::calloc(setup.segment_capacity + std::size_t{1},
                                                   (SEGMENT_COLUMNS + swept_columns) * sizeof(u32))));
     if (!segments_) throw std::bad_alloc();
-    std::apply([](auto&... tables) { (ask_for_huge_pages(tables), ...); },
-               std::tie(body_memory_.bytes(), scratch_.bytes(), ids_, spare_ids_, sphere_memory_.bytes(),
-                        counts_, starts_, centres_, bounds_));
-    columns_.for_each_table([](auto& table) { ask_for_huge_pages(table); });
+    for (ReusedMemory* memory : {&body_memory_, &scratch_, &sphere_memory_})
+        ask_for_huge_pages(memory->bytes());
+    for (std::vector<u32>* table : {&ids_, &spare_ids_, &counts_, &starts_, &centres_})
+        ask_for_huge_pages(std::span(*table));
+    ask_for_huge_pages(std::span(bounds_));
+    columns_.for_each_table([](auto& table) { ask_for_huge_pages(std::span(table)); });
 }
 
 void CpuBuffers::append(std::span<const Body> bodies) {

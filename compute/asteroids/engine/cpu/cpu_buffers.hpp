@@ -47,6 +47,13 @@ public:
         static_assert(sizeof(Item) <= sizeof(Body));
         return scratch_.start_table<Item>(count_);
     }
+    /// Starts a table with an item for each body in the memory of the candidate partners, which grows to fit.
+    template <typename Item>
+    Item* borrow_candidates() {
+        if (sphere_memory_.bytes().size() < count_ * sizeof(Item))
+            sphere_memory_.resize(ids_.size() * sizeof(Item));
+        return sphere_memory_.start_table<Item>(count_);
+    }
     /// Each body's candidate partners. The table starts at each sort.
     CandidatePartners* candidates() { return candidates_; }
 

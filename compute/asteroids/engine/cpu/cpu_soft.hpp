@@ -16,14 +16,14 @@ public:
     SoftCounters list(const SoftSetup& soft) override;
     void run_pass(const SoftSetup& soft, u32 pass, bool logs) override;
     SoftCounters close(const SoftSetup& soft, std::vector<Event>* log) override;
-    std::pair<std::vector<SoftContact>, std::vector<ContactRange>> read_list() override {
-        return {earlier_, ranges_};
-    }
-    void write_list(const std::vector<SoftContact>& contacts,
-                    const std::vector<ContactRange>& ranges) override;
+    std::vector<OwnedContact> read_histories() override;
+    void write_histories(const std::vector<SoftContact>& kept,
+                         const std::vector<ContactRange>& ranges) override;
 
 private:
-    SoftBuffers view(const SoftSetup& soft);
+    /// Calls `visit` with each SoftPart and its SoftBuffers, on all threads.
+    template <typename Visit>
+    void for_each_part(const SoftSetup& soft, Visit visit);
     void note_demands(const Demands& demands);
 
     CpuBuffers& tables_;
@@ -32,11 +32,12 @@ private:
     GrainLinks* links_ = nullptr;
     std::vector<GrainLinks>
         own_links_;  // for few bodies, whose gravity needs the engine's scratch memory meanwhile
-    std::vector<Grain> grains_;
-    std::vector<SoftContact> contacts_, earlier_;
+    Grain* grains_ = nullptr;
+    std::vector<SoftPart> parts_;
+    std::unique_ptr<SoftContact[]> kept_;  // not initialised, so that only the pages in use take memory
+    std::size_t room_to_keep_ = 0;
     std::vector<ContactRange> ranges_;
     SoftCounters counters_ = SoftCounters(SOFT_COUNTERS);
-    std::vector<std::vector<ForeignSums>> foreign_;
     std::vector<Event> events_;
 };
 

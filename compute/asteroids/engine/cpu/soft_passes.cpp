@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cstddef>
+#include <bit>
+#include <span>
 #include <utility>
 
 #include "compute/asteroids/engine/soft/substep.h"
+#include "compute/asteroids/model/model.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "compute/asteroids/engine/cpu/soft_passes.cpp"
@@ -13,103 +15,213 @@
 
 #include <hwy/highway.h>
 
-#include "compute/asteroids/engine/cpu/lanes-inl.hpp"
+#include "compute/asteroids/engine/cpu/contact_batch-inl.hpp"
+#include "compute/asteroids/engine/cpu/vector_spheres-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace triptych::asteroids::HWY_NAMESPACE {
 namespace {
 
-#define LANES_FUNCTION HWY_NOINLINE
-#include "compute/asteroids/engine/soft/contact_law.h"
-#undef LANES_FUNCTION
-
-static_assert(offsetof(asteroids::Pressing, age) == AT_AGE * sizeof(double) &&
-              offsetof(asteroids::Pressing, other) == AT_OTHER * sizeof(double));
-
-/// Collects the contacts that touch, one in each lane, and presses them together.
-class ContactBatch {
-public:
-    ContactBatch(const StepBuffers& buffers, const SoftBuffers& soft, u32 pass, u32 begin, u32 end,
-                 std::vector<ForeignSums>& foreign)
-        : buffers_(buffers), soft_(soft), pass_(pass), begin_(begin), end_(end), foreign_(foreign) {}
-
-    HWY_INLINE void add(SoftContact& contact, u32 index, const Body& body) {
-        if (!load_pressing(numbers() + count_, lane_count, &contact, index, &body, &buffers_, &soft_)) return;
-        entries_[count_] = {&contact, index};
-        if (++count_ == lane_count) finish();
+/// Copies of the setups and the buffers, which cannot alias the bodies and so stay in registers.
+struct LocalBuffers {
+    LocalBuffers(const StepBuffers& shared_buffers, const SoftBuffers& shared_soft)
+        : setup(*shared_buffers.setup),
+          soft_setup(*shared_soft.setup),
+          buffers(shared_buffers),
+          soft(shared_soft) {
+        buffers.setup = &setup;
+        soft.setup = &soft_setup;
     }
 
-    HWY_NOINLINE void finish() {
-        if (count_ == 0) return;
-        press(&pressing_, pass_, soft_.setup);
-        for (std::size_t lane = 0; lane < count_; ++lane) {
-            const auto [contact, index] = entries_[lane];
-            const double* own = numbers() + lane;
-            store_pressing(own, lane_count, contact, index, pass_, &buffers_, soft_.setup);
-            add_to(soft_.links[index].sums, own + AT_OWN * lane_count);
-            if (contact->partner - begin_ < end_ - begin_) {
-                add_to(soft_.links[contact->partner].sums, own + AT_OTHER * lane_count);
-            } else if (contact->partner < FIRST_WALL) {
-                foreign_.push_back({contact->partner, {}});
-                add_to(foreign_.back().sums, own + AT_OTHER * lane_count);
+    Setup setup;
+    SoftSetup soft_setup;
+    StepBuffers buffers;
+    SoftBuffers soft;
+};
+
+/// Does what `list_neighbours` does, with few branches that depend on the bodies.
+class NeighbourSearch {
+public:
+    NeighbourSearch(const StepBuffers& buffers, double span)
+        : buffers_(buffers), span_(span), levels_(levels_in_use(&buffers)) {}
+
+    HWY_INLINE void list(PartnerList& list, u32 index) {
+        const Setup& setup = *buffers_.setup;
+        const Spheres spheres = spheres_of(buffers_, false);
+        const BoundingSphere sphere = sphere_at(&buffers_, index);
+        std::size_t count = 0;
+        const auto test_run = [&](u32 first, u32 end) HWY_ATTR {
+            do {
+                const u32 near =
+                    near_lanes(spheres, setup, sphere, first) & ((1U << std::min(end - first, lanes)) - 1);
+                runs_[count] = {first, near};
+                count += static_cast<std::size_t>(near != 0);
+                if (count == runs_.size()) examine(list, index, std::exchange(count, 0));
+            } while ((first += lanes) < end);
+        };
+        for (u32 rest = levels_; rest != 0; rest &= rest - 1) {
+            const Level level = buffers_.levels[std::countr_zero(rest)];
+            if (buffers_.bodies[index].radius * setup.inverse_unit > level.reach) continue;
+            std::array<CellRange, 3> cells{};
+            cells_to_search(cells.data(), &sphere, &level, &setup);
+            const u32 past = cells[0].first + cells[0].count;
+            for (u32 k = 0; k < cells[2].count; ++k) {
+                for (u32 j = 0; j < cells[1].count; ++j) {
+                    const u32* starts = row_of_cells(cells.data(), j, k, &level, &buffers_);
+                    test_run(starts[cells[0].first], starts[std::min(past, level.cells[0])]);
+                    if (past > level.cells[0]) test_run(starts[0], starts[past - level.cells[0]]);
+                }
             }
         }
-        count_ = 0;
+        examine(list, index, count);
     }
 
 private:
-    double* numbers() { return reinterpret_cast<double*>(&pressing_); }
+    /// The near spheres among the `lanes` from `first` on, a bit each.
+    struct Run {
+        u32 first, near;
+    };
 
-    HWY_INLINE static void add_to(ContactSums& sums, const double* more) {
-        for (std::size_t word = 0; word < SUM_WORDS; ++word)
-            sums.words[word] += static_cast<i64>(more[word * lane_count]);
-    }
-
-    Pressing pressing_{};
-    std::array<std::pair<SoftContact*, u32>, lane_count> entries_{};
-    std::size_t count_ = 0;
-    const StepBuffers buffers_;
-    const SoftBuffers soft_;
-    const u32 pass_, begin_, end_;
-    std::vector<ForeignSums>& foreign_;
-};
-
-void press_range(const StepBuffers& buffers, const SoftBuffers& soft, u32 pass, u32 begin, u32 end,
-                 std::vector<ForeignSums>& foreign) {
-    const u32 last_listed = soft.counters[SOFT_LISTED] - 1;
-    ContactBatch batch(buffers, soft, pass, begin, end, foreign);
-    for (u32 index = begin; index < end; ++index) {
-        const ContactRange range = soft.links[index].own;
-        const Body body = buffers.bodies[index];
-        for (u32 at = range.first; at < range.first + range.count; ++at) {
-            // The next bodies' contacts nearly always follow these.
-            if (const u32 later = soft.contacts[std::min(at + 12, last_listed)].partner; later < FIRST_WALL) {
-                __builtin_prefetch(&buffers.bodies[later].position);
-                __builtin_prefetch(&buffers.bodies[later].mass);
-                __builtin_prefetch(&soft.grains[later]);
-                __builtin_prefetch(&soft.links[later]);
-            }
-            batch.add(soft.contacts[at], index, body);
+    HWY_INLINE void examine(PartnerList& list, u32 index, std::size_t runs) {
+        std::size_t owned = 0;
+        for (std::size_t at = 0; at < runs;) {
+            Run& run = runs_[at];
+            owned_[owned] = run.first + static_cast<u32>(std::countr_zero(run.near));
+            owned += static_cast<std::size_t>(owns_contact(index, owned_[owned], &buffers_));
+            run.near &= run.near - 1;
+            at += static_cast<std::size_t>(run.near == 0);
+        }
+        for (const u32 other : std::span(owned_).first(owned)) {
+            if (may_touch(&buffers_.bodies[index], &buffers_.bodies[other], span_, buffers_.setup))
+                add_partner(&list, other);
         }
     }
-    batch.finish();
+
+    const StepBuffers& buffers_;
+    const double span_;
+    const u32 levels_;
+    std::array<Run, 32> runs_{};
+    std::array<u32, std::size_t{32} * lanes> owned_{};
+};
+
+/// Starts a part's pairs: active if they have a history or no second body, and else idle.
+HWY_INLINE void sort_pairs(const SoftBuffers& soft, SoftPart& part) {
+    part.pairs.reserve(part.contacts.capacity());
+    part.pairs.resize(part.listed);
+    u32 active = 0;
+    u32 idle = part.listed;
+    for (u32 index = part.begin; index < part.end; ++index) {
+        const ContactRange own = soft.links[index].own;
+        for (u32 at = own.first; at < own.first + own.count; ++at) {
+            const SoftContact& contact = soft.contacts[at];
+            const u32 is_active =
+                static_cast<u32>(has_history(&contact)) | static_cast<u32>(contact.partner >= FIRST_WALL);
+            idle -= 1 - is_active;
+            part.pairs[is_active != 0 ? active : idle] = {at, index};
+            active += is_active;
+        }
+    }
+    part.active = active;
 }
 
-void move_range(const StepBuffers& shared_buffers, const SoftBuffers& shared_soft, u32 pass, u32 begin,
-                u32 end) {
-    // Copies cannot alias the bodies, and stay in registers.
-    const Setup setup = *shared_buffers.setup;
-    const SoftSetup soft_setup = *shared_soft.setup;
-    StepBuffers buffers = shared_buffers;
-    SoftBuffers soft = shared_soft;
-    buffers.setup = &setup;
-    soft.setup = &soft_setup;
-    const bool is_last = kind_of_pass(pass, &soft) == LAST_PASS;
-    for (u32 index = begin; index < end; ++index) move_grain(index, pass, is_last, &buffers, &soft);
+HWY_FLATTEN Demands list_part(const StepBuffers& shared_buffers, SoftBuffers shared_soft, SoftPart& part) {
+    LocalBuffers local(shared_buffers, shared_soft);
+    NeighbourSearch search(local.buffers, local.soft_setup.span);
+    // Pages take no memory until they are used.
+    part.contacts.reserve(std::size_t{12} * (part.end - part.begin));
+    part.listed = 0;
+    Demands largest{};
+    for (u32 index = part.begin; index < part.end; ++index) {
+        const u32 later = local.buffers.ids[std::min(index + 8, part.end - 1)];
+        __builtin_prefetch(&local.buffers.rotors[later]);
+        __builtin_prefetch(&local.soft.ranges[later]);
+        __builtin_prefetch(local.soft.kept +
+                           local.soft.ranges[local.buffers.ids[std::min(index + 4, part.end - 1)]].first);
+        const Body& body = local.buffers.bodies[index];
+        PartnerList list;
+        list.count = 0;
+        if (has_soft_contacts(&body)) search.list(list, index);
+        finish_list(&list, &body, &local.buffers, &local.soft);
+        if (part.contacts.size() < part.listed + MAX_OWN_CONTACTS)
+            part.contacts.resize(part.listed + 4 * MAX_OWN_CONTACTS);
+        local.soft.contacts = part.contacts.data();
+        keep_larger(&largest, start_grain(index, &body, &list, part.listed, &local.buffers, &local.soft));
+        part.listed += list.count;
+    }
+    sort_pairs(local.soft, part);
+    return largest;
+}
+
+/// The distance below which two bodies are each other's nearest images, or 0 if some contacts
+/// have no recoil.
+double plain_distance(const Setup& setup) {
+    if (setup.has_pulls != 0 && setup.first_source != 0 && has_sources(&setup)) return 0;
+    double distance = max_magnitude;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (is_periodic_on(&setup, axis)) distance = std::min(distance, 0.499 * setup.box_size[axis]);
+    }
+    return distance;
+}
+
+/// Moves the idle pairs that have come within reach to the active ones. Pressing a pair that is out of reach
+/// does nothing, so these stay active to the end of the span.
+HWY_INLINE void activate_pairs(const StepBuffers& buffers, const SoftBuffers& soft, double plain,
+                               SoftPart& part) {
+    const double reach = reach_of_force(soft.setup);
+    const Body* const bodies = buffers.bodies;
+    ListedPair* const pairs = part.pairs.data();
+    for (u32 at = part.active; at < part.listed; ++at) {
+        const Body& body = bodies[pairs[at].owner];
+        const Body& other = bodies[soft.contacts[pairs[at].contact].partner];
+        const std::array gap{other.position[0] - body.position[0], other.position[1] - body.position[1],
+                             other.position[2] - body.position[2]};
+        const double squared = dot_3(gap.data(), gap.data());
+        const double limit = body.radius * reach + other.radius;
+        if (squared < limit * limit || squared >= plain * plain) std::swap(pairs[at], pairs[part.active++]);
+    }
+}
+
+void press_part(const StepBuffers& buffers, const SoftBuffers& soft, u32 pass, SoftPart& part) {
+    const double plain = plain_distance(*buffers.setup);
+    activate_pairs(buffers, soft, plain, part);
+    part.virials.assign(is_sheared(buffers.setup) ? part.end - part.begin : 0, {});
+    ContactBatch batch(buffers, soft, pass, plain, part);
+    for (const ListedPair& pair : std::span(part.pairs).first(part.active)) batch.add(pair);
+    batch.finish();
+    const double time =
+        time_of_pass(pass, kind_of_pass(pass, soft.counters, soft.setup->substeps) == LAST_PASS, soft.setup);
+    for (u32 number = 0; number < part.virials.size(); ++number)
+        add_virial_to_stress(part.begin + number, &part.virials[number], time, &buffers, soft.setup);
+}
+
+HWY_FLATTEN void move_part(const StepBuffers& buffers, const SoftBuffers& soft, u32 pass, bool is_last,
+                           const SoftPart& part) {
+    const LocalBuffers local(buffers, soft);
+    for (u32 index = part.begin, end = part.end; index < end; ++index)
+        move_grain(index, pass, is_last, &local.buffers, &local.soft);
+}
+
+HWY_FLATTEN Demands close_part(const StepBuffers& buffers, const SoftBuffers& soft, const SoftPart& part) {
+    LocalBuffers local(buffers, soft);
+    const double elapsed = end_span(&local.setup, &local.soft);
+    u32 first = ATOMIC_ADD(&soft.counters[SOFT_KEPT], count_histories({0, part.listed}, &soft));
+    u32 moving = 0;
+    Demands largest{};
+    for (u32 index = part.begin; index < part.end; ++index) {
+        const u32 later = buffers.ids[std::min(index + 8, part.end - 1)];
+        __builtin_prefetch(&buffers.rotors[later]);
+        __builtin_prefetch(&soft.ranges[later]);
+        const float speed = close_grain(index, elapsed, &local.buffers, &local.soft);
+        largest.of[DEMAND_SPEED] = std::max(largest.of[DEMAND_SPEED], speed);
+        moving += static_cast<u32>(speed > local.soft_setup.still_speed);
+        first += keep_histories(index, first, &local.buffers, &local.soft);
+    }
+    ATOMIC_ADD(&soft.counters[SOFT_MOVING], moving);
+    return largest;
 }
 
 SoftPasses soft_passes_here() {
-    return {press_range, move_range};
+    return {list_part, press_part, move_part, close_part};
 }
 
 }  // namespace

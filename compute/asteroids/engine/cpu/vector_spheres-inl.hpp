@@ -72,7 +72,7 @@ HWY_INLINE SweptBody swept_body_of(const Body& body, const PathSegment& segment,
     double velocity[3] = {body.velocity[0], body.velocity[1], body.velocity[2]};
     if (is_sheared(&setup))
         velocity_on_grid(&body, 0.5 * (segment.from + segment.until) * setup.horizon, &setup, velocity);
-    const double speed = sqrt(dot_3(velocity, velocity)) * scale;
+    const double speed = std::sqrt(dot_3(velocity, velocity)) * scale;
     if (!(speed < 1e6)) return {{}, segment.sphere.bound};
     const double half_length = 0.4999 * speed * (segment.until - segment.from);
     return {{static_cast<float>(velocity[0] * scale), static_cast<float>(velocity[1] * scale),

@@ -39,6 +39,15 @@ SHARED_FUNCTION void add_hill_acceleration(Real* sum, const Real* r, const Real*
     sum[2] -= setup->vertical_omega * setup->vertical_omega * r[2];
 }
 
+/// Adds a body's tidal and Coriolis acceleration, times `factor`.
+SHARED_FUNCTION void add_hill_acceleration_of(const Body* body, Real factor, const Setup* setup, Real* sum) {
+    Real place[3];
+    Real acceleration[3] = {0, 0, 0};
+    for (int axis = 0; axis < 3; ++axis) place[axis] = gap_between(0, body->position[axis], setup);
+    add_hill_acceleration(acceleration, place, body->velocity, setup);
+    for (int axis = 0; axis < 3; ++axis) sum[axis] += acceleration[axis] * factor;
+}
+
 /// A body's potential energy in the tide. With it, the total energy is Jacobi's integral.
 SHARED_FUNCTION Real tidal_energy(const Body* body, const Setup* setup) {
     const Real x = setup->omega * gap_between(0, body->position[0], setup);

@@ -354,14 +354,14 @@ KERNEL void step_in_one_group(STEP_PARAMETERS, SORT_PARAMETERS, u32 purpose, u32
 
 #define SOFT_PARAMETERS                                                                               \
     SoftSetup soft_setup, GLOBAL Grain *grains, GLOBAL GrainLinks *links, GLOBAL SoftContact *listed, \
-        GLOBAL const SoftContact *earlier, GLOBAL ContactRange *ranges, GLOBAL u32 *soft_counters
+        GLOBAL SoftContact *kept, GLOBAL ContactRange *ranges, GLOBAL u32 *soft_counters
 /// Declares `buffers` and `soft`.
 #define DECLARE_SOFT_BUFFERS                              \
     Setup own = setup;                                    \
     const SoftSetup own_soft = soft_setup;                \
     StepBuffers buffers = STEP_BUFFERS(own);              \
     buffers.collisions = soft_counters + SOFT_COLLISIONS; \
-    const SoftBuffers soft = {&own_soft, grains, links, listed, earlier, ranges, soft_counters}
+    const SoftBuffers soft = {&own_soft, grains, links, listed, kept, ranges, soft_counters}
 
 /// Keeps the largest of positive floats, whose bits are in the same order.
 SHARED_FUNCTION void note_demand(GLOBAL u32* soft_counters, u32 kind, float demand) {
@@ -381,48 +381,72 @@ SHARED_FUNCTION void add_contact_sums(GLOBAL GrainLinks* links, const ContactSum
 
 KERNEL void list_contacts(STEP_PARAMETERS, SOFT_PARAMETERS) {
     DECLARE_SOFT_BUFFERS;
-    Demands largest = {{0, 0, 0, 0}};
-    FOR_EACH_GLOBAL(index, setup.bodies) keep_larger(&largest, list_contacts_of(index, &buffers, &soft));
+    Demands largest = {{0, 0, 0, 0, 0, 0, 0}};
+    const u32 levels_used = levels_in_use(&buffers);
+    FOR_EACH_GLOBAL(index, setup.bodies) {
+        const Body body = bodies[index];
+        PartnerList list;
+        list.count = 0;
+        if (has_soft_contacts(&body))
+            list_neighbours(&list, index, &body, levels_used, soft_setup.span, &buffers);
+        finish_list(&list, &body, &buffers, &soft);
+        const u32 first = list.count != 0 ? ATOMIC_ADD(&soft_counters[SOFT_LISTED], list.count) : 0;
+        if (first + list.count <= soft_setup.capacity)
+            keep_larger(&largest, start_grain(index, &body, &list, first, &buffers, &soft));
+    }
     for (u32 kind = 0; kind < DEMAND_KINDS; ++kind) note_demand(soft_counters, kind, largest.of[kind]);
     check_loops(&buffers);
 }
 
 KERNEL void press_contacts(STEP_PARAMETERS, SOFT_PARAMETERS, u32 pass) {
     DECLARE_SOFT_BUFFERS;
-    const u32 kind = kind_of_pass(pass, &soft);
+    const u32 kind = kind_of_pass(pass, soft_counters, soft_setup.substeps);
     if (kind != 0 && GLOBAL_ID == 0) soft_counters[SOFT_PASS(pass + 1)] = NO_PASS;
     FOR_EACH_GLOBAL(index, kind != NO_PASS ? setup.bodies : 0) {
         const Body body = bodies[index];
         const ContactRange range = links[index].own;
         ContactSums total = {{0, 0, 0, 0, 0, 0, 0}};
+Virial virial = {{0, 0, 0, 0}};
         for (u32 at = range.first; at < range.first + range.count; ++at) {
             Pressing pressing;
-            if (!load_pressing((Real*)&pressing, 1, &listed[at], index, &body, &buffers, &soft)) continue;
+            if (!load_pressing(&pressing, &listed[at], index, &body, &buffers, &soft)) continue;
             press(&pressing, pass, &own_soft);
-            store_pressing((const Real*)&pressing, 1, &listed[at], index, pass, &buffers, &own_soft);
+            if (listed[at].age == 0 && pressing.age != 0)
+                note_beginning(index, listed[at].partner, pressing.rate, pass, &buffers, &own_soft);
+            store_history(&pressing, &listed[at]);
+            ContactSums own_sums;
             ContactSums other_sums;
             for (int word = 0; word < SUM_WORDS; ++word) {
-                total.words[word] += (i64)pressing.own[word];
-                other_sums.words[word] = (i64)pressing.other[word];
+                own_sums.words[word] = (i64)rint(pressing.own[word]);
+                other_sums.words[word] = (i64)rint(pressing.other[word]);
+                total.words[word] += own_sums.words[word];
             }
-            if (listed[at].partner < FIRST_WALL) add_contact_sums(&links[listed[at].partner], &other_sums);
+            if (listed[at].partner >= FIRST_WALL) continue;
+            add_contact_sums(&links[listed[at].partner], &other_sums);
+            if (is_sheared(&own)) add_to_virial(&virial, pressing.gap, body.radius, own_sums.words);
         }
         add_contact_sums(&links[index], &total);
+        if (is_sheared(&own)) add_virial_to_stress(index, &virial, time_of_pass(pass, kind == LAST_PASS, &own_soft), &buffers, &own_soft);
     }
 }
 
 KERNEL void move_grains(STEP_PARAMETERS, SOFT_PARAMETERS, u32 pass) {
     DECLARE_SOFT_BUFFERS;
-    const u32 kind = kind_of_pass(pass, &soft);
+    const u32 kind = kind_of_pass(pass, soft_counters, soft_setup.substeps);
     FOR_EACH_GLOBAL(index, kind != NO_PASS ? setup.bodies : 0)
     move_grain(index, pass, kind == LAST_PASS, &buffers, &soft);
 }
 
 KERNEL void close_grains(STEP_PARAMETERS, SOFT_PARAMETERS) {
     DECLARE_SOFT_BUFFERS;
-    const Real elapsed = (Real)substeps_taken(soft_counters, soft_setup.substeps) * soft_setup.substep;
-    FOR_EACH_GLOBAL(index, setup.bodies)
-    note_demand(soft_counters, DEMAND_SPEED, close_grain(index, elapsed, &buffers, &soft));
+    const Real elapsed = end_span(&own, &soft);
+    FOR_EACH_GLOBAL(index, setup.bodies) {
+        const float speed = close_grain(index, elapsed, &buffers, &soft);
+        note_demand(soft_counters, DEMAND_SPEED, speed);
+        if (speed > soft_setup.still_speed) ATOMIC_ADD(&soft_counters[SOFT_MOVING], 1U);
+        const u32 count = count_histories(links[index].own, &soft);
+        keep_histories(index, count != 0 ? ATOMIC_ADD(&soft_counters[SOFT_KEPT], count) : 0, &buffers, &soft);
+    }
 }
 
 #endif

@@ -8,16 +8,17 @@
 // The arithmetic is on Lanes. So this file has no guard, and is included where those and LANES_FUNCTION are
 // defined.
 
-/// A contact as the law reads and writes it. A wall is the owner's mirror image, which nothing moves.
+/// A contact as the law reads and writes it. A wall is the owner's mirror image, which nothing moves. The
+/// processor moves its members in groups of four.
 typedef struct {
-    Lanes gap[3], velocity[3];  ///< of the partner's centre from the owner's, in the scene's units
-    Lanes spin[3], other_spin[3];
-    Lanes radius, other_radius;
-    Lanes mass, other_mass;                  ///< the latter is 0 for a wall or an attractor
-    Lanes is_flat;                           ///< 1 for a wall, else 0
-    Lanes age, slack, shear[3], roll[3];     ///< as in a SoftContact
-    Lanes rate;                              ///< the rate of compression
-    Lanes own[SUM_WORDS], other[SUM_WORDS];  ///< what it adds to the ContactSums of both
+    Lanes gap[3], other_radius;     ///< the gap is to the partner's centre, in the scene's units
+    Lanes velocity[3], other_mass;  ///< that mass is 0 for a wall or an attractor
+    Lanes spin[3], radius;
+    Lanes other_spin[3], mass;
+    Lanes age, slack, shear[3], roll[3];  ///< as in a SoftContact
+    Lanes own[SUM_WORDS], rate;       ///< what it adds to the owner's ContactSums; the rate of compression
+    Lanes other[SUM_WORDS], is_flat;  ///< the same for the partner; 1 for a wall, else 0
+Lanes restitution;  ///< as in a SoftContact
 } Pressing;
 
 SHARED_FUNCTION void lanes_cross(const Lanes* a, const Lanes* b, Lanes* product) {
@@ -31,6 +32,14 @@ SHARED_FUNCTION void lanes_cross(const Lanes* a, const Lanes* b, Lanes* product)
 /// touched.
 SHARED_FUNCTION Lanes normal_force(Lanes compression, Lanes rate, Lanes max_rate, Lanes damping) {
     return greater_of(compression + 2 * damping * choose(rate <= max_rate, rate, max_rate), 0);
+}
+
+/// The damping ratio of a contact's impact.
+SHARED_FUNCTION Lanes impact_damping(const Pressing* contact, const SoftSetup* soft) {
+    if (soft->damping_terms[0] == 0) return soft->damping;
+    const Lanes root = sqrt(greater_of(contact->restitution, LEAST_RESTITUTION));
+    const Lanes y = 1 - root;
+    return y / root * (soft->damping_terms[0] + y * (soft->damping_terms[1] + y * soft->damping_terms[2]));
 }
 
 /// Sets `force` to that of a spring and its dashpot, up to `limit`. At the limit the spring slips.
@@ -103,7 +112,9 @@ LANES_FUNCTION void press(Pressing* contact, u32 pass, const SoftSetup* soft) {
     const Real substep = soft->substep * soft->frequency;
     const Real angle = pass != 0 ? substep : 0;
     const LaneMask is_fixed = contact->other_mass <= 0;
-    const Lanes distance = sqrt(lanes_dot(contact->gap, contact->gap));
+    // Two at the same place have no normal, and so no force.
+    const Lanes distance =
+        greater_of(sqrt(lanes_dot(contact->gap, contact->gap)), 0x1p-20F * contact->radius);
     // One division gives the inverses of three lengths.
     const Lanes radii = contact->radius * contact->other_radius;
     const Lanes inverse = 1 / (distance * radii);
@@ -127,7 +138,7 @@ LANES_FUNCTION void press(Pressing* contact, u32 pass, const SoftSetup* soft) {
                                  choose(contact->age <= LASTING_AGE, contact->age + angle, contact->age)));
     // A body with no mass carries no weight, so its springs to other bodies yield.
     const Lanes reduced_mass = contact->mass * share;
-    const LaneMask is_massless = reduced_mass <= 0.25F * LEAST_MASS;
+    const LaneMask is_massless = reduced_mass <= NO_REDUCED_MASS;
     contact->slack =
         choose(is_fixed, contact->slack,
                choose(is_massless, greater_of(overlap - 1.25F * soft->impact_overlap, contact->slack),
@@ -139,24 +150,24 @@ LANES_FUNCTION void press(Pressing* contact, u32 pass, const SoftSetup* soft) {
         choose(is_apart, 0,
                normal_force(compression, contact->rate,
                             choose(contact->age <= FIRST_AGE, compression * (1 / substep), contact->rate),
-                            choose(is_impact, soft->damping, larger(soft->damping, LASTING_DAMPING))));
+                            choose(is_impact, impact_damping(contact, soft), larger(soft->damping, LASTING_DAMPING))));
+    // Slack heals at a rate that does not follow the force, or its work would make a pile swing.
     if (soft->parting_rate != 0) {
-        const Lanes gentle = HEALING_RATE * compression;
-        const Lanes parting =
-            choose(contact->slack <= DEEP_SLACK * soft->rest_overlap,
-                   choose(gentle <= soft->parting_rate, gentle, soft->parting_rate), soft->parting_rate);
-        const Lanes healed = greater_of(contact->slack - angle * parting, 0);
+        const Lanes depth = contact->slack * (1 / HEALING_DEPTH) + LEAST_HEALING;
+        const Lanes healed =
+            greater_of(contact->slack - angle * soft->parting_rate * choose(depth <= 1, depth, 1), 0);
         contact->slack = choose(is_impact, contact->slack,
-                                choose(compression <= 0.9F * soft->rest_overlap, healed, contact->slack));
+                                choose(choose(contact->slack <= DEEP_SLACK * soft->rest_overlap, 0, compression) <= 0.9F * soft->rest_overlap, healed, contact->slack));
     }
 
     // Each arm reaches to the point of contact, in the radius of its own body. With no pressure, the springs
     // slip to nothing.
     const Lanes arm = choose(is_fixed, 1, 1 - 0.5F * overlap);
     const Lanes other_arm = 1 - 0.5F * overlap * ratio;
-    Lanes force[3] = {0, 0, 0};
-    Lanes moment[3] = {0, 0, 0};
-    Lanes torque[3] = {0, 0, 0};
+    Lanes force[3];
+    Lanes moment[3];
+    Lanes torque[3];
+    for (int axis = 0; axis < 3; ++axis) force[axis] = moment[axis] = torque[axis] = 0;
     if (soft->friction != 0) {
         Lanes both[3];
         const Lanes own_weight = arm * per_radian;

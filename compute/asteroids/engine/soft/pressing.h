@@ -1,5 +1,4 @@
-// Brings a listed pair to the contact law and back. A Pressing is read and written number by number, so that
-// the processor can fill one lane of a vector at a time.
+// Brings a listed pair to the contact law and back.
 #ifndef TRIPTYCH_ASTEROIDS_PRESSING_H
 #define TRIPTYCH_ASTEROIDS_PRESSING_H
 
@@ -17,75 +16,88 @@ BEGIN_SHARED_CODE(asteroids)
 #include "compute/asteroids/engine/soft/contact_law.h"
 #undef LANES_FUNCTION
 
-/// The places of a Pressing's members, in Lanes.
-#define AT_GAP 0
-#define AT_VELOCITY 3
-#define AT_SPIN 6
-#define AT_OTHER_SPIN 9
-#define AT_RADII 12
-#define AT_MASSES 14
-#define AT_IS_FLAT 16
-#define AT_AGE 17
-#define AT_SLACK 18
-#define AT_SHEAR 19
-#define AT_ROLL 22
-#define AT_RATE 25
-#define AT_OWN 26
-#define AT_OTHER (AT_OWN + SUM_WORDS)
-
-/// Fills a Pressing, whose numbers are `stride` apart. If the two are too far apart for a force, it returns
-/// false and clears their history instead.
-SHARED_FUNCTION bool load_pressing(Real* numbers, u64 stride, GLOBAL SoftContact* contact, u32 index,
-                                   const Body* body, const StepBuffers* buffers, const SoftBuffers* soft) {
-    const u32 partner = contact->partner;
-    Real r[3];
-    Real v[3];
-    const Real other_radius = locate_partner(r, v, body, partner, buffers);
-    const Real limit = body->radius * (soft->setup->cohesion != 0 ? 1 + COHESION_RANGE : 1) + other_radius;
-    const Real squared = dot_3(r, r);
-    if (squared >= limit * limit || squared == 0) {
-        const SoftContact apart = {partner, 0, 0, {0, 0, 0}, {0, 0, 0}};
-        if (contact->age != 0 || contact->slack != 0) *contact = apart;
-        return false;
-    }
-    for (u32 axis = 0; axis < 3; ++axis) {
-        numbers[(AT_GAP + axis) * stride] = r[axis];
-        numbers[(AT_VELOCITY + axis) * stride] = v[axis];
-        numbers[(AT_SPIN + axis) * stride] = soft->grains[index].spin[axis];
-        numbers[(AT_OTHER_SPIN + axis) * stride] =
-            partner < FIRST_WALL ? soft->grains[partner].spin[axis] : 0;
-        numbers[(AT_SHEAR + axis) * stride] = contact->shear[axis];
-        numbers[(AT_ROLL + axis) * stride] = contact->roll[axis];
-    }
-    numbers[AT_RADII * stride] = body->radius;
-    numbers[(AT_RADII + 1) * stride] = other_radius;
-    numbers[AT_MASSES * stride] = body->mass;
-    numbers[(AT_MASSES + 1) * stride] = partner < FIRST_WALL ? buffers->bodies[partner].mass : 0;
-    if (partner < FIRST_WALL && is_held_without_recoil(buffers, index, partner, r, v))
-        numbers[(AT_MASSES + 1) * stride] *= IMMOVABLE;
-    if (partner < FIRST_WALL && is_held_without_recoil(buffers, partner, index, r, v))
-        numbers[AT_MASSES * stride] *= IMMOVABLE;
-    numbers[AT_IS_FLAT * stride] = is_wall(partner) ? 1 : 0;
-    numbers[AT_AGE * stride] = contact->age;
-    numbers[AT_SLACK * stride] = contact->slack;
-    return true;
+/// How far from a body's centre, in its radii, a partner's surface feels a force.
+SHARED_FUNCTION Real reach_of_force(const SoftSetup* soft) {
+    return soft->cohesion != 0 ? 1 + COHESION_RANGE : 1;
 }
 
-/// Stores a contact's new history, and counts it as a collision if it has just begun.
-SHARED_FUNCTION void store_pressing(const Real* numbers, u64 stride, GLOBAL SoftContact* contact, u32 index,
-                                    u32 pass, const StepBuffers* buffers, const SoftSetup* soft) {
-    const bool begins = contact->age == 0 && numbers[AT_AGE * stride] != 0;
-    contact->age = (float)numbers[AT_AGE * stride];
-    contact->slack = (float)numbers[AT_SLACK * stride];
+/// Fills a Pressing, and chooses the restitution of a contact that has not begun. It returns false instead if the two have no history and are too far apart for a force.
+SHARED_FUNCTION bool load_pressing(Pressing* pressing, GLOBAL SoftContact* contact, u32 index,
+                                   const Body* body, const StepBuffers* buffers, const SoftBuffers* soft) {
+    const u32 partner = contact->partner;
+    pressing->other_radius = locate_partner(pressing->gap, pressing->velocity, body, partner, buffers);
+    const Real limit = body->radius * reach_of_force(soft->setup) + pressing->other_radius;
+    const Real squared = dot_3(pressing->gap, pressing->gap);
+if (squared >= limit * limit && !has_history(contact)) return false;
     for (u32 axis = 0; axis < 3; ++axis) {
-        contact->shear[axis] = (float)numbers[(AT_SHEAR + axis) * stride];
-        contact->roll[axis] = (float)numbers[(AT_ROLL + axis) * stride];
+        pressing->spin[axis] = soft->grains[index].spin[axis];
+        pressing->other_spin[axis] = partner < FIRST_WALL ? soft->grains[partner].spin[axis] : 0;
+        pressing->shear[axis] = contact->shear[axis];
+        pressing->roll[axis] = contact->roll[axis];
     }
-    if (!begins || is_wall(contact->partner)) return;
-    count_collision(buffers, index, contact->partner, soft->start + (Real)pass * soft->substep);
-    if (numbers[AT_RATE * stride] < 0.125F * soft->impact_overlap) return;  // settling leaves no mark
+    pressing->radius = body->radius;
+    pressing->mass = body->mass;
+    pressing->other_mass = partner < FIRST_WALL ? buffers->bodies[partner].mass : 0;
+    if (partner < FIRST_WALL &&
+        is_held_without_recoil(buffers, index, partner, pressing->gap, pressing->velocity))
+        pressing->other_mass *= IMMOVABLE;
+    if (partner < FIRST_WALL &&
+        is_held_without_recoil(buffers, partner, index, pressing->gap, pressing->velocity))
+        pressing->mass *= IMMOVABLE;
+    pressing->is_flat = is_wall(partner) ? 1 : 0;
+    pressing->age = contact->age;
+    pressing->slack = contact->slack;
+if (follows_bridges(buffers->setup) && contact->age == 0 && squared > 0)
+   contact->restitution = (float)restitution_at(-dot_3(pressing->gap, pressing->velocity) / sqrt(squared), buffers->setup);
+pressing->restitution = contact->restitution;
+return true;
+}
+
+/// Counts a contact that has just begun, with this rate of compression, as a collision.
+SHARED_FUNCTION void note_beginning(u32 index, u32 partner, Real rate, u32 pass, const StepBuffers* buffers,
+                                    const SoftSetup* soft) {
+    if (is_wall(partner)) return;
+    count_collision(buffers, index, partner, soft->start + (Real)pass * soft->substep);
+    if (rate < 0.125F * soft->impact_overlap) return;  // settling leaves no mark
     mark_passing(buffers, index);
-    if (contact->partner < FIRST_WALL) mark_passing(buffers, contact->partner);
+    if (partner < FIRST_WALL) mark_passing(buffers, partner);
+}
+
+SHARED_FUNCTION void store_history(const Pressing* pressing, GLOBAL SoftContact* contact) {
+    contact->age = (float)pressing->age;
+    contact->slack = (float)pressing->slack;
+    for (u32 axis = 0; axis < 3; ++axis) {
+        contact->shear[axis] = (float)pressing->shear[axis];
+        contact->roll[axis] = (float)pressing->roll[axis];
+    }
+}
+
+/// What a body's own contacts add to the stress of a shearing box in one pass. Like ContactSums, they are integers.
+typedef struct {
+    i64 words[STRESS_WORDS];
+} Virial;
+
+/// The gap, in the owner's radii, that leaves a word of ContactSums the same in a Virial.
+#define VIRIAL_GAP 0x1p12F
+
+/// Adds a contact between two bodies, which accelerates its owner by the three words of ContactSums in `own`.
+SHARED_FUNCTION void add_to_virial(Virial* virial, const Real* gap, Real radius, const i64* own) {
+    const Real scale = -1 / (VIRIAL_GAP * radius);
+    for (int axis = 0; axis < 3; ++axis) virial->words[axis] += (i64)(gap[axis] * scale * (Real)own[axis]);
+    virial->words[3] += (i64)(gap[0] * scale * (Real)own[1]);
+}
+
+/// For how long the forces of a pass act.
+SHARED_FUNCTION Real time_of_pass(u32 pass, bool is_last, const SoftSetup* soft) {
+    return pass == 0 || is_last ? 0.5F * soft->substep : soft->substep;
+}
+
+SHARED_FUNCTION void add_virial_to_stress(u32 index, const Virial* virial, Real time, const StepBuffers* buffers, const SoftSetup* soft) {
+    const Real speed = soft->frequency * buffers->bodies[index].radius;
+    const Real unit = SUM_UNIT * VIRIAL_GAP * speed * speed * time * buffers->bodies[index].mass;
+    for (u32 word = 0; word < STRESS_WORDS; ++word) {
+        if (virial->words[word] != 0) buffers->stresses[(u64)STRESS_WORDS * buffers->ids[index] + word] += (Real)virial->words[word] * unit;
+    }
 }
 
 /// The energy in a contact's springs and cohesion, in units of the owner's mass times the square of its

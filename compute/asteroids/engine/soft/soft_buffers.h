@@ -3,6 +3,7 @@
 #define TRIPTYCH_ASTEROIDS_SOFT_BUFFERS_H
 
 #include "compute/asteroids/engine/collision/events.h"
+#include "compute/asteroids/engine/collision/restitution.h"
 #include "compute/asteroids/engine/collision/time_of_impact.h"
 #include "compute/asteroids/engine/dynamics/spin.h"
 
@@ -13,7 +14,10 @@ BEGIN_SHARED_CODE(asteroids)
 /// acceleration times the body's radius.
 #define SUM_WORDS 7
 #define SUM_LOAD 6
-#define SUM_UNIT 0x1p-50F
+#define SUM_UNIT 0x1p-47F
+
+/// Up to this reduced mass, one of a pair has no mass.
+#define NO_REDUCED_MASS (0.25F * LEAST_MASS)
 
 typedef struct {
     i64 words[SUM_WORDS];
@@ -30,20 +34,27 @@ typedef struct {
 /// Set if a body has more than MAX_OWN_CONTACTS.
 #define SOFT_CROWDED 1U
 #define SOFT_COLLISIONS 2U
+/// The contacts that have a history when the list ends.
+#define SOFT_KEPT 3U
+/// The bodies that are faster than `still_speed` when the list ends.
+#define SOFT_MOVING 4U
 /// The bits of the largest float of each kind of Demand.
-#define SOFT_DEMAND(kind) (3U + (kind))
+#define SOFT_DEMAND(kind) (5U + (kind))
 /// For each pass over the bodies: LAST_PASS, NO_PASS, or 0 for one that drifts.
-#define SOFT_PASS(pass) (8U + (pass))
+#define SOFT_PASS(pass) (SOFT_DEMAND(DEMAND_KINDS) + (pass))
 #define SOFT_COUNTERS SOFT_PASS(MAX_SUBSTEPS + 2U)
 #define LAST_PASS 1U
 #define NO_PASS 2U
 
 /// The kinds of what a body demands of the next substeps. Times are in spans, and lengths in its radius.
-#define DEMAND_STIFFNESS 0  ///< the square of the frequency
+#define DEMAND_STIFFNESS 0  ///< the square of the frequency that its weight and cohesion need
 #define DEMAND_GRAVITY 1    ///< its acceleration by gravity
 #define DEMAND_PULL 2       ///< the part of that from the sources
 #define DEMAND_SPEED 3      ///< its speed after the substeps; huge if it is free, or parts from an overlap
-#define DEMAND_KINDS 4
+#define DEMAND_CLOSING 4    ///< the speed at which it closes on a partner
+#define DEMAND_LOAD 5       ///< the force of a lasting contact's spring, over the reduced mass
+#define DEMAND_LOSS 6  ///< 1 - the least restitution of its impacts, under Bridges' law
+#define DEMAND_KINDS 7
 
 typedef struct {
     float of[DEMAND_KINDS];
@@ -66,8 +77,8 @@ typedef struct {
     GLOBAL Grain* grains;
     GLOBAL GrainLinks* links;
     GLOBAL SoftContact* contacts;
-    GLOBAL const SoftContact* earlier;  ///< the last list, whose partners are ids
-    GLOBAL ContactRange* ranges;        ///< where each id's contacts are in that
+    GLOBAL SoftContact* kept;     ///< those of the last list that have a history; their partners are ids
+    GLOBAL ContactRange* ranges;  ///< where each id's contacts are among those
     GLOBAL u32* counters;
 } SoftBuffers;
 
@@ -81,6 +92,10 @@ typedef struct {
 
 SHARED_FUNCTION bool has_soft_contacts(const Body* body) {
     return body->radius > 0;
+}
+
+SHARED_FUNCTION bool has_history(GLOBAL const SoftContact* contact) {
+    return contact->age + contact->slack != 0;
 }
 
 SHARED_FUNCTION bool is_wall(u32 partner) {
@@ -127,7 +142,7 @@ SHARED_FUNCTION Facing facing_of(const Body* body, u32 partner, const StepBuffer
 /// The pull of cohesion between two that touch, over their reduced mass and the body's radius.
 SHARED_FUNCTION Real cohesive_pull(const Body* body, const Facing* facing, const SoftSetup* soft) {
     const Real reduced_mass = body->mass * facing->share;
-    return soft->cohesion == 0 || reduced_mass <= 0.25F * LEAST_MASS
+    return soft->cohesion == 0 || reduced_mass <= NO_REDUCED_MASS
                ? 0
                : soft->cohesion * 3.14159265F * facing->width * facing->width * body->radius / reduced_mass;
 }

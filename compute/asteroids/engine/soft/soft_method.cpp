@@ -13,43 +13,28 @@ namespace {
 /// Among many bodies, the sources' gravity is held for at most this many times sqrt(r / g), and to the end of
 /// the step.
 constexpr double longest_hold = 0.25;
-/// A dashpot cannot stop a body dead.
-constexpr double least_restitution = 0.03;
-
 double demand_in(const SoftCounters& counters, u32 kind) {
     return std::bit_cast<float>(counters[SOFT_DEMAND(kind)]);
 }
 
-/// The restitution that substeps of this length give, on average over where in one the contact begins.
-double restitution_of(double damping, double substep) {
-    constexpr int phases = 8;
-    double sum = 0;
-    for (int phase = 0; phase < phases; ++phase) {
-        double compression = (phase + 0.5) / phases * substep;
-        double rate = 1;
-        for (double max_rate = compression / substep; compression > 0; max_rate = 1) {
-            const double force = normal_force(compression, rate, max_rate, damping);
-            if (force == 0) break;
-            rate -= force * substep;
-            compression += rate * substep;
-        }
-        sum -= rate;
-    }
-    return sum / phases;
-}
-
-/// The longest substep, in radians, that is stable in the densest packing.
-double longest_substep(double damping) {
-    return std::min(MAX_SUBSTEP, sqrt(4 * damping * damping + 0.57) - 2 * damping);
+/// The least frequency at which the fastest impact and the heaviest load stay within their overlaps. While
+/// bodies hit each other, the springs do not stiffen for a load that presses less deeply than they do.
+double wanted_frequency(const SoftCounters& counters, const SoftSetup& setup) {
+    const double closing = demand_in(counters, DEMAND_CLOSING) / setup.span;
+    const double load = demand_in(counters, DEMAND_LOAD) / (setup.span * setup.span);
+    const double in_impacts = std::max(setup.frequency, closing > 0 ? load / closing : NEVER);
+    return std::max({sqrt(demand_in(counters, DEMAND_STIFFNESS)) / setup.span, closing / setup.impact_overlap,
+                     std::min(sqrt(load / setup.rest_overlap), in_impacts)});
 }
 
 /// Counts the time at rest. `speed` is the greatest, in sqrt(g r), and `elapsed` is in sqrt(r / g).
-void watch_for_rest(SoftState& state, u32 count, double speed, double elapsed) {
+void watch_for_rest(SoftState& state, u32 count, u32 moving, double speed, double elapsed) {
     constexpr double trial_start = SLEEP_TIME - SLEEP_TRIAL;
     if (state.quiet_time < trial_start) state.trial_speed = speed;
     const double limit = SLEEP_SPEED * sqrt(std::clamp<double>(count, SMALL_PILE, LARGE_PILE) / SMALL_PILE);
     state.quiet_time = speed < limit ? state.quiet_time + elapsed : 0;
-    if (!state.is_asleep() || speed < std::max(SLEEP_DECAY * state.trial_speed, STILL_SPEED)) return;
+    if (!state.is_asleep() || speed < SLEEP_DECAY * state.trial_speed || moving <= LOOSE_BODIES * count)
+        return;
     state.quiet_time = trial_start;
     state.trial_speed = speed;
 }
@@ -66,6 +51,16 @@ Triple median_velocity(const std::function<Body(u32)>& body_at, u32 count) {
     return median;
 }
 
+std::vector<OwnedContact> with_owners(std::span<const SoftContact> kept,
+                                      std::span<const ContactRange> ranges) {
+    std::vector<OwnedContact> owned;
+    owned.reserve(kept.size());
+    for (u32 id = 0; id < ranges.size(); ++id) {
+        for (u32 k = 0; k < ranges[id].count; ++k) owned.push_back({id, kept[ranges[id].first + k]});
+    }
+    return owned;
+}
+
 SoftMethod::SoftMethod(StepStages& stages, SoftStages& soft, std::size_t capacity, const SoftMemory& memory)
     : stages_(stages), soft_(soft), state_(memory.state) {
     std::vector<SoftContact> contacts;
@@ -74,17 +69,11 @@ SoftMethod::SoftMethod(StepStages& stages, SoftStages& soft, std::size_t capacit
         if (ranges.at(owner).count++ == 0) ranges[owner].first = static_cast<u32>(contacts.size());
         contacts.push_back(contact);
     }
-    soft_.write_list(contacts, ranges);
+    soft_.write_histories(contacts, ranges);
 }
 
 SoftMemory SoftMethod::memory() {
-    const auto [contacts, ranges] = soft_.read_list();
-    SoftMemory memory{state_};
-    for (u32 id = 0; id < ranges.size(); ++id) {
-        for (const SoftContact& contact : std::span(contacts).subspan(ranges[id].first, ranges[id].count)) {
-            if (contact.age != 0 || contact.slack != 0) memory.contacts.push_back({id, contact});
-        }
-    }
+    SoftMemory memory{state_, soft_.read_histories()};
     std::ranges::sort(memory.contacts, {}, [](const OwnedContact& owned) {
         return std::pair(owned.owner, owned.contact.partner);
     });
@@ -117,18 +106,24 @@ u64 SoftMethod::run_step(const Physics& physics, u32 count, std::vector<Event>* 
         for (u32 pass = 0; pass <= setup.substeps; ++pass) {
             if (pass != 0 && has_sources && !holds_gravity) renew_gravity(0);
             soft_.run_pass(setup, pass, log != nullptr);
+            if (pass != setup.substeps) stages_.slide(setup.substep);
         }
         const SoftCounters counters = soft_.close(setup, log);
         collisions += counters[SOFT_COLLISIONS];
 
         const u32 done = substeps_taken(counters.data(), setup.substeps);
         const double elapsed = done * setup.substep;
+        if (done < setup.substeps && physics.omega() != 0) {
+            stages_.slide(-setup.substep * (setup.substeps - done));
+            if (has_sources && !holds_gravity) renew_gravity(0);
+        }
         start = start + 1.000001 * elapsed < physics.dt ? start + elapsed : physics.dt;
         state_.span = done < setup.substeps ? 1.25 * elapsed
                                             : std::min(std::max(state_.span, 2 * elapsed),
                                                        MAX_SUBSTEPS * MAX_SUBSTEP / setup.frequency);
-        if (gravity > 0 && physics.soft->spin_up == 0)
-            watch_for_rest(state_, count, demand_in(counters, DEMAND_SPEED) / (sqrt(gravity) * setup.span),
+        if (gravity > 0 && physics.soft->spin_up == 0 && physics.omega() == 0)
+            watch_for_rest(state_, count, counters[SOFT_MOVING],
+                           demand_in(counters, DEMAND_SPEED) / (sqrt(gravity) * setup.span),
                            elapsed * sqrt(gravity));
         held += elapsed;
         if (holds_gravity && (start == physics.dt || (held + elapsed) * sqrt(pull) > longest_hold))
@@ -138,18 +133,10 @@ u64 SoftMethod::run_step(const Physics& physics, u32 count, std::vector<Event>* 
 }
 
 SoftCounters SoftMethod::list_contacts(SoftSetup& setup, const Triple& frame) {
-    for (int halvings = 0; halvings < 30;) {
+    for (int halvings = 0; halvings < 30; ++halvings, setup.span /= 2) {
         stages_.sort_paths(setup.span, frame);
-        setup.capacity = capacity_;
         SoftCounters counters = soft_.list(setup);
-        if (counters[SOFT_CROWDED] != 0) {
-            setup.span /= 2;
-            ++halvings;
-        } else if (counters[SOFT_LISTED] > capacity_) {
-            capacity_ = counters[SOFT_LISTED] + counters[SOFT_LISTED] / 16 + 64;
-        } else {
-            return counters;
-        }
+        if (counters[SOFT_CROWDED] == 0) return counters;
     }
     throw std::runtime_error(
         "a body overlaps more than " + std::to_string(MAX_OWN_CONTACTS) +
@@ -160,59 +147,46 @@ SoftMethod::Plan SoftMethod::plan_span(const Physics& physics, double start, con
     const SoftContacts& law = *physics.soft;
     const double rest = physics.dt - start;
     if (state_.span == 0) state_.span = physics.dt / 1024;
-    const double rough_damping = damping_for(physics.restitution, 0);
-    SoftSetup setup{start,
-                    rest / std::ceil(rest / state_.span),
-                    0,
-                    state_.frequency,
-                    1,
-                    0,
-                    law.friction,
-                    law.rolling_friction,
-                    law.cohesion,
-                    law.spin_up,
-                    REST_OVERLAP * law.overlap,
-                    std::min(IMPACT_OVERLAP * law.overlap, 0.1),
-                    0,
-                    0,
-                    0};
+    SoftSetup setup{};
+    setup.start = start;
+    setup.span = rest / std::ceil(rest / state_.span);
+    setup.frequency = state_.frequency;
+    setup.friction = law.friction;
+    setup.rolling_friction = law.rolling_friction;
+    setup.cohesion = law.cohesion;
+    setup.spin_up = law.spin_up;
+    setup.rest_overlap = REST_OVERLAP * law.overlap;
+    setup.impact_overlap = std::min(IMPACT_OVERLAP * law.overlap, 0.1);
     const SoftCounters counters = list_contacts(setup, frame);
     const double gravity = demand_in(counters, DEMAND_GRAVITY) / (setup.span * setup.span);
 
+    const double restitution = std::min(physics.restitution, 1 - demand_in(counters, DEMAND_LOSS));
+
     // Springs stiffen at once, and soften slowly. Softening takes energy from an impact, so elastic ones
     // soften late.
-    const double wanted =
-        std::max(sqrt(demand_in(counters, DEMAND_STIFFNESS)) / setup.span, 1e-3 / physics.dt);
+    const double wanted = std::max(wanted_frequency(counters, setup), 1e-3 / physics.dt);
     if (wanted > setup.frequency) setup.frequency = 1.1 * wanted;
     if (counters[SOFT_LISTED] == 0) setup.frequency = wanted;
-    if (wanted < (physics.restitution > 0.95 ? 0.2 : 0.8) * setup.frequency)
+    if (wanted < (restitution > NEARLY_ELASTIC ? 0.2 : 0.8) * setup.frequency)
         setup.frequency *= 1 - 0.002 * std::min(setup.frequency * setup.span, 12.0);
     setup.rescale = std::exchange(state_.frequency, setup.frequency) / setup.frequency;
     if (setup.frequency * setup.frequency * setup.rest_overlap < MAX_PARTING_LOAD * gravity)
         setup.parting_rate = PARTING_SPEED * sqrt(gravity) / setup.frequency;
 
+    setup.still_speed = STILL_SPEED * sqrt(gravity) * setup.span;
+
     // In one substep, gravity must not take a body through its margin unnoticed.
     const double longest =
-        std::min(longest_substep(std::max<double>(rough_damping, LASTING_DAMPING)) / setup.frequency,
-                 sqrt(0.02 / gravity));
+        std::min(dashpots_.longest_substep(restitution) / setup.frequency, sqrt(0.02 / gravity));
     const double substeps = std::ceil(setup.span / longest);
-    setup.substep = substeps <= MAX_SUBSTEPS ? setup.span / substeps : longest;
-    setup.substeps = static_cast<u32>(std::min<double>(substeps, MAX_SUBSTEPS));
-    setup.damping = damping_for(physics.restitution, setup.substep * setup.frequency);
+    // A load that has just grown may grow on, so it is soon looked at again.
+    const u32 most = setup.rescale < 1 ? MAX_SUBSTEPS / 4 : MAX_SUBSTEPS;
+    setup.substep = substeps <= most ? setup.span / substeps : longest;
+    setup.substeps = static_cast<u32>(std::min<double>(substeps, most));
+    setup.damping = dashpots_.damping_for(physics.restitution, setup.substep * setup.frequency);
+    if (physics.bridges.exponent != 0)
+        std::ranges::copy(dashpots_.damping_terms(setup.substep * setup.frequency), setup.damping_terms);
     return {setup, gravity, demand_in(counters, DEMAND_PULL) / (setup.span * setup.span)};
-}
-
-double SoftMethod::damping_for(double restitution, double substep_in_radians) {
-    if (restitution == 1) return 0;
-    if (dampings_.size() > 1000) dampings_.clear();
-    const long hundredths = std::max(std::lround(100 * substep_in_radians), 1L);
-    const auto [entry, is_new] = dampings_.try_emplace({restitution, hundredths}, 0);
-    for (double change = 2; is_new && change > 1e-5; change /= 2) {
-        if (restitution_of(entry->second + change, 0.01 * static_cast<double>(hundredths)) >
-            std::max(restitution, least_restitution))
-            entry->second += change;
-    }
-    return entry->second;
 }
 
 }  // namespace triptych::asteroids

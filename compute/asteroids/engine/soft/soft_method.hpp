@@ -2,10 +2,11 @@
 // spans. Each lists the contacts, chooses the stiffness that they need, and takes substeps that suit it.
 #pragma once
 
-#include <map>
+
 #include <span>
 
 #include "compute/asteroids/engine/leapfrog.hpp"
+#include "compute/asteroids/engine/soft/dashpots.hpp"
 #include "compute/asteroids/engine/soft/soft_state.hpp"
 
 namespace triptych::asteroids {
@@ -25,6 +26,10 @@ inline u32 most_events(u32 listed, const SoftSetup& setup) {
 /// The median velocity of three of `count` bodies, which `body_at` gives by index.
 Triple median_velocity(const std::function<Body(u32 index)>& body_at, u32 count);
 
+/// Gives kept contacts their owners. `ranges` is by id.
+std::vector<OwnedContact> with_owners(std::span<const SoftContact> kept,
+                                      std::span<const ContactRange> ranges);
+
 /// The passes over all bodies that soft contacts need besides those of the leapfrog.
 class SoftStages {
 public:
@@ -35,18 +40,18 @@ public:
 
     /// A velocity like that of most bodies.
     virtual Triple typical_velocity() = 0;
-    /// Clears the counters, and runs `list_contacts_of` with room for `SoftSetup::capacity` contacts.
+    /// Clears the counters, lists each body's partners, and runs `start_grain`.
     virtual SoftCounters list(const SoftSetup& setup) = 0;
     /// Runs `press` on all contacts and then `move_grain` on all bodies, unless an earlier pass was the last.
     /// It notes events if `logs`.
     virtual void run_pass(const SoftSetup& setup, u32 pass, bool logs) = 0;
-    /// Runs `close_grain`, makes the list the last one, and adds the events to `log` if there is one.
+    /// Runs `close_grain` and `keep_histories`, and adds the events to `log` if there is one.
     virtual SoftCounters close(const SoftSetup& setup, std::vector<Event>* log) = 0;
 
-    /// The last list, and where each id's part of it is.
-    virtual std::pair<std::vector<SoftContact>, std::vector<ContactRange>> read_list() = 0;
-    virtual void write_list(const std::vector<SoftContact>& contacts,
-                            const std::vector<ContactRange>& ranges) = 0;
+    /// The contacts that `keep_histories` has kept, in order of their owners' ids.
+    virtual std::vector<OwnedContact> read_histories() = 0;
+    virtual void write_histories(const std::vector<SoftContact>& kept,
+                                 const std::vector<ContactRange>& ranges) = 0;
 };
 
 class SoftMethod {
@@ -70,13 +75,12 @@ private:
     u64 run_step(const Physics& physics, u32 count, std::vector<Event>* log);
     SoftCounters list_contacts(SoftSetup& setup, const Triple& frame);
     Plan plan_span(const Physics& physics, double start, const Triple& frame);
-    double damping_for(double restitution, double substep_in_radians);
+    
 
     StepStages& stages_;
     SoftStages& soft_;
     SoftState state_;
-    u32 capacity_ = 0;  // the room for contacts
-    std::map<std::pair<double, long>, double> dampings_;
+    Dashpots dashpots_;
 };
 
 }  // namespace triptych::asteroids

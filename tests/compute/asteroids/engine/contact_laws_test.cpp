@@ -195,13 +195,41 @@ TEST(SoftPile, CarriesItsWeightFallsAsleepAndWakesForANewBody) {
     EXPECT_NEAR(engine->bodies().back().position[2], 59.5, 1e-9);
 }
 
+TEST(SoftPile, ADeepBedWithoutRollingFrictionComesToRestAtTheWantedOverlap) {
+    Case bed = ball_on_floor({0, 0, -1}, 1, 0, {0.5});
+    bed.physics.dt = 0.5;
+    bed.physics.box = Box{{}, {11, 11, 64}, {Boundary::periodic, Boundary::periodic, Boundary::walls}};
+    bed.bodies = generate_bodies({.count = 480}, bed.physics, {});
+    CpuDevice device(1);
+    const auto engine = bed.start(device);
+    engine->advance(200);
+    ASSERT_TRUE(engine->is_asleep());
+    const std::vector<Body> bodies = engine->bodies();
+    for (const auto [a, b] : engine->overlaps()) {
+        const auto apart = [&](int axis) {
+            return std::remainder(bodies[a].position[axis] - bodies[b].position[axis], 11);
+        };
+        EXPECT_GT(std::hypot(apart(0), apart(1), apart(2)), 2 - 0.01);
+    }
+}
+
+TEST(SoftPile, AnElasticBallKeepsItsEnergyOverManyBounces) {
+    Case drop = ball_on_floor({0, 0, -1}, 5, 0, {});
+    drop.physics.restitution = 1;
+    CpuDevice device(1);
+    const auto engine = drop.start(device);
+    const double start = invariants_of(*engine).energy;
+    engine->advance(3400);
+    EXPECT_NEAR(invariants_of(*engine).energy, start, 0.03 * 4);
+}
+
 TEST(SoftPile, AHeavyBallRestsOnALightOne) {
     CpuDevice device(1);
     Case stack = ball_on_floor({0, 0, -1}, 1, 0, {});
     stack.bodies.push_back({{0, 0, 3}, 1, {}, 1e4});
     const auto engine = stack.start(device);
     engine->advance(200);
-    EXPECT_NEAR(engine->bodies()[1].position[2], 3, 0.05);
+    EXPECT_NEAR(engine->bodies()[1].position[2], 3, 0.02);
 }
 
 TEST(SoftPile, ABoulderThatFallsOnAGrainGainsNoEnergy) {

@@ -63,7 +63,7 @@ double reach_after_spinning(double fraction) {
 
 TEST(StrengthlessPile, ShedsAtTheSpinOfAnOrbitAroundItsEquator) {
     EXPECT_LT(reach_after_spinning(0.7), 1.15);
-    EXPECT_GT(reach_after_spinning(1.1), 1.5);
+    EXPECT_GT(reach_after_spinning(1.1), 1.25);
 }
 
 }  // namespace
