@@ -38,13 +38,25 @@ std::function<double()> gas_benchmark(Device& device, std::size_t count, u64 ste
     };
 }
 
+/// A loose ball of bodies at rest that pull each other.
+std::unique_ptr<Engine> start_ball(Device& device, std::size_t count, GravityMethod method) {
+    const Physics physics{.dt = 1e-3, .collisions = Collisions::off, .gravity = {.first_source = 0, .method = method}};
+    return start_engine(device, generate_bodies({.shape = GeneratorSettings::Shape::ball, .count = count, .speed = 0, .size = 1000}, physics, {}), physics);
+}
+
 std::function<double()> gravity_benchmark(Device& device) {
     const std::size_t count = device.info().is_gpu ? 65'536 : 4096;
-    const Physics physics{.dt = 1e-3, .collisions = Collisions::off, .gravity = {.first_source = 0}};
-    const std::vector<Body> bodies = generate_bodies({.count = count, .size = 1000}, physics, {});
-    return [engine = std::shared_ptr(start_engine(device, bodies, physics)), count] {
+    return [engine = std::shared_ptr(start_ball(device, count, GravityMethod::direct)), count] {
         engine->advance(4);
         return static_cast<double>(4 * count * count);
+    };
+}
+
+std::function<double()> tree_benchmark(Device& device) {
+    const std::size_t count = device.info().is_gpu ? 1'000'000 : (device.info().kind == DeviceKind::cpu ? 100'000 : 20'000);
+    return [engine = std::shared_ptr(start_ball(device, count, GravityMethod::tree)), count] {
+        engine->advance(2);
+        return static_cast<double>(2 * count);
     };
 }
 
@@ -92,6 +104,19 @@ double energy_of(const std::vector<Body>& bodies) {
     return energy;
 }
 
+void check_tree(Device& device) {
+    std::array<std::vector<Body>, 2> ends;
+    for (std::size_t i = 0; const GravityMethod method : {GravityMethod::direct, GravityMethod::tree}) {
+        const auto ball = start_ball(device, 500, method);
+        ball->advance(1);
+        ends[i++] = ball->bodies();
+    }
+    for (std::size_t id = 0; id < ends[0].size(); ++id) {
+        for (std::size_t axis = 0; axis < 3; ++axis) ends[1][id].velocity[axis] -= ends[0][id].velocity[axis];
+    }
+    expect_near("the tree's relative error", sqrt(energy_of(ends[1]) / energy_of(ends[0])), 0, Gravity().tolerance);
+}
+
 /// A comet goes round the Sun in one step, and a rock that falls on the Earth arrives at the speed that
 /// energy demands.
 void check_orbits(Device& device) {
@@ -129,6 +154,7 @@ std::vector<Benchmark> benchmarks() {
              return gas_benchmark(device, 4'000'000, 50);
          }},
         {"asteroids-gravity", "interactions", gravity_benchmark},
+        {"asteroids-tree", "body-steps", tree_benchmark},
         {"asteroids-orbits", "body-steps", orbit_benchmark}};
 }
 
@@ -152,6 +178,7 @@ void check_answers(Device& device) {
                 static_cast<double>(gas->totals().collisions) / (100 * count * enskog_pairs_per_body_step), 1,
                 0.07);
     expect_near("its number of overlaps", static_cast<double>(gas->overlaps().size()), 0, 0);
+    if (!device.info().cuts_loops) check_tree(device);
     if (device.info().has_doubles) check_orbits(device);
 }
 

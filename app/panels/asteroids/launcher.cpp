@@ -30,9 +30,7 @@ double cratering_speed(const Scene& scene, const Snapshot& snapshot) {
     return sqrt(1.3 * snapshot.gravity * pile.mass / pile.radius * (pile.mass / mass));
 }
 
-double most_bodies(const Scene& scene) {
-    return scene.flag("gravity.mutual") ? max_sources : 8'000'000;
-}
+constexpr double most_bodies = 8'000'000;
 
 void set_count(UiState& ui, double count) {
     const Scene& scene = ui.player()->present();
@@ -44,7 +42,7 @@ void set_count(UiState& ui, double count) {
 void scale_count(UiState& ui, double factor) {
     const Scene& scene = ui.player()->present();
     if (scene.is_given("generator.count"))
-        set_count(ui, std::min(factor * scene.real("generator.count"), most_bodies(scene)));
+        set_count(ui, std::min(factor * scene.real("generator.count"), most_bodies));
 }
 
 /// Where the ray through `point` meets the plane of the orbits, or else the one that faces the camera at its
@@ -118,7 +116,7 @@ private:
         const Scene& scene = ui.player()->present();
         if (!scene.is_given("generator.count")) return;
         if (!is_sliding_ && ui.workbench.loading() == nullptr) count_ = scene.real("generator.count");
-        const std::array ends{100.0, most_bodies(scene)};
+        const std::array ends{100.0, most_bodies};
         begin_row("Bodies",
                   "How many to make. Changing it starts the run again.\nScene key: generator.count");
         ImGui::SliderScalar("##bodies", ImGuiDataType_Double, &count_, &ends.front(), &ends.back(), "%.0f",

@@ -73,20 +73,24 @@ void put_in_ring(Body& body, const GeneratorSettings& settings, const Physics& p
     }
 }
 
-/// Two balls, a fifth of their radius apart along x, around the middle of the box or the origin.
-void put_in_clouds(Body& body, const GeneratorSettings& settings, const Physics& physics,
-                   RandomNumbers& random) {
-    const double side = random.uniform() < 0.5 ? -1 : 1;
+/// `centre` is in radii, from the middle of the box or the origin.
+void put_in_ball(Body& body, const Triple& centre, const GeneratorSettings& settings, const Physics& physics, RandomNumbers& random) {
     Triple within{};
     do {
         for (double& coordinate : within) coordinate = 2 * random.uniform() - 1;
     } while (dot_3(within.data(), within.data()) > 1);
-    const Triple centre{1.1 * side, 0.5 * settings.offset * side, 0};
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const double middle = physics.box ? 0.5 * (physics.box->min[axis] + physics.box->max[axis]) : 0;
         body.position[axis] = middle + settings.size * (centre[axis] + within[axis]);
-        body.velocity[axis] = axis == 0 ? -0.5 * side * settings.approach : 0;
     }
+}
+
+/// Two balls, a fifth of their radius apart along x.
+void put_in_clouds(Body& body, const GeneratorSettings& settings, const Physics& physics,
+                   RandomNumbers& random) {
+    const double side = random.uniform() < 0.5 ? -1 : 1;
+    put_in_ball(body, {1.1 * side, 0.5 * settings.offset * side, 0}, settings, physics, random);
+    body.velocity[0] = -0.5 * side * settings.approach;
 }
 
 void put_in_shape(Body& body, std::size_t index, const GeneratorSettings& settings, const Physics& physics,
@@ -97,6 +101,7 @@ void put_in_shape(Body& body, std::size_t index, const GeneratorSettings& settin
         case GeneratorSettings::Shape::belt:
             put_in_belt(body, index, settings, physics.attractors[0], planet, random);
             break;
+        case GeneratorSettings::Shape::ball: put_in_ball(body, {}, settings, physics, random); break;
         case GeneratorSettings::Shape::clouds: put_in_clouds(body, settings, physics, random); break;
         case GeneratorSettings::Shape::column: put_in_column(body, settings, random); break;
         case GeneratorSettings::Shape::pile:

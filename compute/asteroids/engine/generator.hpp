@@ -1,4 +1,4 @@
-// Makes random bodies for a scene's `generator`: a gas, a ring, a belt, two clouds, a pile or a column.
+// Makes random bodies for a scene's `generator`: a gas, a ring, a belt, a ball, two clouds, a pile or a column.
 #pragma once
 
 #include <span>
@@ -9,7 +9,7 @@
 namespace triptych::asteroids {
 
 struct GeneratorSettings {
-    enum class Shape : u8 { box, ring, belt, clouds, pile, column, patch };
+    enum class Shape : u8 { box, ring, belt, clouds, pile, column, patch, ball };
     /// A part of a belt whose bodies make `orbits` orbits while the heaviest planet makes `planet_orbits`.
     struct Resonance {
         int orbits = 1;

@@ -25,6 +25,7 @@ Units units_for(std::span<const Body> bodies, const Physics& physics);
 /// The kernels' records in double precision, which are the host's own.
 struct DoublePrecision {
     static constexpr const char* kernels = "compute/asteroids/engine/gpu/kernels.cl";
+    static constexpr const char* gravity_kernels = "compute/asteroids/engine/gpu/gravity/kernels.cl";
     using Setup = asteroids::Setup;
     using Body = asteroids::Body;
     using StepHistory = asteroids::StepHistory;
@@ -51,6 +52,7 @@ struct DoublePrecision {
 class SinglePrecision {
 public:
     static constexpr const char* kernels = "compute/asteroids/engine/gpu/single_precision/kernels.cl";
+    static constexpr const char* gravity_kernels = "compute/asteroids/engine/gpu/gravity_single_precision/kernels.cl";
     using Real = float;
     using Coordinate = i64;
     using Frequency = QuantumFrequency;

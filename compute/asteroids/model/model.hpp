@@ -16,9 +16,6 @@ namespace triptych::asteroids {
 using Triple = std::array<double, 3>;
 
 constexpr std::size_t max_bodies = 50'000'000;
-/// The most bodies that may attract all others. The time of a step grows with their number times that of all
-/// bodies.
-constexpr std::size_t max_sources = 262'144;
 constexpr u64 max_grid_cells = u64{1} << 28;
 constexpr u32 max_cells_per_axis = 1U << 20;
 /// The largest coordinate, speed, radius or mass. Squares and their products then stay finite.
@@ -70,6 +67,9 @@ struct GridRequest {
     bool operator==(const GridRequest&) const = default;
 };
 
+/// How the gravity between bodies is summed.
+enum class GravityMethod : u8 { automatic, direct, tree };
+
 /// The gravity between bodies. Those that attract others are called sources.
 struct Gravity {
     double constant = 1;
@@ -77,6 +77,8 @@ struct Gravity {
     u32 first_source = NOBODY;  ///< the bodies from this id on attract all others
     bool recoils = false;  ///< the frame is that of the first attractor, which the sources accelerate too
     Triple uniform{};      ///< an acceleration of all bodies
+    GravityMethod method = GravityMethod::automatic;
+    double tolerance = 1e-3;  ///< of the tree's rms relative error
 
     bool operator==(const Gravity&) const = default;
 };

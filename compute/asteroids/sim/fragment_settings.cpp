@@ -69,9 +69,6 @@ void set_aside_fragment_ids(const Scene& scene, InitialState& initial) {
     FieldFacts& facts = initial.facts;
     if (collisions_of(scene) != Collisions::fragment || !needs_spare_ids(facts)) return;
     const auto budget = static_cast<u32>(scene.integer("fragments.budget"));
-    if (scene.flag("gravity.mutual") && facts.bodies + budget > max_sources)
-        throw InputError(scene.place_of("fragments.budget"),
-                         "with fragments.budget, there are more bodies than mutual gravity allows");
     Body gone{};
     std::ranges::copy(initial.bodies[0].position, gone.position);
     facts.first_spare = initial.body_names.first_planet;

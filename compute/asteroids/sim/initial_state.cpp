@@ -102,14 +102,6 @@ void require_one_origin(const Scene& scene) {
     }
 }
 
-void require_few_sources(const Scene& scene, std::size_t count) {
-    if (!scene.flag("gravity.mutual") || count <= max_sources) return;
-    throw InputError(
-        scene.place_of("gravity.mutual"),
-        fmt::format("mutual gravity is a direct sum, for at most {} bodies, and the scene has {}",
-                    max_sources, count));
-}
-
 void take_population(Population& population, InitialState& initial) {
     initial.bodies = std::move(population.bodies);
     initial.body_names.names = std::move(population.names);
@@ -210,7 +202,6 @@ InitialState initial_state_of(const Scene& scene, RunContext& context, bool is_f
     }
     const std::vector<Body> planets = planets_of(scene, initial);
     if (scene.is_given("generator.count")) {
-        require_few_sources(scene, scene.integer("generator.count"));
         const SourceLocation place = scene.place_of("generator.count");
         if (scene.flag("gravity.mutual")) physics.gravity.first_source = 0;
         initial.bodies = makes_patch(scene)
@@ -219,7 +210,6 @@ InitialState initial_state_of(const Scene& scene, RunContext& context, bool is_f
         if (const double spin = scene.real("generator.spin"); spin != 0)
             initial.spins.assign(initial.bodies.size(), {0, 0, spin});
     }
-    require_few_sources(scene, initial.bodies.size());
     initial.body_names.first_planet = static_cast<u32>(initial.bodies.size());
     initial.bodies.reserve(initial.bodies.size() + planets.size());
     initial.bodies.insert(initial.bodies.end(), planets.begin(), planets.end());

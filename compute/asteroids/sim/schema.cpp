@@ -7,6 +7,7 @@
 #include "compute/asteroids/sim/bare_file.hpp"
 #include "compute/asteroids/sim/contact_settings.hpp"
 #include "compute/asteroids/sim/fragment_settings.hpp"
+#include "compute/asteroids/sim/gravity_settings.hpp"
 #include "compute/asteroids/sim/ring_settings.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 #include "compute/asteroids/sim/view_parameters.hpp"
@@ -230,7 +231,7 @@ std::vector<Parameter> field_parameters() {
         {.key = "gravity.mutual",
          .type = flag,
          .default_value = "false",
-         .help = "Every body pulls every other, by a direct sum. The limit is 262,144 bodies."},
+         .help = "Every body pulls every other, and in a periodic box all its images do too."},
         {.key = "gravity.constant",
          .type = real,
          .effect = live,
@@ -288,11 +289,12 @@ std::vector<Parameter> field_parameters() {
          .type = choice,
          .default_value = "box",
          .help = "Where the bodies go: they fill the box, circle the first attractor in a ring or in a "
-                 "belt of tilted ellipses, form two clouds that meet along x, a packed rubble pile, or a "
+                 "belt of tilted ellipses, form a loose ball, two clouds that meet along x, a packed rubble pile, or a "
                  "loose column along z. `patch` fills a shearing box, in SI units.",
          .choices = {{"box", GeneratorSettings::Shape::box},
                      {"ring", GeneratorSettings::Shape::ring},
                      {"belt", GeneratorSettings::Shape::belt},
+                     {"ball", GeneratorSettings::Shape::ball},
                      {"clouds", GeneratorSettings::Shape::clouds},
                      {"pile", GeneratorSettings::Shape::pile},
                      {"column", GeneratorSettings::Shape::column},
@@ -324,7 +326,7 @@ std::vector<Parameter> field_parameters() {
         {.key = "generator.size",
          .type = real,
          .default_value = "100",
-         .help = "The outer radius of a ring, a belt, a cloud or a column; in open space, the side of the "
+         .help = "The outer radius of a ring, a belt, a ball, a cloud or a column; in open space, the side of the "
                  "cube to "
                  "fill.",
          .range = positive},
@@ -415,6 +417,8 @@ std::vector<Parameter> field_parameters() {
 
 std::vector<Parameter> parameters() {
     std::vector<Parameter> all = field_parameters();
+    std::ranges::move(gravity_method_parameters(),
+                      std::inserter(all, std::ranges::find(all, "gravity.constant", &Parameter::key)));
     std::ranges::move(fragment_parameters(), std::back_inserter(all));
     std::ranges::move(ring_parameters(), std::back_inserter(all));
     std::ranges::move(view_parameters(), std::back_inserter(all));

@@ -6,6 +6,7 @@
 
 #include "compute/asteroids/engine/precision.hpp"
 #include "compute/asteroids/model/solar_system.hpp"
+#include "compute/asteroids/sim/gravity_settings.hpp"
 #include "compute/asteroids/sim/ring_settings.hpp"
 #include "compute/common/text.hpp"
 
@@ -143,6 +144,7 @@ Physics physics_of(const Scene& scene) {
     physics.gravity.softening = scene.real("gravity.softening");
     physics.gravity.recoils = scene.find("gravity.recoil") ? scene.flag("gravity.recoil") : has_sun;
     physics.gravity.uniform = scene.numbers("gravity.uniform").value_or(Triple());
+    read_gravity_method(scene, physics);
     return physics;
 }
 

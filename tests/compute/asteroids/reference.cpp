@@ -7,6 +7,7 @@
 
 #include "compute/asteroids/engine/collision/rounds.h"
 #include "compute/asteroids/engine/dynamics/integrator.h"
+#include "compute/asteroids/engine/gravity/ewald_table.hpp"
 #include "compute/asteroids/engine/setup.hpp"
 
 namespace triptych::asteroids::reference {
@@ -114,10 +115,16 @@ private:
 /// Returns the accelerations, three numbers for each body.
 std::vector<double> half_kick_all_by_sources(std::vector<Body>& bodies, const Physics& physics,
                                              const Setup& setup) {
+    const EwaldTable table = make_ewald_table(setup);
     const auto acceleration_of = [&](const Body& body) {
         Acceleration acceleration{};
-        for (const Body& source : std::span(bodies).subspan(setup.first_source))
-            add_source_gravity(&acceleration, &body, &source, &setup);
+        for (const Body& source : std::span(bodies).subspan(setup.first_source)) {
+            if (is_periodic(&setup)) {
+                add_periodic_gravity(&acceleration, &body, &source, &setup, &table);
+            } else {
+                add_source_gravity(&acceleration, &body, &source, &setup);
+            }
+        }
         return acceleration;
     };
     std::vector<double> pulls;

@@ -11,7 +11,7 @@
 #include "compute/asteroids/engine/collision/rounds.h"
 #include "compute/asteroids/engine/cpu/cpu_orbits.hpp"
 #include "compute/asteroids/engine/cpu/cpu_soft.hpp"
-#include "compute/asteroids/engine/cpu/gravity_solver.hpp"
+#include "compute/asteroids/engine/cpu/gravity/gravity_solver.hpp"
 #include "compute/asteroids/engine/cpu/rebuild_interval.hpp"
 #include "compute/asteroids/engine/dynamics/integrator.h"
 #include "compute/asteroids/engine/engine.hpp"
@@ -48,6 +48,7 @@ public:
         setup_ = make_setup(grid, physics, count(), capacity(), has_spin());
         setup_.step = step_;
         setup_.shear_shift = shift;
+        ewald_ = make_ewald_table(setup_);
         tables_.lay_out(setup_, grid.levels, physics.attractors);
         interval_.expire();
         solved_sources_.reset();
@@ -200,7 +201,9 @@ private:
     void solve_gravity_of(u32 end_of_sources) {
         if (!has_sources(&setup_) || std::exchange(solved_sources_, end_of_sources) == end_of_sources) return;
         tables_.make_room_for_accelerations();
-        gravity_solver_->solve(setup_, end_of_sources, attractors(), tables_, tables_.accelerations());
+        const GravityProblem problem{setup_, physics_.gravity, end_of_sources};
+        (problem.takes_tree(least_sources_for_cpu_tree) ? multipole_method_ : direct_sum_)
+            ->solve(problem, ewald_, attractors(), tables_, tables_.accelerations());
     }
 
     void kick(Kick length) override {
@@ -410,7 +413,9 @@ private:
 
     MotionPasses motion_ = best_motion_passes();
     SearchPasses searches_ = best_search_passes();
-    std::unique_ptr<CpuGravitySolver> gravity_solver_ = make_cpu_direct_sum();
+    std::unique_ptr<CpuGravitySolver> direct_sum_ = make_cpu_direct_sum();
+    std::unique_ptr<CpuGravitySolver> multipole_method_ = make_cpu_multipole_method();
+    EwaldTable ewald_{};
     Physics physics_;
     Setup setup_{};
     Totals totals_{};

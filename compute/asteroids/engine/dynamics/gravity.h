@@ -1,6 +1,5 @@
 // The gravity stage: the laws of force and potential. Attractors are fixed points, and sources are bodies
-// that attract all others. Summing over the sources is the job of a GravitySolver (cpu/gravity_solver.hpp,
-// gpu/gravity_solver.hpp).
+// that attract all others. Summing over the sources is the job of cpu/gravity/ and gpu/gravity/.
 #ifndef TRIPTYCH_ASTEROIDS_GRAVITY_H
 #define TRIPTYCH_ASTEROIDS_GRAVITY_H
 
@@ -14,6 +13,11 @@ SHARED_FUNCTION bool has_sources(const Setup* setup) {
 
 SHARED_FUNCTION u32 source_count(const Setup* setup) {
     return setup->bodies - setup->first_source;
+}
+
+/// Whether the body pulls, if only the sources below the id `end_of_sources` do.
+SHARED_FUNCTION bool is_source(const Body* body, u32 id, u32 end_of_sources, const Setup* setup) {
+    return id >= setup->first_source && id < end_of_sources && has_mass(body);
 }
 
 /// Whether there is gravity that needs no other body: an attractor, or uniform gravity.

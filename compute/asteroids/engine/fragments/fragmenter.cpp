@@ -149,9 +149,7 @@ private:
     [[nodiscard]] Circumstances circumstances_of(const Event& event, const Party& target,
                                                  const Party& projectile) const {
         const bool is_mutual = physics_.gravity.first_source == 0;
-        u64 untaken = settings_.budget - std::min<u64>(ids_.taken, settings_.budget);
-        if (is_mutual && settings_.first_spare == NOBODY)
-            untaken = std::min<u64>(untaken, max_sources - std::min<u64>(count_, max_sources));
+        const u64 untaken = settings_.budget - std::min<u64>(ids_.taken, settings_.budget);
         const double reduced =
             target.rock.mass * (projectile.rock.mass / (target.rock.mass + projectile.rock.mass));
         const double restitution = bridges_restitution(event.closing / physics_.bridges.critical_speed,

@@ -1,4 +1,4 @@
-// The kernels' part of the direct sum of gravity. direct_sum.hpp launches it.
+// The kernels' part of the direct sum of gravity. gravity/kernel_gravity.hpp launches it.
 #ifndef TRIPTYCH_ASTEROIDS_DIRECT_SUM_H
 #define TRIPTYCH_ASTEROIDS_DIRECT_SUM_H
 

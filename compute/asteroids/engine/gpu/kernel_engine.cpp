@@ -4,7 +4,7 @@
 
 #include "compute/asteroids/engine/collision/search.h"
 #include "compute/asteroids/engine/engine.hpp"
-#include "compute/asteroids/engine/gpu/direct_sum.hpp"
+#include "compute/asteroids/engine/gpu/gravity/kernel_gravity.hpp"
 #include "compute/asteroids/engine/gpu/kernel_orbits.hpp"
 #include "compute/asteroids/engine/gpu/kernel_soft.hpp"
 #include "compute/asteroids/engine/leapfrog.hpp"
@@ -41,8 +41,9 @@ public:
         Setup setup = make_setup(grid, physics, count(), capacity(), has_spin_);
         setup.shear_shift = setup_.shear_shift;
         if (is_sheared(&setup) && !has_stresses_) set_stresses({});
-        require_short_loops(setup);
+        require_short_loops(setup, physics.gravity);
         buffers_.lay_out(device_, setup, setup_);
+        gravity_.configure(setup);
         buffers_.levels = device_.upload(grid.levels);
         buffers_.attractors = device_.upload(pack_all(std::span(physics.attractors)));
         follow_physics(physics_, physics, *this, soft_);
@@ -175,7 +176,7 @@ private:
 
     void append(std::span<const Body> bodies) override {
         const Setup setup = with_count(setup_, physics_.gravity, count() + bodies.size());
-        require_short_loops(setup);
+        require_short_loops(setup, physics_.gravity);
         write_bodies(bodies, count());
         setup_ = setup;
         solved_sources_.reset();
@@ -199,7 +200,7 @@ private:
     void solve_gravity_of(u32 end_of_sources) {
         if (!has_sources(&setup_) || solved_sources_ == end_of_sources) return;
         run_pending_drift();
-        gravity_solver_->solve(packed(setup_), end_of_sources, buffers_, *buffers_.scratch);
+        gravity_.solve({setup_, physics_.gravity, end_of_sources}, packed(setup_), buffers_, *buffers_.scratch);
         solved_sources_ = end_of_sources;
     }
 
@@ -373,8 +374,8 @@ private:
             ") cannot run the long loops that this field needs; choose another device, such as cpu");
     }
 
-    void require_short_loops(const Setup& setup) const {
-        if (cuts_loops() && (setup.attractors > 64 || source_count(&setup) > 4096 ||
+    void require_short_loops(const Setup& setup, const Gravity& gravity) const {
+        if (cuts_loops() && (setup.attractors > 64 || KernelGravity<Format>::has_long_loops(setup, gravity) ||
                              setup.bodies > 1U << 22 || setup.buckets > 1U << 24))
             refuse_long_loops();
     }
@@ -443,8 +444,7 @@ private:
     LazyProgram basic_kernels_{device_, std::string(Format::kernels) + "#BASICS"};
     LazyProgram contact_kernels_{device_, std::string(Format::kernels) + "#CONTACTS"};
     LazyProgram one_group_kernels_{device_, std::string(Format::kernels) + "#ONE_GROUP"};
-    std::unique_ptr<KernelGravitySolver<Format>> gravity_solver_ =
-        std::make_unique<KernelDirectSum<Format>>(device_, basic_kernels_);
+    KernelGravity<Format> gravity_{device_, basic_kernels_};
 
     KernelBuffers<Format> buffers_;
     KernelOrbits orbits_{device_, *buffers_.bodies, *buffers_.ids, buffers_.pulls, setup_, physics_};

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "compute/asteroids/engine/cpu/gravity_solver.hpp"
+#include "compute/asteroids/engine/cpu/gravity/gravity_solver.hpp"
 #include "compute/asteroids/engine/dynamics/gravity.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "compute/asteroids/engine/cpu/direct_sum.cpp"
+#define HWY_TARGET_INCLUDE "compute/asteroids/engine/cpu/gravity/direct_sum.cpp"
 #include <hwy/foreach_target.h>
 
 #include <hwy/highway.h>
@@ -67,24 +67,32 @@ HWY_EXPORT(sum_over_sources);
 
 class CpuDirectSum final : public CpuGravitySolver {
 public:
-    void solve(const Setup& setup, u32 end_of_sources, const Attractor* attractors, CpuBuffers& buffers,
+    void solve(const GravityProblem& problem, const EwaldTable& ewald, const Attractor* attractors, CpuBuffers& buffers,
                Acceleration* accelerations) override {
+        const Setup& setup = problem.setup;
+        const auto sum = [&](std::span<const Body> bodies, Acceleration* sums) {
+            if (!is_periodic(&setup)) return HWY_DYNAMIC_DISPATCH(sum_over_sources)(setup, sources_, bodies, sums);
+            for (std::size_t i = 0; i < bodies.size() && !buffers.is_stopped(); ++i) {
+                sums[i] = {};
+                for (const Body& source : sources_) add_periodic_gravity(&sums[i], &bodies[i], &source, &setup, &ewald);
+            }
+        };
         sources_.resize(source_count(&setup));
         const StepBuffers view = buffers.view(setup);
         buffers.for_each_body([&](u32 index) {
             if (view.ids[index] >= setup.first_source)
                 sources_[view.ids[index] - setup.first_source] = view.bodies[index];
         });
-        sources_.resize(std::min(end_of_sources, setup.bodies) - setup.first_source);
+        sources_.resize(std::min(problem.end_of_sources, setup.bodies) - setup.first_source);
         std::erase_if(sources_, [](const Body& source) { return !has_mass(&source); });
         Acceleration recoil{};
         if (setup.recoils != 0) {
             const Body centre = centre_of_frame(attractors);
-            HWY_DYNAMIC_DISPATCH(sum_over_sources)(setup, sources_, {&centre, 1}, &recoil);
+            sum({&centre, 1}, &recoil);
         }
         buffers.for_each_slice(
             [&](u32 begin, u32 end) {
-                HWY_DYNAMIC_DISPATCH(sum_over_sources)(setup, sources_, buffers.bodies_in(begin, end),
+                sum(buffers.bodies_in(begin, end),
                                                        accelerations + begin);
                 for (Acceleration& acceleration : std::span(accelerations + begin, end - begin)) {
                     for (int axis = 0; axis < 3; ++axis) acceleration.vector[axis] -= recoil.vector[axis];

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "compute/asteroids/engine/cpu/cpu_buffers.hpp"
+#include "compute/asteroids/engine/gravity/gravity_problem.hpp"
 
 namespace triptych::asteroids {
 
@@ -14,13 +15,13 @@ public:
     CpuGravitySolver& operator=(const CpuGravitySolver&) = delete;
     virtual ~CpuGravitySolver() = default;
 
-    /// Writes each body's Acceleration at its index, less the frame's if that recoils. Only the sources below
-    /// the id `end_of_sources` pull. The bits must depend on neither the threads nor the order of the bodies
-    /// in their table.
-    virtual void solve(const Setup& setup, u32 end_of_sources, const Attractor* attractors,
+    /// Writes each body's Acceleration at its index, less the frame's if that recoils. The bits must depend on
+    /// neither the threads nor the order of the bodies in their table.
+    virtual void solve(const GravityProblem& problem, const EwaldTable& ewald, const Attractor* attractors,
                        CpuBuffers& buffers, Acceleration* accelerations) = 0;
 };
 
 std::unique_ptr<CpuGravitySolver> make_cpu_direct_sum();
+std::unique_ptr<CpuGravitySolver> make_cpu_multipole_method();
 
 }  // namespace triptych::asteroids
