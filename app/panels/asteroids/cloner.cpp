@@ -2,6 +2,7 @@
 #include "app/panels/asteroids/panels.hpp"
 #include "app/window/theme.hpp"
 #include "compute/asteroids/model/body.h"
+#include "compute/asteroids/sim/launches.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 #include "render/asteroids/view.hpp"
 

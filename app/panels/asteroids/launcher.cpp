@@ -8,6 +8,7 @@
 #include "app/panels/asteroids/panels.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
+#include "compute/asteroids/sim/launches.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 #include "render/asteroids/view.hpp"
 
@@ -190,10 +191,10 @@ void add_launch(UiState& ui, std::vector<yaml::Entry> keys) {
     const u64 step = player.is_playing() ? player.target() : player.shown_step();
     std::vector<yaml::SharedNode> launches = items_of(player.present(), "launches");
     // Those that are still to come belong to a future that this one replaces.
-    const std::vector<LaunchedBody> earlier = launches_of(player.present());
-    launches.resize(static_cast<std::size_t>(
-        std::ranges::find_if(earlier, [&](const LaunchedBody& other) { return other.step > step; }) -
-        earlier.begin()));
+    launches.erase(
+        std::ranges::find_if(launches,
+                             [&](const yaml::SharedNode& other) { return step_of_launch(*other) > step; }),
+        launches.end());
     keys.insert(keys.begin(), {yaml::scalar("step"), yaml::number(static_cast<double>(step))});
     launches.push_back(yaml::map(std::move(keys)));
     ui.workbench.edit({{"launches", yaml::list(std::move(launches))}});

@@ -6,6 +6,7 @@
 
 #include "compute/asteroids/engine/random_numbers.hpp"
 #include "compute/asteroids/model/body.h"
+#include "compute/asteroids/sim/launches.hpp"
 
 namespace triptych::asteroids {
 

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "compute/asteroids/sim/launches.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 
 namespace triptych::asteroids {

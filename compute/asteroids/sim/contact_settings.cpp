@@ -59,7 +59,7 @@ double filling_of(std::span<const Body> bodies) {
 std::string_view key_that_needs_soft_contacts(const Scene& scene) {
     if (collisions_of(scene) != Collisions::bounce) return {};
     const auto model = scene.choice<ContactModel>("contacts.model");
-    for (const std::string_view key : {"friction", "rolling_friction", "cohesion", "forces.spin_up"}) {
+    for (const std::string_view key : soft_contact_keys) {
         if (scene.real(key) == 0) continue;
         if (model == ContactModel::hard)
             throw InputError(scene.place_of(key),

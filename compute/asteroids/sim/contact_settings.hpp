@@ -5,6 +5,9 @@
 
 namespace triptych::asteroids {
 
+/// The keys that only soft contacts obey.
+inline constexpr std::array soft_contact_keys{"friction", "rolling_friction", "cohesion", "forces.spin_up"};
+
 enum class ContactModel : u8 { automatic, hard, soft };
 
 /// What a run has learnt about its hard contacts.

@@ -8,6 +8,7 @@
 #include "compute/asteroids/sim/contact_settings.hpp"
 #include "compute/asteroids/sim/fragment_settings.hpp"
 #include "compute/asteroids/sim/gravity_settings.hpp"
+#include "compute/asteroids/sim/launches.hpp"
 #include "compute/asteroids/sim/ring_settings.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 #include "compute/asteroids/sim/view_parameters.hpp"
@@ -47,9 +48,10 @@ std::vector<Parameter> field_parameters() {
         {.key = "launches",
          .type = structure,
          .effect = live,
-         .help = "Bodies that join the field later, in this order. Each is `{step, position, velocity, "
-                 "radius, mass}`, or `{step, clone: ID, count, spread}` for a cloud of points around a body. "
-                 "The window adds to it."},
+         .help =
+             "Bodies that join the field later, in this order. Each is `{step, position, velocity, radius, "
+             "mass}`. With `every`, `count`, `width` and `max_radius` it pours a stream of bodies. `{step, "
+             "clone: ID, count, spread}` is a cloud of points around a body. The window adds to it."},
         {.key = "dt",
          .type = real,
          .effect = live,

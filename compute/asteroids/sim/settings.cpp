@@ -56,27 +56,6 @@ void read_triple(const yaml::Node& node, std::string_view key, double* into) {
         std::ranges::copy(given->as_triple(key, -max_magnitude, max_magnitude), into);
 }
 
-LaunchedBody launch_in(const yaml::Node& node) {
-    node.expect_keys({"step", "position", "velocity", "radius", "mass", "clone", "count", "spread"},
-                     "a launch");
-    LaunchedBody launch{.place = node.place};
-    if (const yaml::Node* step = node.find("step"))
-        launch.step = static_cast<u64>(step->as_integer("step", 0, INT64_MAX));
-    const yaml::Node* original = node.find("clone");
-    if (original == nullptr) {
-        node.expect_keys({"step", "position", "velocity", "radius", "mass"}, "a launch of one body");
-        launch.body = body_in(node, "a launch");
-        return launch;
-    }
-    node.expect_keys({"step", "clone", "count", "spread"}, "a launch of clones");
-    const yaml::Node* count = node.find("count");
-    const yaml::Node* spread = node.find("spread");
-    launch.clone_of = static_cast<u32>(original->as_integer("clone", 0, max_bodies + max_added_bodies));
-    launch.count = count != nullptr ? static_cast<u32>(count->as_integer("count", 1, max_added_bodies)) : 100;
-    launch.spread = spread != nullptr ? spread->as_real("spread", 0, 1) : 1e-6;
-    return launch;
-}
-
 }  // namespace
 
 std::vector<yaml::SharedNode> items_of(const Scene& scene, std::string_view key) {
@@ -177,21 +156,6 @@ Body body_in(const yaml::Node& node, std::string_view what) {
     if (const yaml::Node* mass = node.find("mass")) body.mass = mass->as_real("mass", 0, max_magnitude);
     if (body.mass < min_magnitude) body.mass = massless;
     return body;
-}
-
-std::vector<LaunchedBody> launches_of(const Scene& scene) {
-    std::vector<LaunchedBody> launches;
-    std::size_t bodies = 0;
-    for (const yaml::SharedNode& node : items_of(scene, "launches")) {
-        if (launches.size() == max_launches)
-            throw InputError(node->place, fmt::format("more launches than the limit of {}", max_launches));
-        launches.push_back(launch_in(*node));
-        bodies += launches.back().count;
-        if (bodies > max_added_bodies)
-            throw InputError(node->place, fmt::format("the launches add more bodies than the limit of {}",
-                                                      max_added_bodies));
-    }
-    return launches;
 }
 
 }  // namespace triptych::asteroids

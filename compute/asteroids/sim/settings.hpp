@@ -6,21 +6,6 @@
 
 namespace triptych::asteroids {
 
-/// The most entries in a scene's `launches`.
-constexpr std::size_t max_launches = 500;
-/// The most bodies that they add. Engines and frames have room for this many more than they start with.
-constexpr std::size_t max_added_bodies = 10'000;
-
-/// A body, or a cloud of clones, that joins the field once `step` steps are done.
-struct LaunchedBody {
-    u64 step = 0;
-    Body body{};
-    u32 clone_of = NOBODY;  ///< the id of the body that is cloned, in place of `body`
-    u32 count = 1;
-    double spread = 0;  ///< the clones' deviation, as a fraction of that body's distance and speed
-    SourceLocation place{};
-};
-
 /// The items of a key that holds a list, or none.
 std::vector<yaml::SharedNode> items_of(const Scene& scene, std::string_view key);
 /// Whether the scene has a catalogue or a built-in planet. Its units are then au, days and solar masses, and
@@ -38,7 +23,7 @@ Collisions collisions_of(const Scene& scene);
 /// The scene's physics, but for `Gravity::first_source` and the `orbits`, which depend on the bodies.
 Physics physics_of(const Scene& scene);
 GridRequest grid_request_of(const Scene& scene);
-std::vector<LaunchedBody> launches_of(const Scene& scene);
+
 /// Reads a body from the keys `position`, `velocity`, `radius` and `mass`. `what` names it in errors.
 Body body_in(const yaml::Node& node, std::string_view what);
 

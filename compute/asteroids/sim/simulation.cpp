@@ -9,6 +9,7 @@
 #include "compute/asteroids/model/body.h"
 #include "compute/asteroids/model/solar_system.hpp"
 #include "compute/asteroids/sim/excerpt.hpp"
+#include "compute/asteroids/sim/launches.hpp"
 #include "compute/asteroids/sim/planet_looks.hpp"
 #include "compute/asteroids/sim/ring_settings.hpp"
 #include "compute/asteroids/sim/survey.hpp"

@@ -6,6 +6,7 @@
 #include "compute/asteroids/engine/dynamics/coordinates.h"
 #include "compute/asteroids/sim/clones.hpp"
 #include "compute/asteroids/sim/fragment_settings.hpp"
+#include "compute/asteroids/sim/launches.hpp"
 #include "compute/asteroids/sim/ring_settings.hpp"
 
 namespace triptych::asteroids {
@@ -163,6 +164,7 @@ void Stepper::move_to(Device& device) {
 }
 
 void Stepper::launch_due_bodies() {
+    const u32 earlier_count = engine_->count();
     for (; state_.launched < launches_.size() && launches_[state_.launched].step <= state_.step;
          ++state_.launched) {
         const LaunchedBody& launch = launches_[state_.launched];
@@ -174,6 +176,8 @@ void Stepper::launch_due_bodies() {
             engine_->add_bodies(clones_of(original, launch, physics_, state_.launched));
         }
     }
+    if (physics_.has_contacts() && std::bit_width(engine_->count()) > std::bit_width(earlier_count))
+        review_grid();
 }
 
 Engine& Stepper::engine() {

@@ -9,6 +9,7 @@
 #include "compute/asteroids/model/ring_measurement.hpp"
 #include "compute/asteroids/sim/contact_settings.hpp"
 #include "compute/asteroids/sim/initial_state.hpp"
+#include "compute/asteroids/sim/launches.hpp"
 #include "compute/asteroids/sim/settings.hpp"
 
 namespace triptych::asteroids {
