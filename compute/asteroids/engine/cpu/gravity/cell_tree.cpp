@@ -12,6 +12,8 @@ namespace {
 
 constexpr u32 most_in_leaf = 48;
 
+using Moments = std::array<float, moment_terms>;
+
 glm::dvec3 to_vector(const Triple& triple) {
     return glm::make_vec3(triple.data());
 }
@@ -25,38 +27,41 @@ void set_mass_centre(TreeCell& cell, const glm::dvec3& centre) {
 }
 
 /// `first` times each term's monomial over its factorials.
-std::array<float, moment_terms> monomials_at(const glm::vec3& at, float first) {
-    std::array<float, moment_terms> monomials{first};
+Moments monomials_at(const glm::vec3& at, float first) {
+    Moments monomials{first};
     UNROLL_TERMS
     for (std::size_t k = 1; k < moment_terms; ++k)
         monomials[k] = monomials[term_table[k].lower] * (at[static_cast<int>(term_table[k].axis)] * inverse_power(term_table[k]));
     return monomials;
 }
 
-void add_moments_of_child(TreeCell& cell, const TreeCell& child) {
+void add_moments_of_child(Moments& sums, const TreeCell& cell, const TreeCell& child) {
     const float inverse = inverse_or_zero(cell.source_radius);
     const auto shift = monomials_at(glm::vec3(mass_centre_of(cell) - mass_centre_of(child)) * inverse, 1);
     const float ratio = child.source_radius * inverse;
     const std::array scales{1.0F, 0.0F, ratio * ratio, ratio * ratio * ratio, ratio * ratio * ratio * ratio};
-    std::array<float, moment_terms> sums = cell.moments;
     UNROLL_TERMS
     for (std::size_t k = 0; k < moment_terms; ++k) {
         if (term_table[k].order == 1) continue;
-        const float moment = child.moments[k] * scales[term_table[k].order];
+        const float moment = child.moments[k] * (1 / term_table[k].factorial) * scales[term_table[k].order];
         UNROLL_TERMS
         for (std::size_t n = 0; n < terms_up_to(expansion_order - 1 - term_table[k].order); ++n)
             sums[term_table[k].times[n]] += moment * shift[n];
     }
-    cell.moments = sums;
 }
 
-void set_mean_radius(TreeCell& cell) {
-    float fourth = 0;
-    for (std::size_t i = 1; i <= 3; ++i) {
-        for (std::size_t j = i; j <= 3; ++j)
-            fourth += (i == j ? 24.0F : 8.0F) * cell.moments[term_table[term_table[i].times[i]].times[term_table[j].times[j]]];
+/// `sums` are the moments over their factorials.
+void set_moments(TreeCell& cell, const Moments& sums) {
+    UNROLL_TERMS
+    for (std::size_t k = 0; k < moment_terms; ++k) cell.moments[k] = sums[k] * term_table[k].factorial;
+    UNROLL_TERMS
+    for (std::size_t axis = 1; axis <= 3; ++axis) {
+        const Term& square = term_table[term_table[axis].times[axis]];
+        UNROLL_TERMS
+        for (std::size_t k = 0; k < terms_up_to(2); ++k) cell.traces[k] += cell.moments[square.times[k]];
     }
-    cell.mean_radius = cell.source_radius * std::pow(std::clamp(fourth / cell.mass, 0.0F, 1.0F), 0.2F);
+    for (std::size_t axis = 1; axis <= 3; ++axis) cell.traces.back() += cell.traces[term_table[axis].times[axis]];
+    cell.mean_radius = cell.source_radius * std::pow(std::clamp(cell.traces.back() / cell.mass, 0.0F, 1.0F), 0.2F);
 }
 
 /// Fills a cell from its children. `half` is half the extent of its points.
@@ -89,10 +94,11 @@ void join_children(TreeCell& cell, const glm::dvec3& half) {
     }
     const double to_corner = glm::length(glm::abs(centre - to_vector(cell.centre)) + half);
     cell.source_radius = static_cast<float>(std::min(radius, to_corner));
+    Moments sums{};
     for (const TreeCell* child : children) {
-        if (child->mass != 0) add_moments_of_child(cell, *child);
+        if (child->mass != 0) add_moments_of_child(sums, cell, *child);
     }
-    set_mean_radius(cell);
+    set_moments(cell, sums);
 }
 
 }  // namespace
@@ -305,14 +311,13 @@ void CellTree::fill_leaf(TreeCell& cell, const Triple& centre) {
         squared = std::max(squared, columns.mass[i] != 0 ? glm::dot(offset_of(i), offset_of(i)) : 0);
     cell.source_radius = sqrt(squared);
     const float inverse = inverse_or_zero(cell.source_radius);
-    std::array<float, moment_terms> sums{};
+    Moments sums{};
     for (u32 i = cell.first; i < end; ++i) {
         if (columns.mass[i] == 0) continue;
         const auto monomials = monomials_at(offset_of(i) * inverse, columns.mass[i]);
         for (std::size_t k = 0; k < moment_terms; ++k) sums[k] += monomials[k];
     }
-    cell.moments = sums;
-    set_mean_radius(cell);
+    set_moments(cell, sums);
 }
 
 }  // namespace triptych::asteroids

@@ -34,8 +34,10 @@ struct TreeCell {
     float mass = 0;
     float source_radius = 0;  ///< around the centre of mass
     float mean_radius = 0;    ///< a bound on the fifth root of the fifth moment, over the mass
-    /// The sums of mass times (-offset / source_radius)^powers / powers!.
+    /// The sums of mass times (-offset / source_radius)^powers.
     std::array<float, moment_terms> moments{};
+    /// Those of the terms up to the second order, times the offset's square; then that of its fourth power.
+    std::array<float, terms_up_to(2) + 1> traces{};
 
     // As a target.
     float radius = 0;

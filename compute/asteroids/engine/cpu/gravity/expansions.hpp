@@ -25,6 +25,7 @@ constexpr std::size_t moment_terms = terms_up_to(expansion_order - 1);
 struct Term {
     std::array<std::size_t, 3> powers{};
     std::size_t order = 0;
+    float factorial = 1;  ///< the product of the powers' factorials
     std::size_t axis = 0;   ///< one whose power is not 0
     std::size_t lower = 0, second_lower = 0;  ///< the terms that have one and two less of that
     /// The products with the first `partners` terms, whose orders are still in the series.
@@ -53,6 +54,7 @@ constexpr std::array<Term, local_terms> term_table = [] {
         }
         if (term.order != 0) --powers[term.axis];
         term.lower = number_of(powers);
+        if (term.order != 0) term.factorial = all[term.lower].factorial * static_cast<float>(term.powers[term.axis]);
         if (powers[term.axis] != 0) --powers[term.axis];
         term.second_lower = number_of(powers);
         term.partners = terms_up_to(expansion_order - term.order);

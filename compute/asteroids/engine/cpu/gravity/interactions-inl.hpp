@@ -151,7 +151,7 @@ HWY_NOINLINE void add_multipole(Floats* HWY_RESTRICT locals, const TreeCell& sou
         target_scales[order] = target_scales[order - 1] * (radius * inverse);
     Floats moments[moment_terms];
     UNROLL_TERMS
-    for (std::size_t k = 4; k < moment_terms; ++k) moments[k] = all(source.moments[k]) * source_scales[term_table[k].order];
+    for (std::size_t k = 4; k < moment_terms; ++k) moments[k] = all(source.moments[k]) * (source_scales[term_table[k].order] * all(1 / term_table[k].factorial));
     UNROLL_TERMS
     for (std::size_t n = 0; n < Count; ++n) {
         Floats sum = all(source.mass) * partials[n];
@@ -163,16 +163,23 @@ HWY_NOINLINE void add_multipole(Floats* HWY_RESTRICT locals, const TreeCell& sou
     }
 }
 
+/// The first terms at a point, over their factorials.
+template <std::size_t Count>
+HWY_INLINE void fill_monomials(const Floats* at, Floats* monomials) {
+    monomials[0] = all(1);
+    UNROLL_TERMS
+    for (std::size_t k = 1; k < Count; ++k)
+        monomials[k] = monomials[term_table[k].lower] * (at[term_table[k].axis] * all(inverse_power(term_table[k])));
+}
+
 /// Sets `shifted` to the first terms of a local expansion at `offset` from its cell's centre. Those of the
 /// second order and higher are still scaled by that cell's radius.
 template <std::size_t Count>
 HWY_INLINE void shift_locals(const Locals& locals, float radius, const Floats* offset, Floats* shifted) {
     const Floats inverse = all(inverse_or_zero(radius));
+    const Floats scaled[3] = {offset[0] * inverse, offset[1] * inverse, offset[2] * inverse};
     Floats monomials[local_terms];
-    monomials[0] = all(1);
-    UNROLL_TERMS
-    for (std::size_t k = 1; k < local_terms; ++k)
-        monomials[k] = monomials[term_table[k].lower] * (offset[term_table[k].axis] * inverse * all(inverse_power(term_table[k])));
+    fill_monomials<local_terms>(scaled, monomials);
     UNROLL_TERMS
     for (std::size_t n = 0; n < Count; ++n) {
         Floats sum = all(0);
@@ -188,6 +195,64 @@ HWY_INLINE void shift_locals(const Locals& locals, float radius, const Floats* o
 struct Field {
     Floats of[4];
 };
+
+/// Sets `gradient` to that of the homogeneous polynomial of an order that has these coefficients, and returns the
+/// polynomial times its order. `monomials` are over their factorials.
+template <std::size_t Order>
+HWY_INLINE Floats evaluate_form(const float* coefficients, const Floats* monomials, Floats* gradient) {
+    constexpr std::size_t first = terms_up_to(Order - 2);
+    constexpr std::size_t end = terms_up_to(Order - 1);
+    UNROLL_TERMS
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        gradient[axis] = all(coefficients[term_table[first].times[axis + 1]]) * monomials[first];
+        UNROLL_TERMS
+        for (std::size_t k = first + 1; k < end; ++k)
+            gradient[axis] = hn::MulAdd(all(coefficients[term_table[k].times[axis + 1]]), monomials[k], gradient[axis]);
+    }
+    return hn::MulAdd(gradient[2], monomials[3], hn::MulAdd(gradient[1], monomials[2], gradient[0] * monomials[1]));
+}
+
+/// As `add_multipole`, at points. By Hobson's formula it needs only the moments' polynomials and their Laplacians,
+/// which takes less than half the time. The law must be the same on all axes.
+template <u32 Law>
+HWY_INLINE void add_multipole_at_points(Field& field, const TreeCell& source, const Floats* offset, Floats q, const TreeLaws& laws) {
+    Floats f[expansion_order + 1];
+    const Floats inverse = differentiate_law_in_lanes<expansion_order + 1>(Law, q, laws, f);
+    const Floats direction[3] = {offset[0] * inverse, offset[1] * inverse, offset[2] * inverse};
+    Floats monomials[terms_up_to(3)];
+    fill_monomials<terms_up_to(3)>(direction, monomials);
+    const Floats ratio = all(source.source_radius) * inverse;
+    const Floats square = ratio * ratio;
+    const Floats cube = square * ratio;
+    const Floats fourth = square * square;
+
+    Floats gradients[4][3];
+    const Floats quadrupole = evaluate_form<2>(source.moments.data(), monomials, gradients[0]);
+    const Floats octupole = evaluate_form<3>(source.moments.data(), monomials, gradients[1]);
+    const Floats hexadecapole = evaluate_form<4>(source.moments.data(), monomials, gradients[2]);
+    const Floats second_trace = evaluate_form<2>(source.traces.data(), monomials, gradients[3]);
+    Floats first_trace = all(0);
+    for (std::size_t axis = 0; axis < 3; ++axis) first_trace = hn::MulAdd(all(source.traces[axis + 1]), direction[axis], first_trace);
+
+    // What multiplies each derivative of the law in the potential.
+    const Floats weights[expansion_order] = {
+        all(source.mass), square * all(0.5F * source.traces[0]),
+        all(0.5F) * hn::MulAdd(square, quadrupole, hn::MulAdd(cube, first_trace, fourth * all(0.25F * source.traces.back()))),
+        hn::MulAdd(cube * all(1.0F / 3), octupole, fourth * all(0.25F) * second_trace), fourth * all(0.25F) * hexadecapole};
+    Floats potential = all(0);
+    Floats radial = all(0);
+    for (std::size_t j = 0; j < expansion_order; ++j) {
+        potential = hn::MulAdd(weights[j], f[j], potential);
+        radial = hn::MulAdd(weights[j], f[j + 1], radial);
+    }
+    field.of[0] = hn::MulAdd(potential, inverse, field.of[0]);
+    const Floats factors[4] = {square * f[2], cube * f[3], fourth * f[4], all(0.5F) * fourth * f[3]};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        Floats sum = hn::MulAdd(radial, direction[axis], all(0.5F) * cube * f[2] * all(source.traces[axis + 1]));
+        for (std::size_t i = 0; i < 4; ++i) sum = hn::MulAdd(factors[i], gradients[i][axis], sum);
+        field.of[axis + 1] = hn::MulAdd(sum, inverse * inverse, field.of[axis + 1]);
+    }
+}
 
 /// Adds the field of a leaf's bodies at points that touch none of them. `at` is from the leaf's centre.
 HWY_INLINE void add_distant_bodies(Field& sums, const Floats* at, const TreeCell& leaf, const CellTree::Columns& columns,

@@ -12,6 +12,8 @@ namespace {
 /// The estimate of one interaction's error that is allowed, over the tolerance. The estimate is cautious, and
 /// the errors of a body's many interactions partly cancel.
 constexpr float error_share = 0.25F;
+/// A cell allows this part of what its children do, since the errors of large cells cancel less.
+constexpr float parent_share = 0.85F;
 
 TreeLaws laws_for(const CellTree& tree, const Setup& setup, const EwaldTable& table) {
     const auto in_units = [&](double length) { return static_cast<float>(length / tree.length_unit); };
@@ -66,7 +68,7 @@ private:
             if (cell.is_leaf()) {
                 cell.allowed_error *= static_cast<float>(share_of_error(cell.mass / (cell.count * mean_mass)));
             } else {
-                cell.allowed_error = std::min(cell.left().allowed_error, cell.right().allowed_error);
+                cell.allowed_error = parent_share * std::min(cell.left().allowed_error, cell.right().allowed_error);
             }
         }
     }

@@ -25,7 +25,7 @@ constexpr float widest_angle = 0.9F;
 /// only divide the same error among more interactions.
 constexpr float least_opened = 0.7F;
 /// Up to this many bodies cost less one by one than as a multipole.
-constexpr u32 most_pulled_singly = 20;
+constexpr u32 most_pulled_singly = 10;
 /// Floats lose too many digits on two bodies that are nearer than this part of their leaves' radii.
 constexpr float least_float_distance = 1e-3F;
 
@@ -332,6 +332,7 @@ private:
             const Floats distance = hn::Sqrt(squared);
             const Floats gap = distance - all(source.source_radius + least);
             if (hn::AllTrue(floats, is_accurate<Law>(source, bodies, gap, distance, q))) {
+                if (Law != LAW_MEAN) return add_multipole_at_points<Law>(bodies.field, source, offset, q, laws_);
                 return add_multipole<4>(bodies.field.of, source, offset, q, all(0), bodies.used, Law, laws_);
             }
         }
