@@ -54,6 +54,12 @@ public:
             sphere_memory_.resize(ids_.size() * sizeof(Item));
         return sphere_memory_.start_table<Item>(count_);
     }
+    /// The same in its first or second half, with one item to spare. The accelerations take only the first.
+    template <typename Item>
+    std::span<Item> borrow_half_of_scratch(std::size_t half) {
+        static_assert(2 * sizeof(Item) <= sizeof(Body) && 2 * sizeof(Acceleration) <= sizeof(Body));
+        return {scratch_.start_table<Item>(count_ + 1, half * (scratch_.bytes().size() / 2)), count_ + 1};
+    }
     /// Each body's candidate partners. The table starts at each sort.
     CandidatePartners* candidates() { return candidates_; }
 

@@ -200,10 +200,9 @@ private:
 
     void solve_gravity_of(u32 end_of_sources) {
         if (!has_sources(&setup_) || std::exchange(solved_sources_, end_of_sources) == end_of_sources) return;
-        tables_.make_room_for_accelerations();
         const GravityProblem problem{setup_, physics_.gravity, end_of_sources};
         (problem.takes_tree(least_sources_for_cpu_tree) ? multipole_method_ : direct_sum_)
-            ->solve(problem, ewald_, attractors(), tables_, tables_.accelerations());
+            ->solve(problem, ewald_, attractors(), tables_);
     }
 
     void kick(Kick length) override {

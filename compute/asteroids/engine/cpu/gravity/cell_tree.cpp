@@ -31,7 +31,8 @@ Moments monomials_at(const glm::vec3& at, float first) {
     Moments monomials{first};
     UNROLL_TERMS
     for (std::size_t k = 1; k < moment_terms; ++k)
-        monomials[k] = monomials[term_table[k].lower] * (at[static_cast<int>(term_table[k].axis)] * inverse_power(term_table[k]));
+        monomials[k] = monomials[term_table[k].lower] *
+                       (at[static_cast<int>(term_table[k].axis)] * inverse_power(term_table[k]));
     return monomials;
 }
 
@@ -60,8 +61,10 @@ void set_moments(TreeCell& cell, const Moments& sums) {
         UNROLL_TERMS
         for (std::size_t k = 0; k < terms_up_to(2); ++k) cell.traces[k] += cell.moments[square.times[k]];
     }
-    for (std::size_t axis = 1; axis <= 3; ++axis) cell.traces.back() += cell.traces[term_table[axis].times[axis]];
-    cell.mean_radius = cell.source_radius * std::pow(std::clamp(cell.traces.back() / cell.mass, 0.0F, 1.0F), 0.2F);
+    for (std::size_t axis = 1; axis <= 3; ++axis)
+        cell.traces.back() += cell.traces[term_table[axis].times[axis]];
+    cell.mean_radius =
+        cell.source_radius * std::pow(std::clamp(cell.traces.back() / cell.mass, 0.0F, 1.0F), 0.2F);
 }
 
 /// Fills a cell from its children. `half` is half the extent of its points.
@@ -74,7 +77,8 @@ void join_children(TreeCell& cell, const glm::dvec3& half) {
         cell.width += child->height == cell.height ? child->width : 1;
         cell.body_radius = std::max(cell.body_radius, child->body_radius);
         cell.mass += child->mass;
-        radius = std::max(radius, glm::distance(to_vector(cell.centre), to_vector(child->centre)) + child->radius);
+        radius =
+            std::max(radius, glm::distance(to_vector(cell.centre), to_vector(child->centre)) + child->radius);
     }
     if (cell.width > block_width) {
         ++cell.height;
@@ -103,17 +107,19 @@ void join_children(TreeCell& cell, const glm::dvec3& half) {
 
 }  // namespace
 
-void CellTree::build(const Setup& setup, u32 end_of_sources, const Attractor* attractors, CpuBuffers& buffers) {
+void CellTree::build(const Setup& setup, u32 end_of_sources, const Attractor* attractors,
+                     CpuBuffers& buffers) {
     gather(setup, end_of_sources, attractors, buffers);
     leaves.clear();
     if (points.empty()) return cells.clear();
     const std::size_t stride = points.size() + block_width;
-    if (spare_memory_.bytes().size() < stride * sizeof(Point)) spare_memory_.resize(stride * sizeof(Point));
-    spare_ = spare_memory_.start_table<Point>(points.size());
+    spare_ = buffers.borrow_half_of_scratch<Point>(0).data();
     grow_branches(buffers);
     choose_units(setup);
 
-    float* const floats = spare_memory_.start_table<float>(5 * stride);
+    floats_.reserve(5 * std::size_t{setup.stride + block_width});
+    floats_.resize(5 * stride);
+    float* const floats = floats_.data();
     columns = {{floats, floats + stride, floats + 2 * stride}, floats + 3 * stride, floats + 4 * stride};
     for (std::size_t column = 1; column <= 5; ++column)
         std::fill_n(floats + column * stride - block_width, block_width, 0.0F);
@@ -142,15 +148,15 @@ Body CellTree::body_of(const Point& point) const {
     return body;
 }
 
-void CellTree::gather(const Setup& setup, u32 end_of_sources, const Attractor* attractors, CpuBuffers& buffers) {
+void CellTree::gather(const Setup& setup, u32 end_of_sources, const Attractor* attractors,
+                      CpuBuffers& buffers) {
     const StepBuffers view = buffers.view(setup);
     bodies_ = view.bodies;
     const auto point_of = [&](Body body, u32 index, bool pulls) {
         if (is_periodic(&setup)) wrap_into_box(&body, &setup);
         return Point{std::to_array(body.position), index, pulls ? 1U : 0U};
     };
-    points.reserve(setup.stride);
-    points.resize(setup.bodies);
+    points = buffers.borrow_half_of_scratch<Point>(1);
     struct Summary {
         double heaviest = min_magnitude;
         bool has_gone = false;
@@ -168,14 +174,16 @@ void CellTree::gather(const Setup& setup, u32 end_of_sources, const Attractor* a
         summaries[begin / CpuBuffers::body_grain] = summary;
     });
     mass_unit = std::ranges::max(summaries, {}, &Summary::heaviest).heaviest;
+    std::size_t count = setup.bodies;
     if (std::ranges::any_of(summaries, &Summary::has_gone))
-        std::erase_if(points, [](const Point& point) { return point.index == NOBODY; });
-    if (setup.recoils != 0) points.push_back(point_of(centre_of_frame(attractors), NOBODY, false));
+        count -= std::ranges::remove(points.first(count), NOBODY, &Point::index).size();
+    if (setup.recoils != 0) points[count++] = point_of(centre_of_frame(attractors), NOBODY, false);
+    points = points.first(count);
 }
 
 CellTree::Node CellTree::node_of(u32 first, u32 count) const {
     Bounds bounds{points[first].position, points[first].position};
-    for (const Point& point : std::span(points).subspan(first, count)) {
+    for (const Point& point : points.subspan(first, count)) {
         for (std::size_t axis = 0; axis < 3; ++axis) {
             bounds.low[axis] = std::min(bounds.low[axis], point.position[axis]);
             bounds.high[axis] = std::max(bounds.high[axis], point.position[axis]);
@@ -215,7 +223,8 @@ void CellTree::grow(const Node& node, std::vector<Node>& subtree) {
 }
 
 void CellTree::grow_branches(CpuBuffers& buffers) {
-    const std::size_t most_in_subtree = std::max<std::size_t>(2048, points.size() / (16 * std::size_t{buffers.workers()}));
+    const std::size_t most_in_subtree =
+        std::max<std::size_t>(2048, points.size() / (16 * std::size_t{buffers.workers()}));
     branches_.assign(1, {node_of(0, static_cast<u32>(points.size()))});
     for (std::size_t level = 0, end = 1; level < end; level = std::exchange(end, branches_.size())) {
         for (std::size_t i = level; i < end; ++i) {
@@ -226,7 +235,8 @@ void CellTree::grow_branches(CpuBuffers& buffers) {
         buffers.for_each_range(end - level, 1, [&](u32 which, u32 /*end*/) {
             Branch& branch = branches_[level + which];
             if (branch.children == 0) return grow(branch.node, branch.subtree);
-            for (std::size_t i = branch.children; const Node& child : split(branch.node)) branches_[i++].node = child;
+            for (std::size_t i = branch.children; const Node& child : split(branch.node))
+                branches_[i++].node = child;
         });
     }
     for (std::size_t i = branches_.size(); i-- > 0;) {

@@ -15,7 +15,8 @@ struct SplitFloat {
     float high = 0, low = 0;
 
     SplitFloat() = default;
-    explicit SplitFloat(double value) : high(static_cast<float>(value)), low(static_cast<float>(value - high)) {}
+    explicit SplitFloat(double value)
+        : high(static_cast<float>(value)), low(static_cast<float>(value - high)) {}
 
     [[nodiscard]] double value() const { return double{high} + low; }
 };
@@ -57,21 +58,21 @@ public:
         u32 pulls;
     };
 
-    /// The points in the order of the leaves, as floats. Positions are from the centre of their leaf. A vector
-    /// may be loaded from any of them.
+    /// The points in the order of the leaves, as floats. Positions are from the centre of their leaf. A
+    /// vector may be loaded from any of them.
     struct Columns {
         std::array<float*, 3> position;
         float *mass, *radius;
     };
 
     /// Builds the tree of all bodies that are not gone. It does not depend on the threads or the order of the
-    /// bodies in their table.
+    /// bodies in their table. It takes the buffers' scratch, and leaves room for the accelerations there.
     void build(const Setup& setup, u32 end_of_sources, const Attractor* attractors, CpuBuffers& buffers);
 
     /// The body of a point, where the tree has it.
     [[nodiscard]] Body body_of(const Point& point) const;
 
-    std::vector<Point> points;
+    std::span<Point> points;
     std::vector<TreeCell> cells;  ///< the root first; empty if there are no points
     std::vector<u32> leaves;
     Columns columns{};
@@ -106,8 +107,8 @@ private:
     const Body* bodies_ = nullptr;
     Triple origin_{};
     std::vector<Branch> branches_;
-    ReusedMemory spare_memory_;  // for the points while they are split, and then for the columns
-    Point* spare_ = nullptr;
+    Point* spare_ = nullptr;     // for the points while they are split
+    std::vector<float> floats_;  // the columns
 };
 
 }  // namespace triptych::asteroids

@@ -67,14 +67,18 @@ HWY_EXPORT(sum_over_sources);
 
 class CpuDirectSum final : public CpuGravitySolver {
 public:
-    void solve(const GravityProblem& problem, const EwaldTable& ewald, const Attractor* attractors, CpuBuffers& buffers,
-               Acceleration* accelerations) override {
+    void solve(const GravityProblem& problem, const EwaldTable& ewald, const Attractor* attractors,
+               CpuBuffers& buffers) override {
+        buffers.make_room_for_accelerations();
+        Acceleration* const accelerations = buffers.accelerations();
         const Setup& setup = problem.setup;
         const auto sum = [&](std::span<const Body> bodies, Acceleration* sums) {
-            if (!is_periodic(&setup)) return HWY_DYNAMIC_DISPATCH(sum_over_sources)(setup, sources_, bodies, sums);
+            if (!is_periodic(&setup))
+                return HWY_DYNAMIC_DISPATCH(sum_over_sources)(setup, sources_, bodies, sums);
             for (std::size_t i = 0; i < bodies.size() && !buffers.is_stopped(); ++i) {
                 sums[i] = {};
-                for (const Body& source : sources_) add_periodic_gravity(&sums[i], &bodies[i], &source, &setup, &ewald);
+                for (const Body& source : sources_)
+                    add_periodic_gravity(&sums[i], &bodies[i], &source, &setup, &ewald);
             }
         };
         sources_.resize(source_count(&setup));
@@ -92,8 +96,7 @@ public:
         }
         buffers.for_each_slice(
             [&](u32 begin, u32 end) {
-                sum(buffers.bodies_in(begin, end),
-                                                       accelerations + begin);
+                sum(buffers.bodies_in(begin, end), accelerations + begin);
                 for (Acceleration& acceleration : std::span(accelerations + begin, end - begin)) {
                     for (int axis = 0; axis < 3; ++axis) acceleration.vector[axis] -= recoil.vector[axis];
                 }

@@ -15,10 +15,10 @@ public:
     CpuGravitySolver& operator=(const CpuGravitySolver&) = delete;
     virtual ~CpuGravitySolver() = default;
 
-    /// Writes each body's Acceleration at its index, less the frame's if that recoils. The bits must depend on
+    /// Fills the buffers' table of accelerations, less the frame's if that recoils. The bits must depend on
     /// neither the threads nor the order of the bodies in their table.
     virtual void solve(const GravityProblem& problem, const EwaldTable& ewald, const Attractor* attractors,
-                       CpuBuffers& buffers, Acceleration* accelerations) = 0;
+                       CpuBuffers& buffers) = 0;
 };
 
 std::unique_ptr<CpuGravitySolver> make_cpu_direct_sum();

@@ -1,6 +1,6 @@
 // The walk goes down the targets a block at a time, with one cell of the block in each lane. Each source cell
-// then either acts on a lane's local expansion, is opened, or is left to the lane's own block. What is left to
-// a leaf acts on its bodies, with one in each lane.
+// then either acts on a lane's local expansion, is opened, or is left to the lane's own block. What is left
+// to a leaf acts on its bodies, with one in each lane.
 #include "compute/asteroids/engine/cpu/gravity/multipole_walk.hpp"
 
 #include <algorithm>
@@ -21,8 +21,8 @@ namespace {
 
 /// The most that the radii of two cells may add up to, over their distance.
 constexpr float widest_angle = 0.9F;
-/// A source that is smaller than this part of a target is left to the target's block or bodies. Opening it would
-/// only divide the same error among more interactions.
+/// A source that is smaller than this part of a target is left to the target's block or bodies. Opening it
+/// would only divide the same error among more interactions.
 constexpr float least_opened = 0.7F;
 /// Up to this many bodies cost less one by one than as a multipole.
 constexpr u32 most_pulled_singly = 10;
@@ -54,7 +54,9 @@ struct Targets : TargetLimits {
         allowed_error = load(columns[2].data());
     }
 
-    [[nodiscard]] HWY_INLINE const TreeCell& at(u32 lane) const { return *cells[std::min<std::size_t>(lane, cells.size() - 1)]; }
+    [[nodiscard]] HWY_INLINE const TreeCell& at(u32 lane) const {
+        return *cells[std::min<std::size_t>(lane, cells.size() - 1)];
+    }
 
     /// Sets `high` and `low` to the centres, moved by `shift`.
     HWY_INLINE void place(const Triple& shift) {
@@ -72,7 +74,8 @@ struct Targets : TargetLimits {
 
     HWY_INLINE void offset_from(const TreeCell& source, Floats* offset) const {
         for (std::size_t axis = 0; axis < 3; ++axis)
-            offset[axis] = (high[axis] - all(source.mass_centre[axis].high)) + (low[axis] - all(source.mass_centre[axis].low));
+            offset[axis] = (high[axis] - all(source.mass_centre[axis].high)) +
+                           (low[axis] - all(source.mass_centre[axis].low));
     }
 
     std::span<const TreeCell* const> cells;
@@ -85,7 +88,7 @@ struct LeafBodies : TargetLimits {
     Field field;
     FloatMask used;
     const TreeCell* leaf;
-    u32 first;  ///< the point of the first lane
+    u32 first;                              ///< the point of the first lane
     std::array<Acceleration, width> exact;  ///< what was summed in doubles, in the scene's units
 };
 
@@ -120,7 +123,7 @@ void estimate_in_lanes(CellTree& tree, const TreeLaws& laws, std::span<const u32
             Floats offset[3];
             targets.offset_from(*source, offset);
             Floats along[3];
- take_nearest_image(offset, along, laws);
+            take_nearest_image(offset, along, laws);
             const Floats q = squared_length(offset, blur);
             if (source->mass != 0 && !source->is_leaf() &&
                 !hn::AllTrue(floats, all(2.5F * source->source_radius * source->source_radius) <= q)) {
@@ -130,15 +133,20 @@ void estimate_in_lanes(CellTree& tree, const TreeLaws& laws, std::span<const u32
             const Floats radii = all(source->body_radius);
             Floats inverse = hn::IfThenElseZero(q > all(1e-30F), inverse_root(hn::MulAdd(radii, radii, q)));
             for (; next_own < count && cells[next_own] < source + source->cells; ++next_own)
-                inverse = hn::IfThenZeroElse(hn::Iota(floats, 0) == all(static_cast<float>(next_own)), inverse);
-            const Floats pull = all(source->mass) * inverse * inverse * hn::Min(q * inverse * inverse, all(1));
+                inverse =
+                    hn::IfThenZeroElse(hn::Iota(floats, 0) == all(static_cast<float>(next_own)), inverse);
+            const Floats pull =
+                all(source->mass) * inverse * inverse * hn::Min(q * inverse * inverse, all(1));
             const Floats mean_pull = all(source->mass) * hn::MulAdd(all(line), inverse, all(sheet));
             for (std::size_t axis = 0; axis < 3; ++axis)
-                sum[axis] = hn::MulAdd(along[axis] * inverse, hn::MulAdd(mean_pull, all(laws.is_in_mean[axis + 1]), pull), sum[axis]);
+                sum[axis] =
+                    hn::MulAdd(along[axis] * inverse,
+                               hn::MulAdd(mean_pull, all(laws.is_in_mean[axis + 1]), pull), sum[axis]);
             graininess = hn::Max(graininess, pull * all(1 / sqrt(static_cast<float>(source->count))));
             source += source->cells;
         }
-        const std::array parts{values_of(sum[0]), values_of(sum[1]), values_of(sum[2]), values_of(graininess)};
+        const std::array parts{values_of(sum[0]), values_of(sum[1]), values_of(sum[2]),
+                               values_of(graininess)};
         for (std::size_t lane = 0; lane < count; ++lane) {
             double squared = 0;
             for (const LaneValues& part : parts) squared += double{part[lane]} * part[lane];
@@ -162,7 +170,8 @@ public:
             cell += is_member ? cell->cells : 1;
         }
         for (std::size_t first = 0; first < count; first += width)
-            divide_in_lanes(task, std::span(&cells[first], std::min<std::size_t>(width, count - first)), &block[first]);
+            divide_in_lanes(task, std::span(&cells[first], std::min<std::size_t>(width, count - first)),
+                            &block[first]);
         return count;
     }
 
@@ -222,14 +231,16 @@ private:
         Floats scale = all(1);
         for (std::size_t order = 2; order <= expansion_order; ++order) {
             scale = scale * ratio;
-            for (std::size_t n = terms_up_to(order - 1); n < terms_up_to(order); ++n) locals[n] = locals[n] * scale;
+            for (std::size_t n = terms_up_to(order - 1); n < terms_up_to(order); ++n)
+                locals[n] = locals[n] * scale;
         }
     }
 
-    /// The lanes for which the expansion converges, no two bodies overlap, and the first term that it leaves out
-    /// is small enough.
+    /// The lanes for which the expansion converges, no two bodies overlap, and the first term that it leaves
+    /// out is small enough.
     template <u32 Law>
-    [[nodiscard]] HWY_INLINE FloatMask is_accurate(const TreeCell& source, const TargetLimits& targets, Floats gap, Floats distance, Floats q) const {
+    [[nodiscard]] HWY_INLINE FloatMask is_accurate(const TreeCell& source, const TargetLimits& targets,
+                                                   Floats gap, Floats distance, Floats q) const {
         const Floats smooth = all(SMOOTH_SCALE * laws_.cutoff);
         Floats inverse = hn::ApproximateReciprocalSqrt(Law == LAW_MEAN ? hn::Max(q, smooth * smooth) : q);
         Floats pull = all(source.mass) * inverse * inverse;
@@ -238,9 +249,12 @@ private:
         const Floats power = angle * angle * (angle * angle) * angle;
         if (Law == LAW_MEAN) {
             const Floats cutoffs = all(laws_.inverse_cutoff) / inverse;
-            pull = pull * all(2) * cutoffs * hn::MulAdd(all(static_cast<float>(laws_.table.sheet)), cutoffs, all(static_cast<float>(laws_.table.line)));
+            pull = pull * all(2) * cutoffs *
+                   hn::MulAdd(all(static_cast<float>(laws_.table.sheet)), cutoffs,
+                              all(static_cast<float>(laws_.table.line)));
             return hn::Or(pull == all(0), hn::And(pull * power <= targets.allowed_error,
-                                                  (targets.radius + all(source.source_radius)) * inverse < all(widest_angle)));
+                                                  (targets.radius + all(source.source_radius)) * inverse <
+                                                      all(widest_angle)));
         }
         const Floats radii = targets.body_radius + all(source.body_radius);
         return hn::And(hn::And(gap > all(1 - widest_angle) * distance, pull * power <= targets.allowed_error),
@@ -253,7 +267,8 @@ private:
         if (source.mass == 0) return;
         Floats offset[3];
         targets.offset_from(source, offset);
-        for (std::size_t axis = 0; Law == LAW_MEAN && axis < 3; ++axis) offset[axis] = offset[axis] * all(laws_.is_in_mean[axis + 1]);
+        for (std::size_t axis = 0; Law == LAW_MEAN && axis < 3; ++axis)
+            offset[axis] = offset[axis] * all(laws_.is_in_mean[axis + 1]);
         const Floats squared = squared_length(offset, all(0));
         const Floats q = squared + all(laws_.softening_squared);
         const Floats distance = hn::Sqrt(squared);
@@ -268,9 +283,12 @@ private:
             lanes = hn::AndNot(coincide, lanes);
         }
         FloatMask left = hn::AndNot(is_accurate<Law>(source, targets, gap, distance, q), lanes);
-        const FloatMask opening = source.is_leaf() ? hn::FirstN(floats, 0) : hn::And(left, all(source.source_radius) > all(least_opened) * targets.radius);
+        const FloatMask opening =
+            source.is_leaf() ? hn::FirstN(floats, 0)
+                             : hn::And(left, all(source.source_radius) > all(least_opened) * targets.radius);
         left = hn::AndNot(opening, left);
-        for (u32 rest = bits_of(left); rest != 0; rest &= rest - 1) tasks[std::countr_zero(rest)].sources.push_back(from);
+        for (u32 rest = bits_of(left); rest != 0; rest &= rest - 1)
+            tasks[std::countr_zero(rest)].sources.push_back(from);
         lanes = hn::AndNot(left, lanes);
         if (!hn::AllFalse(floats, opening)) {
             // The lanes that could take the cell whole go along, which costs nothing.
@@ -322,7 +340,8 @@ private:
         for (std::size_t axis = 0; axis < 3; ++axis) {
             const double centre = leaf.centre[axis] + shift[axis];
             at[axis] = bodies.position[axis] + all(static_cast<float>(centre - source.centre[axis]));
-            offset[axis] = bodies.position[axis] + all(static_cast<float>(centre - source.mass_centre[axis].value()));
+            offset[axis] =
+                bodies.position[axis] + all(static_cast<float>(centre - source.mass_centre[axis].value()));
             if (Law == LAW_MEAN) offset[axis] = offset[axis] * all(laws_.is_in_mean[axis + 1]);
         }
         const float least = std::max(least_float_distance * (leaf.radius + source.radius), 1e-12F);
@@ -332,7 +351,8 @@ private:
             const Floats distance = hn::Sqrt(squared);
             const Floats gap = distance - all(source.source_radius + least);
             if (hn::AllTrue(floats, is_accurate<Law>(source, bodies, gap, distance, q))) {
-                if (Law != LAW_MEAN) return add_multipole_at_points<Law>(bodies.field, source, offset, q, laws_);
+                if (Law != LAW_MEAN)
+                    return add_multipole_at_points<Law>(bodies.field, source, offset, q, laws_);
                 return add_multipole<4>(bodies.field.of, source, offset, q, all(0), bodies.used, Law, laws_);
             }
         }
@@ -349,9 +369,11 @@ private:
         const bool is_own = &source == &leaf && shift == Triple();
         const Floats own = is_own ? hn::Iota(floats, static_cast<float>(bodies.first - leaf.first)) : all(-1);
         Field near{{all(0), all(0), all(0), all(0)}};
-        const Floats nearest = add_near_bodies(near, at, bodies.body_radius, own, source, tree_.columns, laws_.softening_squared);
+        const Floats nearest = add_near_bodies(near, at, bodies.body_radius, own, source, tree_.columns,
+                                               laws_.softening_squared);
         const FloatMask too_near = hn::And(bodies.used, nearest < all(least * least));
-        for (std::size_t i = 0; i < 4; ++i) bodies.field.of[i] = bodies.field.of[i] + hn::IfThenZeroElse(too_near, near.of[i]);
+        for (std::size_t i = 0; i < 4; ++i)
+            bodies.field.of[i] = bodies.field.of[i] + hn::IfThenZeroElse(too_near, near.of[i]);
         for (u32 rest = bits_of(too_near); rest != 0; rest &= rest - 1) {
             const auto lane = static_cast<u32>(std::countr_zero(rest));
             add_in_doubles(bodies.exact[lane], tree_.points[bodies.first + lane], from);
@@ -359,9 +381,11 @@ private:
     }
 
     /// Takes the leaf as one mass, unless the quadrupoles of a few dozen such would matter.
-    HWY_INLINE void add_smooth_part(Field& field, const Floats* at, const Floats* offset, const TreeCell& source, u32 law, float allowed_error) const {
+    HWY_INLINE void add_smooth_part(Field& field, const Floats* at, const Floats* offset,
+                                    const TreeCell& source, u32 law, float allowed_error) const {
         const float size = source.mean_radius * laws_.inverse_cutoff;
-        if (law == LAW_SCREENED && 300 * source.mass * size * size * laws_.inverse_cutoff * laws_.inverse_cutoff < allowed_error)
+        if (law == LAW_SCREENED &&
+            300 * source.mass * size * size * laws_.inverse_cutoff * laws_.inverse_cutoff < allowed_error)
             return add_smooth_field(field, offset, source.mass, law, laws_);
         for (std::size_t i = source.first; i < source.first + source.count; ++i) {
             Floats from_body[3];
@@ -373,22 +397,26 @@ private:
         }
     }
 
-    HWY_NOINLINE void add_in_doubles(Acceleration& sum, const CellTree::Point& target, SourceCell from) const {
+    HWY_NOINLINE void add_in_doubles(Acceleration& sum, const CellTree::Point& target,
+                                     SourceCell from) const {
         Body body = tree_.body_of(target);
-        for (std::size_t axis = 0; axis < 3; ++axis) body.position[axis] += laws_.images[from.image].shift[axis];
-        for (const CellTree::Point& point : std::span(tree_.points).subspan(from.cell->first, from.cell->count)) {
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            body.position[axis] += laws_.images[from.image].shift[axis];
+        for (const CellTree::Point& point : tree_.points.subspan(from.cell->first, from.cell->count)) {
             const Body source = tree_.body_of(point);
             add_source_gravity(&sum, &body, &source, &context_.setup);
         }
     }
 
     HWY_INLINE void store(const Field& field, std::span<const Acceleration> exact, u32 start) const {
-        const std::array columns{values_of(field.of[0]), values_of(field.of[1]), values_of(field.of[2]), values_of(field.of[3])};
+        const std::array columns{values_of(field.of[0]), values_of(field.of[1]), values_of(field.of[2]),
+                                 values_of(field.of[3])};
         const double potential_unit = context_.setup.gravity * tree_.mass_unit * per_length_;
         for (std::size_t lane = 0; lane < exact.size(); ++lane) {
             Acceleration sum = exact[lane];
             sum.potential -= potential_unit * columns[0][lane];
-            for (std::size_t axis = 0; axis < 3; ++axis) sum.vector[axis] += potential_unit * per_length_ * columns[axis + 1][lane];
+            for (std::size_t axis = 0; axis < 3; ++axis)
+                sum.vector[axis] += potential_unit * per_length_ * columns[axis + 1][lane];
             const u32 index = tree_.points[start + lane].index;
             (index != NOBODY ? context_.accelerations[index] : context_.recoil) = sum;
         }
@@ -411,7 +439,8 @@ void estimate_leaves(CellTree& tree, const TreeLaws& laws, std::span<const u32> 
     multipoles::estimate_in_lanes(tree, laws, leaves, fraction);
 }
 
-std::size_t walk_block(const WalkContext& context, const WalkTask& task, std::array<WalkTask, block_width>& block) {
+std::size_t walk_block(const WalkContext& context, const WalkTask& task,
+                       std::array<WalkTask, block_width>& block) {
     return multipoles::Walk(context).divide(task, block);
 }
 
@@ -433,7 +462,8 @@ HWY_EXPORT(walk_to_leaves);
 
 }  // namespace
 
-void estimate_accelerations(CellTree& tree, const TreeLaws& laws, std::span<const u32> leaves, float fraction) {
+void estimate_accelerations(CellTree& tree, const TreeLaws& laws, std::span<const u32> leaves,
+                            float fraction) {
     HWY_DYNAMIC_DISPATCH(estimate_leaves)(tree, laws, leaves, fraction);
 }
 
