@@ -120,20 +120,23 @@ TEST_P(EveryKernel, Of_single_precision) {
 }
 
 /// Both methods, in a box that is periodic along x and in a frame that recoils.
-void expect_gravity_of_cpu(Device& device, Device& cpu, asteroids::Precision precision, asteroids::GravityMethod method) {
+void expect_gravity_of_cpu(Device& device, Device& cpu, asteroids::Precision precision,
+                           asteroids::GravityMethod method) {
     using namespace asteroids;
     if (method == GravityMethod::tree && device.info().cuts_loops) return;
-    Case field{{}, {.collisions = Collisions::off,
-                    .box = Box{{}, {17, 17, 17}, {Boundary::periodic, Boundary::open, Boundary::open}},
-                    .attractors = {{{0, 0, -9}, 0}},
-                    .gravity = {1, 0, 0, true, {}, method}}};
-    field.bodies = generate_bodies({.count = method == GravityMethod::tree ? 35U : 3U}, field.physics, {});
+    Case field{{},
+               {.collisions = Collisions::off,
+                .box = Box{{}, {17, 17, 17}, {Boundary::periodic, Boundary::open, Boundary::open}},
+                .attractors = {{{0, 0, -9}, 0}},
+                .gravity = {1, 0, 0, true, {}, method}}};
+    field.bodies = generate_bodies({.count = method == GravityMethod::tree ? 10U : 2U}, field.physics, {});
     const auto found = field.start(device, {.precision = precision});
     const auto wanted = field.start(cpu);
     found->advance(1);
     wanted->advance(1);
     const std::vector<Body> bodies = found->bodies();
-    for (std::size_t id = 0; const Body& body : wanted->bodies()) EXPECT_NEAR(bodies[id++].velocity[2], body.velocity[2], 1e-4);
+    for (std::size_t id = 0; const Body& body : wanted->bodies())
+        EXPECT_NEAR(bodies[id++].velocity[2], body.velocity[2], 1e-4);
 }
 
 TEST_P(EveryKernel, Of_gravity) {

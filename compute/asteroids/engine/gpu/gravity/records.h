@@ -22,13 +22,16 @@ typedef struct ALIGNED_16 {
     Coordinate centre[3];
     Real mass;
     Real radius;
-    Real body_radius;  ///< the largest
+    Real body_radius;   ///< the largest
     float mean_radius;  ///< about the fourth root of the fourth moment
     u32 first, end;     ///< its points
     u32 first_child;    ///< NOBODY for a leaf
     float squares[3];   ///< xx, yy and zz
     float products[3];  ///< yz, xz and xy
     float cubes[10];    ///< iij at 3 i + j, and then xyz
+#ifdef ASTEROIDS_IN_SINGLE_PRECISION
+    u32 padding[3];  ///< named, so that it is initialised
+#endif
 } TreeNode;
 
 /// What is gathered from all points.

@@ -31,7 +31,8 @@ SHARED_FUNCTION u64 spread_bits(u32 bits) {
 SHARED_FUNCTION TreeKey key_of(const Body* body, u32 index, const TreeSummary* bounds) {
     Coordinate width = 0;
     for (int axis = 0; axis < 3; ++axis)
-        width = bounds->high[axis] - bounds->low[axis] > width ? bounds->high[axis] - bounds->low[axis] : width;
+        width =
+            bounds->high[axis] - bounds->low[axis] > width ? bounds->high[axis] - bounds->low[axis] : width;
 #ifdef ASTEROIDS_IN_SINGLE_PRECISION
     int shift = 0;
     while (width >> shift > 0x7FFFFFFF) ++shift;
@@ -90,6 +91,9 @@ SHARED_FUNCTION void clear_node(TreeNode* node) {
     node->mass = node->radius = node->body_radius = node->mean_radius = 0;
     for (int i = 0; i < 3; ++i) node->squares[i] = node->products[i] = 0;
     for (int i = 0; i < 10; ++i) node->cubes[i] = 0;
+#ifdef ASTEROIDS_IN_SINGLE_PRECISION
+    for (int i = 0; i < 3; ++i) node->padding[i] = 0;
+#endif
 }
 
 /// A point counts as a node of no size.
@@ -109,7 +113,8 @@ SHARED_FUNCTION TreeNode item_of(const LowerLevel* level, u32 item) {
 /// Adds a child's moments. `mean_radius` takes the fourth moment, as if the child were round.
 SHARED_FUNCTION void add_child_moments(TreeNode* node, const TreeNode* child, const Setup* setup) {
     float d[3];
-    for (int i = 0; i < 3; ++i) d[i] = (float)(gap_between(node->centre[i], child->centre[i], setup) / node->radius);
+    for (int i = 0; i < 3; ++i)
+        d[i] = (float)(gap_between(node->centre[i], child->centre[i], setup) / node->radius);
     const float share = (float)(child->mass / node->mass);
     const float ratio = (float)(child->radius / node->radius);
     float squares[3], products[3];
@@ -123,13 +128,16 @@ SHARED_FUNCTION void add_child_moments(TreeNode* node, const TreeNode* child, co
     for (int i = 0; i < 3; ++i) {
         for (int j = 0; j < 3; ++j) {
             const float mixed = i == j ? squares[i] : products[(6 - i - j) % 3];
-            node->cubes[3 * i + j] += share * (cube * child->cubes[3 * i + j] + (squares[i] + d[i] * d[i]) * d[j] + 2 * mixed * d[i]);
+            node->cubes[3 * i + j] += share * (cube * child->cubes[3 * i + j] +
+                                               (squares[i] + d[i] * d[i]) * d[j] + 2 * mixed * d[i]);
         }
     }
-    node->cubes[9] += share * (cube * child->cubes[9] + products[0] * d[0] + products[1] * d[1] + products[2] * d[2] + d[0] * d[1] * d[2]);
+    node->cubes[9] += share * (cube * child->cubes[9] + products[0] * d[0] + products[1] * d[1] +
+                               products[2] * d[2] + d[0] * d[1] * d[2]);
     const float apart = d[0] * d[0] + d[1] * d[1] + d[2] * d[2];
     const float own = ratio * child->mean_radius * ratio * child->mean_radius;
-    node->mean_radius += share * (own * own + apart * (apart + 10.0F / 3 * (squares[0] + squares[1] + squares[2])));
+    node->mean_radius +=
+        share * (own * own + apart * (apart + 10.0F / 3 * (squares[0] + squares[1] + squares[2])));
 }
 
 SHARED_FUNCTION TreeNode node_in_window(const LowerLevel* level, u32 window, const Setup* setup) {
@@ -146,7 +154,8 @@ SHARED_FUNCTION TreeNode node_in_window(const LowerLevel* level, u32 window, con
         node.mass += child.mass;
         node.body_radius = larger(node.body_radius, child.body_radius);
         for (int axis = 0; axis < 3; ++axis) {
-            const Real move = child.mass / node.mass * gap_between(node.centre[axis], child.centre[axis], setup);
+            const Real move =
+                child.mass / node.mass * gap_between(node.centre[axis], child.centre[axis], setup);
             node.centre[axis] = is_first ? child.centre[axis] : shifted(node.centre[axis], move, setup);
         }
     }
