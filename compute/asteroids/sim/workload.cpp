@@ -37,12 +37,14 @@ GravityCost cost_of_gravity(const Physics& physics, double sources, double bodie
     constexpr std::array pair_costs{1.0, 40.0, 150.0, 700.0};
     constexpr std::array tree_costs{1.0, 1.2, 1.2, 6.0};
     const auto takes_tree = [&](u32 least_sources) {
-        return sources != 0 && chooses_tree(physics.gravity.method, sources, bodies, axes != 0, least_sources);
+        return sources != 0 &&
+               chooses_tree(physics.gravity.method, sources, bodies, axes != 0, least_sources);
     };
     GravityCost cost{3e-9 * sources * pair_costs[axes], 30 * sources * pair_costs[axes], 0};
     const double tree = tree_costs[axes] * std::pow(physics.gravity.tolerance / Gravity().tolerance, -0.4);
     if (takes_tree(least_sources_for_cpu_tree)) cost.core_seconds = 1.5e-6 * tree;
-    if (takes_tree(least_sources_for_kernel_tree)) cost = {cost.core_seconds, 7000 * std::log2(bodies + 1) * tree, 30};
+    if (takes_tree(least_sources_for_kernel_tree))
+        cost = {cost.core_seconds, 19'000 * std::log2(bodies + 1) * tree, 30};
     return cost;
 }
 

@@ -111,7 +111,10 @@ void CellTree::build(const Setup& setup, u32 end_of_sources, const Attractor* at
                      CpuBuffers& buffers) {
     gather(setup, end_of_sources, attractors, buffers);
     leaves.clear();
-    if (points.empty()) return cells.clear();
+    if (points.empty()) {
+        cells.clear();
+        return;
+    }
     const std::size_t stride = points.size() + block_width;
     spare_ = buffers.borrow_half_of_scratch<Point>(0).data();
     grow_branches(buffers);
@@ -234,7 +237,10 @@ void CellTree::grow_branches(CpuBuffers& buffers) {
         }
         buffers.for_each_range(end - level, 1, [&](u32 which, u32 /*end*/) {
             Branch& branch = branches_[level + which];
-            if (branch.children == 0) return grow(branch.node, branch.subtree);
+            if (branch.children == 0) {
+                grow(branch.node, branch.subtree);
+                return;
+            }
             for (std::size_t i = branch.children; const Node& child : split(branch.node))
                 branches_[i++].node = child;
         });
@@ -282,7 +288,10 @@ void CellTree::fill(TreeCell& cell, const Node& node) {
         centre[axis] = 0.5 * (node.bounds.low[axis] + node.bounds.high[axis]);
         cell.centre[axis] = (centre[axis] - origin_[axis]) / length_unit;
     }
-    if (cell.is_leaf()) return fill_leaf(cell, centre);
+    if (cell.is_leaf()) {
+        fill_leaf(cell, centre);
+        return;
+    }
     join_children(cell, (to_vector(node.bounds.high) - to_vector(node.bounds.low)) * (0.5 / length_unit));
 }
 

@@ -73,8 +73,10 @@ public:
         Acceleration* const accelerations = buffers.accelerations();
         const Setup& setup = problem.setup;
         const auto sum = [&](std::span<const Body> bodies, Acceleration* sums) {
-            if (!is_periodic(&setup))
-                return HWY_DYNAMIC_DISPATCH(sum_over_sources)(setup, sources_, bodies, sums);
+            if (!is_periodic(&setup)) {
+                HWY_DYNAMIC_DISPATCH(sum_over_sources)(setup, sources_, bodies, sums);
+                return;
+            }
             for (std::size_t i = 0; i < bodies.size() && !buffers.is_stopped(); ++i) {
                 sums[i] = {};
                 for (const Body& source : sources_)

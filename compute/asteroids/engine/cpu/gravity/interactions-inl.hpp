@@ -1,7 +1,8 @@
 // The arithmetic of the fast multipole method, with a target in each lane of a vector of floats.
 //
 // A potential is positive here, and its gradient is the acceleration. A local expansion holds its derivatives
-// at a cell's centre, those of order n times the cell's radius to the n - 1. So all stay in range at any depth.
+// at a cell's centre, those of order n times the cell's radius to the n - 1. So all stay in range at any
+// depth.
 #if defined(TRIPTYCH_ASTEROIDS_INTERACTIONS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIPTYCH_ASTEROIDS_INTERACTIONS_INL
 #undef TRIPTYCH_ASTEROIDS_INTERACTIONS_INL
@@ -39,7 +40,8 @@ HWY_INLINE LaneValues values_of(Floats vector) {
 }
 
 HWY_INLINE Floats squared_length(const Floats* vector, Floats more) {
-    return hn::MulAdd(vector[2], vector[2], hn::MulAdd(vector[1], vector[1], hn::MulAdd(vector[0], vector[0], more)));
+    return hn::MulAdd(vector[2], vector[2],
+                      hn::MulAdd(vector[1], vector[1], hn::MulAdd(vector[0], vector[0], more)));
 }
 
 /// The processor's estimate, refined by Newton's method. ARM's has fewer digits.
@@ -56,21 +58,27 @@ HWY_INLINE void differentiate_in_lanes(const double* coefficients, Floats s, Flo
     const Floats u = all(1) - s;
     for (std::size_t j = 0; j < Count; ++j) derivatives[j] = all(0);
     for (std::size_t term = EWALD_TERMS; term-- > 0;) {
-        for (std::size_t j = Count - 1; j > 0; --j) derivatives[j] = hn::MulAdd(derivatives[j], u, derivatives[j - 1]);
+        for (std::size_t j = Count - 1; j > 0; --j)
+            derivatives[j] = hn::MulAdd(derivatives[j], u, derivatives[j - 1]);
         derivatives[0] = hn::MulAdd(derivatives[0], u, all(static_cast<float>(coefficients[term])));
     }
     float factor = 1;
-    for (std::size_t j = 1; j < Count; ++j) derivatives[j] = derivatives[j] * all(factor *= -2 * static_cast<float>(j));
+    for (std::size_t j = 1; j < Count; ++j)
+        derivatives[j] = derivatives[j] * all(factor *= -2 * static_cast<float>(j));
 }
 
 /// The same for Ewald's smooth part.
 template <std::size_t Count>
 HWY_INLINE void differentiate_smooth_part(const TreeLaws& laws, Floats s, Floats* derivatives) {
-    if (!hn::AllTrue(floats, s < all(near_limit))) return differentiate_in_lanes<Count>(laws.table.smooth, s, derivatives);
+    if (!hn::AllTrue(floats, s < all(near_limit))) {
+        differentiate_in_lanes<Count>(laws.table.smooth, s, derivatives);
+        return;
+    }
     for (std::size_t j = 0; j < Count; ++j) {
         derivatives[j] = all(j < near_terms ? laws.smooth_at_zero.back() : 0);
         for (std::size_t k = near_terms - 1; k > j; --k)
-            derivatives[j] = hn::MulAdd(derivatives[j], s * all(0.5F / static_cast<float>(k - j)), all(laws.smooth_at_zero[k - 1]));
+            derivatives[j] = hn::MulAdd(derivatives[j], s * all(0.5F / static_cast<float>(k - j)),
+                                        all(laws.smooth_at_zero[k - 1]));
     }
 }
 
@@ -99,9 +107,10 @@ HWY_INLINE Floats differentiate_law_in_lanes(u32 law, Floats q, const TreeLaws& 
     Floats scale = q * inverse * all(laws.inverse_cutoff);
     float newton = 1;
     for (std::size_t j = 0; j < Count; ++j) {
-        derivatives[j] = law == LAW_NEWTON
-                             ? all(newton)
-                             : hn::IfThenElseZero(s < all(1), hn::NegMulAdd(derivatives[j], scale, all(newton)));
+        derivatives[j] =
+            law == LAW_NEWTON
+                ? all(newton)
+                : hn::IfThenElseZero(s < all(1), hn::NegMulAdd(derivatives[j], scale, all(newton)));
         newton *= -1 - 2 * static_cast<float>(j);
         scale = scale * s;
     }
@@ -120,20 +129,22 @@ HWY_INLINE void differentiate_by_axes(const Floats* at, const Floats* derivative
             const std::size_t power = term.powers[term.axis];
             partials[k] = at[term.axis] * partials[term.lower];
             if (power > 1)
-                partials[k] = hn::MulAdd(all(static_cast<float>(power - 1)), partials[term.second_lower], partials[k]);
+                partials[k] =
+                    hn::MulAdd(all(static_cast<float>(power - 1)), partials[term.second_lower], partials[k]);
         }
         partials[0] = derivatives[expansion_order - order];
     }
 }
 
-/// Adds a source cell's field to the first terms of the local expansions of those lanes that are `wanted`. `offset` leads from the
-/// source to them, and `q` is its softened square.
+/// Adds a source cell's field to the first terms of the local expansions of those lanes that are `wanted`.
+/// `offset` leads from the source to them, and `q` is its softened square.
 template <std::size_t Count>
-HWY_NOINLINE void add_multipole(Floats* HWY_RESTRICT locals, const TreeCell& source, const Floats* offset, Floats q,
-                                Floats radius, FloatMask wanted, u32 law, const TreeLaws& laws) {
+HWY_NOINLINE void add_multipole(Floats* HWY_RESTRICT locals, const TreeCell& source, const Floats* offset,
+                                Floats q, Floats radius, FloatMask wanted, u32 law, const TreeLaws& laws) {
     Floats derivatives[expansion_order + 1];
-    const Floats inverse = hn::IfThenElseZero(
-        wanted, differentiate_law_in_lanes<expansion_order + 1>(law, hn::IfThenElseZero(wanted, q), laws, derivatives));
+    const Floats inverse =
+        hn::IfThenElseZero(wanted, differentiate_law_in_lanes<expansion_order + 1>(
+                                       law, hn::IfThenElseZero(wanted, q), laws, derivatives));
     const Floats direction[3] = {offset[0] * inverse, offset[1] * inverse, offset[2] * inverse};
     for (Floats& derivative : derivatives) derivative = hn::IfThenElseZero(wanted, derivative);
     Floats partials[local_terms];
@@ -151,7 +162,9 @@ HWY_NOINLINE void add_multipole(Floats* HWY_RESTRICT locals, const TreeCell& sou
         target_scales[order] = target_scales[order - 1] * (radius * inverse);
     Floats moments[moment_terms];
     UNROLL_TERMS
-    for (std::size_t k = 4; k < moment_terms; ++k) moments[k] = all(source.moments[k]) * (source_scales[term_table[k].order] * all(1 / term_table[k].factorial));
+    for (std::size_t k = 4; k < moment_terms; ++k)
+        moments[k] =
+            all(source.moments[k]) * (source_scales[term_table[k].order] * all(1 / term_table[k].factorial));
     UNROLL_TERMS
     for (std::size_t n = 0; n < Count; ++n) {
         Floats sum = all(source.mass) * partials[n];
@@ -169,7 +182,8 @@ HWY_INLINE void fill_monomials(const Floats* at, Floats* monomials) {
     monomials[0] = all(1);
     UNROLL_TERMS
     for (std::size_t k = 1; k < Count; ++k)
-        monomials[k] = monomials[term_table[k].lower] * (at[term_table[k].axis] * all(inverse_power(term_table[k])));
+        monomials[k] =
+            monomials[term_table[k].lower] * (at[term_table[k].axis] * all(inverse_power(term_table[k])));
 }
 
 /// Sets `shifted` to the first terms of a local expansion at `offset` from its cell's centre. Those of the
@@ -196,8 +210,8 @@ struct Field {
     Floats of[4];
 };
 
-/// Sets `gradient` to that of the homogeneous polynomial of an order that has these coefficients, and returns the
-/// polynomial times its order. `monomials` are over their factorials.
+/// Sets `gradient` to that of the homogeneous polynomial of an order that has these coefficients, and returns
+/// the polynomial times its order. `monomials` are over their factorials.
 template <std::size_t Order>
 HWY_INLINE Floats evaluate_form(const float* coefficients, const Floats* monomials, Floats* gradient) {
     constexpr std::size_t first = terms_up_to(Order - 2);
@@ -207,15 +221,18 @@ HWY_INLINE Floats evaluate_form(const float* coefficients, const Floats* monomia
         gradient[axis] = all(coefficients[term_table[first].times[axis + 1]]) * monomials[first];
         UNROLL_TERMS
         for (std::size_t k = first + 1; k < end; ++k)
-            gradient[axis] = hn::MulAdd(all(coefficients[term_table[k].times[axis + 1]]), monomials[k], gradient[axis]);
+            gradient[axis] =
+                hn::MulAdd(all(coefficients[term_table[k].times[axis + 1]]), monomials[k], gradient[axis]);
     }
-    return hn::MulAdd(gradient[2], monomials[3], hn::MulAdd(gradient[1], monomials[2], gradient[0] * monomials[1]));
+    return hn::MulAdd(gradient[2], monomials[3],
+                      hn::MulAdd(gradient[1], monomials[2], gradient[0] * monomials[1]));
 }
 
-/// As `add_multipole`, at points. By Hobson's formula it needs only the moments' polynomials and their Laplacians,
-/// which takes less than half the time. The law must be the same on all axes.
+/// As `add_multipole`, at points. By Hobson's formula it needs only the moments' polynomials and their
+/// Laplacians, which takes less than half the time. The law must be the same on all axes.
 template <u32 Law>
-HWY_INLINE void add_multipole_at_points(Field& field, const TreeCell& source, const Floats* offset, Floats q, const TreeLaws& laws) {
+HWY_INLINE void add_multipole_at_points(Field& field, const TreeCell& source, const Floats* offset, Floats q,
+                                        const TreeLaws& laws) {
     Floats f[expansion_order + 1];
     const Floats inverse = differentiate_law_in_lanes<expansion_order + 1>(Law, q, laws, f);
     const Floats direction[3] = {offset[0] * inverse, offset[1] * inverse, offset[2] * inverse};
@@ -232,13 +249,16 @@ HWY_INLINE void add_multipole_at_points(Field& field, const TreeCell& source, co
     const Floats hexadecapole = evaluate_form<4>(source.moments.data(), monomials, gradients[2]);
     const Floats second_trace = evaluate_form<2>(source.traces.data(), monomials, gradients[3]);
     Floats first_trace = all(0);
-    for (std::size_t axis = 0; axis < 3; ++axis) first_trace = hn::MulAdd(all(source.traces[axis + 1]), direction[axis], first_trace);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        first_trace = hn::MulAdd(all(source.traces[axis + 1]), direction[axis], first_trace);
 
     // What multiplies each derivative of the law in the potential.
     const Floats weights[expansion_order] = {
         all(source.mass), square * all(0.5F * source.traces[0]),
-        all(0.5F) * hn::MulAdd(square, quadrupole, hn::MulAdd(cube, first_trace, fourth * all(0.25F * source.traces.back()))),
-        hn::MulAdd(cube * all(1.0F / 3), octupole, fourth * all(0.25F) * second_trace), fourth * all(0.25F) * hexadecapole};
+        all(0.5F) * hn::MulAdd(square, quadrupole,
+                               hn::MulAdd(cube, first_trace, fourth * all(0.25F * source.traces.back()))),
+        hn::MulAdd(cube * all(1.0F / 3), octupole, fourth * all(0.25F) * second_trace),
+        fourth * all(0.25F) * hexadecapole};
     Floats potential = all(0);
     Floats radial = all(0);
     for (std::size_t j = 0; j < expansion_order; ++j) {
@@ -248,37 +268,42 @@ HWY_INLINE void add_multipole_at_points(Field& field, const TreeCell& source, co
     field.of[0] = hn::MulAdd(potential, inverse, field.of[0]);
     const Floats factors[4] = {square * f[2], cube * f[3], fourth * f[4], all(0.5F) * fourth * f[3]};
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        Floats sum = hn::MulAdd(radial, direction[axis], all(0.5F) * cube * f[2] * all(source.traces[axis + 1]));
+        Floats sum =
+            hn::MulAdd(radial, direction[axis], all(0.5F) * cube * f[2] * all(source.traces[axis + 1]));
         for (std::size_t i = 0; i < 4; ++i) sum = hn::MulAdd(factors[i], gradients[i][axis], sum);
         field.of[axis + 1] = hn::MulAdd(sum, inverse * inverse, field.of[axis + 1]);
     }
 }
 
 /// Adds the field of a leaf's bodies at points that touch none of them. `at` is from the leaf's centre.
-HWY_INLINE void add_distant_bodies(Field& sums, const Floats* at, const TreeCell& leaf, const CellTree::Columns& columns,
-                                   float softening_squared) {
+HWY_INLINE void add_distant_bodies(Field& sums, const Floats* at, const TreeCell& leaf,
+                                   const CellTree::Columns& columns, float softening_squared) {
     Field field{{sums.of[0], sums.of[1], sums.of[2], sums.of[3]}};
     for (std::size_t i = leaf.first; i < leaf.first + leaf.count; ++i) {
         Floats towards[3];
-        for (std::size_t axis = 0; axis < 3; ++axis) towards[axis] = all(columns.position[axis][i]) - at[axis];
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            towards[axis] = all(columns.position[axis][i]) - at[axis];
         const Floats inverse = inverse_root(squared_length(towards, all(softening_squared)));
         const Floats potential = all(columns.mass[i]) * inverse;
         const Floats factor = potential * (inverse * inverse);
         field.of[0] = field.of[0] + potential;
-        for (std::size_t axis = 0; axis < 3; ++axis) field.of[axis + 1] = hn::MulAdd(towards[axis], factor, field.of[axis + 1]);
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            field.of[axis + 1] = hn::MulAdd(towards[axis], factor, field.of[axis + 1]);
     }
     for (std::size_t i = 0; i < 4; ++i) sums.of[i] = field.of[i];
 }
 
 /// The same for bodies that may overlap, as `add_source_gravity`. `own` has the number of each lane's body in
 /// the leaf, if it is there. Returns the least squared distances.
-HWY_INLINE Floats add_near_bodies(Field& field, const Floats* at, Floats radius, Floats own, const TreeCell& leaf,
-                                  const CellTree::Columns& columns, float softening_squared) {
+HWY_INLINE Floats add_near_bodies(Field& field, const Floats* at, Floats radius, Floats own,
+                                  const TreeCell& leaf, const CellTree::Columns& columns,
+                                  float softening_squared) {
     Floats least = all(1e38F);
     for (std::size_t i = leaf.first; i < leaf.first + leaf.count; ++i, own = own - all(1)) {
         if (columns.mass[i] == 0) continue;
         Floats towards[3];
-        for (std::size_t axis = 0; axis < 3; ++axis) towards[axis] = all(columns.position[axis][i]) - at[axis];
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            towards[axis] = all(columns.position[axis][i]) - at[axis];
         const FloatMask is_itself = own == all(0);
         const Floats squared = hn::IfThenElse(is_itself, all(1e30F), squared_length(towards, all(0)));
         const Floats radii = radius + all(columns.radius[i]);
@@ -287,15 +312,18 @@ HWY_INLINE Floats add_near_bodies(Field& field, const Floats* at, Floats radius,
         const Floats potential = all(columns.mass[i]) * inverse;
         const Floats factor = potential * (inverse * inverse);
         least = hn::Min(least, squared);
-        field.of[0] = hn::MulAdd(potential, hn::NegMulAdd(softened * (inverse * inverse), all(0.5F), all(1.5F)), field.of[0]);
-        for (std::size_t axis = 0; axis < 3; ++axis) field.of[axis + 1] = hn::MulAdd(towards[axis], factor, field.of[axis + 1]);
+        field.of[0] = hn::MulAdd(
+            potential, hn::NegMulAdd(softened * (inverse * inverse), all(0.5F), all(1.5F)), field.of[0]);
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            field.of[axis + 1] = hn::MulAdd(towards[axis], factor, field.of[axis + 1]);
     }
     return least;
 }
 
 /// Adds what Ewald's split adds to Newton's law at `offset` from a mass: either its mean field, or minus its
 /// smooth part.
-HWY_INLINE void add_smooth_field(Field& field, const Floats* offset, float mass, u32 law, const TreeLaws& laws) {
+HWY_INLINE void add_smooth_field(Field& field, const Floats* offset, float mass, u32 law,
+                                 const TreeLaws& laws) {
     const Floats q = squared_length(offset, all(laws.softening_squared));
     Floats derivatives[2];
     Floats inverse = all(laws.inverse_cutoff);
@@ -312,7 +340,8 @@ HWY_INLINE void add_smooth_field(Field& field, const Floats* offset, float mass,
     const Floats strength = all(mass) * inverse;
     field.of[0] = hn::MulAdd(strength, derivatives[0], field.of[0]);
     for (std::size_t axis = 0; axis < 3; ++axis)
-        field.of[axis + 1] = hn::MulAdd(offset[axis] * inverse, strength * inverse * derivatives[1], field.of[axis + 1]);
+        field.of[axis + 1] =
+            hn::MulAdd(offset[axis] * inverse, strength * inverse * derivatives[1], field.of[axis + 1]);
 }
 
 }  // namespace triptych::asteroids::HWY_NAMESPACE::multipoles

@@ -351,20 +351,25 @@ private:
             const Floats distance = hn::Sqrt(squared);
             const Floats gap = distance - all(source.source_radius + least);
             if (hn::AllTrue(floats, is_accurate<Law>(source, bodies, gap, distance, q))) {
-                if (Law != LAW_MEAN)
-                    return add_multipole_at_points<Law>(bodies.field, source, offset, q, laws_);
-                return add_multipole<4>(bodies.field.of, source, offset, q, all(0), bodies.used, Law, laws_);
+                if (Law != LAW_MEAN) {
+                    add_multipole_at_points<Law>(bodies.field, source, offset, q, laws_);
+                    return;
+                }
+                add_multipole<4>(bodies.field.of, source, offset, q, all(0), bodies.used, Law, laws_);
+                return;
             }
         }
         if (!source.is_leaf()) {
             pull<Law>({&source.left(), from.image}, bodies);
-            return pull<Law>({&source.right(), from.image}, bodies);
+            pull<Law>({&source.right(), from.image}, bodies);
+            return;
         }
         if (Law != LAW_NEWTON) add_smooth_part(bodies.field, at, offset, source, Law, leaf.allowed_error);
         if (Law == LAW_MEAN) return;
         const Floats clear = bodies.body_radius + all(source.radius + source.body_radius + least);
         if (hn::AllTrue(floats, squared_length(at, all(0)) > clear * clear)) {
-            return add_distant_bodies(bodies.field, at, source, tree_.columns, laws_.softening_squared);
+            add_distant_bodies(bodies.field, at, source, tree_.columns, laws_.softening_squared);
+            return;
         }
         const bool is_own = &source == &leaf && shift == Triple();
         const Floats own = is_own ? hn::Iota(floats, static_cast<float>(bodies.first - leaf.first)) : all(-1);
@@ -385,8 +390,10 @@ private:
                                     const TreeCell& source, u32 law, float allowed_error) const {
         const float size = source.mean_radius * laws_.inverse_cutoff;
         if (law == LAW_SCREENED &&
-            300 * source.mass * size * size * laws_.inverse_cutoff * laws_.inverse_cutoff < allowed_error)
-            return add_smooth_field(field, offset, source.mass, law, laws_);
+            300 * source.mass * size * size * laws_.inverse_cutoff * laws_.inverse_cutoff < allowed_error) {
+            add_smooth_field(field, offset, source.mass, law, laws_);
+            return;
+        }
         for (std::size_t i = source.first; i < source.first + source.count; ++i) {
             Floats from_body[3];
             for (std::size_t axis = 0; axis < 3; ++axis) {

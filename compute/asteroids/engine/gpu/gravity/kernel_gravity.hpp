@@ -32,15 +32,20 @@ public:
     /// bits do not depend on the order of the bodies in their buffer. `setup` is the problem's, packed.
     void solve(const GravityProblem& problem, const typename Format::Setup& setup,
                const KernelBuffers<Format>& buffers, Buffer& accelerations) {
-        if (!device_.info().cuts_loops && problem.takes_tree(least_sources_for_kernel_tree))
-            return tree_.solve(problem, setup, *ewald_, buffers, accelerations);
+        if (!device_.info().cuts_loops && problem.takes_tree(least_sources_for_kernel_tree)) {
+            tree_.solve(problem, setup, *ewald_, buffers, accelerations);
+            return;
+        }
         const u32 sources = source_count(&problem.setup);
         const std::size_t bytes = sources * sizeof(typename Format::Body);
         if (!sources_ || sources_->bytes() < bytes) sources_ = device_.allocate(bytes);
         basic_kernels_["gather_sources"].launch(KernelDevice::shape_for(setup.bodies), setup,
                                                 problem.end_of_sources, buffers.bodies, buffers.ids,
                                                 sources_);
-        if (is_periodic(&problem.setup)) return sum_with_images(problem, setup, buffers, accelerations);
+        if (is_periodic(&problem.setup)) {
+            sum_with_images(problem, setup, buffers, accelerations);
+            return;
+        }
         const u32 slice = max_interactions_in_launch / sources;
         for (u32 first = 0; first < setup.bodies; first += slice) {
             const u32 length = std::min(slice, setup.bodies - first);

@@ -1,6 +1,6 @@
-// One body's walk through the kernels' tree: Barnes and Hut's method with octupoles, in which a node is accepted
-// by its estimated error against the acceleration that the body will have. It needs no stack. Neighbouring
-// work-items have neighbouring bodies, so they read nearly the same nodes.
+// One body's walk through the kernels' tree: Barnes and Hut's method with octupoles, in which a node is
+// accepted by its estimated error against the acceleration that the body will have. It needs no stack.
+// Neighbouring work-items have neighbouring bodies, so they read nearly the same nodes.
 #ifndef TRIPTYCH_ASTEROIDS_TREE_WALK_H
 #define TRIPTYCH_ASTEROIDS_TREE_WALK_H
 
@@ -11,6 +11,9 @@
 #define WIDEST_NODE_ANGLE 0.8F
 /// The estimate of one node's error that is allowed, over the tolerance.
 #define NODE_ERROR_SHARE 0.06F
+
+/// The runs of points that a work-item puts off.
+#define RUNS_IN_BATCH 48U
 
 typedef struct {
     const Setup* setup;
@@ -26,7 +29,8 @@ SHARED_FUNCTION u32 node_after(const TreeView* tree, GLOBAL const TreeNode* node
     return node->end < tree->count ? tree->heads[node->end] : NOBODY;
 }
 
-SHARED_FUNCTION Body body_at(const Coordinate x, const Coordinate y, const Coordinate z, Real radius, Real mass) {
+SHARED_FUNCTION Body body_at(const Coordinate x, const Coordinate y, const Coordinate z, Real radius,
+                             Real mass) {
     Body body;
     body.position[0] = x;
     body.position[1] = y;
@@ -45,8 +49,8 @@ SHARED_FUNCTION Body body_of_node(GLOBAL const TreeNode* node) {
     return body_at(node->centre[0], node->centre[1], node->centre[2], node->body_radius, node->mass);
 }
 
-/// Estimates the size of a point's acceleration from monopoles, without the constant of gravity. Its own leaf is
-/// left out, so that a close companion does not spoil the pull of all others.
+/// Estimates the size of a point's acceleration from monopoles, without the constant of gravity. Its own leaf
+/// is left out, so that a close companion does not spoil the pull of all others.
 SHARED_FUNCTION Real estimate_acceleration(const TreeView* tree, const Body* body, u32 point) {
     const Setup* setup = tree->setup;
     Acceleration sum = {{0, 0, 0}, 0};
@@ -80,15 +84,16 @@ SHARED_FUNCTION Real estimate_acceleration(const TreeView* tree, const Body* bod
         const Real pull = source.mass * inverse * inverse * (squared * inverse * inverse);
         const Real mean_pull = source.mass * (line * inverse + sheet);
         for (int axis = 0; axis < 3; ++axis)
-            sum.vector[axis] += along[axis] * inverse * (is_periodic_on(setup, axis) ? pull : pull + mean_pull);
+            sum.vector[axis] +=
+                along[axis] * inverse * (is_periodic_on(setup, axis) ? pull : pull + mean_pull);
         graininess = larger(graininess, pull / sqrt((float)(node->end - node->first)));
     }
     return larger(graininess, 0.7F * size_of_acceleration(&sum));
 }
 
 /// Adds a node's field up to its octupole. `q` is the softened square of `towards`.
-SHARED_FUNCTION void add_node_gravity(u32 law, Acceleration* sum, GLOBAL const TreeNode* node, const Real* towards,
-                                      Real q, const TreeView* tree) {
+SHARED_FUNCTION void add_node_gravity(u32 law, Acceleration* sum, GLOBAL const TreeNode* node,
+                                      const Real* towards, Real q, const TreeView* tree) {
     Real f[5];
     const Real inverse = differentiate_law(law, q, tree->cutoff, tree->table, 5, f);
     Real t[3], counts[3];
@@ -121,12 +126,14 @@ SHARED_FUNCTION void add_node_gravity(u32 law, Acceleration* sum, GLOBAL const T
     const Real radial = f[1] + f[2] * with_first + f[3] * with_second + f[4] * with_third;
     sum->potential -= strength * (f[0] + f[1] * with_first + f[2] * with_second + f[3] * with_third);
     for (int i = 0; i < 3; ++i) {
-        const Real sideways = 2 * half_square * f[2] * second[i] + half_cube * (f[3] * third[i] + f[2] * third_trace[i]);
+        const Real sideways =
+            2 * half_square * f[2] * second[i] + half_cube * (f[3] * third[i] + f[2] * third_trace[i]);
         sum->vector[i] -= counts[i] * strength * inverse * (radial * t[i] + sideways);
     }
 }
 
-/// Whether the expansion converges, no two bodies overlap, and the first term that it leaves out is small enough.
+/// Whether the expansion converges, no two bodies overlap, and the first term that it leaves out is small
+/// enough.
 SHARED_FUNCTION bool is_node_accurate(u32 law, GLOBAL const TreeNode* node, const Body* body, Real squared,
                                       Real allowed_error, const TreeView* tree) {
     const Real q = squared + tree->setup->softening_squared;
@@ -148,31 +155,53 @@ SHARED_FUNCTION bool is_node_accurate(u32 law, GLOBAL const TreeNode* node, cons
     return law == LAW_MEAN || gap * gap + tree->setup->softening_squared >= radii * radii;
 }
 
-/// Adds what all sources do to a body under a law.
-SHARED_FUNCTION void walk_tree(u32 law, Acceleration* sum, const Body* body, Real allowed_error, const TreeView* tree) {
-    for (u32 at = tree->root; at != NOBODY;) {
-        GLOBAL const TreeNode* node = tree->nodes + at;
-        const Body whole = body_of_node(node);
-        Real towards[3];
-        const Real squared = offset_under(law, body->position, whole.position, tree->setup, towards);
-        const Real reach = tree->cutoff + node->radius;
-        at = node_after(tree, node);
-        if (whole.mass == 0 || (law == LAW_SCREENED && squared >= reach * reach)) continue;
-        if (is_node_accurate(law, node, body, squared, allowed_error, tree)) {
-            add_node_gravity(law, sum, node, towards, squared + tree->setup->softening_squared, tree);
-            continue;
-        }
+/// Lets one node act on a body, or opens it. Returns the node to go on with, which for a leaf that must be
+/// summed point by point is the same one.
+SHARED_FUNCTION u32 visit_node(u32 law, Acceleration* sum, const Body* body, u32 at, Real allowed_error,
+                               const TreeView* tree) {
+    GLOBAL const TreeNode* node = tree->nodes + at;
+    const Body whole = body_of_node(node);
+    Real towards[3];
+    const Real squared = offset_under(law, body->position, whole.position, tree->setup, towards);
+    const Real reach = tree->cutoff + node->radius;
+    if (whole.mass == 0 || (law == LAW_SCREENED && squared >= reach * reach)) return node_after(tree, node);
+    if (is_node_accurate(law, node, body, squared, allowed_error, tree)) {
+        add_node_gravity(law, sum, node, towards, squared + tree->setup->softening_squared, tree);
+    } else if (squared == 0 && node->radius == 0) {
         // Bodies in the same place as this one act as one, however many they are.
-        const bool coincides = squared == 0 && node->radius == 0;
-        if (node->first_child != NOBODY && !coincides) {
-            at = node->first_child;
-            continue;
+        if (law != LAW_NEWTON)
+            add_gravity_under(law, sum, body, &whole, tree->setup, tree->cutoff, tree->table);
+    } else {
+        return node->first_child != NOBODY ? node->first_child : at;
+    }
+    return node_after(tree, node);
+}
+
+/// Adds what all sources do to a body under a law. Points are put off and summed in batches, so that the
+/// work-items of a warp do the same kind of work at a time.
+SHARED_FUNCTION void walk_tree(u32 law, Acceleration* sum, const Body* body, Real allowed_error,
+                               const TreeView* tree) {
+    for (u32 at = tree->root; at != NOBODY;) {
+        u32 starts[RUNS_IN_BATCH], ends[RUNS_IN_BATCH];
+        u32 runs = 0;
+        u32 last_end = NOBODY;
+        u32 points = 0;
+        while (at != NOBODY && runs < RUNS_IN_BATCH) {
+            const u32 next = visit_node(law, sum, body, at, allowed_error, tree);
+            GLOBAL const TreeNode* node = tree->nodes + at;
+            if (next == at) {
+                if (node->first != last_end) starts[runs++] = node->first;
+                ends[runs - 1] = last_end = node->end;
+                points += node->end - node->first;
+            }
+            at = next == at ? node_after(tree, node) : next;
         }
-        const u32 end = coincides ? node->first + 1 : node->end;
-        for (u32 point = node->first; point < end; ++point) {
-            Body source = body_of_point(tree->points + point);
-            for (int axis = 0; axis < 3 && coincides; ++axis) source.position[axis] = whole.position[axis];
-            if (coincides) source.mass = whole.mass;
+        for (u32 run = 0, point = 0, end = 0; points != 0; --points) {
+            if (point == end) {
+                point = starts[run];
+                end = ends[run++];
+            }
+            const Body source = body_of_point(tree->points + point++);
             add_gravity_under(law, sum, body, &source, tree->setup, tree->cutoff, tree->table);
         }
     }
