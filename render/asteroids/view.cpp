@@ -137,7 +137,7 @@ RenderSettings render_settings_of(const DrawContext& context) {
             glm::length(sun) > 0 ? glm::normalize(sun) : glm::dvec3(0, 0, 1),
             scene.flag("view.labels"),
             scene.flag("view.date") ? moment_of(context) : "",
-            scene.real("view.dust"),
+            scene.choice<Tint>("view.color") == Tint::rock ? scene.real("view.dust") : 0,
             scene.flag("view.images")};
 }
 

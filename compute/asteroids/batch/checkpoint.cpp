@@ -84,7 +84,7 @@ void for_each_contact_number(ContactTraffic& traffic, SoftState& soft, Visit vis
     u64 is_piling = traffic.is_piling ? 1 : 0;
     std::apply([&](auto&... numbers) { (visit(std::span(&numbers, 1)), ...); },
                std::tie(traffic.rate, is_piling, traffic.collisions, traffic.pressing, soft.frequency,
-                        soft.span, soft.quiet_time, soft.trial_speed));
+                        soft.span, soft.quiet_time, soft.trial_speed, soft.needed_frequency));
     traffic.is_piling = is_piling != 0;
 }
 

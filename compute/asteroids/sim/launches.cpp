@@ -44,9 +44,20 @@ std::vector<glm::dvec2> lattice_disc(double radius) {
     return points;
 }
 
+void require_within_walls(const Body& body, const Box& box, const SourceLocation& place) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        if (box.has_walls(axis) && (body.position[axis] - body.radius < box.min[axis] ||
+                                    body.position[axis] + body.radius > box.max[axis]))
+            throw InputError(
+                place, fmt::format("this stream starts a body at {} = {:g}, in or behind a wall of the box",
+                                   "xyz"[axis], body.position[axis]));
+    }
+}
+
 /// Adds the bodies of a stream. They start from the points of a disc across their velocity. Each point has
 /// its own phase.
-void add_stream(std::vector<LaunchedBody>& launches, const yaml::Node& entry, u64 step, double dt) {
+void add_stream(std::vector<LaunchedBody>& launches, const yaml::Node& entry, u64 step,
+                const Physics& physics) {
     entry.expect_keys(
         {"step", "position", "velocity", "radius", "mass", "count", "every", "width", "max_radius"},
         "a stream");
@@ -60,7 +71,7 @@ void add_stream(std::vector<LaunchedBody>& launches, const yaml::Node& entry, u6
     const double width = given_width != nullptr ? given_width->as_real("width", 0, 200 * max_radius) : 0;
     const auto every = static_cast<u64>(entry.find("every")->as_integer("every", 1, INT32_MAX));
     const glm::dvec3 velocity = glm::make_vec3(smallest.velocity);
-    const double stride = glm::length(velocity) * fabs(dt) * static_cast<double>(every);
+    const double stride = glm::length(velocity) * physics.dt * static_cast<double>(every);
     if (stride < 2 * max_radius)
         throw InputError(
             entry.place,
@@ -88,6 +99,7 @@ void add_stream(std::vector<LaunchedBody>& launches, const yaml::Node& entry, u6
             point[axis] += (random.uniform() - 0.5) * std::numbers::sqrt2 * (0.5 * spacing - body.radius);
         const glm::dvec3 offset = point.x * across + point.y * up;
         for (int axis = 0; axis < 3; ++axis) body.position[axis] += offset[axis];
+        if (physics.box) require_within_walls(body, *physics.box, entry.place);
         launches.push_back({.step = step + number / layer.size() * every + phases[number % layer.size()],
                             .body = body,
                             .place = entry.place});
@@ -117,7 +129,7 @@ std::vector<LaunchedBody> launches_of(const Scene& scene) {
             launches.push_back(clones_in(*entry, step));
             bodies += launches.back().count;
         } else if (entry->find("every") != nullptr) {
-            add_stream(launches, *entry, step, scene.real("dt"));
+            add_stream(launches, *entry, step, physics_of(scene));
             bodies += count_in(*entry, 100);
         } else {
             entry->expect_keys({"step", "position", "velocity", "radius", "mass"},

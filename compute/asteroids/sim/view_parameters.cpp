@@ -113,7 +113,7 @@ std::vector<Parameter> view_parameters() {
          .default_value = "1",
          .label = "Dust",
          .help = "The thickness of the dust that hits throw up, where contacts are soft or bodies shatter. "
-                 "It is only drawn.",
+                 "It is only drawn, and only with the colour `rock`.",
          .unit = "×",
          .range = {0, 100},
          .slider = {0, 4}},

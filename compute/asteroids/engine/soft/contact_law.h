@@ -18,7 +18,7 @@ typedef struct {
     Lanes age, slack, shear[3], roll[3];  ///< as in a SoftContact
     Lanes own[SUM_WORDS], rate;       ///< what it adds to the owner's ContactSums; the rate of compression
     Lanes other[SUM_WORDS], is_flat;  ///< the same for the partner; 1 for a wall, else 0
-Lanes restitution;  ///< as in a SoftContact
+    Lanes restitution;                ///< as in a SoftContact
 } Pressing;
 
 SHARED_FUNCTION void lanes_cross(const Lanes* a, const Lanes* b, Lanes* product) {
@@ -63,18 +63,20 @@ SHARED_FUNCTION void slipping_force(Lanes* force, Lanes* spring, const Lanes* ra
 
 /// Stretches the spring against sliding for `angle` radians, and sets `force` to its force on the owner.
 /// `velocity` is that of the partner's surface, and `twist` the rate at which the pair turns around the
-/// normal.
-SHARED_FUNCTION void slide(Lanes* force, Lanes* spring, const Lanes* normal, const Lanes* velocity,
-                           Lanes twist, Lanes limit, Real angle) {
+/// normal. The spring turns with the pair, and keeps its length to second order.
+SHARED_FUNCTION void slide(Lanes* force, Lanes* spring, const Lanes* normal, const Lanes* midway,
+                           const Lanes* velocity, Lanes twist, Lanes limit, Real angle) {
     Lanes turned[3];
     Lanes rate[3];
-    lanes_cross(normal, spring, turned);
+    lanes_cross(midway, spring, turned);
     const Lanes parting = lanes_dot(velocity, normal);
-    const Lanes tilt = lanes_dot(spring, normal);
+    const Lanes cosine = 1 - twist * twist * (0.5F * angle * angle);
     for (int axis = 0; axis < 3; ++axis) {
         rate[axis] = velocity[axis] - parting * normal[axis];
-        spring[axis] = spring[axis] + ((rate[axis] + twist * turned[axis]) * angle - tilt * normal[axis]);
+        spring[axis] = cosine * spring[axis] + (rate[axis] + twist * turned[axis]) * angle;
     }
+    const Lanes tilt = lanes_dot(spring, normal);
+    for (int axis = 0; axis < 3; ++axis) spring[axis] = spring[axis] - tilt * midway[axis];
     slipping_force(force, spring, rate, SHEAR_STIFFNESS, limit);
 }
 
@@ -89,7 +91,10 @@ SHARED_FUNCTION void roll(Lanes* torque, Pressing* contact, Lanes per_radian, La
         both[axis] =
             choose(is_fixed, 0, (contact->spin[axis] + contact->other_spin[axis]) * (0.5F * per_radian));
     }
+    Lanes halfway[3];
     lanes_cross(both, contact->roll, turned);
+    for (int axis = 0; axis < 3; ++axis) halfway[axis] = contact->roll[axis] + turned[axis] * (0.5F * angle);
+    lanes_cross(both, halfway, turned);
     for (int axis = 0; axis < 3; ++axis)
         contact->roll[axis] = contact->roll[axis] + (rate[axis] + turned[axis]) * angle;
     slipping_force(torque, contact->roll, rate, ROLL_STIFFNESS, limit);
@@ -123,11 +128,16 @@ LANES_FUNCTION void press(Pressing* contact, u32 pass, const SoftSetup* soft) {
     const Lanes overlap = (contact->radius + contact->other_radius - distance) * per_radius;
     const Lanes per_mass = 1 / (contact->mass + contact->other_mass);
     const Lanes share = choose(is_fixed, 1, contact->other_mass * per_mass);
+    // The velocities are those of the middle of the last substep, so they are measured against the normal of
+    // that moment. Else a pile that turns as one would seem to slide in itself, and would gain energy.
+    const Lanes lag = (1 - contact->is_flat) * (0.5F * angle) * contact->radius * (inverse * radii);
     Lanes normal[3];
+    Lanes midway[3];
     Lanes velocity[3];
     for (int axis = 0; axis < 3; ++axis) {
         normal[axis] = contact->gap[axis] * (inverse * radii);
         velocity[axis] = contact->velocity[axis] * (per_radius * per_radian);
+        midway[axis] = normal[axis] - lag * velocity[axis];
     }
 
     if (pass == 0 && soft->rescale != 1) rescale_contact(contact, overlap, soft->rescale);
@@ -143,21 +153,28 @@ LANES_FUNCTION void press(Pressing* contact, u32 pass, const SoftSetup* soft) {
         choose(is_fixed, contact->slack,
                choose(is_massless, greater_of(overlap - 1.25F * soft->impact_overlap, contact->slack),
                       contact->slack));
-    contact->rate = 0 - lanes_dot(velocity, normal);
+    contact->rate = 0 - lanes_dot(velocity, midway);
     const Lanes compression = overlap - contact->slack;
     const LaneMask is_impact = contact->age <= LASTING_AGE;
     const Lanes pressure =
         choose(is_apart, 0,
-               normal_force(compression, contact->rate,
-                            choose(contact->age <= FIRST_AGE, compression * (1 / substep), contact->rate),
-                            choose(is_impact, impact_damping(contact, soft), larger(soft->damping, LASTING_DAMPING))));
-    // Slack heals at a rate that does not follow the force, or its work would make a pile swing.
+               normal_force(
+                   compression, contact->rate,
+                   choose(contact->age <= FIRST_AGE, compression * (1 / substep), contact->rate),
+                   choose(is_impact, impact_damping(contact, soft), larger(soft->damping, LASTING_DAMPING))));
+    // Slack heals only in contacts that are nearly still, and at a rate that does not follow the force. Else
+    // its work would make a pile swing.
     if (soft->parting_rate != 0) {
         const Lanes depth = contact->slack * (1 / HEALING_DEPTH) + LEAST_HEALING;
-        const Lanes healed =
-            greater_of(contact->slack - angle * soft->parting_rate * choose(depth <= 1, depth, 1), 0);
+        const LaneMask is_still =
+            contact->rate * contact->rate <= 2 * soft->parting_rate * soft->parting_rate;
+        const Lanes healed = greater_of(
+            contact->slack - angle * soft->parting_rate * choose(is_still, choose(depth <= 1, depth, 1), 0),
+            0);
         contact->slack = choose(is_impact, contact->slack,
-                                choose(choose(contact->slack <= DEEP_SLACK * soft->rest_overlap, 0, compression) <= 0.9F * soft->rest_overlap, healed, contact->slack));
+                                choose(choose(contact->slack <= DEEP_SLACK * soft->rest_overlap, 0,
+                                              compression) <= 0.9F * soft->rest_overlap,
+                                       healed, contact->slack));
     }
 
     // Each arm reaches to the point of contact, in the radius of its own body. With no pressure, the springs
@@ -174,13 +191,13 @@ LANES_FUNCTION void press(Pressing* contact, u32 pass, const SoftSetup* soft) {
         const Lanes other_weight = other_arm * (contact->other_radius * per_radius) * per_radian;
         for (int axis = 0; axis < 3; ++axis)
             both[axis] = own_weight * contact->spin[axis] + other_weight * contact->other_spin[axis];
-        lanes_cross(normal, both, moment);
+        lanes_cross(midway, both, moment);
         for (int axis = 0; axis < 3; ++axis) {
             velocity[axis] = velocity[axis] + moment[axis];
             both[axis] = contact->spin[axis] + contact->other_spin[axis];
         }
-        slide(force, contact->shear, normal, velocity,
-              choose(is_fixed, 0, 0.5F * per_radian * lanes_dot(normal, both)), soft->friction * pressure,
+        slide(force, contact->shear, normal, midway, velocity,
+              choose(is_fixed, 0, 0.5F * per_radian * lanes_dot(midway, both)), soft->friction * pressure,
               angle);
         lanes_cross(normal, force, moment);
     }

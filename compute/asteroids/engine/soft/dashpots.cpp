@@ -48,9 +48,11 @@ std::array<double, 3> Dashpots::damping_terms(double substep) {
     return {at(0.1) - 0.1 * slope + 0.04 * bend, slope - 0.5 * bend, bend};
 }
 
-double Dashpots::longest_substep(double restitution) {
-    if (restitution > NEARLY_ELASTIC) return MAX_SUBSTEP / 2;
-    const double damping = std::max<double>(damping_for(std::floor(100 * restitution) / 100, 0), LASTING_DAMPING);
+double Dashpots::longest_substep(double restitution, double count) {
+    // The error of an impact goes with the square of the substep. Among many bodies the errors cancel.
+    if (restitution > NEARLY_ELASTIC) return MAX_SUBSTEP * std::clamp(count / 1024, 1.0 / 32, 0.5);
+    const double damping =
+        std::max<double>(damping_for(std::floor(100 * restitution) / 100, 0), LASTING_DAMPING);
     return std::min(MAX_SUBSTEP, sqrt(4 * damping * damping + 0.57) - 2 * damping);
 }
 

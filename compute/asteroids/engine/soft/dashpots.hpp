@@ -12,8 +12,9 @@ public:
     double damping_for(double restitution, double substep);
     /// The `damping_terms` of a SoftSetup.
     std::array<double, 3> damping_terms(double substep);
-    /// The longest substep that is stable in the densest packing, and keeps the energy of elastic impacts.
-    double longest_substep(double restitution);
+    /// The longest substep that is stable in the densest packing, and keeps the energy of elastic impacts
+    /// among `count` bodies.
+    double longest_substep(double restitution, double count);
 
 private:
     std::map<std::pair<double, long>, double> known_;

@@ -13,6 +13,11 @@ namespace {
 /// Among many bodies, the sources' gravity is held for at most this many times sqrt(r / g), and to the end of
 /// the step.
 constexpr double longest_hold = 0.25;
+/// While no bodies close faster than this times sqrt(g r), the frequency that a load has needed is
+/// remembered, and fades by the second fraction in sqrt(r / g). Springs that followed a swinging load would
+/// drive its swing.
+constexpr double calm_speed = 1, fading_of_need = 0.1;
+
 double demand_in(const SoftCounters& counters, u32 kind) {
     return std::bit_cast<float>(counters[SOFT_DEMAND(kind)]);
 }
@@ -102,7 +107,7 @@ u64 SoftMethod::run_step(const Physics& physics, u32 count, std::vector<Event>* 
     u64 collisions = 0;
     double held = 0;
     for (double start = 0; start < physics.dt;) {
-        const auto [setup, gravity, pull] = plan_span(physics, start, frame);
+        const auto [setup, gravity, pull] = plan_span(physics, count, start, frame);
         for (u32 pass = 0; pass <= setup.substeps; ++pass) {
             if (pass != 0 && has_sources && !holds_gravity) renew_gravity(0);
             soft_.run_pass(setup, pass, log != nullptr);
@@ -143,7 +148,7 @@ SoftCounters SoftMethod::list_contacts(SoftSetup& setup, const Triple& frame) {
         " larger ones; give the bodies room, or set 'contacts.model: hard' and no friction");
 }
 
-SoftMethod::Plan SoftMethod::plan_span(const Physics& physics, double start, const Triple& frame) {
+SoftMethod::Plan SoftMethod::plan_span(const Physics& physics, u32 count, double start, const Triple& frame) {
     const SoftContacts& law = *physics.soft;
     const double rest = physics.dt - start;
     if (state_.span == 0) state_.span = physics.dt / 1024;
@@ -167,7 +172,10 @@ SoftMethod::Plan SoftMethod::plan_span(const Physics& physics, double start, con
     const double wanted = std::max(wanted_frequency(counters, setup), 1e-3 / physics.dt);
     if (wanted > setup.frequency) setup.frequency = 1.1 * wanted;
     if (counters[SOFT_LISTED] == 0) setup.frequency = wanted;
-    if (wanted < (restitution > NEARLY_ELASTIC ? 0.2 : 0.8) * setup.frequency)
+    const bool is_calm = demand_in(counters, DEMAND_CLOSING) < calm_speed * sqrt(gravity) * setup.span;
+    const double remembered = is_calm ? 1 - fading_of_need * sqrt(gravity) * setup.span : 0;
+    state_.needed_frequency = std::max(wanted, remembered * state_.needed_frequency);
+    if (state_.needed_frequency < (restitution > NEARLY_ELASTIC ? 0.2 : 0.8) * setup.frequency)
         setup.frequency *= 1 - 0.002 * std::min(setup.frequency * setup.span, 12.0);
     setup.rescale = std::exchange(state_.frequency, setup.frequency) / setup.frequency;
     if (setup.frequency * setup.frequency * setup.rest_overlap < MAX_PARTING_LOAD * gravity)
@@ -177,7 +185,7 @@ SoftMethod::Plan SoftMethod::plan_span(const Physics& physics, double start, con
 
     // In one substep, gravity must not take a body through its margin unnoticed.
     const double longest =
-        std::min(dashpots_.longest_substep(restitution) / setup.frequency, sqrt(0.02 / gravity));
+        std::min(dashpots_.longest_substep(restitution, count) / setup.frequency, sqrt(0.02 / gravity));
     const double substeps = std::ceil(setup.span / longest);
     // A load that has just grown may grow on, so it is soon looked at again.
     const u32 most = setup.rescale < 1 ? MAX_SUBSTEPS / 4 : MAX_SUBSTEPS;

@@ -2,7 +2,6 @@
 // spans. Each lists the contacts, chooses the stiffness that they need, and takes substeps that suit it.
 #pragma once
 
-
 #include <span>
 
 #include "compute/asteroids/engine/leapfrog.hpp"
@@ -74,8 +73,7 @@ private:
 
     u64 run_step(const Physics& physics, u32 count, std::vector<Event>* log);
     SoftCounters list_contacts(SoftSetup& setup, const Triple& frame);
-    Plan plan_span(const Physics& physics, double start, const Triple& frame);
-    
+    Plan plan_span(const Physics& physics, u32 count, double start, const Triple& frame);
 
     StepStages& stages_;
     SoftStages& soft_;

@@ -12,6 +12,8 @@ struct SoftState {
     double quiet_time = 0;   ///< for how long all bodies have rested, in units of sqrt(r / g)
     double trial_speed = 0;  ///< the greatest speed, in sqrt(g r), when the last SLEEP_TRIAL began
 
+    double needed_frequency = 0;  ///< the highest that was wanted of late
+
     /// A field that sleeps is not stepped, until a body is added or the physics changes.
     [[nodiscard]] bool is_asleep() const { return quiet_time >= SLEEP_TIME; }
 };

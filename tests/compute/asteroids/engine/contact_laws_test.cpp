@@ -220,7 +220,30 @@ TEST(SoftPile, AnElasticBallKeepsItsEnergyOverManyBounces) {
     const auto engine = drop.start(device);
     const double start = invariants_of(*engine).energy;
     engine->advance(3400);
-    EXPECT_NEAR(invariants_of(*engine).energy, start, 0.03 * 4);
+    EXPECT_NEAR(invariants_of(*engine).energy, start, 3e-4 * 4);
+}
+
+TEST(SoftPile, ThatTurnsAsOneKeepsItsEnergy) {
+    const Physics physics{
+        .dt = 10, .restitution = 0.5, .gravity = {1, 0, 0}, .soft = SoftContacts{0.5, 0.2, 1, 0.03}};
+    const GeneratorSettings ball{
+        .shape = GeneratorSettings::Shape::pile, .count = 30, .speed = 0, .spin = 0.3};
+    CpuDevice device(1);
+    const auto engine = Case{generate_bodies(ball, physics, {}), physics}.start(device);
+    engine->advance(10);
+    const Invariants settled = invariants_of(*engine);
+    engine->advance(60);
+    EXPECT_LT(invariants_of(*engine).energy, settled.energy + 1e-4 * settled.kinetic);
+}
+
+TEST(SoftPile, ABoulderOnAGrainComesToRest) {
+    Case stack = ball_on_floor({0, 0, -1}, 1, 0, {0.5});
+    stack.physics.box->max[2] = 40;
+    stack.bodies.push_back({{0, 0, 12}, 10, {}, 1000});
+    CpuDevice device(1);
+    const auto engine = stack.start(device);
+    engine->advance(1500);
+    EXPECT_TRUE(engine->is_asleep());
 }
 
 TEST(SoftPile, AHeavyBallRestsOnALightOne) {

@@ -8,8 +8,10 @@ namespace triptych::asteroids {
 namespace {
 
 std::vector<LaunchedBody> launches_from(const std::string& entries) {
-    return launches_of(test::scene_from(
-        "format: 1\nkind: asteroids\ngenerator: {count: 1}\ndt: 0.5\nlaunches: [" + entries + "]"));
+    return launches_of(
+        test::scene_from("format: 1\nkind: asteroids\ngenerator: {count: 1}\ndt: 0.5\nbox: {min: [-50, -50, "
+                         "-50], max: [50, 50, 50]}\nlaunches: [" +
+                         entries + "]"));
 }
 
 TEST(Stream, ItsBodiesHaveOneDensityKeepToItsWidthAndNeverOverlap) {
@@ -41,7 +43,10 @@ TEST(Stream, ALaterEntryJoinsInItsMidst) {
     EXPECT_EQ(launches.at(9).step, 8);
 }
 
-TEST(Stream, IsRefusedIfItsBodiesWouldOverlap) {
+TEST(Stream, IsRefusedIfItsBodiesWouldOverlapEachOtherOrAWall) {
+    EXPECT_THAT(
+        [] { launches_from("{position: [0, 0, -46], velocity: [9, 0, 0], radius: 1, every: 3, width: 20}"); },
+        testing::ThrowsMessage<InputError>(testing::HasSubstr("a wall")));
     EXPECT_THAT([] { launches_from("{position: [0, 0, 0], velocity: [1, 0, 0], radius: 1, every: 3}"); },
                 testing::ThrowsMessage<InputError>(testing::HasSubstr("raise 'every'")));
 }
