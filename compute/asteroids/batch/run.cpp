@@ -18,9 +18,9 @@ namespace {
 
 /// The largest fraction of a run's time that goes into copying the bodies to the host, in case of a stop.
 constexpr double fraction_for_copies = 0.02;
-/// With more bodies and soft contacts, the copy would take a third of the memory, so it is a checkpoint
-/// instead.
-constexpr u32 most_soft_bodies_in_copy = 50'000;
+/// With more bodies that spin, or that pull and hit each other, memory is short, so a checkpoint takes the
+/// place of the copy.
+constexpr u32 most_large_records_in_copy = 50'000;
 
 /// The scene to run. A catalogue that is opened by itself goes on with the keys that an earlier release gave
 /// it, if the checkpoint has those.
@@ -226,7 +226,10 @@ private:
     void keep_copy() {
         const Stopwatch watch;
         copy_.reset();
-        if (stepper_.physics().soft && stepper_.engine().count() > most_soft_bodies_in_copy) {
+        const Physics& physics = stepper_.physics();
+        const bool has_large_records =
+            physics.has_spin() || (physics.has_contacts() && physics.gravity.first_source == 0);
+        if (has_large_records && stepper_.engine().count() > most_large_records_in_copy) {
             save();
         } else {
             copy_in_memory();
