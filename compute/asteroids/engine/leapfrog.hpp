@@ -5,7 +5,7 @@
 
 namespace triptych::asteroids {
 
-enum class Kick : u8 { half_step, full_step };
+enum class Kick : u8 { half_step, full_step, held_half_step };
 
 /// The stages of a step over all bodies, as an engine runs them on its device.
 ///
@@ -21,7 +21,7 @@ public:
     /// Has the GravitySolver find the accelerations that the sources give, unless they are still known. If
     /// the setup `has_pulls`, it also runs `hold_acceleration` on each body.
     virtual void solve_gravity(double correction) = 0;
-    /// Adds those accelerations to the velocities.
+    /// Adds those accelerations to the velocities, or for a held step the ones in the table of pulls.
     virtual void kick(Kick length) = 0;
     /// Sorts the bodies into the grid, and lists those that may have a contact in this step.
     virtual void broad_phase() = 0;
@@ -46,7 +46,8 @@ public:
 };
 
 /// Runs steps of the kick-drift-kick leapfrog, with the contacts inside the drift. For a small field without
-/// sources, the kernel `step_in_one_group` runs the same stages in one launch.
-void run_leapfrog(StepStages& stages, const Setup& setup, Collisions collisions, u64 steps);
+/// sources, the kernel `step_in_one_group` runs the same stages in one launch. `held` counts the steps that
+/// have had the present gravity. The engine may be read or changed only while it is 0.
+void run_leapfrog(StepStages& stages, const Setup& setup, const Physics& physics, u64 steps, u32& held);
 
 }  // namespace triptych::asteroids

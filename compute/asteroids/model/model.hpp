@@ -79,6 +79,8 @@ struct Gravity {
     Triple uniform{};      ///< an acceleration of all bodies
     GravityMethod method = GravityMethod::automatic;
     double tolerance = 1e-3;  ///< of the tree's rms relative error
+    /// The leapfrog keeps the sources' gravity for this many steps. More than 1 needs hard bounces.
+    u32 held_steps = 1;
 
     bool operator==(const Gravity&) const = default;
 };

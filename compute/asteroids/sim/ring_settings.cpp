@@ -12,6 +12,10 @@ namespace {
 
 enum class RestitutionLaw : u8 { constant, bridges };
 
+/// A ring keeps its own gravity for at most so many radians of its orbit, and so many times sqrt(r / g) on
+/// the surface of a body.
+constexpr double max_held_angle = 0.05, max_held_fall = 0.15;
+
 /// The first of two keys that the scene has, or nothing. Throws InputError if it has both.
 std::string_view either_key(const Scene& scene, std::string_view one, std::string_view other) {
     if (scene.find(one) && scene.find(other))
@@ -200,6 +204,27 @@ PatchSettings patch_settings_of(const Scene& scene) {
 u64 substeps_for_shear(const Physics& physics) {
     const double frequency = std::max(physics.omega(), physics.vertical_omega());
     return static_cast<u64>(std::clamp(std::ceil(frequency * physics.dt / max_shear_angle), 1.0, 0x1p40));
+}
+
+u32 held_steps_in_ring(const Physics& physics, u64 substeps, std::span<const Body> sample) {
+    // Only inelastic bounces hide the small errors of energy that this leaves.
+    if (physics.omega() == 0 || physics.gravity.first_source != 0 ||
+        physics.collisions != Collisions::bounce || physics.soft ||
+        (physics.restitution > 0.9 && physics.bridges.exponent == 0))
+        return 1;
+    double frequency = physics.omega() / max_held_angle;
+    for (const Body& body : sample) {
+        const double squared =
+            body.radius * body.radius + physics.gravity.softening * physics.gravity.softening;
+        if (squared == 0) return 1;
+        frequency =
+            std::max(frequency,
+                     sqrt(physics.gravity.constant * body.mass / (squared * sqrt(squared))) / max_held_fall);
+    }
+    u32 steps = 1;
+    while (steps < 1024 && substeps % (u64{2} * steps) == 0 && 2 * steps * physics.dt * frequency <= 1)
+        steps *= 2;
+    return steps;
 }
 
 }  // namespace triptych::asteroids

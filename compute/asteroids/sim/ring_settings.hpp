@@ -28,5 +28,8 @@ PatchSettings patch_settings_of(const Scene& scene);
 
 /// Into how many parts the physics' step is divided, so that its chords stay near the epicycles.
 u64 substeps_for_shear(const Physics& physics);
+/// For how many steps a ring may keep its own gravity, where collisions have divided the scene's step into
+/// `substeps` of them. It divides that number.
+u32 held_steps_in_ring(const Physics& physics, u64 substeps, std::span<const Body> sample);
 
 }  // namespace triptych::asteroids

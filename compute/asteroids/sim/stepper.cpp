@@ -99,6 +99,7 @@ void Stepper::read_parameters(const Scene& scene) {
         substeps_ = std::max(substeps_, substeps_for(state_.traffic, physics, state_.planned_from));
     substeps_ = std::max(substeps_, substeps_for_shear(physics));
     physics.dt /= static_cast<double>(substeps_);
+    physics.gravity.held_steps = held_steps_in_ring(physics, substeps_, state_.planned_from);
     if (grid_.levels.empty() || physics.dt != physics_.dt ||
         physics.soft.has_value() != physics_.soft.has_value() || request != request_)
         grid_ = plan_grid(state_.planned_from, physics, request, state_.planned_count);

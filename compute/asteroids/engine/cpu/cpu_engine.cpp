@@ -61,7 +61,7 @@ public:
             totals_.collisions +=
                 soft_method_->run(physics_, count(), steps, setup_.event_capacity != 0 ? &log_ : nullptr);
         } else {
-            run_leapfrog(*this, setup_, physics_.collisions, steps);
+            run_leapfrog(*this, setup_, physics_, steps, held_steps_);
         }
     }
 
@@ -207,6 +207,13 @@ private:
 
     void kick(Kick length) override {
         const StepBuffers buffers = step_buffers();
+        if (length == Kick::held_half_step) {
+            tables_.for_each_body([&](u32 index) {
+                kick_by_pull(&buffers.bodies[index], buffers.pulls + std::size_t{3} * buffers.ids[index],
+                             &setup_);
+            });
+            return;
+        }
         tables_.for_each_body([&](u32 index) {
             kick_by_sources(&buffers.bodies[index], &tables_.accelerations()[index],
                             length == Kick::full_step, &setup_);
@@ -419,6 +426,7 @@ private:
     Setup setup_{};
     Totals totals_{};
     u32 step_;
+    u32 held_steps_ = 0;
     RebuildInterval interval_;
     std::optional<u32> solved_sources_;  // the end of the sources whose accelerations are known
 

@@ -79,6 +79,12 @@ SHARED_FUNCTION void hold_acceleration(Body* body, const Acceleration* accelerat
     }
 }
 
+/// Half a step of the gravity that `hold_acceleration` has noted.
+SHARED_FUNCTION void kick_by_pull(Body* body, GLOBAL const Real* pull, const Setup* setup) {
+    for (int axis = 0; axis < 3 && !is_gone(body); ++axis)
+        body->velocity[axis] += pull[axis] * (0.5F * setup->dt);
+}
+
 /// The drift and the attractors' closing half kick, which the engines run as one pass.
 SHARED_FUNCTION void end_step(Body* body, const Setup* setup, GLOBAL const Attractor* attractors) {
     if (has_fixed_gravity(setup) && has_walls(setup)) bounce_under_gravity(body, setup, attractors);

@@ -200,13 +200,16 @@ private:
     void solve_gravity_of(u32 end_of_sources) {
         if (!has_sources(&setup_) || solved_sources_ == end_of_sources) return;
         run_pending_drift();
-        gravity_.solve({setup_, physics_.gravity, end_of_sources}, packed(setup_), buffers_, *buffers_.scratch);
+        gravity_.solve({setup_, physics_.gravity, end_of_sources}, packed(setup_), buffers_,
+                       *buffers_.scratch);
         solved_sources_ = end_of_sources;
     }
 
     void kick(Kick length) override {
-        basic_kernels_["kick"].launch(per_body(), packed(setup_), buffers_.scratch,
-                                      static_cast<u32>(length == Kick::full_step), buffers_.bodies);
+        run_pending_drift();
+        basic_kernels_["kick"].launch(
+            per_body(), packed(setup_), buffers_.scratch, static_cast<u32>(length == Kick::full_step),
+            static_cast<u32>(length == Kick::held_half_step), buffers_.ids, buffers_.pulls, buffers_.bodies);
     }
 
     /// With `collisions: detect` this is also the narrow phase, and no body is left for the rounds.
@@ -271,7 +274,7 @@ private:
         } else if (physics_.soft) {
             soft_collisions_ += soft_method_->run(physics_, count(), steps, log_ ? &*log_ : nullptr);
         } else {
-            run_leapfrog(*this, setup_, physics_.collisions, steps);
+            run_leapfrog(*this, setup_, physics_, steps, held_steps_);
         }
         finish_batch();
     }
@@ -428,6 +431,7 @@ private:
     Format format_;
     std::size_t one_group_limit_;
     u32 step_;
+    u32 held_steps_ = 0;
     Physics physics_;
     Setup setup_{};
     std::optional<u32> solved_sources_;  // the end of the sources whose accelerations are known

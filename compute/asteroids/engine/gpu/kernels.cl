@@ -108,12 +108,16 @@ KERNEL void direct_sum(Setup setup, GLOBAL const Attractor* attractors, GLOBAL c
     }
 }
 
-KERNEL void kick(Setup setup, GLOBAL const Acceleration* accelerations, u32 is_full_step,
-                 GLOBAL Body* bodies) {
+KERNEL void kick(Setup setup, GLOBAL const Acceleration* accelerations, u32 is_full_step, u32 is_held,
+                 GLOBAL const u32* ids, GLOBAL const Real* pulls, GLOBAL Body* bodies) {
     FOR_EACH_GLOBAL(index, setup.bodies) {
         Body body = bodies[index];
-        const Acceleration acceleration = accelerations[index];
-        kick_by_sources(&body, &acceleration, is_full_step != 0, &setup);
+        if (is_held != 0) {
+            kick_by_pull(&body, pulls + (u64)3 * ids[index], &setup);
+        } else {
+            const Acceleration acceleration = accelerations[index];
+            kick_by_sources(&body, &acceleration, is_full_step != 0, &setup);
+        }
         bodies[index] = body;
     }
 }
@@ -406,7 +410,7 @@ KERNEL void press_contacts(STEP_PARAMETERS, SOFT_PARAMETERS, u32 pass) {
         const Body body = bodies[index];
         const ContactRange range = links[index].own;
         ContactSums total = {{0, 0, 0, 0, 0, 0, 0}};
-Virial virial = {{0, 0, 0, 0}};
+        Virial virial = {{0, 0, 0, 0}};
         for (u32 at = range.first; at < range.first + range.count; ++at) {
             Pressing pressing;
             if (!load_pressing(&pressing, &listed[at], index, &body, &buffers, &soft)) continue;
@@ -426,7 +430,9 @@ Virial virial = {{0, 0, 0, 0}};
             if (is_sheared(&own)) add_to_virial(&virial, pressing.gap, body.radius, own_sums.words);
         }
         add_contact_sums(&links[index], &total);
-        if (is_sheared(&own)) add_virial_to_stress(index, &virial, time_of_pass(pass, kind == LAST_PASS, &own_soft), &buffers, &own_soft);
+        if (is_sheared(&own))
+            add_virial_to_stress(index, &virial, time_of_pass(pass, kind == LAST_PASS, &own_soft), &buffers,
+                                 &own_soft);
     }
 }
 

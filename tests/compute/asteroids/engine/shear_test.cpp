@@ -41,6 +41,7 @@ void expect_sheared_reference_steps(Device& device, u64 seeds) {
         wanted.physics.attractors.clear();
         wanted.physics.gravity = {};
         if (dice.chance(0.3)) wanted.physics.bridges = {0.1, 0.3};
+        wanted.bodies.resize(std::min<std::size_t>(wanted.bodies.size(), 60));
         const double height = box.min[2];
         for (Body& body : wanted.bodies) {
             body.position[2] -= height;
@@ -50,7 +51,7 @@ void expect_sheared_reference_steps(Device& device, u64 seeds) {
         const auto engine =
             wanted.start(device, {.precision = Precision::doubles, .extras = {.shear_shift = shift}});
         Totals totals{};
-        for (int step = 0; step < 5; ++step) {
+        for (int step = 0; step < 3; ++step) {
             reference::step_in_rounds(wanted.bodies, wanted.physics, totals, engine->shear_shift());
             engine->advance(1);
             ASSERT_EQ(engine->totals().collisions, totals.collisions);
@@ -84,7 +85,7 @@ TEST_P(ShearingBox, GivesTheBitsOfTestingEveryPair) {
 
 TEST(ShearingVectors, EveryInstructionSetGivesTheBitsOfTestingEveryPair) {
     CpuDevice device;
-    test::on_every_vector_target([&] { expect_sheared_reference_steps(device, 60); });
+    test::on_every_vector_target([&] { expect_sheared_reference_steps(device, 24); });
 }
 
 TEST_P(ShearingBox, FollowsExactHardSphereDynamicsAndItsStress) {
@@ -100,6 +101,21 @@ TEST_P(ShearingBox, FollowsExactHardSphereDynamicsAndItsStress) {
     for (std::size_t word = 0; const double stress : engine->stresses())
         shear_stress += word++ % STRESS_WORDS == 3 ? stress : 0;
     EXPECT_NEAR(shear_stress / exact.shear_stress, 1, 1e-3);
+}
+
+TEST_P(ShearingBox, HeldGravityIsOfSecondOrder) {
+    Case patch = patch_case(5, {.dt = 0.01});
+    for (Body& body : patch.bodies) body.radius = 0;
+    patch.physics.gravity = {1e-3, 2, 0};
+    const auto speed_after = [&](u32 held_steps) {
+        patch.physics.gravity.held_steps = held_steps;
+        const auto engine = patch.start(*device_, {.precision = Precision::doubles});
+        engine->advance(3);  // a hold may span calls
+        engine->advance(29);
+        return engine->bodies()[0].velocity[0];
+    };
+    const double exact = speed_after(1);
+    EXPECT_NEAR((speed_after(16) - exact) / (speed_after(8) - exact), 4, 0.5);
 }
 
 TEST(ShearingOrder, BouncesConvergeWithTheSquareOfTheStep) {

@@ -27,6 +27,11 @@ Stepper start_ring(const std::string& keys, Device& device) {
     return {scene, device, initial.bodies, initial_run_state(scene, initial)};
 }
 
+/// Its collisions divide the step.
+constexpr const char* dense_ring =
+    "box: {orbit_radius: 1e8}, dt: 250, restitution: 0.5, gravity.mutual: true, precision: double, "
+    "generator: {shape: patch, count: 100, optical_depth: 3, density: 450}";
+
 class Rings : public testing::Test {
 protected:
     CpuDevice cpu_;
@@ -141,6 +146,16 @@ TEST_F(Rings, AResumedRunWritesTheBytesOfAnUnbrokenOne) {
     EXPECT_EQ(std::ranges::count(folder_.read("whole/ring.csv"), '\n'), 6);
     EXPECT_EQ(folder_.read("parts/ring.csv"), folder_.read("whole/ring.csv"));
     EXPECT_EQ(folder_.read("parts/bodies.csv"), folder_.read("whole/bodies.csv"));
+}
+
+TEST_F(Rings, LoggingCollisionsChangesNothingWhileGravityIsHeld) {
+    const std::string keys = dense_ring;
+    Stepper plain = start_ring(keys, cpu_);
+    Stepper logged = start_ring(keys, cpu_);
+    EXPECT_GT(plain.physics().gravity.held_steps, 1);
+    plain.advance(5);
+    for (int step = 0; step < 5; ++step) logged.advance_and_log();
+    EXPECT_TRUE(have_same_bits(logged.engine().bodies(), plain.engine().bodies()));
 }
 
 using RingOnDevices = test::DoubleDeviceTest;
