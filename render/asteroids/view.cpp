@@ -18,7 +18,7 @@ public:
         RenderSettings settings = render_settings_of(context);
         if (snapshot_of(context).is_for_window && Multisampler::is_slow()) {
             settings.is_smooth = context.scene.choice<Smoothing>("view.smooth") == Smoothing::on;
-            settings.image_bodies = 40'000;
+            settings.image_bodies = 50'000;
         }
         renderer_.draw(buffer, snapshot_of(context).draw_list, settings, context.region);
     }

@@ -8,4 +8,4 @@ gravity: {mutual: true}
 restitution_law: bridges
 dt: 240
 steps: 500
-view: {target: [0, 0, 0], distance: 560, yaw: -40, pitch: 15, flashes: 0, guides: false, plots: true, sun: [0.8, -0.45, 0.4]}
+view: {target: [0, 0, 0], distance: 620, yaw: -40, pitch: 15, flashes: 0, guides: false, plots: true, sun: [0.8, -0.45, 0.4]}
