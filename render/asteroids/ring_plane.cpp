@@ -54,13 +54,13 @@ std::vector<glm::dvec3> near_images_of(const PassContext& pass) {
         }
     }
     // The box itself goes first, since it has the selection and the flashes.
-    std::ranges::stable_sort(images, {}, [&](const glm::dvec3& offset) {
+    std::ranges::sort(images, {}, [&](const glm::dvec3& offset) {
         return offset == glm::dvec3(0) ? -1 : distance_to(offset);
     });
     const std::size_t affordable =
         std::clamp<std::size_t>(pass.settings.image_bodies / draw_list.bodies, 1, most_near_images);
     images.resize(std::min(images.size(), affordable));
-    std::ranges::stable_sort(images, std::greater(), distance_to);
+    std::ranges::sort(images, std::greater(), distance_to);
     return images;
 }
 

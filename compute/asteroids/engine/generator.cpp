@@ -74,7 +74,8 @@ void put_in_ring(Body& body, const GeneratorSettings& settings, const Physics& p
 }
 
 /// `centre` is in radii, from the middle of the box or the origin.
-void put_in_ball(Body& body, const Triple& centre, const GeneratorSettings& settings, const Physics& physics, RandomNumbers& random) {
+void put_in_ball(Body& body, const Triple& centre, const GeneratorSettings& settings, const Physics& physics,
+                 RandomNumbers& random) {
     Triple within{};
     do {
         for (double& coordinate : within) coordinate = 2 * random.uniform() - 1;
@@ -135,8 +136,7 @@ void add_random_velocity(Body& body, const GeneratorSettings& settings, RandomNu
 std::size_t scatter(std::span<Body> bodies, const GeneratorSettings& settings, const Physics& physics,
                     const std::optional<PlanetOrbit>& planet, std::span<const Body> solids,
                     RandomNumbers& random) {
-    OverlapGrid placed(physics, std::max(6 * bodies[bodies.size() / 10].radius, bodies[0].radius / 16),
-                       bodies.size());
+    OverlapGrid placed(physics, bodies);
     for (std::size_t index = 0; index < bodies.size(); ++index) {
         Body& body = bodies[index];
         int tries = 0;

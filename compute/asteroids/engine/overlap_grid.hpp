@@ -24,6 +24,11 @@ public:
         }
     }
 
+    /// A grid that suits these bodies, whose largest come first.
+    OverlapGrid(const Physics& physics, std::span<const Body> bodies)
+        : OverlapGrid(physics, std::max(6 * bodies[bodies.size() / 10].radius, bodies[0].radius / 16),
+                      bodies.size()) {}
+
     [[nodiscard]] bool is_clear_of(std::span<const Body> others, const Body& body) const {
         return std::ranges::none_of(others,
                                     [&](const Body& other) { return overlap(&body, &other, &setup_); });

@@ -90,8 +90,7 @@ std::vector<Body> generate_patch(const PatchSettings& settings, const Physics& p
         if (attractor.radius > 0) solids.push_back({{at[0], at[1], at[2]}, attractor.radius, {}, 1});
     }
     RandomNumbers random(settings.seed);
-    OverlapGrid placed(physics, std::max(6 * bodies[bodies.size() / 10].radius, bodies[0].radius / 16),
-                       bodies.size());
+    OverlapGrid placed(physics, bodies);
     for (std::size_t index = 0; index < bodies.size(); ++index) {
         Body& body = bodies[index];
         int tries = 0;

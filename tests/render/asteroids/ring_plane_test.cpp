@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include "tests/support/pictures.hpp"
@@ -23,8 +24,9 @@ TEST(RingPlane, TheNextImageAlongXIsTheBoxShiftedByTheShear) {
     const HeadlessContext context;
     for (const std::string distance : {"60", "400"}) {  // body by body, and from the map
         const auto seen_at = [&](const std::string& target) {
-            return picture_of(patch_seen("pitch: 90, distance: " + distance + ", target: " + target),
-                              {{128, 128}});
+            return picture_of(
+                patch_seen(fmt::format("pitch: 90, distance: {}, target: {}", distance, target)),
+                {{128, 128}});
         };
         const Image box = seen_at("[0, 0, 0]");
         EXPECT_LT(mean_difference(box, seen_at("[43.996, -13.199, 0]")),
