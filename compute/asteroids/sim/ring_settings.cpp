@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numbers>
 
 #include "compute/asteroids/engine/generator.hpp"
 #include "compute/common/text.hpp"
@@ -15,6 +16,9 @@ enum class RestitutionLaw : u8 { constant, bridges };
 /// A ring keeps its own gravity for at most so many radians of its orbit, and so many times sqrt(r / g) on
 /// the surface of a body.
 constexpr double max_held_angle = 0.05, max_held_fall = 0.15;
+
+constexpr double saturn_radius = 6.0268e7;  // at the equator, in metres
+constexpr double max_orbits_in_step = 1000;
 
 /// The first of two keys that the scene has, or nothing. Throws InputError if it has both.
 std::string_view either_key(const Scene& scene, std::string_view one, std::string_view other) {
@@ -130,7 +134,18 @@ double omega_of(const Scene& scene) {
         throw InputError(scene.place_of(boundary ? "box.boundary" : "generator.shape"),
                          "a shearing box needs 'box.omega' or 'box.orbit_radius'");
     const double given = scene.real(key);
-    return key == "box.omega" ? given : sqrt(scene.real("box.planet_gm") / given) / given;
+    if (key == "box.orbit_radius" && !scene.is_given("box.planet_gm") && given < saturn_radius)
+        throw InputError(
+            scene.place_of(key),
+            fmt::format("an orbit of {:g} m lies inside Saturn; give it in metres, or set 'box.planet_gm'",
+                        given));
+    const double omega = key == "box.omega" ? given : sqrt(scene.real("box.planet_gm") / given) / given;
+    if (const double orbits = fabs(scene.real("dt")) * omega / (2 * std::numbers::pi);
+        orbits > max_orbits_in_step)
+        throw InputError(scene.place_of(scene.is_given("dt") ? "dt" : key),
+                         fmt::format("a step is {:.3g} orbits long, and the limit is {}; lower 'dt'", orbits,
+                                     max_orbits_in_step));
+    return omega;
 }
 
 bool is_in_si_units(const Scene& scene) {

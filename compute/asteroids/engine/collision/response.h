@@ -184,17 +184,19 @@ SHARED_FUNCTION void merge(Body* survivor, Body* absorbed, Real* spin, const Rea
     Real v[3];
     Real moment[3];
     separation(survivor, absorbed, time, setup, r, v);
-    cross_3(r, v, moment);
+    // Angular momentum holds in space, and not in the turning frame of a shearing box.
+    const Real in_space[3] = {v[0] - setup->omega * r[1], v[1] + setup->omega * r[0], v[2]};
+    cross_3(r, in_space, moment);
     const Real fraction = absorbed->mass / (survivor->mass + absorbed->mass);
     const Real radius = joint_radius(survivor->radius, absorbed->radius);
     for (int axis = 0; axis < 3; ++axis) {
         deflect(survivor, axis, fraction * v[axis], fraction * r[axis], time, setup);
         deflect(absorbed, axis, -absorbed->velocity[axis], 0, time, setup);
-        const Real own = survivor->radius * survivor->radius * spin[axis] + 2.5F * fraction * moment[axis];
-        spin[axis] = radius > 0 ? ((1 - fraction) * own +
-                                   fraction * absorbed->radius * absorbed->radius * absorbed_spin[axis]) /
-                                      (radius * radius)
-                                : 0;
+        const Real frame = axis == 2 ? setup->omega : 0;
+        const Real own =
+            survivor->radius * survivor->radius * (spin[axis] + frame) + 2.5F * fraction * moment[axis];
+        const Real other = fraction * absorbed->radius * absorbed->radius * (absorbed_spin[axis] + frame);
+        spin[axis] = radius > 0 ? ((1 - fraction) * own + other) / (radius * radius) - frame : 0;
     }
     survivor->mass += absorbed->mass;
     survivor->radius = radius;

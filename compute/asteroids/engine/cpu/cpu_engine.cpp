@@ -249,6 +249,7 @@ private:
         if (has_overflowed || !keeps_paths) cut_interval_short();
         interval_.count_step(has_overflowed);
         slide(setup_.dt);
+        turn_spins();
         note_movement();
         count_steps(1);
     }
@@ -263,6 +264,7 @@ private:
             },
             256);
         slide(setup_.dt);
+        turn_spins();
         note_movement();
         count_steps(steps);
     }
@@ -275,6 +277,12 @@ private:
     void note_movement() override { solved_sources_.reset(); }
     void slide(double time) override { slide_images(setup_, time); }
     void count_steps(u64 steps) override { setup_.step = step_ += static_cast<u32>(steps); }
+
+    void turn_spins() {
+        if (!is_sheared(&setup_) || !has_spin()) return;
+        Rotor* const rotors = step_buffers().rotors;
+        tables_.for_each_body([&](u32 id) { turn_spin_in_box(rotors[id].spin, &setup_); });
+    }
 
     // The parts of the broad phase.
 

@@ -84,6 +84,16 @@ SHARED_FUNCTION void leave_chord(Body* body, const Setup* setup) {
     body->velocity[2] = (body->velocity[2] - fall_of_chord(body, setup)) / (1 - setup->vertical_sine_deficit);
 }
 
+/// A spin keeps its direction in space, and so turns in the box during the setup's step.
+SHARED_FUNCTION void turn_spin_in_box(GLOBAL Real* spin, const Setup* setup) {
+    const Real angle = setup->omega * setup->dt;
+    const Real sine = angle * (1 - setup->sine_deficit);
+    const Real versine = angle * setup->omega * setup->versine_time;
+    const Real radial = spin[0];
+    spin[0] += sine * spin[1] - versine * radial;
+    spin[1] -= sine * radial + versine * spin[1];
+}
+
 /// Brings a body that has left through a sliding face back in through the other, with the y and the velocity
 /// of its image. Its position is that at `time`. y is not wrapped.
 SHARED_FUNCTION void wrap_across_shear(Body* body, Real time, const Setup* setup) {

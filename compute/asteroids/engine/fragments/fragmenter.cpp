@@ -33,6 +33,14 @@ bool fit_into(std::span<Rock> rocks, const Box& box) {
     return true;
 }
 
+/// Adds a turn about the z axis through `pivot` to a rock's motion.
+Rock with_turn(Rock rock, const glm::dvec3& pivot, double rate) {
+    if (rate == 0) return rock;
+    rock.velocity += glm::cross(glm::dvec3(0, 0, rate), rock.position - pivot);
+    rock.spin.z += rate;
+    return rock;
+}
+
 /// The bodies that a step's impacts concern, as one impact after the other changes them.
 class Settlement {
 public:
@@ -65,16 +73,21 @@ public:
         Party& projectile = parties_[second];
         if (target.rock.mass == 0 || projectile.rock.mass == 0) return;  // something else has removed it
 
-        const Rock image = nearest_image(projectile.rock, target.rock);
+        // Angular momentum holds in space, and not in the turning frame of a shearing box.
+        const glm::dvec3 pivot = target.rock.position;
+        const Rock struck = with_turn(target.rock, pivot, physics_.omega());
+        const Rock image = with_turn(nearest_image(projectile.rock, target.rock), pivot, physics_.omega());
         const double cosine = event.speed > 0 ? event.closing / event.speed : 1;
         std::vector<Rock> rocks =
             is_planet(first)
-                ? std::vector{merged(target.rock, image)}
-                : aftermath_of(target.rock, image, event.speed, sqrt(std::max(1 - cosine * cosine, 0.0)),
+                ? std::vector{merged(struck, image)}
+                : aftermath_of(struck, image, event.speed, sqrt(std::max(1 - cosine * cosine, 0.0)),
                                circumstances_of(event, target, projectile), random_);
         target.has_met = projectile.has_met = true;
-        for (Rock& rock : physics_.omega() != 0 ? std::span(rocks) : std::span<Rock>())
+        for (Rock& rock : physics_.omega() != 0 ? std::span(rocks) : std::span<Rock>()) {
+            rock = with_turn(rock, pivot, -physics_.omega());
             move_by_boxes(rock, -floor((rock.position.x - physics_.box->min[0]) / box_width()));
+        }
         if (rocks.empty() || (physics_.box && !fit_into(rocks, *physics_.box))) return;
 
         target.rock = rocks[0];

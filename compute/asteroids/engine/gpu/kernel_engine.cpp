@@ -251,7 +251,7 @@ private:
 
     void coast(u64 steps) override {
         basic_kernels_["coast"].launch(per_body(), packed(setup_), buffers_.attractors,
-                                       static_cast<u32>(steps), buffers_.bodies);
+                                       static_cast<u32>(steps), buffers_.bodies, buffers_.rotors);
         slide(setup_.dt);
         note_movement();
         count_steps(steps);
@@ -290,7 +290,7 @@ private:
     void run_pending_drift() {
         if (std::exchange(is_drift_pending_, false))
             basic_kernels_["end_steps"].launch(per_body(), packed(setup_), buffers_.attractors,
-                                               buffers_.bodies);
+                                               buffers_.bodies, buffers_.rotors);
     }
 
     /// Waits for the device.

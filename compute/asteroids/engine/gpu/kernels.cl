@@ -55,7 +55,8 @@
 #if !defined(ONE_PART) || defined(PART_BASICS)
 
 /// Runs steps that have no contacts and no sources' gravity.
-KERNEL void coast(Setup setup, GLOBAL const Attractor* attractors, u32 steps, GLOBAL Body* bodies) {
+KERNEL void coast(Setup setup, GLOBAL const Attractor* attractors, u32 steps, GLOBAL Body* bodies,
+                  GLOBAL Rotor* rotors) {
     Setup own = setup;
     FOR_EACH_GLOBAL(index, setup.bodies) {
         Body body = bodies[index];
@@ -64,15 +65,18 @@ KERNEL void coast(Setup setup, GLOBAL const Attractor* attractors, u32 steps, GL
             end_step(&body, &own, attractors);
         }
         bodies[index] = body;
+        if (is_sheared(&own) && own.spin_kind != SPIN_NONE) turn_spin_in_box(rotors[index].spin, &own);
     }
 }
 
-KERNEL void end_steps(Setup setup, GLOBAL const Attractor* attractors, GLOBAL Body* bodies) {
+KERNEL void end_steps(Setup setup, GLOBAL const Attractor* attractors, GLOBAL Body* bodies,
+                      GLOBAL Rotor* rotors) {
     Setup own = setup;
     FOR_EACH_GLOBAL(index, setup.bodies) {
         Body body = bodies[index];
         end_step(&body, &own, attractors);
         bodies[index] = body;
+        if (is_sheared(&own) && own.spin_kind != SPIN_NONE) turn_spin_in_box(rotors[index].spin, &own);
     }
 }
 

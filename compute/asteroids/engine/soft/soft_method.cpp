@@ -97,7 +97,10 @@ u64 SoftMethod::run(const Physics& physics, u32 count, u64 steps, std::vector<Ev
 
 u64 SoftMethod::run_step(const Physics& physics, u32 count, std::vector<Event>* log) {
     const bool has_sources = physics.gravity.first_source < count;
-    const bool holds_gravity = has_sources && count > few_soft_bodies;
+    // A periodic box keeps no angular momentum in any case.
+    const bool is_periodic =
+        physics.box && std::ranges::count(physics.box->boundaries, Boundary::periodic) != 0;
+    const bool holds_gravity = has_sources && (count > few_soft_bodies || is_periodic);
     const auto renew_gravity = [&](double correction) {
         stages_.note_movement();
         stages_.solve_gravity(correction);
@@ -118,10 +121,7 @@ u64 SoftMethod::run_step(const Physics& physics, u32 count, std::vector<Event>* 
 
         const u32 done = substeps_taken(counters.data(), setup.substeps);
         const double elapsed = done * setup.substep;
-        if (done < setup.substeps && physics.omega() != 0) {
-            stages_.slide(-setup.substep * (setup.substeps - done));
-            if (has_sources && !holds_gravity) renew_gravity(0);
-        }
+        stages_.slide(-setup.substep * (setup.substeps - done));
         start = start + 1.000001 * elapsed < physics.dt ? start + elapsed : physics.dt;
         state_.span = done < setup.substeps ? 1.25 * elapsed
                                             : std::min(std::max(state_.span, 2 * elapsed),

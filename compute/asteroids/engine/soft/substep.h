@@ -36,19 +36,14 @@ SHARED_FUNCTION void drift_grain(GLOBAL Body* body, const Setup* setup) {
 }
 
 /// Moves a body along its epicycle for the setup's step, and adds what that does to its velocity to `change`.
-/// Its spin keeps its direction in space, and so turns in the box.
-SHARED_FUNCTION void drift_grain_in_shear(GLOBAL Body* stored, GLOBAL Real* spin, Real* change, const Setup* setup) {
+SHARED_FUNCTION void drift_grain_in_shear(GLOBAL Body* stored, GLOBAL Real* spin, Real* change,
+                                          const Setup* setup) {
     Body body = *stored;
     add_hill_acceleration_of(&body, setup->dt, setup, change);
-enter_chord(&body, setup);
+    enter_chord(&body, setup);
     drift_along_chord(&body, setup);
     *stored = body;
-    const Real angle = setup->omega * setup->dt;
-    const Real sine = angle * (1 - setup->sine_deficit);
-    const Real versine = angle * setup->omega * setup->versine_time;
-    const Real radial = spin[0];
-    spin[0] += sine * spin[1] - versine * radial;
-    spin[1] -= sine * radial + versine * spin[1];
+    turn_spin_in_box(spin, setup);
 }
 
 /// Kicks a body with its sums, and unless the pass is the last, clears them and drifts it. A body that has
@@ -79,7 +74,11 @@ SHARED_FUNCTION void move_grain(u32 index, u32 pass, bool is_last, const StepBuf
     if (is_last) return;
 
     for (int word = 0; word < SUM_WORDS; ++word) sums[word] = 0;
-    if (is_sheared(setup)) { drift_grain_in_shear(body, grain->spin, change, setup); } else { drift_grain(body, setup); }
+    if (is_sheared(setup)) {
+        drift_grain_in_shear(body, grain->spin, change, setup);
+    } else {
+        drift_grain(body, setup);
+    }
     const Real per_speed = has_soft_contacts(&before) ? soft->span / before.radius : 0;
     float squared = 0;
     for (int axis = 0; axis < 3; ++axis) {

@@ -79,6 +79,27 @@ TEST_P(ShearingBox, EpicyclesAreExactAtLongStepsThroughTheSlidingFaces) {
     }
 }
 
+TEST_P(ShearingBox, AMergerKeepsAngularMomentumInSpace) {
+    Case pair = patch_case(30, {.dt = 1e-4, .collisions = Collisions::merge});
+    pair.bodies = {{{0, 0, 0}, 1, {}, 1}, {{2.00005, 0, 0}, 1, {-1, 0, 0}, 1}};
+    const auto engine = pair.start(*device_, {.precision = Precision::doubles});
+    engine->advance(1);
+    // Before it, the two turn with the box as one.
+    const double inertia = 0.5 * 2 * 2 + 2 * 0.4;
+    EXPECT_NEAR(engine->read({0, 1, 1})[0].rotor.spin[2], 0.8 * (inertia / (0.8 * std::cbrt(4)) - 1), 1e-3);
+}
+
+TEST_P(ShearingBox, AHardSphereKeepsItsAxisInSpace) {
+    for (const Collisions collisions : {Collisions::off, Collisions::merge}) {
+        const auto engine = patch_case(1, {.dt = 0.1, .collisions = collisions})
+                                .start(*device_, {.precision = Precision::doubles,
+                                                  .extras = {.rotors = {{{1, 0, 2}, 0, {}, 0}}}});
+        engine->advance(10);
+        EXPECT_THAT(engine->read({0, 1, 1})[0].rotor.spin,
+                    testing::Pointwise(testing::DoubleNear(1e-12), {std::cos(0.8), -std::sin(0.8), 2.0}));
+    }
+}
+
 TEST_P(ShearingBox, GivesTheBitsOfTestingEveryPair) {
     expect_sheared_reference_steps(*device_, test::seeds(24));
 }

@@ -62,6 +62,10 @@ TEST_F(Rings, BadKeysAreRefused) {
              {"box: {omega: 1, orbit_radius: 1}, generator: {shape: patch, count: 99}", "both"},
              {"box: {vertical_frequency: 2}, generator: {count: 99}", "needs 'box.boundary: shear'"},
              {"box: {omega: 1, boundary: walls}, generator: {shape: patch, count: 99}", "'shear'"},
+             {"box: {orbit_radius: 130000}, generator: {shape: patch, count: 99, optical_depth: 1}",
+              "inside Saturn"},
+             {"box: {omega: 1}, dt: 1e9, generator: {shape: patch, count: 99, optical_depth: 1}",
+              "orbits long"},
              {"generator: {count: 99, optical_depth: 1}", "needs the shape 'patch'"}})
         EXPECT_THAT([&] { start_ring(keys, cpu_); }, test::refuses("input:1", cause)) << keys;
 }
