@@ -4,7 +4,7 @@ target_include_directories(triptych_compute SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
 target_link_libraries(triptych_compute
   PUBLIC PkgConfig::MPFR PkgConfig::HIGHWAY PkgConfig::NETTLE glm::glm
   PRIVATE nlohmann_json::nlohmann_json PNG::PNG PkgConfig::OPENEXR PkgConfig::TOML
-    PkgConfig::YAML_CPP PkgConfig::LIBYAML ZLIB::ZLIB SPIRV-Tools TBB::tbb ${CMAKE_DL_LIBS})
+    PkgConfig::YAML_CPP PkgConfig::LIBYAML ZLIB::ZLIB SPIRV-Tools ${ASMJIT_LIBRARY} TBB::tbb ${CMAKE_DL_LIBS})
 # SSSE3 adds build time for processors that are older than any with a usable GPU. SVE and RVV vectors cannot be
 # kept in arrays.
 set(disabled_targets "HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")

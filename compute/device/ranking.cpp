@@ -1,6 +1,7 @@
 #include "compute/device/ranking.hpp"
 
 #include <fmt/core.h>
+#include <hwy/targets.h>
 
 #include <algorithm>
 #include <cmath>
@@ -13,8 +14,9 @@
 namespace triptych {
 namespace {
 
-/// How many times faster than `cpu`'s interpreter the drivers on the processor run a formula. llvmpipe runs
-/// eight invocations in a vector, and PoCL one at a time.
+/// How many times faster than `cpu`'s interpreter a formula runs as native code, and with the drivers on the
+/// processor. llvmpipe runs eight invocations in a vector, and PoCL one at a time.
+constexpr double native_speedup = 40;
 constexpr double llvmpipe_speedup = 20;
 constexpr double opencl_speedup = 6;
 /// Threads share cores, caches and memory, so n of them do the work of about n^0.8.
@@ -26,6 +28,14 @@ struct Candidate {
     DeviceInfo info;
     double seconds = 0;
 };
+
+/// Whether `cpu` must interpret formulas, since it compiles them only for AVX2 and later.
+bool interprets(const DeviceOptions& options) {
+#ifdef __x86_64__
+    if ((hwy::SupportedTargets() & HWY_AVX2) != 0) return false;
+#endif
+    return options.for_formulas;
+}
 
 void warn_unused(const DeviceInfo& info, std::string_view cause, const DeviceOptions& options) {
     options.warn(std::string(trim(fmt::format("Not using {}: {}. {}", info.id, cause, info.remedy))));
@@ -61,7 +71,7 @@ std::optional<double> seconds_on_gpu(const DeviceInfo& info, const Workload& wor
 /// formulas.
 std::optional<double> seconds_on_processor(const DeviceInfo& info, const Workload& work,
                                            const DeviceOptions& options) {
-    if (!options.for_formulas || (work.needs_doubles() && !info.has_doubles)) return std::nullopt;
+    if (!interprets(options) || (work.needs_doubles() && !info.has_doubles)) return std::nullopt;
     return work.cpu_seconds / (info.kind == DeviceKind::gl ? llvmpipe_speedup : opencl_speedup);
 }
 
@@ -101,6 +111,7 @@ Ranking rank_devices(std::string_view request, const DeviceOptions& options) {
     const bool has_gpu = std::ranges::any_of(devices, is_usable_gpu);
     Workload work{.doubles = options.for_formulas ? 1e9 : 0};
     if (options.estimate && (has_gpu || options.for_formulas)) work = options.estimate(cpu.compute_units);
+    if (interprets(options)) work.cpu_seconds *= native_speedup;
     work.cpu_seconds *=
         std::pow(cpu.compute_units, 1 - thread_scaling) * (std::isinf(work.steps) ? window_penalty : 1);
 
@@ -175,7 +186,7 @@ void work_on_device(std::string_view request, const DeviceOptions& options,
 
 std::optional<std::string> suggest_replacement(const DeviceInfo& failed, const DeviceOptions& options) {
     if (failed.kind == DeviceKind::cpu) return std::nullopt;
-    if (!options.for_formulas) return "cpu";
+    if (!interprets(options)) return "cpu";
     for (const DeviceInfo& info : list_devices_of(DeviceKind::opencl, options)) {
         if (info.available && !info.is_gpu && info.has_doubles && info.id != failed.id) return info.id;
     }

@@ -62,9 +62,7 @@ std::function<double()> compiling(Device& device) {
 }
 
 std::function<double()> running_generated(Device& device) {
-    // The interpreter gets the same view in fewer pixels.
-    const Square square =
-        device.info().kind == DeviceKind::cpu ? Square{.step = 0.004, .side = 256} : Square();
+    const Square square;
     const language::CheckedProgram program = square_program();
     return [square,
             executable =
@@ -77,7 +75,7 @@ std::function<double()> running_generated(Device& device) {
 
 std::function<double()> running_by_hand(Device& device) {
     auto* driver = dynamic_cast<KernelDevice*>(&device);
-    if (driver == nullptr) throw UnsupportedError("cpu compiles no kernels");
+    if (driver == nullptr) throw UnsupportedError("cpu has no hand-written kernel");
     driver->require_doubles("this kernel");
     const DeviceKind kind = device.info().kind;
     std::string code(

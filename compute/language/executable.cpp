@@ -32,27 +32,44 @@ namespace {
 constexpr double slice_seconds = 0.05;
 constexpr std::size_t status_words = static_cast<std::size_t>(ReportWord::result);
 
-class InterpretingEngine final : public Executable::Engine {
+/// Runs NativeCode, or the Interpreter, on the processor's threads.
+template <typename Runner>
+class ProcessorEngine final : public Executable::Engine {
 public:
-    InterpretingEngine(const Module& module, CpuDevice& device)
-        : interpreter_(module), device_(device), scratch_(device.workers()) {}
+    template <typename... Arguments>
+    explicit ProcessorEngine(CpuDevice& device, const Arguments&... arguments)
+        : runner_(arguments...), device_(device), scratch_(device.workers()) {}
 
     void submit(std::span<const std::byte> inputs, std::span<Buffer* const> buffers, std::size_t count,
                 const std::stop_token& stop) override {
         std::vector<std::byte*> memory;
         for (Buffer* buffer : buffers) memory.push_back(CpuDevice::view<std::byte>(*buffer).data());
+        std::atomic<bool> is_stopped = false;
+        const std::stop_callback on_stop(stop, [&] { is_stopped = true; });
         device_.parallel_for(count, Interpreter::batch_size,
                              [&](std::size_t begin, std::size_t end, unsigned worker) {
-                                 interpreter_.run(inputs, memory, static_cast<std::uint32_t>(begin),
-                                                  end - begin, scratch_[worker], stop);
+                                 runner_.run(inputs, memory, static_cast<std::uint32_t>(begin), end - begin,
+                                             scratch_[worker], is_stopped);
                              });
     }
 
 private:
-    Interpreter interpreter_;
+    Runner runner_;
     CpuDevice& device_;
-    std::vector<Interpreter::Scratch> scratch_;
+    std::vector<typename Runner::Scratch> scratch_;
 };
+
+/// The interpreter serves where there is no AVX2, or no memory that may be executed.
+std::unique_ptr<Executable::Engine> make_processor_engine(const Module& module, CpuDevice& device,
+                                                          CpuBackend backend) {
+    const auto interpreted = [&] { return std::make_unique<ProcessorEngine<Interpreter>>(device, module); };
+    if (backend == CpuBackend::interpreter) return interpreted();
+    try {
+        return std::make_unique<ProcessorEngine<NativeCode>>(device, module, backend);
+    } catch (const UnsupportedError&) {
+        return interpreted();
+    }
+}
 
 class DriverEngine final : public Executable::Engine {
 public:
@@ -103,9 +120,8 @@ void refuse_slow_compiling(const Module& module, const DeviceInfo& device) {
             "gl's driver, llvmpipe, takes too long to compile computed indices into arrays this large");
 }
 
-std::unique_ptr<Executable::Engine> make_engine(const Module& module, Device& device) {
-    if (auto* cpu = dynamic_cast<CpuDevice*>(&device))
-        return std::make_unique<InterpretingEngine>(module, *cpu);
+std::unique_ptr<Executable::Engine> make_engine(const Module& module, Device& device, CpuBackend backend) {
+    if (auto* cpu = dynamic_cast<CpuDevice*>(&device)) return make_processor_engine(module, *cpu, backend);
     auto& driver = dynamic_cast<KernelDevice&>(device);
     if (module.uses(Scalar::f64)) driver.require_doubles("this kernel");
     if (!device.info().has_long_integers && (module.uses(Scalar::i64) || module.uses(Scalar::u64)))
@@ -134,7 +150,7 @@ LoopLimitError::LoopLimitError(const SourceLocation& place, std::uint32_t limit)
                       place.text(), limit)) {}
 
 Executable::Executable(const CheckedProgram& program, const Function& function, Device& device,
-                       const Extent& local)
+                       const Extent& local, CpuBackend backend)
     : device_(device),
       place_(program.source().place),
       group_size_(std::uint64_t{local[0]} * local[1] * local[2]),
@@ -143,7 +159,7 @@ Executable::Executable(const CheckedProgram& program, const Function& function, 
         program, function, {.local = local, .is_hosted = true, .detects_cuts = device.info().cuts_loops});
     inputs_ = module.inputs;
     input_bytes_.resize(module.input_bytes());
-    engine_ = make_engine(module, device);
+    engine_ = make_engine(module, device, backend);
     report_ = device.allocate((status_words + 2 * result_.size()) * sizeof(std::uint32_t));
 }
 

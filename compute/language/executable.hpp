@@ -4,6 +4,7 @@
 #include <stop_token>
 
 #include "compute/device/device.hpp"
+#include "compute/language/backend/native/native_code.hpp"
 #include "compute/language/front/entry.hpp"
 
 namespace triptych::language {
@@ -32,15 +33,15 @@ struct KernelLaunch {
     std::stop_token stop{};
 };
 
-/// A function compiled for one device, which must outlive it: interpreted on `cpu`, and else compiled by the
+/// A function compiled for one device, which must outlive it: to vector code on `cpu`, and else by the
 /// driver.
 class Executable {
 public:
     class Engine;
 
-    /// `local` is the size of a group. Throws CompileError or DeviceError.
+    /// `local` is the size of a group. Only `cpu` heeds `backend`. Throws CompileError or DeviceError.
     Executable(const CheckedProgram& program, const Function& function, Device& device,
-               const Extent& local = {1, 1, 1});
+               const Extent& local = {1, 1, 1}, CpuBackend backend = cpu_backends().back());
     ~Executable();
 
     /// Runs the function in slices that are each short enough for a watchdog, and waits. Returns the result

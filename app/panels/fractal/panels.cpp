@@ -6,7 +6,7 @@
 namespace triptych::fractal {
 namespace {
 
-/// `cpu` only interprets a formula, so a quarter of the samples must do.
+/// A formula may cost far more than the built-in engine, so a quarter of the samples must do.
 void simplify_thumbnail(Scene& scene) {
     if (runs_formula(scene)) scene.set("view.antialias", yaml::scalar("false"));
 }

@@ -12,9 +12,9 @@ namespace {
 
 Workload of_formula(const Demand& demand, unsigned workers) {
     constexpr double doubles_per_pixel = 3000;
-    constexpr double interpreted_seconds = 1e-9;
+    constexpr double seconds_per_double = 2.5e-11;
     return {.steps = demand.pictures,
-            .cpu_seconds = demand.pixels * doubles_per_pixel * interpreted_seconds / workers,
+            .cpu_seconds = demand.pixels * doubles_per_pixel * seconds_per_double / workers,
             .operations = demand.pixels * doubles_per_pixel,
             .doubles = demand.pixels * doubles_per_pixel};
 }

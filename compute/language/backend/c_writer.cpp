@@ -122,6 +122,8 @@ private:
         if (op == Op::phi) return fmt::format("to_v{}", value);
         if (op == Op::input) return fmt::format("in.p{}", immediate);
         if (op == Op::load) return fmt::format("m{}[{}]", immediate, name(operands[0]));
+        if (op == Op::atomic_add)
+            return fmt::format("ATOMIC_ADD(&m{}[{}], {})", immediate, name(operands[0]), name(operands[1]));
         if (op == Op::id) {
             return fmt::format("{}_ID({}, {})", std::array{"GROUP", "LOCAL", "GLOBAL"}.at(immediate / 3),
                                immediate % 3, std::array{'x', 'y', 'z'}.at(immediate % 3));

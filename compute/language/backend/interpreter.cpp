@@ -25,10 +25,10 @@ public:
           Bits* registers)
         : inputs_(inputs), buffers_(buffers), first_(first), registers_(registers) {}
 
-    void run(std::span<const DecodedBlock> blocks, std::size_t count, const std::stop_token& stop) {
+    void run(std::span<const DecodedBlock> blocks, std::size_t count, const std::atomic<bool>& stop) {
         waiting_.resize(blocks.size());
         enqueue(~std::uint64_t{0} >> (batch_size - count), 0);
-        while (!ready_blocks_.empty() && !stop.stop_requested()) {
+        while (!ready_blocks_.empty() && !stop.load(std::memory_order_relaxed)) {
             const std::size_t block_index = ready_blocks_.top();
             ready_blocks_.pop();
             const std::uint64_t here = std::exchange(waiting_[block_index], 0);
@@ -84,6 +84,9 @@ private:
         for (const std::uint8_t lane : lanes_) {
             if (step.op == Op::store) {
                 store(step, lane, a[lane], b[lane]);
+            } else if (step.op == Op::atomic_add) {
+                out[lane] = element_of<std::uint32_t>(buffers_[step.address], a[lane])
+                                .fetch_add(static_cast<std::uint32_t>(b[lane]), std::memory_order_relaxed);
             } else {
                 out[lane] = step.op == Op::load ? load(step, lane, a[lane])
                                                 : (step.op == Op::id ? first_ + lane : input);
@@ -162,7 +165,7 @@ Interpreter::Step Interpreter::translate(const Module& module, Value value,
     for (std::size_t i = 0; i < operands.size(); ++i) step.operands.at(i) = register_of(module, operands[i]);
     if (op == Op::input) {
         step.address = module.inputs[immediate].offset;
-    } else if (op == Op::load || op == Op::store) {
+    } else if (accesses_memory(op)) {
         step.address = memories[immediate];
         step.is_buffer = module.memories[immediate].is_buffer;
     } else if (op != Op::id) {
@@ -189,7 +192,7 @@ Interpreter::Edge Interpreter::translate(const Module& module, Label from, Label
 
 void Interpreter::run(std::span<const std::byte> inputs, std::span<std::byte* const> buffers,
                       std::uint32_t first, std::size_t count, Scratch& scratch,
-                      const std::stop_token& stop) const {
+                      const std::atomic<bool>& stop) const {
     if (scratch.empty()) {
         scratch.resize(scratch_size_);
         for (const auto& [address, bits] : constants_) std::fill_n(&scratch[address], batch_size, bits);

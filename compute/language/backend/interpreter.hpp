@@ -1,7 +1,7 @@
 // The back end that interprets SSA on the processor.
 #pragma once
 
-#include <stop_token>
+#include <atomic>
 
 #include "compute/language/ir/arithmetic.hpp"
 
@@ -19,9 +19,9 @@ public:
     explicit Interpreter(const Module& module);
 
     /// Runs up to a batch of invocations, with global ids from `first` on. Threads may call it together, each
-    /// with its own scratch. A stop request ends the run early.
+    /// with its own scratch. Setting `stop` ends the run early.
     void run(std::span<const std::byte> inputs, std::span<std::byte* const> buffers, std::uint32_t first,
-             std::size_t count, Scratch& scratch, const std::stop_token& stop) const;
+             std::size_t count, Scratch& scratch, const std::atomic<bool>& stop) const;
 
 private:
     /// A decoded instruction. Registers are offsets in the scratch, where each has a word for each lane.

@@ -320,6 +320,12 @@ private:
                 append_instruction(code_, spv::OpStore,
                                    {element_pointer(instruction, operands[0]), operands[1]});
                 return;
+            case Op::atomic_add:
+                compute(spv::OpAtomicIAdd, type,
+                        {element_pointer(instruction, operands[0]), constant(Scalar::u32, spv::ScopeDevice),
+                         constant(Scalar::u32, spv::MemorySemanticsMaskNone), operands[1]},
+                        id);
+                return;
             case Op::abs: extended(GLSLstd450FAbs); break;
             case Op::floor: extended(GLSLstd450Floor); break;
             case Op::sqrt: extended(GLSLstd450Sqrt); break;

@@ -28,6 +28,7 @@ constexpr auto intrinsics = std::to_array<IntrinsicName>({
     {"complex", Intrinsic::complex, 2},
     {"len", Intrinsic::len, 1},
     {"to_bits", Intrinsic::to_bits, 1},
+    {"atomic_add", Intrinsic::atomic_add, 3},
     {"spirv_group", Intrinsic::group, 0},
     {"spirv_local", Intrinsic::local, 0},
     {"spirv_global", Intrinsic::global, 0},
@@ -216,6 +217,16 @@ const Type* Checker::call_intrinsic(Node& node) {
             return types_.close(join_as_floats(addresses_of(node.children))).is(Scalar::f32)
                        ? word
                        : types_.of(Scalar::u64);
+        case Intrinsic::atomic_add: {
+            const Type& owner = *node.children[0].type;
+            require(owner.is_buffer() && owner.element->is_scalar() && is_atomic(owner.scalar),
+                    node.children[0], "'atomic_add'", "a Vec<u32> or a Vec<i32>",
+                    "sums of floats depend on their order; scale them to integers");
+            require(node.children[1].type->is_integer(), node.children[1], "an index", "an integer",
+                    "convert it with 'as u32'");
+            coerce(node.children[2], *owner.element);
+            return owner.element;
+        }
         case Intrinsic::group:
         case Intrinsic::local:
         case Intrinsic::global: return types_.array(word, 3);

@@ -205,6 +205,11 @@ FlatValue Lowering::intrinsic(const Node& node) {
             return {owner.is_buffer() ? given[1] : builder_.word(owner.length)};
         }
         case Intrinsic::to_bits: return {builder_.emit(Op::bitcast, node.type->scalar, given)};
+        case Intrinsic::atomic_add: {
+            const Storage buffer = StorageBuilder::hold({given[0], given[1]});
+            return {storage_builder_.add_atomically(
+                storage_builder_.element(buffer, *node.children[0].type, given[2]), given[3])};
+        }
         case Intrinsic::high_word: return {builder_.emit(Op::high_word, Scalar::u32, given)};
         case Intrinsic::low_word: return {builder_.emit(Op::low_word, Scalar::u32, given)};
         case Intrinsic::join_words: return {builder_.emit(Op::join_words, Scalar::f64, given)};
@@ -271,6 +276,12 @@ FlatValue Lowering::branch(const Node& node) {
 void Lowering::assign(const Node& node) {
     const FlatValue value = lower(node.children[1]);
     const Storage target = storage_of(node.children[0]);
+    if ((node.text == "+" || node.text == "-") &&
+        storage_builder_.allows_atomics(target, *node.children[0].type)) {
+        storage_builder_.add_atomically(target,
+                                        node.text == "+" ? value[0] : builder_.apply(Op::negate, value));
+        return;
+    }
     storage_builder_.write(target,
                            node.text.empty()
                                ? value

@@ -103,4 +103,21 @@ void StorageBuilder::write(const Storage& storage, const FlatValue& scalars) {
     });
 }
 
+bool StorageBuilder::allows_atomics(const Storage& storage, const Type& type) const {
+    return storage.kind == Storage::Kind::memory && type.is_scalar() && is_atomic(type.scalar) &&
+           builder_.module().memories[storage.memories.at(static_cast<std::size_t>(type.scalar))].is_buffer;
+}
+
+Value StorageBuilder::add_atomically(const Storage& storage, Value addend) {
+    const Scalar type = builder_.module().type_of(addend);
+    const std::size_t slot = builder_.add_slot(builder_.constant_like(addend, 0));
+    builder_.branch(*storage.is_in_range, [&] {
+        builder_.slots[slot] = builder_.emit(Op::atomic_add, type, {address(storage, 0), addend},
+                                             storage.memories.at(static_cast<std::size_t>(type)));
+    });
+    const Value before = builder_.slots[slot];
+    builder_.slots.resize(slot);
+    return before;
+}
+
 }  // namespace triptych::language

@@ -43,6 +43,10 @@ public:
     [[nodiscard]] Storage element(Storage owner, const Type& owner_type, Value index);
     FlatValue read(const Storage& storage, const Type& type);
     void write(const Storage& storage, const FlatValue& scalars);
+    /// Whether this is a 32-bit integer in a buffer.
+    [[nodiscard]] bool allows_atomics(const Storage& storage, const Type& type) const;
+    /// Returns what the element held before, or 0 if it is out of range.
+    Value add_atomically(const Storage& storage, Value addend);
 
     /// The number of scalars in all arrays so far.
     [[nodiscard]] std::size_t array_space() const { return array_space_; }

@@ -23,6 +23,7 @@ enum class Intrinsic : std::uint8_t {
     complex,
     len,
     to_bits,
+    atomic_add,
     group,
     local,
     global,

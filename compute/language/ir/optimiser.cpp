@@ -148,7 +148,7 @@ private:
             if (block.exit == Block::Exit::branch) worklist.push_back(block.condition);
             for (const Value value : block.code) {
                 const Instruction& instruction = module_.values[value];
-                if (instruction.op != Op::store) continue;
+                if (!writes_memory(instruction.op)) continue;
                 (module_.memories[instruction.immediate].is_buffer ? worklist : stores[instruction.immediate])
                     .push_back(value);
             }
@@ -199,7 +199,7 @@ private:
         for (const Label label : module_.layout) {
             for (const Value value : module_.blocks[label].code) {
                 auto& [op, type, operands, memory] = module_.values[value];
-                if ((op != Op::load && op != Op::store) || module_.memories[memory].is_buffer) continue;
+                if (!accesses_memory(op) || module_.memories[memory].is_buffer) continue;
                 const auto [entry, is_new] = new_indices.try_emplace(memory, kept.size());
                 if (is_new) kept.push_back(module_.memories[memory]);
                 memory = entry->second;

@@ -34,6 +34,11 @@ constexpr bool is_signed(Scalar type) {
     return type == Scalar::i32 || type == Scalar::i64;
 }
 
+/// Whether every device can add to such an element of a buffer atomically.
+constexpr bool is_atomic(Scalar type) {
+    return type == Scalar::i32 || type == Scalar::u32;
+}
+
 /// The size of a scalar in memory, where a bool takes a 32-bit word.
 constexpr unsigned bytes_of(Scalar type) {
     return type == Scalar::i64 || type == Scalar::u64 || type == Scalar::f64 ? 8 : 4;

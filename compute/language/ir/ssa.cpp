@@ -43,7 +43,7 @@ private:
         const auto& [op, type, operands, immediate] = module_.values[value];
         std::vector<std::string> parts;
         if (op == Op::input) parts.push_back(module_.inputs[immediate].name);
-        if (op == Op::load || op == Op::store) parts.push_back(module_.memories[immediate].name);
+        if (accesses_memory(op)) parts.push_back(module_.memories[immediate].name);
         if (op == Op::id) {
             parts.push_back(fmt::format("{}[{}]", std::array{"group", "local", "global"}.at(immediate / 3),
                                         immediate % 3));
@@ -76,11 +76,11 @@ private:
 
 std::string_view name_of(Op op) {
     constexpr auto names = std::to_array<std::string_view>(
-        {"constant", "input",      "id",          "phi",       "load",      "store",  "add",
-         "subtract", "multiply",   "divide",      "remainder", "and",       "or",     "xor",
-         "not",      "shift_left", "shift_right", "equal",     "not_equal", "less",   "less_equal",
-         "negate",   "abs",        "floor",       "sqrt",      "fma",       "select", "convert",
-         "bitcast",  "high_word",  "low_word",    "join_words"});
+        {"constant",   "input",    "id",         "phi",         "load",      "store",     "atomic_add",
+         "add",        "subtract", "multiply",   "divide",      "remainder", "and",       "or",
+         "xor",        "not",      "shift_left", "shift_right", "equal",     "not_equal", "less",
+         "less_equal", "negate",   "abs",        "floor",       "sqrt",      "fma",       "select",
+         "convert",    "bitcast",  "high_word",  "low_word",    "join_words"});
     static_assert(names.size() == static_cast<std::size_t>(Op::join_words) + 1);
     return names.at(static_cast<std::size_t>(op));
 }

@@ -19,12 +19,13 @@ using Extent = std::array<std::uint32_t, 3>;
 
 /// Where an operation has a condition, the front end guards it. So no back end meets an undefined case.
 enum class Op : std::uint8_t {
-    constant,  ///< `immediate`; it stands in no block
-    input,     ///< number `immediate`
-    id,        ///< `immediate` is 3 * IdKind + axis
-    phi,       ///< an operand for each of the block's predecessors
-    load,      ///< index, within memory `immediate`
-    store,     ///< index, value; within memory `immediate`
+    constant,    ///< `immediate`; it stands in no block
+    input,       ///< number `immediate`
+    id,          ///< `immediate` is 3 * IdKind + axis
+    phi,         ///< an operand for each of the block's predecessors
+    load,        ///< index, within memory `immediate`
+    store,       ///< index, value; within memory `immediate`
+    atomic_add,  ///< index, addend; within buffer `immediate`, of 32-bit integers. It gives the old value.
     add,
     subtract,
     multiply,
@@ -56,6 +57,14 @@ enum class Op : std::uint8_t {
 enum class IdKind : std::uint8_t { group, local, global };
 
 std::string_view name_of(Op op);
+
+constexpr bool writes_memory(Op op) {
+    return op == Op::store || op == Op::atomic_add;
+}
+
+constexpr bool accesses_memory(Op op) {
+    return op == Op::load || writes_memory(op);
+}
 
 struct Instruction {
     Op op = Op::constant;

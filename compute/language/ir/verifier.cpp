@@ -142,7 +142,8 @@ private:
         if (op == Op::id) return immediate < 9 && type == Scalar::u32;
         const Scalar first = module_.type_of(operands[0]);
         const Scalar last = module_.type_of(operands.back());
-        if (op == Op::load || op == Op::store) {
+        if (op == Op::atomic_add && (!is_atomic(type) || immediate >= module_.buffer_count())) return false;
+        if (accesses_memory(op)) {
             return immediate < module_.memories.size() && module_.memories[immediate].type == type &&
                    first == Scalar::u32 &&
                    (op == Op::load || (last == type && module_.memories[immediate].table.empty()));

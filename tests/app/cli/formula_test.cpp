@@ -5,6 +5,7 @@
 
 #include "compute/fractal/engine/formula/limit_survey.hpp"
 #include "compute/fractal/sim/settings.hpp"
+#include "compute/language/backend/native/native_code.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/driven.hpp"
 #include "tests/support/input.hpp"
@@ -64,12 +65,14 @@ TEST(KernelCommand, PrintsResultsAndSavesBuffers) {
     }
 }
 
-TEST(KernelCommand, AutoCompilesAndGoesOnWhereADriverCutsALoop) {
+TEST(KernelCommand, AutoTakesNoDriverOnTheProcessorAndFinishesLongLoops) {
     ScratchFolder folder;
     const std::string file = folder.write(
         "a.kernel", "fn f(n: u32) { let s = 0u32; for i in 0..n { s = s * s + i; } n + (s & 0) }");
-    EXPECT_THAT(call({"kernel", file, "--call", "f(9)", "--groups", "1"}).errors,
-                testing::Not(HasSubstr(" on cpu")));
+    if (language::cpu_backends().size() > 1 &&
+        std::ranges::none_of(list_devices({.for_formulas = true}), &DeviceInfo::is_gpu)) {
+        EXPECT_THAT(call({"kernel", file, "--call", "f(9)", "--groups", "1"}).errors, HasSubstr(" on cpu"));
+    }
     EXPECT_EQ(call({"kernel", file, "--call", "f(70000)"}).out, "70000\n");
     const std::string large =
         folder.write("b.kernel", "fn f(i: u32) { let a = [1; 999]; a[i] = 2; a[i / 2] }");
@@ -209,7 +212,8 @@ TEST(FormulaScenes, TheWindowChoosesAndSwitchesDevicesByTheScene) {
     driven.bench.switch_device("gl");
     EXPECT_THAT(driven.notice(), HasSubstr("gl runs only formulas"));
     driven.open("{format: 1, kind: fractal, kernel: {}, max_iterations: 50}");
-    EXPECT_NE(driven.bench.device().id, "cpu");
+    EXPECT_TRUE(driven.bench.device().is_gpu ||
+                (driven.bench.device().id == "cpu") == (language::cpu_backends().size() > 1));
     driven.open("{format: 1, kind: fractal, max_iterations: 50}");
     EXPECT_EQ(driven.bench.device().id, usual);
 

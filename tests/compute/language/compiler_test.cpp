@@ -56,6 +56,7 @@ TEST(CompileErrors, NameTheirCause) {
              {"fn f(x: f64) { 0 < x @< 1 }", "chained"},
              {"fn f(x: f64) { @x ^ 2 }", "pow(x, y)"},
              {"fn f(x: f64) { if @x { } }", "expected bool"},
+             {"fn f(v: Vec<f32>) { atomic_add(@v, 0, 1) }", "a Vec<u32> or a Vec<i32>"},
              {"fn f(a: u32, b: i32) { a + @b }", "'as u32'"},
              {"fn f(a: f64, b: f32) { a + @b }", "'as f64'"},
              {"fn f() { let s = 0; s += @0.5; }", "start it as 0.0"},

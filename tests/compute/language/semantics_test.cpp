@@ -172,6 +172,19 @@ TEST_P(Everywhere, IdsCoverGroupsThatNoDeviceAllows) {
     EXPECT_TRUE(found == wanted);
 }
 
+TEST_P(Everywhere, AdditionsToAVecLoseNothing) {
+    const std::string text = R"(fn f(out: Vec<i32>) {
+        let n = global_id()[0];
+        out[n % 3] += 2;
+        out[3] -= 1;
+        out[5 + atomic_add(out, 4, 1)] += 1;  // each invocation draws another ticket
+        out[0] += out.atomic_add(n + 5000, 7);
+    })";
+    std::vector<Bits> wanted{2000, 2000, 2000, language::to_bits(-3000), 3000};
+    wanted.resize(3005, 1);
+    EXPECT_EQ(call_kernel(*device_, text, "f([0; 3005])", {30, 1, 1}, {100, 1, 1}).last, wanted);
+}
+
 TEST_P(Everywhere, LongLoopsGiveTheRightAnswerOrAnError) {
     // Neighbouring invocations iterate in different loops, and llvmpipe counts their iterations together.
     const std::string text = R"(fn f(n: u32, m: u32) {
@@ -272,13 +285,13 @@ TEST_P(Everywhere, TheMathsFunctionsAreWithinAFewUlps) {
         for (std::uint32_t i = 0; i < 2 * samples; ++i) given.push_back(dice.between(one.low, one.high));
     }
     const language::CheckedProgram program(source(text + "}"));
-    const auto results_on = [&](Device& device) {
+    const auto results_on = [&](Device& device, language::CpuBackend backend) {
         const auto buffer = device.upload(given);
-        language::Executable(program, *program.find("f"), device, {samples, 1, 1})
+        language::Executable(program, *program.find("f"), device, {samples, 1, 1}, backend)
             .run({{given.size() / 2}, {buffer.get()}, {static_cast<std::uint32_t>(cases.size()), 1, 1}});
         return device.download<double>(*buffer, given.size());
     };
-    const std::vector<double> found = results_on(*device_);
+    const std::vector<double> found = results_on(*device_, language::cpu_backends().back());
     for (std::size_t index = 0; const MathsCase& one : cases) {
         long double worst = 0;
         for (std::uint32_t i = 0; i < samples; ++i, index += 2) {
@@ -290,7 +303,8 @@ TEST_P(Everywhere, TheMathsFunctionsAreWithinAFewUlps) {
         EXPECT_LE(worst, one.ulps) << one.code;
     }
     if (device_->info().kind != DeviceKind::gl || !device_->info().is_gpu) {
-        EXPECT_TRUE(found == results_on(*open_device("cpu"))) << "the bits differ from the interpreter's";
+        EXPECT_TRUE(found == results_on(*open_device("cpu"), language::CpuBackend::interpreter))
+            << "the bits differ from the interpreter's";
     }
 }
 

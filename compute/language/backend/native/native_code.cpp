@@ -1,0 +1,77 @@
+#include "compute/language/backend/native/native_code.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "compute/common/error.hpp"
+#include "compute/language/backend/native/allocator.hpp"
+#include "compute/language/backend/native/assembler.hpp"
+#include "compute/language/backend/native/vectoriser.hpp"
+
+namespace triptych::language {
+
+std::vector<CpuBackend> cpu_backends() {
+    std::vector<CpuBackend> backends{CpuBackend::interpreter};
+#ifdef __x86_64__
+    const auto& has = asmjit::CpuInfo::host().features().x86();
+    if (!has.hasAVX2() || !has.hasFMA() || !has.hasBMI() || !has.hasBMI2()) return backends;
+    backends.push_back(CpuBackend::avx2);
+    if (has.hasAVX512_F() && has.hasAVX512_DQ() && has.hasAVX512_BW() && has.hasAVX512_VL())
+        backends.push_back(CpuBackend::avx512);
+#endif
+    return backends;
+}
+
+struct NativeCode::Compiled {
+    asmjit::JitRuntime runtime;
+    void (*function)(std::byte* frame) = nullptr;
+    std::size_t lanes = 0;
+    std::size_t frame_bytes = 0;
+    std::vector<std::pair<std::uint32_t, Bits>> constants;
+};
+
+NativeCode::NativeCode(const Module& module, CpuBackend backend) : compiled_(std::make_unique<Compiled>()) {
+    native::Listing listing = native::vectorise(module, backend == CpuBackend::avx512 ? 8 : 4);
+    native::remove_dead_operations(listing);
+    native::group_by_vector(listing);
+    asmjit::CodeHolder code;
+    code.init(compiled_->runtime.environment());
+    native::assemble(listing, code);
+    if (compiled_->runtime.add(&compiled_->function, &code) != asmjit::kErrorOk)
+        throw UnsupportedError("this system gives no memory for machine code");
+    compiled_->lanes = listing.lanes();
+    compiled_->frame_bytes = listing.frame_bytes;
+    compiled_->constants = std::move(listing.constants);
+}
+
+NativeCode::~NativeCode() = default;
+
+void NativeCode::run(std::span<const std::byte> inputs, std::span<std::byte* const> buffers,
+                     std::uint32_t first, std::size_t count, Scratch& scratch,
+                     const std::atomic<bool>& stop) const {
+    namespace frame = native::frame;
+    const bool is_new = scratch.empty();
+    scratch.resize(compiled_->frame_bytes + frame::alignment);
+    std::byte* const start =
+        scratch.data() + (0 - reinterpret_cast<std::uintptr_t>(scratch.data())) % frame::alignment;
+    const auto put = [&](std::uint32_t offset, auto value) {
+        std::memcpy(start + offset, &value, sizeof value);
+    };
+    if (is_new) {
+        for (const auto& [offset, bits] : compiled_->constants) put(offset, bits);
+    }
+    if (buffers.size_bytes() > frame::rows - frame::buffers)
+        throw std::logic_error("a launch has too many buffers");
+    std::ranges::copy(std::as_bytes(buffers), start + frame::buffers);
+    std::ranges::copy(inputs, start + frame::inputs);
+    put(frame::stop_flag, reinterpret_cast<std::uintptr_t>(&stop));
+    for (std::size_t done = 0; done < count && !stop.load(std::memory_order_relaxed);
+         done += compiled_->lanes) {
+        put(frame::first_id, static_cast<std::uint32_t>(first + done));
+        put(frame::lane_mask,
+            static_cast<std::uint32_t>((Bits{1} << std::min(compiled_->lanes, count - done)) - 1));
+        compiled_->function(start);
+    }
+}
+
+}  // namespace triptych::language
