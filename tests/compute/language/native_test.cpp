@@ -1,6 +1,8 @@
 // Machine code gives the interpreter's bits. `call_kernel` compares the two, for each instruction set.
 #include <fmt/format.h>
 
+#include <thread>
+
 #include "tests/compute/language/random_program.hpp"
 #include "tests/compute/language/support.hpp"
 #include "tests/support/dice.hpp"
@@ -67,15 +69,16 @@ TEST(NativeCode, ComputesEachOperationOnExtremeValues) {
 TEST(NativeCode, ReadsMemoryAtEqualAndAtDifferentIndices) {
     Dice dice(3);
     std::vector<std::uint32_t> numbers(48);
-    for (std::uint32_t& number : numbers) number = dice.below(30);
+    for (std::uint32_t& number : numbers) number = dice.below(50);
     const std::string text = R"(
-        fn f(orbit: Vec<[f64; 3]>, next: Vec<u32>, small: Vec<f32>, out: Vec<f64>) {
+        fn f(orbit: Vec<[f64; 3]>, next: Vec<u32>, small: Vec<f32>, flat: Vec<f64>, out: Vec<f64>) {
             let n = global_id()[0];
             let seen = [false; 6];
             let m = 0u32;
             let sum = 0.0;
             for k in 0..20 + n % 9 {
                 sum = 0.9 * sum + orbit[m][0] - orbit[m][1] * orbit[m + 1][2] + small[2 * m + k] as f64 + [1.5, 2.5, 4.0][m % 4];
+                sum += flat[m - 1] - 2 * flat[m] + 3 * flat[m + 1] + 5 * flat[m + 2];
                 if seen[m % 7] && [true, false, true][k % 3] { sum += 1; }
                 seen[k % 6] = !seen[k % 6] || m > 4;
                 m = if k == n / 3 { next[n % 50] } else { m + 1 };
@@ -86,9 +89,26 @@ TEST(NativeCode, ReadsMemoryAtEqualAndAtDifferentIndices) {
     std::string orbit;
     for (std::size_t i = 0; i < numbers.size(); i += 3)
         orbit += fmt::format("[{}],", fmt::join(std::span(numbers).subspan(i, 3), ","));
-    EXPECT_GT(distinct_results(
-                  text, fmt::format("f([{0}], [{1}], [{1}], [0; 70])", orbit, fmt::join(numbers, ","))),
+    EXPECT_GT(distinct_results(text, fmt::format("f([{0}], [{1}], [{1}], [{1}], [0; 70])", orbit,
+                                                 fmt::join(numbers, ","))),
               50U);
+}
+
+TEST(NativeCode, HearsAStopWithinALoop) {
+    const auto device = open_device("cpu");
+    const language::CheckedProgram program(source("fn f(out: Vec<u32>) { loop { out[0] += 1; } }"));
+    for (const language::CpuBackend backend : language::cpu_backends()) {
+        const std::unique_ptr<Buffer> buffer = device->allocate_filled(4);
+        std::stop_source stop;
+        language::Executable executable(program, *program.find("f"), *device, {1, 1, 1}, backend);
+        const std::jthread stopper([&] {
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+            stop.request_stop();
+        });
+        EXPECT_EQ(
+            executable.run({{1}, {buffer.get()}, {1, 1, 1}, language::greatest_loop_limit, stop.get_token()}),
+            std::nullopt);
+    }
 }
 
 }  // namespace

@@ -218,7 +218,7 @@ void group_by_vector(Listing& listing) {
     const auto end = listing.operations.end();
     for (auto first = listing.operations.begin(); first != end;) {
         auto last = first;
-        while (last != end && last->code <= Code::gather && (last - first < max_run || last->part > 0U))
+        while (last != end && last->code <= Code::gather_pairs && (last - first < max_run || last->part > 0U))
             ++last;
         std::ranges::stable_sort(first, last, {}, &Operation::part);
         first = std::max(last, first + 1);

@@ -42,7 +42,7 @@ public:
         std::vector<std::uint32_t> vectors((listing_.has_avx512() ? 32 : 16) - scratch_vectors);
         std::iota(vectors.begin(), vectors.end(), scratch_vectors);
         allocate_registers(listing_, word_registers, vectors);
-        if (!listing_.has_avx512()) add_mask_table();
+        listing_.has_avx512() ? find_fleeting_masks() : add_mask_table();
 
         for (const std::uint32_t id : callee_saved) emit(kIdPush, x86::gpq(id));
         emit(kIdMov, x86::rbx, x86::rdi);
@@ -193,6 +193,7 @@ private:
             case Code::vector: return vector_arithmetic(operation, result);
             case Code::word: return word_arithmetic(operation, result);
             case Code::gather: gather(operation); return vector(0);
+            case Code::gather_pairs: gather_pairs(operation, result); break;
             case Code::blend: blend(operation, result); break;
             case Code::compare: compare(operation, result); break;
             case Code::load_vector: return vector_in_array(operation);
@@ -250,6 +251,10 @@ private:
             emit(instruction, result, at(sources[0]), loaded(sources[1], x86::ecx));
             return result;
         }
+        if (result == at(sources[1]) && instruction != kIdSub) {
+            emit(instruction, result, at(sources[0]));
+            return result;
+        }
         if (result == at(sources[1])) result = x86::eax;
         copy(result, at(sources[0]));
         emit(instruction, result, at(sources[1]));
@@ -273,6 +278,9 @@ private:
             emit(kIdOr, result, x86::ecx);
         }
         if (listing_.has_avx512()) {
+            expanded_mask_ = operation.targets[0];
+            expanded_parts_ = parts;
+            if (is_fleeting_[*expanded_mask_]) return;
             static_assert(batch_vectors == 4);
             if (parts > 1) {
                 emit(kIdKunpckbw, x86::k5, x86::k2, x86::k1);
@@ -280,12 +288,26 @@ private:
                 emit(kIdKunpckwd, x86::k5, x86::k6, x86::k5);
             }
             emit(kIdKmovd, result, parts > 1 ? x86::k5 : x86::k1);
-            expanded_mask_ = operation.targets[0];
-            expanded_parts_ = parts;
         }
         if (parts > 1) return;
         emit(kIdAnd, result, Imm(1));
         emit(kIdNeg, result);
+    }
+
+    /// Finds the comparisons that only blends use, while k1 to k4 still hold them. Those need no word.
+    void find_fleeting_masks() {
+        is_fleeting_.resize(listing_.registers.size());
+        constexpr Register none = UINT32_MAX;
+        Register held = none;
+        for (const Operation& operation : listing_.operations) {
+            const bool finds_it = operation.code == Code::blend && operation.sources[0] == held;
+            if (finds_it) continue;
+            for (const Register source : operation.sources) is_fleeting_[source] = false;
+            if (operation.code > Code::move) held = none;
+            if (operation.code != Code::compare || operation.sources.size() != 2 * batch_vectors) continue;
+            held = operation.targets[0];
+            is_fleeting_[held] = true;
+        }
     }
 
     /// AVX2 looks up the vector for each four bits of a mask.
@@ -328,25 +350,45 @@ private:
         for (std::size_t part = 0; part < targets.size(); ++part) copy(at(targets[part]), row(index, part));
     }
 
+    /// Puts a gather's indices where they can be read one by one.
+    x86::Mem in_memory(const Operation& operation) {
+        const Operand indices = at(operation.sources[0]);
+        if (indices.isMem()) return indices.as<x86::Mem>();
+        copy(row(0, *operation.part), indices);
+        return row(0, *operation.part);
+    }
+
+    static x86::Mem lane_of(const x86::Mem& vector, std::size_t lane) {
+        return in_frame(static_cast<std::size_t>(vector.offset()) + lane * sizeof(Bits), 4);
+    }
+
+    [[nodiscard]] Inst insertion() const { return listing_.has_avx512() ? kIdVinsertf64x2 : kIdVinsertf128; }
+
     /// Gathers into the first vector by plain loads, since the gather instructions are microcoded on many
     /// processors.
     void gather(const Operation& operation) {
         const bool is_wide = operation.place.element_bytes == 8;
-        const x86::Mem indices = row(0, *operation.part);
-        copy(indices, at(operation.sources[0]));
+        const x86::Mem indices = in_memory(operation);
         for (std::uint32_t lane = 0; lane < listing_.width; ++lane) {
             const x86::Xmm pair = x86::xmm(lane < 2 ? 0 : 1);
-            emit(kIdMov, x86::eax,
-                 in_frame(static_cast<std::size_t>(indices.offset()) + lane * sizeof(Bits), 4));
+            emit(kIdMov, x86::eax, lane_of(indices, lane));
             const x86::Mem item = element(operation.place, x86::eax, operation.place.element_bytes, lane > 0);
             if (lane % 2 == 0) {
                 emit(is_wide ? kIdVmovq : kIdVmovd, pair, item);
                 continue;
             }
             is_wide ? emit(kIdVmovhps, pair, pair, item) : emit(kIdVpinsrd, pair, pair, item, Imm(2));
-            if (lane > 1)
-                emit(listing_.has_avx512() ? kIdVinsertf64x2 : kIdVinsertf128, vector(0), vector(0), pair,
-                     Imm(lane / 2));
+            if (lane > 1) emit(insertion(), vector(0), vector(0), pair, Imm(lane / 2));
+        }
+    }
+
+    void gather_pairs(const Operation& operation, const Operand& result) {
+        const x86::Mem indices = in_memory(operation);
+        for (std::size_t pair = 0; pair < listing_.width / 2; ++pair) {
+            emit(kIdMov, x86::eax, lane_of(indices, 2 * pair + *operation.immediate));
+            const x86::Mem items = element(operation.place, x86::eax, 16, pair > 0);
+            pair == 0 ? emit(kIdVmovupd, x86::xmm(result.id()), items)
+                      : emit(insertion(), result, result, items, Imm(pair));
         }
     }
 
@@ -412,6 +454,7 @@ private:
     std::vector<asmjit::Label> loops_;
     std::optional<Register> expanded_mask_;  // what the mask registers hold, for `expanded_parts_` vectors
     std::size_t expanded_parts_ = 0;
+    std::vector<bool> is_fleeting_;
 };
 
 }  // namespace

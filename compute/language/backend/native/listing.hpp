@@ -39,6 +39,8 @@ enum class Code : std::uint8_t {
     load_word,     ///< index
     load_uniform,  ///< index; 64 bits go to all lanes
     gather,        ///< a vector of indices
+    gather_pairs,  ///< a vector of indices; two elements for each even lane, or each odd one if `immediate`
+                   ///< is 1
     // The codes above may be reordered within a run of them.
     load_vector,    ///< the index of a row of `place`
     move,           ///< a word or a vector

@@ -62,6 +62,23 @@ Held MemoryAccess::load(const Instruction& access, const Held& index, const Held
     return access.type == Scalar::boolean ? selector_.apply(Op::not_equal, loaded, zero) : loaded;
 }
 
+std::array<Held, 2> MemoryAccess::load_pair(const Instruction& access, const Held& index, const Held& mask) {
+    const Held safe = selector_.select(mask, index, selector_.constant(Scalar::u32, 0));
+    std::vector<Held> halves(2, {access.type, true});
+    for (std::size_t parity = 0; parity < halves.size(); ++parity) {
+        for (std::size_t part = 0; part < batch_vectors; ++part)
+            halves[parity].vectors.push_back(selector_.produce(true, {Code::gather_pairs,
+                                                                      {},
+                                                                      {safe.part(part)},
+                                                                      kIdNone,
+                                                                      parity,
+                                                                      places_[access.immediate],
+                                                                      part}));
+    }
+    return {selector_.lanewise(kIdVunpcklpd, access.type, halves),
+            selector_.lanewise(kIdVunpckhpd, access.type, halves)};
+}
+
 Held MemoryAccess::write(const Instruction& access, const Held& index, const Held& value, const Held& mask) {
     const Place& place = places_[access.immediate];
     const Held number =

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "compute/language/ir/optimiser.hpp"
+
 namespace triptych::language::native {
 namespace {
 
@@ -40,6 +42,39 @@ std::vector<Label> joins_after(const Module& module, const Regions& regions, Lab
     for (const Label target : regions[label].escapes)
         joins.insert(joins.end(), {target, *module.blocks[*regions[target].owner].merge});
     return joins;
+}
+
+/// Moves the arms' code to the header, and makes selects of the merge's phi nodes, if that costs about as
+/// much as the masks would.
+bool convert_branch(Module& module, Label label) {
+    constexpr std::size_t max_operations = 6;
+    Block& header = module.blocks[label];
+    const Block& merge = module.blocks[*header.merge];
+    const auto is_phi = [&](Value value) { return module.values[value].op == Op::phi; };
+    const auto is_cheap = [&](Value value) {
+        const Op op = module.values[value].op;
+        return op >= Op::add && op != Op::divide && op != Op::remainder && op != Op::sqrt;
+    };
+    const std::span phis(merge.code.begin(), std::ranges::find_if_not(merge.code, is_phi));
+    std::size_t operations = phis.size();
+    for (const Label arm : header.targets) {
+        if (arm == header.merge) continue;
+        const Block& block = module.blocks[arm];
+        if (block.targets != std::vector{*header.merge} || !std::ranges::all_of(block.code, is_cheap))
+            return false;
+        operations += block.code.size();
+    }
+    if (phis.empty() || operations > max_operations) return false;
+    for (const Label arm : header.targets) {
+        if (arm != header.merge)
+            std::ranges::copy(std::exchange(module.blocks[arm].code, {}), std::back_inserter(header.code));
+    }
+    const std::size_t taken = merge.predecessors[0] == header.targets[0] ? 0 : 1;
+    for (const Value value : phis) {
+        Instruction& phi = module.values[value];
+        phi = {Op::select, phi.type, {header.condition, phi.operands[taken], phi.operands[1 - taken]}};
+    }
+    return true;
 }
 
 }  // namespace
@@ -80,6 +115,21 @@ void Regions::find_escapes(const Module& module, Label header) {
             if (facts_[target].position > end && std::ranges::count(escapes, target) == 0)
                 escapes.push_back(target);
         }
+    }
+}
+
+void convert_small_branches(Module& module) {
+    // A second round takes the branches around those of the first.
+    for (int round = 0; round < 2; ++round) {
+        const std::vector<bool> varies = find_varying_values(module, Regions(module));
+        bool has_changed = false;
+        for (const Label label : module.layout) {
+            const Block& block = module.blocks[label];
+            if (block.exit == Block::Exit::branch && block.merge && varies[block.condition])
+                has_changed |= convert_branch(module, label);
+        }
+        if (!has_changed) return;
+        optimise(module);
     }
 }
 

@@ -34,6 +34,9 @@ private:
     std::vector<Facts> facts_;
 };
 
+/// If-conversion: turns each short, pure `if` whose lanes may disagree into selects.
+void convert_small_branches(Module& module);
+
 /// Removes common subexpressions, and moves invariant ones out of their loops.
 void share_and_hoist(Module& module, const Regions& regions);
 

@@ -60,6 +60,39 @@ Register Selector::produce(bool is_vector, Operation operation) {
     return target;
 }
 
+std::size_t Selector::new_label() {
+    is_jumped_to_.push_back(false);
+    return is_jumped_to_.size() - 1;
+}
+
+void Selector::place_label(std::size_t label) {
+    if (is_jumped_to_[label]) append({.code = Code::label, .immediate = label});
+}
+
+void Selector::skip(Inst jump, std::vector<Register> tested, std::size_t label) {
+    is_jumped_to_[label] = true;
+    append({Code::skip, {}, std::move(tested), jump, label});
+}
+
+Held Selector::new_variable(Scalar type, bool varies) {
+    Held variable{type, varies};
+    if (type == Scalar::boolean || (!varies && fits_word(type))) {
+        variable.word = new_register(false);
+    } else {
+        variable.vectors.resize(varies ? batch_vectors : 1);
+        for (Register& vector : variable.vectors) vector = new_register(true);
+    }
+    return variable;
+}
+
+void Selector::assign(const Held& variable, const Held& value, bool may_be_skipped) {
+    for (std::size_t part = 0; const Register target : variable.assigned_registers()) {
+        Operation move{Code::move, {target}, {variable.word ? *value.word : value.part(part++)}};
+        if (may_be_skipped) move.sources.push_back(target);
+        append(std::move(move));
+    }
+}
+
 Register Selector::constant_register(bool is_vector, const std::vector<Bits>& lanes) {
     const auto [found, is_new] = constants_.try_emplace({is_vector, lanes});
     if (is_new) {
@@ -71,8 +104,8 @@ Register Selector::constant_register(bool is_vector, const std::vector<Bits>& la
 
 Held Selector::constant(Scalar type, Bits bits) {
     if (type == Scalar::boolean)
-        return {type, false, constant_register(false, {bits != 0 ? all_ones(Scalar::u32) : 0})};
-    Held held{type, false, {}, {constant_register(true, std::vector(listing_.width, bits))}};
+        return {type, false, constant_register(false, {bits != 0 ? all_ones(Scalar::u32) : 0}), {}, bits};
+    Held held{type, false, {}, {constant_register(true, std::vector(listing_.width, bits))}, bits};
     if (fits_word(type)) held.word = constant_register(false, {bits});
     return held;
 }
@@ -138,7 +171,9 @@ Held Selector::compute(Op op, Scalar type, const std::vector<Held>& operands) {
             return lanewise(kIdVorpd, type, {with_constant(kIdVpsllvq, type, a, 32), operands[1]});
         case Op::convert: result = convert(type, a); break;
         default:
-            if ((result = on_words(op, operands))) break;
+            result = by_power_of_two(op, a, operands.back());
+            if (!result) result = on_words(op, operands);
+            if (result) break;
             if (is_comparison(op)) return compare(op, a, operands[1]);
             result = is_float(type) ? on_floats(op, type, operands) : on_integers(op, type, operands);
     }
@@ -146,6 +181,7 @@ Held Selector::compute(Op op, Scalar type, const std::vector<Held>& operands) {
 }
 
 Held Selector::select(const Held& condition, const Held& yes, const Held& no) {
+    if (condition.constant) return *condition.constant != 0 ? yes : no;
     const std::size_t parts = parts_for({condition, yes, no});
     if (yes.type == Scalar::boolean || (parts == 1 && yes.word)) {
         const Register changes =
@@ -158,6 +194,26 @@ Held Selector::select(const Held& condition, const Held& yes, const Held& no) {
             true,
             {Code::blend, {}, {*condition.word, yes.part(part), no.part(part)}, kIdNone, parts, {}, part});
     return from_vectors(yes.type, std::move(results));
+}
+
+Held Selector::extremum(bool is_max, const Held& first, const Held& second) {
+    const auto emit = [&](Inst larger, Inst smaller) {
+        return lanewise(is_max ? larger : smaller, first.type, {first, second});
+    };
+    if (is_float(first.type))
+        return first.type == Scalar::f32 ? emit(kIdVmaxps, kIdVminps) : emit(kIdVmaxpd, kIdVminpd);
+    return is_signed(first.type) ? emit(kIdVpmaxsd, kIdVpminsd) : emit(kIdVpmaxud, kIdVpminud);
+}
+
+/// Strength reduction of an unsigned product, quotient or remainder.
+std::optional<Held> Selector::by_power_of_two(Op op, const Held& a, const Held& b) {
+    if (op == Op::multiply && a.constant && !b.constant) return by_power_of_two(op, b, a);
+    if (!is_integer(a.type) || is_signed(a.type) || !std::has_single_bit(b.constant.value_or(0)))
+        return std::nullopt;
+    if (op == Op::remainder) return apply(Op::bit_and, a, constant(a.type, *b.constant - 1));
+    if (op != Op::multiply && op != Op::divide) return std::nullopt;
+    return apply(op == Op::divide ? Op::shift_right : Op::shift_left, a,
+                 constant(a.type, static_cast<Bits>(std::countr_zero(*b.constant))));
 }
 
 std::optional<Held> Selector::on_words(Op op, const std::vector<Held>& operands) {
@@ -179,7 +235,11 @@ std::optional<Held> Selector::on_floats(Op op, Scalar type, const std::vector<He
         return lanewise(type == Scalar::f32 ? single : twice, type, operands, immediate);
     };
     switch (op) {
-        case Op::add: return by_size(kIdVaddps, kIdVaddpd);
+        case Op::add:
+            // Formulas have more additions than products, and the two have separate execution units.
+            if (type == Scalar::f64 && operands[0].vectors == operands[1].vectors)
+                return with_constant(kIdVmulpd, type, operands[0], to_bits(2.0));
+            return by_size(kIdVaddps, kIdVaddpd);
         case Op::subtract: return by_size(kIdVsubps, kIdVsubpd);
         case Op::multiply: return by_size(kIdVmulps, kIdVmulpd);
         case Op::divide: {

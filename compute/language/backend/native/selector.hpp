@@ -17,7 +17,12 @@ struct Held {
     bool varies = false;
     std::optional<Register> word{};
     std::vector<Register> vectors{};
+    std::optional<Bits> constant{};
 
+    /// The registers that an assignment to a variable writes.
+    [[nodiscard]] std::vector<Register> assigned_registers() const {
+        return word ? std::vector{*word} : vectors;
+    }
     [[nodiscard]] Register part(std::size_t index) const { return vectors[varies ? index : 0]; }
 };
 
@@ -25,7 +30,8 @@ struct Held {
 /// ones hold anything.
 class Selector {
 public:
-    explicit Selector(Listing& listing) : listing_(listing) {}
+    Selector(Listing& listing, std::size_t reserved_labels)
+        : listing_(listing), is_jumped_to_(reserved_labels) {}
 
     /// The frequency of the operations that follow.
     double frequency = 1;
@@ -34,6 +40,14 @@ public:
     Register new_register(bool is_vector);
     /// Appends an operation with a new register as its target.
     Register produce(bool is_vector, Operation operation);
+
+    std::size_t new_label();
+    void place_label(std::size_t label);
+    /// Jumps forward, after a test of a word if one is given.
+    void skip(Inst jump, std::vector<Register> tested, std::size_t label);
+    Held new_variable(Scalar type, bool varies);
+    /// Assigns all lanes. If the assignment may be skipped, the variable's old value stays alive.
+    void assign(const Held& variable, const Held& value, bool may_be_skipped = false);
 
     Held constant(Scalar type, Bits bits);
     /// Each lane's number in the batch.
@@ -45,13 +59,17 @@ public:
     Held compute(Op op, Scalar type, const std::vector<Held>& operands);
     Held apply(Op op, const Held& a, const Held& b);
     Held select(const Held& condition, const Held& yes, const Held& no);
+    /// `first` if it is larger, or smaller, than `second`, and else `second`. They are floats or 32-bit
+    /// integers.
+    Held extremum(bool is_max, const Held& first, const Held& second);
+    Held lanewise(Inst instruction, Scalar type, const std::vector<Held>& operands,
+                  std::optional<Bits> immediate = {});
     Register word_operation(Inst instruction, Register a, Register b);
 
 private:
-    Held lanewise(Inst instruction, Scalar type, const std::vector<Held>& operands,
-                  std::optional<Bits> immediate = {});
     Held with_constant(Inst instruction, Scalar type, const Held& a, Bits bits);
     std::optional<Held> on_words(Op op, const std::vector<Held>& operands);
+    std::optional<Held> by_power_of_two(Op op, const Held& a, const Held& b);
     std::optional<Held> on_floats(Op op, Scalar type, const std::vector<Held>& operands);
     std::optional<Held> on_integers(Op op, Scalar type, const std::vector<Held>& operands);
     Held multiply_in_halves(const Held& a, const Held& b);
@@ -63,6 +81,7 @@ private:
     Register constant_register(bool is_vector, const std::vector<Bits>& lanes);
 
     Listing& listing_;
+    std::vector<bool> is_jumped_to_;
     std::map<std::pair<bool, std::vector<Bits>>, Register> constants_;
 };
 
