@@ -94,6 +94,17 @@ TEST(NativeCode, ReadsMemoryAtEqualAndAtDifferentIndices) {
               50U);
 }
 
+TEST(NativeCode, HandsValuesOnBetweenIterations) {
+    EXPECT_EQ(distinct_results(R"(fn f(out: Vec<u32>) {
+        let n = global_id()[0];
+        let a = n; let b = n + 1; let c = 2 * n; let d = 5 * n;
+        for k in 0..n % 6 { out[n] += d * k; d = c; c = 3; let kept = a; a = b; b = kept; }
+        out[n] += (n << 24) + 7 * a + 11 * b + 13 * c + d;
+    })",
+                               "f([0; 70])"),
+              70U);
+}
+
 TEST(NativeCode, HearsAStopWithinALoop) {
     const auto device = open_device("cpu");
     const language::CheckedProgram program(source("fn f(out: Vec<u32>) { loop { out[0] += 1; } }"));

@@ -44,6 +44,7 @@ private:
         Time start = 0;
         Time end = 0;
         Time first_update = SIZE_MAX;
+        Time last_update = 0;
     };
 
     struct Life {
@@ -86,6 +87,7 @@ private:
         if (operation.code != Code::loop_start && std::ranges::count(operation.sources, target) != 0) {
             Segment& segment = segments_[lives_[target].latest];
             segment.first_update = std::min(segment.first_update, time);
+            segment.last_update = time;
             segment.end = std::max(segment.end, time);
             return;
         }
@@ -129,7 +131,7 @@ private:
         const Segment& source = segments_[copy.source];
         Register first = leader_of(target.owner);
         Register second = leader_of(source.owner);
-        if (first == second || target.first_update <= source.end) return;
+        if (first == second || target.first_update <= source.end || source.last_update > target.start) return;
         Ranges& ranges = lives_[first].ranges;
         const Time later_start = std::max(target.start, source.end + 1);
         ranges.erase(target.start);

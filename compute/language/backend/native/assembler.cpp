@@ -232,7 +232,11 @@ private:
             copy(result, at(sources[0]));
             emit(instruction, result, loaded(sources[1], vector(1)), at(sources[2]));
         } else if (sources.size() == 2) {
-            emit(instruction, result, loaded(sources[0], vector(0)), at(sources[1]));
+            // Only the last operand may be in memory.
+            constexpr std::array commutative{kIdVaddpd, kIdVmulpd, kIdVandpd, kIdVorpd, kIdVxorpd, kIdVpaddd};
+            const std::size_t first =
+                at(sources[0]).isMem() && std::ranges::count(commutative, instruction) != 0 ? 1 : 0;
+            emit(instruction, result, loaded(sources[first], vector(0)), at(sources[1 - first]));
         } else if (operation.immediate) {
             emit(instruction, result, at(sources[0]), Imm(*operation.immediate));
         } else if (instruction == kIdVcvtpd2ps) {

@@ -48,6 +48,7 @@ private:
         std::optional<Guard> guard;
         bool has_phi_values = false;
         double frequency = 1;
+        Held is_first_iteration;  ///< for a loop's header
     };
 
     void assign_lanes(const Held& variable, const Held& value, const Held& mask) {
@@ -82,7 +83,8 @@ private:
 
     std::vector<Register> carried_registers(Label header) {
         std::vector<Register> registers = phi_registers(header);
-        registers.push_back(*paths_[header].mask->word);
+        registers.insert(registers.end(),
+                         {*paths_[header].mask->word, *paths_[header].is_first_iteration.word});
         return registers;
     }
 
@@ -111,20 +113,38 @@ private:
         paths_[merge].has_phi_values = true;
         path.mask = selector_.new_variable(Scalar::boolean, true);
         selector_.assign(*path.mask, entering);
+        path.is_first_iteration = selector_.new_variable(Scalar::boolean, false);
+        selector_.assign(path.is_first_iteration, selector_.constant(Scalar::boolean, 1));
         selector_.append({Code::loop_start, carried_registers(header), carried_registers(header)});
         selector_.frequency *= 16;
         open_join(*module_.blocks[header].latch, *path.mask, false);
     }
 
-    /// Phi nodes take their values all at once, so each goes through a copy.
+    /// Phi nodes take their values all at once, so each goes through a copy. Those that take a constant need
+    /// it only once.
     void end_loop(Label latch, Label header, const Held& mask) {
         std::vector<std::pair<Held, Held>> copies{{*paths_[header].mask, mask}};
+        std::vector<std::pair<Value, Value>> settling;
         for (const auto& [phi, source] : module_.moves(latch, header)) {
+            if (module_.constant_of(source)) {
+                settling.emplace_back(phi, source);
+                continue;
+            }
             copies.emplace_back(values_.held(phi),
                                 selector_.new_variable(module_.type_of(phi), values_.held(phi).varies));
             selector_.assign(copies.back().second, values_.held(source));
         }
         for (const auto& [variable, copy] : copies) selector_.assign(variable, copy);
+        if (!settling.empty()) {
+            const Held& is_first = paths_[header].is_first_iteration;
+            const std::size_t after = selector_.new_label();
+            selector_.skip(kIdJz, {*is_first.word}, after);
+            selector_.frequency /= 16;
+            selector_.assign(is_first, selector_.constant(Scalar::boolean, 0), true);
+            for (const auto& [phi, source] : settling)
+                selector_.assign(values_.held(phi), values_.held(source), true);
+            selector_.place_label(after);
+        }
         selector_.append({Code::loop_end, {}, carried_registers(header)});
     }
 
