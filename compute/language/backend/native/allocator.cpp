@@ -29,7 +29,8 @@ public:
 
     void run(std::span<const std::uint32_t> words, std::span<const std::uint32_t> vectors) {
         find_ranges();
-        std::ranges::stable_sort(copies_, std::greater(), &Copy::frequency);
+        std::ranges::sort(copies_, {},
+                          [](const Copy& copy) { return std::pair(-copy.frequency, copy.target); });
         for (const Copy& copy : copies_) coalesce(copy);
         assign(false, words);
         assign(true, vectors);
@@ -222,8 +223,11 @@ void group_by_vector(Listing& listing) {
         auto last = first;
         while (last != end && last->code <= Code::gather_pairs && (last - first < max_run || last->part > 0U))
             ++last;
-        std::ranges::stable_sort(first, last, {}, &Operation::part);
-        first = std::max(last, first + 1);
+        std::array<std::vector<Operation>, 1 + batch_vectors> groups;  // the uniform operations come first
+        for (Operation& one : std::span(first, last))
+            groups.at(one.part ? 1 + *one.part : 0).push_back(std::move(one));
+        if (first == last) ++first;
+        for (std::vector<Operation>& group : groups) first = std::ranges::move(group, first).out;
     }
 }
 
