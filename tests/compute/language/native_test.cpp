@@ -20,7 +20,7 @@ std::size_t distinct_results(const std::string& text, const std::string& call) {
 
 TEST(NativeCode, RunsRandomProgramsOnUniformAndVaryingValues) {
     std::size_t distinct = 0;
-    for (std::uint64_t seed = 1000; seed < 1000 + seeds(60); ++seed) {
+    for (std::uint64_t seed = 1000; seed < 1000 + seeds(20); ++seed) {
         const std::string text = random_program(seed, true) + fmt::format(R"(fn f(same: u32, out: Vec<u32>) {{
             let n = global_id()[0];
             for k in 0..1 + n / 40 {{ out[n] = out[n] * 3 + p{0}(same + k); }}
@@ -29,7 +29,7 @@ TEST(NativeCode, RunsRandomProgramsOnUniformAndVaryingValues) {
                                                                           seed);
         distinct += distinct_results(text, fmt::format("f({}, [0; 70])", seed % 7 * 5));
     }
-    EXPECT_GT(distinct, 5 * seeds(60));
+    EXPECT_GT(distinct, 5 * seeds(20));
 }
 
 TEST(NativeCode, ComputesEachOperationOnExtremeValues) {

@@ -9,6 +9,19 @@
 #include "compute/language/backend/native/vectoriser.hpp"
 
 namespace triptych::language {
+namespace {
+
+using BatchFunction = void (*)(std::byte* frame);
+
+#ifdef __clang__
+// Clang's UBSan reads a signature before a function's first byte, where generated code may have no memory.
+[[clang::no_sanitize("function")]]
+#endif
+void run_batch(BatchFunction function, std::byte* frame) {
+    function(frame);
+}
+
+}  // namespace
 
 std::vector<CpuBackend> cpu_backends() {
     std::vector<CpuBackend> backends{CpuBackend::interpreter};
@@ -24,7 +37,7 @@ std::vector<CpuBackend> cpu_backends() {
 
 struct NativeCode::Compiled {
     asmjit::JitRuntime runtime;
-    void (*function)(std::byte* frame) = nullptr;
+    BatchFunction function = nullptr;
     std::size_t lanes = 0;
     std::size_t frame_bytes = 0;
     std::vector<std::pair<std::uint32_t, Bits>> constants;
@@ -70,7 +83,7 @@ void NativeCode::run(std::span<const std::byte> inputs, std::span<std::byte* con
         put(frame::first_id, static_cast<std::uint32_t>(first + done));
         put(frame::lane_mask,
             static_cast<std::uint32_t>((Bits{1} << std::min(compiled_->lanes, count - done)) - 1));
-        compiled_->function(start);
+        run_batch(compiled_->function, start);
     }
 }
 
