@@ -115,15 +115,16 @@ grep -q tweaked.yaml "$XDG_CONFIG_HOME/triptych/settings.yaml"
 "$program" "$folder/zoom.png" --device cpu --screenshot whole.png
 "$program" render whole.png -o again.png --size 32x32 | grep 'step 3 '
 
-# F2 leaves a view alone that is too deep for a formula.
+# F2 shows the formula of a view that is too deep for doubles.
 printf 'format: 1\nkind: fractal\ntitle: Deep\nplay: false\ncenter: {re: 0, im: 1}\nspan: 1e-30\n' >deep.yaml
 echo mine >times.csv
 start deep.yaml --device cpu --timings times.csv
 eventually has_title '^Deep - '
 press F2
-wait_for notice 'Zoom out to edit the formula*' activity idle
+wait_for activity idle
 screenshot triptych-fractal-step0.png
 "$program" run "$folder/triptych-fractal-step0.png" --out deep --size 8x8 --device cpu
+grep -q '"kernel"' deep/summary.json
 
 # A signal ends the window without a question, and keeps the unsaved keyframe.
 press k

@@ -3,6 +3,7 @@
 #include "compute/fractal/batch/run.hpp"
 #include "compute/fractal/checks.hpp"
 #include "compute/fractal/io/kernel_files.hpp"
+#include "compute/fractal/io/view_keys.hpp"
 #include "compute/fractal/sim/schema.hpp"
 #include "compute/fractal/sim/simulation.hpp"
 
@@ -10,27 +11,11 @@ namespace triptych::fractal {
 namespace {
 
 DeviceCode code_of(const Scene& scene) {
-    return names_kernel(scene) ? DeviceCode::language : DeviceCode::either;
-}
-
-/// Whether a formula computes the scene: the user's, or on `gl` the Mandelbrot formula. Throws InputError for
-/// keys that the built-in engine would ignore.
-bool takes_formula(const Scene& scene, const Device& device) {
-    if (names_kernel(scene)) return true;
-    for (const char* key : {"params", "loop_limit"}) {
-        if (scene.is_given(key))
-            throw InputError(scene.place_of(key),
-                             std::string(key) + " is for a formula, and the scene names no 'kernel'");
-    }
-    return device.info().kind == DeviceKind::gl;
-}
-
-std::unique_ptr<Simulation> load_either(const Scene& scene, Device& device, RunContext& context) {
-    return takes_formula(scene, device) ? load_formula(scene, device) : load(scene, device, context);
+    return names_kernel(scene) || skew_of(scene) != no_skew ? DeviceCode::language : DeviceCode::either;
 }
 
 void run_either(Batch& batch, Device& device) {
-    (takes_formula(batch.scene, device) ? run_formula : run)(batch, device);
+    (takes_whole_formula(batch.scene, device) ? run_formula : run)(batch, device);
 }
 
 std::vector<Benchmark> all_benchmarks() {
@@ -51,7 +36,7 @@ World describe_world() {
         .schema = schema(),
         .code_of = code_of,
         .estimate = estimate,
-        .load = load_either,
+        .load = load,
         .run = run_either,
         .run_options = run_options(),
         .run_files = run_files(),

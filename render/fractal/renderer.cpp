@@ -24,8 +24,8 @@ void allocate(const GlTexture& texture, Size size, GLint stored, GLenum format, 
 
 /// An offset in the plane, in spans of `location`, as one in its texture, whose rows run down.
 glm::vec2 in_texture(std::complex<double> offset, const Location& location, Size size) {
-    const auto along = [&](std::complex<double> axis) { return (offset * std::conj(axis)).real(); };
-    return {along(location.in_plane(1, 0)) / size.aspect(), along(location.in_plane(0, -1))};
+    const std::complex<double> seen = location.in_view(offset);
+    return {seen.real() / size.aspect(), -seen.imag()};
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
+#include "compute/fractal/engine/step/kernel_writer.hpp"
 #include "compute/language/backend/spirv_tools.hpp"
 #include "compute/language/backend/spirv_writer.hpp"
 #include "compute/language/front/entry.hpp"
@@ -142,8 +143,18 @@ void FormulaEditor::compile() {
     awaits_picture_ = true;
 }
 
+std::shared_ptr<const StepFormula> FormulaEditor::step_formula() {
+    try {
+        return step_formulas_.of(workbench_.player()->present());
+    } catch (const InputError&) {
+        return nullptr;  // the simulation reports it
+    }
+}
+
 const std::string& FormulaEditor::ssa_listing() {
-    if (ssa_.empty()) ssa_ = to_text(module_);
+    if (!ssa_.empty()) return ssa_;
+    if (const auto steps = step_formula()) ssa_ = derived_listing(*steps) + '\n';
+    ssa_ += to_text(module_);
     return ssa_;
 }
 

@@ -3,6 +3,7 @@
 
 #include "app/panels/fractal/formula_document.hpp"
 #include "app/session/workbench.hpp"
+#include "compute/fractal/engine/step/step_formula.hpp"
 #include "compute/language/ir/ssa.hpp"
 
 namespace triptych::fractal {
@@ -33,7 +34,9 @@ public:
     [[nodiscard]] const std::string& message() const { return message_; }
     /// Whether the picture is still that of an earlier formula.
     [[nodiscard]] bool awaits_picture() const { return awaits_picture_; }
-    /// The formula's SSA as text, which is made at the first call.
+    /// The scene's formula if that is a step formula, and else null.
+    std::shared_ptr<const StepFormula> step_formula();
+    /// The derived step, if there is one, and the formula's SSA as text, which is made at the first call.
     const std::string& ssa_listing();
     /// The formula's SPIR-V as text, which is made at the first call.
     const std::string& spirv_listing();
@@ -47,6 +50,7 @@ private:
     std::unique_ptr<KernelDocument> document_;
     yaml::SharedNode applied_;  // the scene's `kernel`, as it was last seen or set
     std::optional<Formula> formula_;
+    StepFormulaCache step_formulas_;
     language::Module module_;
     std::optional<language::CompileError> error_;
     std::string message_;

@@ -62,8 +62,12 @@ public:
         if (!follow(ui) && player.buffer().device().info().kind != DeviceKind::gl) return;
         std::string note;
         const auto step = static_cast<std::int64_t>(player.draw_context(ui.view_size).frame.step);
-        if (step >= formula_depth_limit(player.present(), ui.view_size).last_step)
-            note = "Formulas run in double precision, and this zoom is past what that resolves.";
+        const std::shared_ptr<const StepFormula> steps = editor_ ? editor_->step_formula() : nullptr;
+        const bool is_in_doubles = steps ? !steps->obstacle().empty() : !takes_step_formula(player.present());
+        if (is_in_doubles && step >= formula_depth_limit(player.present(), ui.view_size).last_step) {
+            note = (steps ? steps->obstacle() + ". " : "") +
+                   "This formula runs in double precision, and the zoom is past what that resolves.";
+        }
         if (editor_ && editor_->awaits_picture())
             note = "Compiling and drawing on " + player.device().id + "...";
         if (editor_ && editor_->error() != nullptr && (!is_shown_ || !ui.shows_panels))
@@ -117,13 +121,8 @@ private:
         if (editor_) return;
         Scene scene = player.present();
         const std::uint64_t step = player.shown_step();
-        if (const StepLimit limit = formula_depth_limit(scene, ui.view_size);
-            static_cast<std::int64_t>(step) > limit.last_step) {
-            ui.workbench.tell({"Zoom out to edit the formula: " + limit.cause + ".", Notice::Kind::warning});
-            return;
-        }
         const bool is_unsaved = ui.workbench.source().has_unsaved_tweaks(scene);
-        scene.set("kernel", kernel_of(scene).as_value());
+        scene.set("kernel", KernelText{mandelbrot_step}.as_value());
         scene.set("steps", yaml::scalar(std::to_string(step)));
         ui.workbench.open(
             OpenedScene{.scene = std::move(scene), .is_picture = true, .is_unsaved = is_unsaved});
@@ -186,6 +185,8 @@ private:
                                   error->cause, error->hint),
                       error_colour);
             if (ImGui::IsItemClicked()) view_.scroll_to(error->position.line);
+        } else if (const auto steps = editor_->step_formula(); steps && !steps->obstacle().empty()) {
+            paragraph(steps->obstacle() + ", so the formula runs in double precision.", accent_colour);
         } else if (editor_->message().empty()) {
             paragraph("No errors. The picture follows as you type.", quiet_colour);
         }

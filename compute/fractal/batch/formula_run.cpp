@@ -15,7 +15,8 @@ void run_formula(Batch& batch, Device& device) {
     for (const RunOption& option : {smooth_option, distances_option, exr_option}) {
         if (batch.options.has(option))
             throw InputError(SourceLocation(std::string(option.name)),
-                             "a formula gives only counts; this needs the built-in engine");
+                             "a formula gives only counts with 'escape' or 'main'; this needs a 'step', or "
+                             "the built-in engine");
     }
     const Size size = batch.size();
     if (size.pixels() > language::max_invocations / 8)

@@ -1,10 +1,12 @@
-// The batch run of the built-in Mandelbrot engine.
+// The batch run of the built-in engine and of step formulas.
 #include <algorithm>
 
 #include "compute/fractal/batch/run.hpp"
 #include "compute/fractal/engine/deep_zoom.hpp"
+#include "compute/fractal/engine/step/step_formula.hpp"
 #include "compute/fractal/io/location_files.hpp"
 #include "compute/fractal/sim/settings.hpp"
+#include "compute/fractal/sim/simulation.hpp"
 #include "compute/io/exr.hpp"
 #include "compute/io/result_folder.hpp"
 
@@ -17,8 +19,9 @@ u64 limit_for_measures(u64 limit, const Location& location) {
     return limit + 64 + static_cast<u64>(std::max(0.0, -location.span_log2()));
 }
 
-std::vector<std::string> planned_files(const RunOptions& options) {
-    std::vector<std::string> files{"counts.npy", "location.kfr"};
+std::vector<std::string> planned_files(const RunOptions& options, bool has_kfr) {
+    std::vector<std::string> files{"counts.npy"};
+    if (has_kfr) files.emplace_back("location.kfr");
     if (options.has(smooth_option)) files.emplace_back("smooth.npy");
     if (options.has(distances_option)) files.emplace_back("distances.npy");
     if (options.has(exr_option)) files.emplace_back("fractal.exr");
@@ -105,15 +108,17 @@ void run(Batch& batch, Device& device) {
     const Scene& scene = batch.scene;
     const u64 step = scene.integer("steps");
     check_scene(scene);
-    depth_limit(scene).require(step);
+    const std::shared_ptr<const StepFormula> formula = StepFormulaCache().of(scene);
+    zoom_limit(scene, batch.size(), formula.get()).require(step);
     const Picture picture{location_at(scene, step), static_cast<u32>(batch.size().width),
                           static_cast<u32>(batch.size().height)};
-    batch.begin(planned_files(batch.options));
+    batch.begin(planned_files(batch.options, !formula));
     const ProgressCallback progress = [&](double fraction) {
         report_progress(batch, "computing the reference orbit", fraction);
         return true;
     };
     DeepZoom deep_zoom(device);
+    deep_zoom.set_formula(formula);
     const u64 limit = iteration_limit(scene) ? *iteration_limit(scene)
                                              : *deep_zoom.choose_limit(picture.location, progress);
     Outputs outputs(batch, limit);
@@ -142,13 +147,15 @@ void run(Batch& batch, Device& device) {
     }
     batch.discard_earlier_results();
     outputs.commit();
-    batch.sink.write_document("location.kfr", kfr_text(starting_at(scene, step), limit));
+    if (!formula) batch.sink.write_document("location.kfr", kfr_text(starting_at(scene, step), limit));
 
     batch.summary.insert(batch.summary.end(), {{"width", u64{picture.width}},
                                                {"height", u64{picture.height}},
                                                {"span", picture.location.span.to_text(17)},
                                                {"max_iterations", limit},
                                                {"pixels_at_limit", interior}});
+    if (scene.is_given("kernel"))
+        batch.summary.push_back({"kernel", formula->formula().program().source().place.text()});
 }
 
 std::vector<RunOption> run_options() {

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "compute/device/cpu/cpu_device.hpp"
+#include "compute/fractal/engine/step/step_engine.hpp"
+#include "compute/fractal/engine/step/step_reference.hpp"
 
 namespace triptych::fractal {
 namespace {
@@ -14,10 +15,11 @@ constexpr double max_distance = 256;
 constexpr double pixel_bits = 18;
 
 double pixel_log2(const Picture& picture) {
-    return picture.location.span_log2() - std::log2(picture.height);
+    return picture.location.span_log2() - std::log2(picture.height / least_stretch(picture.location.skew));
 }
 
-PixelGrid grid_of(const Picture& picture, const ReferenceOrbit& reference, u64 limit, PixelResult result) {
+PixelGrid grid_of(const Picture& picture, const BigComplex& point, std::size_t length, bool is_direct,
+                  u64 limit, PixelResult result) {
     const Location& location = picture.location;
     ComplexFloatExp pixel = ComplexFloatExp(location.span) * ComplexFloatExp(1.0 / picture.height);
     // This keeps |delta_c|^2 within a float. Such pixels escape at once anyway.
@@ -26,8 +28,7 @@ PixelGrid grid_of(const Picture& picture, const ReferenceOrbit& reference, u64 l
         const std::complex<double> offset = pixel.z.re * location.in_plane(right, up);
         return Complex{offset.real(), offset.imag()};
     };
-    const ComplexFloatExp centre(location.re.minus(reference.point().re),
-                                 location.im.minus(reference.point().im));
+    const ComplexFloatExp centre(location.re.minus(point.re), location.im.minus(point.im));
     return {centre.in_scale(pixel.exponent),
             in_plane(1, 0),
             in_plane(0, -1),
@@ -35,45 +36,50 @@ PixelGrid grid_of(const Picture& picture, const ReferenceOrbit& reference, u64 l
             pixel.exponent,
             picture.width,
             picture.height,
-            static_cast<u32>(std::min<u64>(reference.orbit().size() - 1, limit)),
+            static_cast<u32>(std::min<u64>(length, limit)),
             static_cast<u32>(result),
-            static_cast<u32>(reference.is_direct())};
+            static_cast<u32>(is_direct)};
 }
 
-/// Counts a picture that fits into one tile. A GPU would take far longer, since a pixel's iterations are
-/// serial. The result is empty if it was stopped.
-std::vector<u64> count_on_processor(const Job& job, const std::stop_token& stop) {
-    CpuDevice processor(1);
-    const std::unique_ptr<Buffer> tile = processor.allocate(job.bytes_for(1));
-    if (!make_perturbation_engine(processor)->compute_tiles(job, tiles_of(job.grid.width, job.grid.height),
-                                                            *tile, stop))
-        return {};
-    std::vector<u64> counts(std::size_t{job.grid.width} * job.grid.height);
-    for (std::size_t i = 0; i < counts.size(); ++i)
-        counts[i] = CpuDevice::view<u64>(*tile)[i / job.grid.width * TILE_SIDE + i % job.grid.width];
-    return counts;
+/// Whether a reference orbit is precise and near enough for a view.
+template <typename Reference>
+bool serves(const std::shared_ptr<Reference>& reference, const Picture& picture) {
+    return reference && pixel_log2(picture) >= reference->finest_pixel() &&
+           picture.location.distance_to({reference->point().re, reference->point().im}) <=
+               max_distance * least_stretch(picture.location.skew);
 }
 
 }  // namespace
 
-DeepZoom::DeepZoom(Device& device) : device_(&device), uses_pairs_(device.avoids_doubles()) {}
+DeepZoom::DeepZoom(Device& device) : device_(&device) {}
 
 void DeepZoom::move_to(Device& device) {
-    perturbation_engine_ = make_perturbation_engine(device);
+    perturbation_engine_ = formula_ ? nullptr : make_perturbation_engine(device);
+    step_engine_.reset();
     plain_counter_.reset();
     scratch_.reset();
     device_ = &device;
-    uses_pairs_ = device.avoids_doubles();
+}
+
+bool DeepZoom::set_formula(std::shared_ptr<const StepFormula> formula) {
+    if (formula == formula_) return false;
+    formula_ = std::move(formula);
+    step_reference_.reset();
+    return true;
 }
 
 PerturbationEngine& DeepZoom::perturbation_engine() {
+    if (formula_) {
+        if (!step_engine_) step_engine_ = make_step_engine(*device_);
+        return *step_engine_;
+    }
     if (!perturbation_engine_) perturbation_engine_ = make_perturbation_engine(*device_);
     return *perturbation_engine_;
 }
 
 // Rounding then moves a point by 2^-23 of a pixel, about as much as BLAs do.
 bool DeepZoom::is_shallow(const Picture& picture) const {
-    return pixel_log2(picture) > (uses_pairs_ ? -24 : -30);
+    return pixel_log2(picture) > (!formula_ && device_->avoids_doubles() ? -24 : -30);
 }
 
 std::shared_ptr<const ReferenceOrbit> DeepZoom::reference_for(const Picture& picture, u64 limit,
@@ -81,8 +87,7 @@ std::shared_ptr<const ReferenceOrbit> DeepZoom::reference_for(const Picture& pic
     const Location& location = picture.location;
     if (is_shallow(picture)) return direct_;
     const double pixel = pixel_log2(picture);
-    if (!reference_ || pixel < reference_->finest_pixel() ||
-        location.distance_to({reference_->point().re, reference_->point().im}) > max_distance) {
+    if (!serves(reference_, picture)) {
         reference_.reset();
         reference_ = std::make_shared<ReferenceOrbit>(BigComplex(location.re, location.im),
                                                       location.span_log2() - pixel_bits - headroom_bits_);
@@ -92,9 +97,46 @@ std::shared_ptr<const ReferenceOrbit> DeepZoom::reference_for(const Picture& pic
 
 std::optional<Job> DeepZoom::prepare(const Picture& picture, u64 limit, PixelResult result,
                                      const ProgressCallback& progress) {
+    if (formula_) return prepare_formula(picture, limit, result, progress);
     const auto reference = reference_for(picture, limit, progress);
     if (!reference) return std::nullopt;
-    return Job{reference, grid_of(picture, *reference, limit, result)};
+    return Job{reference, grid_of(picture, reference->point(), reference->orbit().size() - 1,
+                                  reference->is_direct(), limit, result)};
+}
+
+std::optional<Job> DeepZoom::prepare_formula(const Picture& picture, u64 limit, PixelResult result,
+                                             const ProgressCallback& progress) {
+    const Location& location = picture.location;
+    if (is_shallow(picture) || !formula_->obstacle().empty())
+        return Job{nullptr, grid_of(picture, {}, 0, true, limit, result), formula_, nullptr,
+                   location.is_mirrored};
+    if (!serves(step_reference_, picture)) {
+        // A round centre may lie on a pole or a branch cut.
+        const Location point = formula_->is_transcendental() ? location.panned(0.0137, 0.0071) : location;
+        step_reference_.reset();
+        step_reference_ = std::make_shared<StepReference>(
+            formula_, BigComplex(point.re, point.im),
+            std::min(pixel_log2(picture), pixel_log2({location}) - pixel_bits) - headroom_bits_);
+    }
+    if (!step_reference_->extend(pixel_log2(picture), limit, progress)) return std::nullopt;
+    return Job{nullptr,
+               grid_of(picture, step_reference_->point(), step_reference_->length(), false, limit, result),
+               formula_, step_reference_, location.is_mirrored};
+}
+
+// Counts a picture that fits into one tile. A GPU would take far longer, since a pixel's iterations are
+// serial. The result is empty if it was stopped.
+std::vector<u64> DeepZoom::count_on_processor(const Job& job, const std::stop_token& stop) {
+    if (!probing_engine_) probing_engine_ = make_step_engine(processor_);
+    const std::unique_ptr<PerturbationEngine> built_in = make_perturbation_engine(processor_);
+    const std::unique_ptr<Buffer> tile = processor_.allocate(job.bytes_for(1));
+    if (!(formula_ ? probing_engine_ : built_in)
+             ->compute_tiles(job, tiles_of(job.grid.width, job.grid.height), *tile, stop))
+        return {};
+    std::vector<u64> counts(std::size_t{job.grid.width} * job.grid.height);
+    for (std::size_t i = 0; i < counts.size(); ++i)
+        counts[i] = CpuDevice::view<u64>(*tile)[i / job.grid.width * TILE_SIDE + i % job.grid.width];
+    return counts;
 }
 
 bool DeepZoom::fetch_bytes(const Job& job, u32 first_row, u32 rows, std::span<std::byte> results,
@@ -122,7 +164,7 @@ bool DeepZoom::fetch_bytes(const Job& job, u32 first_row, u32 rows, std::span<st
 void DeepZoom::count_rows(const Picture& picture, u64 limit, u32 first_row, std::span<u64> counts,
                           const ProgressCallback& progress) {
     const Location& location = picture.location;
-    if (is_shallow(picture) && !uses_pairs_ && location.degrees == 0 && !location.is_mirrored) {
+    if (!formula_ && is_shallow(picture) && !device_->avoids_doubles() && location.has_axes_of({})) {
         if (!plain_counter_) plain_counter_ = make_plain_counter(*device_);
         const Raster raster{location.re.to_double(),
                             location.im.to_double(),

@@ -1,8 +1,10 @@
-// The entry to the Mandelbrot engines: from a view at any depth to its pixels' results.
+// The entry to the engines of the Mandelbrot set and of step formulas: from a view at any depth to its
+// pixels' results.
 #pragma once
 
 #include <optional>
 
+#include "compute/device/cpu/cpu_device.hpp"
 #include "compute/fractal/engine/perturbation_engine.hpp"
 #include "compute/fractal/engine/plain_counter.hpp"
 #include "compute/fractal/model/location.hpp"
@@ -24,6 +26,8 @@ public:
 
     /// Changes the device, and keeps the reference orbit.
     void move_to(Device& device);
+    /// Draws this formula from now on, or with null the built-in one. Returns whether that is a change.
+    bool set_formula(std::shared_ptr<const StepFormula> formula);
     /// Reference orbits from now on also serve spans this many bits below the one they are made for.
     void expect_zoom_by(double bits) { headroom_bits_ = bits; }
 
@@ -58,15 +62,22 @@ private:
                      const std::stop_token& stop);
     std::shared_ptr<const ReferenceOrbit> reference_for(const Picture& picture, u64 limit,
                                                         const ProgressCallback& progress);
+    std::optional<Job> prepare_formula(const Picture& picture, u64 limit, PixelResult result,
+                                       const ProgressCallback& progress);
+    std::vector<u64> count_on_processor(const Job& job, const std::stop_token& stop);
 
     Device* device_;
-    bool uses_pairs_;
     // The two engines are made at their first use, since a driver may take long to compile them.
     std::unique_ptr<PerturbationEngine> perturbation_engine_;
     std::unique_ptr<PlainCounter> plain_counter_;
     std::unique_ptr<Buffer> scratch_;
     std::shared_ptr<const ReferenceOrbit> direct_ = std::make_shared<ReferenceOrbit>();
     std::shared_ptr<ReferenceOrbit> reference_;
+    std::shared_ptr<const StepFormula> formula_;
+    std::shared_ptr<StepReference> step_reference_;
+    std::unique_ptr<PerturbationEngine> step_engine_;
+    CpuDevice processor_{1};
+    std::unique_ptr<PerturbationEngine> probing_engine_;  // of step formulas, on `processor_`
     double headroom_bits_ = 0;
     std::vector<u64> probed_;
 };

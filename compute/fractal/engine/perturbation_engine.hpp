@@ -11,10 +11,20 @@ namespace triptych::fractal {
 /// What is stored of each pixel: a u64, a Sample or a Measure.
 enum class PixelResult : u8 { counts = RESULT_COUNTS, samples = RESULT_SAMPLES, measures = RESULT_MEASURES };
 
+class StepFormula;
+class StepReference;
+
 /// A picture whose reference orbit is ready, so that its tiles can be computed.
 struct Job {
     std::shared_ptr<const ReferenceOrbit> reference;
     PixelGrid grid{};
+    // These are set, and `reference` is not, for a step formula. A shallow view has no `step_reference`.
+    std::shared_ptr<const StepFormula> formula{};
+    std::shared_ptr<const StepReference> step_reference{};
+    bool is_mirrored = false;
+
+    /// The length of the reference orbit, or 0 if the view needs none.
+    [[nodiscard]] std::size_t reference_length() const { return grid.is_direct != 0 ? 0 : grid.length; }
 
     [[nodiscard]] std::size_t bytes_for(std::size_t tiles) const {
         return tiles * TILE_PIXELS * (grid.result == RESULT_MEASURES ? sizeof(Measure) : sizeof(u64));

@@ -49,10 +49,32 @@ BigReal span_at(const Scene& scene, u64 step) {
     return span->times_power(zoom_per_step(scene), -static_cast<double>(step));
 }
 
+Skew skew_of(const Scene& scene) {
+    const yaml::Node& node = scene.require("skew");
+    Skew skew{};
+    std::ranges::transform(node.items, skew.begin(),
+                           [](const yaml::SharedNode& item) { return item->as_real("skew"); });
+    const double most = std::hypot(std::hypot(skew[0], skew[1]), std::hypot(skew[2], skew[3]));
+    if (!(least_stretch(skew) > 1e-12 * std::max(most, 1.0)))
+        throw InputError(node.place,
+                         "this skew flattens the view; it may squeeze it by a factor of 1e12 at most");
+    return skew;
+}
+
+yaml::SharedNode skew_node(const Skew& skew) {
+    if (skew == no_skew) return nullptr;
+    return yaml::list(
+        {yaml::number(skew[0]), yaml::number(skew[1]), yaml::number(skew[2]), yaml::number(skew[3])});
+}
+
 Location location_at(const Scene& scene, u64 step) {
     const BigReal now = span_at(scene, step);
-    return {coordinate(scene, "center.re", now), coordinate(scene, "center.im", now), now,
-            scene.real("rotation"), scene.flag("mirror")};
+    return {coordinate(scene, "center.re", now),
+            coordinate(scene, "center.im", now),
+            now,
+            scene.real("rotation"),
+            scene.flag("mirror"),
+            skew_of(scene)};
 }
 
 double zoom_per_step(const Scene& scene) {

@@ -13,6 +13,10 @@ constexpr double min_span_log10 = -100'000;
 void check_scene(const Scene& scene);
 
 BigReal span_at(const Scene& scene, u64 step);
+/// Throws InputError for a skew that flattens the view.
+Skew skew_of(const Scene& scene);
+/// The value of the key `skew`, which is null for none.
+yaml::SharedNode skew_node(const Skew& skew);
 /// The view at `step`. It parses the centre, which is slow if that has many digits.
 Location location_at(const Scene& scene, u64 step);
 /// The factor by which a step divides the span, which is 1 where keyframes give the span.

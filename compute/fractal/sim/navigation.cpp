@@ -28,7 +28,7 @@ bool is_same_location(const Scene& first, const Scene& second) {
     const Location one = location_at(first, 0);
     const Location other = location_at(second, 0);
     return one.distance_to(other) < 1e-6 && fabs(one.span_log2() - other.span_log2()) < 1e-3 &&
-           one.degrees == other.degrees && one.is_mirrored == other.is_mirrored;
+           one.has_axes_of(other);
 }
 
 }  // namespace
@@ -61,10 +61,12 @@ std::optional<Location> Autopilot::advance(const Location& now, double seconds) 
     next.span = now.span.times(std::exp2(std::clamp(bits, -stride, stride)));
     next.degrees = 0;
     next.is_mirrored = false;
+    next.skew = no_skew;
     next = next.panned(easing * now.re.offset_from(end_.re, now.span),
                        easing * now.im.offset_from(end_.im, now.span));
     next.degrees = end_.degrees + easing * angle;
     next.is_mirrored = end_.is_mirrored;
+    next.skew = end_.skew;
     return next;
 }
 

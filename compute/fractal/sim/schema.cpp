@@ -28,7 +28,8 @@ std::vector<Parameter> formula_parameters() {
          .type = integer,
          .effect = repaint,
          .help = "The most iterations that a formula's loops may take for one sample. Default: 16 times "
-                 "`max_iterations`, or 100 times an automatic limit, and at least 100000.",
+                 "`max_iterations`, or 100 times an automatic limit, and at least 100000. A `step` formula's "
+                 "own loops may take a thousandth of it in each step; there the default is 20000000.",
          .unit = "iterations",
          .range = {language::least_loop_limit, language::greatest_loop_limit}},
     };
@@ -82,6 +83,15 @@ std::vector<Parameter> parameters() {
              .default_value = "false",
              .label = "Mirror",
              .help = "Makes the imaginary axis point down, as in Kalles Fraktaler.",
+             .is_camera = true},
+            {.key = "skew",
+             .type = numbers,
+             .effect = repaint,
+             .default_value = "[1, 0, 0, 1]",
+             .help = "`[a, b, c, d]` takes a pixel's offset u + iv, once mirrored and rotated, to (a u + b "
+                     "v) + i (c u + d v).",
+             .range = {-1e9, 1e9},
+             .count = 4,
              .is_camera = true},
             {.key = "max_iterations",
              .type = integer,

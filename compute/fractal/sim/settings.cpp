@@ -20,12 +20,13 @@ std::vector<Edit> edits_to_show(const Location& location, const Scene& scene, u6
             {"rotation", yaml::number(scene.is_keyed("rotation") ? location.degrees
                                                                  : std::remainder(location.degrees, 360))},
             {"mirror", yaml::scalar(location.is_mirrored ? "true" : "false")},
+            {"skew", skew_node(location.skew)},
             {"span", yaml::scalar(first_span.to_text(5))}};
 }
 
 std::vector<Edit> edits_to_visit(const Scene& other, const Scene& scene, u64 step) {
     std::vector<Edit> edits;
-    for (const char* key : {"center.re", "center.im", "rotation", "mirror", "max_iterations", "span"})
+    for (const char* key : {"center.re", "center.im", "rotation", "mirror", "skew", "max_iterations", "span"})
         edits.push_back({key, other.find(key)});
     if (step != 0) edits.back() = edits_to_show(location_at(other, 0), scene, step).back();
     return edits;

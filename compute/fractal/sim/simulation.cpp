@@ -1,10 +1,11 @@
-// The simulation of the built-in Mandelbrot engine. It refines the window's picture in stages, and makes
-// films from key pictures.
+// The simulation of the built-in engine and of step formulas. It refines the window's picture in stages, and
+// makes films from key pictures.
 #include <algorithm>
 
 #include "compute/common/pacer.hpp"
 #include "compute/common/stopwatch.hpp"
 #include "compute/fractal/engine/deep_zoom.hpp"
+#include "compute/fractal/engine/step/step_formula.hpp"
 #include "compute/fractal/sim/settings.hpp"
 #include "compute/fractal/sim/simulation.hpp"
 #include "compute/fractal/sim/snapshot.hpp"
@@ -48,7 +49,7 @@ bool is_within(const Location& one, const Location& other, double leeway) {
 }
 
 bool is_same_view(const Location& one, const Location& other) {
-    return is_within(one, other, 0) && one.degrees == other.degrees && one.is_mirrored == other.is_mirrored;
+    return is_within(one, other, 0) && one.has_axes_of(other);
 }
 
 /// How many times a film's key pictures zoom in, each by at most 2. 0 if it has too few frames to gain by
@@ -63,7 +64,9 @@ u64 key_intervals(const Scene& scene, const PaintRequest& request) {
 
 class FractalSimulation final : public StatelessSimulation {
 public:
-    FractalSimulation(Device& device, RunContext& context) : context_(context), deep_zoom_(device) {
+    FractalSimulation(const Scene& scene, Device& device, RunContext& context)
+        : context_(context), deep_zoom_(device) {
+        deep_zoom_.set_formula(formulas_.of(scene));
         (void)deep_zoom_.perturbation_engine();
     }
 
@@ -72,8 +75,8 @@ public:
         last_chosen_.reset();
     }
 
-    [[nodiscard]] StepLimit limit(const Scene& scene, Size /*size*/) const override {
-        return depth_limit(scene);
+    [[nodiscard]] StepLimit limit(const Scene& scene, Size size) const override {
+        return zoom_limit(scene, size, formulas_.of(scene).get());
     }
 
     [[nodiscard]] std::size_t frame_bytes(const Scene& scene, const PaintRequest& request) const override {
@@ -88,6 +91,12 @@ public:
 
     std::optional<Frame> paint(const Scene& scene, u64 step, const PaintRequest& request,
                                Buffer& target) override {
+        if (deep_zoom_.set_formula(formulas_.of(scene))) {
+            last_chosen_.reset();
+            surveyed_.reset();
+            pass_.done = 0;
+            is_outdated_ = true;
+        }
         if (request.allows_stages) return paint_stage(scene, step, request, target);
         const Location location = location_at(scene, step);
         if (request.film && !scene.is_keyed("span"))
@@ -141,7 +150,7 @@ private:
         if (!job ||
             !deep_zoom_.perturbation_engine().compute_tiles(*job, tile_update.tiles, target, request.stop))
             return std::nullopt;
-        tile_update.reference_length = job->reference->is_direct() ? 0 : job->grid.length;
+        tile_update.reference_length = job->reference_length();
         return Snapshot{picture.location, samples, watch.seconds(), std::move(tile_update), request.region};
     }
 
@@ -266,7 +275,7 @@ private:
         tile_update.tiles.assign(tiles.begin(), tiles.end());
         tile_update.fraction_done = static_cast<double>(pass_.done) / static_cast<double>(pass_.tiles.size());
         tile_update.limit = limit_;
-        tile_update.reference_length = job.reference->is_direct() ? 0 : job.grid.length;
+        tile_update.reference_length = job.reference_length();
         if (const std::vector<u64>& counts = deep_zoom_.probed_counts(); !counts.empty())
             tile_update.usual_counts = {counts[counts.size() / 10], counts[counts.size() * 9 / 10]};
         return true;
@@ -276,6 +285,7 @@ private:
     static constexpr std::size_t min_slice_tiles = 8;
 
     RunContext& context_;
+    mutable StepFormulaCache formulas_;
     DeepZoom deep_zoom_;
     u64 limit_ = 0;
     std::optional<double> last_key_;
@@ -292,9 +302,16 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Simulation> load(const Scene& scene, Device& device, RunContext& context) {
+StepLimit zoom_limit(const Scene& scene, Size size, const StepFormula* formula) {
+    if (formula == nullptr || formula->obstacle().empty()) return depth_limit(scene);
+    StepLimit limit = formula_depth_limit(scene, size);
+    limit.cause = formula->obstacle() + ", and such " + limit.cause;
+    return limit;
+}
+
+std::unique_ptr<Simulation> load_deep(const Scene& scene, Device& device, RunContext& context) {
     check_scene(scene);
-    return std::make_unique<FractalSimulation>(device, context);
+    return std::make_unique<FractalSimulation>(scene, device, context);
 }
 
 }  // namespace triptych::fractal

@@ -26,6 +26,12 @@ bool is_cheap(const Node& node) {
 }  // namespace
 
 FlatValue Lowering::call(const Function& function, const std::vector<FlatValue>& arguments) {
+    if (function.is_in_library && observer_.replace) {
+        FlatValue given;
+        for (const FlatValue& scalars : arguments) given.insert(given.end(), scalars.begin(), scalars.end());
+        if (FlatValue result = observer_.replace(function.name, &function, given); !result.empty())
+            return result;
+    }
     const std::size_t outer_slots = builder_.slots.size();
     Activation activation{function, std::vector<Storage>(function.variables.size())};
     Activation* const caller = std::exchange(active_, &activation);
@@ -62,6 +68,7 @@ FlatValue Lowering::lower(const Node& node) {
     if (!active_->function.is_in_library && !node.is_absent()) at_ = node.at;
     const DepthGuard guard(depth_, max_nesting_through_calls, source_, at_);
     FlatValue scalars = dispatch(node);
+    if (observer_.lines != nullptr) observer_.lines->resize(builder_.module().values.size(), at_.line);
     scalars_handled_ += 8 + scalars.size();
     if (builder_.effort() + scalars_handled_ / 32 > max_effort) {
         throw CompileError(source_, at_, "the program is too large once its calls are written out",
@@ -189,6 +196,9 @@ FlatValue Lowering::intrinsic(const Node& node) {
     FlatValue given;
     for (const FlatValue& scalars : lower_children(node))
         given.insert(given.end(), scalars.begin(), scalars.end());
+    if (observer_.replace) {
+        if (FlatValue result = observer_.replace(node.text, nullptr, given); !result.empty()) return result;
+    }
     switch (node.intrinsic) {
         case Intrinsic::abs: return {emit_abs(builder_, given[0])};
         case Intrinsic::min: return {emit_min_or_max(builder_, given[0], given[1], false)};

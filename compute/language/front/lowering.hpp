@@ -13,6 +13,15 @@ struct IterationBudget {
     std::size_t exhausted_line = 0;  ///< 0, or the line of the loop in which the budget ran out
 };
 
+/// Lets an analysis of the SSA see what lowering would hide.
+struct LoweringObserver {
+    /// May give the result of a built-in function, in place of its code; else it gives no values. `callee` is
+    /// null for an intrinsic.
+    std::function<FlatValue(std::string_view name, const Function* callee, const FlatValue& arguments)>
+        replace{};
+    std::vector<std::uint32_t>* lines = nullptr;  ///< receives the line of each value
+};
+
 /// Turns checked functions into SSA. Calls are inlined, and structs and arrays are flattened into scalars.
 /// Throws CompileError if that grows too large.
 class Lowering {
@@ -27,6 +36,7 @@ public:
           budget_(budget) {}
 
     FlatValue call(const Function& function, const std::vector<FlatValue>& arguments);
+    void observe(LoweringObserver observer) { observer_ = std::move(observer); }
     [[nodiscard]] bool has_loops() const { return has_loops_; }
 
 private:
@@ -68,6 +78,7 @@ private:
     const SourceText& source_;
     FlatValue ids_;
     std::optional<IterationBudget> budget_;
+    LoweringObserver observer_;
     Activation* active_ = nullptr;
     Position at_;  // the position of the latest node outside the library
     unsigned depth_ = 0;

@@ -7,6 +7,7 @@
 
 #include "compute/common/assets.hpp"
 #include "compute/common/text.hpp"
+#include "compute/language/front/lexer.hpp"
 
 namespace triptych::fractal {
 namespace {
@@ -98,12 +99,28 @@ KernelText kernel_of(const Scene& scene) {
     return kernel;
 }
 
+bool declares_step(const SourceText& source) {
+    const std::vector<language::Token> tokens = language::tokenize(source);
+    const auto declares = [&](std::string_view name) {
+        return std::ranges::adjacent_find(tokens,
+                                          [&](const language::Token& one, const language::Token& next) {
+                                              return one.text == "fn" && next.text == name;
+                                          }) != tokens.end();
+    };
+    return declares("step") && !declares("escape") && !declares("main");
+}
+
+std::size_t complex_parameters(const language::Function& function) {
+    std::size_t count = 0;
+    while (count < function.parameters.size() && function.parameter(count).is_complex()) ++count;
+    return count;
+}
+
 Formula::Formula(SourceText source) : program_(std::move(source)), entry_(program_.find("main")) {
     if (entry_ == nullptr) entry_ = program_.find("escape");
     if (entry_ == nullptr) {
-        throw language::CompileError(
-            program_.source(), {}, "a fractal needs a function named 'escape' or 'main'",
-            "write fn escape(x: f64, y: f64, max_iter: u32), which returns the count");
+        check_steps();
+        return;
     }
     check_entry();
     if (params_ == nullptr) return;
@@ -115,6 +132,53 @@ Formula::Formula(SourceText source) : program_(std::move(source)), entry_(progra
                         field.name),
             "change its type, or rename it");
     }
+}
+
+void Formula::check_steps() {
+    entry_ = program_.find("step");
+    if (entry_ == nullptr) {
+        throw language::CompileError(
+            program_.source(), {}, "a fractal needs a function named 'step', 'escape' or 'main'",
+            "write fn step(z: complex, c: complex) -> complex, which returns the next z");
+    }
+    for (const language::Function* step = entry_; step != nullptr;
+         step = program_.find(fmt::format("step{}", steps_.size() + 1))) {
+        check_part(*step, "(z: complex, c: complex) -> complex",
+                   complex_parameters(*step) == 2 && step->result->is_complex());
+        steps_.push_back(step);
+    }
+    for (const std::string_view name : program_.function_names()) {
+        const bool is_numbered =
+            name.starts_with("step") && name.find_first_not_of("0123456789", 4) == std::string_view::npos;
+        if (!is_numbered || std::ranges::find(steps_, name, &language::Function::name) != steps_.end())
+            continue;
+        throw language::CompileError(program_.source(), program_.find(name)->at,
+                                     quote(name) + " would never be taken",
+                                     "name a hybrid's steps step, step2, step3 and so on");
+    }
+    if (const language::Function* start = program_.find("start"))
+        check_part(*start, "(c: complex) -> complex",
+                   complex_parameters(*start) == 1 && start->result->is_complex());
+    if (const language::Function* test = program_.find("escaped")) {
+        const std::size_t count = complex_parameters(*test);
+        check_part(*test, "(z: complex, previous: complex) -> bool",
+                   (count == 1 || count == 2) && test->result->is_bool());
+    }
+}
+
+void Formula::check_part(const language::Function& function, std::string_view form, bool fits) {
+    const std::size_t leading = complex_parameters(function);
+    if (fits && function.parameters.size() == leading) return;
+    if (fits && function.parameters.size() == leading + 1) {
+        const Type& last = function.parameter(leading);
+        if (params_ == nullptr && last.kind == Type::Kind::structure) params_ = &last;
+        if (params_ == &last) return;
+    }
+    throw language::CompileError(
+        program_.source(), function.at,
+        fmt::format("a fractal cannot call {}, which gives {}", function.signature(function.name),
+                    function.result->text()),
+        fmt::format("write fn {}{}, perhaps with params: Params last", function.name, form));
 }
 
 void Formula::check_entry() {
@@ -155,7 +219,7 @@ std::vector<const Field*> Formula::settings() const {
     std::vector<const Field*> fields;
     if (params_ == nullptr) return fields;
     for (const Field& field : params_->fields) {
-        if (view_field_named(field.name) == nullptr) fields.push_back(&field);
+        if (!steps_.empty() || view_field_named(field.name) == nullptr) fields.push_back(&field);
     }
     return fields;
 }
@@ -181,7 +245,7 @@ std::vector<Bits> Formula::params(const yaml::Node* given, const ViewFields& vie
     std::vector<Bits> all;
     if (params_ == nullptr) return all;
     for (const Field& field : params_->fields) {
-        if (const auto member = view_field_named(field.name)) {
+        if (const auto member = steps_.empty() ? view_field_named(field.name) : nullptr) {
             all.push_back(from_double(field.type->scalar, view.*member));
         } else {
             std::ranges::copy(value_of(field, given), std::back_inserter(all));

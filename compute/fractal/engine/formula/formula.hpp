@@ -30,7 +30,18 @@ struct ViewFields {
     double height = 0;
 };
 
-/// A kernel that can draw a fractal: it has `main(params, buf)`, or else `escape(x, y, max_iter[, params])`.
+/// The built-in engine's formula.
+inline constexpr const char* mandelbrot_step =
+    "// z starts at 0, and takes this step until it escapes. Any depth works.\n"
+    "fn step(z: complex, c: complex) -> complex {\n    z * z + c\n}\n";
+
+/// Whether the text is that of a step formula. This is far quicker than compiling it.
+bool declares_step(const SourceText& source);
+/// How many complex numbers a step formula's `start`, `step` or `escaped` takes before its `Params`.
+std::size_t complex_parameters(const language::Function& function);
+
+/// A kernel that can draw a fractal: it has `main(params, buf)`, or else `escape(x, y, max_iter[, params])`,
+/// or else `step(z, c[, params])`.
 class Formula {
 public:
     /// Throws CompileError.
@@ -39,6 +50,8 @@ public:
     [[nodiscard]] const language::CheckedProgram& program() const { return program_; }
     [[nodiscard]] const language::Function& entry() const { return *entry_; }
     [[nodiscard]] bool has_main() const { return entry_->name == "main"; }
+    /// `step`, `step2` and so on, which are taken in turn. Empty unless this is a step formula.
+    [[nodiscard]] const std::vector<const language::Function*>& steps() const { return steps_; }
     /// Whether `main` fills a buffer of any size. Otherwise it fills a fixed tile.
     [[nodiscard]] bool knows_its_size() const;
     /// The type of the formula's `Params`, or null if it takes none.
@@ -54,9 +67,12 @@ public:
 
 private:
     void check_entry();
+    void check_steps();
+    void check_part(const language::Function& function, std::string_view form, bool fits);
 
     language::CheckedProgram program_;
     const language::Function* entry_;
+    std::vector<const language::Function*> steps_;
     const language::Type* params_ = nullptr;
 };
 
