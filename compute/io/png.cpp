@@ -146,9 +146,11 @@ std::pair<Size, int> png_format(std::string_view bytes) {
     return {{png_get_int_32(header), png_get_int_32(header + 4)}, header[8]};
 }
 
-std::string scene_in_png(std::string_view bytes, const SourceLocation& place) {
+namespace {
+
+std::string text_in_png(std::string_view bytes, const char* key, const SourceLocation& place) {
     std::string error;
-    std::string scene;
+    std::string text;
     std::size_t budget = 3 * max_scene_bytes;  // as read, inflated, and copied
     png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &error, on_error, on_warning, &budget,
                                                allocate_within_budget, nullptr);
@@ -161,10 +163,24 @@ std::string scene_in_png(std::string_view bytes, const SourceLocation& place) {
     png_textp texts = nullptr;
     const int count = succeeded ? png_get_text(png, info, &texts, nullptr) : 0;
     for (int i = 0; i < count; ++i) {
-        if (std::strcmp(texts[i].key, keyword) == 0) scene = texts[i].text;
+        if (std::strcmp(texts[i].key, key) == 0) text = texts[i].text;
     }
     png_destroy_read_struct(&png, &info, nullptr);
     if (!succeeded) throw InputError(place, "the PNG is damaged: " + error);
+    return text;
+}
+
+}  // namespace
+
+std::string location_in_png(std::string_view bytes, const SourceLocation& place) {
+    const std::string comment = text_in_png(bytes, "Comment", place);
+    const bool is_location =
+        comment.find("Zoom:") != std::string::npos || comment.find("\"fraktaler-3\"") != std::string::npos;
+    return is_location && text_in_png(bytes, keyword, place).empty() ? comment : "";
+}
+
+std::string scene_in_png(std::string_view bytes, const SourceLocation& place) {
+    std::string scene = text_in_png(bytes, keyword, place);
     if (scene.empty())
         throw InputError(place,
                          "this PNG holds no scene; only pictures of a world saved by Triptych do, and "

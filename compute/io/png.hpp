@@ -36,6 +36,9 @@ void write_png(const std::filesystem::path& path, const Image& image, const std:
 bool is_png(std::string_view bytes);
 /// The text of the PNG's scene. Throws InputError if the PNG is damaged or has no scene.
 std::string scene_in_png(std::string_view bytes, const SourceLocation& place);
+/// The parameters that Kalles Fraktaler or Fraktaler 3 put in the PNG's comment. Empty if it has none, or has
+/// a scene. Throws InputError if the PNG is damaged.
+std::string location_in_png(std::string_view bytes, const SourceLocation& place);
 /// The bytes before the pixels, which are all that `scene_in_png` and `png_format` need.
 std::string read_png_head(const std::filesystem::path& path);
 /// The size and the bits of each colour, of a PNG whose scene has been read.

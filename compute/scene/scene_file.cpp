@@ -125,9 +125,15 @@ OpenedScene open_scene(const std::filesystem::path& file, Schemas schemas) {
 
     const SourceLocation place(file.string());
     std::string bytes = read_bytes(file, place);
-    if (is_png(bytes)) return {parse_picture_scene({scene_in_png(bytes, place), place}, schemas), true};
+    std::string type = file_type_of(file);
+    if (is_png(bytes)) {
+        std::string location = location_in_png(bytes, place);
+        if (location.empty())
+            return {parse_picture_scene({scene_in_png(bytes, place), place}, schemas), true};
+        bytes = std::move(location);
+        type = ".kfr";
+    }
     const SourceText source{decode_text(std::move(bytes), place), place};
-    const std::string type = file_type_of(file);
     for (const Schema* schema : schemas) {
         if (std::ranges::count(schema->file_types, type) == 0 || may_be_scene(type, source.text, schemas))
             continue;

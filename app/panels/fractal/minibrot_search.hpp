@@ -9,13 +9,12 @@
 
 namespace triptych::fractal {
 
-/// `find_minibrot` on a thread of its own. Destroying it cancels the search.
+/// A search such as `find_minibrot`, on a thread of its own. Destroying it cancels the search.
 class MinibrotSearch {
 public:
-    explicit MinibrotSearch(Location around) {
-        constexpr u64 max_period = 100'000'000;
-        std::packaged_task task([this, around = std::move(around)](const std::stop_token& stop) {
-            return find_minibrot(around, max_period, [&](double fraction) {
+    explicit MinibrotSearch(std::function<std::optional<Minibrot>(const ProgressCallback&)> search) {
+        std::packaged_task task([this, search = std::move(search)](const std::stop_token& stop) {
+            return search([&](double fraction) {
                 progress_ = fraction;
                 return !stop.stop_requested();
             });

@@ -6,10 +6,13 @@
 
 #include "app/panels/fractal/minibrot_search.hpp"
 #include "app/panels/fractal/panels.hpp"
+#include "app/window/files.hpp"
 #include "app/window/panels.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/tools.hpp"
 #include "compute/common/user_folders.hpp"
+#include "compute/fractal/engine/step/julia.hpp"
+#include "compute/fractal/engine/step/step_search.hpp"
 #include "compute/fractal/io/kernel_files.hpp"
 #include "compute/fractal/io/location_files.hpp"
 #include "compute/fractal/sim/navigation.hpp"
@@ -25,6 +28,16 @@ constexpr double hold_bits_per_second = 2.5;
 constexpr double rest_seconds = 0.5;
 /// The size of the area around the cursor in which a minibrot is searched, in view heights.
 constexpr double search_span = 0.08;
+
+constexpr u64 max_search_period = 100'000'000;
+
+/// The scene's step formula, for a search. Throws std::runtime_error if nothing is derived from its kernel.
+std::shared_ptr<const StepFormula> derived_formula(const Scene& scene) {
+    std::shared_ptr<const StepFormula> formula = StepFormulaCache().of(scene);
+    if (!formula) throw std::runtime_error("This needs a formula that is written as step(z, c).");
+    if (!formula->obstacle().empty()) throw std::runtime_error(formula->obstacle() + ".");
+    return formula;
+}
 
 u64 step_of(const UiState& ui) {
     return ui.player()->draw_context({}).frame.step;
@@ -53,6 +66,9 @@ public:
             {menu, "Bookmark this place", "B", SDLK_b, 0, true, perform<&NavigationTools::bookmark>},
             {menu, "Save as .kfr", "Ctrl+K", SDLK_k, KMOD_CTRL, true, perform<&NavigationTools::save_kfr>},
             {menu, "Find the nearby minibrot", "M", SDLK_m, 0, true, perform<&NavigationTools::search>},
+            {menu, "Find the skew", "U", SDLK_u, 0, true, perform<&NavigationTools::search_skew>},
+            {menu, "Show this point's Julia set", "J", SDLK_j, 0, true,
+             perform<&NavigationTools::show_julia_set>},
             {menu, "Fly to the target, or stop", "A", SDLK_a, 0, true,
              perform<&NavigationTools::toggle_flight>},
         });
@@ -67,10 +83,12 @@ public:
                         {"Forward", "Forward"},
                         {"Copy", "Copy the location"},
                         {"Paste", "Paste a location"}});
-        if (!names_kernel(ui.player()->present())) {
-            action_button(ui, search_ ? "Cancel the search###find" : "Find a minibrot###find",
-                          "Find the nearby minibrot", half);
-            ImGui::SameLine();
+        action_button(ui, search_ ? "Cancel the search###find" : "Find a minibrot###find",
+                      "Find the nearby minibrot", half);
+        ImGui::SameLine();
+        if (names_kernel(ui.player()->present())) {
+            action_button(ui, "Find the skew", "Find the skew", half);
+        } else {
             action_button(ui, "Save as .kfr", "Save as .kfr", half);
         }
         if (search_) ImGui::ProgressBar(static_cast<float>(search_->progress()), {-1, 0});
@@ -185,6 +203,8 @@ private:
         const Scene location = parse_location(text != nullptr ? text : "");
         history_.note(shown_location(ui));
         visit(ui, location);
+        if (names_kernel(location))
+            ui.workbench.edit({{"params", location.find("params")}, {"kernel", location.find("kernel")}});
         say("");
     }
 
@@ -195,8 +215,8 @@ private:
     }
 
     void save_kfr(UiState& ui) {
-        if (names_kernel(ui.player()->present()))
-            throw std::runtime_error("A .kfr file cannot hold this scene's formula.");
+        if (names_kernel(ui.player()->present()) || skew_of(ui.player()->present()) != no_skew)
+            throw std::runtime_error("A .kfr file cannot hold this scene's formula or skew.");
         const std::filesystem::path path = unused_path(pictures_folder(), "location", ".kfr");
         write_file(path, kfr_text(shown_location(ui), limit_of(ui)));
         say("Saved " + path.string());
@@ -205,8 +225,6 @@ private:
     /// Starts or cancels the search for a minibrot: near the cursor if that is over the view, and else near
     /// the centre.
     void search(UiState& ui) {
-        if (names_kernel(ui.player()->present()))
-            throw std::runtime_error("Minibrots are found only in the Mandelbrot set.");
         say(search_ ? "Cancelled." : "");
         if (search_) {
             search_.reset();
@@ -214,14 +232,54 @@ private:
         }
         const ViewOffset at = ui.cursor.value_or(ViewOffset());
         target_.reset();
-        search_.emplace(location_at(ui.player()->present(), step_of(ui))
-                            .panned(at.right, at.up)
-                            .zoomed(search_span, 0, 0));
+        const Scene& scene = ui.player()->present();
+        const Location around =
+            location_at(scene, step_of(ui)).panned(at.right, at.up).zoomed(search_span, 0, 0);
+        seeks_skew_ = false;
+        search_.emplace([around, formula = names_kernel(scene) ? derived_formula(scene)
+                                                               : nullptr](const ProgressCallback& progress) {
+            return formula ? find_step_minibrot(*formula, around, max_search_period, progress)
+                           : find_minibrot(around, max_search_period, progress);
+        });
     }
 
-    void collect_search(const UiState& ui) {
+    void search_skew(UiState& ui) {
+        const Scene& scene = ui.player()->present();
+        if (!names_kernel(scene)) return ui.workbench.edit({{"skew", nullptr}});  // z^2 + c needs none
+        say("");
+        search_.emplace([formula = derived_formula(scene), view = location_at(scene, step_of(ui)),
+                         limit = limit_of(ui)](const ProgressCallback& progress) {
+            const std::optional<Location> round = unskewed(*formula, view, limit, progress);
+            return round ? std::optional(Minibrot{0, *round}) : std::nullopt;
+        });
+        seeks_skew_ = true;
+    }
+
+    /// Opens the Julia set of the point under the cursor, or else of the centre.
+    void show_julia_set(UiState& ui) {
+        Scene scene = shown_location(ui);
+        const ViewOffset at = ui.cursor.value_or(ViewOffset());
+        const Location point = location_at(scene, 0).panned(at.right, at.up);
+        const KernelText kernel = names_kernel(scene) ? kernel_of(scene) : KernelText{mandelbrot_step};
+        scene.set("kernel", KernelText{julia_formula(Formula(kernel.source()),
+                                                     {point.re.to_double(), point.im.to_double()})}
+                                .as_value());
+        for (const char* key : {"rotation", "skew", "max_iterations", "description"}) scene.set(key, nullptr);
+        for (const auto& [key, value] :
+             {std::pair{"center.re", "0"}, {"center.im", "0"}, {"span", "3"}, {"title", "Julia set"}})
+            scene.set(key, yaml::scalar(value));
+        leave_scene(ui, [scene](UiState& later) {
+            later.workbench.open(OpenedScene{.scene = scene, .is_picture = true});
+        });
+    }
+
+    void collect_search(UiState& ui) {
         const std::optional<Minibrot> found = search_->take();
         search_.reset();
+        if (seeks_skew_) {
+            if (!found) throw std::runtime_error("No skew was found. Centre the view on the set's edge.");
+            return ui.workbench.edit({{"skew", skew_node(found->location.skew)}});
+        }
         if (!found)
             throw std::runtime_error("There is no minibrot here. Point at a knot of detail and press M.");
         if (found->location.span.log10() < min_span_log10)
@@ -319,6 +377,7 @@ private:
     Bookmarks bookmarks_{data_folder() / "bookmarks"};
     std::array<char, 200> name_{};
     std::optional<MinibrotSearch> search_;
+    bool seeks_skew_ = false;  // `search_` is for the skew, not for a minibrot
     std::optional<Scene> target_;
     std::optional<Autopilot> flight_;
     std::string message_;

@@ -6,6 +6,7 @@
 
 #include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
+#include "compute/fractal/io/foreign_formulas.hpp"
 #include "compute/fractal/io/location_files.hpp"
 
 namespace triptych::fractal {
@@ -87,24 +88,26 @@ private:
     std::map<std::string, std::vector<Value>> values_;
 };
 
-void require_mandelbrot(const KfrLines& lines) {
-    constexpr std::array names{"the Burning Ship", "the Buffalo", "the Celtic fractal", "the Mandelbar"};
-    if (const double type = lines.number("FractalType", 0); type != 0) {
-        refuse_formula(lines.find("FractalType")->place, type >= 1 && type <= names.size()
-                                                             ? names.at(static_cast<std::size_t>(type) - 1)
-                                                             : fmt::format("formula number {}", type));
+void read_formula(const KfrLines& lines, Scene& scene) {
+    const yaml::SharedNode type = lines.find("FractalType");
+    const yaml::SharedNode power = lines.find("Power");
+    if (lines.number("UseHybridFormula", 0) != 0) {
+        const yaml::SharedNode hybrid = lines.find("HybridFormula");
+        if (!hybrid)
+            throw InputError(lines.find("UseHybridFormula")->place, "there is no line 'HybridFormula: ...'");
+        set_steps(scene, kfr_hybrid_steps(*hybrid), hybrid->place);
+    } else if (type || power) {
+        set_steps(scene,
+                  {kfr_type_step(*(type ? type : yaml::scalar("0")), *(power ? power : yaml::scalar("2")),
+                                 {lines.number("FactorAR", 1), lines.number("FactorAI", 0)})},
+                  (type ? type : power)->place);
     }
-    if (lines.number("UseHybridFormula", 0) != 0)
-        refuse_formula(lines.find("UseHybridFormula")->place, "a hybrid formula");
-    if (const double power = lines.number("Power", 2); power != 2)
-        refuse_formula(lines.find("Power")->place, fmt::format("the power {}", power));
     for (const char* seed : {"SeedR", "SeedI"}) {
         if (lines.number(seed, 0) != 0)
             refuse_formula(lines.find(seed)->place, "orbits that do not start at 0");
     }
-    for (const char* key : {"StretchAmount", "ExponentialMap"}) {
-        if (lines.number(key, 0) != 0) refuse_distortion(lines.find(key)->place, key);
-    }
+    if (lines.number("ExponentialMap", 0) != 0)
+        refuse_distortion(lines.find("ExponentialMap")->place, "ExponentialMap");
 }
 
 /// Reads the value of `Colors`, in which each triple is blue, green, red.
@@ -154,7 +157,7 @@ void read_kfr(const SourceText& source, Scene& scene) {
             "this is not a file of Kalles Fraktaler: it has no line such as 'Re: -0.75' or 'Colors: ...'");
     for (const char* key : {"Iterations", "RotateAngle", "ImagPointsUp", "FractalType"})
         lines.refuse_misspelling_of(key);
-    require_mandelbrot(lines);
+    read_formula(lines, scene);
     constexpr std::array location_keys{"Re", "Im", "Zoom"};
     for (const char* key : location_keys) {
         if (!lines.find(key) && std::ranges::any_of(location_keys, [&](const char* other) {
@@ -172,6 +175,9 @@ void read_kfr(const SourceText& source, Scene& scene) {
     scene.set("max_iterations", lines.find("Iterations"));
     scene.set("rotation", yaml::number(lines.number("RotateAngle", 0, -1e6, 1e6)));
     scene.set("mirror", yaml::scalar(lines.number("ImagPointsUp", 0) == 0 ? "true" : "false"));
+    const double stretch_angle = lines.number("StretchAngle", 0, -1e6, 1e6);
+    set_stretch(scene, lines.number("StretchAmount", 0, -19, 19),
+                scene.flag("mirror") ? stretch_angle : -stretch_angle);
     for (const Edit& edit : palette_in(lines)) scene.set(edit.key, edit.value);
 }
 

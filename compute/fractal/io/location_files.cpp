@@ -9,7 +9,8 @@ void read_location_file(const SourceText& source, Scene& scene) {
     scene.set("view.palette", yaml::scalar("daylight"));
     scene.set("view.period", yaml::scalar("512"));
     scene.set("view.lines", yaml::scalar("0.5"));
-    if (file_type_of(*source.place.file) == ".toml") {
+    const std::string type = file_type_of(*source.place.file);
+    if (type == ".toml" || (type == ".png" && source.text.find("Zoom:") == std::string::npos)) {
         read_toml_location(source, scene);
     } else {
         read_kfr(source, scene);
@@ -34,15 +35,13 @@ yaml::SharedNode span_of_zoom(const yaml::Node& zoom) {
 }
 
 void refuse_formula(const SourceLocation& place, const std::string& name) {
-    throw InputError(
-        place,
-        "this file is for " + name +
-            ", and only those for the Mandelbrot formula z^2 + c open; write other formulas as a kernel");
+    throw InputError(place,
+                     "this file is for " + name + ", which is not read; write that formula as a kernel");
 }
 
 void refuse_distortion(const SourceLocation& place, const std::string& key) {
-    throw InputError(place, "this view is stretched or bent by " + key +
-                                ", and only flat, square pixels are drawn; remove that line");
+    throw InputError(place,
+                     "this view is bent by " + key + ", and only flat views are drawn; remove that line");
 }
 
 }  // namespace triptych::fractal

@@ -5,7 +5,7 @@
 
 namespace triptych::fractal {
 
-/// Sets the scene's view from a location file, whose format its extension tells.
+/// Sets the scene's view from a location file, whose format its extension tells, or from the text in a PNG.
 void read_location_file(const SourceText& source, Scene& scene);
 /// Reads a .kfr, or a .kfp, which is a .kfr with only the palette.
 void read_kfr(const SourceText& source, Scene& scene);

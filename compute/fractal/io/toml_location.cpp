@@ -5,6 +5,7 @@
 
 #include "compute/common/lines.hpp"
 #include "compute/common/text.hpp"
+#include "compute/fractal/io/foreign_formulas.hpp"
 #include "compute/fractal/io/location_files.hpp"
 
 namespace triptych::fractal {
@@ -51,22 +52,11 @@ private:
     const SourceText& source_;
 };
 
-void require_square(const yaml::Node& power) {
-    if (power.as_real("the power") != 2) refuse_formula(power.place, "the power " + power.text);
-}
-
-void require_plain_formula(const TomlValues& formula) {
+std::string step_of_block(const TomlValues& formula) {
+    if (const yaml::SharedNode opcodes = formula.find("opcodes")) return opcode_step(*opcodes);
     const auto is_set = [&](const char* key) { return formula.find(key, "false")->as_flag(key); };
-    for (const char* key : {"abs_x", "abs_y", "neg_x", "neg_y"}) {
-        if (is_set(key))
-            refuse_formula(formula.find(key)->place, is_set("abs_x") && is_set("abs_y")
-                                                         ? "the Burning Ship"
-                                                         : fmt::format("a formula with {}", key));
-    }
-    require_square(*formula.find("power", "2"));
-    const yaml::SharedNode opcodes = formula.find("opcodes", "sqr add");
-    if (opcodes->text != "sqr add" && opcodes->text != "store sqr add")
-        refuse_formula(opcodes->place, "the formula " + quote(opcodes->text));
+    return folded_power_step({is_set("abs_x"), is_set("abs_y"), is_set("neg_x"), is_set("neg_y")},
+                             *formula.find("power", "2"));
 }
 
 /// Refuses a key that is nearly one of the view's, since the default would be used unnoticed. Other unknown
@@ -107,18 +97,17 @@ void refuse_misplaced(const toml::table& root, const TomlValues& values, bool is
 
 void read_fraktaler(const toml::table& table, const SourceText& file, Scene& scene) {
     const TomlValues values(table, file);
+    StepTexts steps;
     if (const toml::array* formulas = table["formula"].as_array()) {
         for (const toml::node& formula : *formulas) {
             if (!formula.is_table())
                 throw InputError(values.place_of(formula), "each formula must be a [[formula]] table");
-            require_plain_formula({*formula.as_table(), file});
+            steps.push_back(step_of_block({*formula.as_table(), file}));
         }
     } else if (const toml::table* formula = table["formula"].as_table()) {
-        require_plain_formula({*formula, file});
+        steps.push_back(step_of_block({*formula, file}));
     }
-    if (const yaml::SharedNode stretch = values.find("transform.stretch_amount", "0");
-        stretch->as_real("stretch_amount") != 0)
-        refuse_distortion(stretch->place, "stretch_amount");
+    set_steps(scene, steps, file.place);
     if (const yaml::SharedNode exponential_map = values.find("transform.exponential_map", "false");
         exponential_map->as_flag("exponential_map"))
         refuse_distortion(exponential_map->place, "exponential_map");
@@ -131,12 +120,18 @@ void read_fraktaler(const toml::table& table, const SourceText& file, Scene& sce
     const double degrees = values.find("transform.rotate", "0")->as_real("rotate", -1e6, 1e6);
     scene.set("rotation", yaml::number(reflect->as_flag("reflect") ? 0 - degrees : degrees));
     scene.set("mirror", reflect);
+    // It stretches before it rotates.
+    set_stretch(scene,
+                values.find("transform.stretch_amount", "0")->as_real("stretch_amount", -1900, 1900) / 100,
+                values.find("transform.stretch_angle", "0")->as_real("stretch_angle", -1e6, 1e6) +
+                    scene.real("rotation"));
 }
 
 void read_rust_fractal(const TomlValues& values, Scene& scene) {
     const yaml::SharedNode type = values.find("fractal_type", "mandelbrot");
     if (type->text != "mandelbrot") refuse_formula(type->place, "the formula " + quote(type->text));
-    require_square(*values.find("fractal_power", "2"));
+    const yaml::SharedNode power = values.find("fractal_power", "2");
+    set_steps(scene, {folded_power_step({}, *power)}, power->place);
     scene.set("center.re", values.find("real", "0"));
     scene.set("center.im", values.find("imag", "0"));
     scene.set("span", span_of_zoom(*values.find("zoom", "1")));

@@ -110,6 +110,20 @@ bool declares_step(const SourceText& source) {
     return declares("step") && !declares("escape") && !declares("main");
 }
 
+std::string with_prefix(const SourceText& source, std::span<const std::string_view> functions,
+                        std::string_view prefix) {
+    const std::vector<language::Token> tokens = language::tokenize(source);
+    std::string text;
+    const char* copied = source.text.data();
+    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+        if (tokens[i + 1].text != "(" || std::ranges::find(functions, tokens[i].text) == functions.end())
+            continue;
+        text.append(copied, tokens[i].text.begin()).append(prefix);
+        copied = tokens[i].text.begin();
+    }
+    return text.append(copied, std::string_view(source.text).end());
+}
+
 std::size_t complex_parameters(const language::Function& function) {
     std::size_t count = 0;
     while (count < function.parameters.size() && function.parameter(count).is_complex()) ++count;

@@ -37,6 +37,9 @@ inline constexpr const char* mandelbrot_step =
 
 /// Whether the text is that of a step formula. This is far quicker than compiling it.
 bool declares_step(const SourceText& source);
+/// The text with a prefix before the names of these functions. Every token stays on its line.
+std::string with_prefix(const SourceText& source, std::span<const std::string_view> functions,
+                        std::string_view prefix);
 /// How many complex numbers a step formula's `start`, `step` or `escaped` takes before its `Params`.
 std::size_t complex_parameters(const language::Function& function);
 

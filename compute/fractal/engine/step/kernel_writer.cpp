@@ -6,7 +6,6 @@
 #include <functional>
 
 #include "compute/common/assets.hpp"
-#include "compute/language/front/lexer.hpp"
 
 namespace triptych::fractal {
 namespace {
@@ -72,21 +71,6 @@ std::string by_phase(const StepFormula& formula, const StageWriter& writer) {
     std::vector<std::string> texts;
     for (const Stage& step : formula.steps()) texts.push_back(writer(step));
     return by_phase(texts);
-}
-
-/// The user's text, with `user_` before the names of its functions, so that they hide no built-in one from
-/// the kernel. Every token stays on its line.
-std::string renamed_source(const language::CheckedProgram& program) {
-    const std::string& source = program.source().text;
-    const std::vector<language::Token> tokens = language::tokenize(program.source());
-    std::string text;
-    const char* copied = source.data();
-    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-        if (tokens[i + 1].text != "(" || program.find(tokens[i].text) == nullptr) continue;
-        text.append(copied, tokens[i].text.data()).append("user_");
-        copied = tokens[i].text.data();
-    }
-    return text.append(copied) + '\n';
 }
 
 std::string call_text(const language::Function& function, std::string_view first, std::string_view second) {
@@ -210,7 +194,9 @@ SourceText step_kernel(const StepFormula& formula, const StepReference* referenc
     const std::string name = params != nullptr ? params->name : "u32";
     for (std::size_t at = 0; (at = text.find(placeholder, at)) != std::string::npos; at += name.size())
         text.replace(at, placeholder.size(), name);
-    return {renamed_source(program) + text, program.source().place};
+    // With a prefix, the user's functions hide no built-in one from the kernel.
+    return {with_prefix(program.source(), program.function_names(), "user_") + '\n' + text,
+            program.source().place};
 }
 
 std::vector<double> direct_values(const StepFormula& formula) {

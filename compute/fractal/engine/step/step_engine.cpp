@@ -30,7 +30,7 @@ public:
                                       .stop = stop};
         for (const std::unique_ptr<Buffer>& table : tables_) launch.buffers.push_back(table.get());
         // A step may search 26 levels of skips, and those loops count too.
-        const u64 most_steps = (info.cuts_loops ? language::least_loop_limit : launch.loop_limit) / 1024;
+        const u64 most_steps = std::min(info.cuts_loops ? 1024U : UINT32_MAX, launch.loop_limit / 1024);
         for (std::size_t first = 0; first < tiles.size(); first += band) {
             const std::size_t pixels = std::min(band, tiles.size() - first) * TILE_PIXELS;
             launch.groups = {static_cast<u32>(pixels), 1, 1};

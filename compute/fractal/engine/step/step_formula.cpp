@@ -6,7 +6,7 @@
 
 #include "compute/fractal/engine/step/deltas.hpp"
 #include "compute/fractal/engine/step/precise_evaluator.hpp"
-#include "compute/fractal/io/view_keys.hpp"
+#include "compute/fractal/model/location.hpp"
 #include "compute/language/executable.hpp"
 
 namespace triptych::fractal {
@@ -147,7 +147,9 @@ bool StepFormula::passes_test(Complex z, Complex previous) const {
 }
 
 bool takes_step_formula(const Scene& scene) {
-    return scene.is_given("kernel") ? declares_step(kernel_of(scene).source()) : skew_of(scene) != no_skew;
+    if (scene.is_given("kernel")) return declares_step(kernel_of(scene).source());
+    return !std::ranges::equal(scene.require("skew").items, no_skew, {},
+                               [](const yaml::SharedNode& item) { return item->as_real("skew"); });
 }
 
 std::shared_ptr<const StepFormula> StepFormulaCache::of(const Scene& scene) {

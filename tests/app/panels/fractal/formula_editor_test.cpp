@@ -72,6 +72,17 @@ TEST_F(Editing, KeepsTheLastGoodPictureThroughErrorsAndEndlessLoops) {
     EXPECT_EQ(driven_.notice(), "");
 }
 
+TEST_F(Editing, GoesFromAnEscapeToAStepAndBack) {
+    const Image first = type(formula_giving("90 * abs(x)"));
+    const Image ship = type("fn step(z: complex, c: complex) { pow(complex(abs(z.re), abs(z.im)), 2) + c }");
+    EXPECT_TRUE(differ(first, ship));
+    EXPECT_THAT(editor_->ssa_listing(), HasSubstr("dz.re"));
+    EXPECT_TRUE(differ(type("fn step(z: complex, c: complex) {\nz * z * z + floor(z.re) + c }"), ship));
+    EXPECT_THAT(editor_->ssa_listing(), HasSubstr("a.kernel:2: a comparison, rounding"));
+    EXPECT_FALSE(differ(type(formula_giving("90 * abs(x)")), first));
+    EXPECT_EQ(driven_.notice(), "");
+}
+
 TEST_F(Editing, FollowsTheFileButNeverOverEditsAndSavesNeverOverAnothersChange) {
     folder_.write("a.kernel", formula_giving("1"));
     update_until([&] { return fractal::kernel_of(driven_.player().present()).text == formula_giving("1"); });

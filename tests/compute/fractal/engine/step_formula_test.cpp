@@ -7,6 +7,8 @@
 #include <functional>
 #include <set>
 
+#include "compute/fractal/engine/step/julia.hpp"
+#include "compute/fractal/engine/step/step_search.hpp"
 #include "compute/language/executable.hpp"
 #include "tests/compute/fractal/reference.hpp"
 #include "tests/support/devices.hpp"
@@ -322,6 +324,34 @@ TEST(StepFormulas, FindTheInteriorLongBeforeAHugeLimit) {
     for (const char* span : {"0.02", "1e-30"})
         EXPECT_EQ(counts_of(zoom, {location_of("-0.12", "0.75", span), 8, 8}, limit),
                   std::vector<u64>(64, limit));
+}
+
+TEST(StepFormulas, FindMinibrotsAndTheirSkew) {
+    const Location around = location_of("0", "1", "1e-30");
+    const Minibrot found =
+        find_step_minibrot(*derived_from(mandelbrot_step), around, 10'000, never_cancels).value();
+    const Minibrot wanted = find_minibrot(found.location, 10'000, never_cancels).value();
+    EXPECT_EQ(found.period, wanted.period);
+    EXPECT_LT(found.location.distance_to(wanted.location), 1e-9);
+    EXPECT_NEAR(found.location.span_log2(), wanted.location.span_log2(), 1e-6);
+    EXPECT_EQ(found.location.skew, no_skew);
+
+    // This is the Mandelbrot set, squeezed by 4 along the real axis.
+    const auto squeezed = derived_from("fn step(z: complex, c: complex) { z * z + complex(4 * c.re, c.im) }");
+    for (const Location& round :
+         {find_step_minibrot(*squeezed, around, 10'000, never_cancels).value().location,
+          unskewed(*squeezed, around, 1000, never_cancels).value()})
+        EXPECT_THAT(round.skew, testing::Pointwise(testing::DoubleNear(1e-9), Skew{0.5, 0, 0, 2}));
+}
+
+TEST(StepFormulas, HaveJuliaSets) {
+    CpuDevice device(1);
+    DeepZoom zoom(device);
+    zoom.set_formula(derived_from(julia_formula(
+        derived_from("fn step(z: complex, c: complex) { z * z - 2 * z + c }")->formula(), {2, 1})));
+    EXPECT_GT(
+        expect_direct_iteration(zoom, {{exact::dendrite()}, true}, {location_of("1", "0", "2"), 16, 12}, 100),
+        2U);
 }
 
 TEST(StepFormulas, MayHaveHelpersLoopsAndBranchesOnParameters) {

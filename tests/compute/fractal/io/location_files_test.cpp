@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "compute/fractal/engine/formula/formula.hpp"
 #include "compute/fractal/io/location_files.hpp"
 #include "compute/fractal/sim/navigation.hpp"
 #include "compute/scene/scene_writer.hpp"
@@ -59,9 +60,9 @@ TEST_F(LocationFiles, EachOpensTheWayUpAndRoundThatItsProgramShows) {
 
 TEST_F(LocationFiles, FaultsAndOtherFormulasAreRefusedByPlaceAndName) {
     for (const auto& [name, text, place, cause] : std::vector<std::array<std::string, 4>>{
-             {"a.kfr", "Re: 0\nFractalType: 1", ":2:14", "Burning Ship"},
-             {"a.kfr", "Re: 0\nPower: 3", ":2:8", "power 3"},
-             {"a.kfr", "Re: 0\nStretchAmount: 2", ":2", "stretched"},
+             {"a.kfr", "Re: 0\nFractalType: 96", ":2:14", "formula number 96"},
+             {"a.kfr", "Re: 0\nPower: 2.5", ":2:8", "power 2.5"},
+             {"a.kfr", "Power: 2\nUseHybridFormula: 1\nHybridFormula: 0/1|1,1;0;0", ":3", "seven numbers"},
              {"a.kfr", "Re: 0\nExponentialMap: 1", ":2", "ExponentialMap"},
              {"a.kfr", "Re: 0\nIm: 0", "", "Zoom"},
              {"a.kfr", "Re: 0,5,1\nIm: 0\nZoom: 1", ":1:5", "decimal number"},
@@ -69,7 +70,7 @@ TEST_F(LocationFiles, FaultsAndOtherFormulasAreRefusedByPlaceAndName) {
              {"a.kfr", "Zoom: 0\nRe: 0\nIm: 0", ":1:7", "zoom"},
              {"a.kfr", "Colors: 1,2,300,", ":1:13", "255"},
              {"a.kfr", "", ":1", "not a file of Kalles Fraktaler"},
-             {"a.toml", "[[formula]]\nabs_x = true\nabs_y = true", ":2", "Burning Ship"},
+             {"a.toml", "[[formula]]\nopcodes = 'mul add'", ":2", "opcode 'mul'"},
              {"a.toml", "real = '0'\nfractal_type = 'burning_ship'", ":2", "burning_ship"},
              {"a.toml", "location.zoom = 'abc'", ":1:17", "zoom"},
              {"a.toml", "real = [", ":1", "TOML"},
@@ -77,6 +78,46 @@ TEST_F(LocationFiles, FaultsAndOtherFormulasAreRefusedByPlaceAndName) {
         const std::string path = folder_.write(name, text);
         EXPECT_THAT([&] { open_scene(path); }, refuses(path + place, cause)) << text;
     }
+}
+
+TEST_F(LocationFiles, OtherFormulasBecomeKernels) {
+    const auto counts_in = [&](const Scene& scene) {
+        test::run_into_folder(scene, {"--size=16x12", "--replace"}, folder_.path("out"));
+        return folder_.read("out/counts.npy");
+    };
+    const std::string ship = "let w = complex(abs(z.re), abs(z.im)); w * w + c";
+    const std::string kfr = "Re: 0\nIm: 0\nZoom: 2\nIterations: 40\nImagPointsUp: 1\n";
+    const std::string toml = "location.zoom = 2\nbailout.iterations = 40\n[[formula]]\n";
+    for (const auto& [name, text, steps] : std::vector<std::array<std::string, 3>>{
+             {"a.kfr", kfr + "FractalType: 1", ship},
+             {"a.kfr", kfr + "FractalType: 3\nPower: 3", "let w = z * z * z; complex(abs(w.re), w.im) + c"},
+             {"a.kfr", kfr + "FractalType: 46\nFactorAR: 0.5\nFactorAI: -2",
+              "(0.5 - 2i) * z * z - z * z * z * z + c"},
+             {"a.kfr", kfr + "FractalType: 56", "z * z * complex(abs(z.re), abs(z.im)) + c"},
+             {"a.kfr",
+              kfr + "UseHybridFormula: 1\nHybridFormula: "
+                    "0/1|1,1,0,0,2,1,0;0,0,0,0,0,0,0;0/1|0,0,0,1,3,1,0;0,0,0,0,0,2,0;3",
+              ship + "} fn step2(z: complex, c: complex) { conj(z * z * z) / 2 + c"},
+             {"a.toml",
+              toml + "abs_x = true\nabs_y = true\n[[formula]]\nopcodes = 'store sqr mul rot{90} negx add'",
+              ship + "} fn step2(z: complex, c: complex) { c - conj(1i * z * z * z)"}}) {
+        const Scene scene = open(name, text);
+        Scene typed = scene;
+        typed.set("kernel", KernelText{"fn step(z: complex, c: complex) { " + steps + " }"}.as_value());
+        EXPECT_EQ(counts_in(scene), counts_in(typed)) << kernel_of(scene).text;
+    }
+    EXPECT_FALSE(open("a.toml", toml + "opcodes = 'store sqr add'").is_given("kernel"));
+}
+
+TEST_F(LocationFiles, AStretchBecomesASkew) {
+    using namespace std::complex_literals;
+    const Location kalles = location_at(open("a.kfr", "Power: 2\nStretchAmount: 1\nStretchAngle: 45"), 0);
+    EXPECT_LT(std::abs(kalles.in_plane(1, -1) - (2.0 + 2i)) + std::abs(kalles.in_plane(1, 1) - (0.5 - 0.5i)),
+              1e-12);
+    const Location turned =
+        location_at(open("a.toml", "location.zoom = 1\n[transform]\nrotate = 90\nstretch_amount = 200"), 0);
+    EXPECT_LT(std::abs(turned.in_plane(1, 0) - 4i) + std::abs(turned.in_plane(0, 1) + 0.25), 1e-12);
+    EXPECT_LT(std::abs(turned.in_view(turned.in_plane(0.3, 0.7)) - (0.3 + 0.7i)), 1e-12);
 }
 
 TEST_F(LocationFiles, SavingAndCopyingKeepEveryDigit) {
