@@ -160,7 +160,7 @@ std::string perturbed_functions(const StepFormula& formula, const StepReference&
     return fmt::format(
         "const __CRITICALS: u32 = {0};\nconst __IS_CENTRED: bool = {1};\nconst __HAS_OWN_START: bool = {2};\n"
         "const __HAS_POLES: bool = {3};\nconst __ORBITS: u32 = {4};\n"
-        "const __POINTS: u32 = __ORBITS + 4 * (__PHASES * __CRITICALS + 1);\nconst __POINT_SIZE: u32 = "
+        "const __POINTS: u32 = __ORBITS + 4 * (__PHASES * __CRITICALS + 1) + 1;\nconst __POINT_SIZE: u32 = "
         "{5};\n{6}"
         "fn plain_step(phase: u32, at: u32, z: complex, dz: complex, dc: complex, values: Vec<f64>, "
         "invariants: [f64; {7}]) -> [f64; 22] {8}"

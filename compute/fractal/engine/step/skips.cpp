@@ -25,9 +25,10 @@ WideMatrix::WideMatrix(const std::array<double, 4>& values, i32 scale) {
 WideMatrix::WideMatrix(const PreciseEvaluator& values, const std::array<Term, 4>& terms) {
     for (const Term term : terms) exponent = larger(exponent, exponent_of(values[term]));
     std::ranges::transform(terms, entries.begin(), [&](Term term) {
-        long ignored = 0;
-        return mpfr_get_d_2exp(&ignored, values[term].raw(), MPFR_RNDN) *
-               power_of_two(exponent_of(values[term]) - exponent);
+        long scale = 0;
+        const double mantissa = mpfr_get_d_2exp(&scale, values[term].raw(), MPFR_RNDN);
+        return mantissa *
+               power_of_two(static_cast<i32>(std::clamp<long>(scale - exponent, ZERO_EXPONENT, 1)));
     });
 }
 

@@ -25,9 +25,22 @@ void store(ReferenceTables& tables, const BigReal& value) {
     const i32 exponent = exponent_of(value);
     if (exponent >= least_stored_exponent || exponent == ZERO_EXPONENT)
         return store(tables, value.to_double());
-    long ignored = 0;
-    store(tables, std::ldexp(mpfr_get_d_2exp(&ignored, value.raw(), MPFR_RNDN), least_stored_exponent),
-          exponent - least_stored_exponent);
+    const ComplexFloatExp tiny(value);
+    store(tables, std::ldexp(tiny.z.re, least_stored_exponent), tiny.exponent - least_stored_exponent);
+}
+
+/// A bound on a step's degree in z, up to 12. A function that is no polynomial counts as a square.
+long degree_of(const Stage& step) {
+    std::map<Term, long> degrees;
+    for (const Term term : terms_of(step.value)) {
+        const Operation operation = term->operation;
+        const long a = term->a ? degrees[term->a] : 1;
+        const long b = term->b ? degrees[term->b] : 0;
+        const long degree = operation == Operation::multiply ? a + b : std::max(a, b);
+        const bool squares = operation == Operation::norm || operation >= Operation::inverse;
+        degrees[term] = term->uses_z ? std::min(squares ? 2 * degree : degree, 12L) : 0;
+    }
+    return std::max({1L, degrees[step.value[0]], degrees[step.value[1]]});
 }
 
 /// Where c is in no step, as for a Julia set, a pass by a critical point raises the distance between pixels
@@ -35,18 +48,17 @@ void store(ReferenceTables& tables, const BigReal& value) {
 long contraction_power(const StepFormula& formula) {
     long power = 1;
     for (const Stage& step : formula.steps()) {
-        if (step.value[0]->uses_c || step.value[1]->uses_c) continue;
-        std::map<Term, long> degrees;
-        for (const Term term : terms_of(step.value)) {
-            const long a = term->a ? degrees[term->a] : 1;
-            const long b = term->b ? degrees[term->b] : 0;
-            const long degree = term->operation == Operation::multiply ? a + b : std::max(a, b);
-            degrees[term] =
-                term->uses_z ? std::min(term->operation >= Operation::norm ? 2 * degree : degree, 12L) : 0;
-            power = std::max(power, degrees[term]);
-        }
+        if (!step.value[0]->uses_c && !step.value[1]->uses_c) power = std::max(power, degree_of(step));
     }
     return power;
+}
+
+/// A pixel is rebased when its distance from a critical point is below its delta times this. Waiting so long
+/// loses at most ten bits, and keeps neighbouring pixels at the same point of the orbit.
+double rebase_ratio(const StepFormula& formula) {
+    long degree = 2;
+    for (const Stage& step : formula.steps()) degree = std::max(degree, degree_of(step));
+    return formula.is_transcendental() ? 1 : std::exp2(-10.0 / static_cast<double>(degree));
 }
 
 }  // namespace
@@ -161,10 +173,12 @@ void StepReference::add_point(Orbit& orbit) {
         orbit.skips.add(skip);
         orbit.growth += std::max(skip.a.most_stretch(), finest_pixel_);
     }
-    if (index != 0 && index % BLA_STEPS == 0) {
-        const double limit = orbit.skips.entries()[BLA_INDEX(index / BLA_STEPS - 1, 0U)].dz_limit;
-        orbit.points.values[(index + 1 - BLA_STEPS) * point_size_ + skip_radius_column] =
-            std::exp2(std::max(limit - 2, -1000.0));
+    // A shorter skip is not worth leaving the loop of plain steps.
+    constexpr u32 level = 2;
+    if (constexpr std::size_t steps = BLA_STEPS << level; index != 0 && index % steps == 0) {
+        const double limit = orbit.skips.entries()[BLA_INDEX((index - steps) / BLA_STEPS, level)].dz_limit;
+        orbit.points.values[(index + 1 - steps) * point_size_ + skip_radius_column] =
+            std::exp2(std::max(limit - 1, -1000.0));
     }
     orbit.by_c = skip.a * orbit.by_c + skip.b;
     orbit.previous = z;
@@ -214,6 +228,7 @@ ReferenceTables StepReference::tables() const {
             list(phase.first_orbit + std::min(i, phase.critical.size() - 1));
     }
     list(start_orbit_);
+    store(all, rebase_ratio(*formula_));
 
     const std::size_t header = all.values.size();
     all.values.resize(header + firsts.back() * point_size_);

@@ -12,7 +12,8 @@ namespace triptych::fractal {
 
 /// The orbits as `assets/kernels/step/perturbed.part` reads them.
 struct ReferenceTables {
-    /// The invariants; for each orbit its first and last point's index, and its start; then the points.
+    /// The invariants; for each orbit its first and last point's index, and its start; the ratio at which
+    /// pixels are rebased; then the points.
     std::vector<double> values;
     /// A value that is too small for a double is stored larger, and this is the exponent that corrects it.
     std::vector<i32> exponents;

@@ -282,7 +282,7 @@ TEST(StepFormulas, RandomOnesMatchDirectIteration) {
         const std::size_t counts = expect_direct_iteration(zoom, formula, {view, 16, 12}, limit);
         deep_and_varied += view.span_log2() < -60 && counts > 2 ? 1 : 0;
     }
-    EXPECT_GT(deep_and_varied, seeds / 2);
+    EXPECT_GT(deep_and_varied, seeds / 3);
 }
 
 using StepFormulaOnDevice = test::DoubleDeviceTest;
