@@ -245,7 +245,10 @@ private:
 
     void search_skew(UiState& ui) {
         const Scene& scene = ui.player()->present();
-        if (!names_kernel(scene)) return ui.workbench.edit({{"skew", nullptr}});  // z^2 + c needs none
+        if (!names_kernel(scene)) {
+            ui.workbench.edit({{"skew", nullptr}});  // z^2 + c needs none
+            return;
+        }
         say("");
         search_.emplace([formula = derived_formula(scene), view = location_at(scene, step_of(ui)),
                          limit = limit_of(ui)](const ProgressCallback& progress) {
@@ -278,7 +281,8 @@ private:
         search_.reset();
         if (seeks_skew_) {
             if (!found) throw std::runtime_error("No skew was found. Centre the view on the set's edge.");
-            return ui.workbench.edit({{"skew", skew_node(found->location.skew)}});
+            ui.workbench.edit({{"skew", skew_node(found->location.skew)}});
+            return;
         }
         if (!found)
             throw std::runtime_error("There is no minibrot here. Point at a knot of detail and press M.");

@@ -155,7 +155,7 @@ void run(Batch& batch, Device& device) {
                                                {"max_iterations", limit},
                                                {"pixels_at_limit", interior}});
     if (scene.is_given("kernel"))
-        batch.summary.push_back({"kernel", formula->formula().program().source().place.text()});
+        batch.summary.emplace_back("kernel", formula->formula().program().source().place.text());
 }
 
 std::vector<RunOption> run_options() {

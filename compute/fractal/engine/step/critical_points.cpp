@@ -81,7 +81,7 @@ std::vector<BigComplex> critical_points(const Stage& step, const BigComplex& c, 
                 found, [&](const BigComplex& other) { return std::abs(rounded(other) - rounded(z)) < 1e-7; }))
             found.push_back(std::move(z));
     }
-    std::ranges::stable_sort(found, {}, [](const BigComplex& z) { return std::abs(rounded(z)); });
+    std::ranges::sort(found, {}, [](const BigComplex& z) { return std::abs(rounded(z)); });
     found.resize(std::min(found.size(), max_critical_points));
 
     // A multiple root loses bits, so the search has some to spare.

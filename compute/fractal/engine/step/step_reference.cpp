@@ -23,8 +23,10 @@ void store(ReferenceTables& tables, double value, i32 exponent = 0) {
 
 void store(ReferenceTables& tables, const BigReal& value) {
     const i32 exponent = exponent_of(value);
-    if (exponent >= least_stored_exponent || exponent == ZERO_EXPONENT)
-        return store(tables, value.to_double());
+    if (exponent >= least_stored_exponent || exponent == ZERO_EXPONENT) {
+        store(tables, value.to_double());
+        return;
+    }
     const ComplexFloatExp tiny(value);
     store(tables, std::ldexp(tiny.z.re, least_stored_exponent), tiny.exponent - least_stored_exponent);
 }

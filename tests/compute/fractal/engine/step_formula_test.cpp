@@ -250,7 +250,7 @@ Location dive(DeepZoom& zoom, test::Dice& dice, Location view, double last_log2,
             if (measures[pixel].count != NO_COUNT && measures[pixel].distance < 0.4) near.push_back(pixel);
         }
         if (near.empty()) break;
-        std::ranges::stable_sort(near, {}, [&](u32 pixel) { return measures[pixel].count; });
+        std::ranges::sort(near, {}, [&](u32 pixel) { return std::pair(measures[pixel].count, pixel); });
         const u32 pixel = near[dice.below(1 + near.size() / 2)];
         const u32 row = pixel / side;
         view = view.panned((pixel % side + 0.5) / side - 0.5, 0.5 - (row + 0.5) / side).zoomed(1.0 / 8, 0, 0);
