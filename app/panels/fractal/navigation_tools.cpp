@@ -260,6 +260,7 @@ private:
 
     /// Opens the Julia set of the point under the cursor, or else of the centre.
     void show_julia_set(UiState& ui) {
+        say("");
         Scene scene = shown_location(ui);
         const ViewOffset at = ui.cursor.value_or(ViewOffset());
         const Location point = location_at(scene, 0).panned(at.right, at.up);

@@ -268,7 +268,7 @@ TEST(StepFormulas, RandomOnesMatchDirectIteration) {
     for (u64 seed = 0; seed < seeds; ++seed) {
         SCOPED_TRACE("seed " + std::to_string(seed));
         test::Dice dice(seed);
-        const exact::Part& other = factors[2 * dice.below(factors.size() / 2)];
+        const exact::Part& other = factors[std::size_t{2} * dice.below(factors.size() / 2)];
         exact::Formula formula{
             {step_with(factors[seed % factors.size()], other, dice.one_of({0.0, 0.0, 0.1}))}};
         if (dice.chance(0.3)) formula.steps.push_back(dice.chance(0.5) ? exact::square() : exact::ship());
