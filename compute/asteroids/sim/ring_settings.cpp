@@ -20,6 +20,12 @@ constexpr double max_held_angle = 0.05, max_held_fall = 0.15;
 constexpr double saturn_radius = 6.0268e7;  // at the equator, in metres
 constexpr double max_orbits_in_step = 1000;
 
+/// Whether the scene gives a key another value than its default. The scene in a picture lists the defaults
+/// too.
+bool is_changed(const Scene& scene, std::string_view key) {
+    return scene.is_given(key) && scene.find(key)->text != scene.parameter(key).default_value;
+}
+
 /// The first of two keys that the scene has, or nothing. Throws InputError if it has both.
 std::string_view either_key(const Scene& scene, std::string_view one, std::string_view other) {
     if (scene.find(one) && scene.find(other))
@@ -126,7 +132,7 @@ double omega_of(const Scene& scene) {
     if (makes_patch(scene) && !is_shear) boundary->refuse("box.boundary", "'shear' for a generated patch");
     const std::string_view key = either_key(scene, "box.omega", "box.orbit_radius");
     for (const std::string_view idle : {"box.omega", "box.orbit_radius", "box.vertical_frequency"}) {
-        if (!is_shear && scene.is_given(idle))
+        if (!is_shear && is_changed(scene, idle))
             throw InputError(scene.place_of(idle), fmt::format("'{}' needs 'box.boundary: shear'", idle));
     }
     if (!is_shear) return 0;
@@ -134,7 +140,7 @@ double omega_of(const Scene& scene) {
         throw InputError(scene.place_of(boundary ? "box.boundary" : "generator.shape"),
                          "a shearing box needs 'box.omega' or 'box.orbit_radius'");
     const double given = scene.real(key);
-    if (key == "box.orbit_radius" && !scene.is_given("box.planet_gm") && given < saturn_radius)
+    if (orbits_saturn(scene) && given < saturn_radius)
         throw InputError(
             scene.place_of(key),
             fmt::format("an orbit of {:g} m lies inside Saturn; give it in metres, or set 'box.planet_gm'",
@@ -150,6 +156,10 @@ double omega_of(const Scene& scene) {
 
 bool is_in_si_units(const Scene& scene) {
     return scene.is_given("box.orbit_radius");
+}
+
+bool orbits_saturn(const Scene& scene) {
+    return is_in_si_units(scene) && !is_changed(scene, "box.planet_gm");
 }
 
 u64 ring_interval_of(const Scene& scene) {
@@ -209,7 +219,7 @@ PatchSettings patch_settings_of(const Scene& scene) {
     if (settings.max_radius < radius || settings.max_radius > 1e9 * radius)
         scene.require("generator.max_radius")
             .refuse("generator.max_radius", "from generator.radius to 1e9 times that");
-    if (scene.is_given("generator.mass"))
+    if (is_changed(scene, "generator.mass"))
         throw InputError(scene.place_of("generator.mass"),
                          "the masses in a patch follow from 'generator.density'; remove 'generator.mass'");
     if (scene.find("generator.speed")) settings.speed = scene.real("generator.speed");

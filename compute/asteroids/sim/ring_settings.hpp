@@ -16,6 +16,8 @@ std::vector<Parameter> ring_parameters();
 double omega_of(const Scene& scene);
 /// Whether the scene gives its shearing box's orbit in metres.
 bool is_in_si_units(const Scene& scene);
+/// Whether that orbit is around the default planet.
+bool orbits_saturn(const Scene& scene);
 /// The steps from one measurement of its shearing box to the next, or 0 if there are none.
 u64 ring_interval_of(const Scene& scene);
 BridgesLaw bridges_law_of(const Scene& scene);

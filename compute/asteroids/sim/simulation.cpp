@@ -72,8 +72,7 @@ Snapshot fixed_details_of(const Scene& scene, std::span<const Body> sample) {
     draw_list.typical_radius = by_size[by_size.size() / 2].radius;
     if (draw_list.typical_radius == 0) draw_list.typical_radius = 1e-3 * draw_list.extent;
     add_attractors(scene, physics, draw_list);
-    if (is_in_si_units(scene) && !scene.is_given("box.planet_gm"))
-        draw_list.primary = saturn_seen_from(scene.real("box.orbit_radius"));
+    if (orbits_saturn(scene)) draw_list.primary = saturn_seen_from(scene.real("box.orbit_radius"));
     return snapshot;
 }
 
