@@ -47,12 +47,17 @@ endfunction()
 set(pocl OCL_ICD_VENDORS=pocl.icd)
 set(layer ${pocl} OPENCL_LAYERS=$<TARGET_FILE:opencl_stand_in> TRIPTYCH_STAND_IN=$<TARGET_FILE:opencl_stand_in>
   TRIPTYCH_TEST_NEEDS_INTEROP=1)
-# These start many fields, and run on plain PoCL and on the CUDA stand-in.
-set(long_field_tests *AsteroidPhysics.*:*AsteroidEngine.*:*ContactLaws.*:*SoftBodies.*:*Fragments.*)
-add_driver_test(Simulated.OpenClGpu "compute;app" opencl:0 EveryDevice/*-${long_field_tests} ${layer})
+# PoCL takes minutes to compile the asteroid kernels for the work-groups of a GPU. These tests run on plain PoCL, on the
+# CUDA stand-in and under Oclgrind, so the layer gets only the fields of the app's tests.
+string(JOIN : field_tests *Asteroid* *ContactLaws.* *Soft* *Fragments.* *Shearing* *RingOnDevices.* *Gravity* *Kepler*
+  *Encounters.* *.Of_asteroids/* *.Of_single_precision/* *.Of_gravity* *.Of_orbits/*)
+add_driver_test(Simulated.OpenClGpu "compute;app" opencl:0 EveryDevice/*-${field_tests} ${layer})
 add_driver_test(Simulated.OpenClGpu.Faults app opencl:0 SimulatedGpu.* ${layer})
 add_driver_test(Simulated.OpenClProcessor app opencl:0 EveryDevice/Sharing.* ${layer} OPENCL_STAND_IN=processor)
 add_window_test(Simulated.OpenClGpu.Window opencl ${layer})
+# Tests that need the same kernels take turns, so that the later ones find them in the cache.
+set_property(TEST Simulated.OpenClGpu.app Simulated.OpenClGpu.Faults.app Simulated.OpenClGpu.Window
+  APPEND PROPERTY RESOURCE_LOCK opencl_layer)
 
 if(TARGET cuda_stand_in)
   set(cuda ${pocl} LD_LIBRARY_PATH=$<TARGET_FILE_DIR:cuda_stand_in> TRIPTYCH_STAND_IN=$<TARGET_SONAME_FILE:cuda_stand_in>
@@ -61,6 +66,7 @@ if(TARGET cuda_stand_in)
   add_driver_test(Simulated.Cuda.Faults app cuda:0 SimulatedGpu.*:SimulatedCuda.*:LongRun.IsExtendedOnAnyDevice ${cuda})
   add_driver_test(Simulated.Cuda.Backwards compute cuda:0 *EveryKernel.*:*CircuitEngine.* ${cuda} CUDA_STAND_IN_ORDER=backwards)
   add_window_test(Simulated.Cuda.Window cuda ${cuda})
+  set_property(TEST Simulated.Cuda.compute Simulated.Cuda.app Simulated.Cuda.Faults.app APPEND PROPERTY RESOURCE_LOCK cuda)
   file(REMOVE ${PROJECT_BINARY_DIR}/tests-left-out)
 else()
   # test.sh prints this last.
@@ -97,7 +103,9 @@ if(OCLOC)
       ${CMAKE_CURRENT_SOURCE_DIR}/floats.kernel)
     cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE name)
     set(devices skl tgllp)
-    if(name MATCHES single_precision)  # it takes long, and skl gets the same source in doubles
+    if(name STREQUAL compute/asteroids/engine/gpu/kernels.cl)  # it takes long, and single precision has the same source
+      continue()
+    elseif(name MATCHES single_precision)
       set(devices tgllp)
     endif()
     add_test(NAME Ocloc.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ocloc_test.sh $<TARGET_FILE:triptych> ${file} ${devices})

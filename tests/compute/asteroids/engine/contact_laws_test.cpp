@@ -299,6 +299,7 @@ TEST_P(ContactLaws, ARockDoesNotDriveAwayThePlanetThatHoldsIt) {
 TEST_P(ContactLaws, ASoftPileHasTheSameBitsOnAnyDeviceAndGridAndAfterARestart) {
     Case pile = poured_pile(device_->info().kind == DeviceKind::cpu ? 1500 : 60, 1.5);
     pile.physics.gravity = {0.01, 0, 0, false, {0, 0, -3}};
+    if (device_->info().kind != DeviceKind::cpu) pile.physics.gravity.method = GravityMethod::direct;
     CpuDevice one_thread(1);
     const auto unbroken = pile.start(one_thread);
     unbroken->advance(16);

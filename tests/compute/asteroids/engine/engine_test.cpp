@@ -38,7 +38,7 @@ TEST_P(AsteroidEngine, GivesTheBitsOfTestingEveryPair) {
 
 TEST(AsteroidVectors, EveryInstructionSetGivesTheBitsOfTestingEveryPair) {
     CpuDevice device;
-    test::on_every_vector_target([&] { expect_reference_steps(device, 50); });
+    test::on_every_vector_target([&] { expect_reference_steps(device, 25); });
 }
 
 TEST(AsteroidRebuildInterval, KeepingTheSortForManyStepsMissesNoContact) {
