@@ -40,8 +40,13 @@ std::function<double()> gas_benchmark(Device& device, std::size_t count, u64 ste
 
 /// A loose ball of bodies at rest that pull each other.
 std::unique_ptr<Engine> start_ball(Device& device, std::size_t count, GravityMethod method) {
-    const Physics physics{.dt = 1e-3, .collisions = Collisions::off, .gravity = {.first_source = 0, .method = method}};
-    return start_engine(device, generate_bodies({.shape = GeneratorSettings::Shape::ball, .count = count, .speed = 0, .size = 1000}, physics, {}), physics);
+    const Physics physics{
+        .dt = 1e-3, .collisions = Collisions::off, .gravity = {.first_source = 0, .method = method}};
+    return start_engine(
+        device,
+        generate_bodies({.shape = GeneratorSettings::Shape::ball, .count = count, .speed = 0, .size = 1000},
+                        physics, {}),
+        physics);
 }
 
 std::function<double()> gravity_benchmark(Device& device) {
@@ -53,7 +58,8 @@ std::function<double()> gravity_benchmark(Device& device) {
 }
 
 std::function<double()> tree_benchmark(Device& device) {
-    const std::size_t count = device.info().is_gpu ? 1'000'000 : (device.info().kind == DeviceKind::cpu ? 100'000 : 20'000);
+    const std::size_t count =
+        device.info().is_gpu ? 1'000'000 : (device.info().kind == DeviceKind::cpu ? 100'000 : 20'000);
     return [engine = std::shared_ptr(start_ball(device, count, GravityMethod::tree)), count] {
         engine->advance(2);
         return static_cast<double>(2 * count);
@@ -114,7 +120,8 @@ void check_tree(Device& device) {
     for (std::size_t id = 0; id < ends[0].size(); ++id) {
         for (std::size_t axis = 0; axis < 3; ++axis) ends[1][id].velocity[axis] -= ends[0][id].velocity[axis];
     }
-    expect_near("the tree's relative error", sqrt(energy_of(ends[1]) / energy_of(ends[0])), 0, Gravity().tolerance);
+    expect_near("the tree's relative error", sqrt(energy_of(ends[1]) / energy_of(ends[0])), 0,
+                Gravity().tolerance);
 }
 
 /// A comet goes round the Sun in one step, and a rock that falls on the Earth arrives at the speed that

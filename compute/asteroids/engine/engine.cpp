@@ -31,12 +31,12 @@ void Engine::follow_physics(const Physics& before, const Physics& physics, StepS
 
 Extras Engine::extras() {
     Extras extras;
-if (soft_method_) extras.soft = soft_method_->memory();  // first, since it frees the lists
-if (has_spin()) {
+    if (soft_method_) extras.soft = soft_method_->memory();  // first, since it frees the lists
+    if (has_spin()) {
         extras.rotors.reserve(count_);
         for_each([&](u32 /*id*/, const Reading& reading) { extras.rotors.push_back(reading.rotor); });
     }
-    
+
     extras.shear_shift = shear_shift();
     extras.stresses = stresses();
     return extras;

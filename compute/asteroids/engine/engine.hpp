@@ -40,8 +40,8 @@ struct SomeBodies {
 };
 
 /// Steps a field of spheres. The bits depend on neither the threads, the grid nor how steps are batched,
-/// and in double precision not on the device either, unless a tree sums their gravity. An engine made from another's bodies and extras goes on
-/// as that would.
+/// and in double precision not on the device either, unless a tree sums their gravity. An engine made from
+/// another's bodies and extras goes on as that would.
 class Engine {
 public:
     Engine(std::size_t count, const EngineOptions& options);

@@ -1,4 +1,5 @@
-// Makes random bodies for a scene's `generator`: a gas, a ring, a belt, a ball, two clouds, a pile or a column.
+// Makes random bodies for a scene's `generator`: a gas, a ring, a belt, a ball, two clouds, a pile or a
+// column.
 #pragma once
 
 #include <span>

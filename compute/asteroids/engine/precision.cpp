@@ -181,7 +181,8 @@ SinglePrecision::SoftSetup SinglePrecision::pack(const asteroids::SoftSetup& set
             plain(setup.rest_overlap),
             plain(setup.impact_overlap),
             plain(setup.parting_rate),
-            plain(setup.still_speed), {plain(setup.damping_terms[0]), plain(setup.damping_terms[1]), plain(setup.damping_terms[2])},
+            plain(setup.still_speed),
+            {plain(setup.damping_terms[0]), plain(setup.damping_terms[1]), plain(setup.damping_terms[2])},
             setup.substeps,
             setup.capacity};
 }

@@ -52,7 +52,8 @@ struct DoublePrecision {
 class SinglePrecision {
 public:
     static constexpr const char* kernels = "compute/asteroids/engine/gpu/single_precision/kernels.cl";
-    static constexpr const char* gravity_kernels = "compute/asteroids/engine/gpu/gravity_single_precision/kernels.cl";
+    static constexpr const char* gravity_kernels =
+        "compute/asteroids/engine/gpu/gravity_single_precision/kernels.cl";
     using Real = float;
     using Coordinate = i64;
     using Frequency = QuantumFrequency;

@@ -36,7 +36,7 @@ Setup make_setup(const GridPlan& grid, const Physics& physics, std::size_t count
     setup.omega = physics.omega();
     setup.vertical_omega = physics.vertical_omega();
     setup = with_step(setup, physics.dt);
-setup.inverse_unit = 1 / std::ranges::min(grid.cell_size);
+    setup.inverse_unit = 1 / std::ranges::min(grid.cell_size);
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const double period = grid.cell_size[axis] * grid.cells[axis];
         setup.box_min[axis] = physics.box ? physics.box->min[axis] : 0;
@@ -84,7 +84,8 @@ Setup with_step(Setup setup, double dt) {
     setup.dt = dt;
     if (!is_sheared(&setup)) return setup;
     std::tie(setup.sine_deficit, setup.versine_time) = terms_of_oscillation(setup.omega, dt);
-    std::tie(setup.vertical_sine_deficit, setup.vertical_versine_time) = terms_of_oscillation(setup.vertical_omega, dt);
+    std::tie(setup.vertical_sine_deficit, setup.vertical_versine_time) =
+        terms_of_oscillation(setup.vertical_omega, dt);
     return setup;
 }
 
@@ -105,8 +106,8 @@ Body over_shear(Body body, const Physics& physics) {
 
 Setup frozen(Setup setup) {
     setup = with_step(setup, 0);
-setup.horizon = 0;
-setup.attractors = setup.has_uniform = 0;
+    setup.horizon = 0;
+    setup.attractors = setup.has_uniform = 0;
     return setup;
 }
 

@@ -104,11 +104,11 @@ typedef struct ALIGNED_16 {
 /// A soft contact, or a pair that may come to have one. The smaller body owns it, and lengths are in its
 /// radius.
 typedef struct {
-    u32 partner;     ///< an index while the contacts run, and else an id; or a wall or an attractor
-    float age;       ///< in radians of the contacts' frequency; 0 while the two do not touch
-    float slack;     ///< the part of the overlap that gives no force
-    float shear[3];  ///< the stretch of the spring against sliding
-    float roll[3];   ///< the angle of the spring against turning
+    u32 partner;        ///< an index while the contacts run, and else an id; or a wall or an attractor
+    float age;          ///< in radians of the contacts' frequency; 0 while the two do not touch
+    float slack;        ///< the part of the overlap that gives no force
+    float shear[3];     ///< the stretch of the spring against sliding
+    float roll[3];      ///< the angle of the spring against turning
     float restitution;  ///< of its impact, under Bridges' law
 } SoftContact;
 

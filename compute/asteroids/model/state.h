@@ -124,9 +124,10 @@ typedef struct {
     Real friction, rolling_friction, cohesion, spin_up;
     Real rest_overlap, impact_overlap;  ///< the deepest compression of a spring that is wanted, in radii
     Real parting_rate;                  ///< the most that a spring's slack shrinks in a radian
-    Real still_speed;  ///< in radii per span
-/// Under Bridges' law, a restitution of (1 - y)^2 takes a damping ratio of y / (1 - y) times this polynomial in y. Else all are 0.
-Real damping_terms[3];
+    Real still_speed;                   ///< in radii per span
+    /// Under Bridges' law, a restitution of (1 - y)^2 takes a damping ratio of y / (1 - y) times this
+    /// polynomial in y. Else all are 0.
+    Real damping_terms[3];
     u32 substeps;
     u32 capacity;  ///< the room for contacts
 } SoftSetup;

@@ -38,12 +38,14 @@ void read_gravity_method(const Scene& scene, Physics& physics) {
     if (!physics.box || (!scene.flag("gravity.mutual") && !scene.find("planets"))) return;
     Setup box{};
     box.boundary = boundary_of(physics.box);
-    for (std::size_t axis = 0; axis < 3; ++axis) box.box_size[axis] = physics.box->max[axis] - physics.box->min[axis];
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        box.box_size[axis] = physics.box->max[axis] - physics.box->min[axis];
     if (count_images(box) <= max_images) return;
-    throw InputError(scene.place_of("box.max"),
-                     fmt::format("the periodic sides of the box are too unequal for gravity, whose sum would take "
-                                 "{:.3g} images; the limit is {}",
-                                 count_images(box), max_images));
+    throw InputError(
+        scene.place_of("box.max"),
+        fmt::format("the periodic sides of the box are too unequal for gravity, whose sum would take "
+                    "{:.3g} images; the limit is {}",
+                    count_images(box), max_images));
 }
 
 }  // namespace triptych::asteroids

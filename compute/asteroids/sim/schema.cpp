@@ -291,7 +291,8 @@ std::vector<Parameter> field_parameters() {
          .type = choice,
          .default_value = "box",
          .help = "Where the bodies go: they fill the box, circle the first attractor in a ring or in a "
-                 "belt of tilted ellipses, form a loose ball, two clouds that meet along x, a packed rubble pile, or a "
+                 "belt of tilted ellipses, form a loose ball, two clouds that meet along x, a packed rubble "
+                 "pile, or a "
                  "loose column along z. `patch` fills a shearing box, in SI units.",
          .choices = {{"box", GeneratorSettings::Shape::box},
                      {"ring", GeneratorSettings::Shape::ring},
@@ -328,7 +329,8 @@ std::vector<Parameter> field_parameters() {
         {.key = "generator.size",
          .type = real,
          .default_value = "100",
-         .help = "The outer radius of a ring, a belt, a ball, a cloud or a column; in open space, the side of the "
+         .help = "The outer radius of a ring, a belt, a ball, a cloud or a column; in open space, the side "
+                 "of the "
                  "cube to "
                  "fill.",
          .range = positive},

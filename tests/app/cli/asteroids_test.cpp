@@ -136,7 +136,9 @@ TEST_F(FieldRun, ASpreadsheetsSumIsNoAsteroid) {
 TEST_F(FieldRun, NamesTheFaultsOfAScene) {
     for (const auto& [keys, cause] : std::vector<std::array<std::string, 2>>{
              {"generator: {count: 5e9}", "50000000"},
-             {"generator: {count: 5}, gravity: {mutual: true}, box: {min: [0, 0, 0], max: [9, 9, 900], boundary: periodic}", "too unequal"},
+             {"generator: {count: 5}, gravity: {mutual: true}, box: {min: [0, 0, 0], max: [9, 9, 900], "
+              "boundary: periodic}",
+              "too unequal"},
              {"generator: {count: 5, shape: belt}", "attractor"},
              {"generator: {count: 5}, catalog: a.csv", "both"},
              {"planets: [jupitre], epoch: 2020-01-01", "jupiter"},

@@ -57,8 +57,12 @@ inline Case awkward_case(u64 seed) {
     }
     if (dice.chance(0.2)) {
         const auto count = static_cast<u32>(made.bodies.size());
-        made.physics.gravity = {0.01, dice.one_of({0.0, 0.5}), dice.one_of({0U, count - 1}), dice.chance(0.5),
-                                made.physics.gravity.uniform, GravityMethod::direct};
+        made.physics.gravity = {0.01,
+                                dice.one_of({0.0, 0.5}),
+                                dice.one_of({0U, count - 1}),
+                                dice.chance(0.5),
+                                made.physics.gravity.uniform,
+                                GravityMethod::direct};
     }
     if (dice.chance(0.4)) made.grid.cell_size = dice.one_of({0.3, 3.0, 100.0});
     if (dice.chance(0.4)) made.grid.cells = {1 + dice.below(12), 1 + dice.below(5), 1 + dice.below(30)};

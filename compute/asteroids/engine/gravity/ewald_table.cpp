@@ -13,8 +13,8 @@ constexpr double log_of_cutoff = 0.9162907318741551;
 static_assert(EWALD_CUTOFF == 2.5F);
 
 /// The window is a sum of balls with densities (1 - r^2)^n. Within such a ball, the potential is the Taylor
-/// series of the outer one in 1 - r^2, up to the power n + 1. This returns the share of the mass that has each
-/// power, where n starts from `first_exponent`.
+/// series of the outer one in 1 - r^2, up to the power n + 1. This returns the share of the mass that has
+/// each power, where n starts from `first_exponent`.
 std::array<double, EWALD_TERMS> shares_of_powers(double first_exponent, std::size_t balls) {
     std::array<double, EWALD_TERMS> shares{0, 1};
     for (std::size_t ball = 1; ball < balls; ++ball) {
@@ -36,7 +36,8 @@ double integral_of_screened(const EwaldTable& table, double softening_squared) {
     for (int node = 1; node < intervals; ++node) {
         const double squared = node * width * node * width;
         double screened = 0;
-        const double inverse = differentiate_law(LAW_SCREENED, squared + softening_squared, 1, &table, 1, &screened);
+        const double inverse =
+            differentiate_law(LAW_SCREENED, squared + softening_squared, 1, &table, 1, &screened);
         sum += (node % 2 != 0 ? 4 : 2) * squared * screened * inverse;
     }
     return 4 * std::numbers::pi * sum * width / 3;
@@ -62,12 +63,13 @@ EwaldTable make_ewald_table(const Setup& setup) {
         taylor *= (power + 0.5) / (power + 1);
     }
     if (axes == 1) {
-        // Seen along a line, each ball's exponent is higher by a half. The balls with the exponents in between
-        // make the same window, and give a polynomial.
+        // Seen along a line, each ball's exponent is higher by a half. The balls with the exponents in
+        // between make the same window, and give a polynomial.
         const auto seen_along = shares_of_powers(-0.5, EWALD_TERMS - 1);
         table.line = density;
         table.mean[0] = -2 * log_of_cutoff * density;
-        for (u32 power = 1; power < EWALD_TERMS; ++power) table.mean[power] = density * seen_along[power] / power;
+        for (u32 power = 1; power < EWALD_TERMS; ++power)
+            table.mean[power] = density * seen_along[power] / power;
     } else if (axes == 2) {
         table.sheet = std::numbers::pi * density;
         table.mean[0] = -2 * table.sheet;

@@ -7,11 +7,12 @@
 
 namespace triptych::asteroids {
 
-/// The fewest sources for which `automatic` takes the tree in open space, on the cpu device and in kernels. The
-/// direct sum is exact and the same on every device, so it is kept for as long as it takes milliseconds.
+/// The fewest sources for which `automatic` takes the tree in open space, on the cpu device and in kernels.
+/// The direct sum is exact and the same on every device, so it is kept for as long as it takes milliseconds.
 constexpr u32 least_sources_for_cpu_tree = 2048, least_sources_for_kernel_tree = 16'384;
 
-inline bool chooses_tree(GravityMethod method, double sources, double bodies, bool is_periodic, u32 least_sources) {
+inline bool chooses_tree(GravityMethod method, double sources, double bodies, bool is_periodic,
+                         u32 least_sources) {
     if (method != GravityMethod::automatic) return method == GravityMethod::tree;
     // In a periodic box, a pair costs the direct sum dozens of images.
     return is_periodic ? sources * bodies > 1024 : sources >= least_sources;

@@ -21,14 +21,15 @@ SHARED_FUNCTION Real reach_of_force(const SoftSetup* soft) {
     return soft->cohesion != 0 ? 1 + COHESION_RANGE : 1;
 }
 
-/// Fills a Pressing, and chooses the restitution of a contact that has not begun. It returns false instead if the two have no history and are too far apart for a force.
+/// Fills a Pressing, and chooses the restitution of a contact that has not begun. It returns false instead if
+/// the two have no history and are too far apart for a force.
 SHARED_FUNCTION bool load_pressing(Pressing* pressing, GLOBAL SoftContact* contact, u32 index,
                                    const Body* body, const StepBuffers* buffers, const SoftBuffers* soft) {
     const u32 partner = contact->partner;
     pressing->other_radius = locate_partner(pressing->gap, pressing->velocity, body, partner, buffers);
     const Real limit = body->radius * reach_of_force(soft->setup) + pressing->other_radius;
     const Real squared = dot_3(pressing->gap, pressing->gap);
-if (squared >= limit * limit && !has_history(contact)) return false;
+    if (squared >= limit * limit && !has_history(contact)) return false;
     for (u32 axis = 0; axis < 3; ++axis) {
         pressing->spin[axis] = soft->grains[index].spin[axis];
         pressing->other_spin[axis] = partner < FIRST_WALL ? soft->grains[partner].spin[axis] : 0;
@@ -47,10 +48,11 @@ if (squared >= limit * limit && !has_history(contact)) return false;
     pressing->is_flat = is_wall(partner) ? 1 : 0;
     pressing->age = contact->age;
     pressing->slack = contact->slack;
-if (follows_bridges(buffers->setup) && contact->age == 0 && squared > 0)
-   contact->restitution = (float)restitution_at(-dot_3(pressing->gap, pressing->velocity) / sqrt(squared), buffers->setup);
-pressing->restitution = contact->restitution;
-return true;
+    if (follows_bridges(buffers->setup) && contact->age == 0 && squared > 0)
+        contact->restitution =
+            (float)restitution_at(-dot_3(pressing->gap, pressing->velocity) / sqrt(squared), buffers->setup);
+    pressing->restitution = contact->restitution;
+    return true;
 }
 
 /// Counts a contact that has just begun, with this rate of compression, as a collision.
@@ -72,7 +74,8 @@ SHARED_FUNCTION void store_history(const Pressing* pressing, GLOBAL SoftContact*
     }
 }
 
-/// What a body's own contacts add to the stress of a shearing box in one pass. Like ContactSums, they are integers.
+/// What a body's own contacts add to the stress of a shearing box in one pass. Like ContactSums, they are
+/// integers.
 typedef struct {
     i64 words[STRESS_WORDS];
 } Virial;
@@ -92,11 +95,14 @@ SHARED_FUNCTION Real time_of_pass(u32 pass, bool is_last, const SoftSetup* soft)
     return pass == 0 || is_last ? 0.5F * soft->substep : soft->substep;
 }
 
-SHARED_FUNCTION void add_virial_to_stress(u32 index, const Virial* virial, Real time, const StepBuffers* buffers, const SoftSetup* soft) {
+SHARED_FUNCTION void add_virial_to_stress(u32 index, const Virial* virial, Real time,
+                                          const StepBuffers* buffers, const SoftSetup* soft) {
     const Real speed = soft->frequency * buffers->bodies[index].radius;
     const Real unit = SUM_UNIT * VIRIAL_GAP * speed * speed * time * buffers->bodies[index].mass;
     for (u32 word = 0; word < STRESS_WORDS; ++word) {
-        if (virial->words[word] != 0) buffers->stresses[(u64)STRESS_WORDS * buffers->ids[index] + word] += (Real)virial->words[word] * unit;
+        if (virial->words[word] != 0)
+            buffers->stresses[(u64)STRESS_WORDS * buffers->ids[index] + word] +=
+                (Real)virial->words[word] * unit;
     }
 }
 

@@ -53,7 +53,7 @@ typedef struct {
 #define DEMAND_SPEED 3      ///< its speed after the substeps; huge if it is free, or parts from an overlap
 #define DEMAND_CLOSING 4    ///< the speed at which it closes on a partner
 #define DEMAND_LOAD 5       ///< the force of a lasting contact's spring, over the reduced mass
-#define DEMAND_LOSS 6  ///< 1 - the least restitution of its impacts, under Bridges' law
+#define DEMAND_LOSS 6       ///< 1 - the least restitution of its impacts, under Bridges' law
 #define DEMAND_KINDS 7
 
 typedef struct {

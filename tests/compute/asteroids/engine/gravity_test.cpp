@@ -12,7 +12,20 @@
 namespace triptych::asteroids {
 namespace {
 
-enum class Mass : u8 { plummer, clumps, disc, giants, coincident, line, overlapping, binaries, far_away, softened, few_sources, kinds };
+enum class Mass : u8 {
+    plummer,
+    clumps,
+    disc,
+    giants,
+    coincident,
+    line,
+    overlapping,
+    binaries,
+    far_away,
+    softened,
+    few_sources,
+    kinds
+};
 
 Case resting_case(std::size_t count, GravityMethod method) {
     return {std::vector<Body>(count, {{}, 1e-9, {}, 1 / static_cast<double>(count)}),
@@ -32,17 +45,21 @@ Case awkward_masses(Mass kind, u32 count) {
     for (u32 id = 0; id < count; ++id) {
         Body& body = made.bodies[id];
         glm::dvec3 at = in_plummer_sphere(dice);
-        if (kind == Mass::clumps) at = id == 7 ? 1e4 * at : std::pow(0.1, 1 + id % 4) * at + glm::dvec3(id % 4, id % 2, 0);
+        if (kind == Mass::clumps)
+            at = id == 7 ? 1e4 * at : std::pow(0.1, 1 + id % 4) * at + glm::dvec3(id % 4, id % 2, 0);
         if (kind == Mass::disc || kind == Mass::line) at *= glm::dvec3(1, kind == Mass::disc ? 1 : 0, 0);
         if (kind == Mass::giants && id < 3) body = {{}, 0.2, {}, std::pow(30, id)};
         if (kind == Mass::coincident && id % 3 != 0) at = glm::dvec3(0.1 * (id % 3));
         if (kind == Mass::overlapping) body.radius = dice.one_of({0.0, 0.05, 0.3});
-        if (kind == Mass::binaries && id % 2 != 0) at = glm::make_vec3(made.bodies[id - 1].position) + 1e-6 * glm::normalize(at);
+        if (kind == Mass::binaries && id % 2 != 0)
+            at = glm::make_vec3(made.bodies[id - 1].position) + 1e-6 * glm::normalize(at);
         if (kind == Mass::far_away) at += 1e7;
         if (kind == Mass::few_sources && id % 5 == 0) body.mass = id % 2 == 0 ? massless : 0;
         std::copy_n(glm::value_ptr(at), 3, body.position);
     }
-    if (kind == Mass::softened) made.physics.gravity = {.constant = 3, .softening = 0.2, .first_source = 0, .method = GravityMethod::tree};
+    if (kind == Mass::softened)
+        made.physics.gravity = {
+            .constant = 3, .softening = 0.2, .first_source = 0, .method = GravityMethod::tree};
     if (kind == Mass::few_sources) {
         made.physics.attractors = {{{3, 1, 0}, 0}};
         made.physics.gravity.first_source = count / 2;
@@ -60,8 +77,9 @@ Case periodic_masses(u32 axes, bool is_sheared, u32 count, GravityMethod method)
     for (u32 id = 0; id < count; ++id) {
         made.bodies[id].mass *= dice.between(0.5, 2);
         for (u32 axis = 0; axis < 3; ++axis) {
-            made.bodies[id].position[axis] = axis < axes ? dice.between(box.min[axis], box.max[axis])
-                                                         : dice.between(-1, 1) * (id % 50 == 3 ? 8 : (id % 50 == 1 ? 2 : 0.1));
+            made.bodies[id].position[axis] =
+                axis < axes ? dice.between(box.min[axis], box.max[axis])
+                            : dice.between(-1, 1) * (id % 50 == 3 ? 8 : (id % 50 == 1 ? 2 : 0.1));
         }
     }
     made.physics.box = box;
@@ -93,8 +111,9 @@ glm::dvec2 errors_of(const Case& field, const std::vector<glm::dvec4>& found, u3
         if (field.bodies[id].mass == 0) continue;
         const glm::dvec4 wanted = wanted_at(field.bodies[id]);
         const glm::dvec4 error = found[id] - wanted;
-        const glm::dvec2 relative(glm::length(glm::dvec3(error)) / glm::length(glm::dvec3(wanted)),
-                                  field.bodies[id].mass > massless ? error.w / std::max(fabs(wanted.w), 1.0) : 0);
+        const glm::dvec2 relative(
+            glm::length(glm::dvec3(error)) / glm::length(glm::dvec3(wanted)),
+            field.bodies[id].mass > massless ? error.w / std::max(fabs(wanted.w), 1.0) : 0);
         sums += relative * relative;
         ++count;
     }
@@ -104,7 +123,9 @@ glm::dvec2 errors_of(const Case& field, const std::vector<glm::dvec4>& found, u3
 void expect_accurate_tree(const Case& field, Device& device, Precision precision) {
     const Gravity& gravity = field.physics.gravity;
     const std::span sources = std::span(field.bodies).subspan(gravity.first_source);
-    const glm::dvec3 recoil = gravity.recoils ? reference::sum_in_open_space({{3, 1, 0}, 0, {}, 1}, sources, gravity) : glm::dvec4();
+    const glm::dvec3 recoil = gravity.recoils
+                                  ? reference::sum_in_open_space({{3, 1, 0}, 0, {}, 1}, sources, gravity)
+                                  : glm::dvec4();
     const std::vector<glm::dvec4> found = measure_field(field, device, {.precision = precision});
     const glm::dvec2 errors = errors_of(field, found, 7, [&](const Body& body) {
         return reference::sum_in_open_space(body, sources, gravity) - glm::dvec4(recoil, 0);
@@ -129,10 +150,12 @@ void expect_accurate_periodic_tree(Device& device, u32 count, Precision precisio
         Setup setup = make_setup(plan_grid(field.bodies, field.physics, {}), field.physics, count, count);
         setup.shear_shift = shift;
         const EwaldTable table = make_ewald_table(setup);
-        const auto found = measure_field(field, device, {.precision = precision, .extras = {.shear_shift = shift}});
+        const auto found =
+            measure_field(field, device, {.precision = precision, .extras = {.shear_shift = shift}});
         const glm::dvec2 errors = errors_of(field, found, count / 20 + 1, [&](const Body& body) {
             Acceleration sum{};
-            for (const Body& source : field.bodies) add_periodic_gravity(&sum, &body, &source, &setup, &table);
+            for (const Body& source : field.bodies)
+                add_periodic_gravity(&sum, &body, &source, &setup, &table);
             return glm::dvec4(glm::make_vec3(sum.vector), sum.potential);
         });
         EXPECT_LT(errors.x, 1e-3);
@@ -145,7 +168,8 @@ protected:
     /// Kernels take turns, since each case is slow on a simulated GPU.
     [[nodiscard]] Precision precision_for(u32 turn) const {
         const bool runs_kernels = device_->info().kind != DeviceKind::cpu;
-        return !device_->info().has_doubles || (runs_kernels && turn % 2 != 0) ? Precision::singles : Precision::doubles;
+        return !device_->info().has_doubles || (runs_kernels && turn % 2 != 0) ? Precision::singles
+                                                                               : Precision::doubles;
     }
 };
 ON_EVERY_DEVICE(GravityMethods);
@@ -164,7 +188,8 @@ TEST_P(GravityMethods, TheDirectSumInAPeriodicBoxIsEwalds) {
         const double shift = shear_shift;
         SCOPED_TRACE(testing::Message() << axes << " axes, shift " << shift);
         const Case field = periodic_masses(axes, shift != 0, 5, GravityMethod::direct);
-        const auto found = measure_field(field, *device_, {.precision = precision_for(turn++), .extras = {.shear_shift = shift}});
+        const auto found = measure_field(
+            field, *device_, {.precision = precision_for(turn++), .extras = {.shear_shift = shift}});
         const glm::dvec2 errors = errors_of(field, found, 1, [&](const Body& body) {
             return reference::sum_over_lattice(body, field.bodies, *field.physics.box, shift);
         });
@@ -190,7 +215,8 @@ TEST_P(GravityTree, FollowsTheTolerance) {
 }
 
 TEST_P(GravityTree, TakesFieldsOfNearlyNothing) {
-    for (const u32 bodies : {2U, 9U, 49U}) expect_accurate_tree(awkward_masses(Mass::plummer, bodies), *device_, precision_for(bodies));
+    for (const u32 bodies : {2U, 9U, 49U})
+        expect_accurate_tree(awkward_masses(Mass::plummer, bodies), *device_, precision_for(bodies));
     for (const double mass : {massless, 1.0}) {
         Case field = resting_case(100, GravityMethod::tree);
         for (Body& body : field.bodies) body.mass = mass;
@@ -219,7 +245,8 @@ TEST_P(GravityTree, GivesTheSameBitsOnAnyGridAndReadsNothingBackForAStep) {
 }
 
 TEST(MultipoleMethod, GivesTheSameBitsOnAnyNumberOfThreads) {
-    for (const Case& field : {awkward_masses(Mass::clumps, 40'000), periodic_masses(2, true, 5000, GravityMethod::automatic)}) {
+    for (const Case& field :
+         {awkward_masses(Mass::clumps, 40'000), periodic_masses(2, true, 5000, GravityMethod::automatic)}) {
         CpuDevice one(1);
         CpuDevice several(5);
         EXPECT_EQ(measure_field(field, one), measure_field(field, several));

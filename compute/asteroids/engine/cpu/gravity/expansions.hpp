@@ -25,8 +25,8 @@ constexpr std::size_t moment_terms = terms_up_to(expansion_order - 1);
 struct Term {
     std::array<std::size_t, 3> powers{};
     std::size_t order = 0;
-    float factorial = 1;  ///< the product of the powers' factorials
-    std::size_t axis = 0;   ///< one whose power is not 0
+    float factorial = 1;                      ///< the product of the powers' factorials
+    std::size_t axis = 0;                     ///< one whose power is not 0
     std::size_t lower = 0, second_lower = 0;  ///< the terms that have one and two less of that
     /// The products with the first `partners` terms, whose orders are still in the series.
     std::size_t partners = 0;
@@ -50,16 +50,19 @@ constexpr std::array<Term, local_terms> term_table = [] {
         // The lowest power makes the shortest recurrence.
         std::array<std::size_t, 3> powers = term.powers;
         for (std::size_t axis = 1; axis < 3; ++axis) {
-            if (powers[axis] != 0 && (powers[term.axis] == 0 || powers[axis] < powers[term.axis])) term.axis = axis;
+            if (powers[axis] != 0 && (powers[term.axis] == 0 || powers[axis] < powers[term.axis]))
+                term.axis = axis;
         }
         if (term.order != 0) --powers[term.axis];
         term.lower = number_of(powers);
-        if (term.order != 0) term.factorial = all[term.lower].factorial * static_cast<float>(term.powers[term.axis]);
+        if (term.order != 0)
+            term.factorial = all[term.lower].factorial * static_cast<float>(term.powers[term.axis]);
         if (powers[term.axis] != 0) --powers[term.axis];
         term.second_lower = number_of(powers);
         term.partners = terms_up_to(expansion_order - term.order);
         for (std::size_t other = 0; other < term.partners; ++other) {
-            for (std::size_t axis = 0; axis < 3; ++axis) powers[axis] = term.powers[axis] + all[other].powers[axis];
+            for (std::size_t axis = 0; axis < 3; ++axis)
+                powers[axis] = term.powers[axis] + all[other].powers[axis];
             term.times[other] = static_cast<u8>(number_of(powers));
         }
     }

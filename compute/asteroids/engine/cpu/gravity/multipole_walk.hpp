@@ -53,7 +53,8 @@ struct WalkContext {
 
 /// Estimates the typical acceleration in each of these leaves from monopoles, and makes that times `fraction`
 /// its `allowed_error`.
-void estimate_accelerations(CellTree& tree, const TreeLaws& laws, std::span<const u32> leaves, float fraction);
+void estimate_accelerations(CellTree& tree, const TreeLaws& laws, std::span<const u32> leaves,
+                            float fraction);
 
 /// Lets a task's sources act on its cell's block, and returns the tasks of that. The cell must be no leaf.
 std::vector<WalkTask> divide_task(const WalkContext& context, const WalkTask& task);

@@ -21,18 +21,23 @@ public:
         make_room_for(setup.stride);
         count_ = setup.bodies + setup.recoils;
         sort(setup, buffers, accelerations);
-        kernels_["gather_points"].launch(KernelDevice::shape_for(count_), setup, count_, problem.end_of_sources,
-                                         buffers.bodies, buffers.ids, buffers.attractors, accelerations, points_);
+        kernels_["gather_points"].launch(KernelDevice::shape_for(count_), setup, count_,
+                                         problem.end_of_sources, buffers.bodies, buffers.ids,
+                                         buffers.attractors, accelerations, points_);
         const u32 root = build(setup, accelerations);
-        const auto slice = static_cast<u32>(std::clamp(max_walks_in_launch / count_images(problem.setup), 1024.0, 0x1p20));
+        const auto slice =
+            static_cast<u32>(std::clamp(max_walks_in_launch / count_images(problem.setup), 1024.0, 0x1p20));
         for (u32 first = 0; first < count_; first += slice) {
             const u32 length = std::min(slice, count_ - first);
-            kernels_["walk_points"].launch(KernelDevice::shape_for(length), setup, count_, root, first, first + length,
-                                           static_cast<Real>(problem.gravity.tolerance), ewald, points_, nodes_, heads_, accelerations);
+            kernels_["walk_points"].launch(KernelDevice::shape_for(length), setup, count_, root, first,
+                                           first + length, static_cast<Real>(problem.gravity.tolerance),
+                                           ewald, points_, nodes_, heads_, accelerations);
         }
-        kernels_["sum_forces"].launch(KernelDevice::shape_for(parts()), count_, parts(), points_, accelerations, summaries_);
+        kernels_["sum_forces"].launch(KernelDevice::shape_for(parts()), count_, parts(), points_,
+                                      accelerations, summaries_);
         join_summaries();
-        kernels_["balance_forces"].launch(KernelDevice::shape_for(count_), count_, setup.bodies, points_, summaries_, accelerations);
+        kernels_["balance_forces"].launch(KernelDevice::shape_for(count_), count_, setup.bodies, points_,
+                                          summaries_, accelerations);
     }
 
 private:
@@ -53,7 +58,8 @@ private:
         if (heads_ && heads_->bytes() >= points * sizeof(u32)) return;
         constexpr std::size_t most_levels = 16;  // each rounds its count up
         points_ = device_.allocate(points * sizeof(TreePoint));
-        nodes_ = device_.allocate((points / leaf_window * node_window / (node_window - 1) + most_levels) * sizeof(TreeNode));
+        nodes_ = device_.allocate((points / leaf_window * node_window / (node_window - 1) + most_levels) *
+                                  sizeof(TreeNode));
         summaries_ = device_.allocate(std::min<std::size_t>(points, most_parts) * sizeof(TreeSummary));
         heads_ = device_.allocate(points * sizeof(u32));
     }
@@ -68,15 +74,17 @@ private:
 
     /// The keys go back and forth between two tables, and end in the first.
     void sort(const typename Format::Setup& setup, const KernelBuffers<Format>& buffers, Buffer& keys) {
-        kernels_["bound_points"].launch(KernelDevice::shape_for(parts()), setup, count_, parts(), buffers.bodies,
-                                        buffers.attractors, summaries_);
+        kernels_["bound_points"].launch(KernelDevice::shape_for(parts()), setup, count_, parts(),
+                                        buffers.bodies, buffers.attractors, summaries_);
         join_summaries();
         u32 from = 0;
         for (u32 run = 1; run < count_; run *= 4) from = count_ - from;
         const LaunchShape shape = KernelDevice::shape_for(count_);
-        kernels_["make_keys"].launch(shape, setup, count_, buffers.bodies, buffers.attractors, summaries_, from, keys);
+        kernels_["make_keys"].launch(shape, setup, count_, buffers.bodies, buffers.attractors, summaries_,
+                                     from, keys);
         for (u32 run = 1; run < count_; run *= 4, from = count_ - from)
-            kernels_["merge_keys"].launch(shape, count_, setup.bodies, buffers.ids, run, from, count_ - from, keys);
+            kernels_["merge_keys"].launch(shape, count_, setup.bodies, buffers.ids, run, from, count_ - from,
+                                          keys);
     }
 
     /// Returns the root.
@@ -86,8 +94,8 @@ private:
         for (u32 first = 0; first == 0 || lower_count > 1; first += lower_count) {
             const u32 window = first == 0 ? leaf_window : node_window;
             const u32 count = (lower_count + window - 1) / window;
-            kernels_["build_level"].launch(KernelDevice::shape_for(count), setup, first, count, lower_first, lower_count,
-                                           window, keys, points_, nodes_, heads_);
+            kernels_["build_level"].launch(KernelDevice::shape_for(count), setup, first, count, lower_first,
+                                           lower_count, window, keys, points_, nodes_, heads_);
             lower_first = first;
             lower_count = count;
         }

@@ -1,5 +1,5 @@
-// The kernels of the tree of gravity, in the order in which kernel_tree.hpp launches them, and the direct sum in
-// a periodic box. No result depends on the shape of a launch.
+// The kernels of the tree of gravity, in the order in which kernel_tree.hpp launches them, and the direct sum
+// in a periodic box. No result depends on the shape of a launch.
 #include "compute/asteroids/engine/gpu/gravity/tree_walk.h"
 
 /// Starts each of `parts` summaries with the bounds of every `parts`th point.
@@ -49,7 +49,8 @@ KERNEL void make_keys(Setup setup, u32 count, GLOBAL const Body* bodies, GLOBAL 
 }
 
 /// Merges sorted runs of keys, four into one. A key finds its place by a binary search in the other three.
-KERNEL void merge_keys(u32 count, u32 bodies, GLOBAL const u32* ids, u32 run, u32 from, u32 to, GLOBAL TreeKey* keys) {
+KERNEL void merge_keys(u32 count, u32 bodies, GLOBAL const u32* ids, u32 run, u32 from, u32 to,
+                       GLOBAL TreeKey* keys) {
     FOR_EACH_GLOBAL(at, count) {
         const TreeKey key = keys[from + at];
         const u32 first = at & ~(4 * run - 1);
@@ -69,8 +70,9 @@ KERNEL void merge_keys(u32 count, u32 bodies, GLOBAL const u32* ids, u32 run, u3
     }
 }
 
-KERNEL void gather_points(Setup setup, u32 count, u32 end_of_sources, GLOBAL const Body* bodies, GLOBAL const u32* ids,
-                          GLOBAL const Attractor* attractors, GLOBAL const TreeKey* keys, GLOBAL TreePoint* points) {
+KERNEL void gather_points(Setup setup, u32 count, u32 end_of_sources, GLOBAL const Body* bodies,
+                          GLOBAL const u32* ids, GLOBAL const Attractor* attractors,
+                          GLOBAL const TreeKey* keys, GLOBAL TreePoint* points) {
     Setup own = setup;
     FOR_EACH_GLOBAL(at, count) {
         const u32 index = keys[at].index;
@@ -78,7 +80,8 @@ KERNEL void gather_points(Setup setup, u32 count, u32 end_of_sources, GLOBAL con
         TreePoint point;
         for (int axis = 0; axis < 3; ++axis) point.position[axis] = body.position[axis];
         point.radius = body.radius;
-        point.mass = index < setup.bodies && is_source(&body, ids[index], end_of_sources, &own) ? body.mass : 0;
+        point.mass =
+            index < setup.bodies && is_source(&body, ids[index], end_of_sources, &own) ? body.mass : 0;
         point.index = index;
         point.is_gone = is_gone(&body) ? 1 : 0;
         points[at] = point;
@@ -100,8 +103,9 @@ KERNEL void build_level(Setup setup, u32 first, u32 count, u32 lower_first, u32 
 
 /// Finds the Accelerations of the points `first` .. `end - 1`. That of the frame comes after the bodies'.
 KERNEL void walk_points(Setup setup, u32 count, u32 root, u32 first, u32 end, Real tolerance,
-                        GLOBAL const EwaldTable* table, GLOBAL const TreePoint* points, GLOBAL const TreeNode* nodes,
-                        GLOBAL const u32* heads, GLOBAL Acceleration* accelerations) {
+                        GLOBAL const EwaldTable* table, GLOBAL const TreePoint* points,
+                        GLOBAL const TreeNode* nodes, GLOBAL const u32* heads,
+                        GLOBAL Acceleration* accelerations) {
     Setup own = setup;
     const TreeView tree = {&own, table, points, nodes, heads, root, count, ewald_cutoff(&own)};
     FOR_EACH_GLOBAL(i, end - first) {
@@ -110,11 +114,13 @@ KERNEL void walk_points(Setup setup, u32 count, u32 root, u32 first, u32 end, Re
         Acceleration sum = {{0, 0, 0}, 0};
         if (point->is_gone == 0) {
             const Real masses = body.mass > 0 ? body.mass / nodes[root].mass * (Real)count : 0;
- const Real allowed_error = NODE_ERROR_SHARE * tolerance * share_of_error(masses) * estimate_acceleration(&tree, &body, first + i);
+            const Real allowed_error = NODE_ERROR_SHARE * tolerance * share_of_error(masses) *
+                                       estimate_acceleration(&tree, &body, first + i);
             if (is_periodic(&own)) {
                 Images images;
                 start_images(&images, body.position, own.box_min, own.box_max, tree.cutoff, &own);
-                for (u32 law = LAW_MEAN; law == LAW_MEAN || take_image(&images, &own, body.position); law = LAW_SCREENED)
+                for (u32 law = LAW_MEAN; law == LAW_MEAN || take_image(&images, &own, body.position);
+                     law = LAW_SCREENED)
                     walk_tree(law, &sum, &body, allowed_error, &tree);
             } else {
                 walk_tree(LAW_NEWTON, &sum, &body, allowed_error, &tree);
@@ -125,8 +131,8 @@ KERNEL void walk_points(Setup setup, u32 count, u32 root, u32 first, u32 end, Re
 }
 
 /// Puts the forces on every `parts`th point in a summary.
-KERNEL void sum_forces(u32 count, u32 parts, GLOBAL const TreePoint* points, GLOBAL const Acceleration* accelerations,
-                       GLOBAL TreeSummary* summaries) {
+KERNEL void sum_forces(u32 count, u32 parts, GLOBAL const TreePoint* points,
+                       GLOBAL const Acceleration* accelerations, GLOBAL TreeSummary* summaries) {
     FOR_EACH_GLOBAL(part, parts) {
         NetForce net = {{0, 0, 0}, 0};
         for (u32 at = part; at < count; at += parts) {
@@ -139,24 +145,26 @@ KERNEL void sum_forces(u32 count, u32 parts, GLOBAL const TreePoint* points, GLO
 }
 
 /// Makes the forces between the sources add up to zero, and takes the frame's acceleration from all bodies.
-KERNEL void balance_forces(u32 count, u32 bodies, GLOBAL const TreePoint* points, GLOBAL const TreeSummary* summaries,
-                           GLOBAL Acceleration* accelerations) {
-    const NetForce net = {{summaries->force[0], summaries->force[1], summaries->force[2]}, summaries->force_sizes};
+KERNEL void balance_forces(u32 count, u32 bodies, GLOBAL const TreePoint* points,
+                           GLOBAL const TreeSummary* summaries, GLOBAL Acceleration* accelerations) {
+    const NetForce net = {{summaries->force[0], summaries->force[1], summaries->force[2]},
+                          summaries->force_sizes};
     FOR_EACH_GLOBAL(at, count) {
         const u32 index = points[at].index;
         if (index == bodies) continue;
         Acceleration acceleration = accelerations[index];
         if (points[at].mass != 0) cancel_net_force(&acceleration, &net);
-        for (int axis = 0; axis < 3 && count > bodies; ++axis) acceleration.vector[axis] -= accelerations[bodies].vector[axis];
+        for (int axis = 0; axis < 3 && count > bodies; ++axis)
+            acceleration.vector[axis] -= accelerations[bodies].vector[axis];
         accelerations[index] = acceleration;
     }
 }
 
-/// Adds the sources `first` .. `end - 1` and their images to the bodies' Accelerations, and to that of the frame,
-/// which comes after them.
+/// Adds the sources `first` .. `end - 1` and their images to the bodies' Accelerations, and to that of the
+/// frame, which comes after them.
 KERNEL void periodic_sum(Setup setup, u32 count, u32 first, u32 end, GLOBAL const EwaldTable* table,
-                         GLOBAL const Attractor* attractors, GLOBAL const Body* sources, GLOBAL const Body* bodies,
-                         GLOBAL Acceleration* accelerations) {
+                         GLOBAL const Attractor* attractors, GLOBAL const Body* sources,
+                         GLOBAL const Body* bodies, GLOBAL Acceleration* accelerations) {
     Setup own = setup;
     FOR_EACH_GLOBAL(index, count) {
         const Body body = index < setup.bodies ? bodies[index] : centre_of_frame(attractors);
@@ -172,6 +180,7 @@ KERNEL void periodic_sum(Setup setup, u32 count, u32 first, u32 end, GLOBAL cons
 
 KERNEL void subtract_recoil(u32 bodies, GLOBAL Acceleration* accelerations) {
     FOR_EACH_GLOBAL(index, bodies) {
-        for (int axis = 0; axis < 3; ++axis) accelerations[index].vector[axis] -= accelerations[bodies].vector[axis];
+        for (int axis = 0; axis < 3; ++axis)
+            accelerations[index].vector[axis] -= accelerations[bodies].vector[axis];
     }
 }
