@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 #include <glm/gtc/type_ptr.hpp>
+#include <map>
 
 #include "compute/asteroids/engine/random_numbers.hpp"
 #include "compute/asteroids/sim/settings.hpp"
@@ -141,7 +142,9 @@ std::vector<LaunchedBody> launches_of(const Scene& scene) {
             throw InputError(entry->place, fmt::format("the launches add more bodies than the limit of {}",
                                                        max_added_bodies));
     }
-    std::ranges::stable_sort(launches, {}, &LaunchedBody::step);
+    std::multimap<u64, LaunchedBody> by_step;  // it keeps the order of those with one step
+    for (const LaunchedBody& launch : launches) by_step.emplace(launch.step, launch);
+    std::ranges::transform(by_step, launches.begin(), [](const auto& entry) { return entry.second; });
     return launches;
 }
 

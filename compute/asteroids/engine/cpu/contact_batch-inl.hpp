@@ -39,14 +39,20 @@ public:
         const auto [at, index] = pair;
         SoftContact& contact = soft_.contacts[at];
         const u32 partner = contact.partner;
-        if (partner >= FIRST_WALL || (follows_bridges_ && contact.age == 0)) return add_any(contact, index);
+        if (partner >= FIRST_WALL || (follows_bridges_ && contact.age == 0)) {
+            add_any(contact, index);
+            return;
+        }
         const Body& body = buffers_.bodies[index];
         const Body& other = buffers_.bodies[partner];
         const Row place = *reinterpret_cast<const Row*>(body.position);
         const Row other_place = *reinterpret_cast<const Row*>(other.position);
         const Row gap = other_place - place;
         const Row squares = gap * gap;
-        if (squares[0] + squares[1] + squares[2] >= plain_ * plain_) return add_any(contact, index);
+        if (squares[0] + squares[1] + squares[2] >= plain_ * plain_) {
+            add_any(contact, index);
+            return;
+        }
 
         const std::size_t lane = count_;
         __builtin_prefetch(&soft_.links[partner]);

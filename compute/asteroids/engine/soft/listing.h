@@ -30,7 +30,7 @@ SHARED_FUNCTION bool may_touch(const Body* a, const Body* b, Real span, const Se
 SHARED_FUNCTION bool owns_contact(u32 index, u32 other, const StepBuffers* buffers) {
     const Real radius = buffers->bodies[index].radius;
     const Real other_radius = buffers->bodies[other].radius;
-    return (radius < other_radius) | ((radius == other_radius) & (buffers->ids[index] < buffers->ids[other]));
+    return radius != other_radius ? radius < other_radius : buffers->ids[index] < buffers->ids[other];
 }
 
 /// The levels of the grid that hold a body, a bit each.
