@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <set>
 #include <sstream>
 
@@ -78,13 +79,17 @@ auto later_numbers(PeriodicOutputs& outputs) {
                       &logged.escapes,           &outputs.ring_bytes};
 }
 
+/// An OwnedContact up to its restitution, which comes at the end of the file.
+using SavedContact =
+    std::array<std::byte, offsetof(OwnedContact, contact) + offsetof(SoftContact, restitution)>;
+
 /// Calls `visit` on each number about the contacts, in order. The first files end before them.
 template <typename Visit>
 void for_each_contact_number(ContactTraffic& traffic, SoftState& soft, Visit visit) {
     u64 is_piling = traffic.is_piling ? 1 : 0;
     std::apply([&](auto&... numbers) { (visit(std::span(&numbers, 1)), ...); },
                std::tie(traffic.rate, is_piling, traffic.collisions, traffic.pressing, soft.frequency,
-                        soft.span, soft.quiet_time, soft.trial_speed, soft.needed_frequency));
+                        soft.span, soft.quiet_time, soft.trial_speed));
     traffic.is_piling = is_piling != 0;
 }
 
@@ -96,12 +101,17 @@ void write_tail(SealedWriter& file, PeriodicOutputs outputs, const RunState& sta
     SoftState soft = extras.soft.state;
     for_each_contact_number(traffic, soft, [&](auto number) { file.write(number); });
     file.write_list(extras.rotors);
-    file.write_list(extras.soft.contacts);
+    file.write_number(extras.soft.contacts.size());
+    for (const OwnedContact& owned : extras.soft.contacts)
+        file.write(std::as_bytes(std::span(&owned, 1)).first(sizeof(SavedContact)));
     file.write(std::span(&state.fragment_ids.taken, 1));
     file.write_list(state.fragment_ids.free);
     file.write(std::span(&extras.shear_shift, 1));
     file.write(std::span(&state.time_of_stresses, 1));
     file.write_list(extras.stresses);
+    file.write(std::span(&soft.needed_frequency, 1));
+    for (const OwnedContact& owned : extras.soft.contacts)
+        file.write(std::span(&owned.contact.restitution, 1));
     file.commit();
 }
 
@@ -114,7 +124,8 @@ void read_tail(SealedReader& file, SavedRun& saved) {
     Extras& extras = saved.state.extras;
     for_each_contact_number(saved.state.traffic, extras.soft.state, [&](auto number) { file.read(number); });
     extras.rotors = file.read_list<Rotor>();
-    extras.soft.contacts = file.read_list<OwnedContact>();
+    for (const SavedContact& contact : file.read_list<SavedContact>())
+        std::memcpy(static_cast<void*>(&extras.soft.contacts.emplace_back()), &contact, sizeof contact);
     const auto is_stray = [&](const OwnedContact& owned) { return owned.owner >= saved.bodies.size(); };
     if (extras.rotors.size() > saved.bodies.size() || std::ranges::any_of(extras.soft.contacts, is_stray))
         file.refuse();
@@ -127,6 +138,8 @@ void read_tail(SealedReader& file, SavedRun& saved) {
     file.read(std::span(&extras.shear_shift, 1));
     file.read(std::span(&saved.state.time_of_stresses, 1));
     extras.stresses = file.read_list<double>();
+    file.read(std::span(&extras.soft.state.needed_frequency, 1));
+    for (OwnedContact& owned : extras.soft.contacts) file.read(std::span(&owned.contact.restitution, 1));
     if (extras.stresses.size() > STRESS_WORDS * saved.bodies.size()) file.refuse();
 }
 
