@@ -9,6 +9,7 @@
 
 #include "compute/asteroids/engine/grid_plan.hpp"
 #include "compute/asteroids/engine/setup.hpp"
+#include "compute/asteroids/engine/tolerances.h"
 #include "compute/asteroids/model/body.h"
 #include "compute/asteroids/sim/settings.hpp"
 
@@ -126,8 +127,8 @@ bool review_traffic(ContactTraffic& traffic, const Totals& totals, u32 bodies, u
 
 u64 substeps_for(const ContactTraffic& traffic, const Physics& physics, std::span<const Body> sample) {
     const double dt = physics.dt;
-    const bool keeps_energy =
-        physics.gravity.first_source == 0 && physics.restitution > 0.95 && physics.bridges.exponent == 0;
+    const bool keeps_energy = physics.gravity.first_source == 0 && physics.restitution > NEARLY_ELASTIC &&
+                              physics.bridges.exponent == 0;
     const double parts =
         traffic.rate * dt / (keeps_energy ? max_elastic_collisions_in_step : max_collisions_in_step);
     if (!(parts > 1)) return 1;
